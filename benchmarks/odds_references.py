@@ -2,29 +2,16 @@
 
 import sys
 from fractions import Fraction
-from unittest.mock import patch
 
 from core.game.side_bets import SideBet
-from core.odds import play
 from core.odds.side_bets import insurance_edge, side_bet_edge
-from core.odds.solver import solve
 from tests.core.odds import figures
 from tests.core.odds.figures import reference
 
 
 def house_edges():
-    cases = reference("house_edges")["cases"]
-    errors = [figures.edge_error(case) for case in cases]
-    print(f"House edges: {sum(error <= 0.001 for error in errors)} of {len(cases)} within 0.001")
-    for case, error in zip(cases, errors, strict=True):
-        if error > 0.0001:
-            with patch.object(play, "legal_moves", figures.moves_with_soft_21_open):
-                reopened = figures.edge_error(case, solve)
-            print(
-                f"  decks {case['rules']['decks']}, charlie {case['rules']['charlie']}: "
-                f"{error:.5f} points off; {reopened:.5f} if a soft 21 may draw"
-            )
-    print(f"  the others: at most {max(e for e in errors if e <= 0.0001):.5f} points off")
+    errors = [figures.edge_error(case) for case in reference("house_edges")["cases"]]
+    print(f"House edges: {len(errors)} rule sets, at most {max(errors):.5f} points off")
     return max(errors) <= 0.001
 
 

@@ -29,9 +29,9 @@ def offer(ranks, upcard, rules, bet=100):
     return Situation(hand.cards, shown, bet, 1, offers_for(hand, shown, rules))
 
 
-def edge_error(case, solver=solved):
+def edge_error(case):
     """In percentage points."""
-    return abs(100 * solver(Rules(**case["rules"])).house_edge - case["house_edge_percent"])
+    return abs(100 * solved(Rules(**case["rules"])).house_edge - case["house_edge_percent"])
 
 
 def value_error(case):
@@ -52,10 +52,3 @@ def first_moves(case):
         ranks: "".join(LETTERS[solved(rules).best(s)] if s.moves else "S" for s in row)
         for ranks, row in situations.items()
     }
-
-
-def moves_with_soft_21_open(hand, hands, rules):
-    """The reference's charlie rows let a soft 21 draw, where the table stands it."""
-    if hand.total == (21, True) and len(hand.cards) > 2 and not hand.is_charlie(rules.charlie):
-        return (Move.HIT, Move.STAND)
-    return legal_moves(hand, hands, rules)

@@ -5,7 +5,7 @@ from core.game.rules import Rules
 from core.odds import play
 from core.odds.dealer import finishes
 from core.odds.hands import ACE, CARDS, DECK, STARTING_HANDS, chance_of_deal
-from core.odds.solver import odds_key, solve
+from core.odds.solver import odds_key
 from tests.core.odds import figures
 from tests.core.odds.brute_force import BruteForce
 from tests.core.odds.figures import offer, reference, solved, turn
@@ -30,10 +30,9 @@ def test_the_house_edge_meets_the_reference(index):
     assert figures.edge_error(EDGES[index]) < 0.0001
 
 
-def test_a_charlie_meets_the_reference_where_a_soft_21_may_draw(monkeypatch):
-    monkeypatch.setattr(play, "legal_moves", figures.moves_with_soft_21_open)
+def test_a_charlie_meets_the_reference():
     case = next(case for case in EDGES if case["rules"]["charlie"] == 6)
-    assert figures.edge_error(case, solve) < 0.0001
+    assert figures.edge_error(case) < 0.0001
 
 
 def test_the_value_of_each_move_meets_the_reference():

@@ -16,7 +16,8 @@ RUN apt-get update \
     && useradd --uid 10001 --create-home upcard \
     && install -d -o upcard -g upcard -m 700 /data
 COPY --from=build /opt/upcard /opt/upcard
-ENV PATH=/opt/upcard/bin:$PATH UPCARD_DATA_DIR=/data
+# Upcard refuses a UPCARD_DATA_DIR, as from an env file, that would leave the volume.
+ENV PATH=/opt/upcard/bin:$PATH UPCARD_DATA_DIR=/data UPCARD_VOLUME=/data
 USER 10001
 WORKDIR /data
 VOLUME /data

@@ -5,6 +5,7 @@ services:
     env_file: .env
     environment:
       REDIS_URL: redis://valkey:6379
+      UPCARD_DATA_DIR: /data
       UPCARD_HEALTH_PORT: "9090"
     volumes:
       - upcard:/data

@@ -1,12 +1,12 @@
 """The operator's settings, from the environment or from `.env` in the current folder."""
 
+import os
 import re
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from dotenv import dotenv_values
-from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
@@ -19,6 +19,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from adapters.slack.options import SlackOptions
+from bot.env_file import ENV_ENCODING, ENV_FILE, check_env_file
 from bot.errors import Failure
 
 
@@ -39,9 +40,20 @@ def _like(pattern: str, advice: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _from_home(path: Path) -> Path:
+    if not str(path).startswith("~"):
+        return path
+    whose, *rest = path.parts
+    home = Path(os.path.expanduser(whose))  # noqa: PTH111 (pathlib's raises for an unknown user)
+    if not (home.is_absolute() and (whose == "~" or home.is_dir())):
+        raise ValueError(
+            "It starts at the home folder of a user who has none here. "
+            "Write ~/folder for your own, or a full path"
+        )
+    return home.joinpath(*rest)
+
+
 UNSET = SecretStr("")
-ENV_FILE = Path(".env")
-ENV_ENCODING = "utf-8-sig"
 QUOTES = "\"'“”"
 
 # Slack allows 32 characters, the slash and "-admin" among them.
@@ -83,8 +95,9 @@ class Settings(BaseSettings):
     slack_encryption_key: SecretStr = UNSET
 
     redis_url: SecretStr = UNSET
-    upcard_data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = Field(
-        default_factory=lambda: user_data_path("upcard")
+    upcard_volume: Path | None = None
+    upcard_data_dir: Annotated[Path, AfterValidator(_from_home)] = Field(
+        default_factory=lambda given: given.get("upcard_volume") or user_data_path("upcard")
     )
 
     upcard_health_host: str = "127.0.0.1"
@@ -137,11 +150,24 @@ class Settings(BaseSettings):
                 raise ValueError("DISCORD_SHARD_IDS count from 0 to DISCORD_SHARD_COUNT - 1")
         return self
 
+    @model_validator(mode="after")
+    def _check_volume(self) -> Self:
+        """`docker run --env-file .env` brings the host's folder, which dies with the container."""
+        if self.upcard_volume and not self.redis_url:
+            folder = self.upcard_data_dir.resolve()
+            is_mounted = any(map(os.path.ismount, [folder, *folder.parents][:-1]))
+            if not (is_mounted or folder.is_relative_to(self.upcard_volume.resolve())):
+                raise ValueError(
+                    "UPCARD_DATA_DIR is on no volume, so the chips would be lost with the "
+                    f"container. Take it out of .env to keep them in {self.upcard_volume}"
+                )
+        return self
+
 
 def load_settings() -> Settings:
     """Read the settings. A `Failure` names the one at fault, and never shows its value."""
     try:
-        _check_lines()
+        check_env_file()
         return Settings()
     except ValidationError as error:
         raise Failure("\n".join(_explain(error))) from None
@@ -162,23 +188,11 @@ def misspellings() -> dict[str, str]:
     }
 
 
-def _check_lines() -> None:
-    """The library skips a line that it cannot read, and a lost REDIS_URL is another store."""
-    if ENV_FILE.is_file():
-        with ENV_FILE.open(encoding=ENV_ENCODING) as file:
-            for binding in parse_stream(file):
-                if binding.error:
-                    text, first = binding.original
-                    line = first + text[: -len(text.lstrip())].count("\n")
-                    raise Failure(
-                        f"Line {line} of .env is not of the form NAME=value, or has an open quote."
-                    )
-
-
 def _explain(error: ValidationError) -> list[str]:
     return [
         "".join(f"{name}: ".upper() for name in fault["loc"][:1])
         + fault["msg"].removeprefix("Value error, ")
         + "."
         for fault in error.errors()
+        if fault["type"] != "default_factory_not_called"
     ]

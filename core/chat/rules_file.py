@@ -14,9 +14,14 @@ from core.house.office import checked_rules
 from core.house.refusals import Contradiction
 
 MAX_BYTES = 64 * 1024
+_MOST_MARKS = 4000
+_MARK = re.compile(r"[=,.\[\\]+")
 
 # TOML wants quotes around Yes, 3:2 and 1,000, and inside [pairs, 21+3]. People leave them out.
 _BARE_VALUE = re.compile(r"""^([\w \t-]+=[ \t]*+)(?:([^"'\[{#][^"#\\]*)|\[([\w ,+]*)\])""")
+
+# The library takes time and memory by the square of a key's dots. No rule has any.
+_DOTTED_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')[ \t]*+){12}""")
 
 
 def dump_rules(rules: Rules) -> str:
@@ -42,9 +47,11 @@ def named_rules(content: bytes) -> dict[str, Any]:
         raise Declined(f"That file is over {MAX_BYTES // 1024} KB, too large for house rules.")
     text = content.decode(json.detect_encoding(content), errors="replace")
     unfenced = re.sub(r"```(toml)?", "", text)  # As it is copied out of a chat.
-    lines = [_BARE_VALUE.sub(r'\1"\2\3"', line.strip()) for line in unfenced.splitlines()]
+    lines = [line.strip() for line in unfenced.splitlines()]
+    toml = "\n".join([line and _BARE_VALUE.sub(r'\1"\2\3"', line) for line in lines]) + "\n"
+    _check_cost(toml)
     try:
-        entries = tomllib.loads("".join(f"{line}\n" for line in lines))
+        entries = tomllib.loads(toml)
         texts = {key: _as_typed(value) for key, value in entries.items()}
     except (ValueError, RecursionError) as error:
         raise Declined(f"That is not TOML: {error}. Write one rule a line: decks = 6") from None
@@ -58,6 +65,15 @@ def named_rules(content: bytes) -> dict[str, Any]:
             raise Declined(f"{knob.name} is set twice.")
         values[knob.name] = knob.parse(typed)
     return values
+
+
+def _check_cost(toml: str) -> None:
+    """Refuse what would be slow to parse. Only parsing could tell a comment, so those count too."""
+    if dotted := _DOTTED_KEY.search(toml):
+        number = toml.count("\n", 0, dotted.start()) + 1
+        raise Declined(f"Line {number} has a name with many dots, which no rule has.")
+    if len(_MARK.findall(toml)) > _MOST_MARKS:
+        raise Declined("That file holds thousands of values, too many for house rules.")
 
 
 def _as_typed(value: object) -> str:

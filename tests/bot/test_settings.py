@@ -94,3 +94,37 @@ def test_the_example_lists_every_setting_and_each_line_is_valid():
 def test_the_manual_lists_every_setting():
     manual = (ROOT / "docs" / "hosting.md").read_text()
     assert set(re.findall(r"^\| `([A-Z_]+)`", manual, re.MULTILINE)) == NAMES
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("# padding\n" * 7000, "over 64 KB"),
+        ("A=1\nB=1" + " " * 3000 + "2", "Line 2 of .env has over 200 spaces"),
+        ("A=chips\n" + "A=${A}${A}\n" * 20, "Line 14 of .env takes in too much"),
+        ("A=" + "${" * 1000, "Line 1 of .env takes in too much"),
+        ("UPCARD_DATA_DIR=~nobody/x", "UPCARD_DATA_DIR: It starts at the home folder"),
+        ("UPCARD_DATA_DIR=~no-such-user/x", "Write ~/folder for your own"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_file_that_cannot_be_used_is_refused_with_the_cause(content, cause, monkeypatch):
+    monkeypatch.delenv("UPCARD_DATA_DIR")
+    with pytest.raises(Failure, match=re.escape(cause)):
+        saved(content)
+
+
+def test_the_image_keeps_its_data_on_a_volume_whatever_the_env_file_says(monkeypatch):
+    dockerfile = (ROOT / "Dockerfile").read_text()
+    (volume,) = re.findall(r"^VOLUME (\S+)", dockerfile, re.MULTILINE)
+    monkeypatch.setenv(*re.search(r"^ENV .*(UPCARD_\w+)=(\S+)", dockerfile, re.MULTILINE).groups())
+    monkeypatch.setattr("os.path.ismount", lambda path: str(path) in ("/", "/mnt/own"))
+
+    def folder(given):
+        monkeypatch.setenv("UPCARD_DATA_DIR", given)  # As `docker run --env-file` does.
+        return str(load_settings().upcard_data_dir)
+
+    assert folder("") == volume
+    assert folder("/mnt/own/chips") == "/mnt/own/chips"
+    with pytest.raises(Failure, match=f"on no volume.*keep them in {volume}"):
+        folder("~/.local/share/upcard")

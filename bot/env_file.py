@@ -16,6 +16,7 @@ MAX_LETTERS = 64 * 1024
 # The library takes time by the square of each.
 _LONGEST_GAP = 200
 _MOST_REFERENCES = 50
+_MOST_NAMES = 1000
 _GAP = re.compile(r"\s+")
 _REFERENCE = re.compile(r"\$\{([^}:$]*)")
 
@@ -32,7 +33,10 @@ def check_env_file() -> None:
         if any(len(gap) > _LONGEST_GAP for gap in _GAP.findall(line.strip())):
             raise Failure(f"Line {number} of .env has over {_LONGEST_GAP} spaces in a row.")
     lengths: Counter[str] = Counter()
-    for name, value, (original, first), is_bad in parse_stream(StringIO(text)):
+    bindings = list(parse_stream(StringIO(text)))
+    if sum(bool(binding.key) for binding in bindings) > _MOST_NAMES:
+        raise Failure(f".env sets over {_MOST_NAMES:,} names, too many for settings.")
+    for name, value, (original, first), is_bad in bindings:
         number = first + original[: -len(original.lstrip())].count("\n")
         if is_bad:
             raise Failure(

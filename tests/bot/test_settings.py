@@ -100,6 +100,7 @@ def test_the_manual_lists_every_setting():
     ("content", "cause"),
     [
         ("# padding\n" * 7000, "over 64 KB"),
+        ("A=1\n" * 1001, "over 1,000 names"),
         ("A=1\nB=1" + " " * 3000 + "2", "Line 2 of .env has over 200 spaces"),
         ("A=chips\n" + "A=${A}${A}\n" * 20, "Line 14 of .env takes in too much"),
         ("A=" + "${" * 1000, "Line 1 of .env takes in too much"),

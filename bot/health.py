@@ -7,7 +7,8 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from adapters.redis.connection import CLIENT_ERRORS, Client
+from adapters.redis.connection import Client
+from adapters.redis.link import Link
 from adapters.redis.store import RedisStore
 from bot.errors import Failure
 from bot.metrics import PrometheusMeter
@@ -23,7 +24,7 @@ class Health:
         connections: Sequence[Connection],
         meter: PrometheusMeter,
     ) -> None:
-        self._client = client
+        self._link = Link(client)
         self._store = store
         self._connections = connections
         self._meter = meter
@@ -52,8 +53,8 @@ class Health:
             return web.Response(status=503, text="stopping\n")
         missing = [each.name for each in self._connections if not each.is_ready]
         try:
-            await self._client.ping()
-        except CLIENT_ERRORS:
+            await self._link.probe()
+        except StoreUnavailable:
             missing.append("redis")
         if missing:
             return web.Response(status=503, text=f"waiting for {', '.join(missing)}\n")

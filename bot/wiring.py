@@ -4,25 +4,39 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from adapters.redis.checkup import FORMAT, FORMAT_KEY, Note, check_format, check_servers
-from adapters.redis.connection import CLIENT_ERRORS, TIMEOUT_SECONDS, Client, connect
+from redis.exceptions import NoPermissionError
+
+from adapters.redis.checkup import Note, check_format, check_scripts, check_servers
+from adapters.redis.connection import CLIENT_ERRORS, GRANT_RIGHTS, TIMEOUT_SECONDS, Client, connect
 from adapters.redis.embedded import embedded_server
 from adapters.redis.errors import StoreUnusable
+from adapters.redis.formats import UnknownFormat
 from adapters.redis.presence import presence
+from adapters.redis.upgrade import upgrade
 from bot.errors import Failure
 from bot.settings import Settings
 from core.house.store import StoreUnavailable
 
 log = logging.getLogger(__name__)
 
+LONG_TIMEOUT_SECONDS = 60
+"""For a command that goes through the whole store, and keeps no player waiting."""
+
 
 @asynccontextmanager
 async def open_redis(settings: Settings) -> AsyncIterator[Client]:
+    """The store, in this release's format, to play on."""
+    async with read_redis(settings) as client:
+        await upgrade(client)
+        yield client
+
+
+@asynccontextmanager
+async def read_redis(settings: Settings) -> AsyncIterator[Client]:
     """The server at REDIS_URL, or else the embedded one, once it has passed its checks."""
     async with reach_redis(settings) as client, presence(client):
-        heed([*await check_servers(client), await check_format(client)])
-        if not await client.exists(FORMAT_KEY):  # A full store refuses even a needless write.
-            await client.set(FORMAT_KEY, FORMAT, nx=True)
+        heed([*await check_servers(client), await check_scripts(client)])
+        heed([await check_format(client)])
         yield client
 
 
@@ -38,10 +52,12 @@ async def reach_redis(
             else:
                 url = await stack.enter_async_context(embedded_server(settings.upcard_data_dir))
             yield await stack.enter_async_context(connect(url, timeout_seconds))
-    except StoreUnusable as error:
+    except (StoreUnusable, UnknownFormat) as error:
         raise Failure(str(error)) from None
     except (*CLIENT_ERRORS, StoreUnavailable) as error:
-        raise Failure(f"Redis failed: {error}\nRun `upcard doctor` to check it.") from None
+        is_denied = NoPermissionError.__name__ in repr(error)
+        remedy = GRANT_RIGHTS if is_denied else "Run `upcard doctor` to check it."
+        raise Failure(f"Redis failed: {error}\n{remedy}") from None
 
 
 def heed(notes: list[Note]) -> None:

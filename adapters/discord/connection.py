@@ -74,6 +74,10 @@ class DiscordConnection:
     def is_ready(self) -> bool:
         return self._is_taking and self.gateway.is_live
 
+    @property
+    def application(self) -> str:
+        return str(self.gateway.application_id)
+
     async def start(self, listener: Listener) -> None:
         self._resources.push_async_callback(self.gateway.close)
         await log_in(self.gateway, self._token, self._api_url)
@@ -124,6 +128,9 @@ class DiscordConnection:
 
     def serves(self, server: Server) -> bool:
         return self._is_taking and server.platform == NAME and self.gateway.serves(server.id)
+
+    def has_left(self, server: Server) -> bool:
+        return self.serves(server) and self.gateway.has_left(server.id)
 
     async def post(self, place: Place, message: Message, key: str) -> str:
         (body,) = draw(message, self._faces)

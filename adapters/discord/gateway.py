@@ -68,6 +68,10 @@ class Gateway(discord.AutoShardedClient):
     def serves(self, server_id: str) -> bool:
         return self._shard_of(server_id) in self._live_shards and not self.is_closed()
 
+    def has_left(self, server_id: str) -> bool:
+        held = self._servers_by_shard.get(self._shard_of(server_id), ())
+        return self.serves(server_id) and server_id not in held
+
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
         self.in_flight.add(task)

@@ -1,19 +1,29 @@
-"""A backup file: gzipped lines of JSON. A header, one line for each key, then a checksum.
+"""A backup file: gzipped lines of JSON. A header, the keys, then a checksum.
 
-It holds plain values, because DUMP's bytes do not travel between Redis and Valkey.
+A large key takes several lines, each of which adds to it. The values are plain, because DUMP's
+bytes do not travel between Redis and Valkey.
 """
 
 import gzip
 import hashlib
+import math
+import re
 import zlib
-from collections.abc import Iterator
-from typing import IO, Annotated, Literal
+from collections.abc import Iterable, Iterator
+from typing import IO, Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError, model_validator
 
-from adapters.redis.checkup import FORMAT
+from adapters.redis.formats import FORMAT
+from adapters.redis.key_list import KeyList
+from adapters.redis.keys import is_data, shows_use
 
 VERSION = 1
+LONGEST_LINE = 64 * 2**20
+MOST_ITEMS = 4_000_000
+"""In a line. Format 1 wrote each key in one, and these leave room for a million wallets."""
+
+_SCORE = re.compile(r"[+-]?(inf|\d+(\.\d+)?(e[+-]?\d+)?)", re.ASCII)
 
 
 class BadArchive(Exception):
@@ -22,7 +32,7 @@ class BadArchive(Exception):
 
 class _Key(BaseModel):
     key: Annotated[str, Field(pattern="^upcard:")]
-    expires_at_ms: Annotated[int, Field(gt=0)] | None = None
+    expires_at_ms: Annotated[int, Field(gt=0, lt=2**53)] | None = None
 
 
 class Text(_Key):
@@ -34,7 +44,15 @@ class Items(_Key):
     """A hash alternates fields and values; a sorted set, members and scores."""
 
     type: Literal["hash", "list", "set", "zset"]
-    value: Annotated[list[str], Field(min_length=1)]
+    value: Annotated[list[str], Field(min_length=1, fail_fast=True)]
+
+    @model_validator(mode="after")
+    def _check_pairs(self) -> Self:
+        if self.type in ("hash", "zset") and len(self.value) % 2:
+            raise ValueError("half a pair")
+        if self.type == "zset" and not all(map(_is_score, self.value[1::2])):
+            raise ValueError("a score that is no number")
+        return self
 
 
 Entry = Text | Items
@@ -43,18 +61,22 @@ ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="ty
 
 class _Header(BaseModel):
     upcard_backup: int
-    store_format: int = FORMAT
+    store_format: Annotated[int, Field(ge=1)] = 1
 
 
 class _Trailer(BaseModel):
     sha256: str
 
 
+def encode(model: BaseModel) -> bytes:
+    return model.model_dump_json(exclude_none=True).encode() + b"\n"
+
+
 class ArchiveWriter:
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], store_format: int = FORMAT) -> None:
         self._lines = gzip.GzipFile(filename="", fileobj=file, mode="wb", compresslevel=6)
         self._digest = hashlib.sha256()
-        self.write(_Header(upcard_backup=VERSION))
+        self.write(_Header(upcard_backup=VERSION, store_format=store_format))
 
     def __enter__(self) -> "ArchiveWriter":
         return self
@@ -65,22 +87,32 @@ class ArchiveWriter:
                 self.write(_Trailer(sha256=self._digest.hexdigest()))
 
     def write(self, model: BaseModel) -> None:
-        line = model.model_dump_json(exclude_none=True).encode() + b"\n"
-        self._digest.update(line)
-        self._lines.write(line)
+        self.write_encoded(encode(model))
+
+    def write_encoded(self, lines: bytes) -> None:
+        self._digest.update(lines)
+        self._lines.write(lines)
+
+
+def read_format(file: IO[bytes]) -> int:
+    """That of the store which was copied."""
+    file.seek(0)
+    with gzip.GzipFile(fileobj=file, mode="rb") as lines:
+        return _read_header(lines)[1].store_format
 
 
 def read_archive(file: IO[bytes]) -> Iterator[Entry]:
-    """The entries. `BadArchive` may come after the last, so read to the end before using any."""
+    """The entries. `BadArchive` may come after the last, so `check_entries` before using any."""
     file.seek(0)
     try:
         with gzip.GzipFile(fileobj=file, mode="rb") as lines:
-            digest = hashlib.sha256(_read_header(lines))
-            line = lines.readline()
-            for following in lines:
+            digest, number = hashlib.sha256(_read_header(lines)[0]), 2
+            line = _read_line(lines, number)
+            while following := _read_line(lines, number + 1):
                 digest.update(line)
-                yield ENTRY.validate_json(line)
-                line = following
+                if is_data((entry := _read_entry(line, number)).key):
+                    yield entry
+                line, number = following, number + 1
             is_whole = _Trailer.model_validate_json(line).sha256 == digest.hexdigest()
     except (gzip.BadGzipFile, zlib.error, EOFError, ValidationError):
         is_whole = False
@@ -88,12 +120,51 @@ def read_archive(file: IO[bytes]) -> Iterator[Entry]:
         raise BadArchive("is damaged or cut short")
 
 
-def _read_header(lines: gzip.GzipFile) -> bytes:
+def check_entries(entries: Iterable[Entry]) -> int:
+    """How many keys they hold. Raises `BadArchive` unless Redis would take them all."""
+    has_data = False
+    with KeyList() as types:
+        for entry in entries:
+            has_data = has_data or shows_use(entry.key)
+            if (first := types.add(entry.key, entry.type)) != entry.type:
+                raise BadArchive(f"is damaged: one key is both a {first} and a {entry.type}")
+        if not has_data:
+            raise BadArchive("holds no data")
+        return len(types)
+
+
+def _read_header(lines: gzip.GzipFile) -> tuple[bytes, _Header]:
     try:
         line = lines.readline(4096)
         header = _Header.model_validate_json(line)
     except (gzip.BadGzipFile, ValidationError):
         raise BadArchive("is not an Upcard backup, or has been unzipped") from None
+    except (zlib.error, EOFError):
+        raise BadArchive("is damaged or cut short") from None
     if header.upcard_backup > VERSION or header.store_format > FORMAT:
         raise BadArchive("was made by a newer Upcard, so upgrade this one")
+    return line, header
+
+
+def _read_line(lines: gzip.GzipFile, number: int) -> bytes:
+    line = lines.readline(LONGEST_LINE + 1)
+    if len(line) > LONGEST_LINE or sum(map(line.count, (b",", b"[", b"{"))) > MOST_ITEMS:
+        raise BadArchive(f"is damaged: line {number:,} is longer than any that Upcard writes")
     return line
+
+
+def _read_entry(line: bytes, number: int) -> Entry:
+    try:
+        return ENTRY.validate_json(line)
+    except ValidationError as error:
+        # Only our own words are repeated, since the line may hold a shoe.
+        first = error.errors(include_input=False)[0]
+        what = first["ctx"]["error"] if first["type"] == "value_error" else "no key of Upcard's"
+        raise BadArchive(f"is damaged: line {number:,} holds {what}") from None
+
+
+def _is_score(text: str) -> bool:
+    """Python reads more than Redis does, and makes 0 or infinity of what is out of range."""
+    if len(text) > 100 or not (match := _SCORE.fullmatch(text)):
+        return False
+    return not match[3] or 0 < abs(float(text)) < math.inf

@@ -1,126 +1,145 @@
-"""Copying everything out of a store, and into one.
+"""Copying a store while people play: one server at a time, in small commands.
 
-No commit spans two buckets, so a copy is consistent if each bucket is read at one instant.
+No commit spans two servers, so a copy is whole if each server stood still while it was read.
 """
 
-import re
-from collections.abc import AsyncIterator, Iterable, Iterator
-from itertools import islice
-from typing import NamedTuple, TypeVar
+import asyncio
+import hashlib
+import time
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from itertools import count
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
-from adapters.redis import presence
-from adapters.redis.archive import ENTRY, Entry, Text
-from adapters.redis.checkup import FORMAT, FORMAT_KEY, RESTORING
-from adapters.redis.connection import Client
+from adapters.redis.archive import ENTRY, ArchiveWriter, Entry, Items, encode
+from adapters.redis.batches import batched
 from adapters.redis.errors import StoreUnusable
+from adapters.redis.formats import FORMAT
+from adapters.redis.key_list import KeyList
+from adapters.redis.keys import RECORD_KINDS, is_data, keys_of, owner_of, shows_use
 from adapters.redis.link import Link, Script
+from adapters.redis.pause import Pause
+from adapters.redis.trail import first_keys, leads_to
+from core.house.place import Server
 
-PATIENCE_SECONDS = 120
-"""A timeout for the client that is long enough to read the largest bucket."""
-BATCH = 500
+PATIENCE_SECONDS = 30
+"""For a server that cannot be paused to stand still by itself."""
+_LEAST_READINGS = 3
+_PIECE_ITEMS = 1000
+_COMMAND_ITEMS = 4000
+_DRAFT_BYTES = 16 * 2**20
 
-_SNAPSHOT = Script("snapshot")
-_BUCKET = re.compile(r"upcard:\{\d+\}:")
-_WRITERS = {"hash": "HSET", "list": "RPUSH", "set": "SADD", "zset": "ZADD"}
-_T = TypeVar("_T")
-
-
-class Survey(NamedTuple):
-    """What a store held while it was being scanned."""
-
-    size: int
-    buckets: set[str]
-    loose_keys: set[str]
-    marks: set[str]
-    """One for each process that is using it."""
+_COPY = Script("copy")
 
 
-async def survey(client: Client) -> Survey:
-    size, buckets, loose_keys, marks = 0, set(), set(), set()
-    async for key in Link(client).scan("upcard:"):
-        if _is_data(key):
-            size += 1
-        if bucket := _BUCKET.match(key):
-            buckets.add(bucket.group())
-        elif _is_data(key):
-            loose_keys.add(key)
-        elif key != FORMAT_KEY:
-            marks.add(key)
-    return Survey(size, buckets, loose_keys, marks)
+@dataclass
+class Backup:
+    link: Link
+    store_format: int
+    archive: ArchiveWriter
+    report: Callable[[int, int], None]
+    """Is told how many keys are done, and of how many."""
 
+    async def run(self) -> None:
+        async with self.link.steady():
+            with KeyList() as found:
+                await self._survey(found)
+                done, total = 0, len(found)
+                for _, keys in found.by_label():
+                    server, _ = owner_of(keys[0])
+                    await (self._copy_server(server, keys) if server else self._copy(keys))
+                    self.report(done := done + len(keys), total)
 
-async def read_store(client: Client, found: Survey) -> AsyncIterator[Entry]:
-    link = Link(client)
-    for bucket in sorted(found.buckets):
-        # Any key of the bucket takes the script to the right node of a Cluster.
-        entries, records = await link.run(_SNAPSHOT, [bucket], bucket + "*")
-        for entry in entries:
-            yield ENTRY.validate_json(entry)
-        for keys in _batched(records):
-            async for entry in _read_keys(link, keys):
+    async def _survey(self, found: KeyList) -> None:
+        has_data = False
+        async for key in self.link.scan("upcard:"):
+            has_data = has_data or shows_use(key)
+            if is_data(key):
+                # Keys that servers share come first, since each then adds its own part to them.
+                server, _ = owner_of(key)
+                found.add(key, f"server {keys_of(server).prefix}" if server else f"key {key}")
+        if not has_data:
+            # Most likely the wrong store, and the file may be last night's good backup.
+            raise StoreUnusable(
+                "The store holds no data of Upcard's, so nothing was saved.\n"
+                "Check REDIS_URL and UPCARD_DATA_DIR."
+            )
+
+    async def _copy(self, keys: Iterable[str]) -> None:
+        async for entry in self._read(keys):
+            self.archive.write(entry)
+
+    async def _copy_server(self, server: Server, keys: list[str]) -> None:
+        """The records that the scan found are older than the pause, and are read after it."""
+        records = {key for key in keys if owner_of(key)[1] in RECORD_KINDS}
+        living = [key for key in keys if key not in records]
+        with SpooledTemporaryFile(_DRAFT_BYTES) as draft:
+            await self._read_still(server, living, records, draft)
+            draft.seek(0)
+            while lines := draft.read(2**20):
+                self.archive.write_encoded(lines)
+                await asyncio.sleep(0)  # This process's mark must be kept up meanwhile.
+        await self._copy(sorted(records))
+
+    async def _read_still(
+        self, server: Server, living: list[str], records: set[str], draft: IO[bytes]
+    ) -> None:
+        """Paused or else, as under a format 1 process that knows no pause, twice the same."""
+        give_up_at, last = time.monotonic() + PATIENCE_SECONDS, b""
+        for readings in count(1):
+            draft.seek(0)
+            draft.truncate()
+            pause, digest = Pause(self.link, server), hashlib.sha256()
+            async with pause if self.store_format == FORMAT else nullcontext():
+                async for entry in self._follow(server, living, records):
+                    draft.write(line := encode(entry))
+                    digest.update(line.partition(b',"type":')[2])  # An expiry is read to a ms.
+            if pause.was_unbroken or digest.digest() == last:
+                return
+            if readings >= _LEAST_READINGS and time.monotonic() > give_up_at:
+                raise StoreUnusable(
+                    f"The server {server} could not be paused, and kept changing, so nothing was "
+                    "saved.\nIf an earlier Upcard or another backup is running, stop it first."
+                )
+            last = digest.digest()
+
+    async def _follow(
+        self, server: Server, living: list[str], records: set[str]
+    ) -> AsyncIterator[Entry]:
+        keys, seen = keys_of(server), set(records)
+        if listed := await self._with_scores(keys.servers, [server.id]):
+            yield listed
+            yield Items(key=keys.platforms, type="set", value=[server.platform])
+        pending, places = {*living, *first_keys(server)}, list[str]()
+        while pending:
+            seen |= pending
+            reading, pending = sorted(pending), set()
+            async for entry in self._read(reading):
                 yield entry
-    for key in sorted(found.loose_keys):
-        async for entry in _read_keys(link, [key]):
-            yield entry
+                pending.update(key for key in leads_to(entry, server) if key not in seen)
+                if entry.key == keys.open_tables and isinstance(entry, Items):
+                    places += entry.value
+        for some in batched(places):
+            if timers := await self._with_scores(keys.timers, some):
+                yield timers
 
+    async def _with_scores(self, key: str, members: list[str]) -> Items | None:
+        """One server's part of a sorted set that several share."""
+        scores = await self.link.batch([("ZSCORE", key, member) for member in members])
+        pairs = zip(members, scores, strict=True)
+        value = [part for name, score in pairs if score is not None for part in (name, repr(score))]
+        return Items(key=key, type="zset", value=value) if value else None
 
-async def replace_store(client: Client, entries: Iterable[Entry], *, overwrite: bool) -> None:
-    """Until it has finished, the store is marked so that nothing plays on it."""
-    link = Link(client)
-    async with presence.presence(client) as own_mark:
-        found = await survey(client)
-        if found.marks - {own_mark}:
-            raise StoreUnusable(
-                "Another Upcard process is using this store, so nothing was restored.\n"
-                f"Stop it first. If it crashed, wait {presence.LIFE_SECONDS} seconds."
-            )
-        if found.size and not overwrite:
-            raise StoreUnusable(
-                "This store already holds Upcard's data, so nothing was restored.\n"
-                "To replace all of it, back it up and then add --overwrite."
-            )
-        await link.call("SET", FORMAT_KEY, RESTORING)
-        await _clear(link)
-        for commands in _batched(command for entry in entries for command in _writes(entry)):
-            await link.batch(commands)
-        await link.call("SET", FORMAT_KEY, FORMAT)
-
-
-def _is_data(key: str) -> bool:
-    return key != FORMAT_KEY and not key.startswith(presence.PREFIX)
-
-
-async def _read_keys(link: Link, keys: list[str]) -> AsyncIterator[Entry]:
-    entries, _ = await link.run(_SNAPSHOT, keys)
-    for entry in entries:
-        yield ENTRY.validate_json(entry)
-
-
-async def _clear(link: Link) -> None:
-    doomed: list[tuple[str, str]] = []
-    async for key in link.scan("upcard:"):
-        if _is_data(key):
-            doomed.append(("UNLINK", key))
-        if len(doomed) == BATCH:
-            await link.batch(doomed)
-            doomed.clear()
-    await link.batch(doomed)
-
-
-def _writes(entry: Entry) -> Iterator[tuple[str | int, ...]]:
-    if isinstance(entry, Text):
-        yield "SET", entry.key, entry.value
-    else:
-        for items in _batched(entry.value):
-            if entry.type == "zset":
-                items[::2], items[1::2] = items[1::2], items[::2]  # ZADD wants the score first.
-            yield _WRITERS[entry.type], entry.key, *items
-    if entry.expires_at_ms:
-        yield "PEXPIREAT", entry.key, entry.expires_at_ms
-
-
-def _batched(items: Iterable[_T]) -> Iterator[list[_T]]:
-    """BATCH is even, so no pair of a hash or a sorted set is parted."""
-    rest = iter(items)
-    while batch := list(islice(rest, BATCH)):
-        yield batch
+    async def _read(self, keys: Iterable[str]) -> AsyncIterator[Entry]:
+        for batch in batched(keys):
+            cursor = "0"
+            while batch:
+                limits = _PIECE_ITEMS, _COMMAND_ITEMS
+                finished, cursor, pieces = await self.link.run(_COPY, batch, cursor, *limits)
+                del batch[:finished]
+                for key, kind, value, expires_at_ms in pieces:
+                    yield ENTRY.validate_python(
+                        {"key": key, "type": kind, "value": value, "expires_at_ms": expires_at_ms}
+                    )

@@ -1,25 +1,26 @@
 """Reads what a server keeps: balances, ledgers, statistics, history and its admins' choices."""
 
 import json
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 from urllib.parse import unquote
 
 from adapters.redis import codec
 from adapters.redis.commit import board_name
-from adapters.redis.keys import HOUSE, STAKE, STAKED, WALLET, decode_place, keys_of
+from adapters.redis.keys import HOUSE, LASTING_KINDS, STAKE, STAKED, WALLET, decode_place, keys_of
 from adapters.redis.link import Link, Script
 from core.game.records import RetiredShoe, RoundRecord
 from core.house.changes import AdminAct
 from core.house.config import Config
-from core.house.ledger import LedgerLine
+from core.house.ledger import LASTING, LedgerLine
 from core.house.person import Person
 from core.house.place import Place, Server
 from core.house.results import Board, PastRound, Standings
 from core.house.store import Holdings, UnreadableLedger
 
 _READ = Script("read")
-_UNNAME = Script("unname")
+_REWRITE = Script("rewrite")
 
 
 class RedisBooks:
@@ -34,26 +35,19 @@ class RedisBooks:
         return codec.decode_person(person, chips[0], chips[1], profile)
 
     async def people(self, server: Server) -> AsyncIterator[str]:
-        key, cursor, seen = keys_of(server).balances, 0, set[str]()
-        while True:
-            cursor, accounts = await self._link.call(
-                "HSCAN", key, cursor, "MATCH", WALLET + "*", "COUNT", 500
-            )
-            for account in sorted(accounts.keys() - seen):
-                yield account.removeprefix(WALLET)
-            seen.update(accounts)
-            if not cursor:
-                return
+        async for account, _ in self._link.scan_hash(keys_of(server).balances, WALLET):
+            yield account.removeprefix(WALLET)
 
     async def ledger(self, server: Server, person: str) -> tuple[Person, list[LedgerLine]]:
         chips, profile, lines = await self._at_once(
             *_person_reads(server, person), ("LRANGE", keys_of(server).of("ledger", person), 0, -1)
         )
-        try:
-            ledger = [codec.LEDGER_LINE.validate_json(line) for line in lines]
-        except ValueError:
-            raise UnreadableLedger from None
-        return codec.decode_person(person, chips[0], chips[1], profile), ledger
+        return codec.decode_person(person, chips[0], chips[1], profile), _ledger_lines(lines)
+
+    async def older_lines(self, server: Server, person: str) -> list[LedgerLine]:
+        reads = [("ZRANGE", keys_of(server).of(kind, person), 0, -1) for kind in LASTING_KINDS]
+        lines = _ledger_lines(chain.from_iterable(await self._at_once(*reads)))
+        return sorted(lines, key=lambda line: -line.time)
 
     async def holdings(self, server: Server) -> Holdings:
         keys = keys_of(server)
@@ -123,13 +117,29 @@ class RedisBooks:
         names = await self._link.call("LRANGE", keys_of(server).of("shoes", place.channel), 0, -1)
         return [codec.SHOE.validate_json(s) for s in await self._records(server, "shoe", names)]
 
-    async def unname(self, server: Server, person: str) -> None:
-        keys, name = keys_of(server), json.dumps(person, ensure_ascii=False)
-        await self._link.run(_UNNAME, [keys.admin_log], name)
+    async def unname(self, server: Server, person: str, *, as_admin: bool) -> None:
+        keys, about = keys_of(server), '"about":' + json.dumps(person, ensure_ascii=False)
+
+        def in_log(line: str) -> str:
+            act = codec.ADMIN_ACT.validate_json(line)
+            unnamed = act.without(person, as_admin=as_admin)
+            return line if unnamed == act else codec.ADMIN_ACT.dump_json(unnamed).decode()
+
+        def in_ledger(line: str) -> str:
+            return line.replace(about, '"about":null')
+
+        await self._rewrite("LRANGE", keys.admin_log, in_log)
         for partner in await self._link.call("SMEMBERS", keys.of("partners", person)):
-            await self._link.run(_UNNAME, [keys.of("ledger", partner)], name)
+            # In this order, since a line moves from the one to the other.
+            await self._rewrite("LRANGE", keys.of("ledger", partner), in_ledger)
+            await self._rewrite("ZRANGE", keys.of(LASTING["gift"], partner), in_ledger)
             await self._link.call("SREM", keys.of("partners", partner), person)
         await self._link.call("DEL", keys.of("partners", person))
+
+    async def _rewrite(self, reader: str, key: str, edit: Callable[[str], str]) -> None:
+        lines = await self._link.call(reader, key, 0, -1)
+        if pairs := [(old, new) for old in lines if (new := edit(old)) != old]:
+            await self._link.run(_REWRITE, [key], *chain.from_iterable(pairs))
 
     async def _records(self, server: Server, kind: str, names: Sequence[str]) -> list[str]:
         keys = [keys_of(server).of(kind, name) for name in names]
@@ -147,6 +157,13 @@ def _person_reads(server: Server, person: str) -> list[Sequence[str]]:
         ("HMGET", keys.balances, WALLET + person, STAKED + person),
         ("HGET", keys.profile(person), "json"),
     ]
+
+
+def _ledger_lines(lines: Iterable[str]) -> list[LedgerLine]:
+    try:
+        return [codec.LEDGER_LINE.validate_json(line) for line in lines]
+    except ValueError:
+        raise UnreadableLedger from None
 
 
 def _under(prefix: str, accounts: Mapping[str, int]) -> dict[str, int]:

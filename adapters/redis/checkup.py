@@ -1,15 +1,16 @@
 """Whether a store is fit to hold chips. Only INFO is asked: managed servers forbid CONFIG."""
 
+from hashlib import sha1
 from typing import Any, NamedTuple
 
+from redis import exceptions
 from redis.asyncio import RedisCluster
 
-from adapters.redis.connection import Client
+from adapters.redis.connection import GRANT_RIGHTS, Client
+from adapters.redis.formats import FORMAT, FORMAT_KEY, UnknownFormat, format_of
+from adapters.redis.link import Link
+from core.house.store import StoreUnavailable
 
-FORMAT = 1
-FORMAT_KEY = "upcard:format"
-RESTORING = "restoring"
-"""Stands in for the format while a restore runs, so half a store is never played on."""
 OLDEST_REDIS = (6, 2)
 NEARLY_FULL = 0.9
 
@@ -33,22 +34,40 @@ async def check_memory(client: Client) -> list[Note]:
 
 
 async def check_format(client: Client) -> Note:
-    stored = await client.get(FORMAT_KEY)
-    if stored is None:
-        return Note("The store is new.")
-    if stored == str(FORMAT):
-        return Note(f"The store's format is {FORMAT}.")
-    if stored == RESTORING:
-        return Note(
-            "A restore into this store has not finished.",
-            "If it was interrupted, run `upcard restore FILE --overwrite`.",
-            is_fatal=True,
-        )
-    return Note(
-        f"The store's format is {stored!s:.20}, and this Upcard knows only format {FORMAT}.",
-        "Upgrade Upcard.",
-        is_fatal=True,
-    )
+    stamp = await Link(client).call("GET", FORMAT_KEY)
+    try:
+        stored = format_of(stamp)
+    except UnknownFormat as unknown:
+        return Note(unknown.cause, unknown.remedy, is_fatal=True)
+    if stored < FORMAT:
+        return Note(f"The store's format is {stored}. `serve` or `play` upgrades it to {FORMAT}.")
+    return Note(f"The store's format is {FORMAT}." if stamp else "The store is new.")
+
+
+async def check_scripts(client: Client) -> Note:
+    """Every move is one, and a user or a managed server may be without them."""
+    for command, script in ("EVAL", "return 1"), ("EVALSHA", sha1(b"return 1").hexdigest()):
+        try:
+            await client.execute_command(command, script, 1, FORMAT_KEY)
+        except exceptions.NoScriptError:
+            pass
+        except exceptions.ResponseError as error:
+            cause = str(error).rstrip(". ")
+            return Note(
+                f"Redis will not run Upcard's scripts, and every move is one: {cause}.",
+                f"Use a server that has Lua scripting. {GRANT_RIGHTS}",
+                is_fatal=True,
+            )
+    return Note("Redis runs scripts.")
+
+
+async def check_writes(client: Client) -> Note:
+    try:
+        await Link(client).probe()
+    except StoreUnavailable as error:
+        remedy = f"Mend that on the server. If it is a matter of permission: {GRANT_RIGHTS}"
+        return Note(f"Redis refuses a script that writes ({error}).", remedy, is_fatal=True)
+    return Note("Redis takes writes.")
 
 
 async def _reports(client: Client) -> list[tuple[str, dict[str, Any]]]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Self
 
 from adapters.redis.connection import Client
+from adapters.redis.formats import FORMAT_KEY
 from adapters.redis.link import Link, Script
 from core.house.store import StoreUnavailable
 
@@ -36,5 +37,5 @@ class RedisClock:
                 await self._sync()
 
     async def _sync(self) -> None:
-        seconds, microseconds = await self._link.run(_TIME, ["upcard:format"])
+        seconds, microseconds = await self._link.run(_TIME, [FORMAT_KEY])
         self._offset = int(seconds) + int(microseconds) / 1e6 - time.monotonic()

@@ -8,12 +8,21 @@ from typing import Any, get_args
 from pydantic_core import to_json
 
 from adapters.redis import codec
-from adapters.redis.keys import DRAW, HOUSE, STAKED, WALLET, encode_place, keys_of, stake_account
+from adapters.redis.keys import (
+    DRAW,
+    HOUSE,
+    LASTING_KINDS,
+    STAKED,
+    WALLET,
+    encode_place,
+    keys_of,
+    stake_account,
+)
 from adapters.redis.recall import Recall
 from core.game.shuffle import fingerprint
 from core.house import changes
 from core.house.changes import LOG_ENTRIES, AdminAct, Change, Lock
-from core.house.ledger import LEDGER_LINES, Account, Movement
+from core.house.ledger import LASTING, LEDGER_LINES, Account, Movement
 from core.house.person import DAY_SECONDS, week_of
 from core.house.place import Server
 from core.house.results import (
@@ -44,11 +53,13 @@ class Commit:
     def __init__(self, server: Server, request: str, now: float, recall: Recall) -> None:
         self._server, self._now, self._recall = server, now, recall
         self._keys = keys = keys_of(server)
-        self._indexes = {keys.of("request", request): 1, keys.balances: 2}
+        first_keys = keys.of("request", request), keys.balances, keys.pause, keys.servers
+        self._indexes = {key: index for index, key in enumerate(first_keys, start=1)}
         self._plan: dict[str, Any] = {
             "attempt": secrets.token_hex(8),
             "remember_seconds": REQUEST_SECONDS,
-            "last_line": LEDGER_LINES - 1,
+            "server": server.id,
+            "ledger_lines": LEDGER_LINES,
             "expect": [],
             "moves": [],
             "writes": [],
@@ -73,6 +84,9 @@ class Commit:
                 self._move(change)
             case changes.SaveRound():
                 self._save_round(change)
+            case changes.HideBalances(place=place):
+                self._plan.pop("paid", None)
+                self._write("HDEL", keys.of("table", place.channel), "balances")
             case changes.AddGrades():
                 self._add_grades(change)
             case changes.SaveShoe(place=place, shoe=shoe):
@@ -100,8 +114,10 @@ class Commit:
             case changes.ErasePerson(person=person_id):
                 self._write("HDEL", keys.balances, WALLET + person_id)
                 self._write("ZREM", keys.of("board", "richest"), person_id)
-                self._write("DEL", keys.of("ledger", person_id))
-                self._write("DEL", keys.of("history", person_id))
+                for kind in ("ledger", *LASTING_KINDS, "history"):
+                    self._write("DEL", keys.of(kind, person_id))
+            case changes.KeepServer():
+                self._plan["keeps_server"] = True
 
     def _save_table(self, save: changes.SaveTable) -> None:
         keys, place = self._keys, save.lock.place
@@ -148,6 +164,8 @@ class Commit:
                 "target": accounts[movement.target],
                 "amount": str(movement.amount),
                 "ledger": self._index(keys.of("ledger", person)),
+                "lasting": {word: self._index(keys.of(to, person)) for word, to in LASTING.items()},
+                "ranks": movement.is_own_doing,
                 # The script adds the balances, and the closing brace.
                 "line": f'{{"time":{self._now:.3f},"movement":{moved}',
             }

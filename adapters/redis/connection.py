@@ -1,5 +1,6 @@
 """Connecting to one server or to a Cluster. A command is sent once: retrying is the store's job."""
 
+import re
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
@@ -19,31 +20,61 @@ CLIENT_ERRORS = (exceptions.RedisError, exceptions.RedisClusterException)
 """All that a client raises. The second is not a kind of the first."""
 
 TIMEOUT_SECONDS = 2.0
+GRANT_RIGHTS = "Give the user `~upcard:* +@all -@dangerous +info`, with ACL SETUSER."
+
+_SCHEMES = {"valkey": "redis", "valkeys": "rediss"}
+_NO_SENTINEL = (
+    "REDIS_URL leads to a Sentinel, which holds no data, and Upcard does not ask one for the way.\n"
+    "Set it to an address that follows the primary, such as a proxy's or a managed server's."
+)
 
 
 @asynccontextmanager
 async def connect(url: str, timeout_seconds: float = TIMEOUT_SECONDS) -> AsyncIterator[Client]:
-    """A client for a redis://, rediss:// or unix:// address; else `StoreUnusable`."""
+    """A client for a redis://, valkey://, TLS or unix:// address; else `StoreUnusable`."""
     async with AsyncExitStack() as stack:
         try:
-            client = await _open(url, timeout_seconds, stack)
-        except exceptions.AuthenticationError:
-            raise StoreUnusable(
-                f"Redis at {_address(url)} refused the user or password.\nSet them in REDIS_URL, "
-                "as in redis://user:password@host:6379."
-            ) from None
+            client = await _open(_plain(url), timeout_seconds, stack)
         except CLIENT_ERRORS as error:
-            raise StoreUnusable(
-                f"Cannot reach Redis at {_address(url)}: {error}\n"
-                "Check that it runs and that REDIS_URL is right (rediss:// is for TLS), "
-                "or unset REDIS_URL to use Upcard's own store."
-            ) from None
+            raise StoreUnusable(_explain(error, f"Redis at {_address(url)}")) from None
         except (ValueError, TypeError):
             raise StoreUnusable(
                 "REDIS_URL is not a Redis address.\nWrite it as redis://user:password@host:6379/0, "
                 "and percent-encode any of / ? # @ in the password."
             ) from None
         yield client
+
+
+def _explain(error: Exception, server: str) -> str:
+    cause = str(error).rstrip(". ")
+    if isinstance(error, exceptions.AuthenticationError):
+        return (
+            f"{server} refused the user or password.\n"
+            "Set them in REDIS_URL, as in redis://user:password@host:6379."
+        )
+    if isinstance(error, exceptions.NoPermissionError):
+        return f"{server} denies its user a command that Upcard needs: {cause}.\n{GRANT_RIGHTS}"
+    if "certificate verify failed" in cause:
+        return (
+            f"{server} has a certificate that this machine does not trust: {cause}.\n"
+            "If it is self-signed or from a private authority, add ?ssl_ca_certs=/path/ca.pem to "
+            "REDIS_URL. The host in REDIS_URL must be one that the certificate names."
+        )
+    if "unknown command" in cause and "select" in cause.lower():
+        return _NO_SENTINEL
+    return (
+        f"Cannot reach {server}: {cause}.\n"
+        "Check that it runs and that REDIS_URL is right (rediss:// is for TLS), "
+        "or unset REDIS_URL to use Upcard's own store."
+    )
+
+
+def _plain(url: str) -> str:
+    """As redis-py spells it. Every server speaks protocol 2, whose replies Upcard reads."""
+    scheme, separator, rest = url.partition("://")
+    if "sentinel" in (scheme := scheme.lower()):
+        raise StoreUnusable(_NO_SENTINEL)
+    return _SCHEMES.get(scheme, scheme) + separator + re.sub(r"(?<=[?&]protocol=)3", "2", rest)
 
 
 def _address(url: str) -> str:
@@ -69,7 +100,10 @@ async def _open(url: str, timeout_seconds: float, stack: AsyncExitStack) -> Clie
     }
     pool = Pool.from_url(url, max_connections=MAX_CONNECTIONS, **options)
     single = await stack.enter_async_context(Single.from_pool(pool))
-    if not (await single.info("cluster")).get("cluster_enabled"):
+    info = await single.info()
+    if "sentinel_masters" in info:
+        raise StoreUnusable(_NO_SENTINEL)
+    if not info.get("cluster_enabled"):
         return single
     await single.aclose()
     # Pipelines and the client's own questions take no turn, so leave room for them.

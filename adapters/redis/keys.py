@@ -4,11 +4,13 @@ A server's keys share a hash tag with its timers, so one script can change them 
 """
 
 import json
+import re
 from functools import lru_cache
 from hashlib import sha256
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 from zlib import crc32
 
+from core.house.ledger import LASTING
 from core.house.place import Place, Server
 
 BUCKETS = 64
@@ -20,20 +22,35 @@ STAKE = "table:"
 """Prefixes of the accounts in a server's balances. STAKED is a person's sum over all tables."""
 DRAW = "draw:"
 """Prefix of a table's fields that each tell by when a draw under way will have landed."""
+PRESENCE = "upcard:present:"
+"""Prefix of the marks that running processes keep up."""
+
+LASTING_KINDS = tuple(dict.fromkeys(LASTING.values()))
+PERSON_KINDS = ("ledger", *LASTING_KINDS, "stats", "history", "partners")
+CHANNEL_KINDS = ("table", "shoes", "aside")
+RECORD_KINDS = ("request", "round", "shoe")
+"""These never change once they are written."""
+
+_SERVER_KEY = re.compile(r"upcard:\{\d+\}:server:([^:]+):([^:]+):([^:]+)")
+_STAMP_KEY = re.compile(r"upcard:(\{\d+\}:)?format")
 
 
 def timers_key(bucket: int, platform: str) -> str:
     """A sorted set of places, by when a sweeper should look."""
-    return f"upcard:{{{bucket}}}:timers:{platform}"
+    return bucket_key(bucket, f"timers:{platform}")
 
 
 def servers_key(bucket: int, platform: str) -> str:
-    """A sorted set of server ids, by when their data is to be deleted."""
-    return f"upcard:{{{bucket}}}:servers:{platform}"
+    """A sorted set of server ids, by when their data is to be deleted: at -inf while it is."""
+    return bucket_key(bucket, f"servers:{platform}")
 
 
 def platforms_key(bucket: int) -> str:
-    return f"upcard:{{{bucket}}}:platforms"
+    return bucket_key(bucket, "platforms")
+
+
+def bucket_key(bucket: int, name: str) -> str:
+    return f"upcard:{{{bucket}}}:{name}"
 
 
 class Keys:
@@ -47,12 +64,11 @@ class Keys:
         self.balances = self.prefix + "balances"
         self.open_tables = self.prefix + "tables"
         self.admin_log = self.prefix + "log"
+        self.applications = self.prefix + "applications"
+        self.pause = self.prefix + "pause"
 
     def of(self, kind: str, name: str) -> str:
-        """By channel: table, lock, shoes, aside. By person: ledger, stats, history, partners.
-
-        By their own names: request, board, and the records that never change, round and shoe.
-        """
+        """One of the kinds above, a channel's lock, or a board."""
         return f"{self.prefix}{kind}:{_safe(name)}"
 
     def profile(self, person: str) -> str:
@@ -60,6 +76,29 @@ class Keys:
 
 
 keys_of = lru_cache(maxsize=1024)(Keys)
+
+
+def owner_of(key: str) -> tuple[Server | None, str]:
+    """The server whose key it is, if any, and its kind."""
+    if match := _SERVER_KEY.match(key):
+        server = Server(match[1], unquote(match[2]))
+        if key.startswith(keys_of(server).prefix):
+            return server, match[3]
+    return None, ""
+
+
+def is_stamp_or_mark(key: str) -> bool:
+    return key.startswith(PRESENCE) or bool(_STAMP_KEY.fullmatch(key))
+
+
+def is_data(key: str) -> bool:
+    """The rest says who is at work on the store, and belongs in no backup."""
+    return not is_stamp_or_mark(key) and owner_of(key)[1] not in ("lock", "pause")
+
+
+def shows_use(key: str) -> bool:
+    """A bot that has only started on an empty store has noted no more than where it is."""
+    return is_data(key) and owner_of(key)[1] != "applications"
 
 
 def stake_account(channel: str, person: str) -> str:

@@ -1,25 +1,36 @@
 """Commands and scripts, with the library's errors turned into the store's."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager
 from hashlib import sha1
 from importlib.resources import files
 from typing import Any
 
 from redis import exceptions
+from redis.asyncio import RedisCluster
 
 from adapters.redis.connection import CLIENT_ERRORS, Client
+from adapters.redis.formats import FORMAT, FORMAT_KEY, UnknownFormat
+from adapters.redis.keys import BUCKETS, bucket_key
+from adapters.redis.topology import topology
 from core.house.store import StoreUnavailable
 
 _RETRY_PAUSES = (0, 0.1)
 _PASSING = (exceptions.ConnectionError, exceptions.TimeoutError, exceptions.ClusterDownError)
+_DEMOTED = (exceptions.ReadOnlyError, exceptions.MasterDownError)
+_HASH_TAG = re.compile(r"\{([^}]+)\}")
 
 
 class Script:
     def __init__(self, name: str) -> None:
-        self.source = (files(__package__) / "lua" / f"{name}.lua").read_text()
+        parts = [files(__package__) / "lua" / f"{part}.lua" for part in ("prelude", name)]
+        self.source = f"local FORMAT = {FORMAT}\n" + "".join(part.read_text() for part in parts)
         self.sha = sha1(self.source.encode()).hexdigest()
+
+
+_PROBE = Script("probe")
 
 
 class Link:
@@ -27,17 +38,20 @@ class Link:
 
     def __init__(self, client: Client) -> None:
         self._client: Any = client
+        self._is_cluster = isinstance(client, RedisCluster)
 
     async def call(self, *command: str | float) -> Any:
         with _translated():
             return await self._send(*command)
 
     async def run(self, script: Script, keys: Sequence[str], *arguments: str | float) -> Any:
+        """On a store of a newer format it does nothing, and raises `UnknownFormat`."""
+        rest = len(keys) + 1, *keys, self._stamp_beside(keys[0]), *arguments
         with _translated():
             try:
-                return await self._send("EVALSHA", script.sha, len(keys), *keys, *arguments)
+                return await self._send("EVALSHA", script.sha, *rest)
             except exceptions.NoScriptError:
-                return await self._send("EVAL", script.source, len(keys), *keys, *arguments)
+                return await self._send("EVAL", script.source, *rest)
 
     async def batch(self, commands: Sequence[Sequence[str | float]]) -> list[Any]:
         """In one round trip, but not at one instant."""
@@ -48,16 +62,68 @@ class Link:
             return list(await pipeline.execute())
 
     async def scan(self, prefix: str) -> AsyncIterator[str]:
+        """Every key that is there throughout, some twice. If it may have missed one, it raises."""
+        async with self.steady():
+            with _translated():
+                async for key in self._client.scan_iter(match=prefix + "*", count=1000):
+                    yield key
+
+    async def scan_hash(self, key: str, prefix: str) -> AsyncIterator[tuple[str, str]]:
+        cursor, seen = 0, set[str]()
+        while True:
+            cursor, fields = await self.call(
+                "HSCAN", key, cursor, "MATCH", prefix + "*", "COUNT", 1000
+            )
+            for field in sorted(fields.keys() - seen):
+                yield field, fields[field]
+            seen.update(fields)
+            if not cursor:
+                return
+
+    @asynccontextmanager
+    async def steady(self) -> AsyncIterator[None]:
+        """Raises if keys may have changed servers meanwhile."""
         with _translated():
-            async for key in self._client.scan_iter(match=prefix + "*", count=1000):
-                yield key
+            before = await topology(self._client)
+        yield
+        with _translated():
+            if await topology(self._client) != before:
+                raise StoreUnavailable("it restarted, failed over or was resharded meanwhile")
+
+    async def stamp(self, stamp: str) -> None:
+        copies = [self._stamp_beside(key) for key in self._spread("format")]
+        for key in dict.fromkeys([*copies, FORMAT_KEY]):
+            await self.call("SET", key, stamp)
+
+    async def probe(self) -> None:
+        """Raises unless every server's commits would be taken."""
+        await asyncio.gather(*(self.run(_PROBE, [key]) for key in self._spread("probe")))
+
+    def _spread(self, name: str) -> list[str]:
+        """Keys that between them reach every primary that Upcard uses."""
+        return [bucket_key(bucket, name) for bucket in range(BUCKETS if self._is_cluster else 1)]
+
+    def _stamp_beside(self, key: str) -> str:
+        """On a Cluster a script reaches one slot, so each bucket has a copy of the stamp."""
+        if not self._is_cluster:
+            return FORMAT_KEY
+        tag = _HASH_TAG.search(key)
+        return f"upcard:{{{tag[1] if tag else key}}}:format"
 
     async def _send(self, *command: str | float) -> Any:
         for pause in _RETRY_PAUSES:
             try:
                 return await self._client.execute_command(*command)
             except _PASSING:
-                await asyncio.sleep(pause)
+                pass
+            except exceptions.ResponseError as error:
+                # Redis 6 wraps a script's error in its own.
+                is_demoted = isinstance(error, _DEMOTED) or "-READONLY" in str(error)
+                if self._is_cluster or not is_demoted:  # A Cluster redirects instead.
+                    raise
+                # After a failover the address leads to the new primary, but a connection does not.
+                await self._client.connection_pool.disconnect(inuse_connections=False)
+            await asyncio.sleep(pause)
         return await self._client.execute_command(*command)
 
 
@@ -66,4 +132,7 @@ def _translated() -> Iterator[None]:
     try:
         yield
     except CLIENT_ERRORS as error:
+        code, _, stamp = str(error).partition(" ")
+        if code == "UNKNOWNFORMAT":
+            raise UnknownFormat(stamp) from None
         raise StoreUnavailable(f"{type(error).__name__}: {error}") from None

@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import hiredis
@@ -24,23 +25,30 @@ class Pool(ConnectionPool):
         kind = _mended(self.connection_class)
         self._all = [kind(**self.connection_kwargs) for _ in range(self.max_connections)]
         self._free: asyncio.Queue[AbstractConnection] = asyncio.LifoQueue()
+        self._taken: set[AbstractConnection] = set()
         for connection in self._all:
             self._free.put_nowait(connection)
 
     async def get_connection(self, *_: Any, **__: Any) -> AbstractConnection:
         connection = await _take(self._free)
+        self._taken.add(connection)
         try:
             await self.ensure_connection(connection)
         except BaseException:
-            self._free.put_nowait(connection)
+            await self.release(connection)
             raise
         return connection
 
     async def release(self, connection: AbstractConnection) -> None:
+        self._taken.discard(connection)
         self._free.put_nowait(connection)
 
     async def disconnect(self, inuse_connections: bool = True) -> None:
-        await asyncio.gather(*(each.disconnect() for each in self._all), return_exceptions=True)
+        for each in self._all:
+            if inuse_connections or each not in self._taken:
+                # Without a wait, so that nobody takes it in between.
+                with suppress(exceptions.RedisError):
+                    await each.disconnect(nowait=not inuse_connections)
 
 
 class Single(Redis):

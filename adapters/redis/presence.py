@@ -1,24 +1,28 @@
-"""Each process marks the store while it uses it, so that a restore can refuse to run under it."""
+"""Each process marks the store while it uses it, so that no restore or upgrade runs under it."""
 
 import asyncio
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from adapters.redis.connection import CLIENT_ERRORS, Client
+from adapters.redis.connection import Client
+from adapters.redis.formats import FORMAT, FORMAT_KEY, format_of
+from adapters.redis.keys import PRESENCE
+from adapters.redis.link import Link
+from core.house.store import StoreUnavailable
 
-PREFIX = "upcard:present:"
 LIFE_SECONDS = 15
+WATCH_SECONDS = 1
 
 
 @asynccontextmanager
 async def presence(client: Client) -> AsyncIterator[str]:
-    """Gives the key of this process's mark. A failure to write it stops nothing."""
-    key = PREFIX + secrets.token_hex(8)
+    """Gives the key of this process's mark, which holds its format. A failure stops nothing."""
+    link, key = Link(client), PRESENCE + secrets.token_hex(8)
 
     async def mark() -> None:
-        with suppress(*CLIENT_ERRORS):
-            await client.set(key, "", ex=LIFE_SECONDS)
+        with suppress(StoreUnavailable):
+            await link.call("SET", key, FORMAT, "EX", LIFE_SECONDS)
 
     async def renew() -> None:
         while True:
@@ -31,5 +35,17 @@ async def presence(client: Client) -> AsyncIterator[str]:
         yield key
     finally:
         renewal.cancel()
-        with suppress(*CLIENT_ERRORS):
-            await client.delete(key)
+        with suppress(StoreUnavailable):
+            await link.call("DEL", key)
+
+
+async def watch_format(client: Client) -> None:
+    """Raises `UnknownFormat` once a newer Upcard has the store. No script writes after that."""
+    link = Link(client)
+    while True:
+        await asyncio.sleep(WATCH_SECONDS)
+        try:
+            stamp = await link.call("GET", FORMAT_KEY)
+        except StoreUnavailable:
+            continue
+        format_of(stamp)

@@ -1,12 +1,16 @@
-"""The list of servers that have data, and its deletion."""
+"""The list of servers that have data, who is in them, and their deletion."""
 
 import math
+from collections.abc import Sequence
 
+from adapters.redis.batches import batched
 from adapters.redis.keys import BUCKETS, decode_place, keys_of, platforms_key, servers_key
-from adapters.redis.link import Link
+from adapters.redis.link import Link, Script
 from core.house.place import Server
 
-_BATCH = 500
+_KEEP = Script("keep_server")
+_CONDEMN = Script("condemn_server")
+_BEGIN_DELETION = Script("begin_deletion")
 
 
 class RedisServers:
@@ -25,19 +29,33 @@ class RedisServers:
             for server, delete_at in zip(bucket[::2], bucket[1::2], strict=True)
         }
 
-    async def keep(self, server: Server) -> None:
-        await self._link.call("ZADD", keys_of(server).servers, "XX", math.inf, server.id)
+    async def applications(self, servers: Sequence[Server]) -> dict[Server, set[str]]:
+        found: dict[Server, set[str]] = {}
+        for some in batched(servers):
+            reads = [("SMEMBERS", keys_of(server).applications) for server in some]
+            found.update(zip(some, map(set, await self._link.batch(reads)), strict=True))
+        return found
 
-    async def condemn(self, server: Server, delete_at: float) -> None:
-        await self._link.call("ZADD", keys_of(server).servers, "LT", delete_at, server.id)
+    async def keep(self, server: Server, application: str) -> bool:
+        keys = keys_of(server)
+        names = [keys.servers, keys.applications]
+        return bool(await self._link.run(_KEEP, names, server.id, application))
 
-    async def delete(self, server: Server) -> None:
+    async def condemn(self, server: Server, application: str, delete_at: float) -> float:
+        keys = keys_of(server)
+        names = [keys.servers, keys.applications, keys.platforms]
+        facts = server.id, application, server.platform, delete_at
+        return float(await self._link.run(_CONDEMN, names, *facts))
+
+    async def delete(self, server: Server, due_by: float = math.inf) -> bool:
         """It leaves the list last, so a deletion that is cut short is taken up again."""
         keys = keys_of(server)
+        if not await self._link.run(_BEGIN_DELETION, [keys.servers, keys.pause], server.id, due_by):
+            return False
         for member in await self._link.call("ZRANGE", keys.timers, 0, -1):
             if decode_place(server.platform, member).server == server:
                 await self._link.call("ZREM", keys.timers, member)
-        doomed = [key async for key in self._link.scan(keys.prefix)]
-        for start in range(0, len(doomed), _BATCH):
-            await self._link.call("UNLINK", *doomed[start : start + _BATCH])
+        for doomed in batched([key async for key in self._link.scan(keys.prefix)]):
+            await self._link.call("UNLINK", *doomed)
         await self._link.call("ZREM", keys.servers, server.id)
+        return True

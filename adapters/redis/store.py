@@ -13,9 +13,15 @@ from adapters.redis.servers import RedisServers
 from adapters.redis.tables import RedisTables
 from core.house.changes import Change
 from core.house.place import Server
-from core.house.store import AlreadyDone, Conflict
+from core.house.store import AlreadyDone, Conflict, Overdraft, ServerPaused, StoreUnavailable
 
 _COMMIT = Script("commit")
+_REFUSALS = {
+    "done": AlreadyDone,
+    "paused": ServerPaused,
+    "being deleted": StoreUnavailable,
+    "overdraft": Overdraft,
+}
 
 
 class RedisStore:
@@ -33,10 +39,8 @@ class RedisStore:
         for change in changes:
             commit.add(change)
         verdict, *balances = await self._link.run(_COMMIT, commit.keys, commit.plan)
-        if verdict == "done":
-            raise AlreadyDone
         if verdict != "ok":
-            raise Conflict(verdict)
+            raise _REFUSALS.get(verdict, Conflict)(verdict)
         return decode_balances(*balances) if balances else {}
 
     async def count_open_tables(self, platform: str) -> int:

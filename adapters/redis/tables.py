@@ -22,6 +22,7 @@ from core.house.store import (
     AlreadyDone,
     Loaded,
     Posted,
+    ServerPaused,
     StoredTable,
 )
 
@@ -45,17 +46,20 @@ class RedisTables:
     async def lock(self, lock: Lock, person: str, request: str) -> Loaded | None:
         keys, channel = keys_of(lock.place.server), lock.place.channel
         names = [keys.of("request", request), keys.of("lock", channel), keys.of("table", channel)]
-        names += [keys.config, keys.balances, keys.profile(person)]
+        names += [keys.config, keys.balances, keys.profile(person), keys.pause]
         reply = await self._link.run(_LOCK, names, lock.token, LOCK_MILLISECONDS, person)
         if reply == "done":
             raise AlreadyDone
+        if reply == "paused":
+            raise ServerPaused
         if reply == "held":
             return None
-        *table, config, wallet, staked, profile = reply
+        *table, config, wallet, staked, profile, resumed_at = reply
         return Loaded(
             codec.decode_table(table, self._recall.decode),
             codec.decode_config(config),
             codec.decode_person(person, wallet, staked, profile),
+            float(resumed_at or 0),
         )
 
     async def unlock(self, lock: Lock) -> None:
@@ -71,12 +75,8 @@ class RedisTables:
 
     async def stakes(self, place: Place) -> dict[str, int]:
         prefix = stake_account(place.channel, "")
-        balances = await self._link.call("HGETALL", keys_of(place.server).balances)
-        return {
-            account.removeprefix(prefix): int(chips)
-            for account, chips in balances.items()
-            if account.startswith(prefix)
-        }
+        accounts = self._link.scan_hash(keys_of(place.server).balances, prefix)
+        return {account.removeprefix(prefix): int(chips) async for account, chips in accounts}
 
     async def swap_posted(self, place: Place, old: Posted, new: Posted) -> bool:
         values = codec.encode_posted(old), codec.encode_posted(new)

@@ -42,6 +42,7 @@ class Identity(NamedTuple):
     name: str
     url: str
     scopes: frozenset[str]
+    user: str
 
 
 async def check(options: SlackOptions) -> list[Finding]:
@@ -91,7 +92,7 @@ async def identify(api: Api) -> Identity:
         raise TokenRefused("bot_token", "it is not the token of a bot in one workspace")
     scopes = frozenset(re.findall(r"[^, ]+", answer.headers.get("x-oauth-scopes", "")))
     url = answer.get("url", "https://slack.com/")
-    return Identity(answer["team_id"], answer.get("team", ""), url, scopes)
+    return Identity(answer["team_id"], answer.get("team", ""), url, scopes, answer["user_id"])
 
 
 async def socket_url(api: Api) -> str:

@@ -51,6 +51,9 @@ class SlackConnection:
         self._in_flight: set[asyncio.Task[None]] = set()
         self._closed = asyncio.Event()
         self._resources = AsyncExitStack()
+        self._own_team = ""
+        """The only one that a bot token can tell of. Empty with OAuth."""
+        self.application = options.client_id
 
     @property
     def is_ready(self) -> bool:
@@ -59,6 +62,10 @@ class SlackConnection:
     def serves(self, server: Server) -> bool:
         is_held = server.platform == self.name and server.id in self._workspaces.teams
         return is_held and self.is_ready
+
+    def has_left(self, server: Server) -> bool:
+        """A removal takes the workspace's token with it, and only an install brings one."""
+        return self._own_team in ("", server.id) and server.id not in self._workspaces.teams
 
     async def start(self, listener: Listener) -> None:
         if faults := faults_in(self._options):
@@ -133,12 +140,15 @@ class SlackConnection:
 
     async def _install(self, token: str) -> None:
         identity = await identify(self._api(token))
+        if self._options.mode != "oauth":
+            self._own_team, self.application = identity.team, identity.user
         workspace = await self._workspaces.add(token, identity.team, identity.url)
         await self._listener.on_added(workspace.server)
 
     async def _enter_workspaces(self) -> None:
         if self._options.mode != "oauth":
             await self._install(self._options.bot_token)
+            await self._report_teams()
             return
         await self._workspaces.refresh()
         await self._workspaces.check_key()
@@ -152,7 +162,12 @@ class SlackConnection:
                     await self._check_install(team)
                 except Exception as error:
                     log.warning("Cannot check a Slack workspace", reason=type(error).__name__)
+            await self._report_teams()
             await asyncio.sleep(ROLL_CALL_SECONDS)
+
+    async def _report_teams(self) -> None:
+        teams = sorted(self._workspaces.teams)
+        await self._listener.on_roll_call([Server(self.name, team) for team in teams])
 
     async def _check_install(self, team: str) -> None:
         if (workspace := await self._workspaces.reload(team)) is None:
@@ -164,8 +179,6 @@ class SlackConnection:
                 raise
             await self._listener.on_removed(workspace.server)
             await self._workspaces.remove(team)
-        else:
-            await self._listener.on_added(workspace.server)
 
     async def _follow_installs(self) -> None:
         while True:

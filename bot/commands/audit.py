@@ -7,7 +7,7 @@ import click
 from adapters.redis.store import RedisStore
 from bot.errors import Failure
 from bot.settings import load_settings
-from bot.wiring import open_redis
+from bot.wiring import read_redis
 from core.chat.words import count
 from core.house.audit import Audit, Statement
 from core.house.store import StoreUnavailable
@@ -33,7 +33,7 @@ def run() -> None:
 
 
 async def _audit() -> list[Statement]:
-    async with open_redis(load_settings()) as client:
+    async with read_redis(load_settings()) as client:
         try:
             return await Audit(RedisStore(client)).run()
         except StoreUnavailable as error:

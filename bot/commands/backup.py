@@ -10,14 +10,23 @@ from typing import IO
 
 import click
 
-from adapters.redis.archive import ArchiveWriter, BadArchive, read_archive
-from adapters.redis.backup import PATIENCE_SECONDS, read_store, survey
-from adapters.redis.checkup import check_format
+from adapters.redis.archive import (
+    ArchiveWriter,
+    BadArchive,
+    check_entries,
+    read_archive,
+    read_format,
+)
+from adapters.redis.backup import Backup
+from adapters.redis.checkup import check_scripts
+from adapters.redis.formats import FORMAT_KEY, format_of
+from adapters.redis.link import Link
 from adapters.redis.presence import presence
 from bot.errors import Failure
 from bot.progress import progress_bars
 from bot.settings import Settings, load_settings
-from bot.wiring import heed, reach_redis
+from bot.wiring import LONG_TIMEOUT_SECONDS, heed, reach_redis
+from core.house.store import StoreUnavailable
 
 
 def run(file: Path) -> None:
@@ -26,28 +35,37 @@ def run(file: Path) -> None:
 
 
 async def back_up(settings: Settings, path: Path) -> int:
+    with _replacing(path) as file:
+        await _write(settings, file)
+        with progress_bars() as bars:
+            try:
+                return check_entries(bars.track(read_archive(file), description="Checking"))
+            except BadArchive as error:
+                raise Failure(f"The new backup {error}, so nothing was saved.") from None
+
+
+async def _write(settings: Settings, file: IO[bytes]) -> None:
     # A store that is unfit to play on can still be saved: that is how to leave it.
-    async with reach_redis(settings, PATIENCE_SECONDS) as client, presence(client):
-        heed([await check_format(client)])
-        with (
-            _replacing(path) as file,
-            ArchiveWriter(file) as archive,
-            progress_bars() as progress,
-        ):
-            bar, count = progress.add_task("Saving", total=None), 0
-            found = await survey(client)
-            if not found.size:
-                # Most likely the wrong store, and the file may be last night's good backup.
+    async with reach_redis(settings, LONG_TIMEOUT_SECONDS) as client, presence(client):
+        heed([await check_scripts(client)])
+        link = Link(client)
+        stamp = await link.call("GET", FORMAT_KEY)
+        store_format = format_of(stamp)
+        with ArchiveWriter(file, store_format) as archive, progress_bars() as bars:
+            bar = bars.add_task("Saving", total=None)
+
+            def report(done: int, total: int) -> None:
+                bars.update(bar, completed=done, total=total)
+
+            try:
+                await Backup(link, store_format, archive, report).run()
+                if await link.call("GET", FORMAT_KEY) != stamp:
+                    raise StoreUnavailable("it was emptied or upgraded meanwhile")
+            except StoreUnavailable as error:
                 raise Failure(
-                    "The store holds no data of Upcard's, so nothing was saved.\n"
-                    "Check REDIS_URL and UPCARD_DATA_DIR."
-                )
-            progress.update(bar, total=found.size)
-            async for entry in read_store(client, found):
-                archive.write(entry)
-                count += 1
-                progress.advance(bar)
-    return count
+                    f"The store could not be copied whole: {error}.\n"
+                    "Nothing was saved, and any earlier backup is as it was. Try again later."
+                ) from None
 
 
 @contextmanager
@@ -62,7 +80,7 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
         with tempfile.TemporaryDirectory(prefix=".upcard-", dir=target.parent) as folder:
             draft = Path(folder, "backup")
             draft.touch(mode=0o600)
-            with draft.open("wb") as file:
+            with draft.open("w+b") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
@@ -73,5 +91,5 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
 
 def _is_backup(path: Path) -> bool:
     with path.open("rb") as file, suppress(BadArchive):
-        return next(read_archive(file), None) is not None
+        return bool(read_format(file))
     return False

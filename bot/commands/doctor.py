@@ -1,16 +1,27 @@
 """`upcard doctor`: what is right, what is wrong, and how to mend it."""
 
 import asyncio
+import math
 from collections.abc import AsyncIterator
 
 import click
 
-from adapters.redis.checkup import Note, check_format, check_memory, check_servers
+from adapters.redis.checkup import (
+    Note,
+    check_format,
+    check_memory,
+    check_scripts,
+    check_servers,
+    check_writes,
+)
+from adapters.redis.store import RedisStore
 from bot.errors import Failure
 from bot.logs import LogHold, start_logging
 from bot.platforms import check_platforms
 from bot.settings import Settings, load_settings, misspellings
 from bot.wiring import reach_redis
+from core.house.store import ServerStore
+from core.house.tenancy import in_utc
 
 
 def run() -> None:
@@ -44,11 +55,40 @@ async def _check_store(settings: Settings) -> list[Note]:
     try:
         async with reach_redis(settings) as client:
             notes = await check_servers(client) + await check_memory(client)
-            notes.append(await check_format(client))
+            notes.append(scripts := await check_scripts(client))
+            if not scripts.is_fatal:
+                notes.append(await check_format(client))
+            if not any(note.is_fatal for note in notes):  # Or it would fail for the same cause.
+                notes.append(await check_writes(client))
+            if not scripts.is_fatal:
+                notes += [note async for note in _check_deletions(RedisStore(client).servers)]
     except Failure as failure:
         cause, _, remedy = failure.message.partition("\n")
         return [Note(cause, remedy, is_fatal=True)]
     return [Note(f"The store is {settings.which_store}."), *notes]
+
+
+async def _check_deletions(servers: ServerStore) -> AsyncIterator[Note]:
+    times = {
+        server: delete_at
+        for platform in await servers.platforms()
+        for server, delete_at in (await servers.deletion_times(platform)).items()
+        if delete_at < math.inf
+    }
+    owners = await servers.applications(list(times))
+    for server in sorted(times, key=times.__getitem__):
+        if times[server] == -math.inf:
+            yield Note(f"The data of {server} is being deleted.", "A running bot finishes that.")
+            continue
+        text = f"The data of {server} is marked for deletion from {in_utc(times[server])}."
+        remedy = "The bot was removed from it. To keep the data, add the bot again."
+        if not owners[server]:
+            remedy = (
+                "An earlier release marked it. It stays until an application takes it as its own."
+            )
+        yield Note(text, remedy)
+    if not times:
+        yield Note("No server's data is marked for deletion.")
 
 
 def _show(note: Note) -> None:

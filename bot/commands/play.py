@@ -1,6 +1,7 @@
 """`upcard play`: blackjack in the terminal, on the same core and store as the bot."""
 
 import asyncio
+import re
 import secrets
 import signal
 import sys
@@ -10,6 +11,7 @@ from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 
 from adapters.redis.clock import RedisClock
+from adapters.redis.presence import watch_format
 from adapters.redis.store import RedisStore
 from adapters.terminal.channel import LOCAL, Channel
 from adapters.terminal.keyboard import Keyboard, Pipe
@@ -40,6 +42,7 @@ _WELCOME: tuple[Line, Line] = (
     [Bold("Upcard blackjack."), " Type ", Usage("join 50"), " to be dealt in."],
     [Usage("help"), " teaches the game, and ", Usage("quit"), " ends it."],
 )
+_THROWAWAY = re.compile("[0-9a-f]{16}")
 _ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
@@ -75,15 +78,19 @@ async def _play(settings: Settings, rules: Rules | None, top: tuple[Card, ...], 
         _on_signal(stop.set)  # From here on, there may be chips to settle first.
         clock = await RedisClock.start(client)
         timekeeping = asyncio.create_task(clock.keep())
+        watch = asyncio.create_task(watch_format(client))
+        watch.add_done_callback(lambda _: stop.set())
         cards = StackedCards(FAIR_CARDS, top) if top else FAIR_CARDS
         house = House(RedisStore(client), clock, cards)
-        await house.tenancy.delete_overdue(LOCAL.server.platform)
+        await _delete_leftovers(house)
         async with _throwaway(house) if top else nullcontext(LOCAL) as place:
             screen = Screen(sys.stdout, house.clock)
             if rules and (news := await _import_rules(house, place, rules)):
                 screen.show(Message([Text(news)], "House rules"))
             await _sit(house, place, screen, bots, stop)
         timekeeping.cancel()
+        if not watch.cancel():
+            watch.result()
 
 
 async def _sit(house: House, place: Place, screen: Screen, bots: int, stop: asyncio.Event) -> None:
@@ -123,11 +130,17 @@ def _pipe(screen: Screen) -> Keyboard:
 @asynccontextmanager
 async def _throwaway(house: House) -> AsyncIterator[Place]:
     server = Server(LOCAL.server.platform, secrets.token_hex(8))
-    await house.tenancy.removed(server)  # So that after a crash, a later run deletes it.
     try:
         yield LOCAL._replace(server=server)
     finally:
         await house.store.servers.delete(server)
+
+
+async def _delete_leftovers(house: House) -> None:
+    """The throwaway servers of runs that crashed. One that is in use is kept by its play."""
+    platform = LOCAL.server.platform
+    await house.tenancy.roll_call(platform, lambda each: bool(_THROWAWAY.fullmatch(each.id)), [])
+    await house.tenancy.delete_overdue(platform)
 
 
 async def _import_rules(house: House, place: Place, rules: Rules) -> list[Line]:

@@ -2,17 +2,18 @@
 
 import asyncio
 from pathlib import Path
+from typing import IO
 
 import click
 
-from adapters.redis.archive import BadArchive, read_archive
-from adapters.redis.backup import PATIENCE_SECONDS, replace_store
+from adapters.redis.archive import BadArchive, check_entries, read_archive, read_format
 from adapters.redis.checkup import check_servers
 from adapters.redis.reseed import reseeded
+from adapters.redis.restore import replace_store
 from bot.errors import Failure
 from bot.progress import progress_bars
 from bot.settings import Settings, load_settings
-from bot.wiring import heed, reach_redis
+from bot.wiring import LONG_TIMEOUT_SECONDS, heed, reach_redis
 from core.house.house import FAIR_CARDS
 
 
@@ -22,18 +23,29 @@ def run(file: Path, overwrite: bool) -> None:
 
 
 async def restore(settings: Settings, path: Path, *, overwrite: bool = False) -> int:
-    with path.open("rb") as file:
-        try:
-            with progress_bars() as bars:
-                count = sum(1 for _ in bars.track(read_archive(file), description="Checking"))
-        except BadArchive as error:
-            raise Failure(f"{path} {error}. Nothing was restored.") from None
-        except OSError as error:
-            raise Failure(f"Cannot read {path}: {error}. Nothing was restored.") from None
-        async with reach_redis(settings, PATIENCE_SECONDS) as client:
-            heed(await check_servers(client))
-            with progress_bars() as bars:
-                entries = bars.track(read_archive(file), count, description="Restoring")
-                fresh = (reseeded(entry, FAIR_CARDS) for entry in entries)
-                await replace_store(client, fresh, overwrite=overwrite)
+    try:
+        with path.open("rb") as file:
+            return await _restore(settings, file, overwrite=overwrite)
+    except BadArchive as error:
+        raise Failure(f"{path} {error}. Nothing was restored.") from None
+    except OSError as error:
+        raise Failure(f"Cannot read {path}: {error.strerror}. Nothing was restored.") from None
+
+
+async def _restore(settings: Settings, file: IO[bytes], *, overwrite: bool) -> int:
+    with progress_bars() as bars:
+        count = check_entries(bars.track(read_archive(file), description="Checking"))
+    store_format = read_format(file)
+    async with reach_redis(settings, LONG_TIMEOUT_SECONDS) as client:
+        heed(await check_servers(client))
+        with progress_bars() as bars:
+            entries = bars.track(read_archive(file), count, description="Restoring")
+            fresh = (reseeded(entry, FAIR_CARDS) for entry in entries)
+            try:
+                await replace_store(client, fresh, store_format, overwrite=overwrite)
+            except (BadArchive, OSError):
+                raise Failure(
+                    "The file changed, or could not be read again, so the restore is unfinished.\n"
+                    "Run it again with --overwrite."
+                ) from None
     return count

@@ -8,6 +8,7 @@ import sys
 from contextlib import AsyncExitStack
 
 from adapters.redis.clock import RedisClock
+from adapters.redis.presence import watch_format
 from adapters.redis.store import RedisStore
 from bot.errors import Failure
 from bot.health import Health
@@ -65,7 +66,7 @@ class Service:
         settings = self._settings
         client = await self._resources.enter_async_context(open_redis(settings))
         store, clock = RedisStore(client), await RedisClock.start(client)
-        self._duties.append(asyncio.create_task(clock.keep()))
+        self._duties += map(asyncio.create_task, (clock.keep(), watch_format(client)))
         metrics = PrometheusMeter()
         meter = metrics if settings.upcard_health_port else Meter()
         house = House(store, clock, meter=meter)

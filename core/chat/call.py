@@ -1,6 +1,6 @@
 """One interaction being served, with all that a command needs at hand."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -11,12 +11,13 @@ from core.chat.words import Declined, quoted
 from core.game.actions import Action
 from core.game.refusals import Refusal
 from core.game.rules import Rules
+from core.house.changes import Change
 from core.house.config import Config
 from core.house.desk import Request
 from core.house.house import House
 from core.house.place import Place, Server
+from core.house.planning import Played
 from core.house.store import AlreadyDone
-from core.house.tables import Played
 from core.odds.solver import Solution
 
 
@@ -57,7 +58,7 @@ class Call:
     async def solve(self, rules: Rules) -> Solution:
         if self.house.solutions.at_hand(rules) is None:
             await self.interaction.defer()
-        return await self.house.solutions.solve(rules)
+        return await self.house.solutions.solve(rules, self.person)
 
     async def act(self, action: Action) -> Played:
         """At this channel's table, which is then redrawn."""
@@ -65,20 +66,28 @@ class Call:
         await self.painter.show(played, self.interaction)
         return played
 
-    async def act_at(self, place: Place, action: Action, part: str) -> Played:
+    async def act_at(
+        self, place: Place, action: Action, part: str, along: Sequence[Change] = ()
+    ) -> Played:
         """At any of the server's tables, as one of several steps."""
         request = self.request._replace(place=place).part(f"{part}/{place.channel}")
-        played = await self.house.tables.act(request, action)
+        played = await self.house.tables.act(request, action, along)
         if played.draw:
             await self.painter.show(played)
         return played
 
-    async def act_everywhere(self, action: Action, part: str, also: Iterable[Place] = ()) -> None:
+    async def act_everywhere(
+        self,
+        action: Action,
+        part: str,
+        also: Iterable[Place] = (),
+        along: Callable[[Place], Change] | None = None,
+    ) -> None:
         """At each open table of the server that will have it."""
         places = [*also, *await self.house.store.tables.open_places(self.server)]
         for place in {place.channel: place for place in places}.values():
             with suppress(Refusal, AlreadyDone):
-                await self.act_at(place, action, part)
+                await self.act_at(place, action, part, [along(place)] if along else [])
 
     async def reply(self, message: Message) -> None:
         await self.interaction.reply(message)
@@ -95,10 +104,14 @@ class Call:
             raise Declined(f"{quoted(typed)} is not a person. Type @ and pick their name.")
         return people[0]
 
-    async def check_admin(self) -> None:
+    async def is_admin(self) -> bool:
+        """Managers count."""
         rights = await self.interaction.rights()
         if rights.is_admin:
-            return
+            return True
         access = (await self.config()).access
-        if self.person not in access.managers and rights.roles.isdisjoint(access.manager_roles):
+        return self.person in access.managers or not rights.roles.isdisjoint(access.manager_roles)
+
+    async def check_admin(self) -> None:
+        if not await self.is_admin():
             raise NotAdmin("Only this server's admins, and managers whom they name, can do that.")

@@ -4,7 +4,7 @@ import asyncio
 import inspect
 import logging
 import secrets
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from functools import cache
 
@@ -15,6 +15,7 @@ from core.chat.painter import Painter
 from core.chat.platform import Interaction, Platform, Undelivered
 from core.chat.rations import COSTLY, Rations
 from core.chat.refusal_words import explain, how_to_get_chips
+from core.chat.roll import Roll
 from core.chat.routes import Handler, Route
 from core.chat.sweeper import Sweeper
 from core.chat.typed import checked, parse_line
@@ -22,20 +23,23 @@ from core.chat.words import Declined
 from core.game.refusals import Refusal, ShortOfChips, StaleDecision
 from core.house.house import House
 from core.house.place import Server
-from core.house.store import AlreadyDone, StoreUnavailable, UnreadableTable
+from core.house.store import AlreadyDone, ServerPaused, StoreUnavailable, UnreadableTable
 
 log = logging.getLogger(__name__)
 
 DEFER_SECONDS = 1.5
 """Half of what both platforms allow for a first answer."""
 DRAIN_SECONDS = 8
-_OUTAGE_TRIES, _OUTAGE_PAUSE_SECONDS = 720, 5
 
 Routed = tuple[Route, Mapping[str, str], Sequence[str]]
 """Where an interaction goes, with its values and the parts of its control's id."""
 
 _DONE = say("Done.")
 _PLATFORM_AWAY = say("The chat was slow to answer me. Check that it went through, or try again.")
+_PAUSED = say(
+    "Play is paused while this server's chips are backed up. The clocks are stopped, "
+    "so nobody loses a turn. Please try again in a moment."
+)
 _STORE_AWAY = say(
     "The dealer can't reach the chips right now. None are lost, and play resumes by itself. "
     "Check the table before you try again, in case that went through."
@@ -49,14 +53,15 @@ class Chat:
         self._house = house
         self._platform = platform
         self._painter = Painter(house, platform)
+        self._roll = Roll(house.tenancy, platform)
         self._rations = Rations() if platform.is_rationed else None
         self._in_flight: set[asyncio.Future[None]] = set()
         self._is_draining = False
         self.sweeper = Sweeper(house, platform, self._painter)
 
     async def run(self) -> None:
-        """Fire timers until cancelled."""
-        await self.sweeper.run()
+        """Fire timers, and delete the servers that are overdue, until cancelled."""
+        await asyncio.gather(self.sweeper.run(), self._roll.keep_deleting())
 
     async def settled(self) -> None:
         """Wait until every interaction so far is answered and every table drawn."""
@@ -102,14 +107,13 @@ class Chat:
         await self._answer(interaction, route)
 
     async def on_added(self, server: Server) -> None:
-        await _persist(lambda: self._house.tenancy.added(server))
+        await self._roll.added(server)
 
     async def on_removed(self, server: Server) -> None:
-        await _persist(lambda: self._house.tenancy.removed(server))
+        await self._roll.removed(server)
 
     async def on_roll_call(self, present: Sequence[Server]) -> None:
-        name, serves = self._platform.name, self._platform.serves
-        await _persist(lambda: self._house.tenancy.roll_call(name, serves, present))
+        await self._roll.call(present)
 
     async def _answer(self, interaction: Interaction, route: Callable[[], Routed]) -> None:
         loop = asyncio.get_running_loop()
@@ -148,6 +152,8 @@ class Chat:
             self._house.meter.refused(self._platform.name, type(refusal).__name__)
             field = refusal.field if isinstance(refusal, Declined) else None
             await interaction.refuse(Message([Text(await self._why(refusal, interaction))]), field)
+        except ServerPaused:
+            await interaction.refuse(_PAUSED)
         except StoreUnavailable as error:
             log.warning("The store is unavailable: %s", error)
             await interaction.refuse(_STORE_AWAY)
@@ -155,7 +161,8 @@ class Chat:
             await interaction.refuse(say("This table is damaged. ", Usage("join"), " replaces it."))
         except Exception:
             reference = secrets.token_hex(4)
-            log.exception("An interaction failed", extra={"reference": reference})
+            where = {"server": str(interaction.place.server), "channel": interaction.place.channel}
+            log.exception("An interaction failed", extra={"reference": reference, **where})
             problem = "Something went wrong. Your chips are safe. The operator can look up "
             await interaction.refuse(say(problem, Code(reference), "."))
 
@@ -184,16 +191,6 @@ class Chat:
                 )
                 lines.append(how_to_get_chips(*found, self._house.clock()))
         return lines
-
-
-async def _persist(note: Callable[[], Awaitable[None]]) -> None:
-    """A platform tells only once that the bot was added or removed, so outlast an outage."""
-    for _ in range(_OUTAGE_TRIES):
-        with suppress(StoreUnavailable):
-            await note()
-            return
-        await asyncio.sleep(_OUTAGE_PAUSE_SECONDS)
-    log.error("The store was away too long to note which servers the bot is in")
 
 
 @cache

@@ -17,12 +17,14 @@ from core.chat.platform import ChannelClosed, Interaction, MessageGone, Platform
 from core.chat.table_buttons import encode_decision
 from core.chat.table_message import ping_message, table_message
 from core.game.actions import Close
+from core.game.seats import is_bot
+from core.game.view import RoundView
 from core.house.desk import Request
 from core.house.house import House
 from core.house.place import Place
-from core.house.refusals import Busy, NoTable
+from core.house.planning import Played, Snapshot
+from core.house.refusals import Busy, NoTable, TableSetAside
 from core.house.store import StoreUnavailable, UnreadableTable
-from core.house.tables import Played, Snapshot
 
 log = logging.getLogger(__name__)
 
@@ -55,10 +57,14 @@ class Painter:
         self._platform = platform
         self._redraws: dict[Place, _Redraw] = {}
         self._tidying: set[asyncio.Task[None]] = set()
+        self._waking: dict[Place, asyncio.Task[None]] = {}
 
     async def show(self, played: Played, interaction: Interaction | None = None) -> None:
         """Draw a change: as the answer to a click on the table, or else in the background."""
         table, past = played.table, played.left_behind
+        place, round_ = table.place, table.view.round
+        if round_ and any(map(is_bot, table.waiting_for)) and place not in self._waking:
+            self._waking[place] = asyncio.create_task(self._show_bots(place, round_))
         try:
             if interaction and past and _is_on(past, interaction):
                 await interaction.replace(table_message(past, is_past=True))
@@ -71,9 +77,9 @@ class Painter:
                 if await self._confirm(table, [played.draw]):
                     return
         except (Undelivered, StoreUnavailable):
-            self.redraw(table.place)  # The failed draw may land yet, so it stays under way.
+            self.redraw(place)  # The failed draw may land yet, so it stays under way.
         else:
-            self.redraw(table.place, instead_of=played.draw)
+            self.redraw(place, instead_of=played.draw)
 
     def redraw(self, place: Place, *, repost: bool = False, instead_of: str = "") -> None:
         """Calls are merged: one task a table draws whatever is newest when its turn comes."""
@@ -91,8 +97,23 @@ class Painter:
         return await asyncio.shield(redraw.task) if redraw else True
 
     async def finish(self) -> None:
-        while tasks := [*(redraw.task for redraw in self._redraws.values()), *self._tidying]:
+        while tasks := [
+            *(redraw.task for redraw in self._redraws.values()),
+            *self._tidying,
+            *self._waking.values(),
+        ]:
             await asyncio.wait(tasks)
+
+    async def _show_bots(self, place: Place, round_: RoundView) -> None:
+        """They are waiting for a solve. After a failure, the turn's timer finds them."""
+        try:
+            played = await self._house.tables.wake_bots(place, round_)
+        except Exception as error:
+            _log_failure("The bots could not move", place, error)
+            return
+        finally:
+            del self._waking[place]
+        await self.show(played)
 
     async def _paint(self, place: Place) -> bool:
         """After a failure the table's timer is still set, and a sweeper tries again."""
@@ -101,9 +122,7 @@ class Painter:
             while not await self._draw_newest(place, redraw) or redraw.again:
                 pass
         except Exception as error:
-            is_bug = not isinstance(error, Undelivered | Busy | StoreUnavailable | UnreadableTable)
-            where = {"server": str(place.server), "channel": place.channel}
-            log.warning("A redraw failed: %r", error, exc_info=is_bug, extra=where)
+            _log_failure("A redraw failed", place, error)
         finally:
             del self._redraws[place]
         return not redraw.was_barred
@@ -160,7 +179,7 @@ class Painter:
 
     async def _update_ping(self, table: Snapshot) -> bool:
         place, view, old = table.place, table.view, table.posted
-        wanted = encode_decision(view.decision) if view.nudged else ""
+        wanted = encode_decision(view.decision) if table.people_to_ping else ""
         if old.ping_for == wanted:
             return True
         # Claimed before it is sent, so that nobody is pinged twice.
@@ -169,9 +188,8 @@ class Painter:
             return False
         if old.ping_id:
             await self._delete(place, old.ping_id)
-        if wanted and view.round:
-            ping = ping_message(table, view.round)
-            ping_id = await self._platform.post(place, ping, _key(table, "ping"))
+        if wanted:
+            ping_id = await self._platform.post(place, ping_message(table), _key(table, "ping"))
             if not await self._tables.swap_posted(
                 place, claimed, claimed._replace(ping_id=ping_id)
             ):
@@ -192,10 +210,16 @@ class Painter:
         """Nobody can see this table, so its hands stand and its other bets go back."""
         if table.view.is_closed:
             return await self._tables.mark_drawn(table.place, redraw.draws, table.version, None)
-        with suppress(NoTable):
+        with suppress(NoTable, TableSetAside):
             request = Request(secrets.token_hex(8), table.place)
             redraw.merged.append((await self._house.tables.act(request, Close())).draw)
         return False  # The bot may be let back in by now, so the closed table gets one try.
+
+
+def _log_failure(what: str, place: Place, error: Exception) -> None:
+    is_bug = not isinstance(error, Undelivered | Busy | StoreUnavailable | UnreadableTable)
+    where = {"server": str(place.server), "channel": place.channel}
+    log.warning("%s: %r", what, error, exc_info=is_bug, extra=where)
 
 
 def _is_on(table: Snapshot, interaction: Interaction) -> bool:

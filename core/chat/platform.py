@@ -1,7 +1,7 @@
 """What an adapter owes the chat. Nothing here holds a rule, a word or a sum."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from core.chat.form import Form
 from core.chat.message import Mention, Message
@@ -97,6 +97,18 @@ class Platform(Protocol):
     async def delete(self, place: Place, message_id: str) -> None: ...
 
 
+@runtime_checkable
+class Tenant(Protocol):
+    """A `Platform` on which several bots may share a store. Without this, all count as one."""
+
+    @property
+    def application(self) -> str:
+        """Who the bot is, the same at every start. It is asked only once it has logged in."""
+
+    def has_left(self, server: Server) -> bool:
+        """Whether this process knows, right now, that the bot is not in that server."""
+
+
 class Listener(Protocol):
     """The chat, as an adapter calls it. It answers every interaction, and raises nothing."""
 
@@ -120,7 +132,10 @@ class Listener(Protocol):
         """The bot was removed from this server. An outage is no removal."""
 
     async def on_roll_call(self, present: Sequence[Server]) -> None:
-        """All of the bot's servers among those that this process serves. It has left the rest."""
+        """All of the bot's servers among those that this process serves. It has left the rest.
+
+        No data is deleted before this.
+        """
 
 
 class CannotConnect(Exception):

@@ -56,6 +56,11 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Line]] = {
     game.NoSuchSideBet: lambda r: [f"This table does not offer the {r.side_bet} side bet."],
     house.Busy: lambda _: ["The dealer is too busy right now. Please try again in a moment."],
     house.NoTable: lambda _: ["No table is open here. ", Usage("join"), " opens one."],
+    house.TableSetAside: lambda _: [
+        "This table was damaged, so its round is void and every stake has gone back. ",
+        Usage("join"),
+        " opens a new one.",
+    ],
     house.NoHints: lambda _: ["Hints are off at this table."],
     house.NoDaily: lambda _: ["There are no daily chips on this server. An admin can grant some."],
     house.NoGifts: lambda _: ["Gifts are off on this server."],

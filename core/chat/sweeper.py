@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import secrets
-from contextlib import suppress
 
 from core.chat.painter import Painter
 from core.chat.platform import Platform
@@ -12,7 +11,7 @@ from core.house.desk import Request
 from core.house.house import House
 from core.house.place import Place
 from core.house.refusals import Busy
-from core.house.store import StoreUnavailable
+from core.house.store import ServerPaused, StoreUnavailable
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +19,6 @@ SWEEP_SECONDS = 0.5
 CLAIM_SECONDS = 5
 OUTAGE_SECONDS = 10
 """A deadline found this late was missed by the bot, so it is not held against the player."""
-_DELETION_SECONDS = 3600
 _AT_ONCE = 8
 
 
@@ -34,7 +32,9 @@ class Sweeper:
 
     async def run(self) -> None:
         self._awake_since = self._house.clock()
-        await asyncio.gather(self._keep_sweeping(), self._keep_deleting())
+        while True:
+            await self.sweep()
+            await asyncio.sleep(SWEEP_SECONDS)
 
     async def sweep(self) -> None:
         try:
@@ -63,21 +63,10 @@ class Sweeper:
                 house.meter.fired_timer(now - due_at)
                 played = await house.tables.act(Request(secrets.token_hex(8), place), tick)
                 await self._painter.show(played)
+        except (Busy, ServerPaused):
+            pass  # The claim runs out, and the timer fires again.
         except StoreUnavailable:
             self._awake_since = house.clock()
-        except Busy:
-            pass  # The claim runs out, and the timer fires again.
         except Exception:
             where = {"server": str(place.server), "channel": place.channel}
             log.exception("A timer failed", extra=where)
-
-    async def _keep_sweeping(self) -> None:
-        while True:
-            await self.sweep()
-            await asyncio.sleep(SWEEP_SECONDS)
-
-    async def _keep_deleting(self) -> None:
-        while True:
-            with suppress(StoreUnavailable):
-                await self._house.tenancy.delete_overdue(self._platform.name)
-            await asyncio.sleep(_DELETION_SECONDS)

@@ -29,7 +29,7 @@ from core.game.settlement import Outcome
 from core.game.shuffle import fingerprint, short_hash
 from core.game.side_bets import INSURANCE_PAYS
 from core.game.view import RoundView, SpotView, TableView
-from core.house.tables import Snapshot
+from core.house.planning import Snapshot
 
 _REASONS: Mapping[str, str] = {
     Outcome.DEALER_BLACKJACK: " to blackjack",
@@ -62,8 +62,8 @@ def table_message(table: Snapshot, *, is_past: bool = False) -> Message:
     return Message(blocks, title, summary, controls=[] if is_past else buttons_for(view))
 
 
-def ping_message(table: Snapshot, round_: RoundView) -> Message:
-    people = [spot.player for spot in round_.spots if spot.moves]
+def ping_message(table: Snapshot) -> Message:
+    people = table.people_to_ping
     link = Link("the table", table.place, table.posted.message_id)
     line = [*joined([name_of(person) for person in people]), ", ", link, " is waiting for you."]
     return Message([Text([line])], notify=people)

@@ -63,7 +63,7 @@ class Leave:
 
 @dataclass(slots=True)
 class ClearResult:
-    """Take a finished round off the table if it names this player, who is to be forgotten."""
+    """Take off the table whatever still names this player, who is to be forgotten."""
 
     player: str
 
@@ -74,6 +74,13 @@ class Tick:
 
     awake_since: float = 0
     """A deadline before this passed while nobody could act, so it starts afresh."""
+
+
+@dataclass(slots=True)
+class RestartClock:
+    """Nobody could act until `at`, so a wait that began earlier begins then."""
+
+    at: float
 
 
 @dataclass(slots=True)
@@ -94,6 +101,7 @@ Action = (
     | Leave
     | ClearResult
     | Tick
+    | RestartClock
     | ChangeRules
     | Close
 )

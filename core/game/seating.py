@@ -12,6 +12,7 @@ from core.game.seats import Seat, is_bot
 from core.game.state import IDLE_SECONDS, TableState
 
 _STRIKES_TO_LOSE_SEAT = 2
+_MOST_AWAY = 50
 
 
 @dataclass(slots=True)
@@ -31,7 +32,7 @@ class Seating:
                 if yielding is None:
                     raise refusals.TableFull
                 self.unseat(yielding)
-            seat = Seat(player, self.now)
+            seat = Seat(player, self.now, strikes=state.strikes_away.pop(player, 0))
             state.seats.append(seat)
             self.events.append(Seated(player))
         seat.sat_out = False
@@ -44,6 +45,7 @@ class Seating:
     def unseat(self, seat: Seat) -> None:
         self._return_bet(seat)
         self.state.seats.remove(seat)
+        self._keep_strikes(seat.player, seat.strikes)
 
     def free_idle_seats(self) -> None:
         for seat in self.state.people:
@@ -104,13 +106,25 @@ class Seating:
     def end_round(self, round_: Round) -> None:
         state = self.state
         state.active_at, state.waiting_since, state.nudged = self.now, None, False
+        for spot in round_.spots:
+            if seat := state.seat_of(spot.player):
+                seat.strikes = _strikes_after(spot, seat.strikes)
+            else:
+                strikes = state.strikes_away.pop(spot.player, 0)
+                self._keep_strikes(spot.player, _strikes_after(spot, strikes))
         for seat in list(state.seats):
             seat.active_at = self.now
-            if spot := round_.spot_of(seat.player):
-                seat.strikes = seat.strikes + 1 if spot.absence == "timeout" else 0
             if seat.strikes >= _STRIKES_TO_LOSE_SEAT:
                 self.unseat(seat)
         self._time_betting()
+
+    def _keep_strikes(self, player: str, strikes: int) -> None:
+        """Losing the seat settles them; getting up does not."""
+        away = self.state.strikes_away
+        if 0 < strikes < _STRIKES_TO_LOSE_SEAT:
+            away[player] = strikes
+        if len(away) > _MOST_AWAY:
+            del away[next(iter(away))]
 
     def _first_to_give_way(self) -> Seat | None:
         """The newest bot, or else the newest person who sat out."""
@@ -148,3 +162,8 @@ class Seating:
             state.waiting_since = None
         elif state.waiting_since is None:
             state.waiting_since = self.now
+
+
+def _strikes_after(spot: Spot, strikes: int) -> int:
+    """Only a round that is played out clears them."""
+    return strikes + (spot.absence == "timeout") if spot.absence else 0

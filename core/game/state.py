@@ -32,6 +32,8 @@ class TableState:
     """When the first bet came, or the offers or the turn began."""
     nudged: bool = False
     """Half of that time is used, and whoever is holding things up should hear of it."""
+    strikes_away: dict[str, int] = field(default_factory=dict)
+    """Those of people who have got up, which they find again when they sit down."""
 
     @classmethod
     def new(cls, table_id: str, rules: Rules, cards: CardSource) -> "TableState":

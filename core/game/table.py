@@ -32,7 +32,7 @@ class Table:
         self._now = 0.0
         self._rules_changed_at: float | None = None
 
-    def apply(self, action: Action, now: float, funds: int = 0) -> list[Event]:
+    def apply(self, action: Action, now: float, funds: int = 0) -> list[Event]:  # noqa: C901
         """Do it or raise a `Refusal`. `funds` are the free chips of the player who acts."""
         self._events, self._now = [], now
         match action:
@@ -58,6 +58,8 @@ class Table:
                 self._clear_result(action.player)
             case actions.Tick():
                 self._tick(action.awake_since)
+            case actions.RestartClock():
+                self._resume(action.at)
             case actions.ChangeRules():
                 self._change_rules(action.rules)
             case actions.Close():
@@ -111,9 +113,11 @@ class Table:
 
     def _clear_result(self, player: str) -> None:
         state = self.state
-        if state.live_round or not (state.round and state.round.spot_of(player)):
+        if state.round and not state.live_round and state.round.spot_of(player):
+            state.open_next_round()
+        elif player not in state.strikes_away:
             raise refusals.NoHand
-        state.open_next_round()
+        state.strikes_away.pop(player, None)
 
     def _tick(self, awake_since: float) -> None:
         state = self.state
@@ -150,6 +154,7 @@ class Table:
         while round_ := state.live_round:
             self._excuse(round_, round_.waiting_for()[0])
         self._retire_shoe()
+        state.strikes_away.clear()
         state.is_closed = True
         state.closings += 1
 
@@ -189,6 +194,10 @@ class Table:
 
     def _restart_clock(self) -> None:
         self.state.waiting_since, self.state.nudged = self._now, False
+
+    def _resume(self, at: float) -> None:
+        if self.state.waiting_since is not None and self.state.waiting_since < at:
+            self.state.waiting_since = min(at, self._now)
 
     def _end_round(self, round_: Round) -> None:
         state, shoe = self.state, self.state.shoe

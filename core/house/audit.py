@@ -1,15 +1,20 @@
 """Checks that every chip is accounted for. It only reads, and play may go on meanwhile."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.game.seats import is_bot
+from core.game.actions import Close
+from core.game.state import TableState
+from core.game.table import Table
+from core.game.view import view_of
 from core.house.ledger import LEDGER_LINES, LedgerLine
 from core.house.person import Person
 from core.house.place import Server
+from core.house.planning import PROPS, people_stakes
 from core.house.store import Holdings, Store, UnreadableLedger
 
 
@@ -37,7 +42,8 @@ class Audit:
         return [
             await self.check(server)
             for platform in await servers.platforms()
-            for server in sorted(await servers.deletion_times(platform))
+            for server, delete_at in sorted((await servers.deletion_times(platform)).items())
+            if delete_at > -math.inf  # Or it is half deleted.
         ]
 
     async def check(self, server: Server) -> Statement:
@@ -45,13 +51,20 @@ class Audit:
         books = self.store.books
         held = await books.holdings(server)
         found = list(_check_tables(held))
-        # Someone whose wallet has vanished still has a rank, or stakes.
+        # Someone whose wallet has vanished still has a rank, stakes, or a gift in another's ledger.
         ranked = await books.standings(server, "richest", "", now=0, top=len(held.wallets) + 100)
-        for person in sorted({*held.wallets, *held.staked, *dict(ranked.top)}):
+        named = {*held.wallets, *held.staked, *dict(ranked.top)}
+        people = sorted(named)
+        for whose in people:
             try:
-                found += _check_ledger(*await books.ledger(server, person))
+                person, lines = await books.ledger(server, whose)
             except UnreadableLedger:
-                found.append(Discrepancy(f"wallet of {person}", "has an unreadable ledger"))
+                found.append(Discrepancy(f"wallet of {whose}", "has an unreadable ledger"))
+                continue
+            found += _check_ledger(person, lines)
+            partners = {about for line in lines if (about := line.movement.about)} - named
+            named |= partners
+            people += sorted(partners)
         in_wallets = sum(held.wallets.values())
         on_tables = sum(sum(stakes.values()) for stakes in held.stakes.values())
         if held.house + in_wallets + on_tables:
@@ -70,7 +83,13 @@ def _check_tables(held: Holdings) -> Iterator[Discrepancy]:
         if state is None:
             yield Discrepancy(f"table in {channel}", "cannot be read")
             continue
-        lying = {player: chips for player, chips in state.stakes().items() if not is_bot(player)}
+        try:
+            lying = people_stakes(state)
+            _play_out(state)
+        except Exception as error:
+            problem = f"cannot be played out ({type(error).__name__})"
+            yield Discrepancy(f"table in {channel}", problem)
+            continue
         for person in sorted(booked.keys() | lying.keys()):
             if (chips := lying.get(person, 0)) != (on_books := booked.get(person, 0)):
                 problem = f"holds {chips:,} of {person}, but the books say {on_books:,}"
@@ -79,6 +98,12 @@ def _check_tables(held: Holdings) -> Iterator[Discrepancy]:
         if (staked := held.staked.get(person, 0)) != totals[person]:
             problem = f"come to {totals[person]:,}, but their total is kept as {staked:,}"
             yield Discrepancy(f"stakes of {person}", problem)
+
+
+def _play_out(state: TableState) -> None:
+    """As its timers would in the end. The state is the audit's own copy."""
+    view_of(state)
+    Table(state, PROPS).apply(Close(), state.due_at or 0)
 
 
 def _check_ledger(person: Person, newest_first: list[LedgerLine]) -> Iterator[Discrepancy]:

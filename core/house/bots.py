@@ -1,35 +1,30 @@
 """Computer players. They see what a person sees, and act within the commit that reaches them."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from core.game.actions import PlaceBet, Play
 from core.game.bets import Amounts
 from core.game.events import Event
+from core.game.round import Round, Spot
 from core.game.rules import MAX_BET, Rules
 from core.game.seats import is_bot, parse_bot_id
 from core.game.table import Table
 from core.odds.solver import Solution
 from core.odds.strategies import STRATEGIES
 
-
-@dataclass
-class Unsolved(Exception):
-    """A bot must move under rules that are not solved yet. Solve them with no lock held."""
-
-    rules: Rules
+SolutionFor = Callable[[Rules], Solution | None]
 
 
-def let_bots_act(
-    table: Table, now: float, solution_for: Callable[[Rules], Solution | None]
-) -> Iterator[Event]:
+def bot_to_move(round_: Round) -> Spot | None:
+    return next((spot for spot in round_.waiting_for() if is_bot(spot.player)), None)
+
+
+def let_bots_act(table: Table, now: float, solution_for: SolutionFor) -> Iterator[Event]:
+    """Under rules that are not solved yet they keep their turn, since no move waits for a solve."""
     state = table.state
     while round_ := state.live_round:
-        spot = next((spot for spot in round_.waiting_for() if is_bot(spot.player)), None)
-        if spot is None:
+        if not ((spot := bot_to_move(round_)) and (solution := solution_for(round_.rules))):
             return
-        if (solution := solution_for(round_.rules)) is None:
-            raise Unsolved(round_.rules)
         strategy = STRATEGIES[parse_bot_id(spot.player)[0]]
         move = strategy.move(round_.situation(spot, MAX_BET), solution)
         yield from table.apply(Play(spot.player, move), now, MAX_BET)

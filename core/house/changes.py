@@ -1,7 +1,7 @@
 """What a commit can hold. The store applies a list of these whole, or not at all."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from core.game.records import RetiredShoe, RoundRecord
@@ -52,6 +52,13 @@ class SaveRound:
 
 
 @dataclass(slots=True)
+class HideBalances:
+    """Shows a table's last result without the wallets that it left, which are about to change."""
+
+    place: Place
+
+
+@dataclass(slots=True)
 class AddGrades:
     """Adds to a person's tallies and ranks their accuracy, unless they have been forgotten."""
 
@@ -92,11 +99,24 @@ class SaveConfig:
 class AdminAct:
     time: float
     admin: str
+    """Empty once they are forgotten, as is their place in a list of managers."""
     act: str
     changed: Differences = field(default_factory=dict)
     about: str | None = None
     channel: str | None = None
     note: str = ""
+
+    def without(self, person: str, *, as_admin: bool) -> "AdminAct":
+        changed = dict(self.changed)
+        if lists := changed.get("managers"):
+            old, new = (["" if each == person else each for each in ids] for ids in lists)
+            changed["managers"] = old, new
+        return replace(
+            self,
+            admin="" if as_admin and self.admin == person else self.admin,
+            changed=changed,
+            about=None if self.about == person else self.about,
+        )
 
 
 @dataclass(slots=True)
@@ -111,11 +131,17 @@ class ErasePerson:
     person: str
 
 
+@dataclass(slots=True)
+class KeepServer:
+    """Somebody is playing, which calls off any deletion of the server's data."""
+
+
 Change = (
     Movement
     | SaveTable
     | SetTableAside
     | SaveRound
+    | HideBalances
     | AddGrades
     | SaveShoe
     | ExpectChips
@@ -124,6 +150,7 @@ Change = (
     | AdminAct
     | ClearStats
     | ErasePerson
+    | KeepServer
 )
 
 

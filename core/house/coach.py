@@ -10,17 +10,19 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from core.game.events import RoundEnded
-from core.game.hand import total_of
+from core.game.hand import Hand, total_of
 from core.game.log import Decided, Wagered
-from core.game.moves import Move, full_insurance
+from core.game.moves import Move, Situation, full_insurance, legal_moves
 from core.game.records import RoundRecord
+from core.game.rules import Rules
 from core.game.seats import is_bot
 from core.house.changes import AddGrades
 from core.house.desk import Clock
 from core.house.place import Server
+from core.house.queues import keep_trying
 from core.house.refusals import Busy
 from core.house.solutions import Solutions
-from core.house.store import Store, StoreUnavailable
+from core.house.store import ServerPaused, Store, StoreUnavailable
 from core.odds import pit
 from core.odds.counting import true_count
 from core.odds.solver import Solution
@@ -50,10 +52,12 @@ class Habit(NamedTuple):
 
 class Report(NamedTuple):
     decisions: int
-    """Those made without a hint."""
+    """Those that the player made, without a hint."""
     correct: int
     edge_cost: float
     mistakes_cost: float
+    absence_cost: float
+    """Of the hands that the table stood for the player."""
     habits: list[tuple[Habit, float]]
     """Costliest first."""
 
@@ -95,6 +99,7 @@ class Coach:
             correct=int(tallies["correct"]),
             edge_cost=tallies["edge_cost"],
             mistakes_cost=tallies["mistakes_cost"],
+            absence_cost=tallies["absence_cost"],
             habits=sorted(habits, key=lambda habit: -habit[1]),
         )
 
@@ -108,9 +113,15 @@ class Coach:
         }
 
     async def _grade(self, server: Server, ended: RoundEnded) -> None:
-        try:
-            grades = _everyones_grades(ended, await self.solutions.solve(ended.record.rules))
+        person = next((player for player in ended.players if not is_bot(player)), "")
+
+        async def grade() -> None:
+            solution = await self.solutions.solve(ended.record.rules, person)
+            grades = _everyones_grades(ended, solution)
             await self.store.commit(server, secrets.token_hex(8), self.clock(), grades)
+
+        try:
+            await keep_trying(grade, Busy, ServerPaused)
         except Exception as error:
             is_bug = not isinstance(error, Busy | StoreUnavailable)
             log.warning("A round went ungraded", exc_info=is_bug, extra={"server": str(server)})
@@ -128,7 +139,7 @@ def _grades(record: RoundRecord, seat: int, solution: Solution) -> list[Grade]:
     grades = []
     for entry in record.log:
         if type(entry) is Decided and entry.seat == seat:
-            values, bet = solution.values(entry.situation), entry.situation.bet
+            values, bet = solution.values(_faced(entry, record.rules)), entry.situation.bet
             best = next(iter(values))
             value = values[entry.move]
             if entry.move is Move.INSURE:
@@ -143,6 +154,15 @@ def _grades(record: RoundRecord, seat: int, solution: Solution) -> list[Grade]:
     return grades
 
 
+def _faced(decided: Decided, rules: Rules) -> Situation:
+    """The table knows no wallet when it decides for someone, so its record has only free moves."""
+    seen = decided.situation
+    if not decided.absence or seen.is_offer:
+        return seen
+    hand = Hand(seen.cards, seen.bet, from_split=seen.hands > 1)
+    return replace(seen, moves=legal_moves(hand, seen.hands, rules))
+
+
 def _tallies(ended: RoundEnded, seat: int, solution: Solution) -> dict[str, float]:
     record = ended.record
     bet = next(e.bet.main for e in record.log if type(e) is Wagered and e.seat == seat)
@@ -150,6 +170,9 @@ def _tallies(ended: RoundEnded, seat: int, solution: Solution) -> dict[str, floa
     tallies = defaultdict(float, {f"pit:{name}": value for name, value in seen.items()})
     tallies["edge_cost"] = solution.house_edge * bet
     for grade in _grades(record, seat, solution):
+        if grade.decided.absence:
+            tallies["absence_cost"] += grade.cost
+            continue
         if not grade.decided.hinted:
             tallies["decisions"] += 1
             tallies["correct"] += not grade.cost

@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from core.house.changes import Change
+from core.house.changes import Change, KeepServer
 from core.house.place import Place
 from core.house.queues import Queues
-from core.house.store import Conflict, Store
+from core.house.store import Conflict, ServerPaused, Store
 
 T = TypeVar("T")
 Clock = Callable[[], float]
@@ -42,7 +42,9 @@ class Desk:
                 answer, changes = await decide(now)
                 try:
                     if changes:
-                        await self.store.commit(server, request.id, now, changes)
+                        await self.store.commit(server, request.id, now, [*changes, KeepServer()])
                     return answer
                 except Conflict:
                     await patience.pause()
+                except ServerPaused as paused:
+                    await patience.wait_out(paused)

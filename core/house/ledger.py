@@ -10,6 +10,11 @@ from core.game.seats import is_bot
 
 LEDGER_LINES = 1000
 """How many of each person's newest lines are kept."""
+LASTING = {"gift": "gifts", "admin": "corrections", "reset": "corrections"}
+"""By the first word of their reason, the lines that outlast those, and with which they are kept.
+
+Of each kind the `LEDGER_LINES` largest stay, so no flood of small ones can hide a large one.
+"""
 
 Account = Literal["wallet", "table", "house"]
 
@@ -32,6 +37,11 @@ class Movement:
     """The other party to a gift."""
     round: int = 0
     """Set from the deal on."""
+
+    @property
+    def is_own_doing(self) -> bool:
+        """Only this gets a person ranked. Others can open their wallet without their knowing."""
+        return bool(self.channel) or self.reason in ("daily", "gift to")
 
     def change_in(self, account: Account) -> int:
         return self.amount * ((self.target == account) - (self.source == account))

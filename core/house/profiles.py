@@ -32,7 +32,8 @@ class Profiles:
         await self._edit(request, lambda profile, _: replace(profile, phrase_hash=digest))
         return digest
 
-    async def forget(self, request: Request) -> None:
+    async def forget(self, request: Request, *, is_in_office: bool = False) -> None:
+        """Someone who still runs the house stays named beside what they did with it."""
         books, server = self.desk.store.books, request.place.server
 
         async def decide(now: float) -> tuple[None, list[Change]]:
@@ -50,7 +51,7 @@ class Profiles:
             ]
 
         await self.desk.transact(request, decide)
-        await books.unname(server, request.person)
+        await books.unname(server, request.person, as_admin=not is_in_office)
 
     async def _edit(self, request: Request, edit: Callable[[Profile, float], Profile]) -> Profile:
         async def decide(now: float) -> tuple[Profile, list[Change]]:

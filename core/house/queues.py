@@ -3,10 +3,14 @@
 import asyncio
 import random
 from collections import Counter
-from collections.abc import AsyncIterator, Hashable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
+from contextlib import asynccontextmanager, suppress
+from typing import TypeVar
 
 from core.house.refusals import Busy
+from core.house.store import BRIEF_PAUSE_SECONDS, ServerPaused
+
+T = TypeVar("T")
 
 MAX_WAITERS = 64
 PATIENCE_SECONDS = 8
@@ -55,3 +59,19 @@ class Patience:
         """Before another try. The jitter keeps two processes from meeting again."""
         self.check()
         await asyncio.sleep(random.uniform(0.001, 0.005) + min(self.waited_seconds / 10, 0.05))
+
+    async def wait_out(self, paused: ServerPaused) -> None:
+        if self.waited_seconds > BRIEF_PAUSE_SECONDS:
+            raise paused
+        await self.pause()
+
+
+async def keep_trying(
+    attempt: Callable[[], Awaitable[T]], *passing: type[Exception], seconds: int = 600
+) -> T:
+    """For work in the background, which nobody would ask for again. It tries once a second."""
+    for _ in range(seconds):
+        with suppress(*passing):
+            return await attempt()
+        await asyncio.sleep(1)
+    return await attempt()

@@ -12,6 +12,10 @@ class Busy(Refusal):
 class NoTable(Refusal): ...
 
 
+class TableSetAside(Refusal):
+    """It was too damaged to be closed, so every stake has gone back."""
+
+
 class NoHints(Refusal): ...
 
 

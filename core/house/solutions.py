@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Hashable
+from functools import partial
 
 from cachetools import LRUCache
 
@@ -15,14 +16,23 @@ CACHED_RULE_SETS = 32
 class Solutions:
     def __init__(self, workshop: Workshop) -> None:
         self._workshop = workshop
-        self._cache: LRUCache[Hashable, asyncio.Future[Solution]] = LRUCache(CACHED_RULE_SETS)
+        self._solved: LRUCache[Hashable, Solution] = LRUCache(CACHED_RULE_SETS)
+        self._solving: dict[Hashable, asyncio.Future[Solution]] = {}
 
     def at_hand(self, rules: Rules) -> Solution | None:
-        job = self._cache.get(odds_key(rules))
-        return job.result() if job and job.done() else None
+        return self._solved.get(odds_key(rules))
 
-    async def solve(self, rules: Rules) -> Solution:
+    async def solve(self, rules: Rules, person: str = "") -> Solution:
+        """It takes one of that person's turns in the workshop."""
         key = odds_key(rules)
-        if key not in self._cache:
-            self._cache[key] = self._workshop.run(lambda: solve(rules))
-        return await asyncio.shield(self._cache[key])
+        if key in self._solved:
+            return self._solved[key]
+        if key not in self._solving:
+            self._solving[key] = self._workshop.run(lambda: solve(rules), person)
+            self._solving[key].add_done_callback(partial(self._keep, key))
+        return await asyncio.shield(self._solving[key])
+
+    def _keep(self, key: Hashable, job: asyncio.Future[Solution]) -> None:
+        del self._solving[key]
+        if not job.exception():
+            self._solved[key] = job.result()

@@ -1,5 +1,6 @@
 """What the house needs of a store. Any method may raise `StoreUnavailable`."""
 
+import math
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
@@ -16,14 +17,24 @@ REDRAW_SECONDS = 4
 """If nobody has drawn a change by then, as after a crash, a sweeper does."""
 LANDING_SECONDS = 15
 """A draw that nobody confirmed may reach the channel for this long. Then it is drawn over."""
+BRIEF_PAUSE_SECONDS = 1
+"""A click waits out a pause this short, and nobody hears of it."""
 
 
 class StoreUnavailable(Exception):
     """The store cannot be reached or is out of memory. A commit may still have been applied."""
 
 
+class ServerPaused(StoreUnavailable):
+    """A backup is copying this one server, which stands still meanwhile. Nothing is written."""
+
+
 class Conflict(Exception):
-    """The lock has expired, a wallet is short or something read has changed. Nothing is written."""
+    """The lock has expired, or something that was read has changed. Nothing is written."""
+
+
+class Overdraft(Conflict):
+    """A wallet or a stake is short."""
 
 
 class AlreadyDone(Exception):
@@ -59,6 +70,8 @@ class Loaded(NamedTuple):
     table: StoredTable
     config: Config
     person: Person
+    resumed_at: float
+    """When the server last went on after a long pause, or 0."""
 
 
 class Holdings(NamedTuple):
@@ -119,6 +132,9 @@ class Books(Protocol):
     async def ledger(self, server: Server, person: str) -> tuple[Person, list[LedgerLine]]:
         """A ledger and the balances that it should lead to, at one instant."""
 
+    async def older_lines(self, server: Server, person: str) -> list[LedgerLine]:
+        """The gifts and corrections that are kept from before a ledger's oldest line."""
+
     async def holdings(self, server: Server) -> Holdings: ...
 
     async def admin_log(self, server: Server) -> list[AdminAct]: ...
@@ -140,22 +156,31 @@ class Books(Protocol):
 
     async def recent_shoes(self, place: Place) -> list[RetiredShoe]: ...
 
-    async def unname(self, server: Server, person: str) -> None:
-        """Take a person out of what the admin log and others' ledgers say about them."""
+    async def unname(self, server: Server, person: str, *, as_admin: bool) -> None:
+        """Take a person out of others' ledgers and the admin log; `as_admin`, of their own acts."""
 
 
 class ServerStore(Protocol):
+    """An application is the bot's identity on a platform. Several may share a store."""
+
     async def deletion_times(self, platform: str) -> dict[Server, float]:
-        """Every server that has data. The time is infinite while the bot is in it."""
+        """Every server that has data: at infinity while it is kept, minus that as it is deleted."""
 
     async def platforms(self) -> list[str]: ...
 
-    async def keep(self, server: Server) -> None: ...
+    async def applications(self, servers: Sequence[Server]) -> dict[Server, set[str]]:
+        """Those that are in each server or, when all have left, the last to go."""
 
-    async def condemn(self, server: Server, delete_at: float) -> None:
-        """An earlier time, if one is set, stands."""
+    async def keep(self, server: Server, application: str) -> bool:
+        """The application is in it. True if that calls a deletion off."""
 
-    async def delete(self, server: Server) -> None: ...
+    async def condemn(self, server: Server, application: str, delete_at: float) -> float:
+        """The application has left. Gives the time of deletion, which is infinite while another is
+        in the server. An earlier time, if one is set, stands.
+        """
+
+    async def delete(self, server: Server, due_by: float = math.inf) -> bool:
+        """False if it is not due after all, or is being backed up."""
 
 
 class Store(Protocol):

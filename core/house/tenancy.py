@@ -1,9 +1,15 @@
-"""Which servers the bot is in, and the deletion of those that it was removed from."""
+"""Which servers the bot is in, and the deletion of those that it was removed from.
+
+Applications may share a store, as one for staging does with the real one. Each judges only the
+servers that it has been in, and the data stays while any of them is there.
+"""
 
 import logging
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import NamedTuple
 
 from core.house.desk import Clock
 from core.house.person import DAY_SECONDS
@@ -15,30 +21,89 @@ log = logging.getLogger(__name__)
 GRACE_DAYS = 7
 
 
+class _Roll(NamedTuple):
+    """What this process has heard from a platform."""
+
+    application: str
+    can_tell: Callable[[Server], bool]
+    present: set[Server]
+
+    def lacks(self, server: Server) -> bool:
+        return server not in self.present and self.can_tell(server)
+
+
 @dataclass
 class Tenancy:
     servers: ServerStore
     clock: Clock
+    _rolls: dict[str, _Roll] = field(default_factory=dict)
 
-    async def added(self, server: Server) -> None:
-        await self.servers.keep(server)
+    async def added(self, server: Server, application: str = "") -> None:
+        if roll := self._rolls.get(server.platform):
+            roll.present.add(server)
+        if await self.servers.keep(server, application):
+            log.info("The bot is in a server again, so its data stays", extra=_about(server))
 
-    async def removed(self, server: Server) -> None:
-        await self.servers.condemn(server, self.clock() + GRACE_DAYS * DAY_SECONDS)
+    async def removed(self, server: Server, application: str = "") -> None:
+        if roll := self._rolls.get(server.platform):
+            roll.present.discard(server)
+        asked = self.clock() + GRACE_DAYS * DAY_SECONDS
+        if (delete_at := await self.servers.condemn(server, application, asked)) == math.inf:
+            log.info("The bot has left a server to another application", extra=_about(server))
+        elif delete_at > -math.inf:
+            facts = _about(server) | {"delete_at": in_utc(delete_at)}
+            log.warning("The bot has left a server, whose data is marked for deletion", extra=facts)
 
     async def roll_call(
-        self, platform: str, serves: Callable[[Server], bool], present: Sequence[Server]
+        self,
+        platform: str,
+        can_tell: Callable[[Server], bool],
+        present: Sequence[Server],
+        application: str = "",
     ) -> None:
-        """Catch up with the removals and returns that happened while the bot was down."""
-        here = set(present)
-        for server, delete_at in (await self.servers.deletion_times(platform)).items():
-            if server in here and delete_at < math.inf:
-                await self.added(server)
-            elif server not in here and serves(server):
-                await self.removed(server)
+        """Catch up with the removals and returns that happened while the bot was down.
+
+        Of a server that is not `present`, `can_tell` says whether the bot has then left it.
+        """
+        roll = _Roll(application, can_tell, set(present))
+        times = await self.servers.deletion_times(platform)
+        absent = [server for server in times if roll.lacks(server)]
+        owners = await self.servers.applications([*present, *absent])
+        # Format 1 noted no application. Its servers are those of the one that is in most of them.
+        strays = [server for server in absent if not owners[server]]
+        found = sum(server in times and not owners[server] for server in present)
+        for server in strays if found > len(strays) or not application else ():
+            await self.removed(server, application)
+        for server in present:
+            if application not in owners[server] or times.get(server, math.inf) < math.inf:
+                await self.added(server, application)
+        await self._mark_left(platform, roll)
+        self._rolls[platform] = roll
 
     async def delete_overdue(self, platform: str) -> None:
-        for server, delete_at in (await self.servers.deletion_times(platform)).items():
-            if delete_at <= self.clock():
-                await self.servers.delete(server)
-                log.info("Deleted a removed server's data", extra={"server": str(server)})
+        """Nothing before a roll call: the bot may have been added again while it was down."""
+        if (roll := self._rolls.get(platform)) is None:
+            return
+        for server, delete_at in (await self._mark_left(platform, roll)).items():
+            is_due = delete_at == -math.inf or (delete_at <= self.clock() and roll.lacks(server))
+            if is_due and await self.servers.delete(server, self.clock()):
+                log.warning("Deleted a removed server's data", extra=_about(server))
+
+    async def _mark_left(self, platform: str, roll: _Roll) -> dict[Server, float]:
+        """Mark this application's servers that it is not in. Gives those that it may delete."""
+        times = await self.servers.deletion_times(platform)
+        owners = await self.servers.applications([each for each in times if roll.lacks(each)])
+        own = {server for server, theirs in owners.items() if roll.application in theirs}
+        for server in sorted(own):
+            if times[server] == math.inf and roll.lacks(server):
+                await self.removed(server, roll.application)
+        # A deletion that was cut short is finished, whoever began it.
+        return {server: at for server, at in times.items() if server in own or at == -math.inf}
+
+
+def in_utc(time: float) -> str:
+    return f"{datetime.fromtimestamp(time, UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def _about(server: Server) -> dict[str, str]:
+    return {"server": str(server)}

@@ -1,26 +1,59 @@
 """One thread for all heavy work, so that solving and drawing never crowd out the clicks."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from core.house.refusals import Busy
 
 T = TypeVar("T")
 
-MAX_JOBS = 32
+MAX_JOBS = 64
+MAX_JOBS_EACH = 4
+
+
+class _Job(NamedTuple):
+    work: Callable[[], Any]
+    outcome: asyncio.Future[Any]
 
 
 class Workshop:
+    """People take turns, a job each, however many they have asked for and on whichever servers."""
+
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="workshop")
-        self._jobs: set[asyncio.Future[Any]] = set()
+        self._waiting: dict[str, deque[_Job]] = {}
+        """By person, in the order of their turns. The first job of the first is being done."""
+        self._working: asyncio.Task[None] | None = None
 
-    def run(self, work: Callable[[], T]) -> asyncio.Future[T]:
-        if len(self._jobs) >= MAX_JOBS:
+    def run(self, work: Callable[[], T], person: str = "") -> asyncio.Future[T]:
+        is_full = sum(map(len, self._waiting.values())) >= MAX_JOBS
+        if is_full or len(self._waiting.get(person, ())) >= MAX_JOBS_EACH:
             raise Busy
-        job = asyncio.wrap_future(self._thread.submit(work))
-        self._jobs.add(job)
-        job.add_done_callback(self._jobs.discard)
-        return job
+        if not self._waiting:
+            self._working = asyncio.create_task(self._work())
+        job = _Job(work, asyncio.get_running_loop().create_future())
+        self._waiting.setdefault(person, deque()).append(job)
+        return job.outcome
+
+    async def _work(self) -> None:
+        while self._waiting:
+            person, jobs = next(iter(self._waiting.items()))
+            await self._do(jobs[0])
+            jobs.popleft()
+            del self._waiting[person]
+            if jobs:
+                self._waiting[person] = jobs
+
+    async def _do(self, job: _Job) -> None:
+        doing = asyncio.wrap_future(self._thread.submit(job.work))
+        await asyncio.wait([doing])
+        error = doing.exception()
+        if job.outcome.cancelled():
+            return
+        if error:
+            job.outcome.set_exception(error)
+        else:
+            job.outcome.set_result(doing.result())

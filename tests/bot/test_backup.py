@@ -7,8 +7,9 @@ from itertools import count
 import pytest
 from click.testing import CliRunner
 
-from adapters.redis import archive, backup
+from adapters.redis import archive
 from adapters.redis.keys import Keys
+from adapters.redis.restore import replace_store
 from adapters.redis.store import RedisStore
 from bot.cli import upcard
 from bot.commands.backup import back_up
@@ -177,7 +178,7 @@ def edited(change):
         (edited(lambda text: text.replace(b"lobby", b"lobbi")), "damaged or cut"),
         (edited(lambda text: text[: text.rindex(b'{"sha256')]), "damaged or cut"),
         (edited(lambda text: text.replace(b'_backup":1', b'_backup":2')), "newer Upcard"),
-        (edited(lambda text: text.replace(b'_format":1', b'_format":2')), "newer Upcard"),
+        (edited(lambda text: text.replace(b'_format":2', b'_format":3')), "newer Upcard"),
     ],
 )
 async def test_a_spoilt_file_changes_nothing(saved, redis, redis_url, spoil, message):
@@ -203,14 +204,14 @@ async def test_an_interrupted_restore_is_not_played_on_or_saved(saved, redis, re
 
     original = await contents(redis)
     with saved.open("rb") as file, pytest.raises(StoreUnavailable):
-        await backup.replace_store(redis, interrupted(file), overwrite=True)
+        await replace_store(redis, interrupted(file), 2, overwrite=True)
     with pytest.raises(Failure, match="has not finished"):
         await open_redis(at(redis_url)).__aenter__()
     with pytest.raises(Failure, match="has not finished"):
         await back_up(at(redis_url), saved)
     await restore(at(redis_url), saved, overwrite=True)
     assert await contents(redis) == original
-    assert await redis.get("upcard:format") == "1"
+    assert await redis.get("upcard:format") == "2"
 
 
 def test_the_commands_say_what_they_did(saved, redis_url, own_folder):

@@ -1,10 +1,10 @@
 import pytest
 
 from adapters.redis import checkup
-from adapters.redis.checkup import FORMAT_KEY, RESTORING
+from adapters.redis.formats import FORMAT_KEY, RESTORING
 from bot.errors import Failure
 from bot.settings import Settings
-from bot.wiring import open_redis
+from bot.wiring import open_redis, read_redis
 from tests.fakes.redis import HOST, RedisServer
 
 
@@ -16,7 +16,7 @@ async def test_a_new_store_is_stamped_with_its_format_and_nothing_else(redis, re
     async with open_redis(at(redis_url)):
         pass
     assert await redis.keys() == [FORMAT_KEY]
-    assert await redis.get(FORMAT_KEY) == "1"
+    assert await redis.get(FORMAT_KEY) == "2"
     assert not caplog.records
 
 
@@ -26,7 +26,7 @@ async def test_without_a_url_the_embedded_server_is_used(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("stored", "advice"), [("2", "Upgrade Upcard"), (RESTORING, "--overwrite")]
+    ("stored", "advice"), [("3", "Upgrade Upcard"), (RESTORING, "--overwrite")]
 )
 async def test_a_newer_or_half_restored_store_is_refused(redis, redis_url, stored, advice):
     await redis.set(FORMAT_KEY, stored)
@@ -53,7 +53,7 @@ async def test_a_store_that_does_not_persist_gets_a_warning_even_without_config(
     with RedisServer(appendonly="no") as server:
         server.call("ACL", "SETUSER", "bot", "on", ">secret", "~upcard:*", "+@all", "-config")
         async with open_redis(at(f"redis://bot:secret@{HOST}:{server.port}")) as client:
-            assert await client.get(FORMAT_KEY) == "1"
+            assert await client.get(FORMAT_KEY) == "2"
     assert "keeps no append-only file" in caplog.text
 
 
@@ -61,7 +61,7 @@ async def test_a_full_store_can_still_be_opened_to_be_read():
     with RedisServer() as server:
         server.call("SET", FORMAT_KEY, 1)
         server.call("CONFIG", "SET", "maxmemory", 1)
-        async with open_redis(at(server.url)) as client:
+        async with read_redis(at(server.url)) as client:
             assert await client.get(FORMAT_KEY) == "1"
 
 

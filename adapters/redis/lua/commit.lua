@@ -2,7 +2,7 @@
 -- Redis never rolls a script back, so every check comes before the first write.
 -- Amounts arrive as strings, and balances leave as strings: Lua would round them to 14 digits.
 local plan = cjson.decode(ARGV[1])
-local request, balances = KEYS[1], KEYS[2]
+local request, balances, pause, servers = unpack(KEYS, 1, 4)
 local lock = plan.lock and KEYS[plan.lock.key]
 
 local function chips_in(account)
@@ -27,6 +27,10 @@ local committed_by = redis.call('GET', request)
 if committed_by == plan.attempt then return done() end
 if committed_by then return refuse('done') end
 
+if is_paused(pause) then return refuse('paused') end
+local delete_at = redis.call('ZSCORE', servers, plan.server) or 'inf'
+if delete_at == '-inf' then return refuse('being deleted') end
+
 -- Fencing.
 if lock and not holds_lock() then return refuse('lock expired') end
 
@@ -47,6 +51,8 @@ end
 -- Out of memory, Redis fails a script at its first write or not at all. This is that write.
 redis.call('SET', request, plan.attempt, 'EX', plan.remember_seconds)
 
+if plan.keeps_server and delete_at ~= 'inf' then redis.call('ZADD', servers, 'inf', plan.server) end
+
 local function add(account, person, amount)
   local left = redis.call('HINCRBY', balances, account, amount)
   if account:sub(1, 6) ~= 'table:' then return end
@@ -55,14 +61,25 @@ local function add(account, person, amount)
   if redis.call('HINCRBY', balances, staked, amount) == 0 then redis.call('HDEL', balances, staked) end
 end
 
+-- A line that drops off the ledger may go on to a set of the largest of its kind.
+local function record(move, line)
+  local ledger = KEYS[move.ledger]
+  for _ = 1, redis.call('LPUSH', ledger, line) - plan.ledger_lines do
+    local oldest = redis.call('RPOP', ledger)
+    local amount, word = oldest:match('"amount":(%d+),"reason":"(%a+)')
+    if word and move.lasting[word] then
+      redis.call('ZADD', KEYS[move.lasting[word]], amount, oldest)
+      redis.call('ZREMRANGEBYRANK', KEYS[move.lasting[word]], 0, -plan.ledger_lines - 1)
+    end
+  end
+end
+
 for _, move in ipairs(plan.moves) do
   add(move.source, move.person, move.amount == '0' and '0' or '-' .. move.amount)
   add(move.target, move.person, move.amount)
   local wallet, staked = chips_in('wallet:' .. move.person), chips_in('staked:' .. move.person)
-  local ledger = KEYS[move.ledger]
-  redis.call('LPUSH', ledger, move.line .. ',"wallet":' .. wallet .. ',"staked":' .. staked .. '}')
-  redis.call('LTRIM', ledger, 0, plan.last_line)
-  redis.call('ZADD', KEYS[plan.richest], wallet, move.person)
+  record(move, move.line .. ',"wallet":' .. wallet .. ',"staked":' .. staked .. '}')
+  redis.call('ZADD', KEYS[plan.richest], move.ranks and 'CH' or 'XX', wallet, move.person)
 end
 
 for _, write in ipairs(plan.writes) do

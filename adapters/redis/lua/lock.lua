@@ -1,8 +1,10 @@
 -- Takes a table's lock and loads all that an action needs.
-local request, lock, table_key, config, balances, profile = unpack(KEYS)
+local request, lock, table_key, config, balances, profile, pause = unpack(KEYS)
 local token, milliseconds, person = unpack(ARGV)
 
 if redis.call('EXISTS', request) == 1 then return 'done' end
+local paused, resumed_at = is_paused(pause)
+if paused then return 'paused' end
 -- The holder may be this very caller, whose first reply was lost.
 local holder = redis.call('GET', lock)
 if holder and holder ~= token then return 'held' end
@@ -12,5 +14,5 @@ local stored = redis.call('HMGET', table_key, 'state', 'version', 'posted', 'bal
 local chips = redis.call('HMGET', balances, 'wallet:' .. person, 'staked:' .. person)
 return {
   stored[1], stored[2], stored[3], stored[4], redis.call('HGET', config, 'json'),
-  chips[1], chips[2], redis.call('HGET', profile, 'json'),
+  chips[1], chips[2], redis.call('HGET', profile, 'json'), resumed_at,
 }

@@ -27,6 +27,7 @@ from core.chat.paging import page_of
 from core.chat.routes import Routes
 from core.chat.words import Declined, chips, quoted, signed, slug
 from core.game.actions import Close
+from core.house.changes import HideBalances
 from core.house.ledger import LEDGER_LINES, LedgerLine
 from core.house.wallets import Adjustment
 
@@ -80,7 +81,7 @@ async def reset(call: Call, asked_at: str) -> None:
     passes = count()
 
     async def close_tables() -> None:
-        await call.act_everywhere(Close(), f"close{next(passes)}")
+        await call.act_everywhere(Close(), f"close{next(passes)}", along=HideBalances)
         await call.house.coach.catch_up(call.server)
 
     await call.house.wallets.reset(call.request, close_tables)
@@ -121,7 +122,7 @@ async def _lines(call: Call, whose: str) -> list[LedgerLine]:
     _, lines = await call.house.books.ledger(call.server, whose)
     if not lines:
         raise Declined(Mention(whose), " has no chip movements yet.")
-    return lines
+    return lines + await call.house.books.older_lines(call.server, whose)
 
 
 async def _ledger_page(call: Call, whose: str, page: str) -> Message:
@@ -131,7 +132,7 @@ async def _ledger_page(call: Call, whose: str, page: str) -> Message:
     blocks: list[Block] = [
         Text([["Movements of ", Mention(whose), ", newest first"]]),
         Rows([_ledger_row(line) for line in shown]),
-        Note([[f"The newest {LEDGER_LINES:,} lines are kept."]]),
+        Note([[f"The newest {LEDGER_LINES:,} lines are kept, and older gifts and corrections."]]),
     ]
     return Message(blocks, "Ledger", controls=[[*buttons, Button(f"ledger-csv:{whose}", "CSV")]])
 

@@ -33,7 +33,8 @@ _VERDICTS = {
     "not counting": "no sign of counting",
     "too few": "too few to say",
 }
-_LISTS_OF_IDS: dict[str, Literal["person", "role", "channel"]] = {
+_Kind = Literal["person", "role", "channel"]
+_LISTS_OF_IDS: dict[str, _Kind] = {
     "managers": "person",
     "manager_roles": "role",
     "channels": "channel",
@@ -132,7 +133,7 @@ async def _log_page(call: Call, page: str) -> Message:
 
 
 def _log_line(act: AdminAct) -> Line:
-    line: list[Span] = [Mention(act.admin), " ", Moment(act.time), ": ", Bold(act.act)]
+    line: list[Span] = [_named(act.admin), " ", Moment(act.time), ": ", Bold(act.act)]
     if act.about:
         line += [" ", Mention(act.about)]
     if act.channel:
@@ -144,5 +145,9 @@ def _log_line(act: AdminAct) -> Line:
 
 def _logged_value(name: str, value: Any) -> Line:
     if value and (kind := _LISTS_OF_IDS.get(name)):
-        return joined([Mention(each, kind) for each in value])
+        return joined([_named(each, kind) for each in value])
     return [spelled(value)]
+
+
+def _named(name: str, kind: _Kind = "person") -> Span:
+    return Mention(name, kind) if name else "(forgotten)"

@@ -15,8 +15,8 @@ from core.game.actions import Decision, Join, PlaceBet, WithdrawBet
 from core.game.bets import Amounts
 from core.game.events import BetPlaced, BetReturned, Seated
 from core.game.side_bets import PAYTABLES, SideBet
+from core.house.planning import Played
 from core.house.store import AlreadyDone
-from core.house.tables import Played
 
 routes = Routes()
 

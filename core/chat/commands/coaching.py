@@ -23,7 +23,7 @@ from core.chat.table_message import ABSENCES
 from core.chat.words import Declined, signed
 from core.game.actions import Decision, TakeHint
 from core.game.events import HintTaken
-from core.game.moves import Move, Situation
+from core.game.moves import Move, Situation, least_cost
 from core.house.coach import Grade
 from core.odds.chart import chart as chart_of
 from core.odds.chart_picture import draw_chart
@@ -54,13 +54,8 @@ async def review(call: Call) -> None:
         raise Declined("You have no round to review yet. ", Usage("join 50"), " starts one.")
     await call.solve(record.rules)
     grades = await house.coach.review(record, history[0].seat)
-    cost = sum(grade.cost for grade in grades)
-    verdict = (
-        f"Mistakes cost you {cost:,.1f} chips on average." if cost else "You played it perfectly."
-    )
-    if not grades:
-        verdict = "You had no decision to make."
-    lines = [*map(_grade_line, grades), [f"{verdict} The round came to {signed(history[0].net)}."]]
+    summary = f"{_verdict(grades)} The round came to {signed(history[0].net)}."
+    lines = [*map(_grade_line, grades), [summary]]
     await call.reply(Message([Text(lines)], f"Review of round {record.number}"))
 
 
@@ -69,7 +64,7 @@ async def chart(call: Call) -> None:
     await call.interaction.defer()
     rules = await call.rules()
     solution = await call.solve(rules)
-    text, drawn = await call.house.workshop.run(lambda: _charted(solution))
+    text, drawn = await call.house.workshop.run(lambda: _charted(solution), call.person)
     picture = Attachment("chart.png", drawn, "The strategy chart, which the message gives as text")
     blocks: list[Block] = [Preformatted(text), Note([[rule_words.headline(rules)]])]
     await call.reply(Message(blocks, "Strategy chart", attachment=picture))
@@ -98,11 +93,23 @@ def _facing(situation: Situation) -> Line:
     return [Cards(situation.cards), " against ", Cards([situation.upcard])]
 
 
+def _verdict(grades: list[Grade]) -> str:
+    if not grades:
+        return "You had no decision to make."
+    if cost := sum(grade.cost for grade in grades if not grade.decided.absence):
+        return f"Mistakes cost you {cost:,.1f} chips on average."
+    if any(grade.decided.absence for grade in grades):
+        return "What the table decided for you counts as no mistake of yours."
+    return "You played it perfectly."
+
+
 def _grade_line(grade: Grade) -> Line:
     decided = grade.decided
     how = f" ({ABSENCES[decided.absence]})" if decided.absence else ""
     did: Line = [*_facing(decided.situation), ": ", Bold(MOVE_LABELS[decided.move]), how]
     if not grade.cost:
         return ["✓ ", *did, " was best."]
-    better = f". {MOVE_LABELS[grade.best]} was better, by {grade.cost:,.1f} chips."
+    may_lack = decided.absence and least_cost(grade.best, decided.situation.bet)
+    proviso = ", if you could pay for it" if may_lack else ""
+    better = f". {MOVE_LABELS[grade.best]} was better, by {grade.cost:,.1f} chips{proviso}."
     return ["✗ ", *did, better]

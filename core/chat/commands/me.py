@@ -97,6 +97,7 @@ async def ask_to_forget(call: Call) -> None:
 @routes.control("forget", costly=True)
 async def forget(call: Call, asked_at: str) -> None:
     confirming.check_fresh(call, asked_at)
+    is_in_office = await call.is_admin()
     await call.act_everywhere(WithdrawBet(call.person), "withdraw")
     if (await call.house.books.person(call.server, call.person)).staked:
         raise StillPlaying
@@ -106,7 +107,7 @@ async def forget(call: Call, asked_at: str) -> None:
     played_at = [Place(call.server, past.channel) for past in history]
     await call.act_everywhere(ClearResult(call.person), "clear", also=played_at)
     await call.house.coach.catch_up(call.server)
-    await call.house.profiles.forget(call.request)
+    await call.house.profiles.forget(call.request, is_in_office=is_in_office)
     await call.interaction.replace(say(f"Your data is erased. {_MARKER}"))
 
 

@@ -58,7 +58,7 @@ async def stats(call: Call) -> None:
     picture = None
     # Between rounds, when nothing is on a table, the wallet is the whole bankroll.
     if at_rest := [line for line in reversed(ledger) if not line.staked]:
-        drawn = await house.workshop.run(lambda: draw_bankroll(at_rest))
+        drawn = await house.workshop.run(lambda: draw_bankroll(at_rest), call.person)
         picture = Attachment("bankroll.png", drawn, f"Your bankroll over time, now {worth}")
     blocks = [Text([*_record_lines(record), [f"Bankroll: {worth}"]]), *_coaching(record, report)]
     await call.reply(Message(blocks, "Your stats", attachment=picture))
@@ -114,12 +114,15 @@ def _record_lines(stats: Stats) -> list[Line]:
 
 def _coaching(stats: Stats, report: Report) -> Iterator[Block]:
     edge, mistakes = -round(report.edge_cost), -round(report.mistakes_cost)
+    away = -round(report.absence_cost)
+    shares = [
+        ("House edge", edge, "what perfect play costs on average"),
+        ("Mistakes", mistakes, "what your other moves cost on average"),
+        *([("Absences", away, "what hands stood for you cost on average")] if away else []),
+        ("Luck", stats.net - edge - mistakes - away, "how the cards fell"),
+    ]
     yield Rows(
-        [
-            [["House edge"], [Bold(signed(edge))], ["what perfect play costs on average"]],
-            [["Mistakes"], [Bold(signed(mistakes))], ["what your other moves cost on average"]],
-            [["Luck"], [Bold(signed(stats.net - edge - mistakes))], ["how the cards fell"]],
-        ],
+        [[[name], [Bold(signed(share))], [meaning]] for name, share, meaning in shares],
         f"Where your {signed(stats.net)} came from",
     )
     lines: list[Line] = [["No decisions without a hint yet."]]

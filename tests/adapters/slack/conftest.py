@@ -50,6 +50,9 @@ class Script(Meter):
     async def on_removed(self, server):
         self.removed.append(server)
 
+    async def on_roll_call(self, present):
+        self.present = present
+
     def throttled(self, platform):
         self.throttles += 1
 

@@ -59,7 +59,7 @@ class Bot:
         self._sweeping.cancel()
         self._loop.call_later(self._chaos.uniform(0.1, 3), self._start)
 
-    def _work(self, work):
+    def _work(self, work, person):
         """In place of a thread, which would keep real time."""
         job = self._loop.create_future()
         self._loop.call_later(self._chaos.uniform(0, 1), job.set_result, work())

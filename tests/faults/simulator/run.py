@@ -8,6 +8,8 @@ from contextlib import ExitStack, closing
 from typing import NamedTuple
 from unittest.mock import patch
 
+from redis import RedisCluster
+
 from adapters.redis.keys import keys_of
 from adapters.redis.store import RedisStore
 from core.chat import sweeper
@@ -51,6 +53,8 @@ def simulate(url, seed, storms, actions_per_storm=500, cut=""):
     chaos, witness = Chaos(seed), Witness()
     with ExitStack() as stack:
         redis = stack.enter_context(closing(RealRedis(url, witness, cut)))
+        if isinstance(redis.client, RedisCluster):
+            stack.enter_context(patch("adapters.redis.link.RedisCluster", Wire))
         run = Run(redis, chaos, witness)
         stack.enter_context(patch.object(secrets, "token_hex", lambda n: chaos.randbytes(n).hex()))
         for module in ("keys", "tables", "servers", "store"):

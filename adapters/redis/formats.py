@@ -1,0 +1,33 @@
+"""The store's format, and the stamp that tells which one it is in."""
+
+from core.house.store import StoreUnavailable
+
+FORMAT = 2
+FORMAT_KEY = "upcard:format"
+UPGRADING = f"{FORMAT} (being upgraded)"
+"""Format 1 refuses this stamp. Whoever knows the format finishes the work."""
+RESTORING = "restoring"
+"""Stands in for the format while a restore runs, so half a store is never played on."""
+
+_FORMATS = {None: FORMAT, "1": 1, UPGRADING: 1, str(FORMAT): FORMAT}
+
+
+class UnknownFormat(StoreUnavailable):
+    def __init__(self, stamp: str) -> None:
+        if stamp == RESTORING:
+            self.cause = "A restore into this store has not finished."
+            self.remedy = "If it was interrupted, run `upcard restore FILE --overwrite`."
+        else:
+            self.cause = (
+                f"The store's format is {stamp:.20}, "
+                f"which is newer than this Upcard's format {FORMAT}."
+            )
+            self.remedy = "Upgrade Upcard."
+        super().__init__(f"{self.cause} {self.remedy}")
+
+
+def format_of(stamp: str | None) -> int:
+    """A store with no stamp is new."""
+    if stamp in _FORMATS:
+        return _FORMATS[stamp]
+    raise UnknownFormat(str(stamp))

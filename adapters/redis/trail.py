@@ -1,0 +1,73 @@
+"""How one of a server's keys leads to others.
+
+A scan of the whole store is too slow to pause a server for. So a backup scans first, and finds
+the keys that have come since by following these from `first_keys`.
+"""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import get_args
+
+from adapters.redis import codec
+from adapters.redis.archive import Entry, Items, Text
+from adapters.redis.commit import board_name
+from adapters.redis.keys import CHANNEL_KINDS, PERSON_KINDS, WALLET, Keys, decode_place, keys_of
+from core.game.shuffle import fingerprint
+from core.house.place import Server
+from core.house.results import Board, round_id
+from core.house.store import StoreUnavailable
+
+_NEWEST_ROUNDS = 10_000
+"""More than one table deals while a backup runs."""
+
+
+def first_keys(server: Server) -> list[str]:
+    keys = keys_of(server)
+    boards = [board_name(board, time.time()) for board in get_args(Board)]
+    named = keys.config, keys.balances, keys.open_tables, keys.admin_log, keys.applications
+    return [*named, *(keys.of("board", board) for board in (*boards, "recent"))]
+
+
+def leads_to(entry: Entry, server: Server) -> Iterator[str]:
+    """Keys that may exist. A damaged value leads nowhere, and is saved as it is."""
+    keys = keys_of(server)
+    with suppress(ValueError, TypeError, StoreUnavailable):
+        match entry.key.removeprefix(keys.prefix).partition(":")[0], entry:
+            case "balances", Items(value=pairs):
+                for account in pairs[::2]:
+                    if account.startswith(WALLET):
+                        yield from _of_person(keys, account.removeprefix(WALLET))
+            case "tables", Items(value=members):
+                for member in members:
+                    yield from _of_channel(keys, decode_place(server.platform, member).channel)
+            case "history", Items(value=lines):
+                yield from _of_history(keys, lines)
+            case "table", Items(value=pairs):
+                yield from _of_table(keys, dict(zip(pairs[::2], pairs[1::2], strict=True)))
+            case "round", Text(value=record):
+                yield keys.of("shoe", fingerprint(codec.ROUND.validate_json(record).shoe))
+            case "shoes", Items(value=names):
+                yield from (keys.of("shoe", name) for name in names)
+
+
+def _of_person(keys: Keys, person: str) -> list[str]:
+    return [keys.profile(person), *(keys.of(kind, person) for kind in PERSON_KINDS)]
+
+
+def _of_channel(keys: Keys, channel: str) -> list[str]:
+    return [keys.of(kind, channel) for kind in CHANNEL_KINDS]
+
+
+def _of_history(keys: Keys, lines: list[str]) -> Iterator[str]:
+    history = [codec.PAST_ROUND.validate_json(line) for line in lines]
+    for channel in sorted({past.channel for past in history}):
+        yield from _of_channel(keys, channel)
+    yield from (keys.of("round", past.id) for past in history)
+    yield keys.of("board", board_name("week", history[0].time))
+
+
+def _of_table(keys: Keys, fields: dict[str, str]) -> Iterator[str]:
+    if state := codec.decode_state(fields.get("state", "")):
+        for number in range(state.round_number, 0, -1)[:_NEWEST_ROUNDS]:
+            yield keys.of("round", round_id(state.shoe.table, number))

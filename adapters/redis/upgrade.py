@@ -1,0 +1,81 @@
+"""Bringing a store up to this release's format, in place.
+
+Each step may be cut short, repeated, or run by two processes at once.
+"""
+
+import asyncio
+import logging
+import math
+from contextlib import suppress
+
+from adapters.redis.batches import batched
+from adapters.redis.books import RedisBooks
+from adapters.redis.connection import Client
+from adapters.redis.errors import StoreUnusable
+from adapters.redis.formats import FORMAT, FORMAT_KEY, UPGRADING, format_of
+from adapters.redis.keys import PRESENCE, keys_of
+from adapters.redis.link import Link
+from adapters.redis.servers import RedisServers
+from core.house.ledger import LEDGER_LINES
+from core.house.place import Server
+from core.house.store import UnreadableLedger
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.2
+
+
+async def upgrade(client: Client) -> None:
+    link = Link(client)
+    stamp = await link.call("GET", FORMAT_KEY)
+    if stamp is None:
+        # Another process may be first, and a newer or an older one.
+        if await link.call("SETNX", FORMAT_KEY, FORMAT):
+            await link.stamp(str(FORMAT))
+        stamp = await link.call("GET", FORMAT_KEY)
+    if format_of(stamp) == FORMAT:
+        return
+    await _wait_until_unused(link)
+    await link.stamp(UPGRADING)
+    try:
+        # A process marks the store before it reads the stamp, so one that slipped in shows by now.
+        await _wait_until_unused(link)
+    except StoreUnusable:
+        await link.stamp(stamp)
+        raise
+    servers = RedisServers(link)
+    for platform in await servers.platforms():
+        for server in await servers.deletion_times(platform):
+            await _unrank_strangers(link, server)
+    await link.stamp(str(FORMAT))
+    log.info("Upgraded the store from format 1 to format %s", FORMAT)
+
+
+async def _wait_until_unused(link: Link) -> None:
+    """Format 1 leaves empty marks. A living process renews its own; a dead one's runs out."""
+    marks = {key async for key in link.scan(PRESENCE) if await link.call("GET", key) == ""}
+    if marks:
+        log.info("Waiting to see whether an earlier Upcard is still using the store")
+    lives = dict.fromkeys(marks, math.inf)
+    while lives:
+        left = {mark: await link.call("PTTL", mark) for mark in lives}
+        if any(life == -1 or life > lives[mark] for mark, life in left.items()):
+            raise StoreUnusable(
+                "An earlier Upcard is using this store, and would misread it in format "
+                f"{FORMAT}.\nStop every process of that release, then start this one again."
+            )
+        lives = {mark: life for mark, life in left.items() if life >= 0}
+        await asyncio.sleep(POLL_SECONDS)
+
+
+async def _unrank_strangers(link: Link, server: Server) -> None:
+    """Format 1 ranked whoever had been sent chips, though they had never used the bot."""
+    books, keys = RedisBooks(link), keys_of(server)
+    for people in batched([person async for person in books.people(server)]):
+        has_played = await link.batch([("EXISTS", keys.of("stats", each)) for each in people])
+        for person in (each for each, has in zip(people, has_played, strict=True) if not has):
+            with suppress(UnreadableLedger):
+                _, lines = await books.ledger(server, person)
+                is_whole = 0 < len(lines) < LEDGER_LINES
+                if is_whole and not any(line.movement.is_own_doing for line in lines):
+                    await link.call("ZREM", keys.of("board", "richest"), person)

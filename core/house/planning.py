@@ -1,0 +1,142 @@
+"""What an action does to a loaded table, as changes for the store. Nothing here waits."""
+
+import secrets
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from core.game.actions import Action, ChangeRules, PlaceBet, RestartClock, TakeHint, Tick
+from core.game.events import Event, RoundEnded, ShoeRetired
+from core.game.rules import Rules
+from core.game.seats import is_bot
+from core.game.shuffle import CardSource, FairCards
+from core.game.state import TableState
+from core.game.table import Table
+from core.game.view import TableView, view_of
+from core.house.admission import admit, count_round
+from core.house.bots import SolutionFor, bot_to_move, let_bots_act
+from core.house.changes import Change, Lock, SaveRound, SaveShoe, SaveTable
+from core.house.ledger import movements_for
+from core.house.place import Place
+from core.house.results import results_of
+from core.house.store import REDRAW_SECONDS, Loaded, Posted, StoredTable
+
+PROPS = FairCards(random_bytes=bytes)
+"""Cards for a rehearsal, which must take nothing from the real source."""
+
+
+class Snapshot(NamedTuple):
+    """All that it takes to draw a table."""
+
+    place: Place
+    view: TableView
+    version: int
+    due_at: float | None
+    posted: Posted
+    balances: Mapping[str, int]
+
+    @property
+    def has_message(self) -> bool:
+        """Whether the round on show has been posted."""
+        return bool(self.posted.message_id) and self.posted.round == self.view.round_number
+
+    @property
+    def waiting_for(self) -> list[str]:
+        spots = self.view.round.spots if self.view.round else ()
+        return [spot.player for spot in spots if spot.moves]
+
+    @property
+    def people_to_ping(self) -> list[str]:
+        return [each for each in self.waiting_for if not is_bot(each)] if self.view.nudged else []
+
+
+class Played(NamedTuple):
+    table: Snapshot
+    events: list[Event]
+    left_behind: Snapshot | None
+    """The finished round as it stood, if this action started the next."""
+    draw: str = ""
+    """The draw that its commit noted as under way; empty if there was nothing to commit."""
+
+
+@dataclass(slots=True)
+class Planner:
+    """Serves one action."""
+
+    lock: Lock
+    loaded: Loaded
+    rules: Rules
+    now: float
+    cards: CardSource
+    solution_for: SolutionFor
+
+    def plan(self, action: Action) -> tuple[Played, list[Change]]:
+        lock, now, (stored, config, person, _) = self.lock, self.now, self.loaded
+        place = lock.place
+        state = stored.state or TableState.new(secrets.token_hex(5), self.rules, self.cards)
+        table, was_closed, due_at = Table(state, self.cards), state.is_closed, state.due_at
+        events: list[Event] = []
+
+        def apply(step: Action) -> None:
+            events.extend(table.apply(step, now, self._funds(events)))
+            events.extend(let_bots_act(table, now, self.solution_for))
+
+        for step in (news := list(self._news(state, action))):
+            apply(step)
+        if isinstance(action, Tick) and not news and (due_at is None or due_at > now):
+            return Played(snapshot_of(place, state, stored), [], None), []
+        admit(action, state, config, place, person, now)
+        is_over = state.round and not state.live_round
+        before = snapshot_of(place, state, stored) if is_over else None
+        if isinstance(action, PlaceBet) and (phrase_hash := person.profile.phrase_hash):
+            action = replace(action, contribution=f"{action.contribution}+{phrase_hash}")
+        apply(action)
+
+        wake_at = None
+        if news or not isinstance(action, TakeHint):
+            stored = stored._replace(version=stored.version + 1)
+            wake_at = min(state.due_at or float("inf"), now + REDRAW_SECONDS)
+        changes = [
+            *count_round(events, config, person, now),
+            *(change for event in events for change in _changes_for(event, place, state, now)),
+            SaveTable(lock, state, stored.version, was_closed, wake_at),
+        ]
+        moved_on = before and before.view.round_number != state.round_number
+        left_behind = before if moved_on else None
+        return Played(snapshot_of(place, state, stored), events, left_behind, lock.token), changes
+
+    def _news(self, state: TableState, action: Action) -> Iterator[Action]:
+        """What has happened away from the table since its last action."""
+        round_, since = state.live_round, state.waiting_since
+        has_bot_waited = isinstance(action, Tick) and round_ and bot_to_move(round_)
+        if round_ and has_bot_waited and self.solution_for(round_.rules):
+            yield RestartClock(self.now)
+        elif since is not None and since < self.loaded.resumed_at:
+            yield RestartClock(self.loaded.resumed_at)
+        if state.rules != self.rules:
+            yield ChangeRules(self.rules)
+
+    def _funds(self, events: list[Event]) -> int:
+        """The person's free chips, with any bet that a change of rules has just sent back."""
+        person = self.loaded.person
+        movements = (movement for event in events for movement in movements_for(event, "", 0))
+        returned = sum(m.change_in("wallet") for m in movements if m.person == person.id)
+        return person.funds(self.loaded.config.settings) + returned
+
+
+def snapshot_of(place: Place, state: TableState, stored: StoredTable) -> Snapshot:
+    view = view_of(state)
+    return Snapshot(place, view, stored.version, state.due_at, stored.posted, stored.balances)
+
+
+def people_stakes(state: TableState) -> dict[str, int]:
+    """What the books should have at this table. Bots play with the house's chips."""
+    return {player: chips for player, chips in state.stakes().items() if not is_bot(player)}
+
+
+def _changes_for(event: Event, place: Place, state: TableState, now: float) -> list[Change]:
+    if isinstance(event, RoundEnded):
+        return [SaveRound(place, event.record, list(results_of(event, place.channel, now)))]
+    if isinstance(event, ShoeRetired):
+        return [SaveShoe(place, event.shoe)]
+    return list(movements_for(event, place.channel, state.round_number))

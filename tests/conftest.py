@@ -1,14 +1,17 @@
+import logging
 import os
 
 import pytest
+import structlog
 from cachetools import cached
 
 from adapters.redis.connection import connect
 from adapters.redis.store import RedisStore
+from bot.logs import OWN_PACKAGES
 from core.house import solutions
 from core.house.house import House
 from tests.fakes.chance import ManualClock, RiggedCards
-from tests.fakes.redis import RedisServer, server_program
+from tests.fakes.redis import RedisNodes, RedisServer, server_program
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -32,6 +35,25 @@ def redis_url():
         yield server.url
 
 
+@pytest.fixture(scope="session")
+def _nodes():
+    with RedisNodes() as nodes:
+        yield nodes
+
+
+@pytest.fixture
+def nodes(_nodes):
+    """A Cluster, which is empty. A test leaves it whole."""
+    for node in _nodes.nodes:
+        node.call("FLUSHALL")
+    return _nodes
+
+
+@pytest.fixture
+def cluster_url(nodes):
+    return nodes.url
+
+
 @pytest.fixture
 async def redis(redis_url):
     """A client of that server, which is empty."""
@@ -46,6 +68,12 @@ def _solve_once_per_run():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(solutions, "solve", cached({}, key=solutions.odds_key)(solutions.solve))
         yield
+
+
+@pytest.fixture
+def short_ledgers(monkeypatch):
+    for module in ("adapters.redis.commit", "core.house.audit"):
+        monkeypatch.setattr(f"{module}.LEDGER_LINES", 4)
 
 
 @pytest.fixture
@@ -65,3 +93,22 @@ async def house(redis, clock, cards):
     yield house
     await house.coach.catch_up()
     assert [found for each in await house.audit.run() for found in each.discrepancies] == []
+
+
+@pytest.fixture
+def own_folder(tmp_path, monkeypatch):
+    """An empty current folder, so that no developer's .env is read."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def own_logging(monkeypatch):
+    """Undo whatever `start_logging` does."""
+    monkeypatch.setattr(logging.root, "handlers", [])
+    levels = {name: logging.getLogger(name).level for name in ("", *OWN_PACKAGES)}
+    yield
+    structlog.reset_defaults()
+    logging.captureWarnings(False)
+    for name, level in levels.items():
+        logging.getLogger(name).setLevel(level)

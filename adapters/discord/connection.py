@@ -127,10 +127,11 @@ class DiscordConnection:
         await self._resources.aclose()
 
     def serves(self, server: Server) -> bool:
-        return self._is_taking and server.platform == NAME and self.gateway.serves(server.id)
+        """Not every server of its shards: the others' tables may be another application's."""
+        return self._is_taking and server.platform == NAME and bool(self.gateway.is_in(server.id))
 
     def has_left(self, server: Server) -> bool:
-        return self.serves(server) and self.gateway.has_left(server.id)
+        return server.platform == NAME and self.gateway.is_in(server.id) is False
 
     async def post(self, place: Place, message: Message, key: str) -> str:
         (body,) = draw(message, self._faces)

@@ -65,12 +65,12 @@ class Gateway(discord.AutoShardedClient):
     def is_live(self) -> bool:
         return self._live_shards == self._own_shards and not self.is_closed()
 
-    def serves(self, server_id: str) -> bool:
-        return self._shard_of(server_id) in self._live_shards and not self.is_closed()
-
-    def has_left(self, server_id: str) -> bool:
-        held = self._servers_by_shard.get(self._shard_of(server_id), ())
-        return self.serves(server_id) and server_id not in held
+    def is_in(self, server_id: str) -> bool | None:
+        """Whether the bot is in a server; None unless its shard is up in this process."""
+        shard = self._shard_of(server_id)
+        if shard not in self._live_shards or self.is_closed():
+            return None
+        return server_id in self._servers_by_shard[shard]
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)

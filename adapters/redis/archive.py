@@ -23,6 +23,7 @@ LONGEST_LINE = 64 * 2**20
 MOST_ITEMS = 4_000_000
 """In a line. Format 1 wrote each key in one, and these leave room for a million wallets."""
 
+_DAMAGED = "is damaged or cut short"
 _SCORE = re.compile(r"[+-]?(inf|\d+(\.\d+)?(e[+-]?\d+)?)", re.ASCII)
 
 
@@ -117,7 +118,7 @@ def read_archive(file: IO[bytes]) -> Iterator[Entry]:
     except (gzip.BadGzipFile, zlib.error, EOFError, ValidationError):
         is_whole = False
     if not is_whole:
-        raise BadArchive("is damaged or cut short")
+        raise BadArchive(_DAMAGED)
 
 
 def check_entries(entries: Iterable[Entry]) -> int:
@@ -127,7 +128,7 @@ def check_entries(entries: Iterable[Entry]) -> int:
         for entry in entries:
             has_data = has_data or shows_use(entry.key)
             if (first := types.add(entry.key, entry.type)) != entry.type:
-                raise BadArchive(f"is damaged: one key is both a {first} and a {entry.type}")
+                raise BadArchive(f"{_DAMAGED}: one key is both a {first} and a {entry.type}")
         if not has_data:
             raise BadArchive("holds no data")
         return len(types)
@@ -140,7 +141,7 @@ def _read_header(lines: gzip.GzipFile) -> tuple[bytes, _Header]:
     except (gzip.BadGzipFile, ValidationError):
         raise BadArchive("is not an Upcard backup, or has been unzipped") from None
     except (zlib.error, EOFError):
-        raise BadArchive("is damaged or cut short") from None
+        raise BadArchive(_DAMAGED) from None
     if header.upcard_backup > VERSION or header.store_format > FORMAT:
         raise BadArchive("was made by a newer Upcard, so upgrade this one")
     return line, header
@@ -149,7 +150,7 @@ def _read_header(lines: gzip.GzipFile) -> tuple[bytes, _Header]:
 def _read_line(lines: gzip.GzipFile, number: int) -> bytes:
     line = lines.readline(LONGEST_LINE + 1)
     if len(line) > LONGEST_LINE or sum(map(line.count, (b",", b"[", b"{"))) > MOST_ITEMS:
-        raise BadArchive(f"is damaged: line {number:,} is longer than any that Upcard writes")
+        raise BadArchive(f"{_DAMAGED}: line {number:,} is longer than any that Upcard writes")
     return line
 
 
@@ -160,7 +161,7 @@ def _read_entry(line: bytes, number: int) -> Entry:
         # Only our own words are repeated, since the line may hold a shoe.
         first = error.errors(include_input=False)[0]
         what = first["ctx"]["error"] if first["type"] == "value_error" else "no key of Upcard's"
-        raise BadArchive(f"is damaged: line {number:,} holds {what}") from None
+        raise BadArchive(f"{_DAMAGED}: line {number:,} holds {what}") from None
 
 
 def _is_score(text: str) -> bool:

@@ -7,6 +7,7 @@ import click
 import psutil
 
 from benchmarks.speed import (
+    backup,
     calls,
     cost,
     engine,
@@ -30,6 +31,7 @@ PARTS = {
     "slack-limits": slack_limits,
     "wallets": wallets,
     "storage": storage,
+    "backup": backup,
     "engine": engine,
 }
 

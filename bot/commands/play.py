@@ -6,7 +6,7 @@ import secrets
 import signal
 import sys
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 
@@ -77,20 +77,32 @@ async def _play(settings: Settings, rules: Rules | None, top: tuple[Card, ...], 
     async with open_redis(settings) as client:
         _on_signal(stop.set)  # From here on, there may be chips to settle first.
         clock = await RedisClock.start(client)
-        timekeeping = asyncio.create_task(clock.keep())
-        watch = asyncio.create_task(watch_format(client))
-        watch.add_done_callback(lambda _: stop.set())
         cards = StackedCards(FAIR_CARDS, top) if top else FAIR_CARDS
         house = House(RedisStore(client), clock, cards)
         await _delete_leftovers(house)
-        async with _throwaway(house) if top else nullcontext(LOCAL) as place:
+        async with (
+            _meanwhile(stop, clock.keep(), watch_format(client)),
+            _throwaway(house) if top else nullcontext(LOCAL) as place,
+        ):
             screen = Screen(sys.stdout, house.clock)
             if rules and (news := await _import_rules(house, place, rules)):
                 screen.show(Message([Text(news)], "House rules"))
             await _sit(house, place, screen, bots, stop)
-        timekeeping.cancel()
-        if not watch.cancel():
-            watch.result()
+
+
+@asynccontextmanager
+async def _meanwhile(
+    stop: asyncio.Event, *duties: Coroutine[None, None, None]
+) -> AsyncIterator[None]:
+    """One that fails stops the game, and is raised at the end."""
+    tasks = [asyncio.create_task(duty) for duty in duties]
+    for task in tasks:
+        task.add_done_callback(lambda _: stop.set())
+    try:
+        yield
+    finally:
+        for task in [task for task in tasks if not task.cancel()]:
+            task.result()
 
 
 async def _sit(house: House, place: Place, screen: Screen, bots: int, stop: asyncio.Event) -> None:

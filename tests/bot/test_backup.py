@@ -1,8 +1,8 @@
-import asyncio
 import gzip
+import io
+import json
 import os
-import time
-from itertools import count
+from hashlib import sha256
 
 import pytest
 from click.testing import CliRunner
@@ -10,34 +10,24 @@ from click.testing import CliRunner
 from adapters.redis import archive
 from adapters.redis.keys import Keys
 from adapters.redis.restore import replace_store
-from adapters.redis.store import RedisStore
 from bot.cli import upcard
 from bot.commands.backup import back_up
 from bot.commands.restore import restore
 from bot.errors import Failure
 from bot.settings import Settings
 from bot.wiring import open_redis
-from core.game.actions import PlaceBet, Play
-from core.game.bets import Amounts
-from core.game.moves import Move
-from core.house.desk import Request
-from core.house.house import House
-from core.house.place import Place, Server
+from core.house.place import Server
 from core.house.store import StoreUnavailable
-from tests.fakes.redis import RedisNodes
+from tests.bot.stores import at, contents
 
 KEYS = Keys(Server("discord", "1"))
 ODD = 'é♠ "quoted" \\ / \n\r\0\u2028 \U0001f0a1'
 FAR_OFF_MS = 4_102_444_800_000
 
 
-def at(url):
-    return Settings(_env_file=None, redis_url=url)
-
-
 async def fill(client):
     """Every type, with values that JSON, Lua or a batch's edge could spoil."""
-    await client.hset(KEYS.balances, mapping={f"wallet:{n}": 2**60 + n for n in range(601)})
+    await client.hset(KEYS.balances, mapping={f"wallet:{n}": 2**60 + n for n in range(2601)})
     await client.rpush(KEYS.admin_log, ODD, "", *range(1100))
     await client.sadd(KEYS.open_tables, ODD, "lobby")
     await client.zadd(KEYS.timers, {ODD: float("inf"), **{str(n): n / 3 for n in range(601)}})
@@ -45,21 +35,6 @@ async def fill(client):
     await client.set("upcard:vault:slack", "")
     for number in range(20):
         await client.set(Keys(Server("slack", str(number))).config, number)
-
-
-async def contents(client):
-    readers = {
-        "string": client.get,
-        "hash": client.hgetall,
-        "list": lambda key: client.lrange(key, 0, -1),
-        "set": client.smembers,
-        "zset": lambda key: client.zrange(key, 0, -1, withscores=True),
-    }
-    return {
-        key: (await readers[await client.type(key)](key), await client.ttl(key) > 0)
-        async for key in client.scan_iter()
-        if key != "upcard:format"
-    }
 
 
 @pytest.fixture
@@ -70,16 +45,15 @@ async def saved(redis, redis_url, tmp_path):
 
 
 async def test_a_backup_leads_from_the_embedded_server_to_a_cluster_and_on(
-    redis, redis_url, tmp_path
+    redis, redis_url, cluster_url, tmp_path
 ):
     embedded = Settings(_env_file=None, upcard_data_dir=tmp_path / "data")
     async with open_redis(embedded) as client:
         await fill(client)
         await back_up(embedded, tmp_path / "first")
-    with RedisNodes() as cluster:
-        await restore(at(cluster.url), tmp_path / "first")
-        await restore(at(cluster.url), tmp_path / "first", overwrite=True)
-        await back_up(at(cluster.url), tmp_path / "second")
+    await restore(at(cluster_url), tmp_path / "first")
+    await restore(at(cluster_url), tmp_path / "first", overwrite=True)
+    await back_up(at(cluster_url), tmp_path / "second")
     await restore(at(redis_url), tmp_path / "second")
 
     restored = await contents(redis)
@@ -88,40 +62,6 @@ async def test_a_backup_leads_from_the_embedded_server_to_a_cluster_and_on(
     await redis.flushall()
     await fill(redis)
     assert restored == await contents(redis)
-
-
-async def test_backups_made_during_play_add_up_and_can_be_played_on(redis, redis_url, tmp_path):
-    requests, is_open = count(), True
-
-    async def move(house, place):
-        table, player = await house.tables.look(place), f"p{place.channel}"
-        round_ = table and table.view.round
-        action = PlaceBet(player, Amounts("min"))
-        if round_ and round_.phase != "over":
-            action = Play(player, Move.DECLINE if round_.phase == "offers" else Move.STAND)
-        await house.tables.act(Request(str(next(requests)), place, player), action)
-
-    async def play(place):
-        while is_open:
-            await move(house, place)
-
-    house = House(RedisStore(redis), time.time)
-    places = [Place(Server("slack", str(number % 2)), str(number)) for number in range(8)]
-    await asyncio.gather(*(move(house, place) for place in places))
-    players = asyncio.gather(*map(play, places))
-    files = [tmp_path / str(number) for number in range(3)]
-    sizes = [await back_up(at(redis_url), file) for file in files]
-    is_open = False
-    await players
-    await house.coach.catch_up()
-
-    assert sizes[0] < sizes[-1]
-    for file in files:
-        await restore(at(redis_url), file, overwrite=True)
-        await asyncio.gather(*(move(house, place) for place in places))
-        statements = await house.audit.run()
-        assert [(each.wallets, each.discrepancies) for each in statements] == [(4, [])] * 2
-        await house.coach.catch_up()
 
 
 async def test_the_file_is_private_and_holds_no_lock_and_no_stranger(redis, redis_url, tmp_path):
@@ -137,6 +77,7 @@ async def test_a_failed_or_empty_backup_leaves_the_last_one_alone(saved, redis, 
     with pytest.raises(Failure, match="cannot back up a stream"):
         await back_up(at(redis_url), saved)
     await redis.flushall()
+    await redis.sadd(KEYS.applications, "a bot that has only started")
     with pytest.raises(Failure, match="holds no data"):
         await back_up(at(redis_url), saved)
     with pytest.raises(Failure, match="Cannot write"):
@@ -187,6 +128,53 @@ async def test_a_spoilt_file_changes_nothing(saved, redis, redis_url, spoil, mes
     with pytest.raises(Failure, match=message):
         await restore(at(redis_url), saved, overwrite=True)
     assert (await redis.info())["rdb_changes_since_last_save"] == changes
+
+
+def written(*entries):
+    lines = "".join(f"{json.dumps(each)}\n" for each in [{"upcard_backup": 1}, *entries]).encode()
+    return gzip.compress(lines + json.dumps({"sha256": sha256(lines).hexdigest()}).encode())
+
+
+def entry(kind, *value, **more):
+    return {"key": KEYS.balances, "type": kind, "value": value, **more}
+
+
+@pytest.mark.parametrize(
+    ("entries", "message"),
+    [
+        ([], "holds no data"),
+        ([{"key": "upcard:format", "type": "string", "value": "1"}], "holds no data"),
+        ([entry("hash", "house", "1", "wallet:1")], "line 2 holds half a pair"),
+        ([entry("zset", "p1", "1"), entry("zset", "p2")], "line 3 holds half a pair"),
+        *(
+            ([entry("zset", "p1", score)], "a score that is no number")
+            for score in ("many", "nan", "", " 1", "1_0", "1e999", "1e-999", "१")
+        ),
+        ([entry("list", "a"), entry("set", "a")], "both a list and a set"),
+        ([entry("list", "a", expires_at_ms=2**63)], "line 2 holds no key"),
+        ([entry("list", "a" * 2000)], "line 2 is longer than any"),
+        ([entry("list", *"a" * 200)], "line 2 is longer than any"),
+    ],
+)
+async def test_what_redis_would_reject_is_found_before_anything_changes(
+    redis, redis_url, tmp_path, monkeypatch, entries, message
+):
+    monkeypatch.setattr(archive, "LONGEST_LINE", 1500)
+    monkeypatch.setattr(archive, "MOST_ITEMS", 100)
+    await redis.set(KEYS.config, "kept")
+    (tmp_path / "file").write_bytes(written(*entries))
+    with pytest.raises(Failure, match=message) as failure:
+        await restore(at(redis_url), tmp_path / "file", overwrite=True)
+    assert "\n" not in failure.value.message
+    assert await redis.keys() == [KEYS.config]
+
+
+def test_an_endless_line_is_not_read_to_its_end(monkeypatch):
+    monkeypatch.setattr(archive, "LONGEST_LINE", 1500)
+    file = io.BytesIO(gzip.compress(b'{"upcard_backup":1}\n') + gzip.compress(b"a" * 2**20) * 1000)
+    with pytest.raises(archive.BadArchive, match="line 2 is longer"):
+        list(archive.read_archive(file))
+    assert file.tell() < len(file.getvalue()) / 4
 
 
 async def test_a_file_that_names_a_key_of_someone_elses_is_refused(redis, redis_url, tmp_path):

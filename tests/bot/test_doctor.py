@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from adapters.discord.commands import declare
 from bot.cli import upcard
 from core.chat.commands import COMMANDS
+from core.house.place import Server
 from tests.fakes.discord.server import FakeDiscord
 from tests.fakes.redis import HOST, RedisServer
 from tests.fakes.slack.server import FakeSlack
@@ -82,3 +83,34 @@ def test_the_slack_manifest_needs_no_token_and_follows_the_commands_name():
     result = CliRunner(env={"SLACK_COMMAND": "/cards"}).invoke(upcard, "slack-manifest")
     commands = json.loads(result.stdout)["features"]["slash_commands"]
     assert [command["command"] for command in commands] == ["/cards", "/cards-admin"]
+
+
+@pytest.mark.parametrize(
+    ("rights", "cause"),
+    [
+        ("+@all -@scripting", "will not run Upcard's scripts"),
+        ("+@all -evalsha", "will not run Upcard's scripts"),
+        ("+@all -@dangerous", "'info'"),
+        ("+@all -@write", "refuses a script that writes"),
+    ],
+)
+async def test_a_user_who_lacks_a_right_is_told_which_to_give(rights, cause):
+    with RedisServer() as store:
+        store.call("ACL", "SETUSER", "bot", "on", ">hunter2", "~upcard:*", *rights.split())
+        url = f"redis://bot:hunter2@{HOST}:{store.port}"
+        output = (await doctor(REDIS_URL=url)).output
+        assert cause in output
+        (advice,) = re.findall(r"Give the user `(.*)`", output)
+        store.call("ACL", "SETUSER", "bot", *advice.split())
+        assert "ok       Redis takes writes" in (await doctor(REDIS_URL=url)).output
+        runner = CliRunner(env={"REDIS_URL": url})
+        store.call("SET", "upcard:vault:token", "sealed")
+        for line in ("backup saved", "restore saved --overwrite", "audit"):
+            assert (await asyncio.to_thread(runner.invoke, upcard, line)).exit_code == 0
+
+
+async def test_pending_deletions_are_listed(house, redis_url):
+    assert "No server's data is marked" in (await doctor(REDIS_URL=redis_url)).output
+    await house.tenancy.removed(Server("discord", "77"), "live")
+    listed = "warning  The data of discord:77 is marked for deletion from 2027-01-22 08:00 UTC."
+    assert listed in (await doctor(REDIS_URL=redis_url)).output

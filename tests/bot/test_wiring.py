@@ -5,11 +5,8 @@ from adapters.redis.formats import FORMAT_KEY, RESTORING
 from bot.errors import Failure
 from bot.settings import Settings
 from bot.wiring import open_redis, read_redis
+from tests.bot.stores import at
 from tests.fakes.redis import HOST, RedisServer
-
-
-def at(url):
-    return Settings(_env_file=None, redis_url=url)
 
 
 async def test_a_new_store_is_stamped_with_its_format_and_nothing_else(redis, redis_url, caplog):

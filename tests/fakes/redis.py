@@ -7,12 +7,13 @@ import subprocess
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import cache
 from itertools import count
 from pathlib import Path
 
 from redis import Redis
+from redis.crc import key_slot
 from redis.exceptions import AuthenticationError, RedisError
 
 from adapters.redis.binary import find_server
@@ -53,7 +54,8 @@ class RedisServer:
     It keeps its port and its data across `kill` and `start`; with `**DURABLE`, every write.
     """
 
-    def __init__(self, **options):
+    def __init__(self, *first_arguments, **options):
+        self._first_arguments = first_arguments
         self.port = free_port()
         self.url = f"redis://{HOST}:{self.port}"
         self._options = {"bind": HOST, "port": self.port, "save": "", **QUICK, **options}
@@ -69,7 +71,7 @@ class RedisServer:
         self._folder.cleanup()
 
     def start(self):
-        arguments = [server_program()]
+        arguments = [server_program(), *self._first_arguments]
         for name, value in self._options.items():
             arguments += [f"--{name.replace('_', '-')}", *(str(value).split(" "))]
         with Path(self._folder.name, "log").open("wb") as log:
@@ -95,9 +97,32 @@ class RedisServer:
         assert self._process.poll() is None, Path(self._folder.name, "log").read_text()
         with suppress(RedisError):
             with suppress(AuthenticationError):
-                self.call("DBSIZE")
+                self.call("PING" if "--sentinel" in self._first_arguments else "DBSIZE")
             return True
         return False
+
+
+class Address:
+    """One that follows the primary, as a managed server's does. Open connections stay put."""
+
+    def __init__(self, primary):
+        self.primary = primary
+
+    @asynccontextmanager
+    async def serve(self):
+        async with await asyncio.start_server(self._connect, HOST, 0) as listener:
+            yield f"redis://{HOST}:{listener.sockets[0].getsockname()[1]}"
+
+    async def _connect(self, reader, writer):
+        far_reader, far_writer = await asyncio.open_connection(HOST, self.primary.port)
+        await asyncio.gather(_pour(reader, far_writer), _pour(far_reader, writer))
+
+
+async def _pour(reader, writer):
+    with suppress(ConnectionError):
+        while data := await reader.read(65536):
+            writer.write(data)
+    writer.close()
 
 
 class RedisNodes:
@@ -125,3 +150,18 @@ class RedisNodes:
 
     def is_whole(self):
         return all("cluster_state:ok" in node.call("CLUSTER", "INFO") for node in self.nodes)
+
+    def move_slot_of(self, key):
+        """Reshard as an operator's tool does. It stops once, with half of the slot's keys moved."""
+        slot = key_slot(key.encode())
+        source = next(n for n in self.nodes if n.call("CLUSTER", "COUNTKEYSINSLOT", slot))
+        target = next(node for node in self.nodes if node is not source)
+        source_id, target_id = (node.call("CLUSTER", "MYID") for node in (source, target))
+        target.call("CLUSTER", "SETSLOT", slot, "IMPORTING", source_id)
+        source.call("CLUSTER", "SETSLOT", slot, "MIGRATING", target_id)
+        keys = source.call("CLUSTER", "GETKEYSINSLOT", slot, 100_000)
+        source.call("MIGRATE", HOST, target.port, "", 0, 5000, "KEYS", *keys[::2])
+        yield
+        source.call("MIGRATE", HOST, target.port, "", 0, 5000, "KEYS", *keys[1::2])
+        for node in sorted(self.nodes, key=lambda node: node is not target):
+            node.call("CLUSTER", "SETSLOT", slot, "NODE", target_id)

@@ -8,6 +8,7 @@ import pytest
 
 from bot.commands.restore import restore
 from bot.settings import Settings
+from bot.wiring import open_redis
 from core.chat.commands import COMMANDS_BY_PATH, CONTROL_ROUTES
 from core.chat.shoe_file import parse_record
 from core.game.replay import first_difference
@@ -19,10 +20,12 @@ HERE = Path(__file__).parent
 LOBBY = Place(Server("terminal", "home"), "lobby")
 
 
-@pytest.fixture
-async def chat(house, redis_url):
-    await restore(Settings(_env_file=None, redis_url=redis_url), HERE / "store-1.backup")
-    async with fake_terminal(house) as terminal:
+@pytest.fixture(params=["store-1.backup", "store-2.backup"])
+async def chat(request, house, redis_url):
+    """The second holds all that the first does."""
+    settings = Settings(_env_file=None, redis_url=redis_url)
+    await restore(settings, HERE / request.param)
+    async with open_redis(settings), fake_terminal(house) as terminal:
         yield terminal
 
 

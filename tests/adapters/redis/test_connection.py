@@ -17,7 +17,11 @@ from adapters.redis.checkup import check_servers
 from adapters.redis.connection import CLIENT_ERRORS, connect
 from adapters.redis.errors import StoreUnusable
 from adapters.redis.pools import MAX_CONNECTIONS
+from adapters.redis.store import RedisStore
 from adapters.redis.vault import RedisVault
+from core.house.audit import Audit
+from core.house.desk import Request
+from core.house.place import Place, Server
 from tests.fakes.redis import DURABLE, HOST, RedisNodes, RedisServer, free_port, wait_until
 
 PASSWORD = "hunter2/@#?"
@@ -57,7 +61,11 @@ async def test_tls_and_a_password_work_and_each_mistake_is_named(tmp_path):
             assert await client.echo("é") == "é"
         assert "refused the user or password" in await refusal(f"rediss://:hunter3@{place}{trust}")
         assert "refused the user or password" in await refusal(f"rediss://{place}{trust}")
-        assert "certificate verify failed" in await refusal(f"rediss://{login}{place}")
+        async with connect(f"valkeys://{login}{place}{trust}") as client:
+            assert await client.ping()
+        untrusted = await refusal(f"rediss://{login}{place}")
+        assert "certificate verify failed" in untrusted
+        assert "add ?ssl_ca_certs=" in untrusted
         assert "rediss:// is for TLS" in await refusal(f"redis://{login}{place}")
 
 
@@ -85,6 +93,23 @@ async def test_an_unreachable_server_is_named_without_its_password():
 )
 async def test_a_malformed_address_is_refused_with_an_example(url):
     assert "redis://user:password@host:6379" in await refusal(url)
+
+
+@pytest.mark.parametrize(
+    "form", ["valkey://{}", "Redis://{}/0?protocol=3", "valkey://{}?db=0&protocol=3"]
+)
+async def test_an_address_works_as_other_programs_write_it(house, redis_url, form):
+    request = Request("daily", Place(Server("test", "home"), "lobby"), "p1")
+    await house.wallets.claim_daily(request)
+    async with connect(form.format(redis_url.removeprefix("redis://"))) as client:
+        assert await Audit(RedisStore(client)).run() == await house.audit.run() != []
+
+
+async def test_a_sentinel_is_named_as_one(tmp_path):
+    (tmp_path / "sentinel.conf").touch()
+    with RedisServer(str(tmp_path / "sentinel.conf"), "--sentinel") as sentinel:
+        for url in (sentinel.url, f"{sentinel.url}/1", f"redis+sentinel://{HOST}:1/main"):
+            assert "leads to a Sentinel" in await refusal(url)
 
 
 async def test_a_crowd_waits_for_a_bounded_pool(redis):

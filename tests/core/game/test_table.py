@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from core.game import refusals
-from core.game.actions import Close, Join, Leave, PlaceBet, Play, WithdrawBet
+from core.game.actions import ClearResult, Close, Join, Leave, PlaceBet, Play, WithdrawBet
 from core.game.bets import Amounts, Bet
 from core.game.cards import PACK
 from core.game.events import BetPlaced, ShoeRetired
@@ -116,6 +116,36 @@ def test_two_timeouts_in_a_row_free_the_seat():
     for is_silent, seated in [(True, ["p1"]), (False, ["p1"]), (True, ["p1"]), (True, [])]:
         game.bet("p1")
         assert (game.wait(30) if is_silent else game.play("stand")).seated == seated
+
+
+@pytest.mark.parametrize("walks_out_of_a_hand", [False, True])
+def test_leaving_and_joining_again_wipes_no_missed_turn(walks_out_of_a_hand):
+    game = Casino(NINES)
+    game.bet("p1")
+    game.wait(30)
+    if walks_out_of_a_hand:
+        game.bet("p1")
+    game.do(Leave("p1"))
+    game.bet("p1")
+    assert game.wait(30).seated == []
+    game.bet("p1")
+    assert game.wait(30).seated == ["p1"]
+
+
+def test_a_turn_that_was_missed_counts_though_its_player_is_gone_by_the_end():
+    game = deal("9 9", "9 9", dealer="9 9", then=NINES).wait(30)
+    game.do(Leave("p1"))
+    game.play("stand").do(Leave("p2"))
+    game.bet("p1")
+    assert game.wait(30).seated == []
+
+
+def test_someone_who_is_to_be_forgotten_takes_their_missed_turns_along():
+    game = Casino(NINES)
+    game.bet("p1")
+    game.wait(30).do(Leave("p1"))
+    game.join("p2").do(ClearResult("p1"))
+    assert "p1" not in repr(game.state)
 
 
 def test_ten_idle_minutes_free_a_seat_and_the_last_closes_the_table():

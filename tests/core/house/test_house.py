@@ -10,7 +10,6 @@ from core.game.cards import parse_cards
 from core.game.moves import Move
 from core.game.refusals import ShortOfChips
 from core.game.rules import Rules
-from core.house import solutions
 from core.house.changes import AddGrades
 from core.house.house import House
 from core.house.place import Place, Server
@@ -121,17 +120,6 @@ async def test_a_name_is_never_part_of_a_keys_structure(house, by, redis):
     assert [statement.in_wallets for statement in await house.audit.run()] == [1500]
 
 
-async def test_a_server_that_comes_back_in_time_keeps_its_data(house, by, clock):
-    away = Server("test", "away")
-    for place in (Place(HOME, "lobby"), Place(away, "lobby")):
-        await house.wallets.claim_daily(by("p1", place))
-    await house.tenancy.roll_call("test", lambda _: True, present=[])
-    await house.tenancy.roll_call("test", lambda _: True, present=[HOME])
-    clock.advance(7 * 86_400)
-    await house.tenancy.delete_overdue("test")
-    assert [statement.server for statement in await house.audit.run()] == [HOME]
-
-
 async def test_accuracy_is_ranked_only_after_enough_decisions(house, by, cards):
     await house.office.change_rules(by("you"), "server", {"decks": 8, "penetration": 0.9})
     cards.stack(
@@ -188,13 +176,6 @@ async def test_late_grades_do_not_bring_a_forgotten_person_back(house, by, redis
     await house.profiles.forget(by("p-one"))
     await house.store.commit(HOME, "late", 0, [AddGrades("p-one", {"decisions": 60})])
     assert "p-one" not in await dump(redis)
-
-
-async def test_a_rule_set_is_solved_once_however_many_ask(house, monkeypatch):
-    solved = []
-    monkeypatch.setattr(solutions, "solve", lambda rules: solved.append(rules) or len(solved))
-    asked = [Rules(), Rules(min_bet=50), Rules(decks=1)] * 5
-    assert await asyncio.gather(*map(house.solutions.solve, asked)) == [1, 1, 2] * 5
 
 
 async def test_a_bet_placed_during_a_reset_does_not_sit_it_out(house, by):

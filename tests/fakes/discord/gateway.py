@@ -7,7 +7,7 @@ from collections import deque
 from aiohttp import WSMsgType, web
 from discord import Intents
 
-from tests.fakes.discord.world import APPLICATION_ID, TOKEN, new_id
+from tests.fakes.discord.world import TOKEN, new_id
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, ACK = 0, 1, 2, 6, 9, 10, 11
 PRIVILEGED = Intents(members=True, presences=True, message_content=True).value
@@ -104,7 +104,7 @@ class Gateway:
             "session_id": session.id,
             "resume_gateway_url": fake.gateway_url,
             "shard": session.shard,
-            "application": {"id": APPLICATION_ID, "flags": 0},
+            "application": {"id": fake.application_id, "flags": 0},
         }
         session.dispatch("READY", ready)
         for guild in guilds:

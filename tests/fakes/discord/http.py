@@ -9,7 +9,7 @@ from aiohttp import web
 
 from tests.fakes.discord.limits import Invalid
 from tests.fakes.discord.rest import ROUTES, Refusal, Rest
-from tests.fakes.discord.world import TOKEN
+from tests.fakes.discord.world import APPLICATION_ID, TOKEN
 
 API_PATH = "/api/v10"
 
@@ -18,7 +18,8 @@ def application(fake):
     rest = Rest(fake)
     app = web.Application(client_max_size=32 * 2**20)
     for method, path, route in ROUTES:
-        app.router.add_route(method, API_PATH + path, _bound(_serve, fake, getattr(rest, route)))
+        own_path = API_PATH + path.replace(APPLICATION_ID, fake.application_id)
+        app.router.add_route(method, own_path, _bound(_serve, fake, getattr(rest, route)))
     app.router.add_get("/gateway", fake.gateway.serve)
     app.router.add_get("/uploads/{id}", _bound(_serve_upload, fake))
     app.router.add_route("*", "/{path:.*}", _bound(_serve_unknown, fake))

@@ -50,7 +50,7 @@ class Rest:
 
     def application(self, body, files):
         return {
-            "id": APPLICATION_ID,
+            "id": self._fake.application_id,
             "name": "Upcard",
             "description": "",
             "icon": None,
@@ -66,7 +66,7 @@ class Rest:
 
     def sync_commands(self, body, files):
         limits.check_commands(body)
-        added = {"application_id": APPLICATION_ID, "default_member_permissions": None}
+        added = {"application_id": self._fake.application_id, "default_member_permissions": None}
         self._fake.commands = [_as_stored(command) | added | {"id": new_id()} for command in body]
         return self._fake.commands
 

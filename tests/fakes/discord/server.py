@@ -34,7 +34,10 @@ class FakeDiscord:
     With `remember`, only that many interactions, private messages and payloads are kept.
     """
 
-    def __init__(self, *, rate_limits=False, has_emojis=True, remember=None):
+    def __init__(
+        self, *, rate_limits=False, has_emojis=True, remember=None, application_id=APPLICATION_ID
+    ):
+        self.application_id = application_id
         self.directory = Directory()
         self.bot = self.directory.user("Upcard")
         self.gateway = Gateway(self)
@@ -165,7 +168,7 @@ class FakeDiscord:
         self.exchanges[exchange.token] = exchange
         payload = {
             "id": snowflake,
-            "application_id": APPLICATION_ID,
+            "application_id": self.application_id,
             "type": kind,
             "token": exchange.token,
             "version": 1,

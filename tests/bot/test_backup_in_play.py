@@ -1,0 +1,246 @@
+"""Backups of a store that will not sit still."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+from itertools import count
+
+import pytest
+from redis.asyncio import RedisCluster
+
+from adapters.redis import backup, pause
+from adapters.redis.backup import Backup
+from adapters.redis.connection import connect
+from adapters.redis.formats import FORMAT_KEY
+from adapters.redis.keys import PERSON_KINDS, keys_of
+from adapters.redis.link import Link
+from adapters.redis.pause import Pause
+from adapters.redis.store import RedisStore
+from bot.commands.backup import back_up
+from bot.commands.restore import restore
+from bot.errors import Failure
+from core.game.actions import PlaceBet, Play
+from core.game.bets import Amounts
+from core.game.moves import Move
+from core.house import queues
+from core.house.desk import Request
+from core.house.house import House
+from core.house.place import Place, Server
+from tests.bot.stores import at, contents
+from tests.fakes.redis import RedisServer
+from tests.fakes.terminal import fake_terminal
+
+HOME = Server("terminal", "home")
+REQUESTS = map(str, count())
+
+
+@pytest.fixture
+def clock():
+    """Redis's own, by which a pause ends, and a way to jump ahead of it."""
+
+    def clock():
+        return time.time() + clock.ahead
+
+    clock.ahead = 0
+    return clock
+
+
+async def move(house, place):
+    table, player = await house.tables.look(place), f"p{place.channel}"
+    round_ = table and table.view.round
+    action = PlaceBet(player, Amounts("min"))
+    if round_ and round_.phase != "over":
+        action = Play(player, Move.DECLINE if round_.phase == "offers" else Move.STAND)
+    await house.tables.act(Request(next(REQUESTS), place, player), action)
+
+
+async def give(house, server=HOME):
+    """To someone new, whose keys no earlier scan can have found."""
+    request = Request(next(REQUESTS), Place(server, "lobby"), "giver")
+    await house.wallets.give(request, f"new{request.id}", 1)
+
+
+async def test_no_gift_or_round_is_half_in_the_file(house, redis, redis_url, tmp_path, monkeypatch):
+    monkeypatch.setattr(backup, "_COMMAND_ITEMS", 10)
+    monkeypatch.setattr(queues, "BRIEF_PAUSE_SECONDS", 8)
+    is_open = True
+
+    async def play(place):
+        while is_open:
+            await move(house, place)
+            await give(house, place.server)
+
+    servers = [Server("slack", "0"), Server("slack", "1")]
+    places = [Place(servers[number % 2], str(number)) for number in range(4)]
+    await asyncio.gather(*(move(house, place) for place in places))
+    players = asyncio.gather(*map(play, places))
+    files = [tmp_path / str(number) for number in range(2)]
+    await redis.config_resetstat()
+    sizes = [await back_up(at(redis_url), file) for file in files]
+    is_open = False
+    await players
+    await house.coach.catch_up()
+
+    assert sizes[0] < sizes[-1]
+    assert "cmdstat_keys" not in await redis.info("commandstats")
+    for file in files:
+        await restore(at(redis_url), file, overwrite=True)
+        for place in places:
+            rounds = (await house.books.tallies(place.server, f"p{place.channel}")).get("rounds", 0)
+            table = (await house.store.tables.read(place)).state.shoe.table
+            assert len(await redis.keys(f"*:round:{table}-*")) == rounds
+        assert await house.store.count_open_tables("slack") == len(places)
+        await asyncio.gather(*(move(house, place) for place in places))
+        assert [each.discrepancies for each in await house.audit.run()] == [[], []]
+        await house.coach.catch_up()
+
+
+@pytest.fixture
+def after_the_scan(monkeypatch):
+    def arrange(deed):
+        async def survey(*arguments):
+            await scan(*arguments)
+            await deed()
+
+        scan = Backup._survey
+        monkeypatch.setattr(Backup, "_survey", survey)
+
+    return arrange
+
+
+@pytest.mark.usefixtures("short_ledgers")
+async def test_every_kind_of_key_is_found_though_it_came_after_the_scan(
+    house, cards, redis, redis_url, tmp_path, after_the_scan
+):
+    """A new kind of key must be added to this play, and to the trail that a backup follows."""
+
+    async def play():
+        async with fake_terminal(house) as chat:
+            await chat.type("you", "admin set penetration 0")
+            await chat.type("you", "admin chips grant @p1 5")
+            await chat.type("p1", "give @p2 5")
+            await house.tenancy.added(HOME, "live")
+            for channel in ("lobby", "den"):
+                cards.stack("AS 9D KH 7C")
+                await chat.type("p1", "join 10", channel=channel)
+            await chat.type("you", "admin close", channel="den")
+        await house.coach.catch_up()
+
+    await house.profiles.set_phrase(Request("first", Place(HOME, "lobby"), "p9"), "tall door")
+    after_the_scan(play)
+    await back_up(at(redis_url), tmp_path / "saved")
+    await redis.delete(*await redis.keys("*:request:*"))
+    played = await contents(redis)
+    await restore(at(redis_url), tmp_path / "saved", overwrite=True)
+    await redis.delete(*await redis.keys("*:request:*"))
+    restored, table = await contents(redis), keys_of(HOME).of("table", "")
+    assert {keys_of(HOME).of(kind, "p1") for kind in PERSON_KINDS} <= played.keys()
+    assert restored.keys() == played.keys()
+    assert all(restored[key] == played[key] for key in played if not key.startswith(table))
+
+
+@asynccontextmanager
+async def long_pause(redis, monkeypatch):
+    for module in (pause, queues):
+        monkeypatch.setattr(module, "BRIEF_PAUSE_SECONDS", 0)
+    async with Pause(Link(redis), HOME):
+        yield
+
+
+async def test_a_paused_server_is_told_and_no_other_waits(house, cards, redis, monkeypatch):
+    cards.stack("TS 9D KH 8C")
+    async with fake_terminal(house) as chat:
+        await chat.type("p1", "join 100")
+        async with long_pause(redis, monkeypatch):
+            for line in ("stand", "daily", "admin set decks 2"):
+                assert "backed up" in (await chat.type("you", line)).text
+            assert "900 chips" in (await chat.type("p1", "balance")).text
+            assert "daily 500" in (await chat.type("p1", "daily", server="away")).text
+        await chat.type("p1", "stand")
+        assert "wins 100" in chat.table().text
+
+
+async def test_its_clocks_stop(house, cards, clock, redis, monkeypatch):
+    cards.stack("TS 9D KH 8C")
+    async with fake_terminal(house) as chat:
+        clock.ahead = -29
+        await chat.type("p1", "join 100")
+        async with long_pause(redis, monkeypatch):
+            clock.ahead = 5
+            await chat.type("p1", "balance")  # The terminal fires its timers at each line.
+        clock.ahead = 15
+        await chat.type("p1", "balance")
+        deadline = (await house.tables.look(Place(HOME, "lobby"))).view.deadline
+        assert deadline == pytest.approx(
+            float(await redis.hget(keys_of(HOME).pause, "ends_at")) + 30
+        )
+
+
+async def test_the_pause_of_a_backup_that_died_lapses(house, redis, monkeypatch):
+    monkeypatch.setattr(pause, "LEASE_SECONDS", 0.1)
+    dead = await Pause(Link(redis), HOME).__aenter__()
+    dead._renewal.cancel()
+    await give(house)
+    await dead.__aexit__()
+    assert not dead.was_unbroken
+
+
+@pytest.mark.parametrize("changes", [2, 1000])
+async def test_a_server_that_cannot_be_paused_is_read_until_it_stands_still(
+    house, redis, redis_url, tmp_path, monkeypatch, changes
+):
+    read, left = Backup._read, iter(range(changes))
+
+    async def disturbed(*arguments):
+        async for entry in read(*arguments):
+            yield entry
+            if entry.key == keys_of(HOME).balances and next(left, None) is not None:
+                await give(house)
+
+    await give(house)
+    await redis.set(FORMAT_KEY, 1)
+    monkeypatch.setattr(Backup, "_read", disturbed)
+    if changes > 2:
+        monkeypatch.setattr(backup, "PATIENCE_SECONDS", 0)
+        with pytest.raises(Failure, match="could not be paused, and kept changing"):
+            await back_up(at(redis_url), tmp_path / "saved")
+        assert not (tmp_path / "saved").exists()
+    else:
+        await back_up(at(redis_url), tmp_path / "saved")
+        await restore(at(redis_url), tmp_path / "saved", overwrite=True)
+        assert [(each.wallets, each.discrepancies) for each in await house.audit.run()] == [(4, [])]
+
+
+@pytest.mark.parametrize("stage", ["under way", "begun and finished meanwhile"])
+async def test_resharding_fails_a_backup_and_the_last_one_stays(
+    nodes, tmp_path, monkeypatch, stage
+):
+    async with connect(nodes.url) as client:
+        await give(House(RedisStore(client), time.time))
+    await back_up(at(nodes.url), tmp_path / "saved")
+    good, key, scan = (tmp_path / "saved").read_bytes(), keys_of(HOME).balances, RedisCluster.scan
+
+    async def scan_while_moving(*arguments, **options):
+        monkeypatch.undo()
+        next(steps, None)
+        next(steps, None)
+        return await scan(*arguments, **options)
+
+    steps = nodes.move_slot_of(key)
+    if stage == "under way":
+        next(steps)
+    else:
+        monkeypatch.setattr(RedisCluster, "scan", scan_while_moving)
+    with pytest.raises(Failure, match="resharded"):
+        await back_up(at(nodes.url), tmp_path / "saved")
+    next(steps, None)
+    assert (tmp_path / "saved").read_bytes() == good
+    await back_up(at(nodes.url), tmp_path / "saved")
+
+
+async def test_so_does_a_restart_that_loses_the_data(tmp_path, after_the_scan):
+    with RedisServer(appendonly="no") as server:
+        server.call("MSET", "upcard:vault:a", 1, "upcard:vault:b", 2)
+        after_the_scan(lambda: asyncio.to_thread(server.restart))
+        with pytest.raises(Failure, match="restarted"):
+            await back_up(at(server.url), tmp_path / "saved")

@@ -1,0 +1,47 @@
+"""The one thread that solves: whom it serves first, and who never waits for it."""
+
+import asyncio
+import threading
+
+import pytest
+
+from core.game.rules import Rules
+from core.house import solutions
+from core.house.refusals import Busy
+from core.house.workshop import MAX_JOBS_EACH
+
+
+async def test_a_rule_set_is_solved_once_however_many_ask(house, monkeypatch):
+    solved = []
+    monkeypatch.setattr(solutions, "solve", lambda rules: solved.append(rules) or len(solved))
+    asked = [Rules(), Rules(min_bet=50), Rules(decks=1)] * 5
+    assert await asyncio.gather(*map(house.solutions.solve, asked)) == [1, 1, 2] * 5
+
+
+async def test_a_solve_that_failed_is_tried_again(house, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(solutions, "solve", lambda _: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            await house.solutions.solve(Rules())
+    assert house.solutions.at_hand(Rules()) is None
+    assert (await house.solutions.solve(Rules())).rules == Rules()
+
+
+async def test_people_take_turns_and_nobody_fills_the_queue(house):
+    done, gate = [], threading.Event()
+
+    def ask(person):
+        return house.workshop.run(lambda: gate.wait(10) and done.append(person), person)
+
+    jobs = [ask("admin") for _ in range(MAX_JOBS_EACH)]
+    with pytest.raises(Busy):
+        ask("admin")
+    jobs += [ask("p1"), ask("p2")]
+    gate.set()
+    await asyncio.gather(*jobs)
+    assert done == ["admin", "p1", "p2", *["admin"] * (MAX_JOBS_EACH - 1)]
+
+
+async def test_a_job_that_nobody_waits_for_any_more_stops_no_other(house):
+    house.workshop.run(int, "p1").cancel()
+    assert await house.workshop.run(lambda: 21, "p1") == 21

@@ -1,0 +1,85 @@
+import math
+
+import pytest
+
+from adapters.redis.keys import keys_of
+from core.game.actions import Close, Join, Tick
+from core.house.place import Place, Server
+from core.house.store import StoreUnavailable
+from tests.core.house.conftest import HOME
+
+DAY = 86_400
+
+
+@pytest.fixture
+def delete_at(house):
+    async def delete_at():
+        return (await house.store.servers.deletion_times("test")).get(HOME)
+
+    return delete_at
+
+
+@pytest.fixture
+async def left(house, by):
+    await house.tables.act(by("p1"), Join("p1"))
+    await house.tenancy.roll_call("test", lambda _: True, present=[])
+
+
+async def test_a_server_that_comes_back_in_time_keeps_its_data(house, by, clock):
+    away = Server("test", "away")
+    for place in (Place(HOME, "lobby"), Place(away, "lobby")):
+        await house.wallets.claim_daily(by("p1", place))
+    await house.tenancy.roll_call("test", lambda _: True, present=[])
+    await house.tenancy.roll_call("test", lambda _: True, present=[HOME])
+    clock.advance(7 * DAY)
+    await house.tenancy.delete_overdue("test")
+    assert [statement.server for statement in await house.audit.run()] == [HOME]
+
+
+@pytest.mark.usefixtures("left")
+async def test_the_first_date_of_removal_stands(house, clock, delete_at):
+    first = clock() + 7 * DAY
+    clock.advance(DAY)
+    await house.tenancy.removed(HOME)
+    assert await delete_at() == first
+
+
+@pytest.mark.usefixtures("left")
+@pytest.mark.parametrize("at_a_table", [True, False])
+async def test_any_play_calls_a_deletion_off(house, by, clock, delete_at, at_a_table):
+    clock.advance(7 * DAY)
+    await (
+        house.tables.act(by("p2"), Join("p2"))
+        if at_a_table
+        else house.wallets.claim_daily(by("p2"))
+    )
+    assert await delete_at() == math.inf
+    await house.tenancy.delete_overdue("test")
+    assert await delete_at() == clock() + 7 * DAY
+
+
+@pytest.mark.usefixtures("left")
+@pytest.mark.parametrize("action", [Tick(), Close()])
+async def test_what_the_bot_does_by_itself_does_not(house, by, clock, delete_at, action):
+    clock.advance(DAY)
+    assert (await house.tables.act(by(""), action)).table.view.is_closed
+    assert await delete_at() < math.inf
+
+
+@pytest.mark.usefixtures("left")
+async def test_play_that_comes_between_the_look_and_the_deletion_wins(house, by, clock):
+    clock.advance(7 * DAY)
+    await house.wallets.claim_daily(by("p1"))
+    assert not await house.store.servers.delete(HOME, clock())
+    assert (await house.books.person(HOME, "p1")).wallet == 1500
+
+
+async def test_a_deletion_that_was_cut_short_is_not_played_on_and_is_finished(house, by, redis):
+    await house.wallets.claim_daily(by("p1"))
+    await redis.zadd(keys_of(HOME).servers, {HOME.id: -math.inf})
+    await redis.delete(keys_of(HOME).of("ledger", "p1"))
+    with pytest.raises(StoreUnavailable):
+        await house.wallets.claim_daily(by("p2"))
+    await house.tenancy.roll_call("test", lambda _: True, present=[HOME])
+    await house.tenancy.delete_overdue("test")
+    assert await redis.keys("*home*") == []

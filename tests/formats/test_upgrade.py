@@ -1,0 +1,193 @@
+"""From format 1 to format 2, and what a process does about a format after its own."""
+
+import asyncio
+import os
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from adapters.redis import upgrade
+from adapters.redis.archive import read_format
+from adapters.redis.connection import connect
+from adapters.redis.formats import FORMAT_KEY, UnknownFormat
+from adapters.redis.keys import PRESENCE, keys_of
+from adapters.redis.link import Link
+from adapters.redis.store import RedisStore
+from bot.cli import upcard
+from bot.commands.restore import restore
+from bot.errors import Failure
+from bot.wiring import open_redis
+from core.game.actions import Play
+from core.game.moves import Move
+from core.house.desk import Request
+from core.house.house import House
+from core.house.ledger import Movement
+from core.house.place import Place, Server
+from tests.bot.stores import at, contents
+from tests.fakes.discord.server import FakeDiscord
+from tests.fakes.terminal import fake_terminal
+from tests.program import UPCARD
+
+HERE = Path(__file__).parent
+HOME = Server("terminal", "home")
+LOBBY, RICHEST = Place(HOME, "lobby"), keys_of(HOME).of("board", "richest")
+OLD_MARK = PRESENCE + "of-format-1"
+
+
+@pytest.fixture
+async def old(house, redis, redis_url, monkeypatch):
+    """A format 1 store with a round in progress, which ranks someone who was only sent chips."""
+    monkeypatch.setattr(upgrade, "POLL_SECONDS", 0.01)
+    await restore(at(redis_url), HERE / "store-1.backup")
+    gift = Movement("stranger", "house", "wallet", 9000, "gift from", about="p1")
+    await house.store.commit(HOME, "gift", 0, [gift])
+    await redis.zadd(RICHEST, {"stranger": 9000})
+    assert await redis.get(FORMAT_KEY) == "1"
+    return await contents(redis)
+
+
+async def start(url):
+    async with open_redis(at(url)):
+        pass
+
+
+async def assert_upgraded(redis, old):
+    assert await redis.get(FORMAT_KEY) == "2"
+    assert await redis.zrange(RICHEST, 0, -1) == ["p3", "p1", "p2"]
+    assert await contents(redis) | {RICHEST: None} == old | {RICHEST: None}
+
+
+async def test_an_upgrade_keeps_all_but_the_ranks_of_strangers(old, redis, redis_url):
+    await asyncio.gather(start(redis_url), start(redis_url))
+    await assert_upgraded(redis, old)
+
+
+async def test_one_that_is_killed_at_any_write_is_finished_by_the_next(
+    old, redis, redis_url, monkeypatch
+):
+    class Killed(BaseException): ...
+
+    call, writes_left = Link.call, 0
+
+    async def mortal(link, *command):
+        nonlocal writes_left
+        if command[0] in ("SET", "ZREM") and (writes_left := writes_left - 1) < 0:
+            raise Killed
+        return await call(link, *command)
+
+    monkeypatch.setattr(Link, "call", mortal)
+    for allowed in range(3):
+        writes_left = allowed
+        with pytest.raises(Killed):
+            await upgrade.upgrade(redis)
+        assert (await redis.get(FORMAT_KEY) == "1") == (not allowed), "format 1 must keep out"
+    monkeypatch.undo()
+    await start(redis_url)
+    await assert_upgraded(redis, old)
+
+
+@asynccontextmanager
+async def old_process(redis):
+    async def renew():
+        while await redis.set(OLD_MARK, "", ex=15):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+
+    await redis.set(OLD_MARK, "", ex=15)
+    renewal = asyncio.create_task(renew())
+    yield
+    renewal.cancel()
+    await redis.delete(OLD_MARK)
+
+
+async def test_it_refuses_under_a_process_of_format_1(old, redis, redis_url):
+    async with old_process(redis):
+        with pytest.raises(Failure, match="An earlier Upcard is using this store"):
+            await start(redis_url)
+    assert (await redis.get(FORMAT_KEY), await contents(redis)) == ("1", old)
+
+
+async def test_it_waits_out_the_mark_of_one_that_was_killed(old, redis, redis_url):
+    await redis.set(OLD_MARK, "", px=300)
+    await start(redis_url)
+    assert not await redis.exists(OLD_MARK)
+    await assert_upgraded(redis, old)
+
+
+async def test_backup_audit_and_doctor_leave_format_1_as_it_is(
+    old, redis, redis_url, own_folder, own_logging
+):
+    runner = CliRunner(env={"REDIS_URL": redis_url})
+    async with old_process(redis):
+        for line, said in [
+            ("backup saved", "Saved"),
+            ("audit", "Every chip is accounted for"),
+            ("doctor", "format is 1"),
+        ]:
+            assert said in (await asyncio.to_thread(runner.invoke, upcard, line)).output
+    assert (await redis.get(FORMAT_KEY), await contents(redis)) == ("1", old)
+    with (own_folder / "saved").open("rb") as file:
+        assert read_format(file) == 1
+
+
+@pytest.mark.parametrize(
+    ("person", "line", "expected"),
+    [
+        ("you", "admin ledger @p7 999", "admin grant: quiz"),
+        ("you", "admin ledger @p7 999", "gift from @p6"),
+        ("you", "admin log", "managers @p1 → @p1, (forgotten)"),
+        ("p6", "stats", "Absences"),
+        ("p7", "leaderboard", "not ranked"),
+    ],
+)
+async def test_what_format_2_adds_is_there(house, redis_url, person, line, expected):
+    await restore(at(redis_url), HERE / "store-2.backup")
+    async with fake_terminal(house) as terminal:
+        assert expected in (await terminal.type(person, line)).text
+    assert (await house.store.tables.read(Place(HOME, "den"))).state.strikes_away == {"p6": 1}
+    assert await house.store.servers.applications([HOME]) == {HOME: {"live"}}
+
+
+@pytest.mark.parametrize("where", ["redis_url", "cluster_url"])
+async def test_nothing_is_written_once_the_store_is_newer(redis, clock, where, request):
+    url = request.getfixturevalue(where)
+    await restore(at(url), HERE / "store-2.backup", overwrite=True)
+    async with connect(url) as client:
+        house, before = House(RedisStore(client), clock), await contents(client)
+        await Link(client).stamp("3")
+        for attempt in (
+            house.tables.act(Request("move", LOBBY, "p1"), Play("p1", Move.STAND)),
+            house.store.commit(HOME, "gift", 0, [Movement("p1", "house", "wallet", 1, "daily")]),
+            house.tables.look_to_draw(LOBBY, "draw"),
+            house.tenancy.removed(HOME, "live"),
+        ):
+            with pytest.raises(UnknownFormat):
+                await attempt
+        assert await contents(client) == before
+
+
+@pytest.mark.parametrize(("command", "ready"), [("serve", b"Ready"), ("play", b"You have")])
+async def test_a_running_process_upgrades_and_exits_on_a_newer_store(
+    old, redis, redis_url, tmp_path, command, ready
+):
+    async with FakeDiscord() as discord:
+        process = await asyncio.create_subprocess_exec(
+            *UPCARD,
+            command,
+            cwd=tmp_path,
+            env=os.environ | discord.environment | {"REDIS_URL": redis_url},
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.STDOUT,
+        )
+        process.stdin.write(b"balance\n")
+        await process.stdout.readuntil(ready)
+        while command == "serve" and len(await redis.keys("*:applications")) < 2:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)  # Or it would take its time over the roll call.
+        assert await redis.set(FORMAT_KEY, 3, get=True) == "2"
+        output = await process.stdout.read()
+        assert await process.wait() == 1
+    assert output.endswith(b"newer than this Upcard's format 2. Upgrade Upcard.\n")
+    assert b"Traceback" not in output
+    await redis.set(FORMAT_KEY, 2)

@@ -7,8 +7,18 @@ from typing import Any
 from urllib.parse import unquote
 
 from adapters.redis import codec
+from adapters.redis.batches import BATCH
 from adapters.redis.commit import board_name
-from adapters.redis.keys import HOUSE, LASTING_KINDS, STAKE, STAKED, WALLET, decode_place, keys_of
+from adapters.redis.keys import (
+    HOUSE,
+    LASTING_KINDS,
+    STAKE,
+    STAKED,
+    WALLET,
+    encode_place,
+    keys_of,
+    stake_account,
+)
 from adapters.redis.link import Link, Script
 from core.game.records import RetiredShoe, RoundRecord
 from core.house.changes import AdminAct
@@ -17,7 +27,7 @@ from core.house.ledger import LASTING, LedgerLine
 from core.house.person import Person
 from core.house.place import Place, Server
 from core.house.results import Board, PastRound, Standings
-from core.house.store import Holdings, UnreadableLedger
+from core.house.store import BookedTable, Holdings, UnreadableLedger
 
 _READ = Script("read")
 _REWRITE = Script("rewrite")
@@ -49,32 +59,38 @@ class RedisBooks:
         lines = _ledger_lines(chain.from_iterable(await self._at_once(*reads)))
         return sorted(lines, key=lambda line: -line.time)
 
+    async def ranked(self, server: Server) -> AsyncIterator[str]:
+        key = keys_of(server).of("board", "richest")
+        for first in range(0, await self._link.call("ZCARD", key), BATCH):
+            for person in await self._link.call("ZRANGE", key, first, first + BATCH - 1):
+                yield person
+
     async def holdings(self, server: Server) -> Holdings:
-        keys = keys_of(server)
-        channels: list[str] = []
-        # Which tables to read is only known from a first reading, so read until the two agree.
-        while True:
-            members, balances, *states = await self._at_once(
-                ("SMEMBERS", keys.open_tables),
-                ("HGETALL", keys.balances),
-                *(("HGET", keys.of("table", channel), "state") for channel in channels),
-            )
-            now_open = {decode_place(server.platform, member).channel for member in members}
-            if now_open.issubset(channels):
-                break
-            channels = sorted(now_open.union(channels))
-        tables = {
-            channel: codec.decode_state(state or "")
-            for channel, state in zip(channels, states, strict=True)
-            if channel in now_open
-        }
-        accounts = dict(zip(balances[::2], map(int, balances[1::2]), strict=True))
+        # In no script, which would take four times as long over it.
+        balances = await self._link.call("HGETALL", keys_of(server).balances)
+        accounts = {account: int(chips) for account, chips in balances.items()}
         stakes: dict[str, dict[str, int]] = {}
         for account, chips in _under(STAKE, accounts).items():
             channel, _, person = account.partition(":")
             stakes.setdefault(unquote(channel), {})[person] = chips
         wallets, staked = _under(WALLET, accounts), _under(STAKED, accounts)
-        return Holdings(accounts.get(HOUSE, 0), wallets, staked, stakes, tables)
+        return Holdings(accounts.get(HOUSE, 0), wallets, staked, stakes)
+
+    async def table(self, place: Place, people: Iterable[str]) -> BookedTable:
+        keys, asked = keys_of(place.server), sorted(people)
+        # Whose stakes to read is only known from a first reading, so read until the two agree.
+        while True:
+            text, is_open, *stakes = await self._at_once(
+                ("HGET", keys.of("table", place.channel), "state"),
+                ("SISMEMBER", keys.open_tables, encode_place(place)),
+                *(("HGET", keys.balances, stake_account(place.channel, each)) for each in asked),
+            )
+            state = codec.decode_state(text or "")
+            holders = [*state.seats, *(state.round.spots if state.round else ())] if state else []
+            if not (others := {each.player for each in holders}.difference(asked)):
+                booked = {who: int(n) for who, n in zip(asked, stakes, strict=True) if n}
+                return BookedTable(state, bool(is_open), booked)
+            asked += sorted(others)
 
     async def admin_log(self, server: Server) -> list[AdminAct]:
         entries = await self._link.call("LRANGE", keys_of(server).admin_log, 0, -1)

@@ -8,14 +8,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from core.game.actions import Close
-from core.game.state import TableState
 from core.game.table import Table
 from core.game.view import view_of
 from core.house.ledger import LEDGER_LINES, LedgerLine
 from core.house.person import Person
-from core.house.place import Server
+from core.house.place import Place, Server
 from core.house.planning import PROPS, people_stakes
-from core.house.store import Holdings, Store, UnreadableLedger
+from core.house.store import BookedTable, Holdings, Store, UnreadableLedger
 
 
 class Discrepancy(NamedTuple):
@@ -50,10 +49,14 @@ class Audit:
         """Each ledger vouches for a wallet and its stakes. The house is the other side of all."""
         books = self.store.books
         held = await books.holdings(server)
-        found = list(_check_tables(held))
+        found = list(_check_totals(held))
+        places = {channel: Place(server, channel) for channel in held.stakes}
+        places |= {place.channel: place for place in await self.store.tables.open_places(server)}
+        for channel, place in sorted(places.items()):
+            table = await books.table(place, held.stakes.get(channel, ()))
+            found += (Discrepancy(f"table in {channel}", each) for each in _check_table(table))
         # Someone whose wallet has vanished still has a rank, stakes, or a gift in another's ledger.
-        ranked = await books.standings(server, "richest", "", now=0, top=len(held.wallets) + 100)
-        named = {*held.wallets, *held.staked, *dict(ranked.top)}
+        named = {*held.wallets, *held.staked, *[each async for each in books.ranked(server)]}
         people = sorted(named)
         for whose in people:
             try:
@@ -75,35 +78,34 @@ class Audit:
         return Statement(server, len(held.wallets), in_wallets, on_tables, held.house, found)
 
 
-def _check_tables(held: Holdings) -> Iterator[Discrepancy]:
+def _check_table(table: BookedTable) -> Iterator[str]:
+    state, is_open, booked = table
+    if not (is_open or booked):
+        return
+    if state is None:
+        yield "cannot be read"
+        return
+    try:
+        lying = people_stakes(state)
+        # As its timers would in the end. The state is the audit's own copy.
+        view_of(state)
+        Table(state, PROPS).apply(Close(), state.due_at or 0)
+    except Exception as error:
+        yield f"cannot be played out ({type(error).__name__})"
+        return
+    for person in sorted(booked.keys() | lying.keys()):
+        if (chips := lying.get(person, 0)) != (on_books := booked.get(person, 0)):
+            yield f"holds {chips:,} of {person}, but the books say {on_books:,}"
+
+
+def _check_totals(held: Holdings) -> Iterator[Discrepancy]:
     totals: Counter[str] = Counter()
-    for channel in sorted(held.stakes.keys() | held.tables.keys()):
-        booked, state = held.stakes.get(channel, {}), held.tables.get(channel)
+    for booked in held.stakes.values():
         totals.update(booked)
-        if state is None:
-            yield Discrepancy(f"table in {channel}", "cannot be read")
-            continue
-        try:
-            lying = people_stakes(state)
-            _play_out(state)
-        except Exception as error:
-            problem = f"cannot be played out ({type(error).__name__})"
-            yield Discrepancy(f"table in {channel}", problem)
-            continue
-        for person in sorted(booked.keys() | lying.keys()):
-            if (chips := lying.get(person, 0)) != (on_books := booked.get(person, 0)):
-                problem = f"holds {chips:,} of {person}, but the books say {on_books:,}"
-                yield Discrepancy(f"table in {channel}", problem)
     for person in sorted(totals.keys() | held.staked.keys()):
         if (staked := held.staked.get(person, 0)) != totals[person]:
             problem = f"come to {totals[person]:,}, but their total is kept as {staked:,}"
             yield Discrepancy(f"stakes of {person}", problem)
-
-
-def _play_out(state: TableState) -> None:
-    """As its timers would in the end. The state is the audit's own copy."""
-    view_of(state)
-    Table(state, PROPS).apply(Close(), state.due_at or 0)
 
 
 def _check_ledger(person: Person, newest_first: list[LedgerLine]) -> Iterator[Discrepancy]:

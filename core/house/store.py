@@ -82,8 +82,15 @@ class Holdings(NamedTuple):
     staked: dict[str, int]
     stakes: dict[str, dict[str, int]]
     """By channel, then by person."""
-    tables: dict[str, TableState | None]
-    """The open ones, by channel. None is one that cannot be read."""
+
+
+class BookedTable(NamedTuple):
+    """A table and what the books have at it, at one instant."""
+
+    state: TableState | None
+    """None if it cannot be read."""
+    is_open: bool
+    stakes: dict[str, int]
 
 
 class TableStore(Protocol):
@@ -135,7 +142,13 @@ class Books(Protocol):
     async def older_lines(self, server: Server, person: str) -> list[LedgerLine]:
         """The gifts and corrections that are kept from before a ledger's oldest line."""
 
+    def ranked(self, server: Server) -> AsyncIterator[str]:
+        """Those on the board of the richest. One whose rank changes meanwhile may be missed."""
+
     async def holdings(self, server: Server) -> Holdings: ...
+
+    async def table(self, place: Place, people: Iterable[str]) -> BookedTable:
+        """With the stakes of those people, and of all whom its state names."""
 
     async def admin_log(self, server: Server) -> list[AdminAct]: ...
 

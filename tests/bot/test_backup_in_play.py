@@ -171,9 +171,7 @@ async def test_its_clocks_stop(house, cards, clock, redis, monkeypatch):
         clock.ahead = 15
         await chat.type("p1", "balance")
         deadline = (await house.tables.look(Place(HOME, "lobby"))).view.deadline
-        assert deadline == pytest.approx(
-            float(await redis.hget(keys_of(HOME).pause, "ends_at")) + 30
-        )
+        assert deadline == (float(await redis.hget(keys_of(HOME).pause, "ends_at")) + 30)
 
 
 async def test_the_pause_of_a_backup_that_died_lapses(house, redis, monkeypatch):

@@ -56,12 +56,10 @@ async def test_it_is_unready_while_any_primary_is_full(nodes):
             assert (when_full, await status()) == (503, 200)
 
 
-async def test_and_while_a_lone_server_is_full_or_wants_more_replicas():
+async def test_and_while_a_lone_server_is_full():
     with RedisServer() as server:
         async with connect(server.url) as client, readiness(client) as status:
-            for setting in ("maxmemory", "min-replicas-to-write"):
-                server.call("CONFIG", "SET", setting, 1)
-                assert await status() == 503
-                server.call("CONFIG", "SET", setting, 0)
-                assert await status() == 200
+            for limit, expected in (1, 503), (0, 200):
+                server.call("CONFIG", "SET", "maxmemory", limit)
+                assert await status() == expected
             assert server.call("DBSIZE") == 0

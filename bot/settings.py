@@ -123,7 +123,8 @@ class Settings(BaseSettings):
 
     @property
     def which_store(self) -> str:
-        return "at REDIS_URL" if self.redis_url else f"Upcard's own, in {self.upcard_data_dir}"
+        folder = self.upcard_data_dir.absolute()
+        return "at REDIS_URL" if self.redis_url else f"Upcard's own, in {folder}"
 
     @property
     def secrets(self) -> list[str]:

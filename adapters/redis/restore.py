@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
-from adapters.redis.archive import Entry, Text
+from adapters.redis.archive import BadArchive, Entry, Text
 from adapters.redis.batches import BATCH, batched
 from adapters.redis.connection import Client
 from adapters.redis.errors import StoreUnusable
-from adapters.redis.formats import RESTORING
+from adapters.redis.formats import FORMAT_KEY, RESTORING
 from adapters.redis.keys import PRESENCE, is_stamp_or_mark, shows_use
 from adapters.redis.link import Link
 from adapters.redis.presence import LIFE_SECONDS, presence
+from core.house.store import StoreUnavailable
 
 _WRITERS = {"hash": "HSET", "list": "RPUSH", "set": "SADD", "zset": "ZADD"}
 _BATCH_LETTERS = 2**20
@@ -37,12 +38,22 @@ async def replace_store(
                 "This store already holds Upcard's data, so nothing was restored.\n"
                 "To replace all of it, back it up and then add --overwrite."
             )
-        await link.stamp(RESTORING)
-        async with link.steady():
-            await _clear(link)
-            for commands in _portions(entries):
-                await link.batch(commands)
-        await link.stamp(str(store_format))
+        # A restore that ran out of memory leaves no room even for this, until it is cleared.
+        if await link.call("GET", FORMAT_KEY) != RESTORING:
+            await link.stamp(RESTORING)
+        try:
+            async with link.steady():
+                await _clear(link)
+                for commands in _portions(entries):
+                    await link.batch(commands)
+            await link.stamp(str(store_format))
+        except (StoreUnavailable, BadArchive, OSError) as error:
+            # The library quotes a command that failed, which may hold a shoe.
+            cause = str(error).rpartition("caused error: ")[2].rstrip(".")
+            raise StoreUnusable(
+                f"The restore stopped half way, and what the store held is gone: {cause}.\n"
+                "Nothing plays on it until a restore with --overwrite has finished."
+            ) from None
 
 
 async def _clear(link: Link) -> None:

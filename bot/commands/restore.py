@@ -41,11 +41,5 @@ async def _restore(settings: Settings, file: IO[bytes], *, overwrite: bool) -> i
         with progress_bars() as bars:
             entries = bars.track(read_archive(file), count, description="Restoring")
             fresh = (reseeded(entry, FAIR_CARDS) for entry in entries)
-            try:
-                await replace_store(client, fresh, store_format, overwrite=overwrite)
-            except (BadArchive, OSError):
-                raise Failure(
-                    "The file changed, or could not be read again, so the restore is unfinished.\n"
-                    "Run it again with --overwrite."
-                ) from None
+            await replace_store(client, fresh, store_format, overwrite=overwrite)
     return count

@@ -108,7 +108,7 @@ class AdminAct:
 
     def without(self, person: str, *, as_admin: bool) -> "AdminAct":
         changed = dict(self.changed)
-        if lists := changed.get("managers"):
+        if as_admin and (lists := changed.get("managers")):
             old, new = (["" if each == person else each for each in ids] for ids in lists)
             changed["managers"] = old, new
         return replace(

@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from adapters.redis import archive
+from adapters.redis.errors import StoreUnusable
 from adapters.redis.keys import Keys
 from adapters.redis.restore import replace_store
 from bot.cli import upcard
@@ -19,6 +20,7 @@ from bot.wiring import open_redis
 from core.house.place import Server
 from core.house.store import StoreUnavailable
 from tests.bot.stores import at, contents
+from tests.fakes.redis import RedisServer
 
 KEYS = Keys(Server("discord", "1"))
 ODD = 'é♠ "quoted" \\ / \n\r\0\u2028 \U0001f0a1'
@@ -191,7 +193,7 @@ async def test_an_interrupted_restore_is_not_played_on_or_saved(saved, redis, re
         raise StoreUnavailable
 
     original = await contents(redis)
-    with saved.open("rb") as file, pytest.raises(StoreUnavailable):
+    with saved.open("rb") as file, pytest.raises(StoreUnusable, match="half way"):
         await replace_store(redis, interrupted(file), 2, overwrite=True)
     with pytest.raises(Failure, match="has not finished"):
         await open_redis(at(redis_url)).__aenter__()
@@ -200,6 +202,17 @@ async def test_an_interrupted_restore_is_not_played_on_or_saved(saved, redis, re
     await restore(at(redis_url), saved, overwrite=True)
     assert await contents(redis) == original
     assert await redis.get("upcard:format") == "2"
+
+
+async def test_a_restore_that_runs_out_of_memory_says_so_and_a_smaller_one_follows(saved, tmp_path):
+    large = [{"key": f"upcard:{n}", "type": "string", "value": "x" * 5000} for n in range(2000)]
+    (tmp_path / "large").write_bytes(written(*large))
+    with RedisServer(appendonly="no") as server:
+        server.call("CONFIG", "SET", "maxmemory", server.call("INFO")["used_memory"] + 3_000_000)
+        with pytest.raises(Failure, match=r"half way, and what the store held is gone: [^x]*maxm"):
+            await restore(at(server.url), tmp_path / "large")
+        server.call("CONFIG", "SET", "maxmemory", server.call("INFO")["used_memory"] - 100_000)
+        assert await restore(at(server.url), saved, overwrite=True) == 26
 
 
 def test_the_commands_say_what_they_did(saved, redis_url, own_folder):

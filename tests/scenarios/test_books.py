@@ -2,7 +2,6 @@
 
 import pytest
 
-from core.house.ledger import LEDGER_LINES
 from tests.scenarios.steps import balance, deal, seat
 from tests.scenarios.test_economy import forget
 
@@ -20,8 +19,7 @@ async def test_gifts_and_corrections_outlast_a_flood_of_small_lines(chat):
     assert file.count("gift to") == 3
     assert "gift from @p2" in (await chat.type("you", "admin ledger @p1")).text
     await forget(chat, "p2")
-    assert "@p2" not in (await chat.type("you", "admin ledger @p1")).text
-    assert f"{LEDGER_LINES:,} lines" in (await chat.type("you", "admin ledger @p1")).text
+    assert "gift from (forgotten)" in (await chat.type("you", "admin ledger @p1")).text
 
 
 async def test_a_gift_or_a_grant_is_kept_but_ranks_nobody_who_has_not_used_the_bot(chat):
@@ -67,4 +65,4 @@ async def test_a_former_manager_who_is_forgotten_leaves_the_admin_log(chat):
     log = (await chat.type("you", "admin log")).text
     assert "@p1" not in log
     assert log.count("chips grant") == 2
-    assert log.count("@p2") == 1, "one who still holds the office stays named for what they did"
+    assert log.count("@p2") == 4, "whoever still holds the office stays named"

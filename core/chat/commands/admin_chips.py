@@ -146,6 +146,8 @@ def _ledger_row(line: LedgerLine) -> list[Line]:
     reason: list[Span] = [moved.reason]
     if moved.about:
         reason += [" ", Mention(moved.about)]
+    elif moved.reason in ("gift to", "gift from"):
+        reason.append(" (forgotten)")
     if moved.note:
         reason.append(f": {moved.note}")
     if moved.round:

@@ -147,3 +147,13 @@ def restore(file: Path, overwrite: bool) -> None:
     from bot.commands.restore import run
 
     run(file, overwrite)
+
+
+@upcard.command()
+@click.argument("server")
+@click.option("--yes", "is_confirmed", is_flag=True, help="Do not ask first.")
+def delete_server(server: str, is_confirmed: bool) -> None:
+    """Delete one server's data now, named as in: discord:123"""
+    from bot.commands.delete_server import run
+
+    run(server, is_confirmed)

@@ -29,22 +29,22 @@ class Pause:
 
     async def __aenter__(self) -> Self:
         self._began = time.monotonic()
-        await self._step("begin", LEASE_SECONDS, _REMEMBER_SECONDS)
+        await self._step("begin", LEASE_SECONDS)
         self._renewal = asyncio.create_task(self._renew())
         return self
 
     async def __aexit__(self, *_: object) -> None:
         self._renewal.cancel()
         is_brief = time.monotonic() - self._began < BRIEF_PAUSE_SECONDS
-        self.was_unbroken = await self._step("end", 0, 0 if is_brief else _REMEMBER_SECONDS)
+        self.was_unbroken = await self._step("forget" if is_brief else "end", 0)
 
     async def _renew(self) -> None:
         while True:
             await asyncio.sleep(LEASE_SECONDS / 5)
-            await self._step("renew", LEASE_SECONDS, _REMEMBER_SECONDS)
+            await self._step("renew", LEASE_SECONDS)
 
-    async def _step(self, step: str, seconds: float, remember_seconds: int) -> bool:
+    async def _step(self, step: str, seconds: float) -> bool:
         with suppress(StoreUnavailable):
-            facts = step, self._token, seconds, remember_seconds
+            facts = step, self._token, seconds, _REMEMBER_SECONDS
             return bool(await self._link.run(_PAUSE, [self._key], *facts))
         return False

@@ -11,6 +11,7 @@ from core.house.place import Server
 _KEEP = Script("keep_server")
 _CONDEMN = Script("condemn_server")
 _BEGIN_DELETION = Script("begin_deletion")
+_DELETE_PART = Script("delete_part")
 
 
 class RedisServers:
@@ -52,10 +53,14 @@ class RedisServers:
         keys = keys_of(server)
         if not await self._link.run(_BEGIN_DELETION, [keys.servers, keys.pause], server.id, due_by):
             return False
+
+        async def step(command: str, names: list[str], *member: str) -> None:
+            await self._link.run(_DELETE_PART, [keys.servers, *names], server.id, command, *member)
+
         for member in await self._link.call("ZRANGE", keys.timers, 0, -1):
             if decode_place(server.platform, member).server == server:
-                await self._link.call("ZREM", keys.timers, member)
+                await step("ZREM", [keys.timers], member)
         for doomed in batched([key async for key in self._link.scan(keys.prefix)]):
-            await self._link.call("UNLINK", *doomed)
-        await self._link.call("ZREM", keys.servers, server.id)
+            await step("UNLINK", doomed)
+        await step("ZREM", [keys.servers], server.id)
         return True

@@ -13,14 +13,13 @@ from adapters.redis.servers import RedisServers
 from adapters.redis.tables import RedisTables
 from core.house.changes import Change
 from core.house.place import Server
-from core.house.store import AlreadyDone, Conflict, Overdraft, ServerPaused, StoreUnavailable
+from core.house.store import AlreadyDone, Conflict, ServerPaused, StoreUnavailable
 
 _COMMIT = Script("commit")
 _REFUSALS = {
     "done": AlreadyDone,
     "paused": ServerPaused,
     "being deleted": StoreUnavailable,
-    "overdraft": Overdraft,
 }
 
 

@@ -18,8 +18,8 @@ from core.house.place import Server
 from core.house.results import Board, round_id
 from core.house.store import StoreUnavailable
 
-_NEWEST_ROUNDS = 10_000
-"""More than one table deals while a backup runs."""
+_ROUNDS_BACK = 100
+"""From a table, and from each round that the scan missed. One step back would stop at a gap."""
 
 
 def first_keys(server: Server) -> list[str]:
@@ -46,7 +46,9 @@ def leads_to(entry: Entry, server: Server) -> Iterator[str]:
             case "table", Items(value=pairs):
                 yield from _of_table(keys, dict(zip(pairs[::2], pairs[1::2], strict=True)))
             case "round", Text(value=record):
-                yield keys.of("shoe", fingerprint(codec.ROUND.validate_json(record).shoe))
+                round_ = codec.ROUND.validate_json(record)
+                yield keys.of("shoe", fingerprint(round_.shoe))
+                yield from _rounds_up_to(keys, round_.table, round_.number)
             case "shoes", Items(value=names):
                 yield from (keys.of("shoe", name) for name in names)
 
@@ -69,5 +71,8 @@ def _of_history(keys: Keys, lines: list[str]) -> Iterator[str]:
 
 def _of_table(keys: Keys, fields: dict[str, str]) -> Iterator[str]:
     if state := codec.decode_state(fields.get("state", "")):
-        for number in range(state.round_number, 0, -1)[:_NEWEST_ROUNDS]:
-            yield keys.of("round", round_id(state.shoe.table, number))
+        yield from _rounds_up_to(keys, state.shoe.table, state.round_number)
+
+
+def _rounds_up_to(keys: Keys, table: str, last: int) -> list[str]:
+    return [keys.of("round", round_id(table, n)) for n in range(last, 0, -1)[:_ROUNDS_BACK]]

@@ -14,7 +14,7 @@ from adapters.redis.connection import Client
 from adapters.redis.errors import StoreUnusable
 from adapters.redis.formats import FORMAT, FORMAT_KEY, UPGRADING, format_of
 from adapters.redis.keys import PRESENCE, keys_of
-from adapters.redis.link import Link
+from adapters.redis.link import Link, Script
 from adapters.redis.servers import RedisServers
 from core.house.ledger import LEDGER_LINES
 from core.house.place import Server
@@ -24,31 +24,35 @@ log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.2
 
+_SWAP_STAMP = Script("swap_stamp")
+
 
 async def upgrade(client: Client) -> None:
+    """Format 1 reads one stamp. An upgrade from format 2 must also write a Cluster's copies."""
     link = Link(client)
-    stamp = await link.call("GET", FORMAT_KEY)
-    if stamp is None:
-        # Another process may be first, and a newer or an older one.
-        if await link.call("SETNX", FORMAT_KEY, FORMAT):
-            await link.stamp(str(FORMAT))
-        stamp = await link.call("GET", FORMAT_KEY)
-    if format_of(stamp) == FORMAT:
-        return
-    await _wait_until_unused(link)
-    await link.stamp(UPGRADING)
-    try:
-        # A process marks the store before it reads the stamp, so one that slipped in shows by now.
+    if not await link.call("EXISTS", FORMAT_KEY):
+        await link.run(_SWAP_STAMP, [FORMAT_KEY], "", FORMAT)
+    while format_of(stamp := await link.call("GET", FORMAT_KEY)) < FORMAT:
         await _wait_until_unused(link)
-    except StoreUnusable:
-        await link.stamp(stamp)
-        raise
+        await link.run(_SWAP_STAMP, [FORMAT_KEY], stamp, UPGRADING)
+        if await link.call("GET", FORMAT_KEY) != UPGRADING:
+            continue
+        try:
+            # A process marks the store before it reads the stamp, so one that slipped in shows.
+            await _wait_until_unused(link)
+        except StoreUnusable:
+            await link.run(_SWAP_STAMP, [FORMAT_KEY], UPGRADING, stamp)
+            raise
+        await _from_format_1(link)
+        await link.run(_SWAP_STAMP, [FORMAT_KEY], UPGRADING, FORMAT)
+        log.info("Upgraded the store from format 1 to format %s", FORMAT)
+
+
+async def _from_format_1(link: Link) -> None:
     servers = RedisServers(link)
     for platform in await servers.platforms():
         for server in await servers.deletion_times(platform):
             await _unrank_strangers(link, server)
-    await link.stamp(str(FORMAT))
-    log.info("Upgraded the store from format 1 to format %s", FORMAT)
 
 
 async def _wait_until_unused(link: Link) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import time
 from collections.abc import AsyncIterator
 
 import click
@@ -20,6 +21,7 @@ from bot.logs import LogHold, start_logging
 from bot.platforms import check_platforms
 from bot.settings import Settings, load_settings, misspellings
 from bot.wiring import reach_redis
+from core.house.person import DAY_SECONDS
 from core.house.store import ServerStore
 from core.house.tenancy import in_utc
 
@@ -82,10 +84,8 @@ async def _check_deletions(servers: ServerStore) -> AsyncIterator[Note]:
             continue
         text = f"The data of {server} is marked for deletion from {in_utc(times[server])}."
         remedy = "The bot was removed from it. To keep the data, add the bot again."
-        if not owners[server]:
-            remedy = (
-                "An earlier release marked it. It stays until an application takes it as its own."
-            )
+        if not owners[server] or times[server] < time.time() - DAY_SECONDS:
+            remedy = f"No running bot has taken that on. `upcard delete-server {server}` does it."
         yield Note(text, remedy)
     if not times:
         yield Note("No server's data is marked for deletion.")

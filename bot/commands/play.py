@@ -1,6 +1,7 @@
 """`upcard play`: blackjack in the terminal, on the same core and store as the bot."""
 
 import asyncio
+import logging
 import re
 import secrets
 import signal
@@ -32,6 +33,7 @@ from core.chat.words import count
 from core.game.cards import Card, parse_cards
 from core.game.rules import Rules
 from core.game.shuffle import StackedCards
+from core.house import tenancy
 from core.house.desk import Request
 from core.house.house import FAIR_CARDS, House
 from core.house.place import Place, Server
@@ -151,6 +153,7 @@ async def _throwaway(house: House) -> AsyncIterator[Place]:
 async def _delete_leftovers(house: House) -> None:
     """The throwaway servers of runs that crashed. One that is in use is kept by its play."""
     platform = LOCAL.server.platform
+    logging.getLogger(tenancy.__name__).setLevel(logging.ERROR)  # They are no news to a player.
     await house.tenancy.roll_call(platform, lambda each: bool(_THROWAWAY.fullmatch(each.id)), [])
     await house.tenancy.delete_overdue(platform)
 

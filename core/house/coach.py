@@ -87,9 +87,6 @@ class Coach:
         if tasks := [task for task, its in self._grading.items() if server in (None, its)]:
             await asyncio.wait(tasks)
 
-    async def review(self, record: RoundRecord, seat: int) -> list[Grade]:
-        return _grades(record, seat, await self.solutions.solve(record.rules))
-
     async def report(self, server: Server, person: str) -> Report:
         await self.catch_up(server)
         tallies = defaultdict(float, await self.store.books.tallies(server, person))
@@ -135,7 +132,7 @@ def _everyones_grades(ended: RoundEnded, solution: Solution) -> list[AddGrades]:
     ]
 
 
-def _grades(record: RoundRecord, seat: int, solution: Solution) -> list[Grade]:
+def review(record: RoundRecord, seat: int, solution: Solution) -> list[Grade]:
     grades = []
     for entry in record.log:
         if type(entry) is Decided and entry.seat == seat:
@@ -169,7 +166,7 @@ def _tallies(ended: RoundEnded, seat: int, solution: Solution) -> dict[str, floa
     seen = pit.observe(bet / record.rules.min_bet, true_count(ended.shoe_at_deal))
     tallies = defaultdict(float, {f"pit:{name}": value for name, value in seen.items()})
     tallies["edge_cost"] = solution.house_edge * bet
-    for grade in _grades(record, seat, solution):
+    for grade in review(record, seat, solution):
         if grade.decided.absence:
             tallies["absence_cost"] += grade.cost
             continue

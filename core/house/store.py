@@ -30,11 +30,7 @@ class ServerPaused(StoreUnavailable):
 
 
 class Conflict(Exception):
-    """The lock has expired, or something that was read has changed. Nothing is written."""
-
-
-class Overdraft(Conflict):
-    """A wallet or a stake is short."""
+    """The lock has expired, a wallet is short or something read has changed. Nothing is written."""
 
 
 class AlreadyDone(Exception):

@@ -22,7 +22,7 @@ from core.house.planning import PROPS, Planner, Played, Snapshot, people_stakes,
 from core.house.queues import Patience, Queues, keep_trying
 from core.house.refusals import Busy, NoTable, TableSetAside
 from core.house.solutions import Solutions
-from core.house.store import Conflict, Loaded, Overdraft, ServerPaused, Store, UnreadableTable
+from core.house.store import BookedTable, Conflict, Loaded, ServerPaused, Store, UnreadableTable
 
 log = logging.getLogger(__name__)
 
@@ -48,18 +48,14 @@ class Tables:
     async def act(self, request: Request, action: Action, along: Sequence[Change] = ()) -> Played:
         """Do it once, with whatever goes `along` in the same commit, or raise a `Refusal`."""
         async with self._queues.turn(request.place) as patience:
-            was_short = False
             while True:
-                lock, played, changes = await self._prepare(
-                    request, action, along, patience, was_short=was_short
-                )
+                lock, played, changes = await self._prepare(request, action, along, patience)
                 if not changes:
                     await self.store.tables.unlock(lock)
                     return played
                 try:
                     return await self._commit(request, played, [*changes, *along])
-                except Conflict as conflict:
-                    was_short = isinstance(conflict, Overdraft)
+                except Conflict:
                     await patience.pause()
                 except ServerPaused:
                     pass  # The next lock finds it paused too, and waits or gives up.
@@ -79,13 +75,7 @@ class Tables:
         return await self.act(Request(secrets.token_hex(8), place), Tick(self.clock()))
 
     async def _prepare(
-        self,
-        request: Request,
-        action: Action,
-        along: Sequence[Change],
-        patience: Patience,
-        *,
-        was_short: bool = False,
+        self, request: Request, action: Action, along: Sequence[Change], patience: Patience
     ) -> tuple[Lock, Played, list[Change]]:
         """Lock, load and apply. The lock is still held only if this returns."""
         while True:
@@ -93,7 +83,7 @@ class Tables:
             try:
                 if loaded := await self.store.tables.lock(lock, request.person, request.id):
                     self.meter.waited_for_lock(patience.waited_seconds)
-                    return lock, *await self._plan(lock, loaded, action, was_short=was_short)
+                    return lock, *await self._plan(lock, loaded, action)
             except UnreadableTable as damage:
                 is_close = isinstance(action, Close)
                 if await self._set_aside(lock, damage, along if is_close else ()) and is_close:
@@ -105,25 +95,19 @@ class Tables:
             await patience.pause()
 
     async def _plan(
-        self, lock: Lock, loaded: Loaded, action: Action, *, was_short: bool
+        self, lock: Lock, loaded: Loaded, action: Action
     ) -> tuple[Played, list[Change]]:
-        """A table that cannot be timed out or closed is as good as unreadable.
-
-        No move of a player's may void a round, or a bug would be a way out of a losing hand.
-        """
-        place, state, is_at_fault = lock.place, loaded.table.state, False
-        must_work = isinstance(action, Tick | Close)
-        booked = await self.store.tables.stakes(place) if must_work and was_short else None
+        """No move of a player's may void a round, or a bug would be a way out of a losing hand."""
         try:
-            rules = loaded.config.rules_at(place)
-            is_at_fault = must_work and state is not None
-            if state and booked is not None and people_stakes(state) != booked:
-                raise ValueError("its stakes are not those in the books")
+            rules = loaded.config.rules_at(lock.place)
             planner = Planner(lock, loaded, rules, self.clock(), self.cards, self.solutions.at_hand)
+            if isinstance(action, Tick | Close) and loaded.table.state:
+                booked = await self.store.books.table(lock.place, ())
+                return _plan_or_give_up(planner, action, booked)
             return planner.plan(action)
-        except Exception as error:
-            if is_at_fault and not isinstance(error, NoTable):
-                raise UnreadableTable from error
+        except UnreadableTable:
+            raise  # Setting it aside needs the lock.
+        except Exception:
             await self.store.tables.unlock(lock)
             raise
 
@@ -159,3 +143,17 @@ class Tables:
             )
             return True
         return False
+
+
+def _plan_or_give_up(
+    planner: Planner, action: Action, booked: BookedTable
+) -> tuple[Played, list[Change]]:
+    """A table that cannot be timed out or closed is as good as unreadable."""
+    try:
+        if booked.state and people_stakes(booked.state) != booked.stakes:
+            raise ValueError("its stakes are not those in the books")
+        return planner.plan(action)
+    except NoTable:
+        raise
+    except Exception as error:
+        raise UnreadableTable from error

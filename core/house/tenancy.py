@@ -69,11 +69,14 @@ class Tenancy:
         times = await self.servers.deletion_times(platform)
         absent = [server for server in times if roll.lacks(server)]
         owners = await self.servers.applications([*present, *absent])
-        # Format 1 noted no application. Its servers are those of the one that is in most of them.
         strays = [server for server in absent if not owners[server]]
         found = sum(server in times and not owners[server] for server in present)
-        for server in strays if found > len(strays) or not application else ():
-            await self.removed(server, application)
+        # Format 1 noted no application, so its servers go to the one that is in most of them.
+        if not application or found > len(strays):
+            for server in strays:
+                if application:  # Then it is a guess, so whoever is there gets a week to say so.
+                    await self.servers.keep(server, application)
+                await self.removed(server, application)
         for server in present:
             if application not in owners[server] or times.get(server, math.inf) < math.inf:
                 await self.added(server, application)
@@ -86,8 +89,13 @@ class Tenancy:
             return
         for server, delete_at in (await self._mark_left(platform, roll)).items():
             is_due = delete_at == -math.inf or (delete_at <= self.clock() and roll.lacks(server))
-            if is_due and await self.servers.delete(server, self.clock()):
-                log.warning("Deleted a removed server's data", extra=_about(server))
+            if is_due:
+                await self.delete(server, self.clock())
+
+    async def delete(self, server: Server, due_by: float = math.inf) -> bool:
+        if is_deleted := await self.servers.delete(server, due_by):
+            log.warning("Deleted a server's data", extra=_about(server))
+        return is_deleted
 
     async def _mark_left(self, platform: str, roll: _Roll) -> dict[Server, float]:
         """Mark this application's servers that it is not in. Gives those that it may delete."""

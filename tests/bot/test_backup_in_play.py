@@ -168,6 +168,9 @@ async def test_its_clocks_stop(house, cards, clock, redis, monkeypatch):
         async with long_pause(redis, monkeypatch):
             clock.ahead = 5
             await chat.type("p1", "balance")  # The terminal fires its timers at each line.
+        monkeypatch.undo()
+        async with Pause(Link(redis), HOME):
+            pass  # A brief one, which must not wipe out the first.
         clock.ahead = 15
         await chat.type("p1", "balance")
         deadline = (await house.tables.look(Place(HOME, "lobby"))).view.deadline

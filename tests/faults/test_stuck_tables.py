@@ -32,14 +32,16 @@ def inflate_the_bet(state):
     state["round"]["spots"][0]["hands"][0]["bet"] = 400
 
 
-@pytest.fixture(params=[lose_the_cards, lose_the_turn, inflate_the_bet])
+def shrink_the_bet(state):
+    state["round"]["spots"][0]["hands"][0]["bet"] = 50
+
+
+@pytest.fixture(params=[lose_the_cards, lose_the_turn, inflate_the_bet, shrink_the_bet])
 async def broken(request, world, cards, redis):
     cards.stack("TS 9D 6H 7C  TH")
     await world.type("p1", "join 100")
     await world.type("p2", "bet 50")
     await spoil(redis, request.param)
-    if request.param is inflate_the_bet:
-        await spoil(redis, lambda state: state["round"].update(hole="TC"))
 
 
 @pytest.mark.usefixtures("broken")

@@ -69,15 +69,16 @@ async def test_one_that_is_killed_at_any_write_is_finished_by_the_next(
 ):
     class Killed(BaseException): ...
 
-    call, writes_left = Link.call, 0
+    send, writes_left = Link._send, 0
 
     async def mortal(link, *command):
         nonlocal writes_left
-        if command[0] in ("SET", "ZREM") and (writes_left := writes_left - 1) < 0:
+        is_write = command[0] == "ZREM" or upgrade._SWAP_STAMP.sha in command
+        if is_write and (writes_left := writes_left - 1) < 0:
             raise Killed
-        return await call(link, *command)
+        return await send(link, *command)
 
-    monkeypatch.setattr(Link, "call", mortal)
+    monkeypatch.setattr(Link, "_send", mortal)
     for allowed in range(3):
         writes_left = allowed
         with pytest.raises(Killed):
@@ -113,6 +114,15 @@ async def test_it_waits_out_the_mark_of_one_that_was_killed(old, redis, redis_ur
     await start(redis_url)
     assert not await redis.exists(OLD_MARK)
     await assert_upgraded(redis, old)
+
+
+@pytest.mark.parametrize("stamp", ["3", "restoring"])
+async def test_it_writes_over_no_stamp_that_came_while_it_waited(redis, monkeypatch, stamp):
+    await redis.set(FORMAT_KEY, 1)
+    monkeypatch.setattr(upgrade, "_wait_until_unused", lambda _: redis.set(FORMAT_KEY, stamp))
+    with pytest.raises(UnknownFormat):
+        await upgrade.upgrade(redis)
+    assert await redis.get(FORMAT_KEY) == stamp
 
 
 async def test_backup_audit_and_doctor_leave_format_1_as_it_is(

@@ -7,11 +7,13 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from adapters.redis.keys import keys_of
 from adapters.redis.store import RedisStore
 from adapters.redis.vault import RedisVault
 from core.chat.chat import Chat
 from core.chat.commands import COMMANDS
 from core.house.house import House
+from core.house.place import Server
 from tests.fakes.discord import fake_discord
 from tests.fakes.slack import fake_slack
 
@@ -118,14 +120,17 @@ async def test_a_running_chat_deletes_as_soon_as_it_has_heard(bot, fates, clock,
 
 
 @pytest.mark.usefixtures("played")
-async def test_the_servers_of_format_1_go_to_the_application_that_is_in_most(bot, fates, redis):
+async def test_the_servers_of_format_1_go_to_the_application_that_is_in_most(bot, redis, clock):
     async with bot(LIVE, "home", "away", "third") as live:
         await live.type("p1", "daily", server="third")
     await redis.delete(*await redis.keys("*:applications"))
     async with bot(STAGING, "elsewhere"):
         assert await marked(redis) == 0
-    async with bot(LIVE, "home", "third"):
+    away = Server("discord", live.fake.directory.id("server", "away"))
+    await redis.zadd(keys_of(away).servers, {away.id: clock()})  # Format 1's marks may be wrong.
+    async with bot(LIVE, "home", "third") as live:
         assert await marked(redis) == 1
+        assert (await live.house.store.servers.deletion_times("discord"))[away] == clock() + WEEK
 
 
 async def marked(redis):

@@ -24,6 +24,7 @@ from core.chat.words import Declined, signed
 from core.game.actions import Decision, TakeHint
 from core.game.events import HintTaken
 from core.game.moves import Move, Situation, least_cost
+from core.house import coach
 from core.house.coach import Grade
 from core.odds.chart import chart as chart_of
 from core.odds.chart_picture import draw_chart
@@ -52,8 +53,7 @@ async def review(call: Call) -> None:
     record = await house.archive.round(call.server, history[0]) if history else None
     if record is None:
         raise Declined("You have no round to review yet. ", Usage("join 50"), " starts one.")
-    await call.solve(record.rules)
-    grades = await house.coach.review(record, history[0].seat)
+    grades = coach.review(record, history[0].seat, await call.solve(record.rules))
     summary = f"{_verdict(grades)} The round came to {signed(history[0].net)}."
     lines = [*map(_grade_line, grades), [summary]]
     await call.reply(Message([Text(lines)], f"Review of round {record.number}"))

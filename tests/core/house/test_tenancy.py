@@ -1,8 +1,12 @@
+import asyncio
 import math
 
 import pytest
+from click.testing import CliRunner
 
 from adapters.redis.keys import keys_of
+from adapters.redis.link import Link
+from bot.cli import upcard
 from core.game.actions import Close, Join, Tick
 from core.house.place import Place, Server
 from core.house.store import StoreUnavailable
@@ -82,4 +86,32 @@ async def test_a_deletion_that_was_cut_short_is_not_played_on_and_is_finished(ho
         await house.wallets.claim_daily(by("p2"))
     await house.tenancy.roll_call("test", lambda _: True, present=[HOME])
     await house.tenancy.delete_overdue("test")
+    assert await redis.keys("*home*") == []
+
+
+async def test_a_slower_deleter_spares_the_play_that_follows_a_deletion(house, by, monkeypatch):
+    async def overtaken(link, prefix):
+        monkeypatch.undo()
+        await house.store.servers.delete(HOME)
+        await house.wallets.claim_daily(by("p2"))
+        async for key in link.scan(prefix):
+            yield key
+
+    await house.wallets.claim_daily(by("p1"))
+    monkeypatch.setattr(Link, "scan", overtaken)
+    await house.store.servers.delete(HOME)
+    assert [(each.wallets, each.in_wallets) for each in await house.audit.run()] == [(1, 1500)]
+
+
+@pytest.mark.usefixtures("own_folder", "own_logging")
+async def test_the_operator_can_delete_a_server_by_its_name(house, by, redis, redis_url):
+    async def delete(line, answer=None):
+        invoke = CliRunner(env={"REDIS_URL": redis_url}).invoke
+        return await asyncio.to_thread(invoke, upcard, f"delete-server {line}", answer)
+
+    await house.wallets.claim_daily(by("p1"))
+    assert "holds no server" in (await delete("test:hom")).output
+    assert (await delete("test:home", "n")).exit_code == 1
+    assert len(await house.audit.run()) == 1
+    assert "Deleted" in (await delete("test:home", "y")).stdout
     assert await redis.keys("*home*") == []

@@ -1,0 +1,5 @@
+-- Takes one step of a server's deletion, unless another process has finished it: play may follow.
+local server, command, member = unpack(ARGV)
+
+if redis.call('ZSCORE', KEYS[1], server) ~= '-inf' then return end
+if member then redis.call(command, KEYS[2], member) else redis.call(command, unpack(KEYS, 2)) end

@@ -1,0 +1,34 @@
+"""`upcard delete-server`: one server's data, where no bot is left to judge it."""
+
+import asyncio
+import time
+
+import click
+
+from adapters.redis.store import RedisStore
+from bot.errors import Failure
+from bot.logs import start_logging
+from bot.settings import Settings, load_settings
+from bot.wiring import read_redis
+from core.house.place import Server
+from core.house.tenancy import Tenancy
+
+
+def run(name: str, is_confirmed: bool) -> None:
+    settings = load_settings()
+    start_logging(settings)
+    platform, _, server_id = name.strip().partition(":")
+    server = Server(platform.lower(), server_id)
+    asyncio.run(_delete(settings, server, is_confirmed))
+    click.echo(f"Deleted the data of {server}.")
+
+
+async def _delete(settings: Settings, server: Server, is_confirmed: bool) -> None:
+    async with read_redis(settings) as client:
+        servers = RedisStore(client).servers
+        if server not in await servers.deletion_times(server.platform):
+            raise Failure("The store holds no server of that name. `upcard audit` lists them.")
+        if not is_confirmed:
+            click.confirm(f"Delete every wallet and record of {server}, for good?", abort=True)
+        if not await Tenancy(servers, time.time).delete(server):
+            raise Failure("It is being backed up, so nothing was deleted. Try again afterwards.")

@@ -1,6 +1,7 @@
 """What an adapter owes the chat. Nothing here holds a rule, a word or a sum."""
 
 from collections.abc import Mapping, Sequence
+from enum import Enum, auto
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from core.chat.form import Form
@@ -16,8 +17,26 @@ class MessageGone(Undelivered):
     """The message was deleted or can no longer be edited. A new one can be posted."""
 
 
+class Barrier(Enum):
+    """What keeps the bot from posting, and so what will help."""
+
+    NOT_ADMITTED = auto()
+    """The platform's `how_to_admit` mends it."""
+    DIRECT_MESSAGE = auto()
+    RESTRICTED_CHANNEL = auto()
+    ARCHIVED_CHANNEL = auto()
+    LOCKED_THREAD = auto()
+    PRIVATE_THREAD = auto()
+    POLICY = auto()
+    """The server's owners bar the bot, or the platform refuses it for a reason that is new."""
+
+
 class ChannelClosed(Undelivered):
     """The channel is gone or the bot is barred from it. Trying again would not help."""
+
+    def __init__(self, *args: object, barrier: Barrier = Barrier.NOT_ADMITTED) -> None:
+        super().__init__(*args)
+        self.barrier = barrier
 
 
 class Rights(NamedTuple):
@@ -139,7 +158,7 @@ class Listener(Protocol):
 
 
 class CannotConnect(Exception):
-    """The platform refused the bot or is out of reach. The text says what to do next."""
+    """The platform refuses the bot's token or settings. The text says what to do next."""
 
 
 class Connection(Platform, Protocol):
@@ -149,7 +168,10 @@ class Connection(Platform, Protocol):
     def is_ready(self) -> bool: ...
 
     async def start(self, listener: Listener) -> None:
-        """Return once interactions can arrive, or raise `CannotConnect`."""
+        """Return once interactions can arrive, however long an outage lasts.
+
+        Raise `CannotConnect` for a bad token or bad settings.
+        """
 
     async def watch(self) -> None:
         """Wait for as long as the connection lasts; raise `CannotConnect` if it ends for good."""

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from core.chat.amounts import read_number
 from core.chat.command import ADMINS, GROUPS, PLAYERS, Command, Option
 from core.chat.message import Usage
+from core.chat.plain import unstyled
+from core.chat.spaced_amounts import longest_amount
 from core.chat.table_buttons import MOVE_KEYS
-from core.chat.words import Declined, listed, nearest, quoted, slug
+from core.chat.typed_options import IN_DOUBT, fill, key, usage
+from core.chat.words import Declined, listed, nearest, quoted
 
 MAX_LETTERS = 1000
 
 _SHORTHANDS = {
-    **{word: ["play", move] for move, key in MOVE_KEYS.items() for word in (move, key)},
+    **{word: ["play", move] for move, letter in MOVE_KEYS.items() for word in (move, letter)},
     "insure": ["insure"],
     "i": ["insure"],
     "insurance": ["insure"],
@@ -22,12 +24,22 @@ _SHORTHANDS = {
     "?": ["hint"],
 }
 _FILLER = re.compile(
-    r"(?<=^double) down$|(?<=^even) money$"
-    r"|(?<=^no) (insurance|even money|surrender|thanks|thank you)$"
+    r"(?<=^even) money$|(?<=^no) (insurance|even money|surrender|thanks|thank you)$"
     r"|(?<=^help) .*|(?<=^history) round\b",
     re.IGNORECASE,
 )
-_REST_OF_AMOUNT = re.compile(r"\d{3}|k|m|thousand|million", re.IGNORECASE)
+_OTHER_NAMES = {
+    "hit": ("hit-me", "hit-me-again", "hit-again"),
+    "stand": ("stay", "stand-pat"),
+    "double": ("double-down",),
+    "richest": ("rich", "chips", "balance"),
+    "win": ("wins", "biggest-win"),
+    "week": ("weekly", "this-week"),
+    "accuracy": ("accurate",),
+}
+_WAYS_TO_START = ("deal", "start", "begin", "new", "sit")
+# The marks of code, unlike the others, may stand apart from their words.
+_ALL_CODE = re.compile(r"\A\s*+(`++)([^`]*+)\1\s*+\Z")
 
 
 def parse_line(
@@ -35,79 +47,46 @@ def parse_line(
 ) -> tuple[Command, dict[str, str]]:
     if len(text) > MAX_LETTERS:
         raise Declined(f"That is too long for a command: the limit is {MAX_LETTERS:,} characters.")
-    words = _FILLER.sub("", " ".join(text.split())).split()
-    if not admin and words and slug(words[0]) == "admin":
+    as_typed = _ALL_CODE.sub(r"\2", text).split()
+    words = unstyled(as_typed)
+    if words and key(words[0]) in (f"/{PLAYERS}", f"/{ADMINS}"):  # Pasted whole, from a reply.
+        admin, words = key(words[0]) == f"/{ADMINS}", words[1:]
+    words = _FILLER.sub("", " ".join(words)).split()
+    if not admin and words and key(words[0]) == "admin":
         admin, words = True, words[1:]
     words = words or ["help"]
-    if not admin:
-        words[:1] = _SHORTHANDS.get(slug(words[0]), words[:1])
+    if not admin and longest_amount(words):
+        words = ["join", *words]
+    elif not admin:
+        words[:1] = _SHORTHANDS.get(key(words[0]), words[:1])
     # An admin's command works under the players' name too, where the two do not clash.
     for root in (ADMINS,) if admin else (PLAYERS, ADMINS):
         for length in (1, 2):
-            if command := commands.get((root, *map(slug, words[:length]))):
-                return command, _fill(command, words[length:])
+            if command := commands.get((root, *map(key, words[:length]))):
+                return command, fill(command, words[length:], as_typed)
     raise _unknown(words, list(commands), admin)
 
 
 def checked(command: Command, values: Mapping[str, str]) -> dict[str, str]:
     """The options that were given, with each choice spelled as the command spells it."""
-    result = {}
+    result = {IN_DOUBT: values[IN_DOUBT]} if IN_DOUBT in values else {}
     for option in command.options:
-        value = values.get(option.name, "").strip()
-        if not value and option.required:
+        if value := values.get(option.name, "").strip():
+            result[option.name] = _choice(option, value) if option.choices else value
+        elif option.required:
             raise Declined(f"The {option.name} is missing. Type ", usage(command), ".")
-        if value and option.choices:
-            if slug(value) not in option.choices:
-                allowed = listed(option.choices)
-                raise Declined(f"{quoted(value)} is not one of the choices: {allowed}.")
-            value = slug(value)
-        if value:
-            result[option.name] = value
     return result
 
 
-def usage(command: Command) -> Usage:
-    options = [o.name.upper() if o.required else f"[{o.name}]" for o in command.options]
-    return Usage(" ".join([*command.path[1:], *options]), admin=command.path[0] == ADMINS)
-
-
-def _fill(command: Command, words: list[str]) -> dict[str, str]:
-    values = {}
-    for index, option in enumerate(command.options):
-        later = command.options[index + 1 :]
-        if not words or (later and _passes_over(option, words[0], later)):
-            continue
-        taken = 1
-        if option.kind in ("text", "file"):
-            taken = len(words) - any(slug(words[-1]) in other.choices for other in later)
-        elif words[1:] and read_number(words[0]) is not None:
-            words = _after_number(words, later)
-        values[option.name], words = " ".join(words[:taken]), words[taken:]
-    if words:
-        raise Declined(f"I did not expect {quoted(' '.join(words))}. Type ", usage(command), ".")
-    return values
-
-
-def _after_number(words: list[str], later: Sequence[Option]) -> list[str]:
-    """Drop a closing "chips", and refuse free text that could be the rest of the number."""
-    if later and later[0].kind == "text" and _REST_OF_AMOUNT.fullmatch(words[1]):
-        typed = quoted(" ".join(words))
-        raise Declined(f"{typed} could be one amount. Write that without spaces: 5,000 or 5k.")
-    return words[:1] if slug(" ".join(words[1:])) == "chips" else words
-
-
-def _passes_over(option: Option, word: str, later: Sequence[Option]) -> bool:
-    """Whether the word is plainly meant for a later option."""
-    if option.required or option.kind == "text":
-        return False
-    if option.kind == "person":
-        return word.isdigit()
-    fits_later = word.isdigit() or any(slug(word) in other.choices for other in later)
-    return bool(option.choices) and fits_later
+def _choice(option: Option, typed: str) -> str:
+    for choice in option.choices:
+        if key(typed) in (choice, *_OTHER_NAMES.get(choice, ())):
+            return choice
+    raise Declined(f"{quoted(typed)} is not one of the choices: {listed(option.choices)}.")
 
 
 def _unknown(words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool) -> Declined:
-    first = slug(words[0])
+    first = key(words[0])
     for root in (PLAYERS, ADMINS):
         if (root, first) in GROUPS:
             members = listed(path[2] for path in paths if path[:2] == (root, first))
@@ -120,8 +99,9 @@ def _unknown(words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool
     if not admin and first in ("yes", "y"):
         offers = Usage("insure"), ", ", Usage("even-money"), " or ", Usage("surrender")
         return Declined(problem, "To take an offer at the table, name it: ", *offers, ".")
-    if not admin and read_number(first):
-        return Declined(problem, "Did you mean ", Usage(f"bet {first}"), "?")
+    if not admin and (first in _WAYS_TO_START or first[:1].isdecimal()):
+        then = " takes a seat and bets 50. The cards are dealt once the bets are in."
+        return Declined(problem, Usage("join 50"), then)
     if guess := nearest(first, names if admin else [*names, *MOVE_KEYS]):
         return Declined(problem, "Did you mean ", Usage(guess, admin), "?")
     return Declined(problem, Usage("help", admin), " lists them.")

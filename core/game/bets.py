@@ -1,13 +1,15 @@
 """A seat's bet, and how a request such as "all" becomes one."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from core.game import refusals
 from core.game.rules import Rules
 from core.game.side_bets import SideBet
 
-Amount = int | Literal["min", "max", "half", "all"]
+Amount = int | Fraction | Literal["min", "max", "half", "all"]
+"""A fraction is that share of the free chips."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,15 +41,19 @@ class Amounts(NamedTuple):
 
 
 def chips_for(amount: Amount, funds: int, least: int, most: int) -> int:
-    """Words are worked out and cut down to `most`. A number is left for the caller to check."""
+    """A number is left for the caller to check. The rest are worked out, and cut to `most`."""
     if isinstance(amount, int):
         return amount
     funds = max(funds, 0)
+    if isinstance(amount, Fraction):
+        return min(int(funds * amount), most)
     return min({"min": least, "max": most, "half": funds // 2, "all": funds}[amount], most)
 
 
 def size_bet(amounts: Amounts, funds: int, rules: Rules) -> tuple[Bet, bool]:
     """The bet that `amounts` mean, and whether the table's maximum cut it down."""
+    shares = [amount for amount in amounts if isinstance(amount, Fraction)]
+    amounts = _without_shares(amounts, funds, rules) if shares else amounts
     spare = funds - (amounts.main if isinstance(amounts.main, int) else 0)
     pairs = chips_for(amounts.pairs, spare, 1, rules.max_bet)
     three = chips_for(amounts.twenty_one_plus_three, spare - pairs, 1, rules.max_bet)
@@ -64,7 +70,21 @@ def size_bet(amounts: Amounts, funds: int, rules: Rules) -> tuple[Bet, bool]:
         amount in ("all", "half") and chips_for(amount, means, 0, means) > rules.max_bet
         for amount, means in asked
     )
-    return bet, was_cut
+    return bet, was_cut or any(int(funds * share) > rules.max_bet for share in shares)
+
+
+def _without_shares(amounts: Amounts, funds: int, rules: Rules) -> Amounts:
+    """Each is of all the free chips, whatever is bet beside it."""
+    if funds < rules.min_bet:
+        raise refusals.ShortOfChips(needed=rules.min_bet, funds=funds)
+    main, *sides = (
+        chips_for(amount, funds, 1, rules.max_bet) if isinstance(amount, Fraction) else amount
+        for amount in amounts
+    )
+    for side_bet, asked, stake in zip(SideBet, amounts[1:], sides, strict=True):
+        if asked and not stake:
+            raise refusals.OutsideLimits(f"{side_bet} bet", 0, 1, rules.max_bet)
+    return Amounts(main, *sides)
 
 
 def check_limits(bet: Bet, rules: Rules) -> None:

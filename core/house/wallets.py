@@ -2,11 +2,12 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 from typing import Literal
 
 from core.game.bets import Amount, chips_for
-from core.game.refusals import ShortOfChips
+from core.game.refusals import OutsideLimits, ShortOfChips
 from core.house import refusals
 from core.house.changes import AdminAct, Change, ClearStats, ExpectChips, SaveProfile, opening
 from core.house.config import Settings
@@ -59,9 +60,10 @@ class Wallets:
                 raise refusals.NoWallet(to)
             funds, profile = giver.funds(settings), taker.profile.today(now)
             room = max(0, settings.gift_limit - profile.gifts)
-            chips = max(
-                1, chips_for(amount, funds, 1, min(room, funds) if amount == "max" else funds)
-            )
+            chips = chips_for(amount, funds, 1, min(room, funds) if amount == "max" else funds)
+            if funds and not chips and isinstance(amount, Fraction):
+                raise OutsideLimits("gift", chips, 1, funds)
+            chips = max(1, chips)
             if chips > funds:
                 raise ShortOfChips(needed=chips, funds=funds)
             if chips > room:

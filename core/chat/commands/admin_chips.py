@@ -60,7 +60,7 @@ for _how, _description in _ADJUSTMENTS.items():
         f"chips {_how}",
         _description,
         _WHOSE,
-        Option("amount", "Such as 500 or 1k; to take, also half or all", required=True),
+        Option("amount", "Such as 500 or 1k; to take, also 10%, half or all", required=True),
         Option("reason", "For the ledger and the log", kind="text"),
     )(partial(adjust, _how))
 

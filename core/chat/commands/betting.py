@@ -1,8 +1,10 @@
 """Taking a seat and placing a bet."""
 
+from collections.abc import Mapping
 from contextlib import suppress
+from itertools import pairwise
 
-from core.chat.amounts import parse_amount
+from core.chat.amounts import parse_amount, read_number
 from core.chat.call import Call
 from core.chat.command import Option
 from core.chat.form import Form, TextField
@@ -10,7 +12,8 @@ from core.chat.message import Usage
 from core.chat.routes import Routes
 from core.chat.table_buttons import decode_decision
 from core.chat.table_message import bet_words
-from core.chat.words import Declined, chips, slug
+from core.chat.typed_options import IN_DOUBT, key
+from core.chat.words import Declined, chips, quoted
 from core.game.actions import Decision, Join, PlaceBet, WithdrawBet
 from core.game.bets import Amounts
 from core.game.events import BetPlaced, BetReturned, Seated
@@ -20,7 +23,7 @@ from core.house.store import AlreadyDone
 
 routes = Routes()
 
-_AMOUNTS = "Such as 100, 1.5k, min, max, half or all"
+_AMOUNTS = "Such as 100, 1.5k, 10%, min, max, half or all"
 _SIDE_OPTIONS = {SideBet.PAIRS: "pairs", SideBet.TWENTY_ONE_PLUS_THREE: "21-plus-3"}
 
 
@@ -51,7 +54,7 @@ async def join(call: Call) -> None:
     Option(_SIDE_OPTIONS[SideBet.TWENTY_ONE_PLUS_THREE], "A side bet on a three-card poker hand"),
 )
 async def bet(call: Call) -> None:
-    match slug(call.values["amount"]):
+    match key(call.values["amount"]):
         case "cancel" | "same" as word if len(call.values) > 1:
             raise Declined(Usage(f"bet {word}"), " takes no side bets. Type all the amounts.")
         case "cancel":
@@ -61,7 +64,10 @@ async def bet(call: Call) -> None:
         case "same":
             await _place_bet(call, None)
         case _:
-            await _place_bet(call, _read_amounts(call))
+            amounts = _read_amounts(call)
+            if IN_DOUBT in call.values:
+                await _check_one_meaning(call)
+            await _place_bet(call, amounts)
 
 
 @routes.control("bet")
@@ -74,7 +80,7 @@ async def bet_button(call: Call, decision: str, amount: str) -> None:
 async def open_bet_form(call: Call, decision: str) -> None:
     rules = await call.rules()
     limits = f"{rules.min_bet:,} to {rules.max_bet:,}"
-    fields = [TextField("amount", "Bet", f"From {limits}, or min, max, half or all")]
+    fields = [TextField("amount", "Bet", f"From {limits}, or 10%, min, max, half or all")]
     for side_bet in rules.side_bets:
         pays = PAYTABLES[side_bet].values()
         hint = f"Pays {min(pays)}:1 to {max(pays)}:1. Leave it empty for none."
@@ -95,6 +101,24 @@ def _read_amounts(call: Call) -> Amounts:
         for name in _SIDE_OPTIONS.values()
     )
     return Amounts(main, pairs, three)
+
+
+async def _check_one_meaning(call: Call) -> None:
+    """Refuse a line's 10 500 where this table would also take 10,500."""
+    rules, values = await call.rules(), call.values
+    for first, second in pairwise(["amount", *_SIDE_OPTIONS.values()]):
+        if first in values and second in values[IN_DOUBT].split():
+            typed = f"{values[first]} {values[second]}"
+            number, least = read_number(typed) or 0, rules.min_bet if first == "amount" else 1
+            if least <= number <= rules.max_bet:
+                as_one = _spelled_out({**values, first: f"{number:,}", second: ""})
+                problem = f"{quoted(typed)} could be one amount or two. For one, type "
+                raise Declined(problem, as_one, ". For two, type ", _spelled_out(values), ".")
+
+
+def _spelled_out(values: Mapping[str, str]) -> Usage:
+    sides = [f"{side} {values[name]}" for side, name in _SIDE_OPTIONS.items() if values.get(name)]
+    return Usage(" ".join(["bet", values["amount"], *sides]))
 
 
 async def _place_bet(call: Call, amounts: Amounts | None, decision: Decision | None = None) -> None:

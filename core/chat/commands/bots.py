@@ -41,10 +41,12 @@ async def bots(call: Call) -> None:
             await call.act_at(call.place, Leave(bot), str(step))
         await call.say(*joined([name_of(bot) for bot in chosen]), " left the table.")
     elif call.values:
-        how_many = _how_many(call, default=1)
-        if len(seats) + how_many > (await call.rules()).seats:
+        wanted, room = _how_many(call, default=1), (await call.rules()).seats - len(seats)
+        if room <= 0:
             raise TableFull
-        await _add(call, seated, strategy, how_many)
+        await _add(call, seated, strategy, min(wanted, room))
+        if room < wanted:
+            await call.say(f"I seated {room} of the {wanted} bots, which fills the table.")
     else:
         await call.reply(_overview(seated))
 

@@ -67,7 +67,7 @@ async def stats(call: Call) -> None:
 @routes.command(
     "leaderboard",
     "Who leads on this server",
-    Option("board", "What to rank by", choices=list(_BOARDS)),
+    Option("board", "What to rank by", kind="text", choices=list(_BOARDS)),
 )
 async def leaderboard(call: Call) -> None:
     await call.reply(await _board(call, _NAMES[call.values.get("board", "richest")]))

@@ -32,7 +32,7 @@ async def daily(call: Call) -> None:
     "give",
     "Give some of your free chips to someone",
     Option("person", "Who gets them", required=True, kind="person"),
-    Option("amount", "Such as 100, 1k, half or all", required=True),
+    Option("amount", "Such as 100, 1k, 10%, half or all", required=True),
 )
 async def give(call: Call) -> None:
     to, amount = call.named_person(), parse_amount(call.values["amount"])

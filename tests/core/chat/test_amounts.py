@@ -1,3 +1,6 @@
+# ruff: noqa: RUF001
+from fractions import Fraction
+
 import pytest
 
 from core.chat.amounts import parse_amount
@@ -18,6 +21,15 @@ from core.chat.words import Declined
         ("2m", 2_000_000),
         ("MAX", "max"),
         ("half\n", "half"),
+        *((typed, "all") for typed in ("all-in", "AllIn", "all  in", "all–in", "*all in*")),
+        *((typed, 50) for typed in ("$50", "50$", "€ 50", "50 £", "＄５０", "50 chips")),
+        *((typed, 1000) for typed in ("1’000", "1'000", "１，０００", "١٬٠٠٠", "१०००", "۱k")),
+        *((typed, 1500) for typed in ("1,5k", "1,50 K", "$1.5k", "١٫٥k", "１．５ｋ")),
+        *((typed, 100) for typed in ("*100*", "`100`", "_~100~_", "**100**", "\u200f100\u200e")),
+        ("1,500k", 1_500_000),
+        *((typed, Fraction(1, 10)) for typed in ("10%", "10 %", "１０％", "١٠٪", "10 percent")),
+        ("12,5%", Fraction(1, 8)),
+        ("100%", Fraction(1)),
     ],
 )
 def test_an_amount_is_read_as_people_type_it(typed, meant):
@@ -26,7 +38,11 @@ def test_an_amount_is_read_as_people_type_it(typed, meant):
 
 @pytest.mark.parametrize(
     "typed",
-    ["", "0", "-5", "1.5", "1,00", "1.000", "1,5k", "1.234k", "007", "1e9", "ten", "²", "9" * 400],
+    [
+        *("", "0", "-5", "–5", "1.5", "1,00", "1.000", "1.234k", "1,000,5k", "007", "1e9", "ten"),
+        *("²", "10²", "½", "①", "9" * 400, "١٫٠٠٠", "$1.50", "$", "$10%", "5 mil", "*100", "~100"),
+        *("0%", "100.5%", "101%", "%", "*100_", "1*0*0"),
+    ],
 )
 def test_anything_else_is_refused_with_an_example(typed):
     with pytest.raises(Declined, match="for example 250") as refusal:

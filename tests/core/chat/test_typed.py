@@ -1,9 +1,13 @@
+# ruff: noqa: RUF001
+import sys
+
 import pytest
 
 from core.chat.commands import COMMANDS_BY_PATH
 from core.chat.message import Usage
 from core.chat.refusal_words import _WORDS
 from core.chat.typed import checked, parse_line
+from core.chat.typed_options import IN_DOUBT
 from core.chat.words import Declined
 from core.game.refusals import Refusal
 
@@ -62,7 +66,7 @@ def test_a_line_finds_its_command_and_options(line, path, values):
     [
         ("jion", Usage("join")),
         ("stnad", Usage("stand")),
-        ("100", Usage("bet 100")),
+        *((line, Usage("join 50")) for line in ("deal", "Start game", "deal me in", "1.000")),
         ("admin grant @p1 5", Usage("chips grant", admin=True)),
         ("Yes", Usage("insure")),
         ("xyzzy", Usage("help")),
@@ -79,10 +83,88 @@ def test_a_mistake_gets_a_way_forward(line, help_given):
     assert help_given in refusal.value.line
 
 
-@pytest.mark.parametrize("amount", ["5 000", "10 k", "2 Million for luck"])
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("100", "join 100"),
+        ("*$50*", "join $50"),
+        ("Hit me", "hit"),
+        ("play double down", "double"),
+        ("leaderboard Weekly", "leaderboard week"),
+        ("leaderboard biggest win", "leaderboard win"),
+        *((f"give {gift}", "give @p2 50") for gift in ("50 @p2", "50 to @p2", "*50* to *@p2*")),
+        ("give 50 to max", "give max 50"),
+        ("give 1 500 to @p2", "give @p2 1 500"),
+        ("admin chips take half from @p1 for *that*", "admin chips take @p1 half for *that*"),
+        *((f"{mark}balance{mark}", "balance") for mark in ("*", "_", "~", "`", "**", "```")),
+        *((line, "bet 100") for line in ("bet *100*", "*bet 100*", "_*bet* `100`_", "*_bet 100_*")),
+        ("``` bet 100 ```", "bet 100"),
+        ("`/blackjack-admin set decks 2`", "admin set decks 2"),
+        ("admin set _min_bet_ 5 *channel*", "admin set min_bet 5 channel"),
+        ("*no thanks*", "no"),
+        *((f"bet 10 {side}", "bet 10 5") for side in ("pairs 5", "Pairs:5", "pairs: 5", "pairs=5")),
+        ("bet 10 21+3 7 pairs 5", "bet 10 5 7"),
+        ("bet 10 5 21-plus-3:7", "bet 10 5 7"),
+    ],
+)
+def test_two_ways_to_type_it_mean_the_same(typed, meant):
+    assert read(typed) == read(meant)
+
+
+@pytest.mark.parametrize(
+    ("line", "values"),
+    [
+        ("bet 1 000", ["1 000"]),
+        ("bet 1 500 000", ["1 500 000"]),
+        ("bet 1 050 1 000", ["1 050", "1 000"]),
+        ("bet all in 5", ["all in", "5"]),
+        ("bet $ 5 10 % 1,5 k", ["$ 5", "10 %", "1,5 k"]),
+        ("bet 1,000 500", ["1,000", "500"]),
+        ("bet 10 pairs 500", ["10", "500"]),
+        ("all in", ["all in"]),
+        ("insure 1 500", ["1 500"]),
+        ("give max 50", ["max", "50"]),
+        ("give max all", ["max", "all"]),
+        ("admin chips set @p1 5 000 for luck", ["@p1", "5 000", "for luck"]),
+        ("admin chips set 5 chips for @p1 again", ["@p1", "5 chips", "again"]),
+        ("admin chips take @p1 all in error", ["@p1", "all", "in error"]),
+        ("admin chips grant @p1 5 grandma's *gift*", ["@p1", "5", "grandma's *gift*"]),
+        ("admin chips grant @p1 5 2026 prize", ["@p1", "5", "2026 prize"]),
+        ("me phrase *lucky* ٧", ["*lucky* ٧"]),
+        ("*me* phrase *lucky*", ["*lucky*"]),
+        ("`me phrase _very_ lucky`", ["_very_ lucky"]),
+    ],
+)
+def test_each_option_gets_its_own_words(line, values):
+    assert list(read(line)[1].values()) == values
+
+
+def test_any_space_leaves_two_numbers_in_doubt():
+    for space in filter(str.isspace, map(chr, range(sys.maxunicode))):
+        assert read(f"bet 10{space}500")[1] == {"amount": "10", "pairs": "500", IN_DOUBT: "pairs"}
+    assert read("bet 100 pairs 10 500 chips")[1][IN_DOUBT] == "21-plus-3"
+    assert read("bet 1 000 500")[1][IN_DOUBT] == "pairs"
+
+
+@pytest.mark.parametrize(
+    "amount",
+    [
+        *(f"5 {word}" for word in ("k", "M", "b", "bn", "mil", "mill", "mio", "grand", "lakhs")),
+        *(f"5 {word}" for word in ("hundred", "thousand", "billion", "trillion", "Millionen")),
+        *("2 Million for luck", "5 mil.", "5 *mil*", "5 mil, sorry", "$5 mil", "5k million"),
+        *("5 500", "5 500k", "5 ٥٠٠", "1 .5k", "5 000 500", "10 %", "10 per cent"),
+        *("half a million", "2 and a half grand"),
+    ],
+)
 def test_a_reason_that_could_be_the_rest_of_the_amount_is_refused(amount):
     with pytest.raises(Declined, match="could be one amount"):
-        read(f"admin chips set @p1 {amount}")
+        read(f"admin chips take @p1 {amount}")
+
+
+@pytest.mark.parametrize("line", ["join 10 500", "10 500", "give 5 grand", "give @p2 5 mil"])
+def test_no_other_command_takes_part_of_an_amount(line):
+    with pytest.raises(Declined, match="could be one amount"):
+        read(line)
 
 
 def test_every_refusal_has_words():

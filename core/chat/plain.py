@@ -1,0 +1,58 @@
+"""Takes off what a keyboard or a chat adds to typed text without changing its meaning."""
+
+import unicodedata
+from collections.abc import Sequence
+
+_STYLE_MARKS = "*_~`"
+_LOOKALIKES = {
+    **dict.fromkeys("“”„‟«»", '"'),
+    **dict.fromkeys("‘’‚‛ʼ´\N{ARABIC THOUSANDS SEPARATOR}", "'"),  # noqa: RUF001
+    "\N{ARABIC COMMA}": ",",
+    "\N{ARABIC DECIMAL SEPARATOR}": ".",
+    "\N{ARABIC PERCENT SIGN}": "%",
+}
+
+
+def plain(text: str) -> str:
+    """In lower case, with single spaces, no styles, and letters as `plain_letters` has them."""
+    return " ".join(unstyled(plain_letters(text).casefold().split()))
+
+
+def plain_letters(text: str) -> str:
+    """With ASCII's own digits, spaces and quotes, and nothing invisible."""
+    if text.isascii():
+        return text
+    return text.translate({ord(letter): _plain_letter(letter) for letter in set(text)})
+
+
+def _plain_letter(letter: str) -> str:
+    match unicodedata.category(letter):
+        case "Nd":
+            return str(unicodedata.decimal(letter))
+        case "Zs":
+            return " "
+        case "Cf":
+            return ""
+        case "Pd":
+            return "-"
+    # Only these, since NFKC would also make 102 of 10².
+    if unicodedata.decomposition(letter).startswith("<wide>"):
+        return unicodedata.normalize("NFKC", letter)
+    return _LOOKALIKES.get(letter, letter)
+
+
+def unstyled(words: Sequence[str], keep_last: int = 0) -> list[str]:
+    """The words without the pairs of marks around them, but for pairs within the last few."""
+    letters = [list(word) for word in words]
+    opened: list[tuple[int, int]] = []
+    for index, word in enumerate(words):
+        start, end = len(word) - len(word.lstrip(_STYLE_MARKS)), len(word.rstrip(_STYLE_MARKS))
+        if not end:
+            continue
+        opened += [(index, at) for at in range(start)]
+        for at in range(end, len(word)):
+            if opened and words[opened[-1][0]][opened[-1][1]] == word[at]:
+                first, first_at = opened.pop()
+                if first < len(words) - keep_last:
+                    letters[first][first_at] = letters[index][at] = ""
+    return ["".join(each) for each in letters]

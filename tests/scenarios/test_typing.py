@@ -1,0 +1,81 @@
+"""What people really type. The many spellings of each are in tests/core/chat/."""
+
+import re
+
+import pytest
+
+from tests.scenarios.steps import balance, seat
+
+# Discord offers only the commands and choices that there are, and sends each option apart.
+lines_only = pytest.mark.parametrize("chat", ["slack", "terminal"], indirect=True)
+discord_only = pytest.mark.parametrize("chat", ["discord"], indirect=True)
+
+
+async def staked(chat, line):
+    """What p1 has on the table after typing this. p2 keeps it from being dealt."""
+    await chat.type("p1", line)
+    answer = (await chat.type("p1", "balance")).text
+    return int(found[1].replace(",", "")) if (found := re.search(r"([\d,]+) on", answer)) else 0
+
+
+@lines_only
+async def test_a_space_never_turns_one_bet_into_two_in_silence(chat):
+    await seat(chat, "p1", "p2")
+    assert await staked(chat, "bet 10 500") == 510
+    await chat.type("you", "admin set max_bet 20 000")
+    await chat.type("you", "admin chips set @p1 50 000 for the test")
+    refusal = (await chat.type("p1", "bet 10\N{NARROW NO-BREAK SPACE}500")).text
+    assert "could be one amount or two" in refusal
+    ways = re.findall(r"type (?:/blackjack )?([\w ,]+)", refusal)
+    assert [await staked(chat, way) for way in ways] == [10_500, 510]
+    assert "pairs 10 21+3 500" in (await chat.type("p1", "bet 100 10 500")).text
+    assert await staked(chat, "bet 1 000") == 1000
+
+
+@discord_only
+async def test_options_that_come_apart_leave_no_doubt(chat):
+    await seat(chat, "p1", "p2")
+    await chat.type("you", "admin set max_bet 20k")
+    await chat.type("you", "admin chips set @p1 50k")
+    assert await staked(chat, "bet amount:10 pairs:500") == 510
+    assert await staked(chat, "join 10 500") == 10_500
+
+
+@lines_only
+async def test_a_word_after_an_amount_is_no_reason(chat):
+    for amount in ("5 mil", "1 billion", "5 grand"):
+        answer = await chat.type("you", f"admin chips set @p1 {amount}")
+        assert "could be one amount" in answer.text
+    assert await balance(chat, "p1") == 1000
+
+
+async def test_amounts_are_read_as_people_write_them(chat):
+    await seat(chat, "p1", "p2")
+    assert await staked(chat, "bet *٥٠$*") == 50  # noqa: RUF001
+    assert await staked(chat, "bet 10% 1.55%") == 115
+    assert "cut down to the table's maximum" in (await chat.type("p1", "join 60%")).text
+    assert "gave @p2 50 chips" in (await chat.type("p1", "give @p2 10%")).text
+    assert "not 0" in (await chat.type("p1", "give @p2 0.1%")).text
+    assert "now has 225" in (await chat.type("you", "admin chips take @p1 50%")).text
+    await chat.submit("p1", (await chat.press("p1", "Other…")).form, amount="all in")
+    assert await balance(chat, "p1") == 225
+
+
+@lines_only
+async def test_a_line_is_understood_as_people_put_it(chat, cards):
+    cards.stack("2S AD 3H 7C 4C")
+    assert "join 50" in (await chat.type("p1", "deal")).text
+    await chat.type("p1", "100")
+    await chat.type("p1", "insure 2%")
+    await chat.type("p1", "hit me")
+    assert "2♠ 3♥ 4♣" in chat.table().text
+    await chat.type("p1", "give 50 to @p2")
+    assert "832 chips" in (await chat.type("p1", "`balance`")).text
+    assert "since Monday" in (await chat.type("p1", "*leaderboard weekly*")).text
+
+
+async def test_as_many_bots_sit_down_as_fit(chat):
+    await chat.type("you", "admin set seats 3")
+    await seat(chat, "p1")
+    assert "seated 2 of the 6 bots" in (await chat.type("p1", "bots add basic 6")).text
+    assert chat.table().text.count("Basic bot") == 2

@@ -30,6 +30,11 @@ def check_env_file() -> None:
     if len(text) > MAX_LETTERS:
         raise Failure(f".env is over {MAX_LETTERS // 1024} KB, too large for settings.")
     for number, line in enumerate(text.split("\n"), start=1):
+        if "\0" in line:
+            raise Failure(
+                f"Line {number} of .env is not UTF-8 text, as happens when PowerShell's >> adds "
+                "a line. Type it again in an editor, and save the file as UTF-8."
+            )
         if any(len(gap) > _LONGEST_GAP for gap in _GAP.findall(line.strip())):
             raise Failure(f"Line {number} of .env has over {_LONGEST_GAP} spaces in a row.")
     lengths: Counter[str] = Counter()

@@ -2,11 +2,10 @@
 
 import os
 import re
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from dotenv import dotenv_values
+import click
 from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
@@ -21,6 +20,21 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from adapters.slack.options import SlackOptions
 from bot.env_file import ENV_ENCODING, ENV_FILE, check_env_file
 from bot.errors import Failure
+from bot.oversights import Oversight, find_oversights
+
+_QUOTES = "\"'“”"
+_SCHEME = re.compile(r"\A(?:bot|bearer)\s+", re.IGNORECASE)
+_COMMENT = re.compile(r"#|\s(?:;|//)")
+_COMMENT_AFTER_URL = re.compile(r"^#|\s(?:#|;|//)")
+
+
+def _tidied(name: str, value: str) -> str:
+    """Without the spaces, quotes and comments that Docker's env files keep."""
+    if not name.endswith(("_dir", "_volume")):  # A path may hold anything.
+        comment = _COMMENT_AFTER_URL if name.endswith("_url") else _COMMENT
+        value = comment.split(value.strip())[0]
+    value = value.strip().strip(_QUOTES).strip()
+    return _SCHEME.sub("", value).strip(_QUOTES) if name.endswith("_token") else value
 
 
 def _split(text: str) -> list[str]:
@@ -54,7 +68,6 @@ def _from_home(path: Path) -> Path:
 
 
 UNSET = SecretStr("")
-QUOTES = "\"'“”"
 
 # Slack allows 32 characters, the slash and "-admin" among them.
 CommandName = Annotated[str, _like(r"[a-z0-9_-]{1,25}", "Use up to 25 of a-z, 0-9, - and _")]
@@ -127,6 +140,11 @@ class Settings(BaseSettings):
         return "at REDIS_URL" if self.redis_url else f"Upcard's own, in {folder}"
 
     @property
+    def oversights(self) -> list[Oversight]:
+        known = [name.upper() for name in Settings.model_fields]
+        return list(find_oversights(known, {name.upper() for name in self.model_fields_set}))
+
+    @property
     def secrets(self) -> list[str]:
         return [
             value.get_secret_value() for _, value in self if isinstance(value, SecretStr) and value
@@ -135,9 +153,9 @@ class Settings(BaseSettings):
     @model_validator(mode="before")
     @classmethod
     def _tidy(cls, values: dict[str, Any]) -> dict[str, Any]:
-        """Drop the spaces and quotes that Docker's env files keep. Empty means unset."""
+        """Empty means unset."""
         tidied = {
-            name: value.strip().strip(QUOTES).strip() if isinstance(value, str) else value
+            name: _tidied(name, value) if isinstance(value, str) else value
             for name, value in values.items()
         }
         return {name: value for name, value in tidied.items() if value not in ("", None)}
@@ -166,7 +184,16 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
-    """Read the settings. A `Failure` names the one at fault, and never shows its value."""
+    """Read the settings, and warn of those that were meant but are not in force."""
+    settings = read_settings()
+    for text, remedy, matters in settings.oversights:
+        if matters:
+            click.echo(f"Warning: {text} {remedy}", err=True)
+    return settings
+
+
+def read_settings() -> Settings:
+    """A `Failure` names the setting at fault, and never shows its value."""
     try:
         check_env_file()
         return Settings()
@@ -176,17 +203,6 @@ def load_settings() -> Settings:
         raise Failure("Cannot read .env. Save it as UTF-8.") from None
     except OSError as error:
         raise Failure(f"Cannot read .env: {error.strerror}.") from None
-
-
-def misspellings() -> dict[str, str]:
-    """The near misses in `.env`, with the setting meant. Other names may be other programs'."""
-    known = [name.upper() for name in Settings.model_fields]
-    return {
-        name: meant
-        for name in dotenv_values(ENV_FILE, encoding=ENV_ENCODING)
-        for meant in get_close_matches(name.upper(), known, n=1, cutoff=0.85)
-        if meant != name.upper()
-    }
 
 
 def _explain(error: ValidationError) -> list[str]:

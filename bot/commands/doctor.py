@@ -19,7 +19,7 @@ from adapters.redis.store import RedisStore
 from bot.errors import Failure
 from bot.logs import LogHold, start_logging
 from bot.platforms import check_platforms
-from bot.settings import Settings, load_settings, misspellings
+from bot.settings import Settings, read_settings
 from bot.wiring import reach_redis
 from core.house.person import DAY_SECONDS
 from core.house.store import ServerStore
@@ -27,7 +27,7 @@ from core.house.tenancy import in_utc
 
 
 def run() -> None:
-    settings = load_settings()
+    settings = read_settings()
     start_logging(settings)
     with LogHold():
         if faults := asyncio.run(_report(settings)):
@@ -45,8 +45,8 @@ async def _report(settings: Settings) -> int:
 
 async def _examine(settings: Settings) -> AsyncIterator[Note]:
     yield Note("The settings are readable.")
-    for name, meant in misspellings().items():
-        yield Note(f"{name} in .env is not a setting, and is ignored.", f"Did you mean {meant}?")
+    for oversight in settings.oversights:
+        yield Note(oversight.text, oversight.remedy)
     for note in await _check_store(settings):
         yield note
     for finding in await check_platforms(settings):

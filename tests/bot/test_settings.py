@@ -2,7 +2,9 @@ import re
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from bot.cli import upcard
 from bot.errors import Failure
 from bot.settings import Settings, load_settings
 
@@ -26,6 +28,8 @@ def saved(content):
         "\n  DISCORD_TOKEN = abc  \n\nUPCARD_HEALTH_PORT\t=\t9090 # for Prometheus\n",
         "export DISCORD_TOKEN=\" abc \"\nexport UPCARD_HEALTH_PORT='9090'\n",
         "DISCORD_TOKEN=“abc”\nUPCARD_HEALTH_PORT=9090\u00a0\n",
+        "DISCORD_TOKEN=Bot abc\nUPCARD_HEALTH_PORT=9090#metrics\nREDIS_URL=#later",
+        "DISCORD_TOKEN=“bot  abc” ; mine\nUPCARD_HEALTH_PORT=9090 // metrics",
         "discord_token=abc\nUpcard_Health_Port=9090\nREDIS_URL=\nDISCORD_SHARD_IDS=\nOTHER=1\n",
     ],
 )
@@ -40,6 +44,41 @@ def test_the_environment_wins_unless_it_is_empty(monkeypatch):
     settings = saved("DISCORD_TOKEN=from the file\nSLACK_BOT_TOKEN=kept\n")
     assert settings.secrets == ["from the environment", "kept"]
     assert settings.upcard_health_port is None
+
+
+def test_a_comment_that_docker_keeps_is_dropped_and_nothing_else(monkeypatch):
+    monkeypatch.setenv("DISCORD_TOKEN", '"abc" # mine')
+    monkeypatch.setenv("SLACK_APP_TOKEN", " # paste it here")
+    monkeypatch.setenv("SLACK_ENCRYPTION_KEY", " //8=")
+    monkeypatch.setenv("REDIS_URL", "redis://:a#b@host # ours")
+    monkeypatch.setenv("UPCARD_DATA_DIR", "/chips #2")
+    settings = load_settings()
+    assert settings.secrets == ["abc", "//8=", "redis://:a#b@host"]
+    assert settings.upcard_data_dir == Path("/chips #2")
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "cause"),
+    [
+        (".env.txt", b"DISCORD_TOKEN=hunter2", "“.env.txt” is not read. .* rename it to .env"),
+        (".env", b"TOKEN=hunter2", "TOKEN in .env is not a setting.* Did you mean DISCORD_TOKEN"),
+        (".env", b"DISCORD_TOKN=hunter2", "Did you mean DISCORD_TOKEN"),
+        (".env", b"REDIS_HOST=hunter2", "REDIS_HOST in .env .* Did you mean REDIS_URL"),
+        (".env", b"A=1\n" + "DISCORD_TOKEN=hunter2\r\n".encode("utf-16-le"), "Line 2 .* UTF-8"),
+        (".env", b"A=1\n" + "DISCORD_TOKEN=hunter2\r\n".encode("utf-16"), "Save it as UTF-8"),
+    ],
+)
+def test_serve_names_what_kept_a_setting_from_it(file, content, cause):
+    Path(file).write_bytes(content)
+    result = CliRunner().invoke(upcard, "serve")
+    assert re.search(cause, result.stderr)
+    assert "hunter2" not in result.output
+
+
+def test_another_programs_names_bring_no_warning_once_ours_are_set(capsys):
+    Path(".env.txt").touch()
+    saved("TOKEN=a\nREDIS_HOST=b\nREDIS_URI=c\nDISCORD_TOKEN=d\nREDIS_URL=redis://e")
+    assert capsys.readouterr().err == ""
 
 
 def test_values_are_read_as_people_write_them():

@@ -1,0 +1,57 @@
+"""What the operator seems to have meant as a setting, but is not read as one."""
+
+import os
+from collections.abc import Collection, Iterator
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from dotenv import dotenv_values
+
+from bot.env_file import ENV_ENCODING, ENV_FILE
+
+_WRONG_FILES = (".env.txt", ".env.rtf", "env.txt", "env", ".env.env")
+# Names that other bots use, the settings that would make each beside the point, and the advice.
+_OTHER_NAMES = [
+    (
+        ("TOKEN", "BOT_TOKEN", "DISCORD_BOT_TOKEN", "DISCORD_KEY", "SLACK_TOKEN", "APP_TOKEN"),
+        ("DISCORD_TOKEN", "SLACK_BOT_TOKEN", "SLACK_CLIENT_ID"),
+        "Did you mean DISCORD_TOKEN, or SLACK_BOT_TOKEN and SLACK_APP_TOKEN?",
+    ),
+    (
+        ("REDIS", "REDIS_HOST", "REDIS_PORT", "REDIS_PASSWORD", "REDIS_ADDR", "VALKEY_URL"),
+        ("REDIS_URL",),
+        "Did you mean REDIS_URL? It holds the whole address, as in redis://host:6379",
+    ),
+]
+
+
+class Oversight(NamedTuple):
+    text: str
+    remedy: str
+    matters: bool = True
+    """False if the setting that was meant is given anyway."""
+
+
+def find_oversights(known: Collection[str], given: Collection[str]) -> Iterator[Oversight]:
+    """None is an error, since the name or the file may be another program's."""
+    if not ENV_FILE.is_file():
+        for name in _WRONG_FILES:
+            if ENV_FILE.with_name(name).is_file():
+                remedy = "If it holds the settings, rename it to .env, with nothing after that."
+                yield Oversight(f"There is no .env here, and “{name}” is not read.", remedy)
+    in_file = dotenv_values(ENV_FILE, encoding=ENV_ENCODING)
+    for name in {**in_file, **os.environ}:
+        where = ".env" if name in in_file else "the environment"
+        text = f"{name} in {where} is not a setting, and is ignored."
+        if advice := _advice_on(name.upper(), given):
+            yield Oversight(text, advice)
+        elif name in in_file and name.upper() not in known:
+            for meant in get_close_matches(name.upper(), known, n=1, cutoff=0.85):
+                yield Oversight(text, f"Did you mean {meant}?", meant not in given)
+
+
+def _advice_on(name: str, given: Collection[str]) -> str | None:
+    for names, settings, advice in _OTHER_NAMES:
+        if name in names and not any(setting in given for setting in settings):
+            return advice
+    return None

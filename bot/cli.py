@@ -79,7 +79,10 @@ def edge(rules_file: Path | None, as_json: bool) -> None:
 @_rules
 @_json
 def advise(cards: tuple[str, ...], dealer: str, rules_file: Path | None, as_json: bool) -> None:
-    """Value each move, as in: upcard advise T 6 --dealer T"""
+    """Value each move, as in: upcard advise T 6 --dealer T
+
+    CARDS may also be written together, as A7 or A+A, or as a total, such as soft 18.
+    """
     from bot.commands.advise import run
 
     run(cards, dealer, rules_file, as_json)

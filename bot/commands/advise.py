@@ -8,7 +8,8 @@ import click
 
 from bot.errors import Failure
 from bot.rules_file import load_rules
-from core.game.cards import PACK, Card, parse_cards
+from bot.typed_hand import cards_for_total, read_cards
+from core.game.cards import Card
 from core.game.hand import Hand
 from core.game.moves import Move, Situation, legal_moves, may_be_blackjack, offers_for
 from core.game.rules import Rules
@@ -20,7 +21,12 @@ Values = dict[Move, float]
 
 def run(cards: tuple[str, ...], dealer: str, rules_file: Path | None, as_json: bool) -> None:
     rules = load_rules(rules_file)
-    hand, upcard = _read_deal(" ".join(cards), dealer, rules)
+    held = " ".join(cards)
+    assumed = cards_for_total(held)
+    hand, upcard = _check_deal(assumed or read_cards(held), read_cards(dealer), rules)
+    if assumed:
+        ranks = " ".join(card.rank for card in assumed)
+        click.echo(f"Assuming the cards {ranks}. Name yours for their exact values.", err=as_json)
     moves = legal_moves(hand, 1, rules)
     offers = offers_for(hand, upcard, rules) if len(hand.cards) == 2 else ()
     if not moves and not offers:
@@ -46,10 +52,11 @@ def run(cards: tuple[str, ...], dealer: str, rules_file: Path | None, as_json: b
         _show("On your turn, if the dealer has no blackjack" if peeks else "On your turn", turn)
 
 
-def _read_deal(held: str, shown: str, rules: Rules) -> tuple[Hand, Card]:
-    cards, upcards = _read_cards(held), _read_cards(shown)
+def _check_deal(
+    cards: tuple[Card, ...], upcards: tuple[Card, ...], rules: Rules
+) -> tuple[Hand, Card]:
     if len(cards) < 2:
-        raise Failure("A hand has at least two cards, as in: upcard advise T 6 --dealer T")
+        raise Failure("A hand has at least two cards, such as T 6, or is a total, such as hard 9.")
     if len(upcards) != 1:
         raise Failure("The dealer shows one card, as in: --dealer T")
     for value, count in Counter(card.value for card in (*cards, *upcards)).items():
@@ -59,23 +66,6 @@ def _read_deal(held: str, shown: str, rules: Rules) -> tuple[Hand, Card]:
     if 0 < rules.charlie < len(cards):
         raise Failure(f"No hand goes past {rules.charlie} cards: that many win as a charlie.")
     return Hand(cards, WHOLE_BET), upcards[0]
-
-
-def _read_cards(text: str) -> tuple[Card, ...]:
-    return tuple(_read_card(word) for word in text.replace(",", " ").split())
-
-
-def _read_card(word: str) -> Card:
-    """A suit makes no difference to the odds, so it may be left out."""
-    if card := PACK.get(word.upper().replace("10", "T") + "S"):
-        return card
-    try:
-        return parse_cards(word)[0]
-    except ValueError:
-        raise Failure(
-            f"{word[:20]!r} is not a card. Write A, 2 to 10, T, J, Q or K, with spaces between "
-            "the cards, as in: upcard advise T 6 --dealer T"
-        ) from None
 
 
 def _why_over(hand: Hand, rules: Rules) -> str:

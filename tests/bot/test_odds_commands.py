@@ -4,6 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from bot.cli import upcard
+from bot.typed_hand import cards_for_total
+from core.game.hand import total_of
 from tests.core.odds.figures import solved
 
 
@@ -32,13 +34,39 @@ def test_edge_says_who_wins(run):
     assert "Players win" in run("edge", 'blackjack_pays = "2:1"\nmax_hands = 1').stdout
 
 
-@pytest.mark.parametrize("cards", ["T 6", "10 6", "k 6", "6,Q", "10h 6♣"])
+@pytest.mark.parametrize(
+    "cards", ["T 6", "10 6", "k 6", "6,Q", "10h 6♣", "T6", "106", "K+6", "Th6c"]
+)
 def test_advise_reads_cards_as_people_type_them(run, cards):
     advice = json.loads(run(f"advise {cards} --dealer j --json").stdout)
     assert advice["best"] == "surrender"
     assert advice["ev"] == pytest.approx(
         {"surrender": -0.5, "hit": -0.5347, "stand": -0.5410, "double": -1.0694}, abs=1e-4
     )
+
+
+@pytest.mark.parametrize(
+    ("typed", "cards"), [("A7", "A 7"), ("88", "8 8"), ("A+A", "A A"), ("1010", "T T")]
+)
+def test_advise_reads_cards_that_are_written_together(run, typed, cards):
+    advice = run(f"advise {typed} --dealer 9")
+    assert (advice.exit_code, advice.output) == (0, run(f"advise {cards} --dealer 9").output)
+
+
+@pytest.mark.parametrize(
+    ("total", "cards"), [("soft 18", "A 7"), ("16", "T 6"), ("H11", "6 5"), ("12 hard", "9 3")]
+)
+def test_advise_says_which_cards_it_assumes_for_a_total(run, total, cards):
+    assert run(f"advise {total} --dealer 9").stdout.startswith(f"Assuming the cards {cards}.")
+    as_json = run(f"advise {total} --dealer 9 --json")
+    assert as_json.stdout == run(f"advise {cards} --dealer 9 --json").stdout
+    assert cards in as_json.stderr
+
+
+def test_the_cards_assumed_make_the_total():
+    for kind, least in (("hard", 4), ("soft", 12)):
+        for total in range(least, 22):
+            assert total_of(cards_for_total(f"{kind} {total}")) == (total, kind == "soft")
 
 
 def test_advise_shows_the_offer_and_then_the_turn(run):
@@ -68,6 +96,7 @@ def test_advise_surrenders_early_where_there_is_no_peek(run):
         ("A A A A --dealer A", "decks = 1", "5 aces, and the shoe holds only 4"),
         ("T --dealer 5", "", "at least two cards"),
         ("T 11 --dealer 5", "", "'11' is not a card"),
+        ("soft 9 --dealer 5", "", "from 12 to 21, not 9"),
         ("T 6 --dealer 5,6", "", "shows one card"),
     ],
 )

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from core.chat.amounts import read_number
 from core.chat.form import ChoiceField, Field, TextField
 from core.chat.message import Choice
+from core.chat.plain import plain
 from core.chat.words import Declined, listed, nearest, quoted, slug, spelled
 from core.game.rules import Rules
 from core.house.config import Settings
@@ -50,7 +51,7 @@ class Knob:
         return [spelled(value) for value in self.values or (self.least, self.most)]
 
     def parse(self, text: str) -> Any:
-        typed = " ".join(text.casefold().strip(" \t\"'“”‘’").split())  # noqa: RUF001
+        typed = plain(text).strip(" \"'")
         value = self._read_list(typed) if self.is_list else self._read(typed)
         if value is None:
             problem = f"{self.name} cannot be {quoted(text.strip())}. Allowed: {self.allowed}."
@@ -85,7 +86,7 @@ class Knob:
 
 def _bare(text: str) -> str:
     """The same for "3:2", "3/2" and "3 to 2"."""
-    return re.sub(r" ?(to|[-–/:]) ?", ":", text)
+    return re.sub(r" ?(to|[-/:]) ?", ":", text)
 
 
 def _read_share(typed: str) -> float | None:
@@ -118,7 +119,7 @@ SETTINGS = _knobs(Settings)
 
 
 def find(knobs: Mapping[str, Knob], typed: str, noun: str, also: Sequence[str] = ()) -> Knob:
-    name = slug(typed).replace("-", "_")
+    name = slug(plain(typed)).replace("-", "_")
     if name in knobs:
         return knobs[name]
     names = [*knobs, *also]

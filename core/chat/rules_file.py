@@ -8,6 +8,7 @@ from typing import Any
 import tomli_w
 
 from core.chat.fields import RULES, find
+from core.chat.plain import plain_letters
 from core.chat.words import Declined, quoted
 from core.game.rules import Rules
 from core.house.office import checked_rules
@@ -46,8 +47,9 @@ def named_rules(content: bytes) -> dict[str, Any]:
     if len(content) > MAX_BYTES:
         raise Declined(f"That file is over {MAX_BYTES // 1024} KB, too large for house rules.")
     text = content.decode(json.detect_encoding(content), errors="replace")
-    unfenced = re.sub(r"```(toml)?", "", text)  # As it is copied out of a chat.
+    unfenced = re.sub(r"```toml|`", "", plain_letters(text))  # As it is copied out of a chat.
     lines = [line.strip() for line in unfenced.splitlines()]
+    _check_letters(lines)
     toml = "\n".join([line and _BARE_VALUE.sub(r'\1"\2\3"', line) for line in lines]) + "\n"
     _check_cost(toml)
     try:
@@ -65,6 +67,12 @@ def named_rules(content: bytes) -> dict[str, Any]:
             raise Declined(f"{knob.name} is set twice.")
         values[knob.name] = knob.parse(typed)
     return values
+
+
+def _check_letters(lines: list[str]) -> None:
+    for number, line in enumerate(lines, start=1):
+        if "\N{REPLACEMENT CHARACTER}" in line.partition("#")[0]:
+            raise Declined(f"Line {number} has a letter that is not UTF-8. Save the file as UTF-8.")
 
 
 def _check_cost(toml: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 
 from core.game import refusals
 from core.game.bets import Amount, chips_for
@@ -210,6 +211,7 @@ class Dealer:
 def _insurance_stake(amount: Amount, bet: int, funds: int) -> int:
     most = full_insurance(bet)
     stake = chips_for(amount, funds, 1, most)
-    if isinstance(amount, int) and not 1 <= stake <= most:
+    is_exact = isinstance(amount, int) or (isinstance(amount, Fraction) and funds > 0)
+    if is_exact and not 1 <= stake <= most:
         raise refusals.OutsideLimits("insurance bet", stake, 1, most)
     return max(stake, 1)

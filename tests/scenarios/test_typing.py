@@ -66,12 +66,20 @@ async def test_a_line_is_understood_as_people_put_it(chat, cards):
     cards.stack("2S AD 3H 7C 4C")
     assert "join 50" in (await chat.type("p1", "deal")).text
     await chat.type("p1", "100")
+    assert "not 0" in (await chat.type("p1", "insure 0.1%")).text
     await chat.type("p1", "insure 2%")
     await chat.type("p1", "hit me")
     assert "2♠ 3♥ 4♣" in chat.table().text
     await chat.type("p1", "give 50 to @p2")
     assert "832 chips" in (await chat.type("p1", "`balance`")).text
     assert "since Monday" in (await chat.type("p1", "*leaderboard weekly*")).text
+    assert "on a break" in (await chat.type("p2", "me break *７d*")).text  # noqa: RUF001
+
+
+async def test_rules_pasted_from_a_document_are_read(chat):
+    pasted = "max_bet\N{NO-BREAK SPACE}= 1’000\nside_bets = [“pairs”, “21+3”]"
+    answer = await chat.type("you", "admin import", file=pasted.encode())
+    assert "500 → 1,000" in answer.text
 
 
 async def test_as_many_bots_sit_down_as_fit(chat):

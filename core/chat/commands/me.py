@@ -7,6 +7,7 @@ from core.chat.amounts import read_number
 from core.chat.call import Call
 from core.chat.command import Option
 from core.chat.message import Code, Line, Message, Moment, Usage, say
+from core.chat.plain import plain
 from core.chat.routes import Routes
 from core.chat.words import Declined, quoted
 from core.game.actions import ClearResult, Leave, WithdrawBet
@@ -38,7 +39,7 @@ _MARKER = (
 )
 async def take_break(call: Call) -> None:
     typed = call.values["length"]
-    match = _DURATION.fullmatch(typed.casefold())
+    match = _DURATION.fullmatch(plain(typed))
     seconds = int(match[1]) * _UNIT_HOURS[match[2][0]] * 3600 if match else 0
     if not 0 < seconds <= _LONGEST_BREAK_DAYS * DAY_SECONDS:
         raise Declined(

@@ -22,6 +22,9 @@ MEANT = Rules(decks=2, blackjack_pays="6:5", dealer_hits_soft_17=True, max_bet=1
         b' Decks=" 2 "\nBlackjack-Pays = "6 to 5"\ndealer_hits_soft_17 = "On"\nmax_bet = "1k"',
         b"decks = 2 # two\nblackjack_pays = 6/5\ndealer_hits_soft_17 = Yes\nmax_bet = 1,000 ",
         CLEAN.replace('"6:5"', "“6:5”").encode(),
+        *(CLEAN.replace(" ", space).encode() for space in "\u00a0\u202f\u2009\u3000"),
+        f"{CLEAN}side_bets = [“pairs”,\u00a0‘21+3’]\n„hints“ = « yes »".encode(),  # noqa: RUF001
+        f"`\u200b{CLEAN.replace('2', '２').replace('1000', '1’000')}`".encode(),  # noqa: RUF001
         f"{CLEAN}side_bets = [Pairs, 21+3] # both".encode(),
     ],
 )
@@ -63,6 +66,11 @@ def test_a_bad_file_is_refused_with_the_cause(content, complaint):
     assert complaint in str(refusal.value)
 
 
+def test_a_rule_in_another_encoding_is_refused_as_that():
+    with pytest.raises(Declined, match=r"Line 2 .* Save the file as UTF-8"):
+        parse_rules("decks = 2\nblackjack_pays = “6:5”".encode("cp1252"))
+
+
 @pytest.mark.parametrize("preset", PRESETS)
 def test_what_is_exported_imports_unchanged(preset):
     rules = Rules(**PRESETS[preset][1], side_bets=(), max_bet=10**9)
@@ -81,6 +89,10 @@ def test_what_is_exported_imports_unchanged(preset):
         ("side_bets", "21 + 3, Pairs", ("pairs", "21+3")),
         ("side_bets", "none", ()),
         ("hints", "NO", False),
+        ("hints", "*no*", False),
+        ("double_on", "9–11", "9-11"),
+        ("max_bet", "$1,5k", 1500),
+        ("penetration", "６０％", 0.6),  # noqa: RUF001
     ],
 )
 def test_a_value_is_read_as_admins_type_it(rule, typed, meant):

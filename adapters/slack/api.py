@@ -1,24 +1,27 @@
 """Calls to Slack under one token, with its failures put in the chat's terms."""
 
 import asyncio
+import json
 import logging
 import math
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 import aiohttp
 import structlog
+from cachetools import LRUCache
 from slack_sdk.errors import SlackApiError, SlackClientError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from adapters.slack.blocks import simplified
+from adapters.slack.errors import DEAD_TOKEN, GONE, THROTTLED, UNDRAWABLE, barrier_of
 from adapters.slack.markup import Json
 from core.chat.message import Attachment
-from core.chat.platform import ChannelClosed, MessageGone, Undelivered
+from core.chat.platform import Barrier, ChannelClosed, MessageGone, Undelivered
 from core.house.meter import Meter
 
 TIMEOUT_SECONDS = 10
@@ -27,12 +30,7 @@ PATIENCE_SECONDS = 2
 REST_SECONDS = 10
 """How long a token that Slack refused is left alone."""
 RESPONSE_URL = "response_url"
-
-_GONE = ("message_not_found", "cant_update_message", "edit_window_closed")
-_CLOSED = ("not_in_channel", "channel_not_found", "is_archived", "is_inactive", "restricted_action")
-_THROTTLED = ("ratelimited", "rate_limited", "message_limit_exceeded")
-_UNDRAWABLE = ("invalid_blocks", "msg_too_long", "msg_blocks_too_long")
-DEAD_TOKEN = ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive")
+MOST_DIRECT_CHANNELS = 100
 
 log = structlog.get_logger()
 library_log = logging.getLogger("slack")
@@ -74,10 +72,13 @@ class Api:
         self.client = AsyncWebClient(
             token or None, url, session=session, logger=library_log, retry_handlers=[]
         )
+        self.direct_channels: LRUCache[str, None] = LRUCache(MOST_DIRECT_CHANNELS)
+        """Those lately heard from. Slack's errors do not tell them from private channels."""
         self._session = session
         self._meter = meter
         self._paused_until: dict[str, float] = {}
         self._refused_at: float | None = None
+        self._logged_policies: set[str] = set()
 
     @property
     def was_refused(self) -> bool:
@@ -96,10 +97,10 @@ class Api:
         try:
             return await self._call(method, arguments)
         except Declined as declined:
-            if declined.code in _UNDRAWABLE and "blocks" in arguments:
+            if declined.code in UNDRAWABLE and "blocks" in arguments:
                 return await self._call(method, simplified(arguments))
             # A throttled call took no effect, so it is safe to repeat. An update would be stale.
-            if declined.code in _THROTTLED and method != "chat.update":
+            if declined.code in THROTTLED and method != "chat.update":
                 return await self._call(method, arguments)
             raise
 
@@ -123,16 +124,19 @@ class Api:
         with self._translating(RESPONSE_URL):
             request = self._session.post(url.address, json=payload, proxy=self.client.proxy)
             async with request as response:
-                await response.read()
-        if response.status == 429:
+                code = _error_in(await response.read())
+        if response.status == 200 and code is None:
+            return True
+        if response.status == 429 or code in THROTTLED:
             self._pause(RESPONSE_URL, response.headers)
-        elif response.status != 200:
-            url.uses = 0
-        return response.status == 200
+        else:
+            # A URL that cannot redraw the table may still tell the person why.
+            url.uses = min(url.uses, url.reserved)
+        return False
 
     async def _call(self, method: str, arguments: Json) -> AsyncSlackResponse:
         await self._wait_for(method)
-        with self._translating(method):
+        with self._translating(method, arguments.get("channel", "")):
             if method.startswith(("chat.", "views.")):
                 response = await self.client.api_call(method, json=arguments)
             else:
@@ -151,31 +155,34 @@ class Api:
             await asyncio.sleep(seconds)
 
     @contextmanager
-    def _translating(self, route: str) -> Iterator[None]:
+    def _translating(self, route: str, channel: str = "") -> Iterator[None]:
         """The causes are cut off, because their text can hold a response URL."""
         try:
             yield
         except SlackApiError as error:
-            raise self._failure(route, error.response) from None
+            raise self._failure(route, channel, error.response) from None
         except (SlackClientError, aiohttp.ClientError, OSError) as error:
             raise Undelivered(f"{route}: {type(error).__name__}") from None
 
-    def _failure(self, route: str, response: object) -> Undelivered:
+    def _failure(self, route: str, channel: str, response: object) -> Undelivered:
         if not isinstance(response, AsyncSlackResponse):
             return Undelivered(f"{route}: the answer is not JSON")
         code = response.data.get("error", "") if isinstance(response.data, dict) else ""
-        if response.status_code == 429 or code in _THROTTLED:
+        if response.status_code == 429 or code in THROTTLED:
             self._pause(route, response.headers)
             return Declined(route, "ratelimited")
-        if not code:
+        if not code or response.status_code >= 500:
             return Undelivered(f"{route}: HTTP {response.status_code}")
-        if code in _GONE:
+        if code in GONE:
             return MessageGone(code)
-        if code.startswith(_CLOSED):
-            return ChannelClosed(code)
+        if barrier := barrier_of(route, code, is_direct=channel in self.direct_channels):
+            if barrier is Barrier.POLICY and code not in self._logged_policies:
+                self._logged_policies.add(code)
+                log.warning("Slack bars the bot's posts", error=code, channel=channel)
+            return ChannelClosed(code, barrier=barrier)
         if code in DEAD_TOKEN:
             self._refused_at = time.monotonic()
-        if code in (*DEAD_TOKEN, *_UNDRAWABLE, "missing_scope"):
+        if code in (*DEAD_TOKEN, *UNDRAWABLE, "missing_scope"):
             log.warning("Slack declined a call", method=route, error=code)
         return Declined(route, code)
 
@@ -183,3 +190,12 @@ class Api:
         self._meter.throttled("slack")
         seconds = max(self.pause_seconds(route), float(headers.get("Retry-After", 1)))
         self._paused_until[route] = time.monotonic() + seconds
+
+
+def _error_in(body: bytes) -> str | None:
+    """A response URL answers in plain text or in JSON, and may fail with a status of 200."""
+    with suppress(ValueError):
+        match json.loads(body):
+            case {"ok": False} as answer:
+                return str(answer.get("error"))
+    return None

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from cryptography.fernet import Fernet
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from adapters.slack.api import DEAD_TOKEN, Api, Declined, open_session
+from adapters.slack.api import Api, Declined, open_session
+from adapters.slack.errors import DEAD_TOKEN
 from adapters.slack.options import SCOPES, SlackOptions
 from core.chat.platform import CannotConnect, Finding, Undelivered
 from core.house.meter import Meter

@@ -13,10 +13,11 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.slack.api import ResponseUrl, library_log
 from adapters.slack.blocks import read_action_id
-from adapters.slack.interaction import Origin, SlackInteraction
+from adapters.slack.interaction import SlackInteraction
 from adapters.slack.markup import Json, as_typed
 from adapters.slack.modals import submitted
 from adapters.slack.options import SlackOptions
+from adapters.slack.origin import Origin, names_direct_message
 from adapters.slack.workspaces import Workspaces
 from core.chat.platform import Listener
 
@@ -61,7 +62,11 @@ class Inbox:
     async def _on_command(self, body: Json) -> BoltResponse:
         if not (workspace := await self._workspaces.find(body["team_id"])):
             return BoltResponse(status=200, body=NOT_INSTALLED)
-        origin = Origin(body["channel_id"], ResponseUrl(body["response_url"]))
+        origin = Origin(
+            body["channel_id"],
+            ResponseUrl(body["response_url"]),
+            is_direct=names_direct_message(body.get("channel_name", "")),
+        )
         interaction = SlackInteraction(
             workspace, origin, body["trigger_id"], body["user_id"], is_command=True
         )
@@ -78,6 +83,7 @@ class Inbox:
             ResponseUrl(body["response_url"]),
             container["message_ts"],
             is_public=not container.get("is_ephemeral"),
+            is_direct=names_direct_message(body.get("channel", {}).get("name", "")),
         )
         chosen = action.get("selected_option")
         values = {"choice": chosen["value"]} if chosen else {}

@@ -1,15 +1,15 @@
 """One command, click or submitted form, and Slack's ways to answer it."""
 
 import asyncio
-import json
 import time
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 
-from adapters.slack.api import Declined, ResponseUrl
+from adapters.slack.api import Declined
 from adapters.slack.blocks import draw, plain
 from adapters.slack.markup import Json, mentions_in
 from adapters.slack.modals import modal
+from adapters.slack.origin import Origin
 from adapters.slack.workspaces import Workspace
 from core.chat.form import Form
 from core.chat.message import Mention, Message, Note, clip
@@ -21,24 +21,6 @@ PRIVATE = {"response_type": "ephemeral", "replace_original": False}
 USES_FOR_ANSWERS = 2
 FRESH_SECONDS = 60
 """A message this new vouches for the channel. To prove every bet would use up `chat.update`."""
-
-
-@dataclass(slots=True)
-class Origin:
-    """Where an interaction began. A modal carries it, since its submission does not say."""
-
-    channel: str
-    url: ResponseUrl
-    message_id: str | None = None
-    is_public: bool = False
-
-    def pack(self) -> str:
-        return json.dumps(asdict(self))
-
-    @classmethod
-    def unpack(cls, metadata: str) -> "Origin":
-        fields = json.loads(metadata)
-        return cls(**fields | {"url": ResponseUrl(**fields["url"])})
 
 
 class SlackInteraction:
@@ -56,7 +38,7 @@ class SlackInteraction:
         self.place = Place(workspace.server, origin.channel)
         self.person = person
         self.message_id = origin.message_id
-        self.can_post = True if origin.message_id and _is_fresh(origin.message_id) else None
+        self.can_post = True if _is_fresh_post(origin) else None
         self.acknowledgement: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
         self._workspace = workspace
         self._origin = origin
@@ -65,6 +47,8 @@ class SlackInteraction:
         if origin.is_public and origin.message_id:
             origin.url = workspace.edits.lend(origin.channel, origin.message_id, origin.url)
         origin.url.reserved = USES_FOR_ANSWERS
+        if origin.is_direct:
+            workspace.api.direct_channels[origin.channel] = None
 
     def acknowledge(self, payload: Json | None = None) -> bool:
         """False if it is too late: there is only one acknowledgement."""
@@ -181,6 +165,6 @@ class SlackInteraction:
             self._workspace.edits.withdraw(origin.channel, origin.message_id, origin.url)
 
 
-def _is_fresh(message_id: str) -> bool:
-    """A message's id is the time at which it was posted."""
-    return time.time() - float(message_id) < FRESH_SECONDS
+def _is_fresh_post(origin: Origin) -> bool:
+    """A message's id is the time at which it was posted. A private one can appear anywhere."""
+    return origin.is_public and time.time() - float(origin.message_id or 0) < FRESH_SECONDS

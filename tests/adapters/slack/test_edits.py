@@ -35,9 +35,10 @@ async def test_a_response_url_is_not_used_after_half_an_hour(bot, monkeypatch):
     assert (bot.slack.requests["response_url"], bot.slack.requests["chat.update"]) == (0, 1)
 
 
-async def test_a_refused_response_url_is_tried_only_once(bot):
+@pytest.mark.parametrize("fault", [Fault(status=404), Fault(error="expired_url")])
+async def test_a_refused_response_url_is_tried_only_once(bot, fault):
     ts = await clicked(bot)
-    bot.slack.expire_response_urls()
+    bot.slack.faults.plan("response_url", fault)
     for _ in range(2):
         await bot.connection.edit(LOBBY, ts, table("Later"))
     assert (bot.slack.requests["response_url"], bot.client.table().text) == (1, "Later")
@@ -99,9 +100,10 @@ async def test_retry_after_is_obeyed_and_counted(bot):
     assert (bot.client.messages()[0].text, bot.script.throttles) == ("Newest", 1)
 
 
-async def test_a_throttled_response_url_gives_way_to_chat_update(bot):
+@pytest.mark.parametrize("fault", [Fault(status=429, retry_after=30), Fault(error="ratelimited")])
+async def test_a_throttled_response_url_gives_way_to_chat_update(bot, fault):
     ts = await clicked(bot)
-    bot.slack.faults.plan("response_url", Fault(status=429, retry_after=30))
+    bot.slack.faults.plan("response_url", fault)
     for _ in range(2):
         await bot.connection.edit(LOBBY, ts, table())
     assert (bot.slack.requests["response_url"], bot.slack.requests["chat.update"]) == (1, 2)
@@ -165,15 +167,6 @@ async def test_a_deleted_message_is_gone_and_deleting_it_again_is_no_error(bot):
     await bot.connection.delete(LOBBY, ts)
     with pytest.raises(MessageGone):
         await bot.connection.edit(LOBBY, ts, table())
-
-
-@pytest.mark.parametrize(
-    ("state", "value"), [("has_bot", False), ("is_archived", True), ("is_deleted", True)]
-)
-async def test_a_barred_channel_is_closed(bot, state, value):
-    setattr(bot.slack.channel(), state, value)
-    with pytest.raises(ChannelClosed):
-        await bot.post()
 
 
 async def test_blocks_that_slack_refuses_give_way_to_text_and_keep_the_buttons(bot):

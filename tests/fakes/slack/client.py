@@ -80,6 +80,7 @@ class SlackClient(Client):
             "text": _escaped(line[admin.end() :] if admin else line),
             "team_id": exchange.workspace.id,
             "channel_id": exchange.channel.id,
+            "channel_name": exchange.channel.name,
             "user_id": exchange.user,
         }
         self.slack.issue_response_url(exchange)
@@ -96,7 +97,7 @@ class SlackClient(Client):
         exchange.body = self._sender(exchange) | {
             "type": "block_actions",
             "container": container | {"is_ephemeral": message.is_private},
-            "channel": {"id": exchange.channel.id},
+            "channel": {"id": exchange.channel.id, "name": exchange.channel.name},
             "actions": [action],
         }
         self.slack.issue_response_url(exchange, message.id, message.is_private)

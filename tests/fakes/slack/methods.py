@@ -115,7 +115,7 @@ class Methods:
             exchange.private[url.ts] = body
         else:
             require(url.ts, "a command's response URL has no message to replace")
-            _check_exists(exchange.channel)
+            _check_usable(exchange.channel)
             self._rewrite(exchange.channel, url.ts, body)
         return {}
 
@@ -136,16 +136,18 @@ class Methods:
         self._slack.on_rewrite(channel, channel.messages[ts])
 
 
-def _check_exists(channel):
+def _check_usable(channel):
     if channel is None or channel.is_deleted:
         raise SlackError("channel_not_found")
     if channel.is_archived:
         raise SlackError("is_archived")
+    if channel.error:
+        raise SlackError(channel.error)
 
 
 def _open_channel(workspace, channel_id):
     channel = workspace.channels.get(channel_id)
-    _check_exists(channel)
+    _check_usable(channel)
     if not channel.has_bot:
-        raise SlackError("not_in_channel")
+        raise SlackError("channel_not_found" if channel.is_direct else "not_in_channel")
     return channel

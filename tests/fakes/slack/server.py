@@ -135,7 +135,7 @@ class FakeSlack:
         return self.workspaces[name]
 
     def channel(self, name="lobby", server="home"):
-        """Set its `has_bot`, `is_archived` or `is_deleted` to bar the bot."""
+        """Bar the bot with `has_bot`, `is_archived`, `is_deleted`, `error` or `make_direct`."""
         return self.workspace(server).channel(name)
 
     def grant(self, name):

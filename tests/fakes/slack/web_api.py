@@ -73,8 +73,9 @@ class WebApi:
         if url is None:
             return web.Response(status=404, text="expired_url")
         body, workspace = await request.json(), url.exchange.workspace
+        # A failure need not show in the status.
         return await self._serve(
-            request, "response_url", workspace, body, lambda: self._methods.respond(url, body), 404
+            request, "response_url", workspace, body, lambda: self._methods.respond(url, body)
         )
 
     async def _upload(self, request):

@@ -47,10 +47,19 @@ class Posted:
 @dataclass
 class Channel:
     id: str
+    name: str
+    """As payloads give it, which is all that tells a direct message from a channel."""
     messages: dict[str, Posted] = field(default_factory=dict)
     has_bot: bool = True
+    is_direct: bool = False
     is_archived: bool = False
     is_deleted: bool = False
+    error: str = ""
+    """Such as "restricted_action", for all that the bot does here but answer in private."""
+
+    def make_direct(self, *, is_group=False, has_bot=False):
+        self.name = "mpdm-p1--p2--you-1" if is_group else "directmessage"
+        self.is_direct, self.has_bot = True, has_bot
 
 
 @dataclass
@@ -69,7 +78,7 @@ class Workspace:
         """Channels exist, with the bot in them, as soon as a test names them."""
         channel_id = Names.id("C", name)
         if channel_id not in self.channels:
-            self.channels[channel_id] = Channel(channel_id)
+            self.channels[channel_id] = Channel(channel_id, name)
         return self.channels[channel_id]
 
 

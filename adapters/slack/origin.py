@@ -1,0 +1,29 @@
+"""Where an interaction began. A modal carries it, since its submission does not say."""
+
+import json
+from dataclasses import asdict, dataclass
+
+from adapters.slack.api import ResponseUrl
+
+
+@dataclass(slots=True)
+class Origin:
+    channel: str
+    url: ResponseUrl
+    message_id: str | None = None
+    is_public: bool = False
+    is_direct: bool = False
+    """The channel is a direct message, between two people or more."""
+
+    def pack(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def unpack(cls, metadata: str) -> "Origin":
+        fields = json.loads(metadata)
+        return cls(**fields | {"url": ResponseUrl(**fields["url"])})
+
+
+def names_direct_message(channel_name: str) -> bool:
+    """A group's has an id like any channel's, and asking Slack would take another scope."""
+    return channel_name == "directmessage" or channel_name.startswith("mpdm-")

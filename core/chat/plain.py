@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Sequence
 
 _STYLE_MARKS = "*_~`"
+_MOST_MARKS = 16
+"""Around one word: every style at once."""
 _LOOKALIKES = {
     **dict.fromkeys("“”„‟«»", '"'),
     **dict.fromkeys("‘’‚‛ʼ´\N{ARABIC THOUSANDS SEPARATOR}", "'"),  # noqa: RUF001
@@ -43,16 +45,18 @@ def _plain_letter(letter: str) -> str:
 
 def unstyled(words: Sequence[str], keep_last: int = 0) -> list[str]:
     """The words without the pairs of marks around them, but for pairs within the last few."""
-    letters = [list(word) for word in words]
-    opened: list[tuple[int, int]] = []
+    bare = list(words)
+    opened: list[tuple[int, str]] = []
     for index, word in enumerate(words):
-        start, end = len(word) - len(word.lstrip(_STYLE_MARKS)), len(word.rstrip(_STYLE_MARKS))
-        if not end:
+        core = word.strip(_STYLE_MARKS)
+        if not (core and 0 < len(word) - len(core) <= _MOST_MARKS):
             continue
-        opened += [(index, at) for at in range(start)]
-        for at in range(end, len(word)):
-            if opened and words[opened[-1][0]][opened[-1][1]] == word[at]:
-                first, first_at = opened.pop()
+        before, _, after = word.partition(core)
+        opened += [(index, mark) for mark in before]
+        for mark in after:
+            if opened and opened[-1][1] == mark:
+                first, _ = opened.pop()
                 if first < len(words) - keep_last:
-                    letters[first][first_at] = letters[index][at] = ""
-    return ["".join(each) for each in letters]
+                    bare[first] = bare[first].replace(mark, "", 1)
+                    bare[index] = "".join(bare[index].rsplit(mark, 1))
+    return bare

@@ -67,9 +67,9 @@ def _person_first(options: Sequence[Option], words: list[str]) -> list[str]:
     if words[0].isalpha() and longest_amount(words[1:]):
         return words  # In the terminal, Max is a name.
     _check_whole(amount, rest)
-    if rest[1:] and key(rest[0]) in ("to", "from", "for"):
+    if key(rest[0]) in ("to", "from", "for"):
         rest = rest[1:]
-    return [rest[0], amount, *rest[1:]]
+    return [rest[0], amount, *rest[1:]] if rest else []
 
 
 def _named(options: Sequence[Option], words: list[str]) -> tuple[Option, list[str]] | None:

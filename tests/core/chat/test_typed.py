@@ -72,6 +72,7 @@ def test_a_line_finds_its_command_and_options(line, path, values):
         ("xyzzy", Usage("help")),
         ("me", " comes break, phrase or forget."),
         ("bet", Usage("bet AMOUNT [pairs] [21-plus-3]")),
+        ("give 50 to", "The person is missing. Type "),
         ("join 10 20", Usage("join [bet]")),
         ("x" * 1001, "That is too long for a command: the limit is 1,000 characters."),
     ],

@@ -63,6 +63,7 @@ class Inbox:
         if not (workspace := await self._workspaces.find(body["team_id"])):
             return BoltResponse(status=200, body=NOT_INSTALLED)
         origin = Origin(
+            body["team_id"],
             body["channel_id"],
             ResponseUrl(body["response_url"]),
             is_direct=names_direct_message(body.get("channel_name", "")),
@@ -79,6 +80,7 @@ class Inbox:
         if not (workspace := await self._workspaces.find(team)):
             return BoltResponse(status=200)
         origin = Origin(
+            team,
             container["channel_id"],
             ResponseUrl(body["response_url"]),
             container["message_ts"],
@@ -93,11 +95,12 @@ class Inbox:
         )
 
     async def _on_submission(self, body: Json, context: AsyncBoltContext) -> BoltResponse:
-        # For a modal, Bolt's team is the one that installed the app.
-        if not (workspace := await self._workspaces.find(context.team_id or "")):
-            return BoltResponse(status=200)
         view = body["view"]
-        origin, values = Origin.unpack(view["private_metadata"]), submitted(view)
+        # Bolt's team has installed the app, but in a shared channel it may not be the table's.
+        origin = Origin.unpack(view["private_metadata"], default_team=context.team_id or "")
+        if not (workspace := await self._workspaces.find(origin.team)):
+            return BoltResponse(status=200)
+        values = submitted(view)
         interaction = SlackInteraction(
             workspace, origin, body["trigger_id"], body["user"]["id"], fields=values
         )

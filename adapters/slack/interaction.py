@@ -5,11 +5,12 @@ import time
 from collections.abc import Collection
 from dataclasses import replace
 
-from adapters.slack.api import Declined
+from adapters.slack import people
 from adapters.slack.blocks import draw, plain
 from adapters.slack.markup import Json, mentions_in
 from adapters.slack.modals import modal
 from adapters.slack.origin import Origin
+from adapters.slack.sockets import fits_acknowledgement
 from adapters.slack.workspaces import Workspace
 from core.chat.form import Form
 from core.chat.message import Mention, Message, Note, clip
@@ -19,6 +20,8 @@ from core.house.place import Place
 # Without both, a private answer to a click would overwrite the message that was clicked.
 PRIVATE = {"response_type": "ephemeral", "replace_original": False}
 USES_FOR_ANSWERS = 2
+LONGEST_ERROR = 1500
+"""A letter may take twelve bytes as JSON, and a form's error must fit an acknowledgement."""
 FRESH_SECONDS = 60
 """A message this new vouches for the channel. To prove every bet would use up `chat.update`."""
 
@@ -51,8 +54,8 @@ class SlackInteraction:
             workspace.api.direct_channels[origin.channel] = None
 
     def acknowledge(self, payload: Json | None = None) -> bool:
-        """False if it is too late: there is only one acknowledgement."""
-        if self.acknowledgement.done():
+        """False if the payload is too large, or too late: there is only one acknowledgement."""
+        if self.acknowledgement.done() or (payload and not fits_acknowledgement(payload)):
             return False
         self.acknowledgement.set_result(payload or {})
         return True
@@ -72,7 +75,7 @@ class SlackInteraction:
 
     async def refuse(self, message: Message, field: str | None = None) -> None:
         if field in self._fields:
-            errors = {field: clip(plain(message, self._workspace.dialect), 2000)}
+            errors = {field: clip(plain(message, self._workspace.dialect), LONGEST_ERROR)}
             if self.acknowledge({"response_action": "errors", "errors": errors}):
                 self._keep_url_for_form()
                 return
@@ -102,11 +105,7 @@ class SlackInteraction:
     async def rights(self) -> Rights:
         if self.person in self._workspace.non_admins:
             return Rights(False)
-        user = await self._look_up(self.person)
-        # In a shared channel, an outsider may be an admin of another workspace.
-        is_member = user.get("team_id") == self.place.server.id
-        ranks = ("is_admin", "is_owner", "is_primary_owner")
-        is_admin = is_member and any(user.get(rank) for rank in ranks)
+        is_admin = await people.is_admin(self._workspace, self.person)
         if not is_admin:
             self._workspace.non_admins[self.person] = None
         return Rights(is_admin)
@@ -115,22 +114,10 @@ class SlackInteraction:
         return mentions_in(text)
 
     async def is_person(self, person: str) -> bool:
-        user = await self._look_up(person)
-        # Slackbot does not call itself a bot.
-        return bool(user) and not (
-            user.get("is_bot") or user.get("deleted") or person == "USLACKBOT"
-        )
+        return await people.is_person(self._workspace, person)
 
     async def read_file(self, reference: str, limit_bytes: int) -> bytes | None:
         return None
-
-    async def _look_up(self, person: str) -> Json:
-        try:
-            return dict((await self._workspace.api.call("users.info", user=person))["user"])
-        except Declined as declined:
-            if declined.code in ("user_not_found", "user_not_visible"):
-                return {}
-            raise
 
     async def _rewrite(self, payload: Json) -> bool:
         api = self._workspace.api

@@ -8,6 +8,7 @@ from adapters.slack.api import ResponseUrl
 
 @dataclass(slots=True)
 class Origin:
+    team: str
     channel: str
     url: ResponseUrl
     message_id: str | None = None
@@ -19,8 +20,9 @@ class Origin:
         return json.dumps(asdict(self))
 
     @classmethod
-    def unpack(cls, metadata: str) -> "Origin":
-        fields = json.loads(metadata)
+    def unpack(cls, metadata: str, default_team: str) -> "Origin":
+        """A form that the first release opened names no team."""
+        fields = {"team": default_team} | json.loads(metadata)
         return cls(**fields | {"url": ResponseUrl(**fields["url"])})
 
 

@@ -1,20 +1,32 @@
 """Socket Mode: Slack's payloads come down a WebSocket that the bot opens."""
 
 import asyncio
+import json
 from typing import Any
 
 import structlog
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
+from slack_sdk.socket_mode.response import SocketModeResponse
 
 from adapters.slack.api import TIMEOUT_SECONDS, Api
 from adapters.slack.checkup import TokenRefused, socket_url
+from adapters.slack.markup import Json
 from core.chat.platform import CannotConnect
 
 CHECK_SECONDS = 1.0
 LONGEST_BACKOFF_SECONDS = 30
+LARGEST_FRAME_BYTES = 20_480
+"""Slack closes a socket that sends more."""
+_LONG_ENVELOPE_ID = "0" * 64  # Slack's are UUIDs.
 
 log = structlog.get_logger()
+
+
+def fits_acknowledgement(payload: Json) -> bool:
+    """Measured as the SDK sends it: in an envelope, as JSON that escapes all but ASCII."""
+    frame = json.dumps(SocketModeResponse(_LONG_ENVELOPE_ID, payload).to_dict())
+    return len(frame) <= LARGEST_FRAME_BYTES
 
 
 class _Handler(AsyncSocketModeHandler):

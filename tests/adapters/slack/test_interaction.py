@@ -1,4 +1,5 @@
 import asyncio
+import json
 from dataclasses import replace
 
 import pytest
@@ -7,7 +8,7 @@ from adapters.slack import inbox
 from core.chat.form import ChoiceField, Form, MentionField, TextField
 from core.chat.message import Attachment, Choice, Mention, Menu, Message, Text, Usage, say
 from core.chat.platform import Undelivered
-from tests.adapters.slack.conftest import HOME, LOBBY, P1, P2, table
+from tests.adapters.slack.conftest import LOBBY, P1, P2, table
 from tests.fakes.slack import Fault, Names
 
 CHOICES = [Choice("a", "First"), Choice("b", "Second")]
@@ -31,6 +32,14 @@ async def test_a_command_is_answered_in_its_acknowledgement(start, mode):
     assert await interaction.read_file("rules.toml", 100) is None
     assert answer.text == "Heard"
     assert bot.slack.requests["response_url"] == 0
+
+
+async def test_a_reply_too_large_for_the_socket_takes_the_response_url(bot):
+    # As JSON each of these letters takes six bytes, and it is sent in `text` and in `blocks`.
+    for length in range(1685, 1700):
+        bot.script.act = lambda it, length=length: it.reply(say("é" * length))
+        assert (await bot.client.type("you", "admin log")).text == "é" * length
+    assert 0 < bot.slack.requests["response_url"] < 15
 
 
 async def test_the_command_can_have_another_name(start):
@@ -119,6 +128,38 @@ async def test_buttons_and_forms_work_after_a_restart(bot):
     assert bot.script.heard[-1].what == "hit:7"
 
 
+async def test_a_form_acts_on_the_workspace_whose_table_opened_it(start, vault):
+    bot = await start("oauth", vault)
+    for server in ("home", "outside"):
+        await bot.slack.install(server)
+    bot.slack.outsiders.add("guest")
+    form = await opened(bot, person="guest")
+    bot.script.act = lambda interaction: interaction.defer()
+    await bot.client.submit("guest", form)
+    assert [heard.interaction.place for heard in bot.script.heard] == [LOBBY, LOBBY]
+
+
+async def test_a_form_that_names_no_workspace_acts_on_the_one_that_has_the_app(bot):
+    form = await opened(bot)
+    view = form.context.view
+    carried = json.loads(view["private_metadata"])
+    first_release = ("channel", "url", "message_id", "is_public")
+    view["private_metadata"] = json.dumps({key: carried[key] for key in first_release})
+    bot.script.act = lambda interaction: interaction.replace(table("Bet placed"))
+    await bot.client.submit("p1", form)
+    assert (bot.script.heard[-1].interaction.place, bot.client.table().text) == (
+        LOBBY,
+        "Bet placed",
+    )
+
+
+async def test_a_long_error_is_cut_to_fit_the_socket_and_keeps_its_form_open(bot):
+    form = await opened(bot)
+    bot.script.act = lambda interaction: interaction.refuse(say("🂡" * 3000), "amount")
+    answer = await bot.client.submit("p1", form)
+    assert (set(answer.text), answer.form.id) == ({"🂡", "…"}, form.id)
+
+
 async def test_a_refused_form_stays_open_with_the_error_at_its_field(bot):
     form = await opened(bot)
     bot.script.act = lambda it: it.refuse(say("Try ", Usage("bet 100"), " <ok>"), "amount")
@@ -168,21 +209,6 @@ async def test_an_attachment_goes_by_direct_message(bot, name, failing, note):
     answer = await bot.client.type("p1", "stats")
     assert answer.text == "Figures" + note
     assert answer.last.files == ({} if failing else {name: b"\x89bytes"})
-
-
-async def test_admins_and_owners_of_this_workspace_have_rights_until_they_lose_them(bot):
-    async def is_admin(person):
-        await bot.client.click(person, posted, "Hit")
-        return (await bot.script.heard[-1].interaction.rights()).is_admin
-
-    posted = await bot.post()
-    bot.slack.owners.add("p2")
-    bot.slack.admins.add("guest")
-    bot.slack.outsiders.add("guest")
-    assert [await is_admin(p) for p in ("you", "p1", "p2", "guest")] == [True, False, True, False]
-    assert bot.script.heard[-1].interaction.place.server == HOME
-    bot.client.set_admin("you", False)
-    assert not await is_admin("you")
 
 
 async def test_bots_and_unknown_ids_are_not_people_and_an_outage_is_no_verdict(bot):

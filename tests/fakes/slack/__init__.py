@@ -12,9 +12,9 @@ from tests.fakes.slack.client import SlackClient
 from tests.fakes.slack.delivery import Lost
 from tests.fakes.slack.faults import Fault
 from tests.fakes.slack.server import FakeSlack
-from tests.fakes.slack.world import Names
+from tests.fakes.slack.world import GridAccount, Names
 
-__all__ = ["FakeSlack", "Fault", "Lost", "Names", "SlackClient", "fake_slack"]
+__all__ = ["FakeSlack", "Fault", "GridAccount", "Lost", "Names", "SlackClient", "fake_slack"]
 
 
 @asynccontextmanager

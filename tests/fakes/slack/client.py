@@ -114,10 +114,14 @@ class SlackClient(Client):
             }
             for block in view["blocks"]
         }
+        # In a shared channel this may be the person's own workspace, if it has the app too.
+        theirs = self.slack.workspace(
+            Names.of(self.slack.team_of(exchange.user, opening.workspace))
+        )
+        installed = theirs if theirs.token else opening.workspace
         exchange.body = self._sender(exchange) | {
             "type": "view_submission",
-            "view": view
-            | {"state": {"values": state}, "app_installed_team_id": opening.workspace.id},
+            "view": view | {"state": {"values": state}, "app_installed_team_id": installed.id},
         }
         opening.url.exchange = exchange
         return exchange

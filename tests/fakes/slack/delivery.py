@@ -2,11 +2,11 @@
 
 import asyncio
 import hmac
-import itertools
 import json
 import random
 import secrets
 import time
+import uuid
 from urllib.parse import urlencode
 
 import aiohttp
@@ -14,6 +14,7 @@ from aiohttp import web
 
 SIGNING_SECRET = "fake-signing-secret"
 MOST_SOCKETS = 10
+LARGEST_FRAME_BYTES = 20_480
 
 
 class Lost(Exception):
@@ -29,7 +30,6 @@ class Sockets:
         self._tickets = set()
         self._open = {}  # socket: its transport
         self._waiting = {}  # envelope id: (socket, future)
-        self._envelopes = itertools.count()
         self._opened = asyncio.Event()
 
     def __len__(self):
@@ -53,7 +53,12 @@ class Sockets:
         try:
             await socket.send_json({"type": "hello", "num_connections": len(self)})
             async for frame in socket:
-                if frame.type is aiohttp.WSMsgType.TEXT:
+                if frame.type is not aiohttp.WSMsgType.TEXT:
+                    continue
+                if (size := len(frame.data.encode())) > LARGEST_FRAME_BYTES:
+                    self._slack.violations.append(f"a frame of {size:,} bytes closed the socket")
+                    await socket.close(code=aiohttp.WSCloseCode.MESSAGE_TOO_BIG)
+                else:
                     self._acknowledged(frame.json())
         finally:
             self._forget(socket)
@@ -67,7 +72,7 @@ class Sockets:
                 await asyncio.wait_for(self._opened.wait(), 2.5)
             except TimeoutError:
                 raise Lost from None
-        socket, envelope_id = self._random.choice(list(self._open)), f"e{next(self._envelopes)}"
+        socket, envelope_id = self._random.choice(list(self._open)), str(uuid.uuid4())
         self._waiting[envelope_id] = socket, (answer := asyncio.Future())
         try:
             await socket.send_json({"envelope_id": envelope_id, "type": kind, "payload": body})

@@ -15,7 +15,9 @@ class Methods:
         self._uploads = {}
 
     def auth_test(self, workspace, body):
+        organisation = workspace.organisation
         return {
+            **({"enterprise_id": Names.id("E", organisation)} if organisation else {}),
             "team": workspace.name,
             "team_id": workspace.id,
             "url": f"https://{workspace.name}.slack.test/",
@@ -34,7 +36,8 @@ class Methods:
             "is_owner": name in self._slack.owners,
             "is_bot": name in ("robot", "upcard"),
         }
-        return {"user": user}
+        account = self._slack.grid.get(name)
+        return {"user": account.describe(user) if account else user}
 
     def chat_postMessage(self, workspace, body):  # noqa: N802
         check_message(body)

@@ -39,6 +39,7 @@ class FakeSlack:
         self.admins, self.owners = {"you"}, set()
         self.outsiders = set()
         """People who belong to another workspace, and meet the bot in a shared channel."""
+        self.grid = {}  # person: their GridAccount
         self.limits, self.faults = RateLimits(), Faults()
         self.seconds_behind = 0
         self.allows_lateness = False

@@ -69,6 +69,8 @@ class Workspace:
     """Empty while the app is not installed."""
     scopes: set[str] = field(default_factory=lambda: {"commands", *SCOPES.values()})
     channels: dict[str, Channel] = field(default_factory=dict)
+    organisation: str = ""
+    """Its Enterprise Grid, if it is in one."""
 
     @property
     def id(self):
@@ -80,6 +82,29 @@ class Workspace:
         if channel_id not in self.channels:
             self.channels[channel_id] = Channel(channel_id, name)
         return self.channels[channel_id]
+
+
+@dataclass
+class GridAccount:
+    organisation: str
+    workspaces: list[str]
+    team: str | None
+    """What `team_id` names: any of those workspaces, the organisation, or nothing."""
+    rank: str = ""
+    """In the organisation, such as "is_owner"."""
+
+    def describe(self, user):
+        """The user object, as it reads on Enterprise Grid."""
+        del user["team_id"]
+        if self.team:
+            user["team_id"] = Names.id("E" if self.team == self.organisation else "T", self.team)
+        ranks = ("is_admin", "is_owner", "is_primary_owner")
+        user["enterprise_user"] = {rank: rank == self.rank for rank in ranks} | {
+            "id": user["id"],
+            "enterprise_id": Names.id("E", self.organisation),
+            "teams": [Names.id("T", name) for name in self.workspaces],
+        }
+        return user
 
 
 @dataclass

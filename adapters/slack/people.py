@@ -1,0 +1,40 @@
+"""What Slack knows of a person. Payloads carry none of it."""
+
+from adapters.slack.api import Declined
+from adapters.slack.markup import Json
+from adapters.slack.workspaces import Workspace
+
+_RANKS = ("is_admin", "is_owner", "is_primary_owner")
+
+
+async def is_admin(workspace: Workspace, person: str) -> bool:
+    """Of the workspace, or of its Enterprise Grid. In a shared channel, they may be another's."""
+    user = await _look_up(workspace, person)
+    in_grid = user.get("enterprise_user") or {}
+    # On a Grid, `team_id` may be missing, or be the organisation's or a sibling workspace's.
+    if workspace.server.id in (user.get("team_id"), *(in_grid.get("teams") or ())):
+        return _has_rank(user) or _has_rank(in_grid)
+    if not _has_rank(in_grid):
+        return False
+    # Asked each time, since a workspace can join or leave a Grid.
+    own_grid = (await workspace.api.call("auth.test")).get("enterprise_id")
+    return bool(own_grid) and own_grid == in_grid.get("enterprise_id")
+
+
+async def is_person(workspace: Workspace, person: str) -> bool:
+    user = await _look_up(workspace, person)
+    # Slackbot does not call itself a bot.
+    return bool(user) and not (user.get("is_bot") or user.get("deleted") or person == "USLACKBOT")
+
+
+def _has_rank(account: Json) -> bool:
+    return any(account.get(rank) for rank in _RANKS)
+
+
+async def _look_up(workspace: Workspace, person: str) -> Json:
+    try:
+        return dict((await workspace.api.call("users.info", user=person))["user"])
+    except Declined as declined:
+        if declined.code in ("user_not_found", "user_not_visible"):
+            return {}
+        raise

@@ -32,6 +32,10 @@ class Fault(CannotConnect):
         self.finding = Finding(text, remedy)
 
 
+class Unreachable(Fault):
+    """It may pass by itself."""
+
+
 class TokenRefused(Fault):
     def __init__(self, setting: str, reason: str) -> None:
         text = f"Slack does not accept SLACK_{setting.upper()} ({reason})."
@@ -107,9 +111,9 @@ async def _ask(api: Api, method: str, setting: str = "") -> AsyncSlackResponse:
         if setting and isinstance(error, Declined) and error.code in _WRONG_TOKEN:
             raise TokenRefused(setting, error.code) from None
         reason = str(error).removeprefix(f"{method}: ")
-        raise Fault(
+        raise Unreachable(
             f"Cannot reach Slack's API ({reason}).",
-            "Check the network, any proxy and SLACK_API_URL, then try again.",
+            "Check the network, any proxy and SLACK_API_URL.",
         ) from None
 
 

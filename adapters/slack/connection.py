@@ -2,12 +2,14 @@
 
 import asyncio
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 
 import structlog
 
 from adapters.slack.api import TIMEOUT_SECONDS, Api, Declined, open_session
+from adapters.slack.backoff import patiently
 from adapters.slack.blocks import draw
-from adapters.slack.checkup import faults_in, identify
+from adapters.slack.checkup import Identity, faults_in, identify
 from adapters.slack.edits import UPDATES_PER_MINUTE
 from adapters.slack.endpoint import Endpoint
 from adapters.slack.inbox import Inbox
@@ -73,8 +75,15 @@ class SlackConnection:
         self._listener = listener
         self._session = await self._resources.enter_async_context(open_session())
         self._resources.push_async_callback(self.settle)
-        await self._enter_workspaces()
-        await self._open_doors()
+        # As a chore, so that `close` ends a wait for Slack.
+        self._chores.append(connecting := asyncio.create_task(self._connect()))
+        try:
+            await asyncio.wait([connecting])
+        finally:
+            connecting.cancel()
+        self._chores.remove(connecting)
+        if not connecting.cancelled():
+            connecting.result()
 
     async def watch(self) -> None:
         closed = asyncio.create_task(self._closed.wait())
@@ -138,18 +147,28 @@ class SlackConnection:
             raise Undelivered("the app is not installed in that workspace")
         return workspace
 
+    async def _connect(self) -> None:
+        if self._options.mode == "oauth":
+            await self._enter_installed_workspaces()
+        else:
+            await self._enter_own_workspace()
+        await self._open_doors()
+
     async def _install(self, token: str) -> None:
-        identity = await identify(self._api(token))
-        if self._options.mode != "oauth":
-            self._own_team, self.application = identity.team, identity.user
+        await self._add(token, await identify(self._api(token)))
+
+    async def _add(self, token: str, identity: Identity) -> None:
         workspace = await self._workspaces.add(token, identity.team, identity.url)
         await self._listener.on_added(workspace.server)
 
-    async def _enter_workspaces(self) -> None:
-        if self._options.mode != "oauth":
-            await self._install(self._options.bot_token)
-            await self._report_teams()
-            return
+    async def _enter_own_workspace(self) -> None:
+        token = self._options.bot_token
+        identity = await patiently(partial(identify, self._api(token)))
+        self._own_team, self.application = identity.team, identity.user
+        await self._add(token, identity)
+        await self._report_teams()
+
+    async def _enter_installed_workspaces(self) -> None:
         await self._workspaces.refresh()
         await self._workspaces.check_key()
         self._chores += map(asyncio.create_task, (self._follow_installs(), self._call_the_roll()))

@@ -9,18 +9,21 @@ from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
 from slack_sdk.socket_mode.response import SocketModeResponse
 
-from adapters.slack.api import TIMEOUT_SECONDS, Api
-from adapters.slack.checkup import TokenRefused, socket_url
+from adapters.slack.api import TIMEOUT_SECONDS, Api, library_log
+from adapters.slack.backoff import patiently
+from adapters.slack.checkup import Unreachable, socket_url
 from adapters.slack.markup import Json
-from core.chat.platform import CannotConnect
 
 CHECK_SECONDS = 1.0
-LONGEST_BACKOFF_SECONDS = 30
 LARGEST_FRAME_BYTES = 20_480
 """Slack closes a socket that sends more."""
 _LONG_ENVELOPE_ID = "0" * 64  # Slack's are UUIDs.
 
 log = structlog.get_logger()
+_socket_log = library_log.getChild("socket")
+# The SDK logs an error at every failed try, which would bury the one warning of an outage.
+_FAILED_TRIES = ("Failed to connect", "Failed to retrieve WSS URL", "Failed to check the current")
+_socket_log.addFilter(lambda record: not record.getMessage().startswith(_FAILED_TRIES))
 
 
 def fits_acknowledgement(payload: Json) -> bool:
@@ -49,36 +52,31 @@ class Socket:
         return socket is not None and not socket.closed
 
     async def open(self) -> None:
-        url = await socket_url(self._api)
-        self._handler = _Handler(self._app, self._api.client.token)
-        self._handler.client.wss_uri = url
-        try:
-            await asyncio.wait_for(self._handler.client.connect(), TIMEOUT_SECONDS)  # type: ignore[no-untyped-call]
-        except TimeoutError:
-            raise CannotConnect(
-                "Slack's API answers, but its WebSocket does not. "
-                "Let WebSockets through the firewall or proxy, then start again."
-            ) from None
+        await patiently(self._connect)
 
     async def keep_open(self) -> None:
         """Start afresh when the SDK is stuck: it retries a spent URL or a dead token for ever."""
-        seconds = CHECK_SECONDS
         while True:
             was_open = self.is_open
-            await asyncio.sleep(seconds)
-            if was_open or self.is_open:
-                continue
-            await self.close()
-            try:
+            await asyncio.sleep(CHECK_SECONDS)
+            if not (was_open or self.is_open):
                 await self.open()
-                seconds = CHECK_SECONDS
-            except TokenRefused:
-                raise
-            except CannotConnect as error:
-                log.warning("Cannot reconnect to Slack yet", reason=str(error))
-                seconds = min(2 * seconds, LONGEST_BACKOFF_SECONDS)
 
     async def close(self) -> None:
         handler, self._handler = self._handler, None
         if handler:
             await handler.client.close()  # type: ignore[no-untyped-call]
+
+    async def _connect(self) -> None:
+        await self.close()
+        url = await socket_url(self._api)
+        self._handler = _Handler(self._app, self._api.client.token, _socket_log)
+        self._handler.client.wss_uri = url
+        try:
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                await self._handler.client.connect()  # type: ignore[no-untyped-call]
+        except TimeoutError:
+            raise Unreachable(
+                "Slack's API answers, but its WebSocket does not.",
+                "Let WebSockets through the firewall, or the proxy that HTTPS_PROXY names.",
+            ) from None

@@ -4,7 +4,7 @@ import socket
 import pytest
 import structlog.testing
 
-from adapters.slack import sockets
+from adapters.slack import backoff, sockets
 from core.chat.message import say
 from core.chat.platform import CannotConnect
 from core.house.place import Server
@@ -12,11 +12,11 @@ from tests.adapters.slack.conftest import HOME, Script
 from tests.fakes.client import until
 from tests.fakes.slack import Fault
 from tests.fakes.slack.delivery import signed
-from tests.fakes.slack.server import free_port
 
 
 @pytest.fixture
 def _quick_checks(monkeypatch):
+    monkeypatch.setattr(backoff, "FIRST_SECONDS", 0.02)
     monkeypatch.setattr(sockets, "CHECK_SECONDS", 0.02)
     monkeypatch.setattr(sockets, "TIMEOUT_SECONDS", 0.3)
 
@@ -49,19 +49,6 @@ async def test_a_wrong_setting_is_named(slack, changes, said):
     with pytest.raises(CannotConnect, match=said):
         await connection.start(Script())
     assert not connection.is_ready
-
-
-async def test_an_unreachable_api_is_reported(slack):
-    options = slack.options(api_url=f"http://127.0.0.1:{free_port()}/api/")
-    with pytest.raises(CannotConnect, match=r"Cannot reach Slack's API .* SLACK_API_URL"):
-        await slack.connection(options=options).start(Script())
-
-
-@pytest.mark.usefixtures("_quick_checks")
-async def test_a_blocked_websocket_is_reported(slack):
-    slack.faults.plan("socket", Fault(status=503))
-    with pytest.raises(CannotConnect, match="WebSocket"):
-        await slack.connection().start(Script())
 
 
 async def test_a_busy_port_is_reported(slack):

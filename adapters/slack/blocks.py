@@ -19,6 +19,7 @@ from core.chat.message import (
     Text,
     row_as_line,
 )
+from core.chat.speech import sentences
 
 MOST_BLOCKS = 50
 LONGEST_BLOCK = 3000
@@ -42,8 +43,9 @@ def simplified(payload: Json) -> Json:
 
 def plain(message: Message, dialect: Dialect) -> str:
     """The message on one line, for where Slack takes no markup at all."""
-    lines = ("".join(run.text for run in dialect.runs(line)) for line in _all_lines(message))
-    return " ".join(filter(None, lines))
+    lines = [line for block in _titled(message) for line in _lines(block)]
+    texts = ("".join(run.text for run in dialect.runs(line)) for line in lines)
+    return " ".join(filter(None, texts))
 
 
 def option(choice: Choice) -> Json:
@@ -86,10 +88,6 @@ def _lines(block: Block) -> Sequence[Line]:
     return [[Bold(block.heading)], *lines] if block.heading else lines
 
 
-def _all_lines(message: Message) -> list[Line]:
-    return [line for block in _titled(message) for line in _lines(block)]
-
-
 def _pages(lines: Iterable[Line], dialect: Dialect) -> Iterator[list[Run]]:
     """Runs that fit one block each, broken between lines where that can be done."""
     runs = [run for line in lines for run in (NEW_LINE, *dialect.runs(line))][1:]
@@ -119,7 +117,8 @@ def _block(block: Block, dialect: Dialect) -> Iterator[Json]:
 
 
 def _summary(message: Message, dialect: Dialect) -> str:
-    lines = [message.summary] if message.summary else _all_lines(message)
+    """A screen reader speaks this and none of the blocks. It fits one, for `simplified`."""
+    lines = [message.summary] if message.summary else sentences(_titled(message))
     runs = next(_pages(lines, dialect), [])
     parts = [escape(run.text) if run.kind in ("bold", "code") else run.mrkdwn for run in runs]
     return "".join(parts).strip() or "…"

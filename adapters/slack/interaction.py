@@ -75,8 +75,8 @@ class SlackInteraction:
 
     async def refuse(self, message: Message, field: str | None = None) -> None:
         if field in self._fields:
-            errors = {field: clip(plain(message, self._workspace.dialect), LONGEST_ERROR)}
-            if self.acknowledge({"response_action": "errors", "errors": errors}):
+            error = clip(plain(message, self._workspace.dialect.in_private()), LONGEST_ERROR)
+            if self.acknowledge({"response_action": "errors", "errors": {field: error}}):
                 self._keep_url_for_form()
                 return
         await self.reply(message)
@@ -143,7 +143,7 @@ class SlackInteraction:
             except Undelivered:
                 note = "" if attachment.is_picture else f"I could not send you {attachment.name}."
             message = replace(message, blocks=[*message.blocks, Note([[note]])])
-        return draw(message, self._workspace.dialect)
+        return draw(message, self._workspace.dialect.in_private())
 
     def _keep_url_for_form(self) -> None:
         """The form may be submitted to another process, which counts the URL's uses afresh."""

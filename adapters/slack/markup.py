@@ -5,13 +5,14 @@ mrkdwn has no way to escape its own marks, so text that holds one is drawn as ri
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
+from adapters.slack.typed_ids import split_at_ids
 from core.chat.message import Bold, Cards, Code, Line, Link, Mention, Moment, Span, Usage, clip
-from core.game.cards import PACK, SUITS
+from core.game.cards import PACK
 
 Json = dict[str, Any]
 Style = Literal["text", "bold", "code"]
@@ -19,8 +20,9 @@ Style = Literal["text", "bold", "code"]
 LONGEST_RUN = 500
 """Escaping can make text five times as long, and a run must still fit a block."""
 
-# The selector asks for a glyph in the text's colour: the black emoji vanish on a dark theme.
-_PIPS = {suit: pip + "\N{VARIATION SELECTOR-15}" for suit, pip in zip(SUITS, "♠♥♦♣", strict=True)}
+# The red suits are emoji. The black ones take the text's colour, or a dark theme would hide them.
+_AS_EMOJI, _AS_TEXT = "\N{VARIATION SELECTOR-16}", "\N{VARIATION SELECTOR-15}"
+_PIPS = {"S": f"♠{_AS_TEXT}", "H": f"♥{_AS_EMOJI}", "D": f"♦{_AS_EMOJI}", "C": f"♣{_AS_TEXT}"}
 _FACES = {card: card.rank.replace("T", "10") + _PIPS[card.suit] for card in PACK.values()}
 _STYLE_MARKS = {"text": "", "bold": "*", "code": "`"}
 _MARKS = re.compile(r"[*_~`]|:[\w+-]+:|^>", re.MULTILINE)
@@ -42,7 +44,6 @@ class Run(NamedTuple):
 
 
 NEW_LINE = Run("text", "\n", "\n")
-_SPACE = Run("text", " ", " ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,20 +53,27 @@ class Dialect:
     team: str
     url: str
     command: str
+    is_private: bool = False
+    """A mention there notifies nobody, so the ids in people's text can be shown as names."""
+
+    def in_private(self) -> "Dialect":
+        return replace(self, is_private=True)
 
     def runs(self, line: Line) -> list[Run]:
         return [run for span in line for run in self._runs(span)]
 
     def _runs(self, span: Span) -> Sequence[Run]:
         match span:
+            case str() if self.is_private:
+                return _with_names(span)
             case str():
                 return _chopped("text", span)
             case Bold():
                 return _bold(span.text)
             case Cards():
-                # As code, each card gets a frame, which sets it apart from the total beside it.
+                # Not as code, which Slack draws in red whatever the suit.
                 faces = [_FACES[card] if card else "▒▒" for card in span.cards]
-                return [run for face in faces for run in (_SPACE, *_chopped("code", face))][1:]
+                return _chopped("text", " ".join(faces))
             case Mention():
                 return [_mention(span)]
             case Moment():
@@ -101,12 +109,19 @@ def _bold(text: str) -> Sequence[Run]:
     return [*_chopped("text", before), *_chopped("bold", words), *_chopped("text", after)]
 
 
+def _with_names(text: str) -> list[Run]:
+    runs: list[Run] = []
+    for part in split_at_ids(text):
+        runs += _chopped("text", part) if isinstance(part, str) else [_mention(part)]
+    return runs
+
+
 def _mention(mention: Mention) -> Run:
     if mention.kind == "role" or not _ID.fullmatch(mention.id):
         return _styled("text", mention.id[:LONGEST_RUN])
     if mention.kind == "channel":
-        return Run("channel", "that channel", f"<#{mention.id}>", mention.id)
-    return Run("user", "that person", f"<@{mention.id}>", mention.id)
+        return Run("channel", "#channel", f"<#{mention.id}>", mention.id)
+    return Run("user", "@someone", f"<@{mention.id}>", mention.id)
 
 
 @lru_cache(maxsize=16)
@@ -172,7 +187,7 @@ def _unwrap(bracketed: re.Match[str]) -> str:
     target, shown = bracketed.groups()
     if target.startswith(("@", "#")):
         return f"<{target}>"
-    return shown or re.sub("^!", "@", target)
+    return shown or ("@group" if target.startswith("!subteam^") else re.sub("^!", "@", target))
 
 
 def mentions_in(text: str) -> list[Mention]:

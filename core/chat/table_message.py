@@ -18,8 +18,9 @@ from core.chat.message import (
     Usage,
     joined,
 )
+from core.chat.speech import sentences
 from core.chat.table_buttons import buttons_for
-from core.chat.words import chips, listed, name_of, signed
+from core.chat.words import chips, listed, name_of
 from core.game.bets import Bet
 from core.game.hand import Hand
 from core.game.log import Settled
@@ -41,6 +42,8 @@ _GIVING_WAY = (
     "If seats run short, bots give way, then those who sat out, then the newest. "
     "Their bets go back."
 )
+_MOST_SUITS_TOLD = 40
+"""With more cards than this, a summary gives only their ranks, so that every hand fits in it."""
 ABSENCES = {"timeout": "timed out", "left": "left"}
 
 
@@ -58,7 +61,7 @@ def table_message(table: Snapshot, *, is_past: bool = False) -> Message:
     blocks += [Text(lines) for lines in (_rule_change(view), [prompt]) if any(lines)]
     blocks.append(Note([*_small_print(view, is_past), *_shoe_lines(view)]))
     title = f"Blackjack · round {view.round_number}"
-    summary = _summary(view, title, prompt)
+    summary = _summary(view, blocks)
     return Message(blocks, title, summary, controls=[] if is_past else buttons_for(view))
 
 
@@ -215,8 +218,12 @@ def _shoe_lines(view: TableView) -> Iterator[Line]:
     yield [f"Shoe {fingerprint(shoes.current)} · next {fingerprint(shoes.following)}"]
 
 
-def _summary(view: TableView, title: str, prompt: Line) -> Line:
-    if view.round is None or view.round.phase != "over":
-        return [f"{title}. ", *prompt]
-    results = ([", ", name_of(spot.player), f" {signed(spot.net)}"] for spot in view.round.spots)
-    return [f"{title} is over", *(span for result in results for span in result)]
+def _summary(view: TableView, blocks: list[Block]) -> Line:
+    """The table in words, with the news first. The small print would only tire a listener."""
+    spots = view.round.spots if view.round else ()
+    is_over = view.round and view.round.phase == "over"
+    with_suits = sum(len(hand.cards) for spot in spots for hand in spot.hands) <= _MOST_SUITS_TOLD
+    told = [block for kind in (Text, Rows) for block in blocks if isinstance(block, kind)]
+    opening = f"Blackjack, round {view.round_number}{' is over' if is_over else ''}."
+    lines = sentences(told, with_suits=with_suits)
+    return [opening, *(span for line in lines for span in (" ", *line))]

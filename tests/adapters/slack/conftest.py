@@ -5,6 +5,7 @@ import pytest
 
 from adapters.redis.vault import RedisVault
 from adapters.slack.connection import SlackConnection
+from core.chat.chat import Chat
 from core.chat.message import Button, Message, Text, say
 from core.house.meter import Meter
 from core.house.place import Place, Server
@@ -107,3 +108,14 @@ async def bot(start):
 async def slack():
     async with FakeSlack() as slack:
         yield slack
+
+
+@pytest.fixture
+async def playing(house):
+    """The adapter under the real chat, house and Redis."""
+    async with fake_slack() as (slack, client):
+        connection = slack.connection()
+        chat = Chat(house, connection)
+        client.settled = chat.settled
+        await connection.start(chat)
+        yield slack, client

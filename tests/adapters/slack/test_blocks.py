@@ -55,6 +55,28 @@ def test_a_table_is_ordinary_blocks_with_mentions():
     assert seen(message).text == "Round 12\n▶ @p1\N{EN SPACE}A♠ 10♦ ▒▒\N{EN SPACE}21\nPays 3:2"
 
 
+def test_only_hearts_and_diamonds_are_red():
+    payload = drawn(say(Cards(parse_cards("AS TH 2D KC"))))
+    assert show(payload).red == "♥♦"
+
+
+def test_a_message_without_a_summary_is_told_in_sentences():
+    rows = Rows([[["1"], [Mention(P1)], [], [Bold("500")]]], "Richest <ever>")
+    message = Message([Text([["Seat 1 gets ", Cards(parse_cards("AS"))]]), rows], "History")
+    assert drawn(message)["text"].split("\n") == [
+        "History.",
+        "Seat 1 gets ace of spades.",
+        "Richest &lt;ever&gt;.",
+        f"1, <@{P1}>, 500.",
+    ]
+
+
+def test_an_id_that_was_typed_becomes_a_name_only_in_private():
+    message = say(f"“<@{P1}>”")
+    assert (seen(message).text, seen(message).pinged) == (f"“<@{P1}>”", set())
+    assert show(draw(message, DIALECT.in_private())).text == "“@p1”"
+
+
 @pytest.mark.parametrize("before", ["", "* "], ids=["mrkdwn", "rich text"])
 def test_every_kind_of_span_reads_the_same_in_both_notations(before):
     link = Link("the table", LOBBY, "1800000000.000007")
@@ -128,6 +150,7 @@ def test_empty_blocks_are_left_out():
         ("<#C1|lobby> <#C2|>", "<#C1> <#C2>"),
         ("a &lt;b&gt; &amp;lt; &quot;", "a <b> &lt; &quot;"),
         ("<!channel> <!subteam^S1|@staff>", "@channel @staff"),
+        ("<!subteam^S1> <!subteam^S2|>", "@group @group"),
         ("<http://a.test|a.test> <http://b.test?a&amp;b>", "a.test http://b.test?a&b"),
     ],
 )

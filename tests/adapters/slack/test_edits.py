@@ -172,7 +172,7 @@ async def test_a_deleted_message_is_gone_and_deleting_it_again_is_no_error(bot):
 async def test_blocks_that_slack_refuses_give_way_to_text_and_keep_the_buttons(bot):
     bot.slack.faults.plan("chat.postMessage", Fault(error="msg_blocks_too_long"))
     posted = await bot.post()
-    assert (posted.text, posted.buttons) == ("The table", {"Hit": "hit:7"})
+    assert (posted.text, posted.buttons) == ("The table.", {"Hit": "hit:7"})
 
 
 async def test_a_dead_token_is_left_alone(bot):

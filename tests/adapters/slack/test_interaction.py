@@ -167,6 +167,12 @@ async def test_a_refused_form_stays_open_with_the_error_at_its_field(bot):
     assert (answer.text, answer.form.values) == ("Try /blackjack bet 100 <ok>", {"amount": "ten"})
 
 
+async def test_an_error_at_a_field_shows_no_ids(bot):
+    form = await opened(bot)
+    bot.script.act = lambda it: it.refuse(say(f"Not “<@{P1}> <#{LOBBY.channel}> <@U0…”"), "amount")
+    assert (await bot.client.submit("p1", form)).text == "Not “@someone #channel …”"
+
+
 @pytest.mark.parametrize(("field", "is_late"), [("amount", True), (None, False), ("other", False)])
 async def test_a_refusal_that_cannot_go_to_a_field_is_a_private_message(bot, field, is_late):
     async def refuse(interaction):

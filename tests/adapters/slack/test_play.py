@@ -1,19 +1,6 @@
 """The adapter under the real chat, house and Redis."""
 
-import pytest
-
-from core.chat.chat import Chat
-from tests.fakes.slack import fake_slack
-
-
-@pytest.fixture
-async def playing(house):
-    async with fake_slack() as (slack, client):
-        connection = slack.connection()
-        chat = Chat(house, connection)
-        client.settled = chat.settled
-        await connection.start(chat)
-        yield slack, client
+import re
 
 
 async def test_a_round_played_by_clicks_spends_none_of_the_update_budget(playing, cards):
@@ -46,3 +33,22 @@ async def test_where_the_bot_cannot_post_it_asks_to_be_invited_and_takes_no_chip
     slack.channel().has_bot = False
     assert "/invite @Upcard" in (await client.type("p1", "join 100")).text
     assert (await client.type("p1", "balance")).text == "You have 1,000 chips."
+
+
+async def test_no_answer_shows_the_id_behind_a_name_that_was_typed(playing):
+    _, client = playing
+    for line, said in {
+        "@p2": "“@p2”",
+        "bet @p2": "“@p2”",
+        "give #lobby 50": "“#lobby”",
+        "balance @p1 #lobby": "“@p1 #lobby”",
+        "admin set decks @p2": "“@p2”",
+        "admin set @p2 2": "“@p2”",
+        "admin settings channels @p1 @p2 @p3 @p4": "“@p1 @p2 …”",
+        "admin chips grant @p1 50 for beating @p2": "@p1",
+        "admin ledger @p1": "for beating @p2",
+        "admin log": "for beating @p2",
+    }.items():
+        answer = await client.type("you", line)
+        assert said in answer.text
+        assert not re.search("<[@#…]", answer.text + answer.last.summary)

@@ -7,12 +7,15 @@ from tests.fakes.client import Shown
 from tests.fakes.slack.world import Names
 
 _STYLED = re.compile(r"(?<![^\W_])([*_~`])(?=\S)([^\n]+?)(?<=\S)\1(?![^\W_])")
+_RED = re.compile("`([^`\n]+)`|([♥♦])\N{VARIATION SELECTOR-16}")
+_SELECTORS = re.compile("(?<=[♠♥♦♣])[\N{VARIATION SELECTOR-15}\N{VARIATION SELECTOR-16}]")
 _EMOJI = re.compile(r":[a-z_+][\w+-]*:")
 
 
 @dataclass
 class SlackShown(Shown):
     summary: str = ""
+    red: str = ""  # all that is drawn in red: inline code, and the red suits' emoji
     elements: dict = field(default_factory=dict)  # label: the button or select, as sent
     is_private: bool = False
 
@@ -27,9 +30,9 @@ def show(payload, *, notifying=None, **where):
 
 def _read(payload, shown):
     shown.summary = _text(_fallback(payload), shown)
-    shown.links.clear()  # The summary notifies, but only the blocks are on screen.
+    shown.links, shown.red = [], ""  # The summary notifies, but only the blocks are on screen.
     lines = [_block(block, shown) for block in payload.get("blocks", ())] or [shown.summary]
-    shown.text = "\n".join(filter(None, lines)).replace("\N{VARIATION SELECTOR-15}", "")
+    shown.text = _SELECTORS.sub("", "\n".join(filter(None, lines)))
     return shown
 
 
@@ -61,6 +64,7 @@ def _text(text, shown):
     if text["type"] == "plain_text":
         return text["text"]
     source = text["text"]
+    shown.red += "".join(code or suit for code, suit in _RED.findall(source))
     if not text.get("verbatim"):
         shown.pinged.update(re.findall(r"(?<!<)@(here|channel|everyone)\b", source))
         shown.links += re.findall(r"(?<!<)https?://\S+", source)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from core.chat.form import Form
-from core.chat.message import Mention
+from core.chat.message import Mention, Text
 from tests.faults.simulator.platform import ADMIN, Channel
 
 PEOPLE = [f"p{number}" for number in range(1, 7)]
@@ -116,6 +116,7 @@ class Crowd:
         random = self._random
         buttons = [button for row in message.controls for button in row]
         (button,) = random.choices(buttons, [_APPEAL.get(each.label, 1) for each in buttons])
-        called = [span.id for span in message.summary if isinstance(span, Mention)]
+        news = [line for block in message.blocks if isinstance(block, Text) for line in block.lines]
+        called = [span.id for line in news for span in line if isinstance(span, Mention)]
         person = random.choice(called if called and random.random() < 0.9 else PEOPLE)
         return self.deed(channel, person, "", button.id, post_id)

@@ -44,6 +44,10 @@ class RedisBooks:
         chips, profile = await self._at_once(*_person_reads(server, person))
         return codec.decode_person(person, chips[0], chips[1], profile)
 
+    async def names(self, server: Server, people: Sequence[str]) -> dict[str, str]:
+        names = await self._link.call("HMGET", keys_of(server).names, *people)
+        return {person: name for person, name in zip(people, names, strict=True) if name}
+
     async def people(self, server: Server) -> AsyncIterator[str]:
         async for account, _ in self._link.scan_hash(keys_of(server).balances, WALLET):
             yield account.removeprefix(WALLET)

@@ -102,6 +102,9 @@ class Commit:
                 key, revised = keys.profile(person_id), profile.revision + 1
                 self._revise(key, revised, _json(replace(profile, revision=revised)))
                 self._keep(key, change.keep_seconds)
+            case changes.SaveNames(names=names):
+                for person_id, name in names.items():
+                    self._write("HSET", keys.names, person_id, name)
             case changes.SaveConfig(config=config):
                 revised = config.revision + 1
                 stored = config.model_copy(update={"revision": revised})
@@ -113,6 +116,7 @@ class Commit:
                 self._clear_stats(person_id)
             case changes.ErasePerson(person=person_id):
                 self._write("HDEL", keys.balances, WALLET + person_id)
+                self._write("HDEL", keys.names, person_id)
                 self._write("ZREM", keys.of("board", "richest"), person_id)
                 for kind in ("ledger", *LASTING_KINDS, "history"):
                     self._write("DEL", keys.of(kind, person_id))

@@ -62,6 +62,7 @@ class Keys:
         self.prefix = f"upcard:{{{bucket}}}:server:{server.platform}:{_safe(server.id)}:"
         self.config = self.prefix + "config"
         self.balances = self.prefix + "balances"
+        self.names = self.prefix + "names"
         self.open_tables = self.prefix + "tables"
         self.admin_log = self.prefix + "log"
         self.applications = self.prefix + "applications"

@@ -26,7 +26,7 @@ def first_keys(server: Server) -> list[str]:
     keys = keys_of(server)
     boards = [board_name(board, time.time()) for board in get_args(Board)]
     named = keys.config, keys.balances, keys.open_tables, keys.admin_log, keys.applications
-    return [*named, *(keys.of("board", board) for board in (*boards, "recent"))]
+    return [*named, keys.names, *(keys.of("board", board) for board in (*boards, "recent"))]
 
 
 def leads_to(entry: Entry, server: Server) -> Iterator[str]:

@@ -89,6 +89,13 @@ class SaveProfile:
 
 
 @dataclass(slots=True)
+class SaveNames:
+    """Display names, by id."""
+
+    names: Mapping[str, str]
+
+
+@dataclass(slots=True)
 class SaveConfig:
     """Conflicts unless its revision is still the stored one."""
 
@@ -126,7 +133,7 @@ class ClearStats:
 
 @dataclass(slots=True)
 class ErasePerson:
-    """Removes the wallet, which the same commit must empty, with its ledger and history."""
+    """Removes the wallet, which the same commit must empty, with its ledger, history and name."""
 
     person: str
 
@@ -146,6 +153,7 @@ Change = (
     | SaveShoe
     | ExpectChips
     | SaveProfile
+    | SaveNames
     | SaveConfig
     | AdminAct
     | ClearStats

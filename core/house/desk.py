@@ -1,10 +1,10 @@
 """Changes to a server that need no table: read, decide, commit, and try again on a conflict."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from core.house.changes import Change, KeepServer
+from core.house.changes import Change, KeepServer, SaveNames
 from core.house.place import Place
 from core.house.queues import Queues
 from core.house.store import Conflict, ServerPaused, Store
@@ -19,10 +19,16 @@ class Request(NamedTuple):
     id: str
     place: Place
     person: str = ""
+    names: Mapping[str, str] = {}
+    """The display names that came with it."""
 
     def part(self, name: str) -> "Request":
         """For one of several commits that serve the same request."""
         return self._replace(id=f"{self.id}/{name}")
+
+    def traces(self) -> list[Change]:
+        """What a person leaves by changing anything. It goes first, so that an erasure wins."""
+        return [KeepServer(), SaveNames(self.names)] if self.person else []
 
 
 @dataclass
@@ -42,7 +48,8 @@ class Desk:
                 answer, changes = await decide(now)
                 try:
                     if changes:
-                        await self.store.commit(server, request.id, now, [*changes, KeepServer()])
+                        changes = [*request.traces(), *changes]
+                        await self.store.commit(server, request.id, now, changes)
                     return answer
                 except Conflict:
                     await patience.pause()

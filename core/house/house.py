@@ -8,6 +8,7 @@ from core.house.audit import Audit
 from core.house.coach import Coach
 from core.house.desk import Clock, Desk
 from core.house.meter import Meter
+from core.house.names import Names
 from core.house.office import Office
 from core.house.profiles import Profiles
 from core.house.solutions import Solutions
@@ -34,7 +35,8 @@ class House:
         self.coach = Coach(store, clock, self.solutions)
         self.tables = Tables(store, clock, cards, self.solutions, self.coach, self.meter)
         self.wallets = Wallets(desk)
-        self.profiles = Profiles(desk)
+        self.names = Names(store.books)
+        self.profiles = Profiles(desk, self.names)
         self.office = Office(desk)
         self.archive = Archive(store.books, clock)
         self.tenancy = Tenancy(store.servers, clock)

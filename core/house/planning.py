@@ -40,6 +40,9 @@ class Snapshot(NamedTuple):
         """Whether the round on show has been posted."""
         return bool(self.posted.message_id) and self.posted.round == self.view.round_number
 
+    def is_shown_in(self, message_id: str | None) -> bool:
+        return self.has_message and self.posted.message_id == message_id
+
     @property
     def waiting_for(self) -> list[str]:
         spots = self.view.round.spots if self.view.round else ()

@@ -8,6 +8,7 @@ from core.house import refusals
 from core.house.changes import Change, ClearStats, ErasePerson, ExpectChips, SaveProfile
 from core.house.desk import Desk, Request
 from core.house.ledger import Movement
+from core.house.names import Names
 from core.house.person import DAY_SECONDS, Profile
 
 MARKER_DAYS = 90
@@ -17,6 +18,7 @@ MARKER_DAYS = 90
 @dataclass
 class Profiles:
     desk: Desk
+    names: Names
 
     async def take_break(self, request: Request, seconds: float) -> float:
         """When the break ends. One that is running can only be lengthened."""
@@ -51,6 +53,7 @@ class Profiles:
             ]
 
         await self.desk.transact(request, decide)
+        self.names.forget(server, request.person)
         await books.unname(server, request.person, as_admin=not is_in_office)
 
     async def _edit(self, request: Request, edit: Callable[[Profile, float], Profile]) -> Profile:

@@ -129,6 +129,9 @@ class Books(Protocol):
 
     async def person(self, server: Server, person: str) -> Person: ...
 
+    async def names(self, server: Server, people: Sequence[str]) -> dict[str, str]:
+        """The display names that are stored."""
+
     def people(self, server: Server) -> AsyncIterator[str]:
         """Everyone who has a wallet."""
 

@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from core.game.actions import Action, Close, Tick
+from core.game.actions import Action, Close, RestartClock, Tick
 from core.game.events import RoundEnded
 from core.game.seats import is_bot
 from core.game.shuffle import CardSource
 from core.game.view import RoundView
-from core.house.changes import Change, KeepServer, Lock, SetTableAside
+from core.house.changes import Change, Lock, SetTableAside
 from core.house.coach import Coach
 from core.house.desk import Clock, Request
 from core.house.ledger import Movement
@@ -89,8 +89,8 @@ class Tables:
                 if await self._set_aside(lock, damage, along if is_close else ()) and is_close:
                     raise TableSetAside from None
             except ServerPaused as paused:
-                if isinstance(action, Tick):  # It fires again, and other servers' are behind it.
-                    raise
+                if isinstance(action, Tick | RestartClock):
+                    raise  # A timer fires again, and other servers' are behind it.
                 await patience.wait_out(paused)
             await patience.pause()
 
@@ -116,8 +116,7 @@ class Tables:
         endings = [event for event in played.events if isinstance(event, RoundEnded)]
         graded = [(ended, self.coach.grades_at_hand(ended)) for ended in endings]
         changes += [each for _, grades in graded for each in grades or ()]
-        if request.person:
-            changes.append(KeepServer())
+        changes = [*request.traces(), *changes]
         balances = await self.store.commit(server, request.id, self.clock(), changes)
         if not endings:
             return played

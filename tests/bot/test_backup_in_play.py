@@ -124,6 +124,7 @@ async def test_every_kind_of_key_is_found_though_it_came_after_the_scan(
                 cards.stack("AS 9D KH 7C")
                 await chat.type("p1", "join 10", channel=channel)
             await chat.type("you", "admin close", channel="den")
+        await house.wallets.claim_daily(Request("named", Place(HOME, "den"), "p1", {"p1": "Ada"}))
         await house.coach.catch_up()
 
     await house.profiles.set_phrase(Request("first", Place(HOME, "lobby"), "p9"), "tall door")

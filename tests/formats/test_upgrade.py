@@ -157,6 +157,7 @@ async def test_what_format_2_adds_is_there(house, redis_url, person, line, expec
         assert expected in (await terminal.type(person, line)).text
     assert (await house.store.tables.read(Place(HOME, "den"))).state.strikes_away == {"p6": 1}
     assert await house.store.servers.applications([HOME]) == {HOME: {"live"}}
+    assert await house.names.of(HOME, ["p1", "p2"]) == {"p1": "Zoë"}
 
 
 @pytest.mark.parametrize("where", ["redis_url", "cluster_url"])

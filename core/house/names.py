@@ -1,0 +1,35 @@
+"""People's display names, for a platform that cannot always show who an id is."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+
+from cachetools import LRUCache
+
+from core.house.place import Server
+from core.house.store import Books, StoreUnavailable
+
+_MOST_AT_HAND = 10_000
+
+
+class Names:
+    """A name is stored only with a change that its request makes, so looking around stores none."""
+
+    def __init__(self, books: Books) -> None:
+        self._books = books
+        self._at_hand: LRUCache[tuple[Server, str], str] = LRUCache(_MOST_AT_HAND)
+
+    def note(self, server: Server, names: Mapping[str, str]) -> None:
+        for person, name in names.items():
+            self._at_hand[server, person] = name
+
+    def forget(self, server: Server, person: str) -> None:
+        self._at_hand.pop((server, person), None)
+
+    async def of(self, server: Server, people: Collection[str]) -> dict[str, str]:
+        """Those that are known. No message fails for want of one."""
+        if missing := [person for person in people if (server, person) not in self._at_hand]:
+            with suppress(StoreUnavailable):
+                stored = await self._books.names(server, missing)
+                for person in missing:
+                    self._at_hand.setdefault((server, person), stored.get(person, ""))
+        return {person: name for person in people if (name := self._at_hand.get((server, person)))}

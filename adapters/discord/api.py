@@ -6,16 +6,18 @@ discord.py keeps to the rate limits and retries. Payloads are plain dicts, which
 import asyncio
 import json
 from collections.abc import Awaitable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import aiohttp
 import discord
+from cachetools import FIFOCache
 from discord.http import Route
 from discord.webhook.async_ import async_context
 
+from adapters.discord.throttle import TryAgain
 from core.chat.message import Attachment
-from core.chat.platform import CannotConnect, ChannelClosed, MessageGone, Undelivered
-from core.house.meter import Meter
+from core.chat.platform import ChannelClosed, MessageGone, Undelivered
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -23,7 +25,6 @@ T = TypeVar("T")
 NAME = "discord"
 REQUEST_SECONDS = 12.0
 """Long enough to sit out a channel's rate limit twice."""
-LOGIN_SECONDS = 8.0
 MOST_RATE_LIMITS = 500
 """At Discord's 50 requests a second, the oldest of so many has long since reset."""
 
@@ -36,27 +37,34 @@ class BodyRefused(Undelivered):
     """Discord would not show this payload. The request had no effect."""
 
 
-class UnknownUser(Undelivered):
+class Blocked(BodyRefused):
+    """The server's AutoMod objects to some of the text."""
+
+
+class NoAccess(ChannelClosed):
+    """The bot cannot see the channel."""
+
+
+class _UnknownUser(Undelivered):
     """No account has this id."""
 
 
-_OLD_MESSAGE_LIMIT = 30046
 _FAILURES: dict[int, type[Undelivered]] = {
     10003: ChannelClosed,  # unknown channel
     10004: ChannelClosed,  # unknown guild
     10008: MessageGone,  # unknown message
-    10013: UnknownUser,
+    10013: _UnknownUser,
     10015: TokenDead,  # unknown webhook
     10062: TokenDead,  # unknown interaction
     40005: BodyRefused,  # too large
-    50001: ChannelClosed,  # no access
+    50001: NoAccess,
     50006: BodyRefused,  # empty
     50013: ChannelClosed,  # a permission is missing
     50027: TokenDead,  # invalid webhook token
     50035: BodyRefused,  # invalid
     50083: MessageGone,  # archived thread
     160005: MessageGone,  # locked thread
-    200000: BodyRefused,  # blocked by AutoMod
+    200000: Blocked,
 }
 
 
@@ -71,44 +79,11 @@ async def bounded(request: Awaitable[T]) -> T:
         raise Undelivered(f"Discord did not answer ({type(error).__name__})") from None
 
 
-def watch_throttling(meter: Meter) -> aiohttp.TraceConfig:
-    """See each 429, which discord.py would sit out without a word to its caller."""
-
-    async def inspect(_: object, __: object, request: aiohttp.TraceRequestEndParams) -> None:
-        response = request.response
-        if response.status == 429:
-            meter.throttled(NAME)
-            is_json = response.content_type == "application/json"
-            if is_json and (await response.json()).get("code") == _OLD_MESSAGE_LIMIT:
-                raise MessageGone("Discord limits the edits of a message over an hour old")
-
-    trace = aiohttp.TraceConfig()
-    trace.on_request_end.append(inspect)
-    return trace
-
-
-async def log_in(client: discord.Client, token: str, api_url: str | None) -> None:
-    if api_url:
-        Route.BASE = api_url.rstrip("/")
-    try:
-        async with asyncio.timeout(LOGIN_SECONDS):
-            await client.login(token)
-    except (discord.HTTPException, aiohttp.ClientError, OSError):
-        raise CannotConnect(
-            f"Discord's API did not answer at {Route.BASE}. "
-            "Check the network, and DISCORD_API_URL if it is set."
-        ) from None
-    except (discord.LoginFailure, ValueError):  # A token with a line break cannot be sent.
-        raise CannotConnect(
-            "Discord refused DISCORD_TOKEN. Copy a new one from the Bot page of your application "
-            "at https://discord.com/developers/applications."
-        ) from None
-
-
 class Api:
     def __init__(self, client: discord.Client, session: aiohttp.ClientSession) -> None:
         self._client = client
         self._session = session
+        self._dead_tokens: FIFOCache[str, bool] = FIFOCache(2000)
 
     async def as_bot(
         self, route: Route, body: Json | list[Json] | None = None, file: Attachment | None = None
@@ -120,7 +95,7 @@ class Api:
         """Give an interaction its first response."""
         path = "/interactions/{webhook_id}/{webhook_token}/callback"
         route = Route("POST", path, webhook_id=interaction_id, webhook_token=token)
-        await bounded(async_context.get().request(route, self._session, payload=body))
+        await self._answer(route, token, {"payload": body})
 
     async def follow_up(self, token: str, body: Json, file: Attachment | None) -> None:
         await self._with_token("POST", "", token, body, file)
@@ -128,10 +103,23 @@ class Api:
     async def edit_original(self, token: str, body: Json, file: Attachment | None) -> None:
         await self._with_token("PATCH", "/messages/@original", token, body, file)
 
+    async def post(self, channel: str, body: Json, file: Attachment | None) -> str:
+        route = Route("POST", "/channels/{channel_id}/messages", channel_id=channel)
+        return str((await self.as_bot(route, body, file))["id"])
+
     async def edit_in_channel(
         self, channel: str, message_id: str, body: Json, file: Attachment | None
     ) -> None:
-        await self.as_bot(message_route("PATCH", channel, message_id), body, file)
+        await self.as_bot(_message_route("PATCH", channel, message_id), body, file)
+
+    async def delete(self, channel: str, message_id: str) -> None:
+        await self.as_bot(_message_route("DELETE", channel, message_id))
+
+    async def user(self, user_id: str) -> Json | None:
+        try:
+            return dict(await self.as_bot(Route("GET", "/users/{id}", id=user_id)))
+        except _UnknownUser:
+            return None
 
     async def download(self, url: str, limit_bytes: int) -> bytes:
         async def read() -> bytes:
@@ -152,13 +140,9 @@ class Api:
         limits = self._client.http._buckets
         while len(limits) >= MOST_RATE_LIMITS:
             del limits[next(iter(limits))]
-        try:
-            return await self._client.http.request(route, **content)
-        except asyncio.CancelledError:
-            # A request that is cut short while it sits out the global limit leaves the library's
-            # gate shut, and with it every later request.
-            self._client.http._global_over.set()
-            raise
+        while True:
+            with suppress(TryAgain):
+                return await self._client.http.request(route, **content)
 
     async def _with_token(
         self, method: str, tail: str, token: str, body: Json, file: Attachment | None
@@ -166,10 +150,19 @@ class Api:
         path = "/webhooks/{webhook_id}/{webhook_token}" + tail
         route = Route(method, path, webhook_id=self._client.application_id, webhook_token=token)
         content: Json = {"multipart": _multipart(body, file)} if file else {"payload": body}
-        await bounded(async_context.get().request(route, self._session, **content))
+        await self._answer(route, token, content)
+
+    async def _answer(self, route: Route, token: str, content: Json) -> None:
+        if token in self._dead_tokens:  # Discord counts each new try against the bot.
+            raise TokenDead("Discord has refused this interaction's token")
+        try:
+            await bounded(async_context.get().request(route, self._session, **content))
+        except TokenDead:
+            self._dead_tokens[token] = True
+            raise
 
 
-def message_route(method: str, channel: str, message_id: str) -> Route:
+def _message_route(method: str, channel: str, message_id: str) -> Route:
     path = "/channels/{channel_id}/messages/{message_id}"
     return Route(method, path, channel_id=channel, message_id=message_id)
 

@@ -1,23 +1,15 @@
 """What `upcard doctor` finds out about Discord. It only reads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import discord
 
-from adapters.discord.api import Json, bounded, log_in
-from adapters.discord.commands import declare
+from adapters.discord.api import bounded
 from adapters.discord.gateway import quieten_library
+from adapters.discord.login import PERMISSIONS, invite_link, log_in
+from adapters.discord.registration import is_up_to_date
 from core.chat.command import Command
 from core.chat.platform import CannotConnect, Finding, Undelivered
-
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    embed_links=True,
-    attach_files=True,
-)
-_DECLARED_KEYS = ("type", "description", "required", "autocomplete", "value", "contexts")
 
 
 async def check(
@@ -35,15 +27,44 @@ async def check(
             Finding(f"Discord accepts the token of {application.name}."),
             await _check_commands(client, application.id, commands),
         ]
+    link = Finding(f"Invite the bot to a server: {invite_link(application.id)}")
+    return [*findings, *_faults_in(application), link]
+
+
+def _faults_in(application: discord.AppInfo) -> Iterator[Finding]:
     if application.interactions_endpoint_url:
-        findings.append(
-            Finding(
-                "Discord sends this application's commands to a web address, not to the bot.",
-                "Clear the Interactions Endpoint URL on its General Information page.",
-            )
+        yield Finding(
+            "Discord sends this application's commands to a web address, not to the bot.",
+            "Clear the Interactions Endpoint URL on its General Information page.",
         )
-    link = discord.utils.oauth_url(application.id, permissions=PERMISSIONS)
-    return [*findings, Finding(f"Invite the bot to a server: {link}")]
+    if application.bot_require_code_grant:
+        yield Finding(
+            "No invite link can add the bot to a server.",
+            "Turn off Requires OAuth2 Code Grant on the application's Bot page.",
+        )
+    config = application.guild_integration_config
+    install = (config and config.oauth2_install_params) or application.install_params
+    if not install or application.custom_install_url:
+        return
+    granted = (
+        discord.Permissions.all() if install.permissions.administrator else install.permissions
+    )
+    if "bot" not in install.scopes:
+        yield Finding(
+            "The Add App button adds the commands without the bot, which then cannot post.",
+            "On the application's Installation page, give Guild Install the scope bot and the "
+            f"permissions {_named(PERMISSIONS)}.",
+        )
+    elif missing := _named(PERMISSIONS & ~granted):
+        yield Finding(
+            "The Add App button asks for too few permissions.",
+            f"On the application's Installation page, add to Guild Install: {missing}.",
+        )
+
+
+def _named(permissions: discord.Permissions) -> str:
+    names = [name.replace("read_messages", "view_channels") for name, has in permissions if has]
+    return ", ".join(name.replace("_", " ").title() for name in names)
 
 
 async def _check_commands(
@@ -53,18 +74,7 @@ async def _check_commands(
         registered = await bounded(client.http.get_global_commands(application_id))
     except Undelivered as error:
         return Finding(f"Could not list the slash commands: {error}.", "Try again in a minute.")
-    if _outline([dict(each) for each in registered]) == _outline(declare(commands)):
+    if is_up_to_date([dict(each) for each in registered], commands):
         return Finding("The slash commands are up to date.")
     state = "out of date" if registered else "not registered yet"
     return Finding(f"The slash commands are {state}.", "Run upcard serve, which registers them.")
-
-
-def _outline(nodes: list[Json]) -> Json:
-    """What we declare of them, by name. Discord adds fields, and leaves out the false ones."""
-    return {
-        node["name"]: (
-            {key: node[key] for key in _DECLARED_KEYS if node.get(key)},
-            _outline(node.get("options") or node.get("choices") or []),
-        )
-        for node in nodes
-    }

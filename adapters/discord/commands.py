@@ -1,6 +1,6 @@
 """The chat's commands as slash commands, and a slash command as the chat's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from adapters.discord.api import Json
 from adapters.discord.markup import write_mention
@@ -22,25 +22,37 @@ def declare(commands: Sequence[Command]) -> list[Json]:
     return [root | {"type": _SLASH_COMMAND} | _IN_SERVERS_ONLY for root in _branches(commands, 0)]
 
 
-def read_command(data: Json) -> tuple[tuple[str, ...], dict[str, str]]:
+def read_command(commands: Sequence[Command], data: Json) -> tuple[tuple[str, ...], dict[str, str]]:
     """The command's path and its arguments."""
     path, options = _descend(data)
-    return path, {option["name"]: _read_option(option) for option in options}
+    typed = {option["name"]: _read_option(option) for option in options}
+    for option in _options_of(commands, path):
+        if option.name in typed:
+            typed[option.name] = _value_meant(option, typed)
+    return path, typed
 
 
 def complete(commands: Sequence[Command], data: Json) -> list[Json]:
     """Suggestions for the option that is being typed."""
-    path, options = _descend(data)
-    typed = {option["name"]: _read_option(option) for option in options}
-    focused = {option["name"] for option in options if option.get("focused")}
+    path, typed = read_command(commands, data)
+    focused = {option["name"] for option in _descend(data)[1] if option.get("focused")}
     return [
         {"name": clip(choice.label, 100), "value": choice.value}
-        for command in commands
-        if command.path == path
-        for option in command.options
+        for option in _options_of(commands, path)
         if option.name in focused and option.suggest
         for choice in option.suggest(typed)
     ][:25]
+
+
+def _options_of(commands: Sequence[Command], path: tuple[str, ...]) -> Sequence[Option]:
+    return next((command.options for command in commands if command.path == path), ())
+
+
+def _value_meant(option: Option, typed: Mapping[str, str]) -> str:
+    """A client may send a suggestion's label in place of its value."""
+    choices = option.suggest({**typed, option.name: ""}) if option.suggest else ()
+    values = {clip(choice.label, 100).strip(): choice.value for choice in choices}
+    return values.get(typed[option.name].strip(), typed[option.name])
 
 
 def _branches(commands: Sequence[Command], depth: int) -> list[Json]:

@@ -2,39 +2,42 @@
 
 import asyncio
 import hashlib
-from collections.abc import Sequence
-from contextlib import AsyncExitStack, suppress
+import logging
+from collections.abc import Coroutine, Sequence
+from contextlib import AsyncExitStack
+from typing import Any
 
 import aiohttp
-import discord
-import yarl
-from cachetools import FIFOCache, TTLCache
-from discord.gateway import DiscordWebSocket
-from discord.http import Route
 
-from adapters.discord.api import NAME, Api, Json, log_in, message_route, watch_throttling
-from adapters.discord.commands import complete, declare, read_command
-from adapters.discord.drawing import draw
+from adapters.discord.api import NAME, Api, Json, NoAccess
 from adapters.discord.emojis import install_faces
 from adapters.discord.gateway import Gateway
-from adapters.discord.interaction import PRIVATE, DiscordInteraction, Response
+from adapters.discord.inbox import Inbox
+from adapters.discord.login import TOKEN_REFUSED, OutOfReach, log_in
 from adapters.discord.markup import TEXT_FACES
-from adapters.discord.modal import read_form
+from adapters.discord.names import Names
+from adapters.discord.registration import Registration
+from adapters.discord.sender import Sender
+from adapters.discord.throttle import Throttle
+from core.chat.backoff import Backoff
 from core.chat.command import Command
-from core.chat.message import Message, say
-from core.chat.platform import CannotConnect, ChannelClosed, Listener, MessageGone, Undelivered
+from core.chat.message import Attachment, Message
+from core.chat.platform import (
+    Barrier,
+    CannotConnect,
+    ChannelClosed,
+    Listener,
+    MessageGone,
+    Undelivered,
+)
 from core.house.meter import Meter
 from core.house.place import Place, Server
 
-CONNECT_SECONDS_PER_SHARD = 10.0
-"""Discord admits one shard in five seconds."""
-DRAIN_SECONDS = 5.0
+log = logging.getLogger(__name__)
 
-_COMMAND, _CLICK, _AUTOCOMPLETE, _SUBMIT = 2, 3, 4, 5
-_TOKEN_SECONDS = 14 * 60  # a minute short of Discord's own
-_ONLY_IN_SERVERS = say("Blackjack is played in a server's channel, not in direct messages.")
-_CHECK_SHARDS = "Check the shard settings: a shard holds at most 2,500 servers."
-_REMEDIES = {4004: "Check DISCORD_TOKEN.", 4010: _CHECK_SHARDS, 4011: _CHECK_SHARDS}
+DRAIN_SECONDS = 5.0
+RETRY_SECONDS = 1.0
+_LONGEST_RETRY_SECONDS = 60.0
 
 
 class DiscordConnection:
@@ -61,29 +64,34 @@ class DiscordConnection:
         self._commands = commands
         self._api_url = api_url
         self._gateway_url = gateway_url
-        self._trace = watch_throttling(meter)
-        self._shard_ids = shard_ids or range(shard_count or 1)
-        self.gateway = Gateway(self._take, self._trace, shard_count or 1, self._shard_ids)
+        self._shard_count = shard_count or 1
+        self._shard_ids = shard_ids or range(self._shard_count)
+        self._throttle = Throttle(NAME, meter)
+        self._registration = Registration(commands)
         self._faces = dict(TEXT_FACES)
-        self._click_tokens: TTLCache[str, str] = TTLCache(5000, _TOKEN_SECONDS)
-        self._seen: FIFOCache[str, bool] = FIFOCache(2000)
         self._resources = AsyncExitStack()
+        self._vital: list[asyncio.Task[object]] = []
+        """Tasks that end only when Discord refuses the bot for good, or on closing."""
         self._is_taking = False
+        self.gateway = self._new_gateway()
 
     @property
     def is_ready(self) -> bool:
-        return self._is_taking and self.gateway.is_live
+        return self._is_taking and self.gateway.is_live and not self._throttle.is_banned
 
     @property
     def application(self) -> str:
         return str(self.gateway.application_id)
 
     async def start(self, listener: Listener) -> None:
-        self._resources.push_async_callback(self.gateway.close)
-        await log_in(self.gateway, self._token, self._api_url)
+        self._resources.push_async_callback(lambda: self.gateway.close())
+        await self._log_in()
         await self.prepare(listener)
-        await self._connect()
-        self._run_until_closed(asyncio.create_task(install_faces(self._api, self._faces)))
+        shards = [shard.run(self._gateway_url) for shard in self.gateway.shards()]
+        self._vital = [*map(self._run_until_closed, [*shards, self._end_with_the_token()])]
+        await self._wait_for(self._run_until_closed(self.gateway.all_identified.wait()))
+        self._run_until_closed(self._registration.keep_trying(self._api))
+        self._run_until_closed(install_faces(self._api, self._faces))
 
     async def prepare(self, listener: Listener) -> None:
         """What comes between logging in and connecting."""
@@ -92,27 +100,17 @@ class DiscordConnection:
             connector=aiohttp.TCPConnector(limit=500),
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(),  # Each request is `bounded` already.
-            trace_configs=[self._trace],
+            trace_configs=[self._throttle.trace],
         )
         self._api = Api(self.gateway, await self._resources.enter_async_context(session))
+        self._sender = Sender(self._faces, self._registration.ids, Names(self._api, listener))
+        self._inbox = Inbox(self._commands, self.gateway, self._api, self._sender)
         self.gateway.listener = listener
-        route = self._api.application_route("PUT", "commands")
-        try:
-            await self._api.as_bot(route, declare(self._commands))
-        except Undelivered as error:
-            raise CannotConnect(
-                f"The slash commands could not be registered: {error}. Try again in a minute."
-            ) from None
+        await self._registration.attempt(self._api)
         self._is_taking = True
 
     async def watch(self) -> None:
-        try:
-            await asyncio.shield(self._running)
-        except discord.ConnectionClosed as error:
-            remedy = _REMEDIES.get(error.code, "Start the bot again.")
-            raise CannotConnect(
-                f"Discord closed the connection with code {error.code}. {remedy}"
-            ) from None
+        await self._wait_for()
 
     async def drain(self) -> None:
         """Wait a little for the interactions in flight."""
@@ -128,95 +126,92 @@ class DiscordConnection:
 
     def serves(self, server: Server) -> bool:
         """Not every server of its shards: the others' tables may be another application's."""
-        return self._is_taking and server.platform == NAME and bool(self.gateway.is_in(server.id))
+        can_speak = self._is_taking and not self._throttle.is_silenced
+        return can_speak and server.platform == NAME and bool(self.gateway.is_in(server.id))
 
     def has_left(self, server: Server) -> bool:
         return server.platform == NAME and self.gateway.is_in(server.id) is False
 
     async def post(self, place: Place, message: Message, key: str) -> str:
-        (body,) = draw(message, self._faces)
         # A nonce holds 25 characters, and Discord compares it across channels.
         nonce = hashlib.sha256(f"{place.channel}:{key}".encode()).hexdigest()[:25]
-        body |= {"nonce": nonce, "enforce_nonce": True}
-        route = Route("POST", "/channels/{channel_id}/messages", channel_id=place.channel)
+
+        async def post(body: Json, file: Attachment | None) -> str:
+            once = {"nonce": nonce, "enforce_nonce": True}
+            return await self._api.post(place.channel, body | once, file)
+
         try:
-            posted = await self._api.as_bot(route, body, message.attachment)
+            return str(await self._sender.send(place.server, message, post))
         except MessageGone as error:  # A post revives an archived thread, unless it is locked.
-            raise ChannelClosed(*error.args) from None
-        return str(posted["id"])
+            raise ChannelClosed(*error.args, barrier=Barrier.LOCKED_THREAD) from None
+        except NoAccess as error:
+            raise _closed(place, error) from None
 
     async def pace(self, place: Place, message_id: str) -> None:
         """No wait: an edit that uses up its rate limit returns only once that has reset."""
 
     async def edit(self, place: Place, message_id: str, message: Message) -> None:
-        (body,) = draw(message, self._faces)
-        # A click's token is exempt from the limits of the channel and of the whole bot.
-        if token := self._click_tokens.get(message_id):
-            try:
-                return await self._api.edit_original(token, body, message.attachment)
-            except Undelivered as error:
-                self._click_tokens.pop(message_id, None)
-                if isinstance(error, MessageGone):
-                    raise
-        return await self._api.edit_in_channel(place.channel, message_id, body, message.attachment)
+        async def edit(body: Json, file: Attachment | None) -> None:
+            # A click's token is exempt from the limits of the channel and of the whole bot.
+            if token := self._inbox.click_tokens.get(message_id):
+                try:
+                    return await self._api.edit_original(token, body, file)
+                except Undelivered as error:
+                    self._inbox.click_tokens.pop(message_id, None)
+                    if isinstance(error, MessageGone):
+                        raise
+            return await self._api.edit_in_channel(place.channel, message_id, body, file)
+
+        try:
+            await self._sender.send(place.server, message, edit)
+        except NoAccess as error:
+            raise _closed(place, error) from None
 
     async def delete(self, place: Place, message_id: str) -> None:
-        self._click_tokens.pop(message_id, None)
-        await self._api.as_bot(message_route("DELETE", place.channel, message_id))
+        self._inbox.click_tokens.pop(message_id, None)
+        await self._api.delete(place.channel, message_id)
 
-    async def _connect(self) -> None:
-        if self._gateway_url:
-            DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(self._gateway_url)
-        self._running = asyncio.create_task(self.gateway.connect())
-        identified = asyncio.create_task(self.gateway.all_identified.wait())
-        self._run_until_closed(identified)
-        # Closed first, the library ends that task itself, and whoever watches returns.
-        self._run_until_closed(self._running)
-        self._resources.push_async_callback(self.gateway.close)
-        done, _ = await asyncio.wait(
-            [self._running, identified],
-            timeout=CONNECT_SECONDS_PER_SHARD * len(self._shard_ids),
-            return_when=asyncio.FIRST_COMPLETED,
-        )
-        if self._running in done:
-            await self.watch()
-        if identified not in done:
-            raise CannotConnect(
-                f"Discord's gateway did not answer at {DiscordWebSocket.DEFAULT_GATEWAY}. "
-                "Check the network, and DISCORD_GATEWAY_URL if it is set."
-            )
+    def _new_gateway(self) -> Gateway:
+        return Gateway(self._take, self._throttle.trace, self._shard_count, self._shard_ids)
 
-    def _run_until_closed(self, task: asyncio.Task[object]) -> None:
+    async def _log_in(self) -> None:
+        backoff = Backoff(RETRY_SECONDS, _LONGEST_RETRY_SECONDS)
+        while True:
+            try:
+                return await log_in(self.gateway, self._token, self._api_url)
+            except OutOfReach as outage:
+                if not backoff.failures:
+                    log.warning("%s Upcard keeps trying.", outage)
+            await self.gateway.close()  # The library's client can log in only once.
+            self.gateway = self._new_gateway()
+            await backoff.wait()
+
+    async def _end_with_the_token(self) -> None:
+        await self._throttle.token_refused.wait()
+        raise CannotConnect(TOKEN_REFUSED)
+
+    async def _wait_for(self, *tasks: asyncio.Task[object]) -> None:
+        """Or for the connection's end, which is raised unless it was closed."""
+        done, _ = await asyncio.wait([*self._vital, *tasks], return_when=asyncio.FIRST_COMPLETED)
+        for task in done:
+            if not task.cancelled():
+                task.result()
+
+    def _run_until_closed(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
+        task = asyncio.create_task(work)
         self._resources.push_async_callback(_stop, task)
+        return task
 
     def _take(self, payload: Json) -> None:
-        # Discord may deliver an event twice, and accepts one first response.
-        if self._is_taking and payload["id"] not in self._seen:
-            self._seen[payload["id"]] = True
-            self.gateway.spawn(self._route(payload))
+        # During a ban no answer could be sent, and a move would be made unseen.
+        if self._is_taking and not self._throttle.is_banned:
+            self._inbox.take(payload)
 
-    async def _route(self, payload: Json) -> None:
-        kind, data, listener = payload["type"], payload["data"], self.gateway.listener
-        if kind == _AUTOCOMPLETE:
-            choices = complete(self._commands, data)
-            return await self._answer(payload, Response.SUGGESTIONS, {"choices": choices})
-        if "guild_id" not in payload:
-            (refusal,) = draw(_ONLY_IN_SERVERS, self._faces)
-            return await self._answer(payload, Response.MESSAGE, refusal | {"flags": PRIVATE})
-        interaction = DiscordInteraction(payload, self._api, self._faces, self._click_tokens)
-        if kind == _COMMAND:
-            await listener.on_command(interaction, *read_command(data))
-        elif kind == _CLICK:
-            values = {"choice": data["values"][0]} if data.get("values") else {}
-            await listener.on_control(interaction, data["custom_id"], values)
-        elif kind == _SUBMIT:
-            await listener.on_control(interaction, data["custom_id"], read_form(data))
-        return None
 
-    async def _answer(self, payload: Json, response: Response, data: Json) -> None:
-        with suppress(Undelivered):  # Nothing depends on it.
-            body = {"type": response.value, "data": data}
-            await self._api.respond(payload["id"], payload["token"], body)
+def _closed(place: Place, error: NoAccess) -> ChannelClosed:
+    """A command from a private thread claims every right, though the bot is not in it."""
+    barrier = Barrier.PRIVATE_THREAD if place.parent else Barrier.NOT_ADMITTED
+    return ChannelClosed(*error.args, barrier=barrier)
 
 
 async def _stop(task: asyncio.Task[object]) -> None:

@@ -1,9 +1,9 @@
 """A message as Discord's payloads: an embed, or plain content, above rows of controls."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from adapters.discord.api import Json
-from adapters.discord.markup import TEXT_FACES, Faces, escape
+from adapters.discord.markup import TEXT_FACES, Dialect, Faces, escape
 from adapters.discord.pages import keep_first, write_pages
 from core.chat.message import Button, Choice, Menu, Message, Text, clip
 
@@ -17,41 +17,52 @@ _ROW, _BUTTON, _SELECT = 1, 2, 3
 _BUTTON_STYLES = {"primary": 1, "plain": 2, "danger": 4}
 
 
-def draw(message: Message, faces: Faces, max_pages: int = 1) -> list[Json]:
+def draw(
+    message: Message,
+    faces: Faces,
+    max_pages: int = 1,
+    *,
+    commands: Mapping[tuple[str, ...], str] = {},
+    names: Mapping[str, str] = {},
+) -> list[Json]:
     """One payload a page. Each names every part, since an edit keeps the parts left out."""
-    is_plain = bool(message.notify) or _is_one_line(message)
+    as_content = is_plain(message)
     blocks, title = message.blocks, clip(escape(message.title), TITLE_SIZE)
-    if is_plain and message.title:
+    if as_content and message.title:
         blocks = [Text([], heading=message.title), *blocks]
-    size = CONTENT_SIZE if is_plain else DESCRIPTION_SIZE
-    pages = write_pages(blocks, faces, size)
+    size = CONTENT_SIZE if as_content else DESCRIPTION_SIZE
+    dialect = Dialect(faces, commands, names)
+    pages = write_pages(blocks, dialect, size)
     if len(pages) > 1:
-        pages = write_pages(blocks, TEXT_FACES, size)
-    if len(pages) > 1 and max_pages == 1 and not is_plain:
+        dialect = dialect._replace(faces=TEXT_FACES)
+        pages = write_pages(blocks, dialect, size)
+    if len(pages) > 1 and max_pages == 1 and not as_content:
         # Two embeds hold more than one, and are still one message to edit.
-        halves = write_pages(blocks, TEXT_FACES, (ALL_EMBEDS_SIZE - len(title)) // 2)
+        halves = write_pages(blocks, dialect, (ALL_EMBEDS_SIZE - len(title)) // 2)
         parts = [keep_first(halves, 2)]
     else:
         parts = [[page] for page in keep_first(pages, max_pages)]
 
     payloads: list[Json] = [
         {
-            "content": texts[0] if is_plain else "",
-            "embeds": [] if is_plain else [{"description": t, "color": FELT_GREEN} for t in texts],
+            "content": texts[0] if as_content else "",
+            "embeds": []
+            if as_content
+            else [{"description": t, "color": FELT_GREEN} for t in texts],
             "components": [],
             "attachments": [],
             "allowed_mentions": {"parse": [], "users": list(dict.fromkeys(message.notify))},
         }
         for texts in parts
     ]
-    if message.title and not is_plain:
+    if message.title and not as_content:
         payloads[0]["embeds"][0]["title"] = title
     last = payloads[-1]
     last["components"] = [_draw_row(row) for row in message.controls if row]
     if file := message.attachment:
         description = clip(file.description, 1024)
         last["attachments"] = [{"id": "0", "filename": file.name, "description": description}]
-        if file.is_picture and not is_plain:
+        if file.is_picture and not as_content:
             last["embeds"][-1]["image"] = {"url": f"attachment://{file.name}"}
     return payloads
 
@@ -64,11 +75,12 @@ def draw_select(control_id: str, choices: Sequence[Choice], chosen: Sequence[str
     return {"type": _SELECT, "custom_id": control_id, "options": options}
 
 
-def _is_one_line(message: Message) -> bool:
+def is_plain(message: Message) -> bool:
+    """A ping or a single line goes as content, with no embed."""
     match message.blocks:
-        case [Text(lines=[_], heading="")]:
-            return not message.title
-    return False
+        case [Text(lines=[_], heading="")] if not message.title:
+            return True
+    return bool(message.notify)
 
 
 def _draw_row(row: Sequence[Button] | Menu) -> Json:

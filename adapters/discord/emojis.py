@@ -5,13 +5,14 @@ import base64
 import logging
 
 from adapters.discord.api import Api
+from core.chat.backoff import Backoff
 from core.chat.platform import Undelivered
 from core.game.cards import PACK
 
 log = logging.getLogger(__name__)
 
-ATTEMPTS = 10
 RETRY_SECONDS = 60.0
+_LONGEST_RETRY_SECONDS = 3600.0
 
 _RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
 _SUIT_NAMES = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
@@ -24,24 +25,26 @@ NAMES: dict[str | None, str] = {None: "face_down_card"} | {
 
 async def install_faces(api: Api, faces: dict[str | None, str]) -> None:
     """Swap all of `faces` for emojis once all of them exist. Until then, cards stay text."""
-    for _ in range(ATTEMPTS):
+    backoff = Backoff(RETRY_SECONDS, _LONGEST_RETRY_SECONDS)
+    while True:
         try:
-            ids = await _upload_missing(api)
+            ids = await _upload_missing(api, backoff)
         except Undelivered as error:  # Also when another process has just taken the name.
             log.warning("The card faces are not uploaded yet: %s", error)
-            await asyncio.sleep(RETRY_SECONDS)
+            await backoff.wait()
         else:
             faces.update({code: f"<:{name}:{ids[name]}>" for code, name in NAMES.items()})
             return
 
 
-async def _upload_missing(api: Api) -> dict[str, str]:
+async def _upload_missing(api: Api, backoff: Backoff) -> dict[str, str]:
     listed = await api.as_bot(api.application_route("GET", "emojis"))
     ids = {emoji["name"]: emoji["id"] for emoji in listed["items"]}
     for code, name in NAMES.items():
         if name not in ids:
             body = {"name": name, "image": await asyncio.to_thread(_data_uri, code)}
             ids[name] = (await api.as_bot(api.application_route("POST", "emojis"), body))["id"]
+            backoff.failures = 0  # A rate limit may let only a few through at a time.
     return ids
 
 

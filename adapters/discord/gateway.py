@@ -9,6 +9,7 @@ import aiohttp
 import discord
 
 from adapters.discord.api import NAME, Json
+from adapters.discord.shard import Door, Shard
 from core.chat.platform import Listener
 from core.house.place import Server
 
@@ -23,8 +24,8 @@ def quieten_library() -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
-class Gateway(discord.AutoShardedClient):
-    """discord.py connects, beats and resumes. Events are read raw, so that it caches nothing."""
+class Gateway(discord.Client):
+    """Events are read raw, so that discord.py caches nothing."""
 
     listener: Listener
 
@@ -40,7 +41,6 @@ class Gateway(discord.AutoShardedClient):
             intents=discord.Intents(guilds=True),
             max_messages=None,
             shard_count=shard_count,
-            shard_ids=list(shard_ids),
             http_trace=trace,
         )
         self.all_identified = asyncio.Event()
@@ -77,8 +77,11 @@ class Gateway(discord.AutoShardedClient):
         self.in_flight.add(task)
         task.add_done_callback(self._reap)
 
-    async def on_shard_disconnect(self, shard: int) -> None:
-        self._live_shards.discard(shard)
+    def shards(self) -> list[Shard]:
+        """Nothing connects until they are run."""
+        door = Door()
+        own = sorted(self._own_shards)
+        return [Shard(self, number, door, self._live_shards.discard) for number in own]
 
     def _reap(self, task: asyncio.Task[None]) -> None:
         self.in_flight.discard(task)

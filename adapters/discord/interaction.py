@@ -3,23 +3,24 @@
 import asyncio
 from collections.abc import MutableMapping
 from enum import IntEnum
+from functools import partial
 
 from discord import Permissions
-from discord.http import Route
 
-from adapters.discord.api import NAME, Api, BodyRefused, Json, TokenDead, UnknownUser
-from adapters.discord.drawing import draw
-from adapters.discord.markup import Faces, read_mentions
+from adapters.discord.api import NAME, Api, BodyRefused, Json, TokenDead
+from adapters.discord.markup import read_mentions
 from adapters.discord.modal import draw_form
+from adapters.discord.names import names_in
+from adapters.discord.sender import Sender
 from core.chat.form import Form
-from core.chat.message import Mention, Message
+from core.chat.message import Attachment, Mention, Message
 from core.chat.platform import ChannelClosed, MessageGone, Rights, Undelivered
 from core.house.place import Place, Server
 
 PRIVATE = 64
 MAX_REPLY_PAGES = 5
 
-_THREAD_TYPES = (10, 11, 12)
+_CATEGORY, _THREAD_TYPES = 4, (10, 11, 12)
 _ADMIN = Permissions(manage_guild=True, administrator=True).value
 _TO_POST = Permissions(view_channel=True, embed_links=True, send_messages=True).value
 _TO_POST_IN_THREAD = Permissions(
@@ -42,7 +43,7 @@ class DiscordInteraction:
     """Reads only the payload, so it needs no server or channel to be cached."""
 
     def __init__(
-        self, payload: Json, api: Api, faces: Faces, click_tokens: MutableMapping[str, str]
+        self, payload: Json, api: Api, sender: Sender, click_tokens: MutableMapping[str, str]
     ) -> None:
         channel, clicked = payload["channel"], payload.get("message")
         in_thread = channel["type"] in _THREAD_TYPES
@@ -53,13 +54,14 @@ class DiscordInteraction:
         self.person: str = payload["member"]["user"]["id"]
         self.message_id: str | None = clicked["id"] if clicked else None
         self.can_post: bool | None = int(payload["app_permissions"]) & needed == needed
+        self.names = names_in(payload)
 
         self._is_on_public_message = bool(clicked and not clicked.get("flags", 0) & PRIVATE)
         self._token: str = payload["token"]
         self._member: Json = payload["member"]
         self._resolved: Json = payload["data"].get("resolved", {})
         self._api = api
-        self._faces = faces
+        self._sender = sender
         self._click_tokens = click_tokens
         self._response: Response | None = None
         self._answering = asyncio.Lock()
@@ -69,28 +71,16 @@ class DiscordInteraction:
             await self._defer()
 
     async def reply(self, message: Message) -> None:
-        async with self._answering:
-            await self._reply(message)
+        await self._sender.send(self.place.server, message, self._reply, MAX_REPLY_PAGES)
 
     async def refuse(self, message: Message, field: str | None = None) -> None:
         await self.reply(message)  # A submitted modal has closed, so no field can be marked.
 
     async def replace(self, message: Message) -> None:
-        async with self._answering:
-            if self.message_id is None:
-                return await self._reply(message)
-            (body,) = draw(message, self._faces)
-            try:
-                if await self._rewrite(body, message):
-                    return None
-            except TokenDead:
-                if not self._is_on_public_message:
-                    raise
-            if not self._is_on_public_message:
-                return await self._reply(message)
-            return await self._api.edit_in_channel(
-                self.place.channel, self.message_id, body, message.attachment
-            )
+        if self.message_id is None:
+            return await self.reply(message)
+        await self._sender.send(self.place.server, message, partial(self._replace, self.message_id))
+        return None
 
     async def open(self, form: Form) -> None:
         async with self._answering:
@@ -102,8 +92,9 @@ class DiscordInteraction:
         async with self._answering:
             if self.message_id:
                 await self._defer()
-            elif self._response in (None, Response.THINKING):
-                await self._reply(receipt)
+            is_silent = not self.message_id and self._response in (None, Response.THINKING)
+        if is_silent:
+            await self.reply(receipt)
 
     async def rights(self) -> Rights:
         is_admin = bool(int(self._member["permissions"]) & _ADMIN)
@@ -111,15 +102,13 @@ class DiscordInteraction:
         return Rights(is_admin, frozenset([self.place.server.id, *self._member["roles"]]))
 
     def mentions(self, text: str) -> list[Mention]:
-        return read_mentions(text)
+        known = self._resolved.get("channels", {})
+        categories = {id_ for id_, channel in known.items() if channel["type"] == _CATEGORY}
+        return [each for each in read_mentions(text) if each.id not in categories]
 
     async def is_person(self, person: str) -> bool:
-        user = self._resolved.get("users", {}).get(person)
-        try:
-            user = user or await self._api.as_bot(Route("GET", "/users/{id}", id=person))
-        except UnknownUser:
-            return False
-        return not user.get("bot")
+        user = self._resolved.get("users", {}).get(person) or await self._api.user(person)
+        return bool(user and not user.get("bot"))
 
     async def read_file(self, reference: str, limit_bytes: int) -> bytes | None:
         file = self._resolved.get("attachments", {}).get(reference)
@@ -133,27 +122,42 @@ class DiscordInteraction:
         else:
             await self._respond(Response.THINKING, {"flags": PRIVATE})
 
-    async def _reply(self, message: Message) -> None:
-        if message.attachment:
-            await self._defer()  # An upload could outlast the deadline.
-        for page in draw(message, self._faces, MAX_REPLY_PAGES):
-            file = message.attachment if page["attachments"] else None
-            if self._response is None:
-                await self._respond(Response.MESSAGE, page | {"flags": PRIVATE})
-            elif self._response is Response.THINKING:
-                await self._api.edit_original(self._token, page, file)
-                self._response = Response.MESSAGE
-            else:
-                await self._api.follow_up(self._token, page | {"flags": PRIVATE}, file)
+    async def _reply(self, page: Json, file: Attachment | None) -> None:
+        async with self._answering:
+            await self._whisper(page, file)
 
-    async def _rewrite(self, body: Json, message: Message) -> bool:
+    async def _replace(self, message_id: str, body: Json, file: Attachment | None) -> None:
+        async with self._answering:
+            try:
+                if await self._rewrite(body, file):
+                    return
+            except TokenDead:
+                if not self._is_on_public_message:
+                    raise
+            if self._is_on_public_message:
+                await self._api.edit_in_channel(self.place.channel, message_id, body, file)
+            else:
+                await self._whisper(body, file)
+
+    async def _whisper(self, page: Json, file: Attachment | None) -> None:
+        if file:
+            await self._defer()  # An upload could outlast the deadline.
+        if self._response is None:
+            await self._respond(Response.MESSAGE, page | {"flags": PRIVATE})
+        elif self._response is Response.THINKING:
+            await self._api.edit_original(self._token, page, file)
+            self._response = Response.MESSAGE
+        else:
+            await self._api.follow_up(self._token, page | {"flags": PRIVATE}, file)
+
+    async def _rewrite(self, body: Json, file: Attachment | None) -> bool:
         """Rewrite the clicked message, unless the token now stands for another."""
-        if message.attachment:
+        if file:
             await self._defer()
         if self._response is None:
             await self._respond(Response.REWRITE, body)
         elif self._response in (Response.ACKNOWLEDGE, Response.REWRITE):
-            await self._api.edit_original(self._token, body, message.attachment)
+            await self._api.edit_original(self._token, body, file)
         else:
             return False
         return True

@@ -1,7 +1,9 @@
 """Spans as Discord's markdown. Whatever is text stays text."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from core.chat.command import ADMINS, PLAYERS
 from core.chat.message import Bold, Cards, Code, Line, Link, Mention, Moment, Span, Usage
@@ -9,6 +11,17 @@ from core.game.cards import PACK
 
 Faces = Mapping[str | None, str]
 """How each card is written, by its code. None is the back."""
+CommandIds = Mapping[tuple[str, ...], str]
+
+
+class Dialect(NamedTuple):
+    """What a message is written with."""
+
+    faces: Faces
+    commands: CommandIds
+    names: Mapping[str, str]
+    """Whoever is not here is mentioned instead."""
+
 
 _SUIT_SIGNS = dict(zip("SHDC", "♠♥♦♣", strict=True))
 # As code, a suit is a glyph in the theme's colour. Elsewhere it is an emoji, black on dark grey.
@@ -40,18 +53,19 @@ def code_block(text: str) -> str:
     return "```\n" + text.replace("`", "`" + _GAP) + "\n```"
 
 
-def write_line(line: Line, faces: Faces) -> str:
-    return "".join([write_span(span, faces) for span in line])
+def write_line(line: Line, dialect: Dialect) -> str:
+    return "".join([write_span(span, dialect) for span in line])
 
 
-def write_span(span: Span, faces: Faces) -> str:
+def write_span(span: Span, dialect: Dialect) -> str:
     match span:
         case str():
             return escape(span)
         case Mention():
-            return write_mention(span)
+            name = dialect.names.get(span.id) if span.kind == "person" else None
+            return _write_name(name) if name else write_mention(span)
         case Cards():
-            return " ".join([faces[card.code if card else None] for card in span.cards])
+            return " ".join([dialect.faces[card.code if card else None] for card in span.cards])
         case Bold():
             return f"**{escape(span.text)}**" if span.text.strip() else span.text
         case Moment():
@@ -60,7 +74,7 @@ def write_span(span: Span, faces: Faces) -> str:
         case Code():
             return _inline_code(span.text)
         case Usage():
-            return _inline_code(f"/{ADMINS if span.admin else PLAYERS} {span.text}".rstrip())
+            return _write_usage(span, dialect.commands)
         case Link():
             path = f"{span.place.server.id}/{span.place.channel}/{span.message_id}"
             return f"[{escape(span.text)}](https://discord.com/channels/{path})"
@@ -75,6 +89,23 @@ def read_mentions(text: str) -> list[Mention]:
         Mention(snowflake, "channel" if sigil == "#" else "role" if sigil == "@&" else "person")
         for sigil, snowflake in _MENTION.findall(text)
     ]
+
+
+def _write_name(name: str) -> str:
+    """The sign keeps a name from passing for the dealer's, and the isolate keeps a row in order."""
+    if not name.isascii() and {"R", "AL"} & set(map(unicodedata.bidirectional, name)):
+        name = f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"
+    return escape(f"@{name}")
+
+
+def _write_usage(usage: Usage, commands: CommandIds) -> str:
+    """A click on a command's name starts typing it. Its options follow as text."""
+    words = (ADMINS if usage.admin else PLAYERS, *usage.text.split())
+    for length in (2, 3):
+        if command_id := commands.get(words[:length]):
+            options = _inline_code(" ".join(words[length:]))
+            return f"</{' '.join(words[:length])}:{command_id}> {options}".rstrip()
+    return _inline_code(usage.text if usage.is_brief else "/" + " ".join(words))
 
 
 def _inline_code(text: str) -> str:

@@ -13,6 +13,8 @@ _SHORT, _PARAGRAPH = 1, 2
 _PICKERS: dict[Literal["person", "role", "channel"], int] = {"person": 5, "role": 6, "channel": 8}
 _KINDS = {picker: kind for kind, picker in _PICKERS.items()}
 _MOST_PICKS = 25
+_PLAYABLE_CHANNELS = [0, 2, 5, 10, 11, 12, 13, 15]
+"""Text, voice, news, their threads, stages and forums. Nobody can play in a category."""
 
 
 def draw_form(form: Form) -> Json:
@@ -46,10 +48,12 @@ def _draw_input(field: Field) -> Json:
             return select | _up_to(len(field.choices)) if field.multiple else select
         case MentionField():
             kind = "user" if field.kind == "person" else field.kind
+            only = {"channel_types": _PLAYABLE_CHANNELS} if field.kind == "channel" else {}
             return {
                 "type": _PICKERS[field.kind],
                 "custom_id": field.name,
                 "default_values": [{"id": each, "type": kind} for each in field.chosen],
+                **only,
             } | _up_to(_MOST_PICKS)
 
 

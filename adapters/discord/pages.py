@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from adapters.discord.markup import (
-    Faces,
+    Dialect,
     code_block,
     escape_line_starts,
     write_line,
@@ -29,14 +29,14 @@ _LARGE_CELLS = 3
 """Whose hand it is, its cards and its total: a phone has no room for more in large print."""
 
 
-def write_pages(blocks: Sequence[Block], faces: Faces, size: int) -> list[str]:
+def write_pages(blocks: Sequence[Block], dialect: Dialect, size: int) -> list[str]:
     """Pages of at most `size` characters, with room left for `keep_first` to mark a cut."""
     size -= len(_MORE)
     pieces: list[str] = []
     for block in blocks:
         if pieces:
             pieces.append("")
-        pieces += _write_block(block, faces, size)
+        pieces += _write_block(block, dialect, size)
     return [page.strip("\n") for page in _pack(pieces, size)]
 
 
@@ -44,7 +44,7 @@ def keep_first(pages: list[str], count: int) -> list[str]:
     return pages if len(pages) <= count else [*pages[: count - 1], pages[count - 1] + _MORE]
 
 
-def _write_block(block: Block, faces: Faces, size: int) -> list[str]:
+def _write_block(block: Block, dialect: Dialect, size: int) -> list[str]:
     """Pieces that each fit a page and leave no markup open."""
     match block:
         case Preformatted():
@@ -54,31 +54,31 @@ def _write_block(block: Block, faces: Faces, size: int) -> list[str]:
             return [code_block(part) for part in _pack(rows, room)]
         case Note():
             room = size - len(_SMALL_PRINT)
-            written = [_fit(line, faces, room) for line in block.lines]
+            written = [_fit(line, dialect, room) for line in block.lines]
             return [_SMALL_PRINT + line for line in written if line]
         case Text():
-            written = [_fit(line, faces, size) for line in block.lines]
+            written = [_fit(line, dialect, size) for line in block.lines]
         case Rows():
-            written = list(_write_rows(block.rows, faces, size))
-    return [_fit([Bold(block.heading)], faces, size), *written] if block.heading else written
+            written = list(_write_rows(block.rows, dialect, size))
+    return [_fit([Bold(block.heading)], dialect, size), *written] if block.heading else written
 
 
-def _write_rows(rows: Sequence[Sequence[Line]], faces: Faces, size: int) -> Iterator[str]:
+def _write_rows(rows: Sequence[Sequence[Line]], dialect: Dialect, size: int) -> Iterator[str]:
     """A card grows with its text, so hands that open in bold are large, as are two on their own."""
     hands = [len(row) > 1 and Cards in map(type, row[1]) for row in rows]
     is_duel = sum(hands) == 2
     for row, is_hand in zip(rows, hands, strict=True):
         if is_hand and (is_duel or Bold in map(type, row[0][:1])):
             large, rest = row_as_line(row[:_LARGE_CELLS]), row_as_line(row[_LARGE_CELLS:])
-            yield _LARGE_PRINT + _fit(large, faces, size - len(_LARGE_PRINT))
+            yield _LARGE_PRINT + _fit(large, dialect, size - len(_LARGE_PRINT))
             if rest:
-                yield _fit(["↳ ", *rest], faces, size)
+                yield _fit(["↳ ", *rest], dialect, size)
         else:
-            yield _fit(row_as_line(row), faces, size)
+            yield _fit(row_as_line(row), dialect, size)
 
 
-def _fit(line: Line, faces: Faces, size: int) -> str:
-    written = escape_line_starts(write_line(line, faces))
+def _fit(line: Line, dialect: Dialect, size: int) -> str:
+    written = escape_line_starts(write_line(line, dialect))
     if len(written) <= size:
         return written
     # Shorten the spans, not their markup, so that no cut lands inside an escape or a mention.
@@ -87,10 +87,10 @@ def _fit(line: Line, faces: Faces, size: int) -> str:
         excess = len(written) - size
         while spans and excess > 0:
             last = spans.pop()
-            excess -= len(write_span(last, faces))
+            excess -= len(write_span(last, dialect))
         if isinstance(last, str) and len(last) > 1:
             spans.append(last[: min(len(last) * 9 // 10, size)])
-        written = escape_line_starts(write_line([*spans, "…"], faces))
+        written = escape_line_starts(write_line([*spans, "…"], dialect))
     return written
 
 

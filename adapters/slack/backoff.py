@@ -1,12 +1,12 @@
 """Sits out an outage, however long it lasts."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 import structlog
 
 from adapters.slack.checkup import Unreachable
+from core.chat.backoff import Backoff
 
 FIRST_SECONDS = 1.0
 LONGEST_SECONDS = 60
@@ -19,7 +19,7 @@ log = structlog.get_logger()
 async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
     """Try until Slack can be reached, with one warning for each thing to check."""
     remedies: set[str] = set()
-    waits = pauses()
+    backoff = Backoff(FIRST_SECONDS, LONGEST_SECONDS)
     while True:
         try:
             result = await attempt()
@@ -28,15 +28,8 @@ async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
             if remedy not in remedies:
                 remedies.add(remedy)
                 log.warning(f"{text} Upcard keeps trying.", remedy=remedy)
-            await asyncio.sleep(next(waits))
+            await backoff.wait()
         else:
             if remedies:
                 log.info("Slack answers again")
             return result
-
-
-def pauses() -> Iterator[float]:
-    seconds = FIRST_SECONDS
-    while True:
-        yield seconds
-        seconds = min(2 * seconds, LONGEST_SECONDS)

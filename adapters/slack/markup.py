@@ -80,6 +80,8 @@ class Dialect:
                 return _moment(int(span.time), span.style)
             case Code(text):
                 return _chopped("code", text)
+            case Usage(text, is_brief=True):
+                return _chopped("code", text)
             case Usage(text, admin):
                 return _chopped("code", f"/{self.command}{'-admin' * admin} {text}".rstrip())
             case Link(text, place, message_id):

@@ -46,8 +46,12 @@ class Call:
         return self.interaction.place.server
 
     @property
+    def names(self) -> Mapping[str, str]:
+        return getattr(self.interaction, "names", {})
+
+    @property
     def request(self) -> Request:
-        return Request(self.interaction.id, self.place, self.person)
+        return Request(self.interaction.id, self.place, self.person, self.names)
 
     async def config(self) -> Config:
         return await self.house.books.config(self.server)

@@ -4,7 +4,7 @@ import asyncio
 import inspect
 import logging
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from functools import cache
 
@@ -12,7 +12,7 @@ from core.chat.call import Call
 from core.chat.commands import COMMAND_ROUTES, COMMANDS_BY_PATH, CONTROL_ROUTES
 from core.chat.message import Code, Line, Message, Text, Usage, say
 from core.chat.painter import Painter
-from core.chat.platform import Interaction, Platform, Undelivered
+from core.chat.platform import Interaction, Platform, Throttled, Undelivered
 from core.chat.rations import COSTLY, Rations
 from core.chat.refusal_words import explain, how_to_get_chips
 from core.chat.roll import Roll
@@ -47,7 +47,7 @@ _STORE_AWAY = say(
 
 
 class Chat:
-    """One platform's `Listener`."""
+    """One platform's `Listener` and `NameBook`."""
 
     def __init__(self, house: House, platform: Platform) -> None:
         self._house = house
@@ -115,6 +115,9 @@ class Chat:
     async def on_roll_call(self, present: Sequence[Server]) -> None:
         await self._roll.call(present)
 
+    async def names_of(self, server: Server, people: Collection[str]) -> Mapping[str, str]:
+        return await self._house.names.of(server, people)
+
     async def _answer(self, interaction: Interaction, route: Callable[[], Routed]) -> None:
         loop = asyncio.get_running_loop()
         started, answered = loop.time(), loop.create_future()
@@ -146,7 +149,8 @@ class Chat:
         except AlreadyDone:
             pass
         except Undelivered as error:
-            log.warning("The platform failed during an interaction: %s", error)
+            if not isinstance(error, Throttled):
+                log.warning("The platform failed during an interaction: %s", error)
             await interaction.refuse(_PLATFORM_AWAY)
         except Refusal as refusal:
             self._house.meter.refused(self._platform.name, type(refusal).__name__)
@@ -178,6 +182,7 @@ class Chat:
         who, cost = (interaction.place.server, interaction.person), COSTLY if route.is_costly else 1
         async with self._rations.spend(who, cost) if self._rations else nullcontext():
             call = Call(interaction, values, self._house, self._platform, self._painter)
+            self._house.names.note(call.server, call.names)
             if route.is_admin:
                 await call.check_admin()
             await route.handler(call, *parts)

@@ -27,6 +27,8 @@ class Usage:
 
     text: str
     admin: bool = False
+    is_brief: bool = False
+    """In a list of commands, it is written as `text` alone unless it can be clicked."""
 
 
 @dataclass(slots=True)

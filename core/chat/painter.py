@@ -13,7 +13,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 
-from core.chat.platform import ChannelClosed, Interaction, MessageGone, Platform, Undelivered
+from cachetools import LRUCache
+
+from core.chat.past_results import PastResults
+from core.chat.platform import (
+    ChannelClosed,
+    Interaction,
+    MessageGone,
+    Platform,
+    Throttled,
+    Undelivered,
+)
 from core.chat.table_buttons import encode_decision
 from core.chat.table_message import ping_message, table_message
 from core.game.actions import Close
@@ -24,7 +34,7 @@ from core.house.house import House
 from core.house.place import Place
 from core.house.planning import Played, Snapshot
 from core.house.refusals import Busy, NoTable, TableSetAside
-from core.house.store import StoreUnavailable, UnreadableTable
+from core.house.store import REDRAW_SECONDS, StoreUnavailable, UnreadableTable
 
 log = logging.getLogger(__name__)
 
@@ -38,12 +48,13 @@ _A_WAIT_SECONDS = 0.01
 class _Redraw:
     """The one task that draws a table, and all that was asked of it meanwhile."""
 
-    task: asyncio.Task[bool]
+    task: asyncio.Task[Undelivered | None]
+    waiting_since: float
     draw: str = field(default_factory=lambda: secrets.token_hex(8))
     merged: deque[str] = field(default_factory=lambda: deque(maxlen=_MAX_MERGED))
     again: bool = False
     repost: bool = False
-    was_barred: bool = False
+    failure: Undelivered | None = None
 
     @property
     def draws(self) -> list[str]:
@@ -56,23 +67,22 @@ class Painter:
         self._tables = house.store.tables
         self._platform = platform
         self._redraws: dict[Place, _Redraw] = {}
-        self._tidying: set[asyncio.Task[None]] = set()
+        self._failed: LRUCache[Place, bool] = LRUCache(10 * MAX_PENDING)
+        self._past_results = PastResults(platform)
         self._waking: dict[Place, asyncio.Task[None]] = {}
 
     async def show(self, played: Played, interaction: Interaction | None = None) -> None:
         """Draw a change: as the answer to a click on the table, or else in the background."""
-        table, past = played.table, played.left_behind
+        table, past = played.table, self._past_results.follow(played)
         place, round_ = table.place, table.view.round
         if round_ and any(map(is_bot, table.waiting_for)) and place not in self._waking:
             self._waking[place] = asyncio.create_task(self._show_bots(place, round_))
         try:
-            if interaction and past and _is_on(past, interaction):
+            if past and interaction and past.is_shown_in(interaction.message_id):
                 await interaction.replace(table_message(past, is_past=True))
-            elif past and past.has_message and len(self._tidying) < MAX_PENDING:
-                task = asyncio.create_task(self._leave_behind(past))
-                self._tidying.add(task)
-                task.add_done_callback(self._tidying.discard)
-            elif interaction and _is_on(table, interaction):
+            elif past:
+                self._past_results.tidy(past)
+            if interaction and table.is_shown_in(interaction.message_id):
                 await interaction.replace(table_message(table))
                 if await self._confirm(table, [played.draw]):
                     return
@@ -84,22 +94,31 @@ class Painter:
     def redraw(self, place: Place, *, repost: bool = False, instead_of: str = "") -> None:
         """Calls are merged: one task a table draws whatever is newest when its turn comes."""
         if place not in self._redraws and len(self._redraws) < MAX_PENDING:
-            self._redraws[place] = _Redraw(asyncio.create_task(self._paint(place)))
+            task = asyncio.create_task(self._paint(place))
+            self._redraws[place] = _Redraw(task, self._house.clock())
         if redraw := self._redraws.get(place):
             redraw.again = True
             redraw.repost |= repost
             if instead_of:
                 redraw.merged.append(instead_of)
 
-    async def reached(self, place: Place) -> bool:
-        """Wait for a table's redraw. False if the bot turns out to be barred from the channel."""
+    async def failure_at(self, place: Place) -> Undelivered | None:
+        """Wait for a table's redraw, and give what kept it from the channel."""
+        if redraw := self._redraws.get(place):
+            return await asyncio.shield(redraw.task)
+        is_swamped = len(self._redraws) >= MAX_PENDING
+        return Undelivered("too many tables are waiting to be drawn") if is_swamped else None
+
+    def is_behind(self, place: Place) -> bool:
+        """Whether the table's last redraw failed, or is stuck in a queue."""
         redraw = self._redraws.get(place)
-        return await asyncio.shield(redraw.task) if redraw else True
+        is_stuck = redraw and redraw.waiting_since + REDRAW_SECONDS <= self._house.clock()
+        return bool(is_stuck) or place in self._failed
 
     async def finish(self) -> None:
         while tasks := [
             *(redraw.task for redraw in self._redraws.values()),
-            *self._tidying,
+            *self._past_results.edits,
             *self._waking.values(),
         ]:
             await asyncio.wait(tasks)
@@ -115,17 +134,19 @@ class Painter:
             del self._waking[place]
         await self.show(played)
 
-    async def _paint(self, place: Place) -> bool:
+    async def _paint(self, place: Place) -> Undelivered | None:
         """After a failure the table's timer is still set, and a sweeper tries again."""
         redraw = self._redraws[place]
         try:
             while not await self._draw_newest(place, redraw) or redraw.again:
-                pass
+                redraw.waiting_since = self._house.clock()
         except Exception as error:
             _log_failure("A redraw failed", place, error)
+            self._failed[place] = True
+            return redraw.failure or (error if isinstance(error, Undelivered) else Undelivered())
         finally:
             del self._redraws[place]
-        return not redraw.was_barred
+        return redraw.failure
 
     async def _draw_newest(self, place: Place, redraw: _Redraw) -> bool:
         if (table := await self._look(place, redraw)) is None:
@@ -134,8 +155,8 @@ class Painter:
             if table.has_message and not redraw.repost and await self._had_to_wait(table):
                 table = await self._look(place, redraw) or table
             return await self._draw(table, redraw)
-        except ChannelClosed:
-            redraw.was_barred = True
+        except ChannelClosed as closed:
+            redraw.failure = redraw.failure or closed
             return await self._give_up(table, redraw)
 
     async def _had_to_wait(self, table: Snapshot) -> bool:
@@ -173,6 +194,7 @@ class Painter:
 
     async def _confirm(self, table: Snapshot, draws: list[str]) -> bool:
         """Whether what was just drawn is still the newest."""
+        self._failed.pop(table.place, None)
         if not await self._update_ping(table):
             return False
         return await self._tables.mark_drawn(table.place, draws, table.version, table.due_at)
@@ -196,12 +218,6 @@ class Painter:
                 await self._delete(place, ping_id)
         return True
 
-    async def _leave_behind(self, past: Snapshot) -> None:
-        place, message_id = past.place, past.posted.message_id
-        with suppress(Undelivered):
-            await self._platform.pace(place, message_id)
-            await self._platform.edit(place, message_id, table_message(past, is_past=True))
-
     async def _delete(self, place: Place, message_id: str) -> None:
         with suppress(Undelivered):
             await self._platform.delete(place, message_id)
@@ -217,13 +233,11 @@ class Painter:
 
 
 def _log_failure(what: str, place: Place, error: Exception) -> None:
+    if isinstance(error, Throttled):
+        return
     is_bug = not isinstance(error, Undelivered | Busy | StoreUnavailable | UnreadableTable)
     where = {"server": str(place.server), "channel": place.channel}
     log.warning("%s: %r", what, error, exc_info=is_bug, extra=where)
-
-
-def _is_on(table: Snapshot, interaction: Interaction) -> bool:
-    return table.has_message and table.posted.message_id == interaction.message_id
 
 
 def _key(table: Snapshot, kind: str) -> str:

@@ -1,6 +1,6 @@
 """What an adapter owes the chat. Nothing here holds a rule, a word or a sum."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple, Protocol, runtime_checkable
 
@@ -11,6 +11,10 @@ from core.house.place import Place, Server
 
 class Undelivered(Exception):
     """The platform did not take a message, or did not say so. Trying later may work."""
+
+
+class Throttled(Undelivered):
+    """The platform has asked for a long pause, so nothing was sent. The adapter has logged it."""
 
 
 class MessageGone(Undelivered):
@@ -50,6 +54,8 @@ class Interaction(Protocol):
 
     The answering methods may come in any order and may overlap: the adapter picks the route that
     is still open. They raise `Undelivered` and nothing else.
+
+    Where a `NameBook` is needed, it also has `names`: the display names that came with it, by id.
     """
 
     id: str
@@ -59,7 +65,7 @@ class Interaction(Protocol):
     message_id: str | None
     """The message that was clicked, or from which the submitted form was opened."""
     can_post: bool | None
-    """Whether the bot may post in this channel; None where only trying can tell."""
+    """Whether the bot has the right to post in this channel; None where only trying can tell."""
 
     async def defer(self) -> None:
         """Meet the platform's deadline, if nothing has yet. The answer follows."""
@@ -103,7 +109,7 @@ class Platform(Protocol):
     """The step that lets the bot post in a channel, such as "type /invite @Upcard here"."""
 
     def serves(self, server: Server) -> bool:
-        """Whether that server's clicks can reach this process right now."""
+        """Whether its clicks can reach this process right now, and its tables be redrawn."""
 
     async def post(self, place: Place, message: Message, key: str) -> str:
         """Post in the channel and give the message's id. A repeated `key` may give the same one."""
@@ -155,6 +161,14 @@ class Listener(Protocol):
 
         No data is deleted before this.
         """
+
+
+@runtime_checkable
+class NameBook(Protocol):
+    """A `Listener` that keeps display names, for a platform that cannot always show an id."""
+
+    async def names_of(self, server: Server, people: Collection[str]) -> Mapping[str, str]:
+        """Those that are known."""
 
 
 class CannotConnect(Exception):

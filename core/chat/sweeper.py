@@ -3,15 +3,16 @@
 import asyncio
 import logging
 import secrets
+from contextlib import suppress
 
 from core.chat.painter import Painter
 from core.chat.platform import Platform
-from core.game.actions import Tick
+from core.game.actions import RestartClock, Tick
 from core.house.desk import Request
 from core.house.house import House
 from core.house.place import Place
 from core.house.refusals import Busy
-from core.house.store import ServerPaused, StoreUnavailable
+from core.house.store import ServerPaused, StoreUnavailable, UnreadableTable
 
 log = logging.getLogger(__name__)
 
@@ -55,14 +56,12 @@ class Sweeper:
 
     async def _fire(self, place: Place) -> None:
         house, now = self._house, self._house.clock()
-        was_cut_off = place in self._unserved
-        tick = Tick(now if was_cut_off else max(self._awake_since, now - OUTAGE_SECONDS))
         try:
             due_at = await house.store.tables.claim(place, now, now + CLAIM_SECONDS)
             if due_at is not None:
                 house.meter.fired_timer(now - due_at)
-                played = await house.tables.act(Request(secrets.token_hex(8), place), tick)
-                await self._painter.show(played)
+                request, action = Request(secrets.token_hex(8), place), await self._due(place, now)
+                await self._painter.show(await house.tables.act(request, action))
         except (Busy, ServerPaused):
             pass  # The claim runs out, and the timer fires again.
         except StoreUnavailable:
@@ -70,3 +69,12 @@ class Sweeper:
         except Exception:
             where = {"server": str(place.server), "channel": place.channel}
             log.exception("A timer failed", extra=where)
+
+    async def _due(self, place: Place, now: float) -> Tick | RestartClock:
+        """No clock runs down while people cannot see it, or cannot be heard."""
+        if place in self._unserved or self._painter.is_behind(place):
+            with suppress(UnreadableTable):  # A tick sets it aside.
+                table = await self._house.tables.look(place)
+                if table and table.view.deadline is not None:
+                    return RestartClock(now)
+        return Tick(max(self._awake_since, now - OUTAGE_SECONDS))

@@ -40,7 +40,7 @@ def buttons_for(view: TableView) -> list[Sequence[Button]]:
     if view.is_closed:
         return [[_JOIN]]
     at = encode_decision(view.decision)
-    seating = [_JOIN, Button(f"leave:{at}", "Leave", key="l")]
+    seating = [_JOIN, _leave(view)]
     if view.round and view.round.phase != "over":
         hint = [Button(f"hint:{at}", "Hint", key="?")] if view.round.rules.hints else []
         return [_moves(view.round, at), [*seating, *hint]]
@@ -59,6 +59,12 @@ def suggested_bets(rules: Rules) -> list[int]:
     least, most = rules.min_bet, rules.max_bet
     amounts = {min(least * times, most) for times in (1, 5, 10, 25)}
     return sorted(amounts if len(amounts) > 2 else amounts | {(least + most) // 2})
+
+
+def _leave(view: TableView) -> Button:
+    """Anyone may press it at any moment, so its id lasts from the deal to the result."""
+    since = Decision(view.decision.table, view.round_number, 1 if view.round else 0)
+    return Button(f"leave:{encode_decision(since)}", "Leave", key="l")
 
 
 def _moves(round_: RoundView, at: str) -> list[Button]:

@@ -3,11 +3,12 @@
 import pytest
 from discord import Permissions
 
+from core.chat.fields import RULES
+from tests.fakes.discord.client import COMMAND
 from tests.fakes.slack import Fault
+from tests.scenarios.conftest import on_discord, on_slack, platforms_only
 from tests.scenarios.steps import balance, deal, seat
 
-on_discord = pytest.mark.parametrize("chat", ["discord"], indirect=True)
-on_slack = pytest.mark.parametrize("chat", ["slack"], indirect=True)
 WEEK = 7 * 86_400
 
 
@@ -36,6 +37,57 @@ async def test_a_round_pings_nobody(chat, cards):
 async def test_a_rule_and_its_values_complete_as_they_are_typed(chat):
     assert await chat.suggestions("you", "admin set soft") == ["dealer_hits_soft_17"]
     assert await chat.suggestions("you", "admin set blackjack_pays :5") == ["7:5", "6:5"]
+
+
+@on_discord
+async def test_a_suggestions_label_counts_as_its_value(chat):
+    data = chat.command_data("admin set decks 2")
+    data["options"][0]["options"][0]["value"] = f"decks: {RULES['decks'].description}"
+    await chat.fake.answered(chat.fake.interact(COMMAND, data, "you", chat.fake.channel()))
+    await chat.settled()
+    assert "2 decks" in (await chat.type("p1", "rules")).text
+
+
+@on_discord
+async def test_a_category_cannot_be_made_the_only_place_to_play(chat):
+    assert "Cannot use" in (await chat.type("you", "admin settings channels #category")).text
+    panel = (await chat.type("you", "admin settings")).last
+    form = (await chat.click("you", panel, "Channels")).form
+    with pytest.raises(AssertionError, match="does not offer #category"):
+        await chat.submit("you", form, channels=["category"])
+
+
+@on_discord
+async def test_every_command_that_help_names_can_be_clicked(chat):
+    for line in ("help", "admin help"):
+        posted = chat.fake.find_message((await chat.type("you", line)).last.id)
+        text = posted.body["embeds"][0]["description"]
+        assert text.count("</blackjack") >= 10
+        assert "`/blackjack" not in text
+
+
+@platforms_only
+async def test_buttons_that_several_may_press_outlast_the_others_clicks(chat, cards):
+    """Each click is on the table as it stood before the others'."""
+    cards.stack("AS 9H 5D AC  KH 9C 7D 6C  TC 9S  2S 3S 4S 5S 6S 7S 8S 9S")
+    await seat(chat, "p1", "p2", "p3")
+    for labels in (["Bet 10", "Bet 50", "Bet 100"], ["Even money", "Insure", "Decline"]):
+        table = chat.table()
+        for person, label in zip(["p1", "p2", "p3"], labels, strict=True):
+            assert (await chat.click(person, table, label)).text == ""
+    await chat.press("p2", "Stand")
+    assert "under way" in (await chat.click("p4", table, "Join")).text
+    await chat.press("p3", "Stand")
+    assert "You have left" in (await chat.click("p4", table, "Leave")).text
+
+    result = chat.table()
+    assert (await chat.click("p1", result, "Same bet")).text == ""
+    assert (await chat.click("p4", result, "Join")).text == ""
+    assert "You have left" in (await chat.click("p3", result, "Leave")).text
+    for person in ("p2", "p4"):
+        assert (await chat.click(person, result, "Bet 50")).text == ""
+    past, dealt = chat.messages()
+    assert (past.buttons, dealt.text.count("bet 50")) == ({}, 2)
 
 
 @on_discord

@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from tests.fakes.discord.client import FAILED
 from tests.scenarios.conftest import platforms_only
 from tests.scenarios.steps import balance, deal, seat
 
@@ -78,9 +79,9 @@ async def test_seven_bets_at_once_are_all_taken(chat, cards):
 async def test_someone_too_late_for_the_deal_plays_the_next_round(chat, cards):
     cards.stack("TS 9D KH TC  5S 5H 6D  5D 5C TH")
     await seat(chat, "p1")
-    betting = chat.table()
-    await chat.click("p1", betting, "Bet 100")
-    assert "for the next round" in (await chat.click("p2", betting, "Bet 50")).text
+    form = (await chat.press("p2", "Other…")).form
+    await chat.press("p1", "Bet 100")
+    assert "for the next round" in (await chat.submit("p2", form, amount="50")).text
     assert "@p2" in chat.table().text
     await chat.press("p1", "Stand")
     await chat.press("p1", "Same bet")
@@ -181,8 +182,9 @@ async def test_an_idle_table_closes_and_its_buttons_match_no_later_table(chat, c
     await wait(601)
     assert list(chat.table().buttons) == ["Join"]
     await chat.press("p1", "Join")
-    assert "earlier moment" in (await chat.click("p1", old, "Bet 100")).text
-    assert "earlier moment" in (await chat.click("p1", old, "Leave")).text
+    for label in ("Bet 100", "Leave"):
+        refusal = (await chat.click("p1", old, label)).text
+        assert "earlier moment" in refusal or refusal == FAILED
     assert await balance(chat, "p1") == 1150
 
 

@@ -1,7 +1,6 @@
 """Taking a seat and placing a bet."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from itertools import pairwise
 
 from core.chat.amounts import parse_amount, read_number
@@ -9,7 +8,9 @@ from core.chat.call import Call
 from core.chat.command import Option
 from core.chat.form import Form, TextField
 from core.chat.message import Usage
+from core.chat.platform import ChannelClosed
 from core.chat.routes import Routes
+from core.chat.showing import CannotShow, answer_shows, check_may_post, check_shown, show_before
 from core.chat.table_buttons import decode_decision
 from core.chat.table_message import bet_words
 from core.chat.typed_options import IN_DOUBT, key
@@ -17,20 +18,17 @@ from core.chat.words import Declined, chips, quoted
 from core.game.actions import Decision, Join, PlaceBet, WithdrawBet
 from core.game.bets import Amounts
 from core.game.events import BetPlaced, BetReturned, Seated
+from core.game.refusals import AlreadyDealt, NoBet
 from core.game.side_bets import PAYTABLES, SideBet
-from core.house.planning import Played
-from core.house.store import AlreadyDone
 
 routes = Routes()
 
 _AMOUNTS = "Such as 100, 1.5k, 10%, min, max, half or all"
+_DEALT_UNSEEN = (
+    "Your cards are dealt, but the chat did not take the table's last change. "
+    "I keep trying, and the clock is stopped until it shows."
+)
 _SIDE_OPTIONS = {SideBet.PAIRS: "pairs", SideBet.TWENTY_ONE_PLUS_THREE: "21-plus-3"}
-
-
-class CannotPost(Declined):
-    def __init__(self, call: Call, outcome: str = "No chips were taken.") -> None:
-        how = call.platform.how_to_admit
-        super().__init__(f"I can't post in this channel. {outcome} To play here, {how}.")
 
 
 @routes.command("join", "Take a seat, with a bet if you like", Option("bet", _AMOUNTS))
@@ -39,7 +37,10 @@ async def join(call: Call) -> None:
     if "bet" in call.values:
         await _place_bet(call, Amounts(parse_amount(call.values["bet"])))
         return
-    played = await _sit_down(call, Join(call.person))
+    check_may_post(call)
+    played = await call.act(Join(call.person))
+    if not answer_shows(call, played.table):
+        await check_shown(call)
     if not any(isinstance(event, Seated) for event in played.events):
         await call.say("You already have a seat.")
     elif (round_ := played.table.view.round) and round_.phase != "over":
@@ -123,9 +124,10 @@ def _spelled_out(values: Mapping[str, str]) -> Usage:
 
 async def _place_bet(call: Call, amounts: Amounts | None, decision: Decision | None = None) -> None:
     action = PlaceBet(call.person, amounts, decision, contribution=call.interaction.id)
-    if call.interaction.can_post is None:
-        await _prove_channel(call, action)
-    played = await _sit_down(call, action)
+    await show_before(call, action)
+    played = await call.act(action)
+    if not answer_shows(call, played.table):
+        await _check_bet_is_shown(call)
     placed = next(e for e in played.events if isinstance(e, BetPlaced) and e.player == call.person)
     notices = []
     if placed.was_cut:
@@ -138,27 +140,16 @@ async def _place_bet(call: Call, amounts: Amounts | None, decision: Decision | N
         await call.say(" ".join(notices))
 
 
-async def _prove_channel(call: Call, action: PlaceBet) -> None:
-    """Where only trying can tell, draw the table before any card is dealt to this bet."""
-    after = await call.house.tables.rehearse(call.request, action)
-    if not after.has_message:
-        with suppress(AlreadyDone):
-            await call.act_at(call.place, Join(call.person), "seat")
-    elif after.view.round:
-        call.painter.redraw(call.place)
+async def _check_bet_is_shown(call: Call) -> None:
+    """One that is not goes back, unless it has been dealt to."""
+    if (failure := await call.painter.failure_at(call.place)) is None:
+        return
+    if isinstance(failure, ChannelClosed):
+        closed = "The table is closed: dealt hands stood, and other bets went back."
+        raise CannotShow(call, failure, closed)
+    try:
+        await call.act_at(call.place, WithdrawBet(call.person), "unseen")
+    except (AlreadyDealt, NoBet):
+        await call.say(_DEALT_UNSEEN)
     else:
-        return  # It only waits, and comes back if its own draw fails.
-    if not await call.painter.reached(call.place):
-        raise CannotPost(call)
-
-
-async def _sit_down(call: Call, action: Join | PlaceBet) -> Played:
-    if call.interaction.can_post is False:
-        raise CannotPost(call)
-    played = await call.act(action)
-    is_shown = played.table.has_message and call.interaction.can_post
-    if is_shown or await call.painter.reached(call.place):
-        return played
-    if isinstance(action, Join):
-        raise CannotPost(call)
-    raise CannotPost(call, "The table is closed: dealt hands stood, and other bets went back.")
+        raise CannotShow(call, failure)

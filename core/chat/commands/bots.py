@@ -5,9 +5,9 @@ from itertools import count
 from core.chat.amounts import read_number
 from core.chat.call import Call
 from core.chat.command import Option
-from core.chat.commands.betting import CannotPost
 from core.chat.message import Line, Message, Text, Usage, joined
 from core.chat.routes import Routes
+from core.chat.showing import check_may_post, check_shown
 from core.chat.words import Declined, name_of, quoted
 from core.game.actions import Join, Leave
 from core.game.refusals import TableFull
@@ -52,16 +52,14 @@ async def bots(call: Call) -> None:
 
 
 async def _add(call: Call, seated: list[str], strategy: str | None, how_many: int) -> None:
-    if call.interaction.can_post is False:
-        raise CannotPost(call)
+    check_may_post(call)
     await call.solve(await call.rules())
     taken = {parse_bot_id(bot)[1] for bot in seated}
     free = (number for number in count(1) if number not in taken)
     for step, number in zip(range(how_many), free, strict=False):
         bot = bot_id(strategy or list(STRATEGIES)[(number - 1) % len(STRATEGIES)], number)
         await call.act_at(call.place, Join(bot), str(step))
-    if not await call.painter.reached(call.place):
-        raise CannotPost(call)
+    await check_shown(call)
 
 
 def _how_many(call: Call, default: int) -> int:

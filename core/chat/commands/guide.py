@@ -2,7 +2,7 @@
 
 from core.chat import rule_words
 from core.chat.call import Call
-from core.chat.message import Block, Bold, Code, Line, Message, Note, Text, Usage, joined
+from core.chat.message import Block, Bold, Line, Message, Note, Text, Usage, joined
 from core.chat.routes import Routes
 
 routes = Routes()
@@ -45,7 +45,12 @@ async def rules(call: Call) -> None:
 async def show_help(call: Call) -> None:
     start: Line = ["To start, type ", Usage("join 50"), ". That takes a seat and bets 50 chips."]
     commands: list[Line] = [
-        [f"{heading}: ", Usage(first), ", ", *joined([Code(name) for name in others])]
+        [
+            f"{heading}: ",
+            Usage(first),
+            ", ",
+            *joined([Usage(name, is_brief=True) for name in others]),
+        ]
         for heading, (first, *others) in _COMMANDS.items()
     ]
     admins: Line = ["Admins start at ", Usage("help", admin=True), "."]

@@ -1,3 +1,5 @@
+import pytest
+
 from adapters.discord.checkup import check
 from tests.adapters.discord.script import COMMANDS
 from tests.fakes.discord.world import APPLICATION_ID, TOKEN
@@ -20,6 +22,20 @@ async def test_commands_that_differ_are_reported_and_left_alone(offline):
     stale = await faults(offline.fake, commands=COMMANDS[1:])
     assert stale == ["The slash commands are out of date."]
     assert offline.fake.requests["sync_commands"] == 1
+
+
+@pytest.mark.parametrize(
+    ("scopes", "permissions", "remedy"),
+    [
+        (["applications.commands"], 0, "the scope bot and the permissions View Channels, Send"),
+        (["bot"], 3072, "Guild Install: Embed Links, Attach Files, Send Messages In Threads."),
+    ],
+)
+async def test_an_add_button_that_falls_short_is_reported(stage, scopes, permissions, remedy):
+    stage.fake.install_params = {"scopes": scopes, "permissions": str(permissions)}
+    (found,) = [each for each in await check(TOKEN, COMMANDS, stage.fake.api_url) if each.remedy]
+    assert "Add App" in found.text
+    assert remedy in found.remedy
 
 
 async def test_a_wrong_token_is_a_finding(offline):

@@ -1,6 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
-from core.chat.message import Mention
+from adapters.discord import registration
+from core.chat.message import Mention, Usage, say
+from tests.adapters.discord.script import COMMANDS
+from tests.fakes.client import until
 
 
 async def test_commands_are_for_servers_and_hidden_from_no_manager(stage):
@@ -46,6 +51,57 @@ async def test_an_upload_is_read_up_to_the_limit(stage):
 async def test_suggestions_see_all_that_is_typed_and_stop_at_25(stage):
     offered = await stage.client.suggestions("you", "admin set decks x")
     assert offered == [f"decks-x{n}" for n in range(25)]
+    assert stage.heard == []
+
+
+async def test_commands_are_overwritten_only_when_they_differ(stage):
+    await stage.bot.close()
+    await stage.start()
+    assert stage.fake.requests["sync_commands"] == 1
+    await stage.bot.close()
+    await stage.fake.connection([replace(COMMANDS[0], description="New"), *COMMANDS[1:]]).start(
+        stage
+    )
+    assert stage.fake.requests["sync_commands"] == 2
+
+
+async def test_a_long_limit_on_overwriting_them_does_not_hold_up_the_start(offline, monkeypatch):
+    monkeypatch.setattr(registration, "RETRY_SECONDS", 0.001)
+    offline.fake.faults.plan("throttle", "sync_commands", seconds=3600)
+    await offline.start()
+    await until(lambda: offline.fake.requests["list_commands"] > 3)
+    assert offline.bot.is_ready
+    assert offline.fake.requests["sync_commands"] == 1
+
+
+async def test_they_are_registered_once_discord_takes_them(offline, monkeypatch):
+    monkeypatch.setattr(registration, "RETRY_SECONDS", 0.001)
+    offline.fake.faults.plan("error", "list_commands", "sync_commands", times=3)
+    await offline.start()
+    await until(lambda: offline.fake.commands)
+    assert (await offline.client.type("p1", "table")).text == "Done."
+
+
+@pytest.mark.parametrize(
+    ("usage", "written"),
+    [
+        (Usage("table"), "</blackjack table:{0}>"),
+        (Usage("table", is_brief=True), "</blackjack table:{0}>"),
+        (Usage("bet 100 5"), "</blackjack bet:{0}> `100 5`"),
+        (Usage("me phrase WORDS"), "</blackjack me phrase:{0}> `WORDS`"),
+        (Usage("import", admin=True), "</blackjack-admin import:{1}>"),
+        (Usage("me"), "`/blackjack me`"),
+    ],
+)
+async def test_a_command_that_can_be_run_can_be_clicked(stage, usage, written):
+    posted = stage.fake.find_message((await stage.post(say(usage))).id)
+    assert posted.body["content"] == written.format(*(each["id"] for each in stage.fake.commands))
+
+
+async def test_a_server_without_the_bot_gets_the_invite_link(stage):
+    stage.fake.remove_bot("home")
+    (link,) = (await stage.client.type("p1", "table")).last.links
+    assert f"client_id={stage.fake.application_id}&scope=bot+" in link
     assert stage.heard == []
 
 

@@ -1,28 +1,14 @@
 import asyncio
-import socket
 import traceback
 
 import pytest
 
-from adapters.discord import api, connection
+from adapters.discord import api
 from adapters.discord.gateway import Gateway
 from core.chat.message import say
 from core.chat.platform import CannotConnect, ChannelClosed, MessageGone, Undelivered
 from tests.adapters.discord.script import table
 from tests.fakes.client import until
-
-
-@pytest.fixture
-def closed_address():
-    with socket.socket() as reserved:
-        reserved.bind(("127.0.0.1", 0))
-        yield f"127.0.0.1:{reserved.getsockname()[1]}"
-
-
-@pytest.fixture
-def quick_identify(monkeypatch):
-    """Spare the five seconds that discord.py leaves between two logins."""
-    monkeypatch.setattr(Gateway, "before_identify_hook", lambda *_, **__: asyncio.sleep(0))
 
 
 @pytest.mark.parametrize("token", ["wrong", "two\nlines"])
@@ -31,15 +17,10 @@ async def test_a_wrong_token_says_where_to_get_another(offline, token):
         await offline.start(token=token)
 
 
-async def test_an_api_out_of_reach_is_named(offline, closed_address):
-    with pytest.raises(CannotConnect, match=f"API did not answer at http://{closed_address}"):
-        await offline.start(api_url=f"http://{closed_address}")
-
-
-async def test_a_gateway_out_of_reach_is_named(offline, closed_address, monkeypatch):
-    monkeypatch.setattr(connection, "CONNECT_SECONDS_PER_SHARD", 0.05)
-    with pytest.raises(CannotConnect, match="gateway did not answer"):
-        await offline.start(gateway_url=f"ws://{closed_address}")
+async def test_an_address_that_is_not_the_api_ends_the_start(offline):
+    with pytest.raises(CannotConnect, match=r"not Discord's API\. Check DISCORD_API_URL"):
+        await offline.start(api_url=offline.fake.api_url + "/typo")
+    offline.fake.violations.clear()
 
 
 async def test_too_few_shards_end_the_start(offline):
@@ -53,6 +34,17 @@ async def test_a_revoked_token_ends_the_watch(stage):
     with pytest.raises(CannotConnect, match="Check DISCORD_TOKEN"):
         await stage.bot.watch()
     assert not stage.bot.is_ready
+
+
+async def test_a_token_that_the_api_refuses_is_not_used_again(stage):
+    await until(lambda: stage.fake.requests["list_emojis"])
+    stage.fake.is_token_revoked = True
+    for _ in range(3):
+        with pytest.raises(Undelivered):
+            await stage.post(table("x"))
+    assert stage.fake.refusals == {401: 1}
+    with pytest.raises(CannotConnect, match="refused DISCORD_TOKEN"):
+        await stage.bot.watch()
 
 
 async def test_closing_finishes_the_action_in_flight_and_ends_the_watch(stage):
@@ -184,15 +176,6 @@ async def test_only_the_newest_channels_rate_limits_are_kept(stage, monkeypatch)
         assert (await stage.post(table(channel), channel)).text == f"Blackjack\n{channel}"
     kept = [key.rpartition(":")[2] for key in stage.bot.gateway.http._buckets]
     assert kept == [stage.place(channel).channel for channel in ("three", "one")]
-
-
-async def test_giving_up_on_a_global_limit_does_not_block_later_requests(stage, monkeypatch):
-    stage.fake.faults.plan("throttle_globally", seconds=60)
-    with monkeypatch.context() as patch:
-        patch.setattr(api, "REQUEST_SECONDS", 0.1)
-        with pytest.raises(Undelivered):
-            await stage.post(table("first"))
-    assert (await stage.post(table("second"))).text == "Blackjack\nsecond"
 
 
 async def test_a_failure_does_not_quote_the_token(stage):

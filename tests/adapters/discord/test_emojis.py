@@ -15,6 +15,15 @@ def test_the_53_pictures_differ_and_are_128_pixels_square():
     assert {Image.open(io.BytesIO(picture)).size for picture in pictures} == {(128, 128)}
 
 
+async def test_the_upload_never_gives_up(offline, monkeypatch):
+    del offline.fake.emojis["face_down_card"]
+    monkeypatch.setattr(emojis, "RETRY_SECONDS", 0)
+    offline.fake.faults.plan("error", "upload_emoji", times=12)
+    await offline.start()
+    await until(lambda: len(offline.fake.emojis) == 53)
+    assert offline.fake.requests["upload_emoji"] == 13
+
+
 async def test_cards_are_text_until_the_missing_faces_are_uploaded(offline, monkeypatch):
     async def written():
         assert (await offline.post(say(Cards(parse_cards("AS TD"))))).text == "A♠ 10♦"

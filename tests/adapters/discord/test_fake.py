@@ -9,6 +9,7 @@ from core.chat.platform import Undelivered
 from tests.adapters.discord.script import table
 from tests.fakes.client import until
 from tests.fakes.discord import fake_discord, rest
+from tests.fakes.discord.client import FAILED
 from tests.fakes.discord.world import Posted, new_id
 
 
@@ -40,6 +41,13 @@ async def test_a_placeholder_left_thinking_is_a_violation(stage):
     with pytest.raises(AssertionError, match="left thinking"):
         await stage.ask(lambda interaction: interaction.defer())
     stage.fake.violations.clear()
+
+
+async def test_a_click_on_a_button_that_has_gone_never_arrives(stage):
+    shown = await stage.post(table("before"))
+    await stage.bot.edit(stage.place(), shown.id, say("after"))
+    assert (await stage.client.click("p1", shown, "Hit")).text == FAILED
+    assert stage.heard == []
 
 
 async def test_a_slow_edit_is_overtaken(stage):

@@ -108,6 +108,26 @@ async def test_a_file_is_uploaded_only_after_the_deadline_is_met(stage):
     assert [route for route, _, files in stage.fake.received if files] == ["edit_original"]
 
 
+@pytest.mark.parametrize("how", ["reply", "replace"])
+async def test_a_refused_upload_costs_only_the_file(stage, how):
+    stage.fake.takes_uploads = False
+    message = replace(table("Your bankroll"), attachment=Attachment("a.png", b"\x89PNG", "Chart"))
+    private = (await stage.ask(lambda interaction: interaction.reply(table("before")))).last
+    stage.script = lambda interaction: getattr(interaction, how)(message)
+    (shown,) = (await stage.client.click("p1", private, "Hit")).messages
+    assert shown.text == "Blackjack\nYour bankroll\n\nDiscord did not let me attach a.png here."
+    assert (shown.files, list(shown.buttons)) == ({}, ["Hit"])
+
+
+async def test_a_dead_token_is_tried_once(stage):
+    await stage.client.type("p1", "table")
+    stage.fake.expire_tokens()
+    for _ in range(3):
+        with pytest.raises(Undelivered):
+            await stage.interaction.reply(say("More."))
+    assert stage.fake.refusals == {50027: 1}
+
+
 async def test_a_click_answered_too_late_is_redrawn_through_the_channel(stage):
     async def dawdle(interaction):
         stage.fake.expire_tokens()

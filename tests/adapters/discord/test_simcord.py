@@ -25,11 +25,11 @@ async def test_a_round_is_bet_by_form_played_by_buttons_and_paid(house, cards):
         assert (await p1.slash(channel, "blackjack join")).ephemeral
         form = await p1.click(table(), label="Other…")
         await p1.submit_modal(form, {"amount": "100"})
-        assert f"{p1.mention}\N{EN SPACE}`5♠` `6♥`" in table().embeds[0].description
+        assert "@p1\N{EN SPACE}`5♠` `6♥`" in table().embeds[0].description
 
         assert (await p2.click(table(), label="Double")).response.ephemeral
         await p1.click(table(), label="Double")
-        assert f"{p1.mention} wins **200** · balance 1,200" in table().embeds[0].description
+        assert "@p1 wins **200** · balance 1,200" in table().embeds[0].description
 
         assert "admins" in (await p1.slash(channel, "blackjack-admin rules")).response.content
         await connection.close()

@@ -1,7 +1,6 @@
 """An outage ends nothing, at start or later."""
 
 import asyncio
-from itertools import islice
 
 import pytest
 import structlog.testing
@@ -29,10 +28,6 @@ def logged():
 
 def unreachable(slack):
     return slack.options(api_url=f"http://127.0.0.1:{free_port()}/api/")
-
-
-def test_the_pauses_grow_to_a_minute():
-    assert list(islice(backoff.pauses(), 8)) == [1, 2, 4, 8, 16, 32, 60, 60]
 
 
 @pytest.mark.usefixtures("_hurried")

@@ -6,12 +6,13 @@ import re
 import time
 
 from core.chat.command import ADMINS, PLAYERS
-from tests.fakes.client import Answer, Client, OpenForm
+from tests.fakes.client import Answer, Client, OpenForm, Shown
 from tests.fakes.discord.screen import show
 from tests.fakes.discord.world import Posted, new_id
 
 COMMAND, CLICK, AUTOCOMPLETE, SUBMIT = 2, 3, 4, 5
 QUIET_SECONDS = 0.15
+FAILED = "This interaction failed"
 _PICKED = {5: "person", 6: "role", 8: "channel"}
 
 
@@ -59,7 +60,9 @@ class DiscordClient(Client):
         data = self.click_data(message, label)
         channel = self.fake.channel(message.channel, message.server)
         posted = self.fake.find_message(message.id)
-        posted = posted or Posted(message.id, channel, {}, {}, is_deleted=True)
+        if posted is None:  # It was deleted just after the click.
+            body = {"components": [{"components": [{"custom_id": data["custom_id"]}]}]}
+            posted = Posted(message.id, channel, body, {}, is_deleted=True)
         return await self._act(CLICK, data, person, channel, posted)
 
     async def submit(self, person, form, **values):
@@ -67,9 +70,10 @@ class DiscordClient(Client):
         assert values.keys() <= form.values.keys(), f"the form has only {list(form.values)}"
         values = form.values | values
         inputs = [label["component"] for label in modal["components"]]
-        filled = [self._fill(each, values[each["custom_id"]], channel.server) for each in inputs]
+        resolved, server = {}, channel.server
+        filled = [self._fill(each, values[each["custom_id"]], server, resolved) for each in inputs]
         labels = [{"type": 18, "component": each} for each in filled]
-        data = {"custom_id": form.id, "components": labels}
+        data = {"custom_id": form.id, "components": labels, "resolved": resolved}
         return await self._act(SUBMIT, data, person, channel, posted)
 
     def messages(self, channel="lobby", server="home"):
@@ -124,13 +128,16 @@ class DiscordClient(Client):
             assert value.startswith("@"), f"Discord takes only a person here, not {value!r}"
             user = fake.directory.user(value[1:])
             resolved.setdefault("users", {})[user["id"]] = user
+            resolved.setdefault("members", {})[user["id"]] = {"nick": fake.nicknames.get(value[1:])}
             return user["id"]
         offered = [choice["value"] for choice in option.get("choices", [])]
         assert not offered or value in offered, f"Discord takes only {offered}, not {value!r}"
 
         def mention(match):
             kind = {"@": "person", "@&": "role", "#": "channel"}[match[1]]
-            return f"<{match[1]}{self._id(kind, match[2], server)}>"
+            snowflake = self._id(kind, match[2], server)
+            self._resolve(kind, snowflake, resolved)
+            return f"<{match[1]}{snowflake}>"
 
         return re.sub(r"(?<!\S)(@&?|#)(?!everyone|here)([a-z][\w-]*)", mention, value)
 
@@ -139,7 +146,14 @@ class DiscordClient(Client):
             return self.fake.channel(name, server).id
         return self.fake.directory.id(kind, name, server if kind == "role" else "")
 
-    def _fill(self, field, value, server):
+    def _resolve(self, kind, snowflake, resolved):
+        directory = self.fake.directory
+        if kind == "person":
+            resolved.setdefault("users", {})[snowflake] = directory.user(directory.names[snowflake])
+        elif kind == "channel":
+            resolved.setdefault("channels", {})[snowflake] = self.fake.channels[snowflake].payload()
+
+    def _fill(self, field, value, server, resolved):
         filled = {"type": field["type"], "custom_id": field["custom_id"]}
         assert value or not field.get("required", True), f"{field['custom_id']} is required"
         if field["type"] == 4:
@@ -149,6 +163,11 @@ class DiscordClient(Client):
         assert len(values) <= field.get("max_values", 1), f"too many for {field['custom_id']}"
         if kind := _PICKED.get(field["type"]):
             values = [self._id(kind, name.lstrip("@&#"), server) for name in values]
+            for snowflake in values:
+                self._resolve(kind, snowflake, resolved)
+            for channel in resolved.get("channels", {}).values():
+                offered = field.get("channel_types", [channel["type"]])
+                assert channel["type"] in offered, f"Discord does not offer #{channel['name']}"
         else:
             offered = {option["value"] for option in field["options"]}
             assert offered.issuperset(values), f"Discord takes only {offered}, not {values}"
@@ -163,11 +182,13 @@ class DiscordClient(Client):
         return chosen if "max_values" in field else "".join(chosen)
 
     def _show(self, posted):
-        return show(posted, self.fake.directory.names)
+        return show(posted, self.fake.directory.names, self.fake.commands)
 
     async def _act(self, kind, data, person, channel, posted=None, **how):
         fake = self.fake
         exchange = fake.interact(kind, data, person, channel, posted, **how)
+        if exchange.is_refused:
+            return Answer([Shown(text=FAILED)])
         await fake.answered(exchange)
         await self._settle(exchange)
         if exchange.is_thinking and not exchange.is_excused and not fake.excuses_silence:

@@ -88,6 +88,23 @@ class RateLimits:
             "edit_original": (5, 2),
         }
         self._windows = TTLCache(100_000, 10)
+        self._limited_until = self._banned_until = 0.0
+
+    def limit_globally(self, seconds):
+        """Refuse whatever is sent with the bot's token."""
+        self._limited_until = time.monotonic() + seconds
+
+    def ban(self, seconds):
+        """Refuse everything, as Cloudflare does."""
+        self._banned_until = time.monotonic() + seconds
+
+    @property
+    def limited_for(self):
+        return max(0, self._limited_until - time.monotonic())
+
+    @property
+    def banned_for(self):
+        return max(0, self._banned_until - time.monotonic())
 
     def spend(self, route, owner):
         """The bucket's size, what is left of it (below 0 if overdrawn) and when it resets."""

@@ -45,6 +45,8 @@ class Gateway:
         self.sessions = {}
         self.refuse_with = None
         """A close code with which to answer every Identify."""
+        self.outage = None
+        """With it, "503" refuses every new socket, and "hang up" closes it before Hello."""
 
     def dispatch(self, guild_id, event, data):
         for session in self.sessions.values():
@@ -61,8 +63,14 @@ class Gateway:
                 await socket.close(code=code)
 
     async def serve(self, request):
+        self._fake.requests["gateway"] += 1
+        if self.outage == "503":
+            return web.Response(status=503)
         socket, outbox = web.WebSocketResponse(timeout=0.2), asyncio.Queue()
         await socket.prepare(request)
+        if self.outage == "hang up":
+            await socket.close(code=1001)
+            return socket
         await socket.send_json({"op": HELLO, "d": {"heartbeat_interval": 41250}})
         writer = asyncio.create_task(_write(socket, outbox))
         try:

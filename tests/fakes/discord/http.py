@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import time
 from functools import partial
 
@@ -95,13 +96,18 @@ async def _misbehave(fault, request, answer):
 
 def _answer(fake, handler, request, body, files):
     route, path = handler.__name__, request.match_info
+    if seconds := fake.rate_limits.banned_for:
+        fake.refusals[429] += 1
+        page, wait = "<html>Error 1015</html>", {"Retry-After": str(math.ceil(seconds))}
+        return web.Response(status=429, text=page, content_type="text/html", headers=wait)
     if "token" not in path:
-        if request.headers.get("Authorization") != f"Bot {TOKEN}":
+        if request.headers.get("Authorization") != f"Bot {TOKEN}" or fake.is_token_revoked:
+            fake.refusals[401] += 1
             return _json(401, {"code": 0, "message": "401: Unauthorized"})
         _, left, seconds = fake.rate_limits.spend("global", "")
-        if left < 0:
+        if left < 0 or fake.rate_limits.limited_for:
             fake.refusals[429] += 1
-            return _too_many(seconds, is_global=True)
+            return _too_many(fake.rate_limits.limited_for or seconds, is_global=True)
     size, left, seconds = fake.rate_limits.spend(route, path.get("channel") or path.get("token"))
     if left < 0:
         fake.refusals[429] += 1

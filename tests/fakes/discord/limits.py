@@ -111,7 +111,7 @@ def _check_input(field):
     if field["type"] == 3:
         _check_select(field)
     else:
-        only(field, "type custom_id required min_values max_values default_values")
+        only(field, "type custom_id required min_values max_values default_values channel_types")
         require(field["type"] in (5, 6, 8), "an unknown input")
         picked, most = len(field.get("default_values", [])), field.get("max_values", 1)
         require(picked <= most <= 25, "too many default values")

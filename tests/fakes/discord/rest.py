@@ -1,6 +1,7 @@
 """The HTTP routes. Each handler takes the body, the files and the path's parameters."""
 
 import base64
+import json
 import re
 import time
 
@@ -59,6 +60,7 @@ class Rest:
             "owner": self._fake.directory.user("you"),
             "verify_key": "",
             "interactions_endpoint_url": self._fake.interactions_endpoint_url,
+            "integration_types_config": {"0": {"oauth2_install_params": self._fake.install_params}},
         }
 
     def list_commands(self, body, files):
@@ -67,7 +69,11 @@ class Rest:
     def sync_commands(self, body, files):
         limits.check_commands(body)
         added = {"application_id": self._fake.application_id, "default_member_permissions": None}
-        self._fake.commands = [_as_stored(command) | added | {"id": new_id()} for command in body]
+        ids = {command["name"]: command["id"] for command in self._fake.commands}
+        self._fake.commands = [
+            _as_stored(command) | added | {"id": ids.get(command["name"]) or new_id()}
+            for command in body
+        ]
         return self._fake.commands
 
     def list_emojis(self, body, files):
@@ -84,15 +90,17 @@ class Rest:
 
     def callback(self, body, files, interaction, token, with_response=False):
         exchange = self._fake.exchanges.get(token)
-        if not exchange or exchange.id != interaction or exchange.is_expired:
+        if not exchange or exchange.id != interaction:
             raise Refusal(404, 10062, "Unknown interaction")
+        if exchange.is_expired:
+            raise self._dead(exchange, 404, 10062, "Unknown interaction")
         if exchange.response:
             self._blame(exchange, "a second first response")
             raise Refusal(400, 40060, "Interaction has already been acknowledged.")
         seconds = time.monotonic() - exchange.sent_at
         if seconds > DEADLINE_SECONDS:
             self._blame(exchange, f"answered after {seconds:.1f} s")
-            raise Refusal(404, 10062, "Unknown interaction")
+            raise self._dead(exchange, 404, 10062, "Unknown interaction")
         self._respond(exchange, body["type"], body.get("data", {}), files)
         exchange.response, exchange.seconds_to_answer = body["type"], seconds
         exchange.answered.set()
@@ -104,19 +112,19 @@ class Rest:
     def follow_up(self, body, files, token):
         exchange = self._answered(token)
         require(not exchange.is_thinking, "a follow-up while the placeholder is still thinking")
-        limits.check_message(body, files)
+        self._check_message(body, files)
         return self._show(exchange, body, files).payload(self._fake.bot)
 
     def edit_original(self, body, files, token):
         exchange = self._answered(token)
-        limits.check_message(body, files)
+        self._check_message(body, files)
         self._rewrite(exchange, body, files)
         exchange.is_thinking = False
         return exchange.original.payload(self._fake.bot)
 
     def post(self, body, files, channel):
         fake, place = self._fake, self._visible(channel)
-        limits.check_message(body, files)
+        self._check_message(body, files)
         require(not body.get("flags", 0) & PRIVATE, "a private post")
         if place.is_locked:
             raise Refusal(403, 160005, "Thread is locked")
@@ -134,7 +142,7 @@ class Rest:
         return posted.payload(fake.bot)
 
     def edit(self, body, files, channel, message):
-        limits.check_message(body, files)
+        self._check_message(body, files)
         posted = self._public(channel, message)
         if posted.is_old:
             raise Refusal(429, 30046, "Maximum number of edits to messages older than 1 hour")
@@ -148,7 +156,7 @@ class Rest:
         require(kind in _RESPONSES_BY_INTERACTION[exchange.type], f"response type {kind} here")
         require(kind not in (6, 7) or exchange.original, f"response type {kind} with no message")
         if kind in (4, 7):
-            limits.check_message(data, files)
+            self._check_message(data, files)
         if kind in (4, 5):
             exchange.original = self._show(exchange, data, files)
             exchange.is_thinking = kind == 5
@@ -194,8 +202,8 @@ class Rest:
         if time.monotonic() - exchange.sent_at > TOKEN_SECONDS:
             self._blame(exchange, "a token used after 15 minutes")
             exchange.is_expired = True
-        if exchange.is_expired:
-            raise Refusal(401, 50027, "Invalid Webhook Token")
+        if exchange.is_expired or exchange.is_dead:
+            raise self._dead(exchange, 401, 50027, "Invalid Webhook Token")
         if not exchange.response:
             self._blame(exchange, "a token used before the first response")
             raise Refusal(404, 10015, "Unknown Webhook")
@@ -206,7 +214,7 @@ class Rest:
         if not place or place.is_deleted:
             raise Refusal(404, 10003, "Unknown Channel")
         is_member = fake.directory.id("server", place.server) in fake.guilds
-        if not is_member or not place.permissions.view_channel:
+        if not is_member or place.shuts_bot_out or not place.permissions.view_channel:
             raise Refusal(403, 50001, "Missing Access")
         return place
 
@@ -214,6 +222,19 @@ class Rest:
         if posted := self._visible(channel).messages.get(message):
             return posted
         raise Refusal(404, 10008, "Unknown Message")
+
+    def _check_message(self, body, files):
+        limits.check_message(body, files)
+        if files and not self._fake.takes_uploads:
+            raise Refusal(403, 400001, "Access to file uploads has been limited for this guild")
+        if self._fake.blocked_word and self._fake.blocked_word in json.dumps(body):
+            raise Refusal(400, 200000, "Message was blocked by automatic moderation")
+
+    def _dead(self, exchange, *refusal):
+        if exchange.is_dead:
+            self._fake.violations.append(f"interaction {exchange.id}: a dead token used again")
+        exchange.is_dead = True
+        return Refusal(*refusal)
 
     def _blame(self, exchange, problem):
         if not exchange.is_excused:

@@ -13,6 +13,7 @@ _MARKUP = re.compile(
     | `(?P<code>[^`]+)`
     | <:(?P<emoji>\w+):\d+>
     | <(?P<sigil>@[!&]?|\#)(?P<mentioned>\d+)>
+    | </(?P<command>[-\w\ ]+):(?P<command_id>\d+)>
     | <t:(?P<time>\d+):(?P<style>\w)>
     | \[(?P<label>(?:\\.|[^\]\\])+)\]\((?P<target>https?://[^)]+)\)
     | (?P<address>https?://[^\s<]+)
@@ -24,12 +25,14 @@ _MARKUP = re.compile(
 _SUITS = {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}
 
 
-def show(posted, names):
+def show(posted, names, commands=()):
+    """As on a phone, which does not know who a mention in an embed is."""
     body, links = posted.body, []
-    parts = [body.get("content")]
+    parts = [(body.get("content"), True)]
     for embed in body.get("embeds", []):
-        parts += [embed.get("title"), embed.get("description")]
-    text = "\n".join(read(part, names, links) for part in parts if part)
+        parts += [(embed.get("title"), False), (embed.get("description"), False)]
+    clickable = dict(pair for root in commands for pair in _clickable(root, root["id"]))
+    text = "\n".join(read(part, names, links, clickable, knows) for part, knows in parts if part)
     controls = [each for row in body.get("components", []) for each in row["components"]]
     return Shown(
         id=posted.id,
@@ -48,10 +51,15 @@ def show(posted, names):
     )
 
 
-def read(markdown, names, links):
+def read(markdown, names, links, clickable=None, knows_people=True):
     def resolve(match):
         if match["mentioned"]:
+            if match["sigil"] in ("@", "@!") and not knows_people:
+                return "@unknown-user"
             return match["sigil"][0] + names.get(match["mentioned"], "unknown")
+        if command := match["command"]:
+            is_live = (clickable or {}).get(command) == match["command_id"]
+            return f"/{command}" if is_live else match[0]
         if match["emoji"]:
             return _card(match["emoji"])
         if match["code"] == "??":
@@ -62,11 +70,21 @@ def read(markdown, names, links):
             links.append(target)
         if inner := match["label"] or match["marked"]:
             # The gap keeps the inner text from counting as the start of a line.
-            return read("\N{ZERO WIDTH SPACE}" + inner, names, links)
+            return read("\N{ZERO WIDTH SPACE}" + inner, names, links, clickable, knows_people)
         literal = ("escaped", "block", "wide_code", "code", "address")
         return next((match[name] for name in literal if match[name]), "")
 
     return _MARKUP.sub(resolve, markdown).replace("\N{ZERO WIDTH SPACE}", "")
+
+
+def _clickable(node, root_id, above=""):
+    """The whole name of each command that can be run, with the id that a mention of it needs."""
+    name = f"{above}{node['name']}"
+    children = [option for option in node.get("options", []) if option["type"] in (1, 2)]
+    if not children:
+        yield name, root_id
+    for child in children:
+        yield from _clickable(child, root_id, f"{name} ")
 
 
 def _card(emoji):

@@ -23,6 +23,7 @@ from tests.fakes.discord.world import (
     new_id,
 )
 
+CLICK = 3
 MESSAGES_KEPT_IN_A_CHANNEL = 5
 
 
@@ -58,6 +59,13 @@ class FakeDiscord:
         self.commands = []
         self.emojis = {name: new_id() for name in NAMES.values()} if has_emojis else {}
         self.interactions_endpoint_url = None
+        self.install_params = {"scopes": ["applications.commands", "bot"], "permissions": "8"}
+        """What the Add App button asks for."""
+        self.is_token_revoked = False
+        self.takes_uploads = True
+        self.blocked_word = None
+        """AutoMod refuses a message that holds it."""
+        self.nicknames = {}  # by person
         self.guilds = {}  # id: whether it is available
         self.channels = {}
         self.admins = {"you"}
@@ -187,7 +195,11 @@ class FakeDiscord:
             payload["member"] = self._member(person, channel.server)
         if message:
             payload["message"] = message.payload(self.bot)
-        self._deliver(exchange, payload)
+        if kind == CLICK and message and not message.has_control(data["custom_id"]):
+            exchange.is_refused = exchange.is_excused = True
+            exchange.answered.set()
+        else:
+            self._deliver(exchange, payload)
         return exchange
 
     async def answered(self, exchange):
@@ -204,6 +216,7 @@ class FakeDiscord:
         rights = Permissions(view_channel=True, manage_guild=person in self.admins)
         return {
             "user": self.directory.user(person),
+            "nick": self.nicknames.get(person),
             "roles": [self.directory.id("role", role, server) for role in self.roles[person]],
             "permissions": str(rights.value),
             "joined_at": "2026-01-01T00:00:00+00:00",

@@ -40,7 +40,7 @@ class Directory:
 
 @dataclass
 class Channel:
-    """One named "lobby/side" is a thread in the lobby."""
+    """One named "lobby/side" is a thread in the lobby. One named "category" is that."""
 
     id: str
     name: str
@@ -50,6 +50,8 @@ class Channel:
     is_deleted: bool = False
     is_archived: bool = False
     is_locked: bool = False
+    shuts_bot_out: bool = False
+    """A private thread that the bot is not in. An interaction's permissions do not tell."""
     messages: dict = field(default_factory=dict)
 
     @property
@@ -57,11 +59,17 @@ class Channel:
         rights = self.permissions
         return rights.send_messages_in_threads if self.parent_id else rights.send_messages
 
+    @property
+    def type(self):
+        if self.parent_id:
+            return 12 if self.shuts_bot_out else 11
+        return 4 if self.name == "category" else 0
+
     def payload(self):
         # An ordinary channel's parent is its category.
         parent = self.parent_id or "800000000000000001"
-        kind = 11 if self.parent_id else 0
-        return {"id": self.id, "type": kind, "parent_id": parent, "name": self.name, "position": 0}
+        facts = {"type": self.type, "parent_id": parent, "name": self.name, "position": 0}
+        return {"id": self.id} | facts
 
 
 @dataclass(eq=False)
@@ -88,6 +96,10 @@ class Posted:
         ]
         if "everyone" in parsed:
             self.pinged += re.findall("@(everyone|here)", content)
+
+    def has_control(self, custom_id):
+        rows = self.body.get("components", [])
+        return any(each["custom_id"] == custom_id for row in rows for each in row["components"])
 
     def payload(self, author):
         return {
@@ -124,6 +136,10 @@ class Exchange:
     is_expired: bool = False
     is_excused: bool = False
     """A fault hit it, so a late or second answer is not the bot's doing."""
+    is_refused: bool = False
+    """It is a click on a button that has gone. The bot never hears of it."""
+    is_dead: bool = False
+    """The bot has been told that its token is dead."""
     shown: list = field(default_factory=list)
     modal: dict | None = None
     choices: list | None = None

@@ -1,0 +1,75 @@
+"""Hands Discord's interactions to the chat. Those that it has no part in are answered here."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from cachetools import FIFOCache, TTLCache
+
+from adapters.discord.api import Api, Json
+from adapters.discord.commands import complete, read_command
+from adapters.discord.gateway import Gateway
+from adapters.discord.interaction import PRIVATE, DiscordInteraction, Response
+from adapters.discord.login import invite_link
+from adapters.discord.modal import read_form
+from adapters.discord.sender import Sender
+from core.chat.command import Command
+from core.chat.platform import Undelivered
+
+_COMMAND, _CLICK, _AUTOCOMPLETE, _SUBMIT = 2, 3, 4, 5
+_TOKEN_SECONDS = 14 * 60  # a minute short of Discord's own
+_ONLY_IN_SERVERS = "Blackjack is played in a server's channel, not in direct messages."
+_NO_BOT = (
+    "This server has Upcard's commands but not its bot, so I can't post a table. "
+    "Someone who may manage the server can add the bot: <{link}>"
+)
+
+
+class Inbox:
+    def __init__(
+        self, commands: Sequence[Command], gateway: Gateway, api: Api, sender: Sender
+    ) -> None:
+        self.click_tokens: TTLCache[str, str] = TTLCache(5000, _TOKEN_SECONDS)
+        """By a public message's id, the token of the last click that can edit it."""
+        self._commands = commands
+        self._gateway = gateway
+        self._api = api
+        self._sender = sender
+        self._seen: FIFOCache[str, bool] = FIFOCache(2000)
+
+    def take(self, payload: Json) -> None:
+        # Discord may deliver an event twice, and accepts one first response.
+        if payload["id"] not in self._seen:
+            self._seen[payload["id"]] = True
+            self._gateway.spawn(self._route(payload))
+
+    async def _route(self, payload: Json) -> None:
+        if payload["type"] == _AUTOCOMPLETE:
+            choices = complete(self._commands, payload["data"])
+            await self._answer(payload, Response.SUGGESTIONS, {"choices": choices})
+        elif "guild_id" not in payload:
+            await self._refuse(payload, _ONLY_IN_SERVERS)
+        elif self._gateway.is_in(payload["guild_id"]) is False:
+            # No command is served, since the chips of a server without the bot are deleted.
+            await self._refuse(payload, _NO_BOT.format(link=invite_link(payload["application_id"])))
+        else:
+            await self._hand_over(payload)
+
+    async def _hand_over(self, payload: Json) -> None:
+        kind, data, listener = payload["type"], payload["data"], self._gateway.listener
+        interaction = DiscordInteraction(payload, self._api, self._sender, self.click_tokens)
+        if kind == _COMMAND:
+            await listener.on_command(interaction, *read_command(self._commands, data))
+        elif kind == _CLICK:
+            values = {"choice": data["values"][0]} if data.get("values") else {}
+            await listener.on_control(interaction, data["custom_id"], values)
+        elif kind == _SUBMIT:
+            await listener.on_control(interaction, data["custom_id"], read_form(data))
+
+    async def _refuse(self, payload: Json, markdown: str) -> None:
+        message = {"content": markdown, "flags": PRIVATE, "allowed_mentions": {"parse": []}}
+        await self._answer(payload, Response.MESSAGE, message)
+
+    async def _answer(self, payload: Json, response: Response, data: Json) -> None:
+        with suppress(Undelivered):  # Nothing depends on it.
+            body = {"type": response.value, "data": data}
+            await self._api.respond(payload["id"], payload["token"], body)

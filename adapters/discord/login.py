@@ -1,0 +1,49 @@
+"""Logging in, and the link that brings the bot to a server."""
+
+import asyncio
+
+import aiohttp
+import discord
+from discord.http import Route
+
+from adapters.discord.throttle import TryAgain
+from core.chat.platform import CannotConnect, Undelivered
+
+LOGIN_SECONDS = 8.0
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+)
+TOKEN_REFUSED = (
+    "Discord refused DISCORD_TOKEN. Copy a new one from the Bot page of your application "
+    "at https://discord.com/developers/applications."
+)
+
+
+class OutOfReach(CannotConnect):
+    """It may be an outage, so trying later may work."""
+
+
+async def log_in(client: discord.Client, token: str, api_url: str | None) -> None:
+    if api_url:
+        Route.BASE = api_url.rstrip("/")
+    try:
+        async with asyncio.timeout(LOGIN_SECONDS):
+            await client.login(token)
+    except (discord.NotFound, aiohttp.InvalidURL):
+        raise CannotConnect(f"{Route.BASE} is not Discord's API. Check DISCORD_API_URL.") from None
+    # The library raises a TypeError when a proxy answers with a page of its own.
+    except (discord.HTTPException, aiohttp.ClientError, OSError, TypeError, Undelivered, TryAgain):
+        raise OutOfReach(
+            f"Discord's API did not answer at {Route.BASE}. "
+            "Check the network, and DISCORD_API_URL if it is set."
+        ) from None
+    except (discord.LoginFailure, ValueError):  # A token with a line break cannot be sent.
+        raise CannotConnect(TOKEN_REFUSED) from None
+
+
+def invite_link(application_id: int | str) -> str:
+    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)

@@ -1,0 +1,90 @@
+"""People's display names. In an embed, a phone shows a mention as an unknown user."""
+
+import asyncio
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+
+from cachetools import TTLCache
+
+from adapters.discord.api import Api, Json
+from core.chat.message import Line, Mention, Message, Note, Rows, Text
+from core.chat.platform import Listener, NameBook, Undelivered
+from core.house.place import Server
+
+LOOKUP_SECONDS = 1.0
+_MOST_LOOKUPS = 25
+_LONGEST_NAME = 32
+_JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
+"""Invisible, but part of emojis and of Persian words."""
+_INVISIBLE = ("Cc", "Cf", "Cs", "Zl", "Zp")
+
+
+class Names:
+    """From the chat's book. Whoever is not in it is looked up, and is not stored."""
+
+    def __init__(self, api: Api, listener: Listener) -> None:
+        self._api = api
+        self._book = listener if isinstance(listener, NameBook) else None
+        self._looked_up: TTLCache[str, str] = TTLCache(1000, 3600)
+
+    async def for_message(self, server: Server, message: Message) -> dict[str, str]:
+        if not (self._book and (people := _people_in(message))):
+            return {}
+        names = dict(await self._book.names_of(server, people))
+        if strangers := people - names.keys():
+            new = [each for each in strangers if each not in self._looked_up][:_MOST_LOOKUPS]
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LOOKUP_SECONDS):
+                    await asyncio.gather(*map(self._look_up, new))
+            names |= {each: self._looked_up.get(each, "") for each in strangers}
+        return names
+
+    async def _look_up(self, person: str) -> None:
+        with suppress(Undelivered):
+            user = await self._api.user(person)
+            self._looked_up[person] = _display_name(user, {}) if user else ""
+
+
+def names_in(payload: Json) -> dict[str, str]:
+    """Of whoever acts, and of those whom they picked."""
+    member, picked = payload["member"], payload["data"].get("resolved", {})
+    names = {
+        person: _display_name(user, picked.get("members", {}).get(person, {}))
+        for person, user in picked.get("users", {}).items()
+    }
+    return names | {member["user"]["id"]: _display_name(member["user"], member)}
+
+
+def _people_in(message: Message) -> set[str]:
+    return {
+        span.id
+        for line in _lines(message)
+        for span in line
+        if type(span) is Mention and span.kind == "person"
+    }
+
+
+def _display_name(user: Json, member: Json) -> str:
+    names = member.get("nick"), user.get("global_name"), user["username"]
+    return next(filter(None, (_printable(name) for name in names if name)), "")
+
+
+def _printable(name: str) -> str:
+    """Without what could break its line, or turn the rest of it around."""
+    if not name.isprintable():
+        name = "".join(
+            letter
+            for letter in name
+            if letter in _JOINERS or unicodedata.category(letter) not in _INVISIBLE
+        )
+    return name.strip()[:_LONGEST_NAME]
+
+
+def _lines(message: Message) -> Iterator[Line]:
+    for block in message.blocks:
+        if isinstance(block, Text | Note):
+            yield from block.lines
+        elif isinstance(block, Rows):
+            for row in block.rows:
+                yield from row

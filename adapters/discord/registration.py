@@ -1,0 +1,61 @@
+"""Keeps Discord's list of the slash commands up to date. It allows few overwrites."""
+
+import logging
+from collections.abc import Sequence
+
+from adapters.discord.api import Api, Json
+from adapters.discord.commands import declare
+from core.chat.backoff import Backoff
+from core.chat.command import Command
+from core.chat.platform import Undelivered
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 5.0
+_LONGEST_RETRY_SECONDS = 900.0
+_DECLARED_KEYS = (
+    *("name", "type", "description", "required", "autocomplete", "value"),
+    *("contexts", "integration_types", "default_member_permissions", "nsfw"),
+)
+
+
+class Registration:
+    def __init__(self, commands: Sequence[Command]) -> None:
+        self._commands = commands
+        self.is_done = False
+        self.ids: dict[tuple[str, ...], str] = {}
+        """By a command's path, the id that makes its name clickable."""
+
+    async def attempt(self, api: Api) -> None:
+        try:
+            registered = await api.as_bot(api.application_route("GET", "commands"))
+            if not is_up_to_date(registered, self._commands):
+                route = api.application_route("PUT", "commands")
+                registered = await api.as_bot(route, declare(self._commands))
+        except Undelivered as error:
+            log.warning("The slash commands may be out of date, and are tried again: %s", error)
+            return
+        roots = {command["name"]: command["id"] for command in registered}
+        self.ids.update({command.path: roots[command.path[0]] for command in self._commands})
+        self.is_done = True
+
+    async def keep_trying(self, api: Api) -> None:
+        backoff = Backoff(RETRY_SECONDS, _LONGEST_RETRY_SECONDS)
+        while not self.is_done:
+            await backoff.wait()
+            await self.attempt(api)
+
+
+def is_up_to_date(registered: list[Json], commands: Sequence[Command]) -> bool:
+    theirs, ours = (
+        {root["name"]: _outline(root) for root in roots}
+        for roots in (registered, declare(commands))
+    )
+    return theirs == ours
+
+
+def _outline(node: Json) -> tuple[Json, list[object]]:
+    """What we declare of it. Discord adds fields, and leaves out the false ones."""
+    children = node.get("options") or node.get("choices") or []
+    declared = {key: node[key] for key in _DECLARED_KEYS if node.get(key)}
+    return declared, [_outline(child) for child in children]

@@ -1,0 +1,54 @@
+"""Draws a message and sends it. If Discord refuses a file or a name, the rest still goes."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import Any
+
+from adapters.discord.api import Blocked, Json, TokenDead
+from adapters.discord.drawing import draw, is_plain
+from adapters.discord.markup import CommandIds, Faces
+from adapters.discord.names import Names
+from core.chat.message import Attachment, Message, Note
+from core.chat.platform import MessageGone, Undelivered
+from core.house.place import Server
+
+Request = Callable[[Json, Attachment | None], Awaitable[Any]]
+
+
+class Sender:
+    def __init__(self, faces: Faces, commands: CommandIds, names: Names) -> None:
+        self._faces = faces
+        self._commands = commands
+        self._names = names
+
+    async def send(
+        self, server: Server, message: Message, request: Request, max_pages: int = 1
+    ) -> Any:
+        """Make the request for each page, and give the last one's answer."""
+        # Outside an embed, Discord itself tells the reader whom a mention names.
+        names = {} if is_plain(message) else await self._names.for_message(server, message)
+        sent = 0
+        while True:
+            pages = draw(message, self._faces, max_pages, commands=self._commands, names=names)
+            sent = min(sent, len(pages) - 1)
+            file = message.attachment if pages[sent]["attachments"] else None
+            try:
+                answer = await request(pages[sent], file)
+            except (TokenDead, MessageGone):
+                raise
+            except Undelivered as error:
+                if names and isinstance(error, Blocked):
+                    names = {}
+                elif file:
+                    message = _without(file, message)
+                else:
+                    raise
+            else:
+                sent += 1
+                if sent == len(pages):
+                    return answer
+
+
+def _without(file: Attachment, message: Message) -> Message:
+    note = Note([[f"Discord did not let me attach {file.name} here."]])
+    return replace(message, blocks=[*message.blocks, note], attachment=None)

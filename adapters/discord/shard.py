@@ -1,0 +1,126 @@
+"""Keeps one shard connected through any outage. discord.py speaks the protocol, and beats.
+
+The library's own loops give up on some failures, and repeat others with no pause.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import aiohttp
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket, ReconnectWebSocket
+
+from core.chat.backoff import Backoff
+from core.chat.platform import CannotConnect, Undelivered
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 0.25
+_LONGEST_RETRY_SECONDS = 120.0
+"""Discord resets a token that logs in over 1,000 times in a day."""
+_STEADY_SECONDS = 120.0
+"""A connection that has lasted this long has ended the outage before it."""
+_OPEN_SECONDS = 30.0
+_RESUME_TRIES = 4
+"""After that the session's own gateway may be gone, so a new session begins at the usual one."""
+
+_CHECK_SHARDS = "Check the shard settings: a shard holds at most 2,500 servers."
+_UPGRADE = "Discord has changed, so upgrade Upcard."
+_REMEDIES = {4004: "Check DISCORD_TOKEN.", 4010: _CHECK_SHARDS, 4011: _CHECK_SHARDS}
+_REMEDIES |= dict.fromkeys((4012, 4013, 4014), _UPGRADE)
+_OUTAGES = (ReconnectWebSocket, discord.ConnectionClosed, aiohttp.ClientError, OSError, Undelivered)
+
+
+@dataclass
+class Door:
+    """Discord admits one shard in five seconds, which the library waits unless it is the first."""
+
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    was_used: bool = False
+
+
+class Shard:
+    def __init__(
+        self, client: discord.Client, number: int, door: Door, went_down: Callable[[int], None]
+    ) -> None:
+        self._client = client
+        self._number = number
+        self._door = door
+        self._went_down = went_down
+        self._backoff = Backoff(RETRY_SECONDS, _LONGEST_RETRY_SECONDS)
+        self._socket: DiscordWebSocket | None = None
+        self._failed_opens = 0
+
+    async def run(self, gateway_url: str | None) -> None:
+        """Until it is cancelled, or Discord refuses the token or the settings."""
+        gateway = yarl.URL(gateway_url or DiscordWebSocket.DEFAULT_GATEWAY)
+        while True:
+            started = time.monotonic()
+            try:
+                await self._listen(await self._open(gateway))
+            except _OUTAGES as error:
+                if isinstance(error, discord.ConnectionClosed) and error.code in _REMEDIES:
+                    closed = f"Discord closed the connection with code {error.code}."
+                    raise CannotConnect(f"{closed} {_REMEDIES[error.code]}") from None
+            except Exception:
+                log.exception("Discord's gateway sent something unexpected")
+            if self._failed_opens == 1:
+                log.warning(
+                    "Discord's gateway did not answer at %s. Check the network, and "
+                    "DISCORD_GATEWAY_URL if it is set. Upcard keeps trying.",
+                    gateway,
+                )
+            if time.monotonic() - started > _STEADY_SECONDS:
+                self._backoff.failures = 0
+            await self._backoff.wait()
+
+    async def _open(self, gateway: yarl.URL) -> DiscordWebSocket:
+        last = self._socket if self._failed_opens < _RESUME_TRIES else None
+        try:
+            opening = self._resume(last) if last and last.session_id else self._identify(gateway)
+            self._socket = await opening
+        except Exception:
+            self._failed_opens += 1
+            raise
+        if self._failed_opens:
+            log.info("Discord's gateway answers again")
+        self._failed_opens = 0
+        return self._socket
+
+    async def _resume(self, last: DiscordWebSocket) -> DiscordWebSocket:
+        async with asyncio.timeout(_OPEN_SECONDS):
+            return await DiscordWebSocket.from_client(
+                self._client,
+                gateway=last.gateway,
+                shard_id=self._number,
+                resume=True,
+                session=last.session_id,
+                sequence=last.sequence,
+            )
+
+    async def _identify(self, gateway: yarl.URL) -> DiscordWebSocket:
+        async with self._door.lock, asyncio.timeout(_OPEN_SECONDS):
+            socket = await DiscordWebSocket.from_client(
+                self._client,
+                gateway=gateway,
+                shard_id=self._number,
+                initial=not self._door.was_used,
+            )
+            self._door.was_used = True
+            return socket
+
+    async def _listen(self, socket: DiscordWebSocket) -> None:
+        code = 4000  # This leaves the session open, to be resumed.
+        try:
+            while True:
+                await socket.poll_event()
+        except asyncio.CancelledError:
+            code = 1000
+            raise
+        finally:
+            self._went_down(self._number)
+            await socket.close(code)

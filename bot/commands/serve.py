@@ -18,7 +18,7 @@ from bot.platforms import check_chosen, make_connections
 from bot.settings import Settings, load_settings
 from bot.wiring import open_redis
 from core.chat.chat import Chat
-from core.chat.platform import CannotConnect
+from core.chat.platform import CannotConnect, Connection
 from core.house.house import House
 from core.house.meter import Meter
 
@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 SWITCH_SECONDS = 0.0002
 """While the workshop's thread runs, the loop waits this long after each of a click's system calls.
 At Python's own 5 ms, one picture would hold up every table."""
+QUIET_START_SECONDS = 5.0
+"""A start that takes longer is waiting out an outage, of which the log must tell."""
 
 
 def run() -> None:
@@ -47,6 +49,7 @@ class Service:
         self._hold = hold
         self._resources = AsyncExitStack()
         self._chats: list[Chat] = []
+        self._starting: set[str] = set()
         self._health: Health | None = None
         self._duties: list[asyncio.Task[None]] = []
         """Tasks that end only when the process cannot go on."""
@@ -76,20 +79,30 @@ class Service:
             await self._resources.enter_async_context(
                 self._health.serve(settings.upcard_health_host, settings.upcard_health_port)
             )
-        for connection in connections:
-            chat = Chat(house, connection)
-            self._chats.append(chat)
-            self._resources.push_async_callback(connection.close)
-            await connection.start(chat)
-            self._duties += map(asyncio.create_task, (chat.run(), connection.watch()))
         sys.setswitchinterval(SWITCH_SECONDS)
-        gc.freeze()  # Or each full collection would stop play to search the libraries.
-        self._hold.release()
-        platforms = ",".join(each.name for each in connections)
-        log.info("Ready", extra={"platforms": platforms, "store": settings.which_store})
-        ended, _ = await asyncio.wait(self._duties, return_when=asyncio.FIRST_COMPLETED)
-        ended.pop().result()
+        ready = {"platforms": ",".join(each.name for each in connections)}
+        ready["store"] = settings.which_store
+        for connection in connections:
+            self._chats.append(chat := Chat(house, connection))
+            self._resources.push_async_callback(connection.close)
+            self._starting.add(connection.name)
+            self._duties.append(asyncio.create_task(self._run(connection, chat, ready)))
+        timer = asyncio.get_running_loop().call_later(QUIET_START_SECONDS, self._hold.release)
+        self._resources.callback(timer.cancel)
+        await _first_to_end(self._duties)
         raise Failure("A connection ended for good. Start Upcard again.")
+
+    async def _run(self, connection: Connection, chat: Chat, ready: dict[str, str]) -> None:
+        """Each platform on its own, so that an outage of one holds up no other."""
+        await connection.start(chat)
+        gc.freeze()  # Or each full collection would stop play to search the libraries.
+        self._starting.remove(connection.name)
+        if not self._starting:
+            self._hold.release()
+            log.info("Ready", extra=ready)
+        duties = [*map(asyncio.create_task, (chat.run(), connection.watch()))]
+        self._duties += duties
+        await _first_to_end(duties)
 
     async def _wind_down(self) -> None:
         """Finish the actions in flight, while the platforms and the store are still there."""
@@ -99,6 +112,11 @@ class Service:
         for duty in self._duties:
             duty.cancel()
         await asyncio.gather(*self._duties, return_exceptions=True)
+
+
+async def _first_to_end(tasks: list[asyncio.Task[None]]) -> None:
+    ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    ended.pop().result()
 
 
 def _cancel_on_signal(task: asyncio.Task[None], resources: AsyncExitStack) -> None:

@@ -17,6 +17,7 @@ from tests.fakes.client import until
 from tests.fakes.discord.client import DiscordClient
 from tests.fakes.discord.server import FakeDiscord
 from tests.fakes.redis import DURABLE, HOST, RedisServer, free_port
+from tests.fakes.slack import fake_slack
 from tests.fakes.slack.server import FakeSlack
 from tests.program import UPCARD
 
@@ -60,7 +61,6 @@ def assert_one_message(output, advice):
         ({}, "Set DISCORD_TOKEN, or SLACK_BOT_TOKEN and SLACK_APP_TOKEN"),
         ({"SLACK_BOT_TOKEN": "xoxb-hunter2"}, "SLACK_APP_TOKEN is not set"),
         ({"SLACK_APP_TOKEN": "xapp-hunter2"}, "SLACK_BOT_TOKEN is not set"),
-        ({"DISCORD_TOKEN": "hunter2"}, "Check the network"),
         ({"DISCORD_TOKEN": "hunter2", "REDIS_URL": f"redis://:hunter2@{NOWHERE}"}, "REDIS_URL"),
         ({"DISCORD_TOKEN": "hunter2", "UPCARD_HEALTH_PORT": "hunter2"}, "UPCARD_HEALTH_PORT"),
     ],
@@ -88,6 +88,20 @@ async def test_a_wrong_token_gives_one_message_though_the_other_platform_started
     assert process.returncode == 1
     assert_one_message(output.decode(), "Discord refused DISCORD_TOKEN")
     assert not (tmp_path / "server.sock").exists()
+
+
+async def test_slack_plays_while_discord_is_away_and_discord_joins_later(redis, redis_url):
+    port = free_port()
+    async with FakeDiscord() as discord, fake_slack() as (slack, chat):
+        discord.gateway.outage = "503"
+        settings = {"REDIS_URL": redis_url, "UPCARD_HEALTH_PORT": str(port)}
+        async with serving(**discord.environment | slack.environment() | settings) as bot:
+            await until(lambda: len(slack.sockets) and discord.requests["gateway"], seconds=30)
+            assert "1,000 chips" in (await chat.type("p1", "balance")).text
+            async with aiohttp.request("GET", f"http://{HOST}:{port}/readyz") as response:
+                assert (response.status, await response.text()) == (503, "waiting for discord\n")
+            discord.gateway.outage = None
+            assert (await bot.stdout.readuntil(b"Ready")).count(b"gateway did not answer") == 1
 
 
 async def test_it_reports_its_health_and_finishes_a_bet_before_it_stops():

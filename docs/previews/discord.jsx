@@ -11,6 +11,7 @@ const SPAN = new RegExp(
     /\*\*(?<bold>.+?)\*\*/,
     /<:(?<emoji>\w+):\d+>/,
     /<(?<sigil>[@#])(?<id>\d+)>/,
+    /<\/(?<command>[-\w ]+):\d+>/,
     /<t:(?<time>\d+):(?<style>\w)>/,
     /(?<letter>.)/,
   ]
@@ -25,6 +26,7 @@ function spans(markdown, context) {
     if (span.bold) return <b>{spans(span.bold, context)}</b>;
     if (span.emoji) return <img className="emoji" src={context.emojis[span.emoji]} />;
     if (span.time) return <discord-time>{moment(span, context.now)}</discord-time>;
+    if (span.command) return <discord-mention type="slash">{span.command}</discord-mention>;
     if (!span.id) return span.escaped ?? span.underscore ?? span.letter;
     const type = span.sigil === "@" ? "user" : "channel";
     return <discord-mention type={type}>{context.payload.names[span.id]}</discord-mention>;

@@ -10,6 +10,7 @@ from random import Random
 
 CLICKS_PER_SECOND = 150
 _WAITED_FOR = re.compile(r"p\d+(?= to act)|(?<=Waiting for @)p\d+")
+_YET_TO_BET = re.compile(r"p\d+(?=\s+has not bet yet)")
 _HIT_CHANCE = 0.35
 
 
@@ -49,6 +50,8 @@ class Table:
             person, label = self._waited_for(), self._move()
         self.chat.click(person, self.shown, label)
         await self.redrawn(seconds)
+        while person in _YET_TO_BET.findall(self.shown.text):  # A round is posted before its bet.
+            await self.redrawn(seconds)
         return time.monotonic() - started
 
     async def play_round(self):

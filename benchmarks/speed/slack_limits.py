@@ -1,7 +1,6 @@
 """Twenty busy tables in one Slack workspace, under Slack's rate limits.
 
-People act on what they see, so a table that lags also plays more slowly. A turn's clock does not
-wait for them.
+People act on what they see, so a table that lags also plays more slowly.
 """
 
 import asyncio

@@ -2,10 +2,12 @@
 
 import asyncio
 import socket
+from unittest.mock import create_autospec
 
 import pytest
 
 from adapters.discord import connection, shard
+from core.chat.backoff import Backoff
 from core.chat.platform import Throttled
 from tests.adapters.discord.script import table
 from tests.fakes.client import until
@@ -51,7 +53,9 @@ async def test_a_start_outlasts_the_gateways_outage(offline, caplog, outage):
 
 @OUTAGES
 @pytest.mark.parametrize("resumable", [True, False])
-async def test_a_reconnect_outlasts_it_too(stage, outage, resumable):
+async def test_a_reconnect_outlasts_it_too(stage, monkeypatch, outage, resumable):
+    waits = create_autospec(Backoff.wait, side_effect=Backoff.wait)
+    monkeypatch.setattr(Backoff, "wait", waits)
     watching = asyncio.create_task(stage.bot.watch())
     stage.fake.gateway.outage = outage
     await stage.fake.gateway.drop(resumable=resumable)
@@ -62,6 +66,7 @@ async def test_a_reconnect_outlasts_it_too(stage, outage, resumable):
     await until(lambda: stage.bot.is_ready)
     assert (await stage.client.type("p1", "table")).text == "Done."
     assert not watching.done()
+    assert waits.call_count == stage.fake.requests["gateway"] - 1, "no try follows another at once"
 
 
 async def test_a_brief_global_limit_is_sat_out(stage):

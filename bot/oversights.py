@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 
 from bot.env_file import ENV_ENCODING, ENV_FILE
 
@@ -39,6 +40,8 @@ def find_oversights(known: Collection[str], given: Collection[str]) -> Iterator[
             if ENV_FILE.with_name(name).is_file():
                 remedy = "If it holds the settings, rename it to .env, with nothing after that."
                 yield Oversight(f"There is no .env here, and “{name}” is not read.", remedy)
+    else:
+        yield from _lost_values(known, given)
     in_file = dotenv_values(ENV_FILE, encoding=ENV_ENCODING)
     for name in {**in_file, **os.environ}:
         where = ".env" if name in in_file else "the environment"
@@ -46,8 +49,24 @@ def find_oversights(known: Collection[str], given: Collection[str]) -> Iterator[
         if advice := _advice_on(name.upper(), given):
             yield Oversight(text, advice)
         elif name in in_file and name.upper() not in known:
-            for meant in get_close_matches(name.upper(), known, n=1, cutoff=0.85):
+            for meant in get_close_matches(
+                name.upper().removeprefix("$ENV:"), known, n=1, cutoff=0.85
+            ):
                 yield Oversight(text, f"Did you mean {meant}?", meant not in given)
+
+
+def _lost_values(known: Collection[str], given: Collection[str]) -> Iterator[Oversight]:
+    """A value may be a token, so none is quoted."""
+    with ENV_FILE.open(encoding=ENV_ENCODING) as file:
+        lines = [(key.upper(), value) for key, value, _, _ in parse_stream(file) if key]
+    if any(value is None and name not in known for name, value in lines):
+        remedy = "Put each value on its name's line, as in DISCORD_TOKEN=value"
+        yield Oversight("A line of .env has no NAME= in front, and is ignored.", remedy)
+    last = dict(lines)
+    for name in dict.fromkeys(name for name, value in lines if value and not last[name]):
+        if name in known and name not in given:
+            text = f"{name} is in .env twice, and the last one, which counts, is empty."
+            yield Oversight(text, "Delete the empty one.")
 
 
 def _advice_on(name: str, given: Collection[str]) -> str | None:

@@ -3,7 +3,8 @@
 import unicodedata
 from collections.abc import Sequence
 
-_STYLE_MARKS = "*_~`"
+_STYLE_MARKS = "*_`"
+"""Not the tilde: what is struck out is not meant."""
 _MOST_MARKS = 16
 """Around one word: every style at once."""
 _LOOKALIKES = {

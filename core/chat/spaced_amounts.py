@@ -7,10 +7,12 @@ from core.chat.amounts import read_amount, read_number
 from core.chat.plain import plain
 
 _MOST_WORDS = 8
-_MORE_DIGITS = re.compile(r"(?:\d{3}(?:[,.'_]\d++)*+|[.,] ?\d++)[km]?[^\w\s]*+(?: |$)")
+_MORE_DIGITS = re.compile(r"(?:(?:0\d*+|\d{3})(?:[,.'_]\d++)*+|[.,] ?\d++)[km]?[^\w\s]*+(?: |$)")
 _MULTIPLIER = re.compile(
-    r"""(?: (?: and | a | of | half | quarter ) \ ){0,3}
-        (?: % | (?: [kmbgt] | kk | mm | [mbt]l?n | mio | mrd | cr | pct | per \ ? cent | dozen
+    r"""\(? (?: (?: and | a | of | half | quarter ) \ ){0,3}
+        (?: % | [十百千万萬亿億만억] | (?: тыс | млн | млрд | миллион | миллиард ) \w*+
+          | (?: [kmbgt] | kk | mm | [mbt]l?n | mio | mrd | cr | pct | per \ ? cent | dozen
+                  | millones | milh (?: ão | ões ) | tausend
                   | hundred | thou (?: sand )? | grand | lakh | lac | crore
                   | (?: m | b | tr | quadr ) ill? (?: i?on | iard )? (?: en? )? )
                 (?: '?s )? (?! [-'.&/]? \w ) )""",

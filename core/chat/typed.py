@@ -38,8 +38,8 @@ _OTHER_NAMES = {
     "accuracy": ("accurate",),
 }
 _WAYS_TO_START = ("deal", "start", "begin", "new", "sit")
-# The marks of code, unlike the others, may stand apart from their words.
-_ALL_CODE = re.compile(r"\A\s*+(`++)([^`]*+)\1\s*+\Z")
+# Marks of code may stand apart from their words. A tilde within a line strikes a word out.
+_ALL_MARKED = re.compile(r"\A\s*+(`++|~++)((?:(?!\1).)*+)\1\s*+\Z", re.DOTALL)
 
 
 def parse_line(
@@ -47,7 +47,7 @@ def parse_line(
 ) -> tuple[Command, dict[str, str]]:
     if len(text) > MAX_LETTERS:
         raise Declined(f"That is too long for a command: the limit is {MAX_LETTERS:,} characters.")
-    as_typed = _ALL_CODE.sub(r"\2", text).split()
+    as_typed = _ALL_MARKED.sub(r"\2", text).split()
     words = unstyled(as_typed)
     if words and key(words[0]) in (f"/{PLAYERS}", f"/{ADMINS}"):  # Pasted whole, from a reply.
         admin, words = key(words[0]) == f"/{ADMINS}", words[1:]
@@ -55,7 +55,8 @@ def parse_line(
     if not admin and words and key(words[0]) == "admin":
         admin, words = True, words[1:]
     words = words or ["help"]
-    if not admin and longest_amount(words):
+    # Not a word such as "all", which someone may type to see all the commands.
+    if not admin and longest_amount(words) and any(map(str.isdecimal, "".join(words[:2]))):
         words = ["join", *words]
     elif not admin:
         words[:1] = _SHORTHANDS.get(key(words[0]), words[:1])
@@ -99,7 +100,7 @@ def _unknown(words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool
     if not admin and first in ("yes", "y"):
         offers = Usage("insure"), ", ", Usage("even-money"), " or ", Usage("surrender")
         return Declined(problem, "To take an offer at the table, name it: ", *offers, ".")
-    if not admin and (first in _WAYS_TO_START or first[:1].isdecimal()):
+    if not admin and (first in _WAYS_TO_START or first[:1].isdecimal() or longest_amount(words)):
         then = " takes a seat and bets 50. The cards are dealt once the bets are in."
         return Declined(problem, Usage("join 50"), then)
     if guess := nearest(first, names if admin else [*names, *MOVE_KEYS]):

@@ -69,6 +69,8 @@ def _person_first(options: Sequence[Option], words: list[str]) -> list[str]:
     _check_whole(amount, rest)
     if key(rest[0]) in ("to", "from", "for"):
         rest = rest[1:]
+    if rest[1:] and rest[1][0].isdecimal():
+        raise Declined(f"{quoted(' '.join(words))} has a number on each side of the name.")
     return [rest[0], amount, *rest[1:]] if rest else []
 
 

@@ -25,7 +25,7 @@ from core.chat.words import Declined
         *((typed, 50) for typed in ("$50", "50$", "€ 50", "50 £", "＄５０", "50 chips")),
         *((typed, 1000) for typed in ("1’000", "1'000", "１，０００", "١٬٠٠٠", "१०००", "۱k")),
         *((typed, 1500) for typed in ("1,5k", "1,50 K", "$1.5k", "١٫٥k", "１．５ｋ")),
-        *((typed, 100) for typed in ("*100*", "`100`", "_~100~_", "**100**", "\u200f100\u200e")),
+        *((typed, 100) for typed in ("*100*", "`100`", "_*100*_", "**100**", "\u200f100\u200e")),
         ("1,500k", 1_500_000),
         *((typed, Fraction(1, 10)) for typed in ("10%", "10 %", "１０％", "١٠٪", "10 percent")),
         ("12,5%", Fraction(1, 8)),

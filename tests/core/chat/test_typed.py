@@ -66,12 +66,16 @@ def test_a_line_finds_its_command_and_options(line, path, values):
     [
         ("jion", Usage("join")),
         ("stnad", Usage("stand")),
-        *((line, Usage("join 50")) for line in ("deal", "Start game", "deal me in", "1.000")),
+        *(
+            (line, Usage("join 50"))
+            for line in ("all", "max", "deal", "Start game", "deal me in", "1.000")
+        ),
         ("admin grant @p1 5", Usage("chips grant", admin=True)),
         ("Yes", Usage("insure")),
         ("xyzzy", Usage("help")),
         ("me", " comes break, phrase or forget."),
         ("bet", Usage("bet AMOUNT [pairs] [21-plus-3]")),
+        ("give 5 @p2 100", "“5 @p2 100” has a number on each side of the name."),
         ("give 50 to", "The person is missing. Type "),
         ("join 10 20", Usage("join [bet]")),
         ("x" * 1001, "That is too long for a command: the limit is 1,000 characters."),
@@ -122,7 +126,8 @@ def test_two_ways_to_type_it_mean_the_same(typed, meant):
         ("bet $ 5 10 % 1,5 k", ["$ 5", "10 %", "1,5 k"]),
         ("bet 1,000 500", ["1,000", "500"]),
         ("bet 10 pairs 500", ["10", "500"]),
-        ("all in", ["all in"]),
+        ("1 000", ["1 000"]),
+        ("bet ~200~ 100", ["~200~", "100"]),
         ("insure 1 500", ["1 500"]),
         ("give max 50", ["max", "50"]),
         ("give max all", ["max", "all"]),
@@ -154,6 +159,7 @@ def test_any_space_leaves_two_numbers_in_doubt():
         *(f"5 {word}" for word in ("hundred", "thousand", "billion", "trillion", "Millionen")),
         *("2 Million for luck", "5 mil.", "5 *mil*", "5 mil, sorry", "$5 mil", "5k million"),
         *("5 500", "5 500k", "5 ٥٠٠", "1 .5k", "5 000 500", "10 %", "10 per cent"),
+        *("5 00", "5 0000", "5 (million)", "5 万", "5 тысяч", "5 millones"),
         *("half a million", "2 and a half grand"),
     ],
 )

@@ -65,6 +65,7 @@ _FAILURES: dict[int, type[Undelivered]] = {
     50083: MessageGone,  # archived thread
     160005: MessageGone,  # locked thread
     200000: Blocked,
+    400001: BodyRefused,  # no uploads in this server
 }
 
 
@@ -74,7 +75,9 @@ async def bounded(request: Awaitable[T]) -> T:
         async with asyncio.timeout(REQUEST_SECONDS):
             return await request
     except discord.HTTPException as error:
-        raise _FAILURES.get(error.code, Undelivered)(f"Discord answered {error}") from None
+        # Each 403 counts towards a ban, so one with a new code is not tried again either.
+        otherwise = ChannelClosed if error.status == 403 else Undelivered
+        raise _FAILURES.get(error.code, otherwise)(f"Discord answered {error}") from None
     except (aiohttp.ClientError, OSError) as error:
         raise Undelivered(f"Discord did not answer ({type(error).__name__})") from None
 

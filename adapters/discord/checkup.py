@@ -4,19 +4,22 @@ from collections.abc import Iterator, Sequence
 
 import discord
 
-from adapters.discord.api import bounded
+from adapters.discord.api import NAME, bounded
 from adapters.discord.gateway import quieten_library
 from adapters.discord.login import PERMISSIONS, invite_link, log_in
 from adapters.discord.registration import is_up_to_date
+from adapters.discord.throttle import Throttle, TryAgain
 from core.chat.command import Command
 from core.chat.platform import CannotConnect, Finding, Undelivered
+from core.house.meter import Meter
 
 
 async def check(
     token: str, commands: Sequence[Command], api_url: str | None = None
 ) -> list[Finding]:
     quieten_library()
-    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+    intents, trace = discord.Intents(guilds=True), Throttle(NAME, Meter()).trace
+    async with discord.Client(intents=intents, http_trace=trace) as client:
         try:
             await log_in(client, token, api_url)
         except CannotConnect as error:
@@ -72,7 +75,7 @@ async def _check_commands(
 ) -> Finding:
     try:
         registered = await bounded(client.http.get_global_commands(application_id))
-    except Undelivered as error:
+    except (Undelivered, TryAgain) as error:
         return Finding(f"Could not list the slash commands: {error}.", "Try again in a minute.")
     if is_up_to_date([dict(each) for each in registered], commands):
         return Finding("The slash commands are up to date.")

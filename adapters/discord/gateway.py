@@ -81,7 +81,7 @@ class Gateway(discord.Client):
         """Nothing connects until they are run."""
         door = Door()
         own = sorted(self._own_shards)
-        return [Shard(self, number, door, self._live_shards.discard) for number in own]
+        return [Shard(self, number, door, self._live_shards) for number in own]
 
     def _reap(self, task: asyncio.Task[None]) -> None:
         self.in_flight.discard(task)

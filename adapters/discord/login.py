@@ -1,13 +1,14 @@
 """Logging in, and the link that brings the bot to a server."""
 
 import asyncio
+from json import JSONDecodeError
 
 import aiohttp
 import discord
 from discord.http import Route
 
 from adapters.discord.throttle import TryAgain
-from core.chat.platform import CannotConnect, Undelivered
+from core.chat.platform import CannotConnect, Throttled
 
 LOGIN_SECONDS = 8.0
 PERMISSIONS = discord.Permissions(
@@ -21,6 +22,9 @@ TOKEN_REFUSED = (
     "Discord refused DISCORD_TOKEN. Copy a new one from the Bot page of your application "
     "at https://discord.com/developers/applications."
 )
+_LIMITED = "Discord is limiting this bot, or has banned this address for a while. It will pass."
+_GARBLED = (TypeError, JSONDecodeError)
+"""What the library raises at a proxy's own page, and at an answer that is cut short."""
 
 
 class OutOfReach(CannotConnect):
@@ -35,8 +39,9 @@ async def log_in(client: discord.Client, token: str, api_url: str | None) -> Non
             await client.login(token)
     except (discord.NotFound, aiohttp.InvalidURL):
         raise CannotConnect(f"{Route.BASE} is not Discord's API. Check DISCORD_API_URL.") from None
-    # The library raises a TypeError when a proxy answers with a page of its own.
-    except (discord.HTTPException, aiohttp.ClientError, OSError, TypeError, Undelivered, TryAgain):
+    except (Throttled, TryAgain):
+        raise OutOfReach(_LIMITED) from None
+    except (discord.HTTPException, aiohttp.ClientError, OSError, *_GARBLED):
         raise OutOfReach(
             f"Discord's API did not answer at {Route.BASE}. "
             "Check the network, and DISCORD_API_URL if it is set."

@@ -27,22 +27,27 @@ class Names:
         self._api = api
         self._book = listener if isinstance(listener, NameBook) else None
         self._looked_up: TTLCache[str, str] = TTLCache(1000, 3600)
+        self._unanswered: TTLCache[str, bool] = TTLCache(1000, 60)
 
     async def for_message(self, server: Server, message: Message) -> dict[str, str]:
         if not (self._book and (people := _people_in(message))):
             return {}
         names = dict(await self._book.names_of(server, people))
         if strangers := people - names.keys():
-            new = [each for each in strangers if each not in self._looked_up][:_MOST_LOOKUPS]
+            asked = self._looked_up, self._unanswered
+            new = [each for each in strangers if not any(each in cache for cache in asked)]
             with suppress(TimeoutError):
                 async with asyncio.timeout(LOOKUP_SECONDS):
-                    await asyncio.gather(*map(self._look_up, new))
+                    await asyncio.gather(*map(self._look_up, new[:_MOST_LOOKUPS]))
             names |= {each: self._looked_up.get(each, "") for each in strangers}
         return names
 
     async def _look_up(self, person: str) -> None:
-        with suppress(Undelivered):
+        try:
             user = await self._api.user(person)
+        except Undelivered:
+            self._unanswered[person] = True
+        else:
             self._looked_up[person] = _display_name(user, {}) if user else ""
 
 

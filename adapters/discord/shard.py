@@ -6,7 +6,6 @@ The library's own loops give up on some failures, and repeat others with no paus
 import asyncio
 import logging
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import aiohttp
@@ -15,7 +14,7 @@ import yarl
 from discord.gateway import DiscordWebSocket, ReconnectWebSocket
 
 from core.chat.backoff import Backoff
-from core.chat.platform import CannotConnect, Undelivered
+from core.chat.platform import CannotConnect, Throttled
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +31,11 @@ _CHECK_SHARDS = "Check the shard settings: a shard holds at most 2,500 servers."
 _UPGRADE = "Discord has changed, so upgrade Upcard."
 _REMEDIES = {4004: "Check DISCORD_TOKEN.", 4010: _CHECK_SHARDS, 4011: _CHECK_SHARDS}
 _REMEDIES |= dict.fromkeys((4012, 4013, 4014), _UPGRADE)
-_OUTAGES = (ReconnectWebSocket, discord.ConnectionClosed, aiohttp.ClientError, OSError, Undelivered)
+_AWAY = (
+    "Discord's gateway did not answer at %s. "
+    "Check the network, and DISCORD_GATEWAY_URL if it is set. Upcard keeps trying."
+)
+_OUTAGES = (ReconnectWebSocket, discord.ConnectionClosed, aiohttp.ClientError, OSError)
 
 
 @dataclass
@@ -44,52 +47,44 @@ class Door:
 
 
 class Shard:
-    def __init__(
-        self, client: discord.Client, number: int, door: Door, went_down: Callable[[int], None]
-    ) -> None:
+    def __init__(self, client: discord.Client, number: int, door: Door, live: set[int]) -> None:
+        """The gateway adds it to `live` once Discord has accepted its session."""
         self._client = client
         self._number = number
         self._door = door
-        self._went_down = went_down
+        self._live = live
         self._backoff = Backoff(RETRY_SECONDS, _LONGEST_RETRY_SECONDS)
         self._socket: DiscordWebSocket | None = None
-        self._failed_opens = 0
+        self._tries = 0
+        """Since it was last live."""
 
     async def run(self, gateway_url: str | None) -> None:
         """Until it is cancelled, or Discord refuses the token or the settings."""
         gateway = yarl.URL(gateway_url or DiscordWebSocket.DEFAULT_GATEWAY)
         while True:
             started = time.monotonic()
+            self._tries += 1
             try:
-                await self._listen(await self._open(gateway))
+                self._socket = await self._open(gateway)
+                await self._listen(self._socket)
+            except Throttled:
+                self._tries -= 1  # Nothing was sent.
             except _OUTAGES as error:
                 if isinstance(error, discord.ConnectionClosed) and error.code in _REMEDIES:
                     closed = f"Discord closed the connection with code {error.code}."
                     raise CannotConnect(f"{closed} {_REMEDIES[error.code]}") from None
+                if self._tries == 1:
+                    log.warning(_AWAY, gateway)
             except Exception:
                 log.exception("Discord's gateway sent something unexpected")
-            if self._failed_opens == 1:
-                log.warning(
-                    "Discord's gateway did not answer at %s. Check the network, and "
-                    "DISCORD_GATEWAY_URL if it is set. Upcard keeps trying.",
-                    gateway,
-                )
             if time.monotonic() - started > _STEADY_SECONDS:
                 self._backoff.failures = 0
             await self._backoff.wait()
 
     async def _open(self, gateway: yarl.URL) -> DiscordWebSocket:
-        last = self._socket if self._failed_opens < _RESUME_TRIES else None
-        try:
-            opening = self._resume(last) if last and last.session_id else self._identify(gateway)
-            self._socket = await opening
-        except Exception:
-            self._failed_opens += 1
-            raise
-        if self._failed_opens:
-            log.info("Discord's gateway answers again")
-        self._failed_opens = 0
-        return self._socket
+        if self._socket and self._socket.session_id and self._tries <= _RESUME_TRIES:
+            return await self._resume(self._socket)
+        return await self._identify(gateway)
 
     async def _resume(self, last: DiscordWebSocket) -> DiscordWebSocket:
         async with asyncio.timeout(_OPEN_SECONDS):
@@ -116,11 +111,16 @@ class Shard:
     async def _listen(self, socket: DiscordWebSocket) -> None:
         code = 4000  # This leaves the session open, to be resumed.
         try:
+            while self._number not in self._live:
+                await socket.poll_event()
+            if self._tries > 1:
+                log.info("Discord's gateway answers again")
+            self._tries = 0
             while True:
                 await socket.poll_event()
         except asyncio.CancelledError:
             code = 1000
             raise
         finally:
-            self._went_down(self._number)
+            self._live.discard(self._number)
             await socket.close(code)

@@ -86,7 +86,7 @@ class Throttle:
         seconds = float(body["retry_after"])
         if body.get("global") and is_as_bot:
             self._limit_bot(seconds)
-            raise TryAgain
+            raise TryAgain("Discord limits the whole bot")
         if seconds > PATIENCE_SECONDS:
             until = time.monotonic() + seconds
             self._routes_limited_until[request.method, request.url.path] = until

@@ -1,7 +1,6 @@
 """One command, click or submitted form, and Slack's ways to answer it."""
 
 import asyncio
-import time
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -22,8 +21,6 @@ PRIVATE = {"response_type": "ephemeral", "replace_original": False}
 USES_FOR_ANSWERS = 2
 LONGEST_ERROR = 1500
 """A letter may take twelve bytes as JSON, and a form's error must fit an acknowledgement."""
-FRESH_SECONDS = 60
-"""A message this new vouches for the channel. To prove every bet would use up `chat.update`."""
 
 
 class SlackInteraction:
@@ -41,7 +38,7 @@ class SlackInteraction:
         self.place = Place(workspace.server, origin.channel)
         self.person = person
         self.message_id = origin.message_id
-        self.can_post = True if _is_fresh_post(origin) else None
+        self.can_post: bool | None = None
         self.acknowledgement: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
         self._workspace = workspace
         self._origin = origin
@@ -150,8 +147,3 @@ class SlackInteraction:
         origin = self._origin
         if origin.is_public and origin.message_id:
             self._workspace.edits.withdraw(origin.channel, origin.message_id, origin.url)
-
-
-def _is_fresh_post(origin: Origin) -> bool:
-    """A message's id is the time at which it was posted. A private one can appear anywhere."""
-    return origin.is_public and time.time() - float(origin.message_id or 0) < FRESH_SECONDS

@@ -13,7 +13,7 @@ from core.game.refusals import Refusal
 from core.game.rules import Rules
 from core.house.changes import Change
 from core.house.config import Config
-from core.house.desk import Request
+from core.house.desk import NO_ROUND, Request
 from core.house.house import House
 from core.house.place import Place, Server
 from core.house.planning import Played
@@ -51,7 +51,8 @@ class Call:
 
     @property
     def request(self) -> Request:
-        return Request(self.interaction.id, self.place, self.person, self.names)
+        """It deals no round. The painter does, once it has drawn one."""
+        return Request(self.interaction.id, self.place, self.person, self.names, NO_ROUND)
 
     async def config(self) -> Config:
         return await self.house.books.config(self.server)

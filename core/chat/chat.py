@@ -155,6 +155,7 @@ class Chat:
         except Refusal as refusal:
             self._house.meter.refused(self._platform.name, type(refusal).__name__)
             field = refusal.field if isinstance(refusal, Declined) else None
+            await self._painter.catch_up(interaction)
             await interaction.refuse(Message([Text(await self._why(refusal, interaction))]), field)
         except ServerPaused:
             await interaction.refuse(_PAUSED)

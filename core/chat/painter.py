@@ -3,6 +3,8 @@
 Every draw is followed by a check that it was of the newest version, so whichever lands last is
 put right. The store knows of each draw that is under way, and keeps the table's timer short until
 all have passed that check, so a crash or a time-out is put right too.
+
+Only trying tells whether a table can be shown, so a round is dealt here, just after it is drawn.
 """
 
 import asyncio
@@ -11,11 +13,11 @@ import secrets
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
-from hashlib import sha256
 
 from cachetools import LRUCache
 
 from core.chat.past_results import PastResults
+from core.chat.pings import Pings, post_key
 from core.chat.platform import (
     ChannelClosed,
     Interaction,
@@ -24,9 +26,8 @@ from core.chat.platform import (
     Throttled,
     Undelivered,
 )
-from core.chat.table_buttons import encode_decision
-from core.chat.table_message import ping_message, table_message
-from core.game.actions import Close
+from core.chat.table_message import table_message
+from core.game.actions import Action, Close, RestartClock, Tick
 from core.game.seats import is_bot
 from core.game.view import RoundView
 from core.house.desk import Request
@@ -42,6 +43,7 @@ MAX_PENDING = 1000
 """Tables waiting to be drawn. Any more are left to their timers."""
 _MAX_MERGED = 64
 _A_WAIT_SECONDS = 0.01
+_TRIES_BEFORE_REPOST = 4
 
 
 @dataclass
@@ -67,13 +69,15 @@ class Painter:
         self._tables = house.store.tables
         self._platform = platform
         self._redraws: dict[Place, _Redraw] = {}
-        self._failed: LRUCache[Place, bool] = LRUCache(10 * MAX_PENDING)
+        self._failures: LRUCache[Place, int] = LRUCache(10 * MAX_PENDING)
+        """How many of a table's redraws have failed in a row."""
+        self._pings = Pings(self._tables, platform)
         self._past_results = PastResults(platform)
         self._waking: dict[Place, asyncio.Task[None]] = {}
 
     async def show(self, played: Played, interaction: Interaction | None = None) -> None:
         """Draw a change: as the answer to a click on the table, or else in the background."""
-        table, past = played.table, self._past_results.follow(played)
+        table, past = played.table, self._past_results.follow(played, self._house.clock())
         place, round_ = table.place, table.view.round
         if round_ and any(map(is_bot, table.waiting_for)) and place not in self._waking:
             self._waking[place] = asyncio.create_task(self._show_bots(place, round_))
@@ -86,10 +90,19 @@ class Painter:
                 await interaction.replace(table_message(table))
                 if await self._confirm(table, [played.draw]):
                     return
-        except (Undelivered, StoreUnavailable):
+        except (Undelivered, StoreUnavailable, Busy):
             self.redraw(place)  # The failed draw may land yet, so it stays under way.
         else:
-            self.redraw(place, instead_of=played.draw)
+            if played.draw or place not in self._redraws:
+                self.redraw(place, instead_of=played.draw)
+
+    async def catch_up(self, interaction: Interaction) -> None:
+        """A refused click can still draw a table that the bot by itself cannot."""
+        if interaction.message_id and self.has_failed(interaction.place):
+            with suppress(Undelivered, StoreUnavailable, UnreadableTable):
+                table = await self._house.tables.look(interaction.place)
+                if table and table.is_shown_in(interaction.message_id):
+                    await interaction.replace(table_message(table))
 
     def redraw(self, place: Place, *, repost: bool = False, instead_of: str = "") -> None:
         """Calls are merged: one task a table draws whatever is newest when its turn comes."""
@@ -109,11 +122,13 @@ class Painter:
         is_swamped = len(self._redraws) >= MAX_PENDING
         return Undelivered("too many tables are waiting to be drawn") if is_swamped else None
 
-    def is_behind(self, place: Place) -> bool:
-        """Whether the table's last redraw failed, or is stuck in a queue."""
+    def has_failed(self, place: Place) -> bool:
+        return place in self._failures
+
+    def is_late(self, place: Place) -> bool:
+        """Whether the table's redraw has been under way for long, as in a platform's queue."""
         redraw = self._redraws.get(place)
-        is_stuck = redraw and redraw.waiting_since + REDRAW_SECONDS <= self._house.clock()
-        return bool(is_stuck) or place in self._failed
+        return bool(redraw and redraw.waiting_since + REDRAW_SECONDS <= self._house.clock())
 
     async def finish(self) -> None:
         while tasks := [
@@ -137,12 +152,15 @@ class Painter:
     async def _paint(self, place: Place) -> Undelivered | None:
         """After a failure the table's timer is still set, and a sweeper tries again."""
         redraw = self._redraws[place]
+        # The platform may object to that one message.
+        redraw.repost |= (self._failures.get(place, 0) + 1) % _TRIES_BEFORE_REPOST == 0
         try:
             while not await self._draw_newest(place, redraw) or redraw.again:
                 redraw.waiting_since = self._house.clock()
         except Exception as error:
-            _log_failure("A redraw failed", place, error)
-            self._failed[place] = True
+            if not self.has_failed(place):
+                _log_failure("A redraw failed, and is tried again", place, error)
+            self._failures[place] = self._failures.get(place, 0) + 1
             return redraw.failure or (error if isinstance(error, Undelivered) else Undelivered())
         finally:
             del self._redraws[place]
@@ -151,18 +169,29 @@ class Painter:
     async def _draw_newest(self, place: Place, redraw: _Redraw) -> bool:
         if (table := await self._look(place, redraw)) is None:
             return await self._tables.mark_drawn(place, redraw.draws, 0, None)
+        is_reposting = table.has_message and redraw.repost
         try:
             if table.has_message and not redraw.repost and await self._had_to_wait(table):
+                await self._make_up_for_wait(table, redraw)
                 table = await self._look(place, redraw) or table
             return await self._draw(table, redraw)
         except ChannelClosed as closed:
             redraw.failure = redraw.failure or closed
+            if is_reposting and not self.has_failed(place):
+                return False  # The message that it has may still take edits.
             return await self._give_up(table, redraw)
 
     async def _had_to_wait(self, table: Snapshot) -> bool:
         started = (time := asyncio.get_running_loop().time)()
         await self._platform.pace(table.place, table.posted.message_id)
         return time() - started > _A_WAIT_SECONDS
+
+    async def _make_up_for_wait(self, table: Snapshot, redraw: _Redraw) -> None:
+        """A clock that has reached half-time, or its end, was seen before this wait."""
+        view = table.view
+        is_fresh = not view.nudged and (view.deadline or 0) > redraw.waiting_since
+        if is_fresh and self.is_late(table.place):
+            await self._act(table.place, RestartClock(self._house.clock()), redraw)
 
     async def _draw(self, table: Snapshot, redraw: _Redraw) -> bool:
         if table.has_message and (table.view.is_closed or not redraw.repost):
@@ -181,7 +210,9 @@ class Painter:
 
     async def _post(self, table: Snapshot, redraw: _Redraw) -> bool:
         place, old = table.place, table.posted
-        message_id = await self._platform.post(place, table_message(table), _key(table, "table"))
+        message_id = await self._platform.post(
+            place, table_message(table), post_key(table, "table")
+        )
         new = old._replace(round=table.view.round_number, message_id=message_id)
         if not await self._tables.swap_posted(place, old, new):
             # Another process got there first, perhaps with this very message.
@@ -194,29 +225,14 @@ class Painter:
 
     async def _confirm(self, table: Snapshot, draws: list[str]) -> bool:
         """Whether what was just drawn is still the newest."""
-        self._failed.pop(table.place, None)
-        if not await self._update_ping(table):
+        self._failures.pop(table.place, None)
+        if table.is_deal_due(self._house.clock()):
+            request = Request.by_house(table.place, table.view.round_number)
+            await self.show(await self._house.tables.act(request, Tick()))
+            return False
+        if not await self._pings.update(table):
             return False
         return await self._tables.mark_drawn(table.place, draws, table.version, table.due_at)
-
-    async def _update_ping(self, table: Snapshot) -> bool:
-        place, view, old = table.place, table.view, table.posted
-        wanted = encode_decision(view.decision) if table.people_to_ping else ""
-        if old.ping_for == wanted:
-            return True
-        # Claimed before it is sent, so that nobody is pinged twice.
-        claimed = old._replace(ping_for=wanted, ping_id="")
-        if not await self._tables.swap_posted(place, old, claimed):
-            return False
-        if old.ping_id:
-            await self._delete(place, old.ping_id)
-        if wanted:
-            ping_id = await self._platform.post(place, ping_message(table), _key(table, "ping"))
-            if not await self._tables.swap_posted(
-                place, claimed, claimed._replace(ping_id=ping_id)
-            ):
-                await self._delete(place, ping_id)
-        return True
 
     async def _delete(self, place: Place, message_id: str) -> None:
         with suppress(Undelivered):
@@ -227,20 +243,20 @@ class Painter:
         if table.view.is_closed:
             return await self._tables.mark_drawn(table.place, redraw.draws, table.version, None)
         with suppress(NoTable, TableSetAside):
-            request = Request(secrets.token_hex(8), table.place)
-            redraw.merged.append((await self._house.tables.act(request, Close())).draw)
+            await self._act(table.place, Close(), redraw)
+            log.info("A table is closed, since the bot is barred", extra=_where(table.place))
         return False  # The bot may be let back in by now, so the closed table gets one try.
+
+    async def _act(self, place: Place, action: Action, redraw: _Redraw) -> None:
+        redraw.merged.append((await self._house.tables.act(Request.by_house(place), action)).draw)
 
 
 def _log_failure(what: str, place: Place, error: Exception) -> None:
     if isinstance(error, Throttled):
         return
     is_bug = not isinstance(error, Undelivered | Busy | StoreUnavailable | UnreadableTable)
-    where = {"server": str(place.server), "channel": place.channel}
-    log.warning("%s: %r", what, error, exc_info=is_bug, extra=where)
+    log.warning("%s: %r", what, error, exc_info=is_bug, extra=_where(place))
 
 
-def _key(table: Snapshot, kind: str) -> str:
-    """The same whenever the same thing is posted in place of the same message."""
-    facts = kind, table.view.decision.table, table.version, table.posted
-    return sha256(repr(facts).encode()).hexdigest()[:24]
+def _where(place: Place) -> dict[str, str]:
+    return {"server": str(place.server), "channel": place.channel}

@@ -24,7 +24,7 @@ class PastResults:
         self._platform = platform
         self._with_buttons: LRUCache[Place, Snapshot] = LRUCache(_MOST)
 
-    def follow(self, played: Played) -> Snapshot | None:
+    def follow(self, played: Played, now: float) -> Snapshot | None:
         """The result whose buttons go with this change, if any."""
         place, view = played.table.place, played.table.view
         if (past := played.left_behind) and past.has_message:
@@ -33,7 +33,8 @@ class PastResults:
             ):  # Another process dealt the round after it.
                 self.tidy(earlier)
             self._with_buttons[place] = past
-        return self._with_buttons.pop(place, None) if view.round or view.is_closed else None
+        are_bets_over = view.round or view.is_closed or played.table.is_deal_due(now)
+        return self._with_buttons.pop(place, None) if are_bets_over else None
 
     def tidy(self, past: Snapshot) -> None:
         if len(self.edits) < _MOST:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import secrets
 from contextlib import suppress
 
 from core.chat.painter import Painter
@@ -20,6 +19,8 @@ SWEEP_SECONDS = 0.5
 CLAIM_SECONDS = 5
 OUTAGE_SECONDS = 10
 """A deadline found this late was missed by the bot, so it is not held against the player."""
+_BLIP_SECONDS = 3
+"""A connection that is back this soon has missed no click."""
 _AT_ONCE = 8
 
 
@@ -30,6 +31,8 @@ class Sweeper:
         self._painter = painter
         self._awake_since = house.clock()
         self._unserved: set[Place] = set()
+        self._away_since: float | None = None
+        self._back_at = 0.0
 
     async def run(self) -> None:
         self._awake_since = self._house.clock()
@@ -38,6 +41,7 @@ class Sweeper:
             await asyncio.sleep(SWEEP_SECONDS)
 
     async def sweep(self) -> None:
+        self._watch_connection()
         try:
             due = await self._house.store.tables.due(self._platform.name, self._house.clock())
         except StoreUnavailable:
@@ -58,10 +62,10 @@ class Sweeper:
         house, now = self._house, self._house.clock()
         try:
             due_at = await house.store.tables.claim(place, now, now + CLAIM_SECONDS)
-            if due_at is not None:
+            if due_at is not None and not self._painter.is_late(place):
                 house.meter.fired_timer(now - due_at)
-                request, action = Request(secrets.token_hex(8), place), await self._due(place, now)
-                await self._painter.show(await house.tables.act(request, action))
+                action = await self._due(place, now)
+                await self._painter.show(await house.tables.act(Request.by_house(place), action))
         except (Busy, ServerPaused):
             pass  # The claim runs out, and the timer fires again.
         except StoreUnavailable:
@@ -70,11 +74,22 @@ class Sweeper:
             where = {"server": str(place.server), "channel": place.channel}
             log.exception("A timer failed", extra=where)
 
+    def _watch_connection(self) -> None:
+        now = self._house.clock()
+        if not getattr(self._platform, "is_ready", True):
+            self._away_since = self._away_since or now
+        elif self._away_since:
+            if now - self._away_since > _BLIP_SECONDS:
+                self._back_at = now
+            self._away_since = None
+
     async def _due(self, place: Place, now: float) -> Tick | RestartClock:
         """No clock runs down while people cannot see it, or cannot be heard."""
-        if place in self._unserved or self._painter.is_behind(place):
+        is_cut_off = place in self._unserved or self._painter.has_failed(place)
+        usable_since = now if is_cut_off else self._back_at
+        if usable_since:
             with suppress(UnreadableTable):  # A tick sets it aside.
                 table = await self._house.tables.look(place)
-                if table and table.view.deadline is not None:
-                    return RestartClock(now)
+                if table and table.waiting_since is not None and table.waiting_since < usable_since:
+                    return RestartClock(usable_since)
         return Tick(max(self._awake_since, now - OUTAGE_SECONDS))

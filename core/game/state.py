@@ -34,6 +34,8 @@ class TableState:
     """Half of that time is used, and whoever is holding things up should hear of it."""
     strikes_away: dict[str, int] = field(default_factory=dict)
     """Those of people who have got up, which they find again when they sit down."""
+    is_change_new: bool = False
+    """The deal fell due as the rules changed, so its round must announce them."""
 
     @classmethod
     def new(cls, table_id: str, rules: Rules, cards: CardSource) -> "TableState":

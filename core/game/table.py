@@ -23,11 +23,18 @@ from core.game.state import IDLE_SECONDS, TableState
 
 class Table:
     def __init__(
-        self, state: TableState, cards: CardSource, dealer_rule: DealerRule = draws_to_17
+        self,
+        state: TableState,
+        cards: CardSource,
+        dealer_rule: DealerRule = draws_to_17,
+        *,
+        shown_round: int | None = None,
     ) -> None:
+        """With `shown_round`, no other round is dealt: one that is due waits for a later `Tick`."""
         self.state = state
         self._cards = cards
         self._dealer_rule = dealer_rule
+        self._shown_round = shown_round
         self._events: list[Event] = []
         self._now = 0.0
         self._rules_changed_at: float | None = None
@@ -164,6 +171,9 @@ class Table:
             return
         if state.round:
             state.open_next_round()
+        state.is_change_new |= self._rules_changed_at == self._now
+        if self._shown_round not in (None, state.round_number):
+            return
         contribution = " ".join([seat.contribution for seat in state.seats if seat.contribution])
         spots = self._seating.deal_in()
         if state.shoe.is_spent(state.rules) or state.shoe.is_short_for(len(spots)):
@@ -172,9 +182,9 @@ class Table:
         if not state.shoe.order:
             round_.contribution = contribution
             state.shoe.shuffle(self._cards, contribution, state.round_number)
-        if self._rules_changed_at == self._now:
+        if state.is_change_new:
             round_.former_rules = state.former_rules
-        state.former_rules = None
+        state.former_rules, state.is_change_new = None, False
         self._dealer(round_).deal()
         self._restart_clock()
         self._follow(round_)

@@ -8,12 +8,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from core.game.actions import Close
+from core.game.shuffle import FairCards
 from core.game.table import Table
 from core.game.view import view_of
 from core.house.ledger import LEDGER_LINES, LedgerLine
 from core.house.person import Person
 from core.house.place import Place, Server
-from core.house.planning import PROPS, people_stakes
+from core.house.planning import people_stakes
 from core.house.store import BookedTable, Holdings, Store, UnreadableLedger
 
 
@@ -89,7 +90,7 @@ def _check_table(table: BookedTable) -> Iterator[str]:
         lying = people_stakes(state)
         # As its timers would in the end. The state is the audit's own copy.
         view_of(state)
-        Table(state, PROPS).apply(Close(), state.due_at or 0)
+        Table(state, FairCards(random_bytes=bytes)).apply(Close(), state.due_at or 0)
     except Exception as error:
         yield f"cannot be played out ({type(error).__name__})"
         return

@@ -1,5 +1,6 @@
 """Changes to a server that need no table: read, decide, commit, and try again on a conflict."""
 
+import secrets
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
@@ -12,6 +13,8 @@ from core.house.store import Conflict, ServerPaused, Store
 T = TypeVar("T")
 Clock = Callable[[], float]
 
+NO_ROUND = 0
+
 
 class Request(NamedTuple):
     """Who asks, and where. The same id is never committed twice."""
@@ -21,6 +24,12 @@ class Request(NamedTuple):
     person: str = ""
     names: Mapping[str, str] = {}
     """The display names that came with it."""
+    shown_round: int | None = None
+    """The only round that it may deal, which people have just been shown. With None, any."""
+
+    @classmethod
+    def by_house(cls, place: Place, shown_round: int = NO_ROUND) -> "Request":
+        return cls(secrets.token_hex(8), place, shown_round=shown_round)
 
     def part(self, name: str) -> "Request":
         """For one of several commits that serve the same request."""

@@ -9,7 +9,7 @@ from core.game.actions import Action, ChangeRules, PlaceBet, RestartClock, TakeH
 from core.game.events import Event, RoundEnded, ShoeRetired
 from core.game.rules import Rules
 from core.game.seats import is_bot
-from core.game.shuffle import CardSource, FairCards
+from core.game.shuffle import CardSource
 from core.game.state import TableState
 from core.game.table import Table
 from core.game.view import TableView, view_of
@@ -21,9 +21,6 @@ from core.house.place import Place
 from core.house.results import results_of
 from core.house.store import REDRAW_SECONDS, Loaded, Posted, StoredTable
 
-PROPS = FairCards(random_bytes=bytes)
-"""Cards for a rehearsal, which must take nothing from the real source."""
-
 
 class Snapshot(NamedTuple):
     """All that it takes to draw a table."""
@@ -34,6 +31,7 @@ class Snapshot(NamedTuple):
     due_at: float | None
     posted: Posted
     balances: Mapping[str, int]
+    waiting_since: float | None = None
 
     @property
     def has_message(self) -> bool:
@@ -42,6 +40,11 @@ class Snapshot(NamedTuple):
 
     def is_shown_in(self, message_id: str | None) -> bool:
         return self.has_message and self.posted.message_id == message_id
+
+    def is_deal_due(self, now: float) -> bool:
+        """The bets are in, and the round waits only to be shown."""
+        deadline = self.view.deadline
+        return self.view.round is None and deadline is not None and deadline <= now
 
     @property
     def waiting_for(self) -> list[str]:
@@ -72,12 +75,14 @@ class Planner:
     now: float
     cards: CardSource
     solution_for: SolutionFor
+    shown_round: int | None
 
     def plan(self, action: Action) -> tuple[Played, list[Change]]:
         lock, now, (stored, config, person, _) = self.lock, self.now, self.loaded
         place = lock.place
         state = stored.state or TableState.new(secrets.token_hex(5), self.rules, self.cards)
-        table, was_closed, due_at = Table(state, self.cards), state.is_closed, state.due_at
+        table = Table(state, self.cards, shown_round=self.shown_round)
+        was_closed, due_at = state.is_closed, state.due_at
         events: list[Event] = []
 
         def apply(step: Action) -> None:
@@ -95,18 +100,17 @@ class Planner:
             action = replace(action, contribution=f"{action.contribution}+{phrase_hash}")
         apply(action)
 
-        wake_at = None
-        if news or not isinstance(action, TakeHint):
-            stored = stored._replace(version=stored.version + 1)
-            wake_at = min(state.due_at or float("inf"), now + REDRAW_SECONDS)
+        is_visible = bool(news) or not isinstance(action, TakeHint)
+        after = snapshot_of(place, state, stored._replace(version=stored.version + is_visible))
+        wake_at = _wake_at(after, now) if is_visible else None
         changes = [
             *count_round(events, config, person, now),
             *(change for event in events for change in _changes_for(event, place, state, now)),
-            SaveTable(lock, state, stored.version, was_closed, wake_at),
+            SaveTable(lock, state, after.version, was_closed, wake_at),
         ]
         moved_on = before and before.view.round_number != state.round_number
         left_behind = before if moved_on else None
-        return Played(snapshot_of(place, state, stored), events, left_behind, lock.token), changes
+        return Played(after, events, left_behind, lock.token), changes
 
     def _news(self, state: TableState, action: Action) -> Iterator[Action]:
         """What has happened away from the table since its last action."""
@@ -128,13 +132,20 @@ class Planner:
 
 
 def snapshot_of(place: Place, state: TableState, stored: StoredTable) -> Snapshot:
-    view = view_of(state)
-    return Snapshot(place, view, stored.version, state.due_at, stored.posted, stored.balances)
+    view, (_, version, posted, balances) = view_of(state), stored
+    return Snapshot(place, view, version, state.due_at, posted, balances, state.waiting_since)
 
 
 def people_stakes(state: TableState) -> dict[str, int]:
     """What the books should have at this table. Bots play with the house's chips."""
     return {player: chips for player, chips in state.stakes().items() if not is_bot(player)}
+
+
+def _wake_at(table: Snapshot, now: float) -> float:
+    """A deal that is due follows its draw, and needs the timer only if that fails."""
+    if table.due_at is None or table.is_deal_due(now):
+        return now + REDRAW_SECONDS
+    return min(table.due_at, now + REDRAW_SECONDS)
 
 
 def _changes_for(event: Event, place: Place, state: TableState, now: float) -> list[Change]:

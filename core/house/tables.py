@@ -4,7 +4,7 @@ import logging
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 from core.game.actions import Action, Close, RestartClock, Tick
@@ -18,7 +18,7 @@ from core.house.desk import Clock, Request
 from core.house.ledger import Movement
 from core.house.meter import Meter
 from core.house.place import Place
-from core.house.planning import PROPS, Planner, Played, Snapshot, people_stakes, snapshot_of
+from core.house.planning import Planner, Played, Snapshot, people_stakes, snapshot_of
 from core.house.queues import Patience, Queues, keep_trying
 from core.house.refusals import Busy, NoTable, TableSetAside
 from core.house.solutions import Solutions
@@ -60,19 +60,11 @@ class Tables:
                 except ServerPaused:
                     pass  # The next lock finds it paused too, and waits or gives up.
 
-    async def rehearse(self, request: Request, action: Action) -> Snapshot:
-        """The table as the action would leave it, with made-up cards. It refuses as `act` would."""
-        async with self._queues.turn(request.place) as patience:
-            stand_in = replace(self, cards=PROPS)
-            lock, played, _ = await stand_in._prepare(request, action, (), patience)
-            await self.store.tables.unlock(lock)
-        return played.table
-
     async def wake_bots(self, place: Place, round_: RoundView) -> Played:
         """Solve the rules that a round's bots are waiting for, and let them move."""
         person = next((spot.player for spot in round_.spots if not is_bot(spot.player)), "")
         await keep_trying(partial(self.solutions.solve, round_.rules, person), Busy)
-        return await self.act(Request(secrets.token_hex(8), place), Tick(self.clock()))
+        return await self.act(Request.by_house(place), Tick(self.clock()))
 
     async def _prepare(
         self, request: Request, action: Action, along: Sequence[Change], patience: Patience
@@ -83,7 +75,7 @@ class Tables:
             try:
                 if loaded := await self.store.tables.lock(lock, request.person, request.id):
                     self.meter.waited_for_lock(patience.waited_seconds)
-                    return lock, *await self._plan(lock, loaded, action)
+                    return lock, *await self._plan(lock, loaded, action, request.shown_round)
             except UnreadableTable as damage:
                 is_close = isinstance(action, Close)
                 if await self._set_aside(lock, damage, along if is_close else ()) and is_close:
@@ -95,12 +87,13 @@ class Tables:
             await patience.pause()
 
     async def _plan(
-        self, lock: Lock, loaded: Loaded, action: Action
+        self, lock: Lock, loaded: Loaded, action: Action, shown_round: int | None
     ) -> tuple[Played, list[Change]]:
         """No move of a player's may void a round, or a bug would be a way out of a losing hand."""
         try:
             rules = loaded.config.rules_at(lock.place)
-            planner = Planner(lock, loaded, rules, self.clock(), self.cards, self.solutions.at_hand)
+            at_hand = self.solutions.at_hand
+            planner = Planner(lock, loaded, rules, self.clock(), self.cards, at_hand, shown_round)
             if isinstance(action, Tick | Close) and loaded.table.state:
                 booked = await self.store.books.table(lock.place, ())
                 return _plan_or_give_up(planner, action, booked)

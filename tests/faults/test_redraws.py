@@ -69,3 +69,35 @@ async def test_a_table_that_closes_as_the_bot_is_let_back_in_is_shown_closed(wor
     assert (await world.table()).view.is_closed
     assert await world.matches_store()
     assert await world.chips("p2") == (1000, 0)
+
+
+async def test_slow_edits_do_not_keep_a_turn_from_ending(world, cards, clock):
+    async def slowly(effect):
+        clock.advance(6)
+        await world.chats[0].sweeper.sweep()
+        world.voices[0].instead["edit"] = slowly
+        return effect()
+
+    cards.stack("2S TD 3H KC 4S")
+    await world.type("p1", "bet 100")
+    world.voices[0].instead["edit"] = slowly
+    world.voices[0].requests.clear()
+    await world.type("p1", "hit")
+    assert world.voices[0].requests.count("edit") == 1
+    await world.wait(25)
+    assert await world.chips("p1") == (900, 0)
+
+
+async def test_a_turn_that_waited_for_the_platforms_budget_starts_when_it_is_drawn(
+    world, cards, clock, monkeypatch
+):
+    async def queue(place, message_id):
+        clock.advance(28)
+        await asyncio.sleep(0.02)
+
+    cards.stack("2S TD 3H KC 4S")
+    await world.type("p1", "bet 100")
+    monkeypatch.setattr(world.voices[0], "pace", queue)
+    await world.type("p1", "hit")
+    assert (await world.table()).view.deadline == clock() + 30
+    assert await world.matches_store()

@@ -139,9 +139,8 @@ async def test_a_typed_bet_after_the_bot_was_removed_takes_no_chips(chat, cards,
 
 
 @on_slack
-async def test_nor_does_a_click_on_an_old_result(chat, cards):
+async def test_nor_does_a_click_on_a_result(chat, cards):
     cards.stack("AS 9D KH 7C  TS TD 6H KC")
-    chat.slack.seconds_behind = 61
     await chat.type("p1", "join 100")
     chat.slack.channel().has_bot = False
     assert "No chips were taken" in (await chat.press("p1", "Bet 250")).text

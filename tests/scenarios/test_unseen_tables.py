@@ -20,13 +20,22 @@ THREAD = "lobby/side"
 HOUR = 3600
 
 
-def fail(chat, request, times=1):
+def fail(chat, *requests, times=1):
     """With an error that says nothing of the cause."""
+    for request in requests:
+        if hasattr(chat, "slack"):
+            method = {"post": "chat.postMessage", "edit": "chat.update"}[request]
+            chat.slack.faults.plan(method, Fault(status=503), times)
+        else:
+            chat.fake.faults.plan("error", request, times=times)
+
+
+def bar(chat):
+    """In a way that no interaction tells of."""
     if hasattr(chat, "slack"):
-        method = {"post": "chat.postMessage", "edit": "chat.update"}[request]
-        chat.slack.faults.plan(method, Fault(status=503), times)
+        chat.slack.channel().error = "ekm_access_denied"
     else:
-        chat.fake.faults.plan("error", request, times=times)
+        chat.fake.channel().shuts_bot_out = True
 
 
 async def free_and_staked(chat, person):
@@ -77,7 +86,7 @@ async def test_whatever_slack_answers_the_chips_stay(chat, cards, wait, error, r
 
 @platforms_only
 @pytest.mark.parametrize("others", [[], ["p2"]])
-async def test_a_click_on_a_result_deals_nothing_if_the_next_post_fails(chat, cards, others):
+async def test_a_click_on_a_result_deals_nothing_if_the_next_post_fails(chat, cards, wait, others):
     cards.stack(f"{BLACKJACK} {BAD_HAND}")
     await chat.type("p1", "bet 100")
     result = chat.table()
@@ -85,7 +94,8 @@ async def test_a_click_on_a_result_deals_nothing_if_the_next_post_fails(chat, ca
     await seat(chat, *others)
     assert "No chips were taken" in (await chat.click("p1", result, "Bet 250")).text
     assert await free_and_staked(chat, "p1") == "You have 1,150 chips."
-    await chat.click("p1", result, "Bet 250")
+    await wait(5)
+    await chat.press("p1", "Bet 250")
     assert "900 chips, and 250 on tables" in await free_and_staked(chat, "p1")
 
 
@@ -100,14 +110,102 @@ async def test_a_typed_bet_that_cannot_be_drawn_goes_back(chat, cards, others):
 
 
 @platforms_only
-async def test_a_turn_that_cannot_be_drawn_does_not_run_out(chat, cards, wait):
+@pytest.mark.parametrize("cause", ["timer", "leave"])
+async def test_a_bet_made_during_a_round_waits_for_its_own_to_be_shown(chat, cards, wait, cause):
+    cards.stack(f"TS 9D KH TC {BAD_HAND}")
+    await chat.type("p1", "bet 100")
+    await chat.type("p2", "bet 500")
+    await chat.type("p1", "play stand")
+    bar(chat)
+    await (wait(21) if cause == "timer" else chat.type("p1", "leave"))
+    assert await free_and_staked(chat, "p2") == "You have 1,000 chips."
+
+
+@platforms_only
+async def test_the_timer_deals_nothing_once_the_bot_is_barred(chat, cards, wait):
     cards.stack(BAD_HAND)
-    fail(chat, "edit", times=9)
-    assert "the clock is stopped" in (await chat.type("p1", "bet 500")).text
-    for _ in range(9):
-        assert "Dealer" not in chat.table().text
-        await wait(5)
+    await seat(chat, "p1", "p2")
+    await chat.type("p1", "bet 500")
+    bar(chat)
+    await wait(21)
+    assert await free_and_staked(chat, "p1") == "You have 1,000 chips."
+
+
+@on_slack
+async def test_nor_does_a_click_whose_answer_fails(chat, cards):
+    cards.stack(BAD_HAND)
+    await seat(chat, "p1")
+    bar(chat)
+    chat.slack.faults.plan("response_url", Fault(error="no_permission"), 2)
+    await chat.press("p1", "Bet 250")
+    assert await free_and_staked(chat, "p1") == "You have 1,000 chips."
+
+
+@platforms_only
+async def test_a_turn_that_cannot_be_drawn_is_shown_privately_and_waits(chat, cards, wait, caplog):
+    cards.stack("2S TD 3H KC 4S")
+    await chat.type("p1", "bet 500")
+    fail(chat, "edit", times=6)
+    fail(chat, "post")
+    answer = await chat.type("p1", "play hit")
+    assert "The clock is stopped" in answer.text
+    assert "2♠ 3♥ 4♠" in answer.text
+    for _ in range(7):
+        assert "4♠" not in chat.table().text
+        await wait(6)
+    assert caplog.text.count("A redraw failed") == 1
     await wait(29)
+    assert "4♠" in chat.table().text
+    assert "to act" in chat.table().text
+    await wait(2)
+    assert "timed out" in chat.table().text
+
+
+@platforms_only
+async def test_a_message_that_takes_no_more_edits_is_replaced(chat, cards, wait):
+    cards.stack("2S TD 3H KC 4S")
+    await chat.type("p1", "bet 500")
+    fail(chat, "edit", times=100)
+    await chat.type("p1", "play hit")
+    for _ in range(3):
+        await wait(5)
+    (table,) = chat.messages()
+    assert "2♠ 3♥ 4♠" in table.text
+
+
+@platforms_only
+async def test_whoever_moves_after_the_bot_is_barred_is_shown_the_result(chat, cards):
+    cards.stack("2S TD 3H KC 4S")
+    await chat.type("p1", "bet 500")
+    bar(chat)
+    answer = await chat.type("p1", "play hit")
+    assert "the table is closed: dealt hands stood" in answer.text
+    assert "loses 500" in answer.text
+
+
+@on_discord
+async def test_a_ping_or_a_repost_that_is_refused_closes_no_table(chat, cards, wait):
+    cards.stack("TS 9H 5D  6S 9C 7D")
+    await deal(chat, "p1", "p2", channel=THREAD)
+    chat.fake.channel(THREAD).is_locked = True
+    await wait(16)
+    assert "unlock this thread" in (await chat.type("p1", "table", channel=THREAD)).text
+    assert "@p1 to act" in chat.table(THREAD).text
+
+
+@on_discord
+async def test_an_outage_that_ends_just_before_the_deadline_gives_a_fresh_turn(
+    chat, cards, wait, real_time
+):
+    cards.stack(BAD_HAND)
+    await chat.type("p1", "bet 500")
+    chat.fake.rate_limits.ban(28)
+    chat.fake.interact(COMMAND, chat.command_data("balance"), "p2", chat.fake.channel())
+    await until(lambda: not chat.fake.connections[0].is_ready)
+    await wait(1)
+    real_time.seconds = 29
+    for seconds in (27, 3, 26):
+        await wait(seconds)
     assert "to act" in chat.table().text
     await wait(2)
     assert "timed out" in chat.table().text
@@ -145,13 +243,17 @@ async def test_through_a_long_limit_the_bot_is_silent_and_the_clocks_stand(
     else:
         await chat.press("p1", "Hit")
         assert "2♠ 3♠ 4♠" in chat.table().text
+        fake.expire_tokens()
+        assert "@p2 to act" in (await chat.type("p1", "play stand")).text
+        assert "@p2's turn" in (await chat.press("p1", "Hit")).text
+        assert "@p2 to act" in chat.table().text
         assert "stop posting" in (await chat.type("p3", "bet 50", channel="den")).text
     await wait(HOUR - 200)
-    assert fake.refusals == {429: 1}
+    assert fake.refusals[429] == 1
     assert len([each for each in caplog.records if each.levelno >= logging.WARNING]) == 1
 
     real_time.seconds = HOUR + 1
     await wait(1)
     await wait(25)
-    assert "@p1 to act" in chat.table().text
+    assert f"@{'p1' if limit == 'ban' else 'p2'} to act" in chat.table().text
     assert "timed out" not in chat.table().text

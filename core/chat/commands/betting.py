@@ -1,6 +1,7 @@
 """Taking a seat and placing a bet."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import pairwise
 
 from core.chat.amounts import parse_amount, read_number
@@ -8,26 +9,21 @@ from core.chat.call import Call
 from core.chat.command import Option
 from core.chat.form import Form, TextField
 from core.chat.message import Usage
-from core.chat.platform import ChannelClosed
 from core.chat.routes import Routes
-from core.chat.showing import CannotShow, answer_shows, check_may_post, check_shown, show_before
 from core.chat.table_buttons import decode_decision
 from core.chat.table_message import bet_words
 from core.chat.typed_options import IN_DOUBT, key
+from core.chat.unseen import CannotShow, check_may_post, check_shown, show_privately
 from core.chat.words import Declined, chips, quoted
 from core.game.actions import Decision, Join, PlaceBet, WithdrawBet
 from core.game.bets import Amounts
 from core.game.events import BetPlaced, BetReturned, Seated
-from core.game.refusals import AlreadyDealt, NoBet
+from core.game.refusals import NoBet
 from core.game.side_bets import PAYTABLES, SideBet
 
 routes = Routes()
 
 _AMOUNTS = "Such as 100, 1.5k, 10%, min, max, half or all"
-_DEALT_UNSEEN = (
-    "Your cards are dealt, but the chat did not take the table's last change. "
-    "I keep trying, and the clock is stopped until it shows."
-)
 _SIDE_OPTIONS = {SideBet.PAIRS: "pairs", SideBet.TWENTY_ONE_PLUS_THREE: "21-plus-3"}
 
 
@@ -39,8 +35,7 @@ async def join(call: Call) -> None:
         return
     check_may_post(call)
     played = await call.act(Join(call.person))
-    if not answer_shows(call, played.table):
-        await check_shown(call)
+    await check_shown(call)
     if not any(isinstance(event, Seated) for event in played.events):
         await call.say("You already have a seat.")
     elif (round_ := played.table.view.round) and round_.phase != "over":
@@ -124,10 +119,9 @@ def _spelled_out(values: Mapping[str, str]) -> Usage:
 
 async def _place_bet(call: Call, amounts: Amounts | None, decision: Decision | None = None) -> None:
     action = PlaceBet(call.person, amounts, decision, contribution=call.interaction.id)
-    await show_before(call, action)
+    check_may_post(call)
     played = await call.act(action)
-    if not answer_shows(call, played.table):
-        await _check_bet_is_shown(call)
+    await _check_bet_is_shown(call)
     placed = next(e for e in played.events if isinstance(e, BetPlaced) and e.player == call.person)
     notices = []
     if placed.was_cut:
@@ -144,12 +138,11 @@ async def _check_bet_is_shown(call: Call) -> None:
     """One that is not goes back, unless it has been dealt to."""
     if (failure := await call.painter.failure_at(call.place)) is None:
         return
-    if isinstance(failure, ChannelClosed):
-        closed = "The table is closed: dealt hands stood, and other bets went back."
-        raise CannotShow(call, failure, closed)
-    try:
+    table = await call.house.tables.look(call.place)
+    round_ = table.view.round if table else None
+    if round_ and any(spot.player == call.person for spot in round_.spots):
+        await show_privately(call, failure)
+        return
+    with suppress(NoBet):  # A table that is closed has returned it already.
         await call.act_at(call.place, WithdrawBet(call.person), "unseen")
-    except (AlreadyDealt, NoBet):
-        await call.say(_DEALT_UNSEEN)
-    else:
-        raise CannotShow(call, failure)
+    raise CannotShow(call, failure)

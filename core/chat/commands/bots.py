@@ -7,7 +7,7 @@ from core.chat.call import Call
 from core.chat.command import Option
 from core.chat.message import Line, Message, Text, Usage, joined
 from core.chat.routes import Routes
-from core.chat.showing import check_may_post, check_shown
+from core.chat.unseen import check_may_post, check_shown
 from core.chat.words import Declined, name_of, quoted
 from core.game.actions import Join, Leave
 from core.game.refusals import TableFull

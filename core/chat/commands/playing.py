@@ -5,6 +5,7 @@ from core.chat.call import Call
 from core.chat.command import Option
 from core.chat.routes import Routes
 from core.chat.table_buttons import decode_decision
+from core.chat.unseen import show_somehow
 from core.chat.words import chips
 from core.game.actions import Decision, Leave, Play
 from core.game.events import BetReturned
@@ -21,14 +22,14 @@ routes = Routes()
     Option("move", "What to do", required=True, kind="text", choices=[str(move) for move in Move]),
 )
 async def play(call: Call) -> None:
-    await call.act(Play(call.person, Move(call.values["move"])))
+    await _move(call, Play(call.person, Move(call.values["move"])))
 
 
 @routes.control("play")
 async def play_button(call: Call, decision: str, move: str) -> None:
     if move not in list(Move):
         raise StaleDecision
-    await call.act(Play(call.person, Move(move), decode_decision(decision)))
+    await _move(call, Play(call.person, Move(move), decode_decision(decision)))
 
 
 @routes.command(
@@ -38,7 +39,7 @@ async def play_button(call: Call, decision: str, move: str) -> None:
 )
 async def insure(call: Call) -> None:
     amount = parse_amount(call.values.get("amount", "max"))
-    await call.act(Play(call.person, Move.INSURE, insurance=amount))
+    await _move(call, Play(call.person, Move.INSURE, insurance=amount))
 
 
 @routes.command("leave", "Give up your seat. A dealt hand stands, and is still paid")
@@ -57,6 +58,12 @@ async def table(call: Call) -> None:
     if seen is None or seen.view.is_closed:
         raise NoTable
     call.painter.redraw(call.place, repost=True)
+    await show_somehow(call)
+
+
+async def _move(call: Call, move: Play) -> None:
+    await call.act(move)
+    await show_somehow(call)
 
 
 async def _leave(call: Call, decision: Decision | None) -> None:

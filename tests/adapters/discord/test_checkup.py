@@ -38,6 +38,13 @@ async def test_an_add_button_that_falls_short_is_reported(stage, scopes, permiss
     assert remedy in found.remedy
 
 
+@pytest.mark.parametrize("limit", ["ban", "limit_globally"])
+async def test_a_limit_is_not_taken_for_a_fault_of_the_network(offline, limit):
+    getattr(offline.fake.rate_limits, limit)(3600)
+    (finding,) = await check(TOKEN, COMMANDS, offline.fake.api_url)
+    assert "Discord is limiting this bot" in finding.remedy
+
+
 async def test_a_wrong_token_is_a_finding(offline):
     assert await faults(offline.fake, token="wrong") == ["Could not log in to Discord."]
 

@@ -69,6 +69,13 @@ async def test_a_reconnect_outlasts_it_too(stage, monkeypatch, outage, resumable
     assert waits.call_count == stage.fake.requests["gateway"] - 1, "no try follows another at once"
 
 
+async def test_a_session_that_cannot_be_resumed_is_given_up(stage):
+    stage.fake.gateway.ends_resumes_with = 4009
+    await stage.fake.gateway.drop()
+    await until(lambda: stage.fake.requests["identify"] == 2 and stage.bot.is_ready)
+    assert (await stage.client.type("p1", "table")).text == "Done."
+
+
 async def test_a_brief_global_limit_is_sat_out(stage):
     stage.fake.rate_limits.limit_globally(0.05)
     await asyncio.gather(*(stage.post(table("x"), channel) for channel in "abc"))

@@ -83,7 +83,6 @@ async def test_a_private_message_and_its_form_do_not_vouch_for_a_direct_message(
     bot = await bot.restart()
     bot.script.act = posting(bot)
     assert (await bot.client.submit("p1", form, amount="50")).text == "DIRECT_MESSAGE"
-    assert [heard.interaction.can_post for heard in bot.script.heard] == [None] * 3
 
 
 async def test_a_new_error_bars_a_post_but_not_an_edit_and_is_logged_once(bot):

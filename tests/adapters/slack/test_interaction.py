@@ -65,7 +65,7 @@ async def test_a_private_reply_to_a_click_leaves_the_table_alone(bot):
     assert (await bot.client.click("p1", posted, "Hit")).text == "Heard"
     interaction, control_id, values = bot.script.heard[0]
     assert (control_id, values) == ("hit:7", {})
-    assert (interaction.message_id, interaction.can_post) == (posted.id, True)
+    assert interaction.message_id == posted.id
     assert bot.client.messages() == [posted]
 
 
@@ -195,7 +195,7 @@ async def test_a_form_left_open_too_long_is_still_answered(bot):
 
 async def test_a_file_is_pasted_into_the_form_that_opens(bot):
     form = Form("import", "Import", [TextField("toml", "Rules", multiline=True)])
-    bot.script.act = lambda it: it.defer() if it.can_post else it.open(form)
+    bot.script.act = lambda it: it.defer() if it.message_id else it.open(form)
     await bot.client.type("you", "admin import", file=b"decks = 2\r\n")
     assert bot.script.heard[-1].details == {"toml": "decks = 2\r\n"}
 

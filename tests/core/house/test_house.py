@@ -1,4 +1,5 @@
 import asyncio
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -211,9 +212,13 @@ async def test_a_process_plays_on_from_what_another_did_meanwhile(house, by, car
     assert played.table.view.round.spots[0].hands[0].cards == parse_cards("2S 2H 3S 3H 4S")
 
 
-async def test_a_move_that_was_not_committed_leaves_no_trace(house, by, cards):
+async def test_a_move_that_was_not_committed_leaves_no_trace(house, by, cards, redis, monkeypatch):
     cards.stack("2S 9D 2H 7C  3S 4S")
     await house.tables.act(by("p1"), PlaceBet("p1", Amounts(100)))
-    await house.tables.rehearse(by("p1"), Play("p1", Move.HIT))
+    with monkeypatch.context() as patch:
+        patch.setattr(house.store, "commit", AsyncMock(side_effect=StoreUnavailable))
+        with pytest.raises(StoreUnavailable):
+            await house.tables.act(by("p1"), Play("p1", Move.HIT))
+    await redis.delete(*await redis.keys("*:lock:*"))
     played = await house.tables.act(by("p1"), Play("p1", Move.HIT))
     assert played.table.view.round.spots[0].hands[0].cards == parse_cards("2S 2H 3S")

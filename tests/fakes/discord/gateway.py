@@ -45,6 +45,7 @@ class Gateway:
         self.sessions = {}
         self.refuse_with = None
         """A close code with which to answer every Identify."""
+        self.ends_resumes_with = None
         self.outage = None
         """With it, "503" refuses every new socket, and "hang up" closes it before Hello."""
 
@@ -93,6 +94,8 @@ class Gateway:
             await socket.close(code=self.refuse_with)
         elif frame["op"] == IDENTIFY:
             self._identify(frame["d"], socket, outbox)
+        elif self.ends_resumes_with:
+            await socket.close(code=self.ends_resumes_with)
         elif frame["op"] == RESUME:
             self._resume(frame["d"], socket, outbox)
 

@@ -41,7 +41,6 @@ class FakeSlack:
         """People who belong to another workspace, and meet the bot in a shared channel."""
         self.grid = {}  # person: their GridAccount
         self.limits, self.faults = RateLimits(), Faults()
-        self.seconds_behind = 0
         self.allows_lateness = False
         """Set this when the test itself holds the bot or its requests up."""
         self.repeats_next = 0
@@ -185,7 +184,7 @@ class FakeSlack:
     # Interactions
 
     def next_ts(self):
-        return f"{int(time.time()) - self.seconds_behind}.{next(self._serial):06}"
+        return f"{int(time.time())}.{next(self._serial):06}"
 
     def issue_response_url(self, exchange, ts=None, is_private=False):
         key = secrets.token_hex(12)

@@ -10,7 +10,6 @@ from random import Random
 
 CLICKS_PER_SECOND = 150
 _WAITED_FOR = re.compile(r"p\d+(?= to act)|(?<=Waiting for @)p\d+")
-_YET_TO_BET = re.compile(r"p\d+(?=\s+has not bet yet)")
 _HIT_CHANCE = 0.35
 
 
@@ -50,7 +49,7 @@ class Table:
             person, label = self._waited_for(), self._move()
         self.chat.click(person, self.shown, label)
         await self.redrawn(seconds)
-        while person in _YET_TO_BET.findall(self.shown.text):  # A round is posted before its bet.
+        while self.is_at_rest and "Dealer" not in self.shown.text:  # The bets are shown first.
             await self.redrawn(seconds)
         return time.monotonic() - started
 

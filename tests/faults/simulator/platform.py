@@ -38,6 +38,10 @@ class Channel:
         posts = reversed(self.posts.values())
         return (post for post in posts if post.message.title and not post.deleted_by)
 
+    def has_shown(self, round_number):
+        titles = (post.message.title for post in reversed(self.posts.values()))
+        return any(title.endswith(f" round {round_number}") for title in titles)
+
     def post(self, message, key, sender):
         self._admit()
         if not (self.keys_count and key in self.keys):

@@ -95,6 +95,7 @@ class Run:
         self._channels = {place: Channel(place, keys_count) for place in places}
         self._crowd = Crowd(chaos, list(self._channels.values()))
         self._deliveries = set()
+        witness.was_shown = lambda place, number: self._channels[place].has_shown(number)
         calm = Chaos(0)
         self._inspector = House(RedisStore(Wire(redis, calm, Process(calm, None))), lambda: 0)
 

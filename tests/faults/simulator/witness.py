@@ -30,6 +30,7 @@ class Witness:
         self.transfers = Counter()
         """What came and went away from the tables."""
         self.history = sha256()
+        self.was_shown = lambda place, round_number: True
         self._versions = Counter()  # by place
 
     def watch(self, house):
@@ -102,7 +103,10 @@ class Witness:
             self.expect(is_due, f"{action.player} acted out of turn in {place.channel}")
         if state.round:
             players = [spot.player for spot in state.round.spots]
-            self.dealt[place.server, state.shoe.table, state.round_number] = players
+            round_ = place.server, state.shoe.table, state.round_number
+            is_seen = round_ in self.dealt or self.was_shown(place, state.round_number)
+            self.expect(is_seen, f"round {state.round_number} was dealt unseen in {place.channel}")
+            self.dealt[round_] = players
         self.states[place], self._versions[place] = state, save.version
 
     def _set_aside(self, place, changes):

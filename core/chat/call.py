@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from core.chat.message import Message, Span, say
 from core.chat.painter import Painter
-from core.chat.platform import Interaction, Platform
+from core.chat.platform import Interaction, Platform, Undelivered
 from core.chat.words import Declined, quoted
 from core.game.actions import Action
 from core.game.refusals import Refusal
@@ -32,6 +32,7 @@ class Call:
     house: House
     platform: Platform
     painter: Painter
+    _has_drawn: bool = False
 
     @property
     def person(self) -> str:
@@ -68,8 +69,12 @@ class Call:
     async def act(self, action: Action) -> Played:
         """At this channel's table, which is then redrawn."""
         played = await self.house.tables.act(self.request, action)
-        await self.painter.show(played, self.interaction)
+        self._has_drawn = await self.painter.show(played, self.interaction)
         return played
+
+    async def failure_to_draw(self) -> Undelivered | None:
+        """Wait until this channel's table shows what was done, or give what kept it from that."""
+        return None if self._has_drawn else await self.painter.failure_at(self.place)
 
     async def act_at(
         self, place: Place, action: Action, part: str, along: Sequence[Change] = ()

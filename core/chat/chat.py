@@ -155,7 +155,6 @@ class Chat:
         except Refusal as refusal:
             self._house.meter.refused(self._platform.name, type(refusal).__name__)
             field = refusal.field if isinstance(refusal, Declined) else None
-            await self._painter.catch_up(interaction)
             await interaction.refuse(Message([Text(await self._why(refusal, interaction))]), field)
         except ServerPaused:
             await interaction.refuse(_PAUSED)
@@ -186,7 +185,11 @@ class Chat:
             self._house.names.note(call.server, call.names)
             if route.is_admin:
                 await call.check_admin()
-            await route.handler(call, *parts)
+            try:
+                await route.handler(call, *parts)
+            except Refusal:
+                await self._painter.catch_up(interaction)
+                raise
 
     async def _why(self, refusal: Refusal, interaction: Interaction) -> list[Line]:
         lines = [explain(refusal)]

@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from cachetools import LRUCache
 
 from core.chat.past_results import PastResults
-from core.chat.pings import Pings, post_key
+from core.chat.pings import Pings, discard, post_key
 from core.chat.platform import (
     ChannelClosed,
     Interaction,
@@ -27,7 +27,7 @@ from core.chat.platform import (
     Undelivered,
 )
 from core.chat.table_message import table_message
-from core.game.actions import Action, Close, RestartClock, Tick
+from core.game.actions import Action, Close, Decision, RestartClock, Tick
 from core.game.seats import is_bot
 from core.game.view import RoundView
 from core.house.desk import Request
@@ -50,13 +50,14 @@ _TRIES_BEFORE_REPOST = 4
 class _Redraw:
     """The one task that draws a table, and all that was asked of it meanwhile."""
 
-    task: asyncio.Task[Undelivered | None]
+    task: asyncio.Task[None]
     waiting_since: float
     draw: str = field(default_factory=lambda: secrets.token_hex(8))
     merged: deque[str] = field(default_factory=lambda: deque(maxlen=_MAX_MERGED))
     again: bool = False
     repost: bool = False
     failure: Undelivered | None = None
+    refused_repost: Undelivered | None = None
 
     @property
     def draws(self) -> list[str]:
@@ -71,12 +72,13 @@ class Painter:
         self._redraws: dict[Place, _Redraw] = {}
         self._failures: LRUCache[Place, int] = LRUCache(10 * MAX_PENDING)
         """How many of a table's redraws have failed in a row."""
+        self._clocks_seen: LRUCache[Place, Decision] = LRUCache(MAX_PENDING)
         self._pings = Pings(self._tables, platform)
         self._past_results = PastResults(platform)
         self._waking: dict[Place, asyncio.Task[None]] = {}
 
-    async def show(self, played: Played, interaction: Interaction | None = None) -> None:
-        """Draw a change: as the answer to a click on the table, or else in the background."""
+    async def show(self, played: Played, interaction: Interaction | None = None) -> bool:
+        """Draw a change in the background, unless a click's answer does it. True if that did."""
         table, past = played.table, self._past_results.follow(played, self._house.clock())
         place, round_ = table.place, table.view.round
         if round_ and any(map(is_bot, table.waiting_for)) and place not in self._waking:
@@ -89,20 +91,21 @@ class Painter:
             if interaction and table.is_shown_in(interaction.message_id):
                 await interaction.replace(table_message(table))
                 if await self._confirm(table, [played.draw]):
-                    return
-        except (Undelivered, StoreUnavailable, Busy):
+                    return True
+        except (Undelivered, StoreUnavailable):
             self.redraw(place)  # The failed draw may land yet, so it stays under way.
         else:
             if played.draw or place not in self._redraws:
                 self.redraw(place, instead_of=played.draw)
+        return False
 
     async def catch_up(self, interaction: Interaction) -> None:
         """A refused click can still draw a table that the bot by itself cannot."""
         if interaction.message_id and self.has_failed(interaction.place):
-            with suppress(Undelivered, StoreUnavailable, UnreadableTable):
-                table = await self._house.tables.look(interaction.place)
-                if table and table.is_shown_in(interaction.message_id):
-                    await interaction.replace(table_message(table))
+            draw = secrets.token_hex(8)
+            with suppress(StoreUnavailable, UnreadableTable):
+                if table := await self._house.tables.look_to_draw(interaction.place, draw):
+                    await self.show(Played(table, [], None, draw), interaction)
 
     def redraw(self, place: Place, *, repost: bool = False, instead_of: str = "") -> None:
         """Calls are merged: one task a table draws whatever is newest when its turn comes."""
@@ -115,10 +118,11 @@ class Painter:
             if instead_of:
                 redraw.merged.append(instead_of)
 
-    async def failure_at(self, place: Place) -> Undelivered | None:
+    async def failure_at(self, place: Place, *, of_repost: bool = False) -> Undelivered | None:
         """Wait for a table's redraw, and give what kept it from the channel."""
         if redraw := self._redraws.get(place):
-            return await asyncio.shield(redraw.task)
+            await asyncio.shield(redraw.task)
+            return redraw.failure or (redraw.refused_repost if of_repost else None)
         is_swamped = len(self._redraws) >= MAX_PENDING
         return Undelivered("too many tables are waiting to be drawn") if is_swamped else None
 
@@ -149,7 +153,7 @@ class Painter:
             del self._waking[place]
         await self.show(played)
 
-    async def _paint(self, place: Place) -> Undelivered | None:
+    async def _paint(self, place: Place) -> None:
         """After a failure the table's timer is still set, and a sweeper tries again."""
         redraw = self._redraws[place]
         # The platform may object to that one message.
@@ -161,15 +165,14 @@ class Painter:
             if not self.has_failed(place):
                 _log_failure("A redraw failed, and is tried again", place, error)
             self._failures[place] = self._failures.get(place, 0) + 1
-            return redraw.failure or (error if isinstance(error, Undelivered) else Undelivered())
+            if isinstance(error, Undelivered):
+                redraw.failure = redraw.failure or error
         finally:
             del self._redraws[place]
-        return redraw.failure
 
     async def _draw_newest(self, place: Place, redraw: _Redraw) -> bool:
         if (table := await self._look(place, redraw)) is None:
             return await self._tables.mark_drawn(place, redraw.draws, 0, None)
-        is_reposting = table.has_message and redraw.repost
         try:
             if table.has_message and not redraw.repost and await self._had_to_wait(table):
                 await self._make_up_for_wait(table, redraw)
@@ -177,8 +180,6 @@ class Painter:
             return await self._draw(table, redraw)
         except ChannelClosed as closed:
             redraw.failure = redraw.failure or closed
-            if is_reposting and not self.has_failed(place):
-                return False  # The message that it has may still take edits.
             return await self._give_up(table, redraw)
 
     async def _had_to_wait(self, table: Snapshot) -> bool:
@@ -187,22 +188,34 @@ class Painter:
         return time() - started > _A_WAIT_SECONDS
 
     async def _make_up_for_wait(self, table: Snapshot, redraw: _Redraw) -> None:
-        """A clock that has reached half-time, or its end, was seen before this wait."""
-        view = table.view
-        is_fresh = not view.nudged and (view.deadline or 0) > redraw.waiting_since
-        if is_fresh and self.is_late(table.place):
-            await self._act(table.place, RestartClock(self._house.clock()), redraw)
+        """Start a clock afresh if it has not been seen yet."""
+        place, view = table.place, table.view
+        is_new = view.deadline is not None and self._clocks_seen.get(place) != view.decision
+        if is_new and not view.nudged and self.is_late(place):
+            await self._act(place, RestartClock(self._house.clock()), redraw)
 
     async def _draw(self, table: Snapshot, redraw: _Redraw) -> bool:
-        if table.has_message and (table.view.is_closed or not redraw.repost):
-            with suppress(MessageGone):
-                message = table_message(table)
-                await self._platform.edit(table.place, table.posted.message_id, message)
-                return await self._confirm(table, redraw.draws)
-        redraw.repost = False
-        if table.view.is_closed:
+        is_closed, repost, redraw.repost = table.view.is_closed, redraw.repost, False
+        if repost and table.has_message and not is_closed:
+            try:
+                return await self._post(table, redraw)
+            except Undelivered as error:  # The message that it has may still take edits.
+                redraw.refused_repost = error
+        if (table.has_message and await self._edit(table, redraw)) or is_closed:
             return await self._confirm(table, redraw.draws)
         return await self._post(table, redraw)
+
+    async def _edit(self, table: Snapshot, redraw: _Redraw) -> bool:
+        """False if the message is gone."""
+        try:
+            await self._platform.edit(table.place, table.posted.message_id, table_message(table))
+        except MessageGone:
+            return False
+        except Undelivered:
+            if isinstance(redraw.refused_repost, ChannelClosed):
+                raise redraw.refused_repost from None
+            raise
+        return True
 
     async def _look(self, place: Place, redraw: _Redraw) -> Snapshot | None:
         redraw.again = False
@@ -217,26 +230,32 @@ class Painter:
         if not await self._tables.swap_posted(place, old, new):
             # Another process got there first, perhaps with this very message.
             if (await self._tables.read(place)).posted.message_id != message_id:
-                await self._delete(place, message_id)
+                await discard(self._platform, place, message_id)
             return False
         if table.has_message:
-            await self._delete(place, old.message_id)
+            await discard(self._platform, place, old.message_id)
         return await self._confirm(table._replace(posted=new), redraw.draws)
 
     async def _confirm(self, table: Snapshot, draws: list[str]) -> bool:
         """Whether what was just drawn is still the newest."""
         self._failures.pop(table.place, None)
+        if table.view.deadline is not None:
+            self._clocks_seen[table.place] = table.view.decision
         if table.is_deal_due(self._house.clock()):
-            request = Request.by_house(table.place, table.view.round_number)
-            await self.show(await self._house.tables.act(request, Tick()))
-            return False
+            return not await self._deal(table)
         if not await self._pings.update(table):
             return False
         return await self._tables.mark_drawn(table.place, draws, table.version, table.due_at)
 
-    async def _delete(self, place: Place, message_id: str) -> None:
-        with suppress(Undelivered):
-            await self._platform.delete(place, message_id)
+    async def _deal(self, table: Snapshot) -> bool:
+        """False if it is left to the table's timer."""
+        request = Request.by_house(table.place, table.view.round_number)
+        try:
+            played = await self._house.tables.act(request, Tick())
+        except (Busy, StoreUnavailable):
+            return False
+        await self.show(played)
+        return True
 
     async def _give_up(self, table: Snapshot, redraw: _Redraw) -> bool:
         """Nobody can see this table, so its hands stand and its other bets go back."""

@@ -28,19 +28,20 @@ class Pings:
         if not await self.tables.swap_posted(place, old, claimed):
             return False
         if old.ping_id:
-            await self._delete(place, old.ping_id)
+            await discard(self.platform, place, old.ping_id)
         if wanted:
             with suppress(Undelivered):
                 sent = await self.platform.post(place, ping_message(table), post_key(table, "ping"))
                 if not await self.tables.swap_posted(
                     place, claimed, claimed._replace(ping_id=sent)
                 ):
-                    await self._delete(place, sent)
+                    await discard(self.platform, place, sent)
         return True
 
-    async def _delete(self, place: Place, message_id: str) -> None:
-        with suppress(Undelivered):
-            await self.platform.delete(place, message_id)
+
+async def discard(platform: Platform, place: Place, message_id: str) -> None:
+    with suppress(Undelivered):
+        await platform.delete(place, message_id)
 
 
 def post_key(table: Snapshot, kind: str) -> str:

@@ -35,15 +35,8 @@ def check_may_post(call: Call) -> None:
 
 
 async def check_shown(call: Call) -> None:
-    """Wait for the redraw that is under way."""
-    if failure := await call.painter.failure_at(call.place):
+    if failure := await call.failure_to_draw():
         raise CannotShow(call, failure)
-
-
-async def show_somehow(call: Call) -> None:
-    """Wait for the redraw that is under way. If it fails, the person gets a copy."""
-    if failure := await call.painter.failure_at(call.place):
-        await show_privately(call, failure)
 
 
 async def show_privately(call: Call, failure: Undelivered) -> None:
@@ -55,7 +48,8 @@ async def show_privately(call: Call, failure: Undelivered) -> None:
     elif isinstance(failure, ChannelClosed):
         then = remedy
     else:
-        then = "Here is your own copy. The clock is stopped until the channel has it too."
+        waits = " The clock is stopped until the channel has it too." if table.view.deadline else ""
+        then = f"Here is your own copy.{waits}"
     copy = table_message(table, is_past=table.view.is_closed)
     await call.reply(replace(copy, blocks=[Text([[f"{problem} {then}"]]), *copy.blocks]))
 

@@ -6,7 +6,7 @@ from unittest.mock import AsyncMock
 import pytest
 
 from core.chat.platform import ChannelClosed, Undelivered
-from core.house.store import LANDING_SECONDS, REDRAW_SECONDS
+from core.house.store import LANDING_SECONDS, REDRAW_SECONDS, ServerPaused
 from tests.faults.small_world import PLACE
 
 
@@ -101,3 +101,57 @@ async def test_a_turn_that_waited_for_the_platforms_budget_starts_when_it_is_dra
     await world.type("p1", "hit")
     assert (await world.table()).view.deadline == clock() + 30
     assert await world.matches_store()
+
+
+async def test_but_a_turn_that_is_on_show_gains_nothing_by_it(world, cards, clock, monkeypatch):
+    async def queue(place, message_id):
+        clock.advance(5)
+        await asyncio.sleep(0.02)
+
+    cards.stack("2S TD 3H KC")
+    await world.type("p1", "bet 100")
+    deadline = (await world.table()).view.deadline
+    monkeypatch.setattr(world.voices[0], "pace", queue)
+    await world.type("p1", "join")
+    world.voices[0].instead["post"] = AsyncMock(side_effect=Undelivered)
+    await world.type("p1", "table")
+    await world.wait(REDRAW_SECONDS)
+    assert (await world.table()).view.deadline == deadline
+
+
+async def test_a_repost_asked_for_as_a_barred_table_closes_ends_there(world):
+    async def refuse_while_asked_again(effect):
+        world.chats[0]._painter.redraw(PLACE, repost=True)
+        world.channel.is_barred = True
+        return effect()
+
+    await world.type("p1", "join")
+    world.voices[0].instead["edit"] = refuse_while_asked_again
+    world.voices[0].requests.clear()
+    await asyncio.wait_for(world.type("p2", "join"), 10)
+    assert world.voices[0].requests == ["edit", "edit", "refuse"]
+
+
+async def test_a_bet_that_was_dealt_and_lost_is_never_said_to_be_untaken(world, cards):
+    async def fail_after_the_next_round_opens(effect):
+        await world.type("p2", "join", at=1)
+        raise Undelivered
+
+    cards.stack("TS TD 6H AC")
+    world.voices[0].instead["edit"] = fail_after_the_next_round_opens
+    answer = await world.type("p1", "bet 500")
+    assert (answer.refusal, await world.chips("p1")) == (None, (500, 0))
+    assert answer.shown
+
+
+async def test_a_deal_that_the_store_holds_up_is_left_to_the_timer(world, cards, monkeypatch):
+    async def post_and_pause(effect):
+        monkeypatch.setattr(world.houses[0].tables, "act", AsyncMock(side_effect=ServerPaused))
+        return effect()
+
+    cards.stack("2S TD 3H KC")
+    world.voices[0].instead["post"] = post_and_pause
+    assert (await world.type("p1", "bet 500")).refusal is None
+    monkeypatch.undo()
+    await world.wait(REDRAW_SECONDS)
+    assert (await world.table()).waiting_for == ["p1"]

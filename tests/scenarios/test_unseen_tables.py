@@ -145,7 +145,7 @@ async def test_nor_does_a_click_whose_answer_fails(chat, cards):
 async def test_a_turn_that_cannot_be_drawn_is_shown_privately_and_waits(chat, cards, wait, caplog):
     cards.stack("2S TD 3H KC 4S")
     await chat.type("p1", "bet 500")
-    fail(chat, "edit", times=6)
+    fail(chat, "edit", times=7)
     fail(chat, "post")
     answer = await chat.type("p1", "play hit")
     assert "The clock is stopped" in answer.text

@@ -1,7 +1,6 @@
 """Taking a seat and placing a bet."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from itertools import pairwise
 
 from core.chat.amounts import parse_amount, read_number
@@ -18,8 +17,9 @@ from core.chat.words import Declined, chips, quoted
 from core.game.actions import Decision, Join, PlaceBet, WithdrawBet
 from core.game.bets import Amounts
 from core.game.events import BetPlaced, BetReturned, Seated
-from core.game.refusals import NoBet
+from core.game.refusals import AlreadyDealt, NoBet
 from core.game.side_bets import PAYTABLES, SideBet
+from core.game.view import TableView
 
 routes = Routes()
 
@@ -121,7 +121,10 @@ async def _place_bet(call: Call, amounts: Amounts | None, decision: Decision | N
     action = PlaceBet(call.person, amounts, decision, contribution=call.interaction.id)
     check_may_post(call)
     played = await call.act(action)
-    await _check_bet_is_shown(call)
+    if failure := await call.failure_to_draw():
+        if await _take_back(call, played.table.view):
+            raise CannotShow(call, failure)
+        await show_privately(call, failure)
     placed = next(e for e in played.events if isinstance(e, BetPlaced) and e.player == call.person)
     notices = []
     if placed.was_cut:
@@ -134,15 +137,17 @@ async def _place_bet(call: Call, amounts: Amounts | None, decision: Decision | N
         await call.say(" ".join(notices))
 
 
-async def _check_bet_is_shown(call: Call) -> None:
-    """One that is not goes back, unless it has been dealt to."""
-    if (failure := await call.painter.failure_at(call.place)) is None:
-        return
-    table = await call.house.tables.look(call.place)
-    round_ = table.view.round if table else None
-    if round_ and any(spot.player == call.person for spot in round_.spots):
-        await show_privately(call, failure)
-        return
-    with suppress(NoBet):  # A table that is closed has returned it already.
+async def _take_back(call: Call, before: TableView) -> bool:
+    """Whether the bet that has just been placed is back in the wallet, and was never dealt to."""
+    try:
         await call.act_at(call.place, WithdrawBet(call.person), "unseen")
-    raise CannotShow(call, failure)
+    except AlreadyDealt:
+        return False
+    except NoBet:  # The table has closed and returned it, or its round is over already.
+        table = await call.house.tables.look(call.place)
+        return table is None or _rounds_dealt(table.view) == _rounds_dealt(before)
+    return True
+
+
+def _rounds_dealt(view: TableView) -> int:
+    return view.round_number - (view.round is None)

@@ -5,7 +5,7 @@ from core.chat.call import Call
 from core.chat.command import Option
 from core.chat.routes import Routes
 from core.chat.table_buttons import decode_decision
-from core.chat.unseen import show_somehow
+from core.chat.unseen import show_privately
 from core.chat.words import chips
 from core.game.actions import Decision, Leave, Play
 from core.game.events import BetReturned
@@ -58,12 +58,14 @@ async def table(call: Call) -> None:
     if seen is None or seen.view.is_closed:
         raise NoTable
     call.painter.redraw(call.place, repost=True)
-    await show_somehow(call)
+    if failure := await call.painter.failure_at(call.place, of_repost=True):
+        await show_privately(call, failure)
 
 
 async def _move(call: Call, move: Play) -> None:
     await call.act(move)
-    await show_somehow(call)
+    if failure := await call.failure_to_draw():
+        await show_privately(call, failure)
 
 
 async def _leave(call: Call, decision: Decision | None) -> None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from aiolimiter import AsyncLimiter
 from cachetools import LRUCache
 
-from adapters.slack.api import RESPONSE_URL, Api, ResponseUrl
+from adapters.slack.api import RESPONSE_URL, Api, Declined, ResponseUrl
 from adapters.slack.markup import Json
-from core.chat.platform import Undelivered
+from core.chat.platform import TooSoon, Undelivered
 
 UPDATES_PER_MINUTE = 50
 BURST_SECONDS = 24
@@ -95,9 +95,14 @@ class Edits:
             try:
                 await asyncio.wait_for(self._take_slot(routes), EDIT_WAIT_SECONDS)
             except TimeoutError:
-                raise Undelivered("chat.update: the workspace's budget is spent") from None
+                raise TooSoon("chat.update: the workspace's budget is spent") from None
         routes.has_slot = False
-        await self._api.call("chat.update", channel=channel, ts=ts, parse="none", **payload)
+        try:
+            await self._api.call("chat.update", channel=channel, ts=ts, parse="none", **payload)
+        except Declined as error:
+            if error.code == "ratelimited":
+                raise TooSoon(*error.args) from None
+            raise
 
     def _routes(self, channel: str, ts: str) -> Routes:
         routes = self._recent.get((self._team, channel, ts))

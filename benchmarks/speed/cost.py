@@ -16,6 +16,11 @@ from benchmarks.speed.report import ms
 from benchmarks.speed.stage import staged
 
 PEOPLE = 200
+_UNBUDGETED = (
+    "from adapters.slack import edits; edits.UPDATES_PER_MINUTE = 10**6; "
+    "from bot.cli import upcard; upcard()"
+)
+"""The bot without its own budget for Slack's edits, as the fake is without its limits."""
 
 
 async def measure(report, size):
@@ -37,7 +42,7 @@ async def _compare(platform, seats, rounds):
         await asyncio.sleep(0.1)  # For what the bot does after its answer.
         seconds[kind] += stage.cpu_seconds() - started
 
-    async with staged(platform()) as upcard:
+    async with staged(platform(), (sys.executable, "-c", _UNBUDGETED, "serve")) as upcard:
         tables = await open_tables(upcard.chat, PEOPLE // seats, seats)
         await _bet(run, upcard, tables)
         async with staged(platform(), _empty_handler(upcard.chat, tables)) as empty:

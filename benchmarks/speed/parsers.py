@@ -3,7 +3,8 @@
 import gc
 import tempfile
 import time
-from contextlib import chdir, suppress
+from contextlib import chdir, redirect_stderr, suppress
+from io import StringIO
 from pathlib import Path
 
 from adapters.discord import markup as discord
@@ -47,7 +48,8 @@ TYPED_LETTERS = 6000
 
 def _read_env(text):
     ENV_FILE.write_text(text)
-    load_settings()
+    with redirect_stderr(StringIO()):
+        load_settings()
 
 
 READERS = {

@@ -24,6 +24,7 @@ from core.chat.platform import (
     MessageGone,
     Platform,
     Throttled,
+    TooSoon,
     Undelivered,
 )
 from core.chat.table_message import table_message
@@ -44,6 +45,7 @@ MAX_PENDING = 1000
 _MAX_MERGED = 64
 _A_WAIT_SECONDS = 0.01
 _TRIES_BEFORE_REPOST = 4
+_TURNS_IN_QUEUE = 5
 
 
 @dataclass
@@ -174,18 +176,25 @@ class Painter:
         if (table := await self._look(place, redraw)) is None:
             return await self._tables.mark_drawn(place, redraw.draws, 0, None)
         try:
-            if table.has_message and not redraw.repost and await self._had_to_wait(table):
-                await self._make_up_for_wait(table, redraw)
-                table = await self._look(place, redraw) or table
-            return await self._draw(table, redraw)
+            for _ in range(_TURNS_IN_QUEUE - 1):
+                table = await self._in_turn(table, redraw)
+                with suppress(TooSoon):
+                    return await self._draw(table, redraw)
+            return await self._draw(await self._in_turn(table, redraw), redraw)
         except ChannelClosed as closed:
             redraw.failure = redraw.failure or closed
             return await self._give_up(table, redraw)
 
-    async def _had_to_wait(self, table: Snapshot) -> bool:
+    async def _in_turn(self, table: Snapshot, redraw: _Redraw) -> Snapshot:
+        """The table as it is once the platform will take an edit of it."""
+        if redraw.repost or not table.has_message:
+            return table
         started = (time := asyncio.get_running_loop().time)()
         await self._platform.pace(table.place, table.posted.message_id)
-        return time() - started > _A_WAIT_SECONDS
+        if time() - started <= _A_WAIT_SECONDS:
+            return table
+        await self._make_up_for_wait(table, redraw)
+        return await self._look(table.place, redraw) or table
 
     async def _make_up_for_wait(self, table: Snapshot, redraw: _Redraw) -> None:
         """Start a clock afresh if it has not been seen yet."""

@@ -17,6 +17,10 @@ class Throttled(Undelivered):
     """The platform has asked for a long pause, so nothing was sent. The adapter has logged it."""
 
 
+class TooSoon(Undelivered):
+    """An edit met a rate limit that `pace` waits out."""
+
+
 class MessageGone(Undelivered):
     """The message was deleted or can no longer be edited. A new one can be posted."""
 

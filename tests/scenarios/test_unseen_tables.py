@@ -132,7 +132,16 @@ async def test_the_timer_deals_nothing_once_the_bot_is_barred(chat, cards, wait)
 
 
 @on_slack
-async def test_nor_does_a_click_whose_answer_fails(chat, cards):
+async def test_a_bet_waits_out_a_brief_rate_limit(chat, cards):
+    cards.stack(BAD_HAND)
+    await seat(chat, "p1")
+    chat.slack.faults.plan("chat.update", Fault(status=429, retry_after=0.02), 2)
+    assert (await chat.type("p1", "bet 500")).text == ""
+    assert "@p1 to act" in chat.table().text
+
+
+@on_slack
+async def test_a_click_whose_answer_fails_deals_nothing(chat, cards):
     cards.stack(BAD_HAND)
     await seat(chat, "p1")
     bar(chat)

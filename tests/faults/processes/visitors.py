@@ -81,7 +81,8 @@ class DiscordRoom(Room):
         return "\n".join(self.read(posted).text for posted in deed.exchange.shown)
 
     def was_accepted(self, deed):
-        return deed.exchange.response == _REWRITE
+        """A refused click may redraw the table too, and is then told why."""
+        return deed.exchange.response == _REWRITE and not deed.exchange.shown
 
     def _type(self, person, line):
         return self._send(COMMAND, self.client.command_data(line, self.server), person)

@@ -79,8 +79,7 @@ class Gateway(discord.Client):
 
     def shards(self) -> list[Shard]:
         """Nothing connects until they are run."""
-        door = Door()
-        own = sorted(self._own_shards)
+        own, door = sorted(self._own_shards), Door(len(self._own_shards))
         return [Shard(self, number, door, self._live_shards) for number in own]
 
     def _reap(self, task: asyncio.Task[None]) -> None:

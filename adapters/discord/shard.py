@@ -5,8 +5,11 @@ The library's own loops give up on some failures, and repeat others with no paus
 
 import asyncio
 import logging
+import math
 import time
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 import aiohttp
 import discord
@@ -19,10 +22,11 @@ from core.chat.platform import CannotConnect, Throttled
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 0.25
-_LONGEST_RETRY_SECONDS = 120.0
-"""Discord resets a token that logs in over 1,000 times in a day."""
-_STEADY_SECONDS = 120.0
-"""A connection that has lasted this long has ended the outage before it."""
+_LONGEST_RETRY_SECONDS = 60.0
+_STEADY_SECONDS = 5.0
+"""A connection that has been live this long has ended the outage before it."""
+_SPARE_LOGINS_AN_HOUR = 30
+"""Beyond one for each shard. Discord resets a token that logs in over 1,000 times in a day."""
 _OPEN_SECONDS = 30.0
 _RESUME_TRIES = 4
 """After that the session's own gateway may be gone, so a new session begins at the usual one."""
@@ -38,12 +42,21 @@ _AWAY = (
 _OUTAGES = (ReconnectWebSocket, discord.ConnectionClosed, aiohttp.ClientError, OSError)
 
 
-@dataclass
 class Door:
-    """Discord admits one shard in five seconds, which the library waits unless it is the first."""
+    """New sessions pass it one at a time, and only so many in an hour."""
 
-    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    was_used: bool = False
+    def __init__(self, shards: int) -> None:
+        self._lock = asyncio.Lock()
+        self._logins: deque[float] = deque(maxlen=shards + _SPARE_LOGINS_AN_HOUR)
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[bool]:
+        """True for the first. Before any other, the library waits the 5 s that Discord asks."""
+        async with self._lock:
+            if len(self._logins) == self._logins.maxlen:
+                await asyncio.sleep(self._logins[0] + 3600 - time.monotonic())
+            yield not self._logins
+            self._logins.append(time.monotonic())
 
 
 class Shard:
@@ -62,7 +75,6 @@ class Shard:
         """Until it is cancelled, or Discord refuses the token or the settings."""
         gateway = yarl.URL(gateway_url or DiscordWebSocket.DEFAULT_GATEWAY)
         while True:
-            started = time.monotonic()
             self._tries += 1
             try:
                 self._socket = await self._open(gateway)
@@ -77,8 +89,6 @@ class Shard:
                     log.warning(_AWAY, gateway)
             except Exception:
                 log.exception("Discord's gateway sent something unexpected")
-            if time.monotonic() - started > _STEADY_SECONDS:
-                self._backoff.failures = 0
             await self._backoff.wait()
 
     async def _open(self, gateway: yarl.URL) -> DiscordWebSocket:
@@ -98,24 +108,19 @@ class Shard:
             )
 
     async def _identify(self, gateway: yarl.URL) -> DiscordWebSocket:
-        async with self._door.lock, asyncio.timeout(_OPEN_SECONDS):
-            socket = await DiscordWebSocket.from_client(
-                self._client,
-                gateway=gateway,
-                shard_id=self._number,
-                initial=not self._door.was_used,
+        async with self._door.turn() as is_first, asyncio.timeout(_OPEN_SECONDS):
+            return await DiscordWebSocket.from_client(
+                self._client, gateway=gateway, shard_id=self._number, initial=is_first
             )
-            self._door.was_used = True
-            return socket
 
     async def _listen(self, socket: DiscordWebSocket) -> None:
-        code = 4000  # This leaves the session open, to be resumed.
+        code, steady_at = 4000, math.inf  # This code leaves the session open, to be resumed.
         try:
             while self._number not in self._live:
                 await socket.poll_event()
             if self._tries > 1:
                 log.info("Discord's gateway answers again")
-            self._tries = 0
+            self._tries, steady_at = 0, time.monotonic() + _STEADY_SECONDS
             while True:
                 await socket.poll_event()
         except asyncio.CancelledError:
@@ -123,4 +128,6 @@ class Shard:
             raise
         finally:
             self._live.discard(self._number)
+            if time.monotonic() > steady_at:
+                self._backoff.failures = 0
             await socket.close(code)

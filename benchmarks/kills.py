@@ -117,6 +117,7 @@ class Run:
             self.counts["kills of Redis" if victim is self._redis else "kills of bots"] += 1
             if victim is self._redis:
                 await asyncio.sleep(random.uniform(0, 1))
+                self.counts["commits cut short"] += await asyncio.to_thread(self._redis.repair)
                 await asyncio.to_thread(self._redis.start)
         await self._all_ready()
 

@@ -83,7 +83,7 @@ class _Server:
 
     @property
     def url(self) -> str:
-        return f"unix://{quote(str(self._socket.resolve()))}"
+        return _url_of(self._socket)
 
     async def join(self) -> IO[bytes]:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -121,23 +121,36 @@ class _Server:
         with (self._folder / "server.lock").open("ab") as lock:
             return not _try_lock(lock)
 
+    @property
+    def _aside(self) -> Path:
+        """A socket that no guest knows, with a path no longer than the usual one's."""
+        return self._socket.resolve().with_name("aside.sock")
+
     async def _ensure_running(self, program: Path | None) -> None:
-        has_launched = False
+        """After a crash the data is loaded twice, the first time with nobody writing.
+
+        Valkey 9.1 needs two loads to drop the whole of a commit that was cut short. Any write
+        between them would make the second apply half of it.
+        """
+        has_crashed, has_launched = (self._folder / OPTIONS["pidfile"]).exists(), False
         async for _ in _patiently():
             if not self._is_running():
                 if has_launched:
                     break
-                self._launch(program or await find_server())
-                has_launched = True
-            elif await self._answers():
+                socket = self._make_room_for_socket()
+                self._launch(program or await find_server(), self._aside if has_crashed else socket)
+                has_crashed, has_launched = False, not has_crashed
+            elif await _answers(self._socket):
                 return
+            elif await _answers(self._aside):
+                await _shut_down(self._aside)
         raise StoreUnusable(
             f"Upcard's own store did not start.\nThe reason is in {self._folder / 'server.log'}. "
             "If its data is damaged, move that folder aside and run `upcard restore FILE`."
         )
 
-    def _launch(self, program: Path) -> None:
-        options = OPTIONS | {"unixsocket": str(self._make_room_for_socket())}
+    def _launch(self, program: Path, socket: Path) -> None:
+        options = OPTIONS | {"unixsocket": str(socket)}
         arguments = [word for name, value in options.items() for word in (f"--{name}", value)]
         with (
             (self._folder / "server.lock").open("ab") as lock,
@@ -167,18 +180,8 @@ class _Server:
         self._socket.symlink_to(Path(tempfile.mkdtemp(prefix="upcard-", dir="/tmp"), "server.sock"))
         return self._socket.resolve()
 
-    async def _answers(self) -> bool:
-        with suppress(RedisError):
-            async with Redis.from_url(self.url, protocol=2) as client:
-                await client.dbsize()  # Unlike PING, refused until the data is loaded.
-                return True
-        return False
-
     async def _stop(self) -> None:
-        try:
-            async with Redis.from_url(self.url, protocol=2) as client:
-                await client.shutdown()
-        except RedisError:
+        if not await _shut_down(self._socket):
             return
         async for _ in _patiently():
             if not self._is_running():
@@ -187,6 +190,26 @@ class _Server:
             with suppress(OSError):
                 self._socket.resolve().parent.rmdir()
             self._socket.unlink()
+
+
+def _url_of(socket: Path) -> str:
+    return f"unix://{quote(str(socket.resolve()))}"
+
+
+async def _answers(socket: Path) -> bool:
+    with suppress(RedisError):
+        async with Redis.from_url(_url_of(socket), protocol=2) as client:
+            await client.dbsize()  # Unlike PING, refused until the data is loaded.
+            return True
+    return False
+
+
+async def _shut_down(socket: Path) -> bool:
+    with suppress(RedisError):
+        async with Redis.from_url(_url_of(socket), protocol=2) as client:
+            await client.shutdown()
+            return True
+    return False
 
 
 async def _patiently() -> AsyncIterator[None]:

@@ -85,6 +85,15 @@ class RedisServer:
         self._process.kill()
         self._process.wait()
 
+    def repair(self):
+        """Drop a commit that was cut short, as its operator should. True if there was one."""
+        program = server_program()
+        check = program.with_name(program.name.replace("server", "check-aof"))
+        folder = Path(self._folder.name)
+        log = next(folder.rglob("*.manifest"), folder / "appendonly.aof")
+        said = subprocess.run([check, "--fix", log], input=b"y\n", capture_output=True, check=True)
+        return b"Successfully truncated" in said.stdout
+
     def restart(self):
         self.kill()
         self.start()

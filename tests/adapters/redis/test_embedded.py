@@ -69,6 +69,19 @@ async def test_data_outlives_the_server_in_any_folder(tmp_path, name):
         assert await client.get("upcard:chips") == "1150"
 
 
+async def test_a_commit_that_a_crash_cut_short_never_comes_back_in_part(tmp_path):
+    script = "redis.call('INCR', KEYS[1]) redis.call('SET', KEYS[2], string.rep('x', 100))"
+    async with embedded_server(tmp_path) as url, connect(url) as client:
+        await client.eval(script, 2, "paid", "table")
+    log = max(tmp_path.rglob("*.aof"), key=lambda path: path.stat().st_size)
+    os.truncate(log, log.stat().st_size - 50)
+    (tmp_path / "server.pid").touch()  # A crash leaves it behind.
+    async with embedded_server(tmp_path) as url, connect(url) as client:
+        await client.eval(script, 2, "later", "other")
+    async with embedded_server(tmp_path) as url, connect(url) as client:
+        assert sorted(await client.keys()) == ["later", "other"]
+
+
 async def test_processes_share_one_server_and_the_last_to_leave_stops_it(tmp_path, guest):
     first, second = guest(), guest()
     async with embedded_server(tmp_path) as url:

@@ -29,7 +29,7 @@ async def measure(report, size):
     lines = (used["ledger"] + used["history"]) / keys["round"]
     report.figure("A round's lines in a player's ledger and history", _bytes(lines))
     report.figure("A request's id", _bytes(used["request"] / keys["request"]))
-    report.figure("Clicks a round", f"{(keys['request'] - TABLES) / keys['round']:.2f}")
+    report.figure("Commits a round", f"{(keys['request'] - TABLES) / keys['round']:.2f}")
 
 
 def _usage(url):

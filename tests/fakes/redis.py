@@ -89,8 +89,7 @@ class RedisServer:
         """Drop a commit that was cut short, as its operator should. True if there was one."""
         program = server_program()
         check = program.with_name(program.name.replace("server", "check-aof"))
-        folder = Path(self._folder.name)
-        log = next(folder.rglob("*.manifest"), folder / "appendonly.aof")
+        log = max(Path(self._folder.name).rglob("*.aof"), key=lambda path: path.stat().st_mtime)
         said = subprocess.run([check, "--fix", log], input=b"y\n", capture_output=True, check=True)
         return b"Successfully truncated" in said.stdout
 

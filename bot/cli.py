@@ -17,7 +17,7 @@ class _Count(click.IntRange):
     """Read as chips are: 10000, 10,000 or 10k."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        from core.chat.amounts import read_number
+        from core.chat.text.amounts import read_number
 
         return super().convert(read_number(str(value)) or value, param, ctx)
 

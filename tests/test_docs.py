@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from core.chat.fields import RULES, SETTINGS
-from core.chat.rules_file import parse_rules
-from core.chat.words import spelled
+from core.chat.files.rules_file import parse_rules
+from core.chat.rules.fields import RULES, SETTINGS
+from core.chat.text.phrases import spelled
 from core.game.rules import Rules
 from core.house.config import Settings
 from tests.fakes.client import until

@@ -9,6 +9,7 @@ from typing import Any
 
 import aiohttp
 
+from adapters.backoff import Backoff
 from adapters.discord.api import NAME, Api, Json, NoAccess
 from adapters.discord.emojis import install_faces
 from adapters.discord.gateway import Gateway
@@ -19,7 +20,6 @@ from adapters.discord.names import Names
 from adapters.discord.registration import Registration
 from adapters.discord.sender import Sender
 from adapters.discord.throttle import Throttle
-from core.chat.backoff import Backoff
 from core.chat.command import Command
 from core.chat.message import Attachment, Message
 from core.chat.platform import (

@@ -4,8 +4,8 @@ import asyncio
 import base64
 import logging
 
+from adapters.backoff import Backoff
 from adapters.discord.api import Api
-from core.chat.backoff import Backoff
 from core.chat.platform import Undelivered
 from core.game.cards import PACK
 

@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Sequence
 
+from adapters.backoff import Backoff
 from adapters.discord.api import Api, Json
 from adapters.discord.commands import declare
-from core.chat.backoff import Backoff
 from core.chat.command import Command
 from core.chat.platform import Undelivered
 

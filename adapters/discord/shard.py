@@ -16,7 +16,7 @@ import discord
 import yarl
 from discord.gateway import DiscordWebSocket, ReconnectWebSocket
 
-from core.chat.backoff import Backoff
+from adapters.backoff import Backoff
 from core.chat.platform import CannotConnect, Throttled
 
 log = logging.getLogger(__name__)

@@ -5,8 +5,8 @@ from typing import TypeVar
 
 import structlog
 
+from adapters.backoff import Backoff
 from adapters.slack.checkup import Unreachable
-from core.chat.backoff import Backoff
 
 FIRST_SECONDS = 1.0
 LONGEST_SECONDS = 60

@@ -11,7 +11,7 @@ from rich.text import Text
 from adapters.terminal.keys import Key, keys_of
 from core.chat import message as neutral
 from core.chat.message import Block, Line, Menu, Message, Moment, Span
-from core.chat.words import count
+from core.chat.text.phrases import count
 from core.game.cards import Card
 
 _SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}

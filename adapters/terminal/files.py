@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from core.chat.message import Attachment
-from core.chat.words import Declined, quoted
+from core.chat.text.phrases import Declined, quoted
 
 _QUOTED_LETTERS = 200
 

@@ -6,7 +6,7 @@ from adapters.terminal.keyboard import LONGEST_LINE, Keyboard
 from adapters.terminal.screen import Screen
 from core.chat.form import ChoiceField, Field, Form, MentionField, TextField
 from core.chat.message import Bold, Message, Note, Usage, say
-from core.chat.words import listed
+from core.chat.text.phrases import listed
 
 QUIT = ("quit", "exit", "q")
 _CANCEL = "cancel"

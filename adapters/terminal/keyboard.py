@@ -7,7 +7,7 @@ from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from typing import IO, Protocol
 
 from adapters.terminal.screen import Screen
-from core.chat.rules_file import MAX_BYTES
+from core.chat.files.rules_file import MAX_BYTES
 
 PROMPT = "> "
 LONGEST_LINE = MAX_BYTES + 1

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from adapters.terminal.channel import Channel
 from core.chat.message import Message
-from core.chat.painter import Painter
-from core.chat.table_message import table_message
-from core.chat.words import chips
+from core.chat.table.message import table_message
+from core.chat.table.painter import Painter
+from core.chat.text.phrases import chips
 from core.game.actions import Action, Close, Leave, WithdrawBet
 from core.game.events import RoundEnded
 from core.game.refusals import Refusal

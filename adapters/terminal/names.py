@@ -3,7 +3,7 @@
 import re
 
 from core.chat.message import Mention
-from core.chat.words import Declined, quoted
+from core.chat.text.phrases import Declined, quoted
 
 YOU = "you"
 ANY_BOT = "bot"

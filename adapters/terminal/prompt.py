@@ -12,7 +12,7 @@ from prompt_toolkit.shortcuts import CompleteStyle
 from adapters.terminal.keyboard import PROMPT
 from core.chat.command import ADMINS
 from core.chat.commands import COMMANDS
-from core.chat.table_buttons import MOVE_KEYS
+from core.chat.table.buttons import MOVE_KEYS
 
 
 class Prompt:

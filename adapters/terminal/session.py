@@ -16,9 +16,9 @@ from adapters.terminal.screen import Screen
 from core.chat.chat import Chat
 from core.chat.command import ADMINS, PLAYERS
 from core.chat.message import Message, say
-from core.chat.sweeper import SWEEP_SECONDS
-from core.chat.table_message import table_message
-from core.chat.words import Declined
+from core.chat.table.message import table_message
+from core.chat.table.sweeper import SWEEP_SECONDS
+from core.chat.text.phrases import Declined
 from core.house.house import House
 from core.house.store import StoreUnavailable, UnreadableTable
 

@@ -14,11 +14,12 @@ from benchmarks.speed.report import ms
 from bot.env_file import ENV_FILE, MAX_LETTERS
 from bot.errors import Failure
 from bot.settings import load_settings
-from core.chat import rules_file, shoe_file, typed
-from core.chat.amounts import parse_amount
 from core.chat.commands import COMMANDS_BY_PATH
-from core.chat.fields import RULES
-from core.chat.words import Declined
+from core.chat.dispatch import command_line
+from core.chat.files import rules_file, shoe_file
+from core.chat.rules.fields import RULES
+from core.chat.text.amounts import parse_amount
+from core.chat.text.phrases import Declined
 
 # A start, what is repeated after it, and an end. A # in the middle counts up.
 SHAPES = [
@@ -57,8 +58,8 @@ READERS = {
     "A shoe's record": (lambda text: shoe_file.parse_record(text.encode()), shoe_file.MAX_BYTES),
     ".env": (_read_env, MAX_LETTERS),
     "A typed command": (
-        lambda text: typed.parse_line(text, COMMANDS_BY_PATH, admin=False),
-        typed.MAX_LETTERS,
+        lambda text: command_line.parse_line(text, COMMANDS_BY_PATH, admin=False),
+        command_line.MAX_LETTERS,
     ),
     "An amount": (parse_amount, TYPED_LETTERS),
     "A rule's value": (RULES["side_bets"].parse, TYPED_LETTERS),

@@ -15,7 +15,7 @@ from benchmarks.speed.chats import Slack
 from benchmarks.speed.crowd import open_tables
 from benchmarks.speed.report import spread
 from benchmarks.speed.stage import staged
-from core.chat.table_message import table_message
+from core.chat.table.message import table_message
 from core.house.house import House
 from core.house.place import Place, Server
 

@@ -8,7 +8,7 @@ from adapters.redis.store import RedisStore
 from bot.errors import Failure
 from bot.settings import load_settings
 from bot.wiring import read_redis
-from core.chat.words import count
+from core.chat.text.phrases import count
 from core.house.audit import Audit, Statement
 from core.house.store import StoreUnavailable
 

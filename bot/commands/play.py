@@ -25,11 +25,11 @@ from bot.logs import start_logging
 from bot.rules_file import load_rules
 from bot.settings import Settings, load_settings
 from bot.wiring import open_redis
-from core.chat import rule_words
 from core.chat.chat import Chat
 from core.chat.message import Bold, Line, Message, Text, Usage
-from core.chat.rule_changes import kept_lines
-from core.chat.words import count
+from core.chat.rules.saving import kept_lines
+from core.chat.text import rule_words
+from core.chat.text.phrases import count
 from core.game.cards import Card, parse_cards
 from core.game.rules import Rules
 from core.game.shuffle import StackedCards

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from bot.errors import Failure
-from core.chat.shoe_file import MAX_BYTES, parse_record, verdict
-from core.chat.words import Declined
+from core.chat.files.shoe_file import MAX_BYTES, parse_record, verdict
+from core.chat.text.phrases import Declined
 from core.game.replay import first_difference
 
 

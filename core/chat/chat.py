@@ -8,18 +8,18 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from functools import cache
 
-from core.chat.call import Call
 from core.chat.commands import COMMAND_ROUTES, COMMANDS_BY_PATH, CONTROL_ROUTES
+from core.chat.dispatch.call import Call
+from core.chat.dispatch.command_line import checked, parse_line
+from core.chat.dispatch.membership import Roll
+from core.chat.dispatch.rate_limit import COSTLY, Rations
+from core.chat.dispatch.routes import Handler, Route
 from core.chat.message import Code, Line, Message, Text, Usage, say
-from core.chat.painter import Painter
 from core.chat.platform import Interaction, Platform, Throttled, Undelivered
-from core.chat.rations import COSTLY, Rations
-from core.chat.refusal_words import explain, how_to_get_chips
-from core.chat.roll import Roll
-from core.chat.routes import Handler, Route
-from core.chat.sweeper import Sweeper
-from core.chat.typed import checked, parse_line
-from core.chat.words import Declined
+from core.chat.table.painter import Painter
+from core.chat.table.sweeper import Sweeper
+from core.chat.text.phrases import Declined
+from core.chat.text.refusal_words import explain, how_to_get_chips
 from core.game.refusals import Refusal, ShortOfChips, StaleDecision
 from core.house.house import House
 from core.house.place import Server

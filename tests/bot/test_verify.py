@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from bot.cli import upcard
-from core.chat.shoe_file import MAX_BYTES
+from core.chat.files.shoe_file import MAX_BYTES
 from tests.core.game.shoes import play_shoe
 
 

@@ -4,7 +4,7 @@ import asyncio
 from itertools import count
 
 from core.chat.chat import Chat
-from core.chat.table_message import table_message
+from core.chat.table.message import table_message
 from core.house.place import Place, Server
 from tests.faults.simulator.crowd import Deed
 from tests.faults.simulator.platform import Channel, Delivery, Voice

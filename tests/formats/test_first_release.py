@@ -10,7 +10,7 @@ from bot.commands.restore import restore
 from bot.settings import Settings
 from bot.wiring import open_redis
 from core.chat.commands import COMMANDS_BY_PATH, CONTROL_ROUTES
-from core.chat.shoe_file import parse_record
+from core.chat.files.shoe_file import parse_record
 from core.game.replay import first_difference
 from core.house.place import Place, Server
 from tests.fakes.terminal import fake_terminal

@@ -1,7 +1,7 @@
 import asyncio
 
 from core.chat.commands import COMMANDS
-from core.chat.fields import RULES
+from core.chat.rules.fields import RULES
 from tests.scenarios.conftest import platforms_only
 from tests.scenarios.steps import balance, deal, seat
 

@@ -1,6 +1,6 @@
 """The longest message that a table can need. The fakes refuse whatever a platform would."""
 
-from core.chat.fields import RULES
+from core.chat.rules.fields import RULES
 from core.game.rules import MAX_BET
 from tests.scenarios.conftest import platforms_only
 from tests.scenarios.steps import seat

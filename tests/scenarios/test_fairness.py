@@ -2,7 +2,7 @@ import json
 import re
 from hashlib import sha256
 
-from core.chat.shoe_file import parse_record
+from core.chat.files.shoe_file import parse_record
 from core.game.replay import first_difference
 from tests.scenarios.steps import deal, seat
 

@@ -3,7 +3,7 @@
 import pytest
 from discord import Permissions
 
-from core.chat.fields import RULES
+from core.chat.rules.fields import RULES
 from tests.fakes.discord.client import COMMAND
 from tests.fakes.slack import Fault
 from tests.scenarios.conftest import on_discord, on_slack, platforms_only

@@ -1,27 +1,22 @@
 """Every command and control. One that is added to a module here works in all three chats."""
 
-from core.chat.commands import (
-    admin_chips,
-    admin_files,
-    admin_presets,
-    admin_rules,
-    admin_settings,
-    admin_tables,
+from core.chat.commands.admin import chips, import_export, presets, rules, settings, tables
+from core.chat.commands.player import (
     betting,
     bots,
     coaching,
-    guide,
     history,
     me,
     playing,
-    proof,
-    standing,
+    stats,
+    verify,
     wallet,
 )
+from core.chat.commands.player import help as player_help
 
 _MODULES = (
-    *(betting, playing, guide, wallet, standing, coaching, bots, history, proof, me),
-    *(admin_rules, admin_presets, admin_files, admin_settings, admin_chips, admin_tables),
+    *(betting, playing, player_help, wallet, stats, coaching, bots, history, verify, me),
+    *(rules, presets, import_export, settings, chips, tables),
 )
 _COMMANDS = {path: entry for module in _MODULES for path, entry in module.routes.commands.items()}
 

@@ -6,8 +6,8 @@ from unittest.mock import AsyncMock, create_autospec
 
 import pytest
 
+from adapters.backoff import Backoff
 from adapters.discord import connection, shard
-from core.chat.backoff import Backoff
 from core.chat.platform import Throttled
 from tests.adapters.discord.script import table
 from tests.fakes.client import until

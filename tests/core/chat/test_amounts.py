@@ -3,8 +3,8 @@ from fractions import Fraction
 
 import pytest
 
-from core.chat.amounts import parse_amount
-from core.chat.words import Declined
+from core.chat.text.amounts import parse_amount
+from core.chat.text.phrases import Declined
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 from unittest.mock import AsyncMock
 
-from core.chat import backoff
+from adapters import backoff
 
 
 async def test_the_waits_double_up_to_the_longest(monkeypatch):

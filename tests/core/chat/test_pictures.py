@@ -3,7 +3,7 @@ import gc
 import pytest
 from matplotlib.backends.backend_agg import RendererAgg
 
-from core.chat.bankroll_picture import draw_bankroll
+from core.chat.files.bankroll_picture import draw_bankroll
 from core.game.rules import Rules
 from core.house.ledger import LedgerLine, Movement
 from core.odds.chart import chart

@@ -2,7 +2,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from core.chat.rations import BURST, MAX_IN_FLIGHT, Rations, TooFast
+from core.chat.dispatch.rate_limit import BURST, MAX_IN_FLIGHT, Rations, TooFast
 
 
 async def spend(rations, person, cost=1):

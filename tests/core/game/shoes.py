@@ -3,7 +3,7 @@
 import json
 from itertools import count
 
-from core.chat.shoe_file import dump_record
+from core.chat.files.shoe_file import dump_record
 from core.game.events import ShoeRetired
 from tests.core.game.casino import Casino
 

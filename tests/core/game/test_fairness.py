@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from core.chat.shoe_file import parse_record
+from core.chat.files.shoe_file import parse_record
 from core.game.moves import Move
 from core.game.replay import first_difference
 from core.game.shoe import DECK, Shoe

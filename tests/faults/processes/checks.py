@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from core.chat.table_buttons import buttons_for, decode_decision
+from core.chat.table.buttons import buttons_for, decode_decision
 from core.game.cards import parse_cards
 from core.game.log import Dealt, Decided, Revealed, Settled
 from core.game.moves import Move

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from core.chat.table_message import table_message
+from core.chat.table.message import table_message
 from core.game.log import Decided, Settled
 from core.game.moves import Move
 from core.game.seats import is_bot

@@ -12,7 +12,7 @@ from redis import RedisCluster
 
 from adapters.redis.keys import keys_of
 from adapters.redis.store import RedisStore
-from core.chat import sweeper
+from core.chat.table import sweeper
 from core.game.state import IDLE_SECONDS
 from core.house import queues
 from core.house.house import House

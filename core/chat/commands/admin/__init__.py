@@ -1,0 +1,1 @@
+"""`/blackjack-admin`: a module for each subject, with its commands and controls."""

@@ -1,0 +1,65 @@
+"""Carrying the house rules in and out as a file."""
+
+from core.chat.command import Option
+from core.chat.dispatch.call import Call
+from core.chat.dispatch.routes import Routes
+from core.chat.files import rules_file
+from core.chat.form import Form, TextField
+from core.chat.message import (
+    Attachment,
+    Message,
+    Preformatted,
+    Text,
+)
+from core.chat.rules.saving import SCOPE, save_rules, scope_of
+from core.chat.text import rule_words
+from core.chat.text.phrases import Declined
+from core.house.office import Scope, rules_in
+
+routes = Routes(is_admin=True)
+
+
+@routes.command("export", "Get the rules as a TOML file", SCOPE, costly=True)
+async def export(call: Call) -> None:
+    rules = rules_in(scope_of(call.values.get("scope")), await call.config(), call.place)
+    toml = rules_file.dump_rules(rules)
+    bare = "\n".join(line for line in toml.splitlines() if line and not line.startswith("#"))
+    file = Attachment("upcard-rules.toml", toml.encode(), "The house rules")
+    await call.reply(Message([Preformatted(bare)], "House rules", attachment=file))
+
+
+@routes.command(
+    "import",
+    "Replace the rules with those of a TOML file",
+    Option("file", "The file; leave it out to paste its text", kind="file"),
+    SCOPE,
+    costly=True,
+)
+async def import_file(call: Call) -> None:
+    scope, content = scope_of(call.values.get("scope")), None
+    if reference := call.values.get("file"):
+        content = await call.interaction.read_file(reference, rules_file.MAX_BYTES + 1)
+    if content is not None:
+        await _import(call, scope, content)
+        return
+    hint = "One rule a line, as export gives them. Rules left out get their defaults."
+    text = TextField("toml", "Rules, as TOML", hint, multiline=True)
+    await call.interaction.open(Form(f"import:{scope}", "Import rules", [text], "Import"))
+
+
+@routes.control("import", costly=True)
+async def import_text(call: Call, scope: str) -> None:
+    try:
+        await _import(call, scope_of(scope), call.values.get("toml", "").encode())
+    except Declined as problem:
+        problem.field = "toml"  # Where a form can stay open, the pasted text is not lost.
+        raise
+
+
+async def _import(call: Call, scope: Scope, content: bytes) -> None:
+    if not (named := rules_file.named_rules(content)):
+        raise Declined("That file names no rule, so nothing changed.")
+    news = await save_rules(call, scope, dict(rules_file.with_defaults(named)), "import")
+    if scope == "channel":
+        news.append(["This channel now keeps every rule for itself, whatever the server's become."])
+    await call.reply(Message([Text(news), rule_words.EDGE_ASSUMES]))

@@ -1,0 +1,117 @@
+"""Setting the house rules: in the editor, or in one line."""
+
+from collections.abc import Mapping
+
+from core.chat.command import Option
+from core.chat.dispatch.call import Call
+from core.chat.dispatch.routes import Routes
+from core.chat.form import Form
+from core.chat.message import (
+    Choice,
+    Message,
+    Text,
+)
+from core.chat.rules import fields
+from core.chat.rules.editor import SUBJECTS, rules_panel
+from core.chat.rules.fields import RULES
+from core.chat.rules.saving import SCOPE, announce, edge_lines, save_rules, scope_of
+from core.chat.text import rule_words
+from core.chat.text.phrases import slug
+from core.game.refusals import StaleDecision
+from core.house.office import Scope, rules_in
+
+routes = Routes(is_admin=True)
+
+
+_INHERIT = "inherit"
+
+
+def _suggest_rules(typed: Mapping[str, str]) -> list[Choice]:
+    part = slug(typed.get("rule", ""))
+    knobs = [knob for knob in RULES.values() if part in slug(f"{knob.name} {knob.title}")]
+    return [Choice(knob.name, f"{knob.name}: {knob.description}"[:100]) for knob in knobs]
+
+
+def _suggest_values(typed: Mapping[str, str]) -> list[Choice]:
+    knob = RULES.get(slug(typed.get("rule", "")).replace("-", "_"))
+    part = typed.get("value", "").casefold().strip()
+    return [Choice(value, value) for value in knob.examples if part in value] if knob else []
+
+
+@routes.command("rules", "Edit the house rules", SCOPE, costly=True)
+async def editor(call: Call) -> None:
+    await call.reply(await _panel(call, scope_of(call.values.get("scope"))))
+
+
+@routes.control("rules", costly=True)
+async def switch_scope(call: Call, scope: str) -> None:
+    await call.interaction.replace(await _panel(call, scope_of(scope)))
+
+
+@routes.control("rules-subject")
+async def open_subject(call: Call, scope: str, subject: str) -> None:
+    title, names = _subject(subject)
+    rules = rules_in(scope_of(scope), await call.config(), call.place)
+    shown = {name: getattr(rules, name) for name in names}
+    form_fields = [RULES[name].field(value) for name, value in shown.items()]
+    form_id = f"rules-form:{scope}:{subject}:{fields.stamp(shown)}"
+    await call.interaction.open(Form(form_id, title, form_fields))
+
+
+@routes.control("rules-form", costly=True)
+async def save_subject(call: Call, scope: str, subject: str, shown: str) -> None:
+    values = {name: RULES[name].parse(call.values.get(name, "")) for name in _subject(subject)[1]}
+    news = await save_rules(call, scope_of(scope), fields.changed(values, shown))
+    await call.interaction.replace(
+        rules_panel(await call.config(), scope_of(scope), call.place, news)
+    )
+
+
+@routes.control("rules-inherit", costly=True)
+async def remove_override(call: Call) -> None:
+    news = await save_rules(call, "channel", dict.fromkeys(RULES), "remove override")
+    await call.interaction.replace(rules_panel(await call.config(), "server", call.place, news))
+
+
+@routes.control("rules-inherit-all", costly=True)
+async def remove_every_override(call: Call) -> None:
+    await call.house.office.remove_overrides(call.request)
+    await announce(call)
+    await call.interaction.replace(await _panel(call, "server"))
+
+
+@routes.command(
+    "set",
+    "Change one rule",
+    Option("rule", "Which rule", required=True, suggest=_suggest_rules),
+    Option(
+        "value",
+        f"Its new value; {_INHERIT} makes this channel follow the server again",
+        required=True,
+        kind="text",
+        suggest=_suggest_values,
+    ),
+    SCOPE,
+    costly=True,
+)
+async def set_rule(call: Call) -> None:
+    knob, typed = fields.find(RULES, call.values["rule"], "rule"), call.values["value"]
+    if slug(typed) == _INHERIT:
+        news = await save_rules(call, "channel", {knob.name: None}, "remove override")
+    else:
+        news = await save_rules(
+            call, scope_of(call.values.get("scope")), {knob.name: knob.parse(typed)}
+        )
+    await call.reply(Message([Text(news), rule_words.EDGE_ASSUMES]))
+
+
+async def _panel(call: Call, scope: Scope) -> Message:
+    config = await call.config()
+    rules = rules_in(scope, config, call.place)
+    return rules_panel(config, scope, call.place, await edge_lines(call, rules, rules))
+
+
+def _subject(name: str) -> tuple[str, tuple[str, ...]]:
+    if name not in SUBJECTS:
+        raise StaleDecision
+    return SUBJECTS[name]

@@ -1,0 +1,1 @@
+"""`/blackjack`: a module for each subject, with its commands and controls."""

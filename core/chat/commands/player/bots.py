@@ -1,0 +1,82 @@
+"""Computer players, to fill a table."""
+
+from itertools import count
+
+from core.chat.command import Option
+from core.chat.commands.player.unseen import check_may_post, check_shown
+from core.chat.dispatch.call import Call
+from core.chat.dispatch.routes import Routes
+from core.chat.message import Line, Message, Text, Usage, joined
+from core.chat.text.amounts import read_number
+from core.chat.text.phrases import Declined, name_of, quoted
+from core.game.actions import Join, Leave
+from core.game.refusals import TableFull
+from core.game.seats import bot_id, is_bot, parse_bot_id
+from core.odds.strategies import STRATEGIES
+
+routes = Routes()
+
+_MOST = 6
+
+
+@routes.command(
+    "bots",
+    "Add or remove computer players",
+    Option("action", "What to do", choices=["add", "remove"]),
+    Option("strategy", "basic bets flat; counter counts cards", choices=list(STRATEGIES)),
+    Option("count", "How many: by default, add one or remove all"),
+    costly=True,
+)
+async def bots(call: Call) -> None:
+    table = await call.house.tables.look(call.place)
+    seats = table.view.seats if table else ()
+    seated = [seat.player for seat in seats if is_bot(seat.player)]
+    action, strategy = call.values.get("action"), call.values.get("strategy")
+    if action == "remove":
+        chosen = [bot for bot in reversed(seated) if strategy in (None, parse_bot_id(bot)[0])]
+        if not chosen:
+            raise Declined("No such bot is seated here.")
+        chosen = chosen[: _how_many(call, default=len(chosen))]
+        for step, bot in enumerate(chosen):
+            await call.act_at(call.place, Leave(bot), str(step))
+        await call.say(*joined([name_of(bot) for bot in chosen]), " left the table.")
+    elif call.values:
+        wanted, room = _how_many(call, default=1), (await call.rules()).seats - len(seats)
+        if room <= 0:
+            raise TableFull
+        await _add(call, seated, strategy, min(wanted, room))
+        if room < wanted:
+            await call.say(f"I seated {room} of the {wanted} bots, which fills the table.")
+    else:
+        await call.reply(_overview(seated))
+
+
+async def _add(call: Call, seated: list[str], strategy: str | None, how_many: int) -> None:
+    check_may_post(call)
+    await call.solve(await call.rules())
+    taken = {parse_bot_id(bot)[1] for bot in seated}
+    free = (number for number in count(1) if number not in taken)
+    for step, number in zip(range(how_many), free, strict=False):
+        bot = bot_id(strategy or list(STRATEGIES)[(number - 1) % len(STRATEGIES)], number)
+        await call.act_at(call.place, Join(bot), str(step))
+    await check_shown(call)
+
+
+def _how_many(call: Call, default: int) -> int:
+    if (typed := call.values.get("count")) is None:
+        return default
+    number = read_number(typed)
+    if number is None or not 1 <= number <= _MOST:
+        raise Declined(f"{quoted(typed)} is not a number of bots. Choose 1 to {_MOST}.")
+    return number
+
+
+def _overview(seated: list[str]) -> Message:
+    here = ["Seated here: ", *joined([name_of(bot) for bot in seated]), "."]
+    lines: list[Line] = [
+        here if seated else ["No bots are seated here."],
+        [Usage("bots add basic"), " seats one that plays perfectly, with a flat bet."],
+        [Usage("bots add counter"), " seats one that counts cards, and bets 1 to 12 units."],
+        [Usage("bots remove"), " sends them away. They use house chips, and give way to people."],
+    ]
+    return Message([Text(lines)], "Computer players")

@@ -1,0 +1,127 @@
+"""One interaction being served, with all that a command needs at hand."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from core.chat.message import Message, Span, say
+from core.chat.platform import Interaction, Platform, Undelivered
+from core.chat.table.painter import Painter
+from core.chat.text.phrases import Declined, quoted
+from core.game.actions import Action
+from core.game.refusals import Refusal
+from core.game.rules import Rules
+from core.house.changes import Change
+from core.house.config import Config
+from core.house.desk import NO_ROUND, Request
+from core.house.house import House
+from core.house.place import Place, Server
+from core.house.planning import Played
+from core.house.store import AlreadyDone
+from core.odds.solver import Solution
+
+
+class NotAdmin(Declined): ...
+
+
+@dataclass
+class Call:
+    interaction: Interaction
+    values: Mapping[str, str]
+    """A command's options, or a form's fields."""
+    house: House
+    platform: Platform
+    painter: Painter
+    _has_drawn: bool = False
+
+    @property
+    def person(self) -> str:
+        return self.interaction.person
+
+    @property
+    def place(self) -> Place:
+        return self.interaction.place
+
+    @property
+    def server(self) -> Server:
+        return self.interaction.place.server
+
+    @property
+    def names(self) -> Mapping[str, str]:
+        return getattr(self.interaction, "names", {})
+
+    @property
+    def request(self) -> Request:
+        """It deals no round. The painter does, once it has drawn one."""
+        return Request(self.interaction.id, self.place, self.person, self.names, NO_ROUND)
+
+    async def config(self) -> Config:
+        return await self.house.books.config(self.server)
+
+    async def rules(self) -> Rules:
+        return (await self.config()).rules_at(self.place)
+
+    async def solve(self, rules: Rules) -> Solution:
+        if self.house.solutions.at_hand(rules) is None:
+            await self.interaction.defer()
+        return await self.house.solutions.solve(rules, self.person)
+
+    async def act(self, action: Action) -> Played:
+        """At this channel's table, which is then redrawn."""
+        played = await self.house.tables.act(self.request, action)
+        self._has_drawn = await self.painter.show(played, self.interaction)
+        return played
+
+    async def failure_to_draw(self) -> Undelivered | None:
+        """Wait until this channel's table shows what was done, or give what kept it from that."""
+        return None if self._has_drawn else await self.painter.failure_at(self.place)
+
+    async def act_at(
+        self, place: Place, action: Action, part: str, along: Sequence[Change] = ()
+    ) -> Played:
+        """At any of the server's tables, as one of several steps."""
+        request = self.request._replace(place=place).part(f"{part}/{place.channel}")
+        played = await self.house.tables.act(request, action, along)
+        if played.draw:
+            await self.painter.show(played)
+        return played
+
+    async def act_everywhere(
+        self,
+        action: Action,
+        part: str,
+        also: Iterable[Place] = (),
+        along: Callable[[Place], Change] | None = None,
+    ) -> None:
+        """At each open table of the server that will have it."""
+        places = [*also, *await self.house.store.tables.open_places(self.server)]
+        for place in {place.channel: place for place in places}.values():
+            with suppress(Refusal, AlreadyDone):
+                await self.act_at(place, action, part, [along(place)] if along else [])
+
+    async def reply(self, message: Message) -> None:
+        await self.interaction.reply(message)
+
+    async def say(self, *spans: Span) -> None:
+        await self.interaction.reply(say(*spans))
+
+    def named_person(self, option: str = "person") -> str:
+        """Whom an option names; the caller, if it was left out."""
+        if (typed := self.values.get(option)) is None:
+            return self.person
+        people = [each.id for each in self.interaction.mentions(typed) if each.kind == "person"]
+        if len(people) != 1:
+            raise Declined(f"{quoted(typed)} is not a person. Type @ and pick their name.")
+        return people[0]
+
+    async def is_admin(self) -> bool:
+        """Managers count."""
+        rights = await self.interaction.rights()
+        if rights.is_admin:
+            return True
+        access = (await self.config()).access
+        return self.person in access.managers or not rights.roles.isdisjoint(access.manager_roles)
+
+    async def check_admin(self) -> None:
+        if not await self.is_admin():
+            raise NotAdmin("Only this server's admins, and managers whom they name, can do that.")

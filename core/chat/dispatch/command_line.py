@@ -1,0 +1,108 @@
+"""Reads a command that was typed as one line, as on Slack and in the terminal."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from core.chat.command import ADMINS, GROUPS, PLAYERS, Command, Option
+from core.chat.dispatch.line_options import IN_DOUBT, fill, key, usage
+from core.chat.message import Usage
+from core.chat.table.buttons import MOVE_KEYS
+from core.chat.text.phrases import Declined, listed, nearest, quoted
+from core.chat.text.plain import unstyled
+from core.chat.text.spaced_amounts import longest_amount
+
+MAX_LETTERS = 1000
+
+_SHORTHANDS = {
+    **{word: ["play", move] for move, letter in MOVE_KEYS.items() for word in (move, letter)},
+    "insure": ["insure"],
+    "i": ["insure"],
+    "insurance": ["insure"],
+    "even": ["play", "even-money"],
+    "no": ["play", "decline"],
+    "stay": ["play", "stand"],
+    "?": ["hint"],
+}
+_FILLER = re.compile(
+    r"(?<=^even) money$|(?<=^no) (insurance|even money|surrender|thanks|thank you)$"
+    r"|(?<=^help) .*|(?<=^history) round\b",
+    re.IGNORECASE,
+)
+_OTHER_NAMES = {
+    "hit": ("hit-me", "hit-me-again", "hit-again"),
+    "stand": ("stay", "stand-pat"),
+    "double": ("double-down",),
+    "richest": ("rich", "chips", "balance"),
+    "win": ("wins", "biggest-win"),
+    "week": ("weekly", "this-week"),
+    "accuracy": ("accurate",),
+}
+_WAYS_TO_START = ("deal", "start", "begin", "new", "sit")
+# Marks of code may stand apart from their words. A tilde within a line strikes a word out.
+_ALL_MARKED = re.compile(r"\A\s*+(`++|~++)((?:(?!\1).)*+)\1\s*+\Z", re.DOTALL)
+
+
+def parse_line(
+    text: str, commands: Mapping[tuple[str, ...], Command], *, admin: bool
+) -> tuple[Command, dict[str, str]]:
+    if len(text) > MAX_LETTERS:
+        raise Declined(f"That is too long for a command: the limit is {MAX_LETTERS:,} characters.")
+    as_typed = _ALL_MARKED.sub(r"\2", text).split()
+    words = unstyled(as_typed)
+    if words and key(words[0]) in (f"/{PLAYERS}", f"/{ADMINS}"):  # Pasted whole, from a reply.
+        admin, words = key(words[0]) == f"/{ADMINS}", words[1:]
+    words = _FILLER.sub("", " ".join(words)).split()
+    if not admin and words and key(words[0]) == "admin":
+        admin, words = True, words[1:]
+    words = words or ["help"]
+    # Not a word such as "all", which someone may type to see all the commands.
+    if not admin and longest_amount(words) and any(map(str.isdecimal, "".join(words[:2]))):
+        words = ["join", *words]
+    elif not admin:
+        words[:1] = _SHORTHANDS.get(key(words[0]), words[:1])
+    # An admin's command works under the players' name too, where the two do not clash.
+    for root in (ADMINS,) if admin else (PLAYERS, ADMINS):
+        for length in (1, 2):
+            if command := commands.get((root, *map(key, words[:length]))):
+                return command, fill(command, words[length:], as_typed)
+    raise _unknown(words, list(commands), admin)
+
+
+def checked(command: Command, values: Mapping[str, str]) -> dict[str, str]:
+    """The options that were given, with each choice spelled as the command spells it."""
+    result = {IN_DOUBT: values[IN_DOUBT]} if IN_DOUBT in values else {}
+    for option in command.options:
+        if value := values.get(option.name, "").strip():
+            result[option.name] = _choice(option, value) if option.choices else value
+        elif option.required:
+            raise Declined(f"The {option.name} is missing. Type ", usage(command), ".")
+    return result
+
+
+def _choice(option: Option, typed: str) -> str:
+    for choice in option.choices:
+        if key(typed) in (choice, *_OTHER_NAMES.get(choice, ())):
+            return choice
+    raise Declined(f"{quoted(typed)} is not one of the choices: {listed(option.choices)}.")
+
+
+def _unknown(words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool) -> Declined:
+    first = key(words[0])
+    for root in (PLAYERS, ADMINS):
+        if (root, first) in GROUPS:
+            members = listed(path[2] for path in paths if path[:2] == (root, first))
+            return Declined("After ", Usage(first, root == ADMINS), f" comes {members}.")
+    names = [path[1] for path in paths if path[0] == (ADMINS if admin else PLAYERS)]
+    problem = f"There is no command {quoted(words[0])}. "
+    for root, *rest in paths:
+        if rest[1:] == [first]:
+            return Declined(problem, "Did you mean ", Usage(" ".join(rest), root == ADMINS), "?")
+    if not admin and first in ("yes", "y"):
+        offers = Usage("insure"), ", ", Usage("even-money"), " or ", Usage("surrender")
+        return Declined(problem, "To take an offer at the table, name it: ", *offers, ".")
+    if not admin and (first in _WAYS_TO_START or first[:1].isdecimal() or longest_amount(words)):
+        then = " takes a seat and bets 50. The cards are dealt once the bets are in."
+        return Declined(problem, Usage("join 50"), then)
+    if guess := nearest(first, names if admin else [*names, *MOVE_KEYS]):
+        return Declined(problem, "Did you mean ", Usage(guess, admin), "?")
+    return Declined(problem, Usage("help", admin), " lists them.")

@@ -1,0 +1,111 @@
+"""Shares the words of a typed line out among its command's options."""
+
+import re
+from collections.abc import Sequence
+
+from core.chat.command import ADMINS, Command, Option
+from core.chat.message import Usage
+from core.chat.text.amounts import read_amount
+from core.chat.text.phrases import Declined, quoted, slug
+from core.chat.text.plain import plain, unstyled
+from core.chat.text.spaced_amounts import could_be_one, could_go_on, longest_amount, surest_amount
+
+IN_DOUBT = "in doubt"
+"""Beside the values, the options that may be the end of the number before them, as in 10 500."""
+
+_NAMED = re.compile(r"([^:=]++)[:=]?(.*)")
+
+
+def fill(command: Command, words: list[str], as_typed: Sequence[str]) -> dict[str, str]:
+    """`words` follow the command's name. Free text is taken from the whole line, `as_typed`."""
+    values: dict[str, str] = {}
+    waiting, previous, in_doubt = list(command.options), "", []
+    words = _person_first(waiting, words)
+    while words and waiting:
+        if named := _named(waiting, words):
+            (option, words), previous = named, ""
+            waiting.remove(option)
+        elif _passes_over(option := waiting.pop(0), words[0], waiting):
+            continue
+        if option.kind in ("text", "file"):
+            _check_whole(previous, words, " If it is not, start the text with another word.")
+            taken = len(words) - any(key(words[-1]) in other.choices for other in waiting)
+            if not option.choices:
+                words = unstyled(as_typed, keep_last=len(words))[-len(words) :]
+        else:
+            if key(words[-1]) == "chips" and longest_amount(words[:-1]) == len(words) - 1 > 0:
+                words = words[:-1]
+            taken = _length(option, words, waiting)
+        value, words = " ".join(words[:taken]), words[taken:]
+        if previous and could_be_one(previous, value):
+            in_doubt.append(option.name)
+        values[option.name] = previous = value
+    if words:
+        _check_whole(previous, words)
+        raise Declined(f"I did not expect {quoted(' '.join(words))}. Type ", usage(command), ".")
+    return values | ({IN_DOUBT: " ".join(in_doubt)} if in_doubt else {})
+
+
+def usage(command: Command) -> Usage:
+    options = [o.name.upper() if o.required else f"[{o.name}]" for o in command.options]
+    return Usage(" ".join([*command.path[1:], *options]), admin=command.path[0] == ADMINS)
+
+
+def key(typed: str) -> str:
+    """As the name of a command, an option or a choice is spelled."""
+    return slug(plain(typed))
+
+
+def _person_first(options: Sequence[Option], words: list[str]) -> list[str]:
+    """Turn "50 to @p2" into "@p2 50"."""
+    if [option.name for option in options[:2]] != ["person", "amount"]:
+        return words
+    length = longest_amount(words)
+    amount, rest = " ".join(words[:length]), words[length:]
+    if not (amount and rest) or rest[0].isdigit():
+        return words
+    if words[0].isalpha() and longest_amount(words[1:]):
+        return words  # In the terminal, Max is a name.
+    _check_whole(amount, rest)
+    if key(rest[0]) in ("to", "from", "for"):
+        rest = rest[1:]
+    if rest[1:] and rest[1][0].isdecimal():
+        raise Declined(f"{quoted(' '.join(words))} has a number on each side of the name.")
+    return [rest[0], amount, *rest[1:]] if rest else []
+
+
+def _named(options: Sequence[Option], words: list[str]) -> tuple[Option, list[str]] | None:
+    """The option that "pairs 5" or "pairs:5" names, and the words from its value on."""
+    if match := _NAMED.fullmatch(words[0]):
+        name, rest = key(match[1]).replace("+", "-plus-"), [*match[2].split(), *words[1:]]
+        for option in options:
+            if rest and option.name == name and option.kind == "word" and not option.required:
+                return option, rest
+    return None
+
+
+def _passes_over(option: Option, word: str, later: Sequence[Option]) -> bool:
+    """Whether the word is plainly meant for a later option."""
+    if not later or option.required or option.kind == "text":
+        return False
+    if option.kind == "person":
+        return word.isdigit()
+    fits_later = word.isdigit() or any(key(word) in other.choices for other in later)
+    return bool(option.choices) and fits_later
+
+
+def _length(option: Option, words: Sequence[str], later: Sequence[Option]) -> int:
+    """One word, unless it starts an amount of several."""
+    if option.kind == "person":
+        return 1
+    if option.name == "amount" and not later:
+        return longest_amount(words) or 1
+    return surest_amount(words, before_text=any(other.kind == "text" for other in later)) or 1
+
+
+def _check_whole(amount: str, rest: Sequence[str], otherwise: str = "") -> None:
+    if read_amount(amount) is not None and could_go_on(amount, " ".join(rest)):
+        raise Declined(
+            f"{quoted(' '.join([amount, *rest]))} could be one amount. "
+            f"Write that without spaces: 5,000, 5k, 5m or 5%.{otherwise}"
+        )

@@ -1,0 +1,43 @@
+"""A limit on each person's rate, far above real play, so that nobody can slow the others."""
+
+from collections import Counter
+from collections.abc import AsyncIterator, Hashable
+from contextlib import asynccontextmanager
+
+from aiolimiter import AsyncLimiter
+from cachetools import LRUCache
+
+from core.chat.text.phrases import Declined
+
+BURST = 100
+PER_SECOND = 10
+COSTLY = 5
+"""What a command counts for if it draws, solves or reads much. A click counts for one."""
+MAX_IN_FLIGHT = 10
+"""Counted likewise, so one person never has more than two jobs in the workshop."""
+_PEOPLE = 2000
+"""By the time that so many others have clicked, a bucket is as good as new."""
+
+
+class TooFast(Declined): ...
+
+
+class Rations:
+    def __init__(self) -> None:
+        self._buckets: LRUCache[Hashable, AsyncLimiter] = LRUCache(_PEOPLE)
+        self._in_flight: Counter[Hashable] = Counter()
+
+    @asynccontextmanager
+    async def spend(self, person: Hashable, cost: int) -> AsyncIterator[None]:
+        if (bucket := self._buckets.get(person)) is None:
+            bucket = self._buckets[person] = AsyncLimiter(BURST, BURST / PER_SECOND)
+        if self._in_flight[person] + cost > MAX_IN_FLIGHT or not bucket.has_capacity(cost):
+            raise TooFast("That's faster than the dealer can follow. Please wait a moment.")
+        await bucket.acquire(cost)
+        self._in_flight[person] += cost
+        try:
+            yield
+        finally:
+            self._in_flight[person] -= cost
+            if not self._in_flight[person]:
+                del self._in_flight[person]

@@ -1,0 +1,1 @@
+"""Files and pictures that go into and out of a chat."""

@@ -1,0 +1,88 @@
+"""House rules as TOML. A rule that a file leaves out has its default."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+import tomli_w
+
+from core.chat.rules.fields import RULES, find
+from core.chat.text.phrases import Declined, quoted
+from core.chat.text.plain import plain_letters
+from core.game.rules import Rules
+from core.house.office import checked_rules
+from core.house.refusals import Contradiction
+
+MAX_BYTES = 64 * 1024
+_MOST_MARKS = 4000
+_MARK = re.compile(r"[=,.\[\\]+")
+
+# TOML wants quotes around Yes, 3:2 and 1,000, and inside [pairs, 21+3]. People leave them out.
+_BARE_VALUE = re.compile(r"""^([\w \t-]+=[ \t]*+)(?:([^"'\[{#][^"#\\]*)|\[([\w ,+]*)\])""")
+
+# The library takes time and memory by the square of a key's dots. No rule has any.
+_DOTTED_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')[ \t]*+){12}""")
+
+
+def dump_rules(rules: Rules) -> str:
+    return "\n".join(
+        f"# {RULES[name].description}\n{tomli_w.dumps({name: value})}"
+        for name, value in rules.model_dump(mode="json").items()
+    )
+
+
+def parse_rules(content: bytes) -> Rules:
+    return with_defaults(named_rules(content))
+
+
+def with_defaults(named: dict[str, Any]) -> Rules:
+    try:
+        return checked_rules(Rules(), named)
+    except Contradiction as contradiction:
+        raise Declined(f"{contradiction.problem}.") from None
+
+
+def named_rules(content: bytes) -> dict[str, Any]:
+    if len(content) > MAX_BYTES:
+        raise Declined(f"That file is over {MAX_BYTES // 1024} KB, too large for house rules.")
+    text = content.decode(json.detect_encoding(content), errors="replace")
+    unfenced = re.sub(r"```toml|`", "", plain_letters(text))  # As it is copied out of a chat.
+    lines = [line.strip() for line in unfenced.splitlines()]
+    _check_letters(lines)
+    toml = "\n".join([line and _BARE_VALUE.sub(r'\1"\2\3"', line) for line in lines]) + "\n"
+    _check_cost(toml)
+    try:
+        entries = tomllib.loads(toml)
+        texts = {key: _as_typed(value) for key, value in entries.items()}
+    except (ValueError, RecursionError) as error:
+        raise Declined(f"That is not TOML: {error}. Write one rule a line: decks = 6") from None
+    values: dict[str, Any] = {}
+    for key, typed in texts.items():
+        try:
+            knob = find(RULES, key, "rule")
+        except Declined as unknown:
+            raise Declined(f"{quoted(f'{key} = {typed.strip()}')}: {unknown}") from None
+        if knob.name in values:
+            raise Declined(f"{knob.name} is set twice.")
+        values[knob.name] = knob.parse(typed)
+    return values
+
+
+def _check_letters(lines: list[str]) -> None:
+    for number, line in enumerate(lines, start=1):
+        if "\N{REPLACEMENT CHARACTER}" in line.partition("#")[0]:
+            raise Declined(f"Line {number} has a letter that is not UTF-8. Save the file as UTF-8.")
+
+
+def _check_cost(toml: str) -> None:
+    """Refuse what would be slow to parse. Only parsing could tell a comment, so those count too."""
+    if dotted := _DOTTED_KEY.search(toml):
+        number = toml.count("\n", 0, dotted.start()) + 1
+        raise Declined(f"Line {number} has a name with many dots, which no rule has.")
+    if len(_MARK.findall(toml)) > _MOST_MARKS:
+        raise Declined("That file holds thousands of values, too many for house rules.")
+
+
+def _as_typed(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -1,0 +1,1 @@
+"""House rules and settings as admins edit them."""

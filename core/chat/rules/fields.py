@@ -1,0 +1,137 @@
+"""Rules and settings as admins type them and forms show them, all read off their models."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, get_args, get_origin
+from zlib import crc32
+
+from pydantic import BaseModel
+
+from core.chat.form import ChoiceField, Field, TextField
+from core.chat.message import Choice
+from core.chat.text.amounts import read_number
+from core.chat.text.phrases import Declined, listed, nearest, quoted, slug, spelled
+from core.chat.text.plain import plain
+from core.game.rules import Rules
+from core.house.config import Settings
+
+_YES = ("yes", "y", "true", "on", "1")
+_NO = ("no", "n", "false", "off", "0", "none")
+_LONGEST_MENU = 8
+
+
+@dataclass(frozen=True)
+class Knob:
+    """One rule or setting."""
+
+    name: str
+    title: str
+    description: str
+    values: Sequence[Any]
+    """All that it can be, or can list; empty if they are too many."""
+    is_list: bool = False
+    least: float = 0
+    most: float = 0
+
+    @property
+    def allowed(self) -> str:
+        if self.is_list:
+            return f"any of {listed(self.values, 'and')}, or none"
+        if self.most:
+            return f"{spelled(self.least)} to {spelled(self.most)}"
+        return listed(map(spelled, self.values))
+
+    @property
+    def examples(self) -> list[str]:
+        if self.is_list:
+            return [spelled(self.values), *self.values, "none"]
+        return [spelled(value) for value in self.values or (self.least, self.most)]
+
+    def parse(self, text: str) -> Any:
+        typed = plain(text).strip(" \"'")
+        value = self._read_list(typed) if self.is_list else self._read(typed)
+        if value is None:
+            problem = f"{self.name} cannot be {quoted(text.strip())}. Allowed: {self.allowed}."
+            raise Declined(problem, field=self.name)
+        return value
+
+    def field(self, value: Any) -> Field:
+        if not self.values:
+            hint = f"{self.description} ({self.allowed})"
+            return TextField(self.name, self.title, hint, spelled(value))
+        choices = [Choice(spelled(each), spelled(each)) for each in self.values]
+        chosen = list(value) if self.is_list else [spelled(value)]
+        return ChoiceField(self.name, self.title, self.description, choices, chosen, self.is_list)
+
+    def _read(self, typed: str) -> Any:
+        if self.most:
+            number = _read_share(typed) if isinstance(self.most, float) else read_number(typed)
+            return number if number is not None and self.least <= number <= self.most else None
+        for value in self.values:
+            if _bare(typed) == _bare(spelled(value)):
+                return value
+        # "off" will do for no, none or 0.
+        off = next((value for value in self.values if value in (False, "none")), None)
+        return off if typed in _NO else True if typed in _YES and True in self.values else None
+
+    def _read_list(self, typed: str) -> tuple[Any, ...] | None:
+        if typed in ("both", "all"):
+            return tuple(self.values)
+        words = set(re.split(r"[,;\s]+", re.sub(r" ?\+ ?", "+", typed))) - {"", "and", *_NO}
+        return tuple(v for v in self.values if v in words) if words <= set(self.values) else None
+
+
+def _bare(text: str) -> str:
+    """The same for "3:2", "3/2" and "3 to 2"."""
+    return re.sub(r" ?(to|[-/:]) ?", ":", text)
+
+
+def _read_share(typed: str) -> float | None:
+    with suppress(ValueError):
+        return float(re.sub(" ?%$", "e-2", typed).replace(",", "."))
+    return None
+
+
+def _knobs(model: type[BaseModel]) -> dict[str, Knob]:
+    knobs = {}
+    for name, info in model.model_fields.items():
+        kind: Any = info.annotation
+        words = name, info.title or name, info.description or ""
+        if kind in (int, float):
+            least, most = info.metadata[0].ge, info.metadata[1].le
+            is_short = kind is int and most - least < _LONGEST_MENU
+            values = range(least, most + 1) if is_short else ()
+            knobs[name] = Knob(*words, list(values), least=least, most=most)
+        elif get_origin(kind) is tuple:
+            knobs[name] = Knob(*words, list(get_args(kind)[0]), is_list=True)
+        elif isinstance(kind, type) and issubclass(kind, Enum):
+            knobs[name] = Knob(*words, list(kind))
+        else:
+            knobs[name] = Knob(*words, (True, False) if kind is bool else get_args(kind))
+    return knobs
+
+
+RULES = _knobs(Rules)
+SETTINGS = _knobs(Settings)
+
+
+def find(knobs: Mapping[str, Knob], typed: str, noun: str, also: Sequence[str] = ()) -> Knob:
+    name = slug(plain(typed)).replace("-", "_")
+    if name in knobs:
+        return knobs[name]
+    names = [*knobs, *also]
+    guess = f" Did you mean {near}?" if (near := nearest(name, names)) else ""
+    raise Declined(f"There is no {noun} {quoted(typed)}.{guess} Allowed: {', '.join(names)}.")
+
+
+def stamp(values: Mapping[str, Any]) -> str:
+    """Goes in a form's id, so that only the fields which its user changed are saved."""
+    return ".".join(f"{crc32(spelled(value).encode()):x}" for value in values.values())
+
+
+def changed(values: Mapping[str, Any], shown: str) -> dict[str, Any]:
+    stamps = zip(values.items(), stamp(values).split("."), shown.split("."), strict=False)
+    return {name: value for (name, value), now, then in stamps if now != then}

@@ -1,0 +1,1 @@
+"""The table in a channel: its message, and what keeps that up to date."""

@@ -1,0 +1,290 @@
+"""Keeps each channel's table message the same as the store's table.
+
+Every draw is followed by a check that it was of the newest version, so whichever lands last is
+put right. The store knows of each draw that is under way, and keeps the table's timer short until
+all have passed that check, so a crash or a time-out is put right too.
+
+Only trying tells whether a table can be shown, so a round is dealt here, just after it is drawn.
+"""
+
+import asyncio
+import logging
+import secrets
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from cachetools import LRUCache
+
+from core.chat.platform import (
+    ChannelClosed,
+    Interaction,
+    MessageGone,
+    Platform,
+    Throttled,
+    TooSoon,
+    Undelivered,
+)
+from core.chat.table.message import table_message
+from core.chat.table.past_results import PastResults
+from core.chat.table.pings import Pings, discard, post_key
+from core.game.actions import Action, Close, Decision, RestartClock, Tick
+from core.game.seats import is_bot
+from core.game.view import RoundView
+from core.house.desk import Request
+from core.house.house import House
+from core.house.place import Place
+from core.house.planning import Played, Snapshot
+from core.house.refusals import Busy, NoTable, TableSetAside
+from core.house.store import REDRAW_SECONDS, StoreUnavailable, UnreadableTable
+
+log = logging.getLogger(__name__)
+
+MAX_PENDING = 1000
+"""Tables waiting to be drawn. Any more are left to their timers."""
+_MAX_MERGED = 64
+_A_WAIT_SECONDS = 0.01
+_TRIES_BEFORE_REPOST = 4
+_TURNS_IN_QUEUE = 5
+
+
+@dataclass
+class _Redraw:
+    """The one task that draws a table, and all that was asked of it meanwhile."""
+
+    task: asyncio.Task[None]
+    waiting_since: float
+    draw: str = field(default_factory=lambda: secrets.token_hex(8))
+    merged: deque[str] = field(default_factory=lambda: deque(maxlen=_MAX_MERGED))
+    again: bool = False
+    repost: bool = False
+    failure: Undelivered | None = None
+    refused_repost: Undelivered | None = None
+
+    @property
+    def draws(self) -> list[str]:
+        return [self.draw, *self.merged]
+
+
+class Painter:
+    def __init__(self, house: House, platform: Platform) -> None:
+        self._house = house
+        self._tables = house.store.tables
+        self._platform = platform
+        self._redraws: dict[Place, _Redraw] = {}
+        self._failures: LRUCache[Place, int] = LRUCache(10 * MAX_PENDING)
+        """How many of a table's redraws have failed in a row."""
+        self._clocks_seen: LRUCache[Place, Decision] = LRUCache(MAX_PENDING)
+        self._pings = Pings(self._tables, platform)
+        self._past_results = PastResults(platform)
+        self._waking: dict[Place, asyncio.Task[None]] = {}
+
+    async def show(self, played: Played, interaction: Interaction | None = None) -> bool:
+        """Draw a change in the background, unless a click's answer does it. True if that did."""
+        table, past = played.table, self._past_results.follow(played, self._house.clock())
+        place, round_ = table.place, table.view.round
+        if round_ and any(map(is_bot, table.waiting_for)) and place not in self._waking:
+            self._waking[place] = asyncio.create_task(self._show_bots(place, round_))
+        try:
+            if past and interaction and past.is_shown_in(interaction.message_id):
+                await interaction.replace(table_message(past, is_past=True))
+            elif past:
+                self._past_results.tidy(past)
+            if interaction and table.is_shown_in(interaction.message_id):
+                await interaction.replace(table_message(table))
+                if await self._confirm(table, [played.draw]):
+                    return True
+        except (Undelivered, StoreUnavailable):
+            self.redraw(place)  # The failed draw may land yet, so it stays under way.
+        else:
+            if played.draw or place not in self._redraws:
+                self.redraw(place, instead_of=played.draw)
+        return False
+
+    async def catch_up(self, interaction: Interaction) -> None:
+        """A refused click can still draw a table that the bot by itself cannot."""
+        if interaction.message_id and self.has_failed(interaction.place):
+            draw = secrets.token_hex(8)
+            with suppress(StoreUnavailable, UnreadableTable):
+                if table := await self._house.tables.look_to_draw(interaction.place, draw):
+                    await self.show(Played(table, [], None, draw), interaction)
+
+    def redraw(self, place: Place, *, repost: bool = False, instead_of: str = "") -> None:
+        """Calls are merged: one task a table draws whatever is newest when its turn comes."""
+        if place not in self._redraws and len(self._redraws) < MAX_PENDING:
+            task = asyncio.create_task(self._paint(place))
+            self._redraws[place] = _Redraw(task, self._house.clock())
+        if redraw := self._redraws.get(place):
+            redraw.again = True
+            redraw.repost |= repost
+            if instead_of:
+                redraw.merged.append(instead_of)
+
+    async def failure_at(self, place: Place, *, of_repost: bool = False) -> Undelivered | None:
+        """Wait for a table's redraw, and give what kept it from the channel."""
+        if redraw := self._redraws.get(place):
+            await asyncio.shield(redraw.task)
+            return redraw.failure or (redraw.refused_repost if of_repost else None)
+        is_swamped = len(self._redraws) >= MAX_PENDING
+        return Undelivered("too many tables are waiting to be drawn") if is_swamped else None
+
+    def has_failed(self, place: Place) -> bool:
+        return place in self._failures
+
+    def is_late(self, place: Place) -> bool:
+        """Whether the table's redraw has been under way for long, as in a platform's queue."""
+        redraw = self._redraws.get(place)
+        return bool(redraw and redraw.waiting_since + REDRAW_SECONDS <= self._house.clock())
+
+    async def finish(self) -> None:
+        while tasks := [
+            *(redraw.task for redraw in self._redraws.values()),
+            *self._past_results.edits,
+            *self._waking.values(),
+        ]:
+            await asyncio.wait(tasks)
+
+    async def _show_bots(self, place: Place, round_: RoundView) -> None:
+        """They are waiting for a solve. After a failure, the turn's timer finds them."""
+        try:
+            played = await self._house.tables.wake_bots(place, round_)
+        except Exception as error:
+            _log_failure("The bots could not move", place, error)
+            return
+        finally:
+            del self._waking[place]
+        await self.show(played)
+
+    async def _paint(self, place: Place) -> None:
+        """After a failure the table's timer is still set, and a sweeper tries again."""
+        redraw = self._redraws[place]
+        # The platform may object to that one message.
+        redraw.repost |= (self._failures.get(place, 0) + 1) % _TRIES_BEFORE_REPOST == 0
+        try:
+            while not await self._draw_newest(place, redraw) or redraw.again:
+                redraw.waiting_since = self._house.clock()
+        except Exception as error:
+            if not self.has_failed(place):
+                _log_failure("A redraw failed, and is tried again", place, error)
+            self._failures[place] = self._failures.get(place, 0) + 1
+            if isinstance(error, Undelivered):
+                redraw.failure = redraw.failure or error
+        finally:
+            del self._redraws[place]
+
+    async def _draw_newest(self, place: Place, redraw: _Redraw) -> bool:
+        if (table := await self._look(place, redraw)) is None:
+            return await self._tables.mark_drawn(place, redraw.draws, 0, None)
+        try:
+            for _ in range(_TURNS_IN_QUEUE - 1):
+                table = await self._in_turn(table, redraw)
+                with suppress(TooSoon):
+                    return await self._draw(table, redraw)
+            return await self._draw(await self._in_turn(table, redraw), redraw)
+        except ChannelClosed as closed:
+            redraw.failure = redraw.failure or closed
+            return await self._give_up(table, redraw)
+
+    async def _in_turn(self, table: Snapshot, redraw: _Redraw) -> Snapshot:
+        """The table as it is once the platform will take an edit of it."""
+        if redraw.repost or not table.has_message:
+            return table
+        started = (time := asyncio.get_running_loop().time)()
+        await self._platform.pace(table.place, table.posted.message_id)
+        if time() - started <= _A_WAIT_SECONDS:
+            return table
+        await self._make_up_for_wait(table, redraw)
+        return await self._look(table.place, redraw) or table
+
+    async def _make_up_for_wait(self, table: Snapshot, redraw: _Redraw) -> None:
+        """Start a clock afresh if it has not been seen yet."""
+        place, view = table.place, table.view
+        is_new = view.deadline is not None and self._clocks_seen.get(place) != view.decision
+        if is_new and not view.nudged and self.is_late(place):
+            await self._act(place, RestartClock(self._house.clock()), redraw)
+
+    async def _draw(self, table: Snapshot, redraw: _Redraw) -> bool:
+        is_closed, repost, redraw.repost = table.view.is_closed, redraw.repost, False
+        if repost and table.has_message and not is_closed:
+            try:
+                return await self._post(table, redraw)
+            except Undelivered as error:  # The message that it has may still take edits.
+                redraw.refused_repost = error
+        if (table.has_message and await self._edit(table, redraw)) or is_closed:
+            return await self._confirm(table, redraw.draws)
+        return await self._post(table, redraw)
+
+    async def _edit(self, table: Snapshot, redraw: _Redraw) -> bool:
+        """False if the message is gone."""
+        try:
+            await self._platform.edit(table.place, table.posted.message_id, table_message(table))
+        except MessageGone:
+            return False
+        except Undelivered:
+            if isinstance(redraw.refused_repost, ChannelClosed):
+                raise redraw.refused_repost from None
+            raise
+        return True
+
+    async def _look(self, place: Place, redraw: _Redraw) -> Snapshot | None:
+        redraw.again = False
+        return await self._house.tables.look_to_draw(place, redraw.draw)
+
+    async def _post(self, table: Snapshot, redraw: _Redraw) -> bool:
+        place, old = table.place, table.posted
+        message_id = await self._platform.post(
+            place, table_message(table), post_key(table, "table")
+        )
+        new = old._replace(round=table.view.round_number, message_id=message_id)
+        if not await self._tables.swap_posted(place, old, new):
+            # Another process got there first, perhaps with this very message.
+            if (await self._tables.read(place)).posted.message_id != message_id:
+                await discard(self._platform, place, message_id)
+            return False
+        if table.has_message:
+            await discard(self._platform, place, old.message_id)
+        return await self._confirm(table._replace(posted=new), redraw.draws)
+
+    async def _confirm(self, table: Snapshot, draws: list[str]) -> bool:
+        """Whether what was just drawn is still the newest."""
+        self._failures.pop(table.place, None)
+        if table.view.deadline is not None:
+            self._clocks_seen[table.place] = table.view.decision
+        if table.is_deal_due(self._house.clock()):
+            return not await self._deal(table)
+        if not await self._pings.update(table):
+            return False
+        return await self._tables.mark_drawn(table.place, draws, table.version, table.due_at)
+
+    async def _deal(self, table: Snapshot) -> bool:
+        """False if it is left to the table's timer."""
+        request = Request.by_house(table.place, table.view.round_number)
+        try:
+            played = await self._house.tables.act(request, Tick())
+        except (Busy, StoreUnavailable):
+            return False
+        await self.show(played)
+        return True
+
+    async def _give_up(self, table: Snapshot, redraw: _Redraw) -> bool:
+        """Nobody can see this table, so its hands stand and its other bets go back."""
+        if table.view.is_closed:
+            return await self._tables.mark_drawn(table.place, redraw.draws, table.version, None)
+        with suppress(NoTable, TableSetAside):
+            await self._act(table.place, Close(), redraw)
+            log.info("A table is closed, since the bot is barred", extra=_where(table.place))
+        return False  # The bot may be let back in by now, so the closed table gets one try.
+
+    async def _act(self, place: Place, action: Action, redraw: _Redraw) -> None:
+        redraw.merged.append((await self._house.tables.act(Request.by_house(place), action)).draw)
+
+
+def _log_failure(what: str, place: Place, error: Exception) -> None:
+    if isinstance(error, Throttled):
+        return
+    is_bug = not isinstance(error, Undelivered | Busy | StoreUnavailable | UnreadableTable)
+    log.warning("%s: %r", what, error, exc_info=is_bug, extra=_where(place))
+
+
+def _where(place: Place) -> dict[str, str]:
+    return {"server": str(place.server), "channel": place.channel}

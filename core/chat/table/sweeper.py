@@ -1,0 +1,95 @@
+"""Fires the tables' timers. A timer is an action like any other, and takes the same way."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from core.chat.platform import Platform
+from core.chat.table.painter import Painter
+from core.game.actions import RestartClock, Tick
+from core.house.desk import Request
+from core.house.house import House
+from core.house.place import Place
+from core.house.refusals import Busy
+from core.house.store import ServerPaused, StoreUnavailable, UnreadableTable
+
+log = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 0.5
+CLAIM_SECONDS = 5
+OUTAGE_SECONDS = 10
+"""A deadline found this late was missed by the bot, so it is not held against the player."""
+_BLIP_SECONDS = 3
+"""A connection that is back this soon has missed no click."""
+_AT_ONCE = 8
+
+
+class Sweeper:
+    def __init__(self, house: House, platform: Platform, painter: Painter) -> None:
+        self._house = house
+        self._platform = platform
+        self._painter = painter
+        self._awake_since = house.clock()
+        self._unserved: set[Place] = set()
+        self._away_since: float | None = None
+        self._back_at = 0.0
+
+    async def run(self) -> None:
+        self._awake_since = self._house.clock()
+        while True:
+            await self.sweep()
+            await asyncio.sleep(SWEEP_SECONDS)
+
+    async def sweep(self) -> None:
+        self._watch_connection()
+        try:
+            due = await self._house.store.tables.due(self._platform.name, self._house.clock())
+        except StoreUnavailable:
+            self._awake_since = self._house.clock()
+            return
+        unserved = {place for place in due if not self._platform.serves(place.server)}
+        queue = (place for place in due if place not in unserved)
+
+        async def work() -> None:
+            for place in queue:
+                await self._fire(place)
+
+        if due:
+            await asyncio.gather(*(work() for _ in range(_AT_ONCE)))
+        self._unserved = unserved
+
+    async def _fire(self, place: Place) -> None:
+        house, now = self._house, self._house.clock()
+        try:
+            due_at = await house.store.tables.claim(place, now, now + CLAIM_SECONDS)
+            if due_at is not None and not self._painter.is_late(place):
+                house.meter.fired_timer(now - due_at)
+                action = await self._due(place, now)
+                await self._painter.show(await house.tables.act(Request.by_house(place), action))
+        except (Busy, ServerPaused):
+            pass  # The claim runs out, and the timer fires again.
+        except StoreUnavailable:
+            self._awake_since = house.clock()
+        except Exception:
+            where = {"server": str(place.server), "channel": place.channel}
+            log.exception("A timer failed", extra=where)
+
+    def _watch_connection(self) -> None:
+        now = self._house.clock()
+        if not getattr(self._platform, "is_ready", True):
+            self._away_since = self._away_since or now
+        elif self._away_since:
+            if now - self._away_since > _BLIP_SECONDS:
+                self._back_at = now
+            self._away_since = None
+
+    async def _due(self, place: Place, now: float) -> Tick | RestartClock:
+        """No clock runs down while people cannot see it, or cannot be heard."""
+        is_cut_off = place in self._unserved or self._painter.has_failed(place)
+        usable_since = now if is_cut_off else self._back_at
+        if usable_since:
+            with suppress(UnreadableTable):  # A tick sets it aside.
+                table = await self._house.tables.look(place)
+                if table and table.waiting_since is not None and table.waiting_since < usable_since:
+                    return RestartClock(usable_since)
+        return Tick(max(self._awake_since, now - OUTAGE_SECONDS))

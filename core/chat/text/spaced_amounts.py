@@ -1,0 +1,53 @@
+"""Where an amount ends in a typed line, when it may have spaces of its own."""
+
+import re
+from collections.abc import Sequence
+
+from core.chat.text.amounts import read_amount, read_number
+from core.chat.text.plain import plain
+
+_MOST_WORDS = 8
+_MORE_DIGITS = re.compile(r"(?:(?:0\d*+|\d{3})(?:[,.'_]\d++)*+|[.,] ?\d++)[km]?[^\w\s]*+(?: |$)")
+_MULTIPLIER = re.compile(
+    r"""\(? (?: (?: and | a | of | half | quarter ) \ ){0,3}
+        (?: % | [十百千万萬亿億만억] | (?: тыс | млн | млрд | миллион | миллиард ) \w*+
+          | (?: [kmbgt] | kk | mm | [mbt]l?n | mio | mrd | cr | pct | per \ ? cent | dozen
+                  | millones | milh (?: ão | ões ) | tausend
+                  | hundred | thou (?: sand )? | grand | lakh | lac | crore
+                  | (?: m | b | tr | quadr ) ill? (?: i?on | iard )? (?: en? )? )
+                (?: '?s )? (?! [-'.&/]? \w ) )""",
+    re.VERBOSE,
+)
+
+
+def longest_amount(words: Sequence[str]) -> int:
+    """How many of the first words can be read as one amount."""
+    return max(_amount_lengths(words), default=0)
+
+
+def surest_amount(words: Sequence[str], *, before_text: bool = False) -> int:
+    """How many of the first words can only be one amount: both of 1 000, but one of 10 500."""
+    taken = 0
+    for length in _amount_lengths(words):
+        last = words[length - 1]
+        is_stranded = read_amount(last) is None
+        is_unit = length == taken + 1 and not before_text
+        if not taken or (is_stranded and (last[0].isdecimal() or is_unit)):
+            taken = length
+    return taken
+
+
+def could_be_one(first: str, second: str) -> bool:
+    """Whether two amounts might be one with a space in it. Who writes 1,000 uses no spaces."""
+    return not re.search("[,_']", plain(first)) and read_number(f"{first} {second}") is not None
+
+
+def could_go_on(amount: str, text: str) -> bool:
+    """Whether free text starts like the rest of the amount before it, as in 5 mil."""
+    rest, is_number = plain(text), read_number(amount) is not None
+    return bool(_MULTIPLIER.match(rest) or (is_number and _MORE_DIGITS.match(rest)))
+
+
+def _amount_lengths(words: Sequence[str]) -> list[int]:
+    lengths = range(1, min(len(words), _MOST_WORDS) + 1)
+    return [n for n in lengths if read_amount(" ".join(words[:n])) is not None]

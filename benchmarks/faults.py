@@ -13,7 +13,7 @@ from itertools import count
 import click
 from cachetools import cached
 
-from core.house import solutions
+from core.house.coaching import solutions
 from tests.fakes.redis import RedisServer
 from tests.faults.simulator.run import Broken, Report, simulate
 

@@ -14,8 +14,8 @@ from adapters.redis.connection import connect
 from adapters.redis.keys import keys_of
 from adapters.redis.store import RedisStore
 from benchmarks.faults import show
-from core.house.desk import Request
 from core.house.house import House
+from core.house.store.transactions import Request
 from tests.fakes.client import until
 from tests.fakes.discord.server import FakeDiscord
 from tests.fakes.redis import DURABLE, RedisServer

@@ -13,7 +13,7 @@ from adapters.redis.store import RedisStore
 from bot.errors import Failure
 from bot.metrics import PrometheusMeter
 from core.chat.platform import Connection
-from core.house.store import StoreUnavailable
+from core.house.store.protocol import StoreUnavailable
 
 
 class Health:

@@ -15,7 +15,7 @@ from adapters.redis.presence import presence
 from adapters.redis.upgrade import upgrade
 from bot.errors import Failure
 from bot.settings import Settings
-from core.house.store import StoreUnavailable
+from core.house.store.protocol import StoreUnavailable
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from cachetools import cached
 from adapters.redis.connection import connect
 from adapters.redis.store import RedisStore
 from bot.logs import OWN_PACKAGES
-from core.house import solutions
+from core.house.coaching import solutions
 from core.house.house import House
 from tests.fakes.chance import ManualClock, RiggedCards
 from tests.fakes.redis import RedisNodes, RedisServer, server_program
@@ -72,7 +72,7 @@ def _solve_once_per_run():
 
 @pytest.fixture
 def short_ledgers(monkeypatch):
-    for module in ("adapters.redis.commit", "core.house.audit"):
+    for module in ("adapters.redis.commit", "core.house.chips.audit"):
         monkeypatch.setattr(f"{module}.LEDGER_LINES", 4)
 
 

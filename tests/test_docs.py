@@ -15,7 +15,7 @@ from core.chat.files.rules_file import parse_rules
 from core.chat.rules.fields import RULES, SETTINGS
 from core.chat.text.phrases import spelled
 from core.game.rules import Rules
-from core.house.config import Settings
+from core.house.servers.config import Settings
 from tests.fakes.client import until
 from tests.fakes.discord import fake_discord
 from tests.fakes.redis import RedisServer

@@ -21,13 +21,13 @@ from adapters.redis.keys import (
 )
 from adapters.redis.link import Link, Script
 from core.game.records import RetiredShoe, RoundRecord
-from core.house.changes import AdminAct
-from core.house.config import Config
-from core.house.ledger import LASTING, LedgerLine
-from core.house.person import Person
+from core.house.chips.ledger import LASTING, LedgerLine
+from core.house.people.person import Person
 from core.house.place import Place, Server
-from core.house.results import Board, PastRound, Standings
-from core.house.store import BookedTable, Holdings, UnreadableLedger
+from core.house.servers.config import Config
+from core.house.store.changes import AdminAct
+from core.house.store.protocol import BookedTable, Holdings, UnreadableLedger
+from core.house.tables.results import Board, PastRound, Standings
 
 _READ = Script("read")
 _REWRITE = Script("rewrite")

@@ -9,7 +9,7 @@ from redis.asyncio import RedisCluster
 from adapters.redis.connection import GRANT_RIGHTS, Client
 from adapters.redis.formats import FORMAT, FORMAT_KEY, UnknownFormat, format_of
 from adapters.redis.link import Link
-from core.house.store import StoreUnavailable
+from core.house.store.protocol import StoreUnavailable
 
 OLDEST_REDIS = (6, 2)
 NEARLY_FULL = 0.9

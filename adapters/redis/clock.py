@@ -8,7 +8,7 @@ from typing import Self
 from adapters.redis.connection import Client
 from adapters.redis.formats import FORMAT_KEY
 from adapters.redis.link import Link, Script
-from core.house.store import StoreUnavailable
+from core.house.store.protocol import StoreUnavailable
 
 _SYNC_SECONDS = 30
 # A script with a key always runs on the same node of a Cluster.

@@ -8,12 +8,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from core.game.records import RetiredShoe, RoundRecord
 from core.game.state import TableState
-from core.house.changes import AdminAct
-from core.house.config import Config
-from core.house.ledger import LedgerLine, Movement
-from core.house.person import Person, Profile
-from core.house.results import PastRound
-from core.house.store import Posted, StoredTable, StoreUnavailable, UnreadableTable
+from core.house.chips.ledger import LedgerLine, Movement
+from core.house.people.person import Person, Profile
+from core.house.servers.config import Config
+from core.house.store.changes import AdminAct
+from core.house.store.protocol import Posted, StoredTable, StoreUnavailable, UnreadableTable
+from core.house.tables.results import PastRound
 
 ADMIN_ACT = TypeAdapter(AdminAct)
 LEDGER_LINE = TypeAdapter(LedgerLine)

@@ -20,12 +20,13 @@ from adapters.redis.keys import (
 )
 from adapters.redis.recall import Recall
 from core.game.shuffle import fingerprint
-from core.house import changes
-from core.house.changes import LOG_ENTRIES, AdminAct, Change, Lock
-from core.house.ledger import LASTING, LEDGER_LINES, Account, Movement
-from core.house.person import DAY_SECONDS, week_of
+from core.house.chips.ledger import LASTING, LEDGER_LINES, Account, Movement
+from core.house.people.person import DAY_SECONDS, week_of
 from core.house.place import Server
-from core.house.results import (
+from core.house.store import changes
+from core.house.store.changes import LOG_ENTRIES, AdminAct, Change, Lock
+from core.house.store.protocol import LANDING_SECONDS
+from core.house.tables.results import (
     HISTORY_DAYS,
     HISTORY_ROUNDS,
     RANKED_FROM_DECISIONS,
@@ -33,7 +34,6 @@ from core.house.results import (
     Result,
     round_id,
 )
-from core.house.store import LANDING_SECONDS
 
 REQUEST_SECONDS = 900
 """How long a request's id is remembered. Neither platform delivers again any later."""

@@ -1,6 +1,6 @@
 """The store's format, and the stamp that tells which one it is in."""
 
-from core.house.store import StoreUnavailable
+from core.house.store.protocol import StoreUnavailable
 
 FORMAT = 2
 FORMAT_KEY = "upcard:format"

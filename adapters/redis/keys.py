@@ -10,7 +10,7 @@ from hashlib import sha256
 from urllib.parse import quote, unquote
 from zlib import crc32
 
-from core.house.ledger import LASTING
+from core.house.chips.ledger import LASTING
 from core.house.place import Place, Server
 
 BUCKETS = 64

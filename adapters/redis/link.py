@@ -15,7 +15,7 @@ from adapters.redis.connection import CLIENT_ERRORS, Client
 from adapters.redis.formats import FORMAT, FORMAT_KEY, UnknownFormat
 from adapters.redis.keys import BUCKETS, bucket_key
 from adapters.redis.topology import topology
-from core.house.store import StoreUnavailable
+from core.house.store.protocol import StoreUnavailable
 
 _RETRY_PAUSES = (0, 0.1)
 _PASSING = (exceptions.ConnectionError, exceptions.TimeoutError, exceptions.ClusterDownError)

@@ -9,7 +9,7 @@ from typing import Self
 from adapters.redis.keys import keys_of
 from adapters.redis.link import Link, Script
 from core.house.place import Server
-from core.house.store import BRIEF_PAUSE_SECONDS, StoreUnavailable
+from core.house.store.protocol import BRIEF_PAUSE_SECONDS, StoreUnavailable
 
 LEASE_SECONDS = 5
 _REMEMBER_SECONDS = 900

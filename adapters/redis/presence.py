@@ -9,7 +9,7 @@ from adapters.redis.connection import Client
 from adapters.redis.formats import FORMAT, FORMAT_KEY, format_of
 from adapters.redis.keys import PRESENCE
 from adapters.redis.link import Link
-from core.house.store import StoreUnavailable
+from core.house.store.protocol import StoreUnavailable
 
 LIFE_SECONDS = 15
 WATCH_SECONDS = 1

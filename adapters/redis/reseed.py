@@ -6,7 +6,7 @@ from adapters.redis import codec
 from adapters.redis.archive import Entry, Items
 from adapters.redis.keys import owner_of
 from core.game.shuffle import CardSource
-from core.house.store import StoreUnavailable
+from core.house.store.protocol import StoreUnavailable
 
 
 def reseeded(entry: Entry, cards: CardSource) -> Entry:

@@ -10,7 +10,7 @@ from adapters.redis.formats import FORMAT_KEY, RESTORING
 from adapters.redis.keys import PRESENCE, is_stamp_or_mark, shows_use
 from adapters.redis.link import Link
 from adapters.redis.presence import LIFE_SECONDS, presence
-from core.house.store import StoreUnavailable
+from core.house.store.protocol import StoreUnavailable
 
 _WRITERS = {"hash": "HSET", "list": "RPUSH", "set": "SADD", "zset": "ZADD"}
 _BATCH_LETTERS = 2**20

@@ -11,9 +11,9 @@ from adapters.redis.link import Link, Script
 from adapters.redis.recall import Recall
 from adapters.redis.servers import RedisServers
 from adapters.redis.tables import RedisTables
-from core.house.changes import Change
 from core.house.place import Server
-from core.house.store import AlreadyDone, Conflict, ServerPaused, StoreUnavailable
+from core.house.store.changes import Change
+from core.house.store.protocol import AlreadyDone, Conflict, ServerPaused, StoreUnavailable
 
 _COMMIT = Script("commit")
 _REFUSALS = {

@@ -14,9 +14,9 @@ from adapters.redis.keys import (
 )
 from adapters.redis.link import Link, Script
 from adapters.redis.recall import Recall
-from core.house.changes import Lock
 from core.house.place import Place, Server
-from core.house.store import (
+from core.house.store.changes import Lock
+from core.house.store.protocol import (
     LANDING_SECONDS,
     REDRAW_SECONDS,
     AlreadyDone,

@@ -3,7 +3,7 @@
 from redis.asyncio import RedisCluster
 
 from adapters.redis.connection import Client
-from core.house.store import StoreUnavailable
+from core.house.store.protocol import StoreUnavailable
 
 _SLOTS = 16384
 

@@ -15,8 +15,8 @@ from adapters.redis.commit import board_name
 from adapters.redis.keys import CHANNEL_KINDS, PERSON_KINDS, WALLET, Keys, decode_place, keys_of
 from core.game.shuffle import fingerprint
 from core.house.place import Server
-from core.house.results import Board, round_id
-from core.house.store import StoreUnavailable
+from core.house.store.protocol import StoreUnavailable
+from core.house.tables.results import Board, round_id
 
 _ROUNDS_BACK = 100
 """From a table, and from each round that the scan missed. One step back would stop at a gap."""

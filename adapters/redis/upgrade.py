@@ -16,9 +16,9 @@ from adapters.redis.formats import FORMAT, FORMAT_KEY, UPGRADING, format_of
 from adapters.redis.keys import PRESENCE, keys_of
 from adapters.redis.link import Link, Script
 from adapters.redis.servers import RedisServers
-from core.house.ledger import LEDGER_LINES
+from core.house.chips.ledger import LEDGER_LINES
 from core.house.place import Server
-from core.house.store import UnreadableLedger
+from core.house.store.protocol import UnreadableLedger
 
 log = logging.getLogger(__name__)
 

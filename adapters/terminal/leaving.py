@@ -13,9 +13,9 @@ from core.game.actions import Action, Close, Leave, WithdrawBet
 from core.game.events import RoundEnded
 from core.game.refusals import Refusal
 from core.game.seats import is_bot
-from core.house.desk import Request
 from core.house.house import House
 from core.house.place import Place
+from core.house.store.transactions import Request
 
 
 async def leave_table(house: House, place: Place, people: Sequence[str]) -> Message | None:

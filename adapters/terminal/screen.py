@@ -9,7 +9,7 @@ from rich.text import Text
 
 from adapters.terminal.drawing import Pen
 from core.chat.message import Message
-from core.house.desk import Clock
+from core.house.store.transactions import Clock
 
 _WIDEST_FRAME = 80
 _FRAME_COLUMNS = 4

@@ -20,7 +20,7 @@ from core.chat.table.message import table_message
 from core.chat.table.sweeper import SWEEP_SECONDS
 from core.chat.text.phrases import Declined
 from core.house.house import House
-from core.house.store import StoreUnavailable, UnreadableTable
+from core.house.store.protocol import StoreUnavailable, UnreadableTable
 
 MAX_PLAYERS = 1000
 

@@ -17,10 +17,10 @@ from core.game.actions import PlaceBet, Play
 from core.game.bets import Amounts
 from core.game.moves import Move
 from core.game.rules import Rules
-from core.house.desk import Request
 from core.house.house import House
 from core.house.place import Place, Server
-from core.house.store import ServerPaused
+from core.house.store.protocol import ServerPaused
+from core.house.store.transactions import Request
 from tests.fakes.redis import DURABLE, RedisServer
 from tests.program import UPCARD
 

@@ -9,8 +9,8 @@ from bot.errors import Failure
 from bot.settings import load_settings
 from bot.wiring import read_redis
 from core.chat.text.phrases import count
-from core.house.audit import Audit, Statement
-from core.house.store import StoreUnavailable
+from core.house.chips.audit import Audit, Statement
+from core.house.store.protocol import StoreUnavailable
 
 
 def run() -> None:

@@ -26,7 +26,7 @@ from bot.errors import Failure
 from bot.progress import progress_bars
 from bot.settings import Settings, load_settings
 from bot.wiring import LONG_TIMEOUT_SECONDS, heed, reach_redis
-from core.house.store import StoreUnavailable
+from core.house.store.protocol import StoreUnavailable
 
 
 def run(file: Path) -> None:

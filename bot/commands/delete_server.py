@@ -11,7 +11,7 @@ from bot.logs import start_logging
 from bot.settings import Settings, load_settings
 from bot.wiring import read_redis
 from core.house.place import Server
-from core.house.tenancy import Tenancy
+from core.house.servers.tenancy import Tenancy
 
 
 def run(name: str, is_confirmed: bool) -> None:

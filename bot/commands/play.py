@@ -33,12 +33,12 @@ from core.chat.text.phrases import count
 from core.game.cards import Card, parse_cards
 from core.game.rules import Rules
 from core.game.shuffle import StackedCards
-from core.house import tenancy
-from core.house.desk import Request
 from core.house.house import FAIR_CARDS, House
 from core.house.place import Place, Server
 from core.house.refusals import Contradiction
-from core.house.store import UnreadableTable
+from core.house.servers import tenancy
+from core.house.store.protocol import UnreadableTable
+from core.house.store.transactions import Request
 
 _WELCOME: tuple[Line, Line] = (
     [Bold("Upcard blackjack."), " Type ", Usage("join 50"), " to be dealt in."],

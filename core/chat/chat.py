@@ -23,7 +23,7 @@ from core.chat.text.refusal_words import explain, how_to_get_chips
 from core.game.refusals import Refusal, ShortOfChips, StaleDecision
 from core.house.house import House
 from core.house.place import Server
-from core.house.store import AlreadyDone, ServerPaused, StoreUnavailable, UnreadableTable
+from core.house.store.protocol import AlreadyDone, ServerPaused, StoreUnavailable, UnreadableTable
 
 log = logging.getLogger(__name__)
 

@@ -3,20 +3,20 @@
 import secrets
 
 from core.game.shuffle import CardSource, FairCards
-from core.house.archive import Archive
-from core.house.audit import Audit
-from core.house.coach import Coach
-from core.house.desk import Clock, Desk
+from core.house.chips.audit import Audit
+from core.house.chips.wallets import Wallets
+from core.house.coaching.grading import Coach
+from core.house.coaching.solutions import Solutions
+from core.house.coaching.worker import Workshop
 from core.house.meter import Meter
-from core.house.names import Names
-from core.house.office import Office
-from core.house.profiles import Profiles
-from core.house.solutions import Solutions
-from core.house.store import Store
-from core.house.tables import Tables
-from core.house.tenancy import Tenancy
-from core.house.wallets import Wallets
-from core.house.workshop import Workshop
+from core.house.people.names import Names
+from core.house.people.profiles import Profiles
+from core.house.servers.config_edits import Office
+from core.house.servers.tenancy import Tenancy
+from core.house.store.protocol import Store
+from core.house.store.transactions import Clock, Desk
+from core.house.tables.acting import Tables
+from core.house.tables.past_rounds import Archive
 
 FAIR_CARDS = FairCards(secrets.token_bytes)
 

@@ -18,7 +18,7 @@ from bot.errors import Failure
 from bot.settings import Settings
 from bot.wiring import open_redis
 from core.house.place import Server
-from core.house.store import StoreUnavailable
+from core.house.store.protocol import StoreUnavailable
 from tests.bot.stores import at, contents
 from tests.fakes.redis import RedisServer
 

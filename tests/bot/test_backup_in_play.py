@@ -22,10 +22,10 @@ from bot.errors import Failure
 from core.game.actions import PlaceBet, Play
 from core.game.bets import Amounts
 from core.game.moves import Move
-from core.house import queues
-from core.house.desk import Request
 from core.house.house import House
 from core.house.place import Place, Server
+from core.house.store import queues
+from core.house.store.transactions import Request
 from tests.bot.stores import at, contents
 from tests.fakes.redis import RedisServer
 from tests.fakes.terminal import fake_terminal

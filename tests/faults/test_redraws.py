@@ -6,7 +6,7 @@ from unittest.mock import AsyncMock
 import pytest
 
 from core.chat.platform import ChannelClosed, Undelivered
-from core.house.store import LANDING_SECONDS, REDRAW_SECONDS, ServerPaused
+from core.house.store.protocol import LANDING_SECONDS, REDRAW_SECONDS, ServerPaused
 from tests.faults.small_world import PLACE
 
 

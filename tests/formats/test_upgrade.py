@@ -21,10 +21,10 @@ from bot.errors import Failure
 from bot.wiring import open_redis
 from core.game.actions import Play
 from core.game.moves import Move
-from core.house.desk import Request
+from core.house.chips.ledger import Movement
 from core.house.house import House
-from core.house.ledger import Movement
 from core.house.place import Place, Server
+from core.house.store.transactions import Request
 from tests.bot.stores import at, contents
 from tests.fakes.discord.server import FakeDiscord
 from tests.fakes.terminal import fake_terminal

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.house.names import Names
+from core.house.people.names import Names
 from tests.scenarios.conftest import on_discord
 from tests.scenarios.steps import seat
 

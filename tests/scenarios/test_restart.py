@@ -3,7 +3,7 @@
 import re
 
 from adapters.redis.store import RedisStore
-from core.house.audit import Audit
+from core.house.chips.audit import Audit
 from tests.bot.test_serve import serving
 from tests.fakes.client import until
 from tests.fakes.discord import fake_discord

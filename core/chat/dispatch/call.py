@@ -11,13 +11,13 @@ from core.chat.text.phrases import Declined, quoted
 from core.game.actions import Action
 from core.game.refusals import Refusal
 from core.game.rules import Rules
-from core.house.changes import Change
-from core.house.config import Config
-from core.house.desk import NO_ROUND, Request
 from core.house.house import House
 from core.house.place import Place, Server
-from core.house.planning import Played
-from core.house.store import AlreadyDone
+from core.house.servers.config import Config
+from core.house.store.changes import Change
+from core.house.store.protocol import AlreadyDone
+from core.house.store.transactions import NO_ROUND, Request
+from core.house.tables.planning import Played
 from core.odds.solver import Solution
 
 

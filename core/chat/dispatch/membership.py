@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from core.chat.platform import Platform, Tenant
 from core.house.place import Server
-from core.house.queues import keep_trying
-from core.house.store import StoreUnavailable
-from core.house.tenancy import Tenancy
+from core.house.servers.tenancy import Tenancy
+from core.house.store.protocol import StoreUnavailable
+from core.house.store.queues import keep_trying
 
 log = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from core.house.ledger import LedgerLine
+from core.house.chips.ledger import LedgerLine
 from core.odds.png import into_png
 
 _INK = "#2b5fad"

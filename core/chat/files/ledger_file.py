@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from io import StringIO
 
-from core.house.ledger import LedgerLine
+from core.house.chips.ledger import LedgerLine
 
 _HEADER = "time_utc", "from", "to", "amount", "reason", "channel", "round", "wallet", "on_tables"
 

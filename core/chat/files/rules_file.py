@@ -11,8 +11,8 @@ from core.chat.rules.fields import RULES, find
 from core.chat.text.phrases import Declined, quoted
 from core.chat.text.plain import plain_letters
 from core.game.rules import Rules
-from core.house.office import checked_rules
 from core.house.refusals import Contradiction
+from core.house.servers.config_edits import checked_rules
 
 MAX_BYTES = 64 * 1024
 _MOST_MARKS = 4000

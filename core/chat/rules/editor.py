@@ -6,9 +6,9 @@ from core.chat.message import Block, Bold, Button, Line, Mention, Message, Span,
 from core.chat.rules.fields import RULES
 from core.chat.text import rule_words
 from core.chat.text.phrases import spelled
-from core.house.config import Config
-from core.house.office import Scope, rules_in
 from core.house.place import Place
+from core.house.servers.config import Config
+from core.house.servers.config_edits import Scope, rules_in
 
 SUBJECTS = {
     "shoe": (

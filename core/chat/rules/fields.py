@@ -16,7 +16,7 @@ from core.chat.text.amounts import read_number
 from core.chat.text.phrases import Declined, listed, nearest, quoted, slug, spelled
 from core.chat.text.plain import plain
 from core.game.rules import Rules
-from core.house.config import Settings
+from core.house.servers.config import Settings
 
 _YES = ("yes", "y", "true", "on", "1")
 _NO = ("no", "n", "false", "off", "0", "none")

@@ -14,10 +14,10 @@ from core.chat.rules.editor import scope_words
 from core.chat.text import rule_words
 from core.game.actions import Tick
 from core.game.rules import Rules
-from core.house.config import Config
-from core.house.office import Scope, rules_in
 from core.house.place import Place
 from core.house.refusals import Busy
+from core.house.servers.config import Config
+from core.house.servers.config_edits import Scope, rules_in
 
 SCOPE = Option("scope", "The whole server, or only this channel", choices=["server", "channel"])
 

@@ -31,12 +31,12 @@ from core.chat.table.pings import Pings, discard, post_key
 from core.game.actions import Action, Close, Decision, RestartClock, Tick
 from core.game.seats import is_bot
 from core.game.view import RoundView
-from core.house.desk import Request
 from core.house.house import House
 from core.house.place import Place
-from core.house.planning import Played, Snapshot
 from core.house.refusals import Busy, NoTable, TableSetAside
-from core.house.store import REDRAW_SECONDS, StoreUnavailable, UnreadableTable
+from core.house.store.protocol import REDRAW_SECONDS, StoreUnavailable, UnreadableTable
+from core.house.store.transactions import Request
+from core.house.tables.planning import Played, Snapshot
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from cachetools import LRUCache
 from core.chat.platform import Platform, Undelivered
 from core.chat.table.message import table_message
 from core.house.place import Place
-from core.house.planning import Played, Snapshot
+from core.house.tables.planning import Played, Snapshot
 
 _MOST = 1000
 """Any more keep their buttons, which do no harm."""

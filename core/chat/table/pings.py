@@ -8,8 +8,8 @@ from core.chat.platform import Platform, Undelivered
 from core.chat.table.buttons import encode_decision
 from core.chat.table.message import ping_message
 from core.house.place import Place
-from core.house.planning import Snapshot
-from core.house.store import TableStore
+from core.house.store.protocol import TableStore
+from core.house.tables.planning import Snapshot
 
 
 @dataclass

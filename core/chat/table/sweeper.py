@@ -7,11 +7,11 @@ from contextlib import suppress
 from core.chat.platform import Platform
 from core.chat.table.painter import Painter
 from core.game.actions import RestartClock, Tick
-from core.house.desk import Request
 from core.house.house import House
 from core.house.place import Place
 from core.house.refusals import Busy
-from core.house.store import ServerPaused, StoreUnavailable, UnreadableTable
+from core.house.store.protocol import ServerPaused, StoreUnavailable, UnreadableTable
+from core.house.store.transactions import Request
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from core.chat.text.phrases import Declined, chips, count, listed, name_of
 from core.game import refusals as game
 from core.game.moves import Move
 from core.house import refusals as house
-from core.house.config import Settings
-from core.house.person import Person
+from core.house.people.person import Person
+from core.house.servers.config import Settings
 
 MOVE_VERBS = {move: str(move) for move in Move} | {Move.EVEN_MONEY: "take even money"}
 

@@ -5,7 +5,7 @@ from core.chat.rules.fields import RULES
 from core.chat.text.phrases import count, spelled
 from core.game.rules import Payout, Rules
 from core.game.side_bets import INSURANCE_PAYS, PAYTABLES, SideBet
-from core.house.office import differences
+from core.house.servers.config_edits import differences
 from core.odds.side_bets import insurance_edge, side_bet_edge
 
 _SIDE_BETS = {

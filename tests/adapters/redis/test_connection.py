@@ -19,9 +19,9 @@ from adapters.redis.errors import StoreUnusable
 from adapters.redis.pools import MAX_CONNECTIONS
 from adapters.redis.store import RedisStore
 from adapters.redis.vault import RedisVault
-from core.house.audit import Audit
-from core.house.desk import Request
+from core.house.chips.audit import Audit
 from core.house.place import Place, Server
+from core.house.store.transactions import Request
 from tests.fakes.redis import DURABLE, HOST, RedisNodes, RedisServer, free_port, wait_until
 
 PASSWORD = "hunter2/@#?"

@@ -5,7 +5,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 
 from core.chat.files.bankroll_picture import draw_bankroll
 from core.game.rules import Rules
-from core.house.ledger import LedgerLine, Movement
+from core.house.chips.ledger import LedgerLine, Movement
 from core.odds.chart import chart
 from core.odds.chart_picture import draw_chart
 from tests.core.odds.figures import solved

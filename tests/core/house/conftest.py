@@ -2,8 +2,8 @@ from itertools import count
 
 import pytest
 
-from core.house.desk import Request
 from core.house.place import Place, Server
+from core.house.store.transactions import Request
 
 HOME = Server("test", "home")
 LOBBY = Place(HOME, "lobby")

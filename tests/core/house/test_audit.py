@@ -7,7 +7,7 @@ from adapters.redis.keys import keys_of
 from bot.cli import upcard
 from core.game.actions import PlaceBet
 from core.game.bets import Amounts
-from core.house.ledger import LEDGER_LINES
+from core.house.chips.ledger import LEDGER_LINES
 from tests.core.house.conftest import HOME
 
 KEYS = keys_of(HOME)

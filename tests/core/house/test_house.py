@@ -11,14 +11,14 @@ from core.game.cards import parse_cards
 from core.game.moves import Move
 from core.game.refusals import ShortOfChips
 from core.game.rules import Rules
-from core.house.changes import AddGrades
+from core.house.chips.wallets import WALLET_CAP
 from core.house.house import House
+from core.house.people.profiles import MARKER_DAYS
 from core.house.place import Place, Server
-from core.house.profiles import MARKER_DAYS
 from core.house.refusals import DailyTooSoon, WalletFull
-from core.house.results import RANKED_FROM_DECISIONS
-from core.house.store import AlreadyDone, StoreUnavailable
-from core.house.wallets import WALLET_CAP
+from core.house.store.changes import AddGrades
+from core.house.store.protocol import AlreadyDone, StoreUnavailable
+from core.house.tables.results import RANKED_FROM_DECISIONS
 from tests.core.house.conftest import HOME
 
 

@@ -7,9 +7,9 @@ import pytest
 from core.game.actions import PlaceBet, Play
 from core.game.bets import Amounts
 from core.game.moves import Move
-from core.house.changes import ExpectChips, SaveConfig, SaveProfile
-from core.house.ledger import LEDGER_LINES, Movement
-from core.house.store import Conflict
+from core.house.chips.ledger import LEDGER_LINES, Movement
+from core.house.store.changes import ExpectChips, SaveConfig, SaveProfile
+from core.house.store.protocol import Conflict
 from tests.core.house.conftest import HOME
 
 WIN, LOSS, PUSH = "TS 9D KH 8C ", "TD KD 7H QC ", "JS JD QH QS "

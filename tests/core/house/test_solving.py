@@ -6,9 +6,9 @@ import threading
 import pytest
 
 from core.game.rules import Rules
-from core.house import solutions
+from core.house.coaching import solutions
+from core.house.coaching.worker import MAX_JOBS_EACH
 from core.house.refusals import Busy
-from core.house.workshop import MAX_JOBS_EACH
 
 
 async def test_a_rule_set_is_solved_once_however_many_ask(house, monkeypatch):

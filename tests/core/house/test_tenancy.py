@@ -9,7 +9,7 @@ from adapters.redis.link import Link
 from bot.cli import upcard
 from core.game.actions import Close, Join, Tick
 from core.house.place import Place, Server
-from core.house.store import StoreUnavailable
+from core.house.store.protocol import StoreUnavailable
 from tests.core.house.conftest import HOME
 
 DAY = 86_400

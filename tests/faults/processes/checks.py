@@ -7,7 +7,7 @@ from core.chat.table.buttons import buttons_for, decode_decision
 from core.game.cards import parse_cards
 from core.game.log import Dealt, Decided, Revealed, Settled
 from core.game.moves import Move
-from core.house.results import round_id
+from core.house.tables.results import round_id
 from tests.faults.processes.visitors import PLAYERS, SAVERS, called
 
 

@@ -6,7 +6,7 @@ from core.chat.table.message import table_message
 from core.game.log import Decided, Settled
 from core.game.moves import Move
 from core.game.seats import is_bot
-from core.house.results import round_id
+from core.house.tables.results import round_id
 
 
 async def audit(house):

@@ -14,10 +14,10 @@ from adapters.redis.keys import keys_of
 from adapters.redis.store import RedisStore
 from core.chat.table import sweeper
 from core.game.state import IDLE_SECONDS
-from core.house import queues
 from core.house.house import House
 from core.house.place import Place, Server
-from core.house.store import UnreadableTable
+from core.house.store import queues
+from core.house.store.protocol import UnreadableTable
 from tests.faults.simulator import checks
 from tests.faults.simulator.bots import Bot
 from tests.faults.simulator.chaos import Chaos, Process

@@ -9,8 +9,8 @@ from hashlib import sha256
 from adapters.redis.codec import STATE
 from core.game.actions import Play
 from core.game.seats import is_bot
-from core.house.changes import SaveRound, SaveTable, SetTableAside
-from core.house.ledger import Movement
+from core.house.chips.ledger import Movement
+from core.house.store.changes import SaveRound, SaveTable, SetTableAside
 
 _COMMIT = ContextVar("commit")
 _ACTION = ContextVar("action", default=None)

@@ -27,9 +27,9 @@ from core.chat.message import (
 from core.chat.text.amounts import parse_amount, read_number
 from core.chat.text.phrases import Declined, chips, quoted, signed, slug
 from core.game.actions import Close
-from core.house.changes import HideBalances
-from core.house.ledger import LEDGER_LINES, LedgerLine
-from core.house.wallets import Adjustment
+from core.house.chips.ledger import LEDGER_LINES, LedgerLine
+from core.house.chips.wallets import Adjustment
+from core.house.store.changes import HideBalances
 
 routes = Routes(is_admin=True)
 

@@ -14,7 +14,7 @@ from core.chat.message import (
 from core.chat.rules.saving import SCOPE, save_rules, scope_of
 from core.chat.text import rule_words
 from core.chat.text.phrases import Declined
-from core.house.office import Scope, rules_in
+from core.house.servers.config_edits import Scope, rules_in
 
 routes = Routes(is_admin=True)
 

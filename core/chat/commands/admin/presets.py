@@ -18,8 +18,8 @@ from core.chat.rules.presets import PRESETS
 from core.chat.rules.saving import SCOPE, edge_lines, kept_lines, save_rules, scope_of
 from core.chat.text import rule_words
 from core.game.refusals import StaleDecision
-from core.house.config import amended
-from core.house.office import Scope, rules_in
+from core.house.servers.config import amended
+from core.house.servers.config_edits import Scope, rules_in
 
 routes = Routes(is_admin=True)
 

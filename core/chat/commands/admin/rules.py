@@ -18,7 +18,7 @@ from core.chat.rules.saving import SCOPE, announce, edge_lines, save_rules, scop
 from core.chat.text import rule_words
 from core.chat.text.phrases import slug
 from core.game.refusals import StaleDecision
-from core.house.office import Scope, rules_in
+from core.house.servers.config_edits import Scope, rules_in
 
 routes = Routes(is_admin=True)
 

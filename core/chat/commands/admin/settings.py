@@ -11,7 +11,7 @@ from core.chat.message import Bold, Button, Choice, Line, Mention, Message, Note
 from core.chat.rules import fields
 from core.chat.rules.fields import SETTINGS
 from core.chat.text.phrases import Declined, quoted, slug, spelled
-from core.house.config import Config
+from core.house.servers.config import Config
 
 routes = Routes(is_admin=True)
 

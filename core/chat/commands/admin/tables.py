@@ -22,7 +22,7 @@ from core.chat.message import (
 from core.chat.text.phrases import Declined, count, signed, spelled
 from core.game.actions import Action, Close, Leave
 from core.game.refusals import NotSeated
-from core.house.changes import LOG_ENTRIES, AdminAct
+from core.house.store.changes import LOG_ENTRIES, AdminAct
 from core.odds.pit import MIN_ROUNDS
 
 routes = Routes(is_admin=True)

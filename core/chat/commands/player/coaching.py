@@ -24,8 +24,8 @@ from core.chat.text.phrases import Declined, signed
 from core.game.actions import Decision, TakeHint
 from core.game.events import HintTaken
 from core.game.moves import Move, Situation, least_cost
-from core.house import coach
-from core.house.coach import Grade
+from core.house.coaching import grading
+from core.house.coaching.grading import Grade
 from core.odds.chart import chart as chart_of
 from core.odds.chart_picture import draw_chart
 from core.odds.solver import Solution
@@ -53,7 +53,7 @@ async def review(call: Call) -> None:
     record = await house.archive.round(call.server, history[0]) if history else None
     if record is None:
         raise Declined("You have no round to review yet. ", Usage("join 50"), " starts one.")
-    grades = coach.review(record, history[0].seat, await call.solve(record.rules))
+    grades = grading.review(record, history[0].seat, await call.solve(record.rules))
     summary = f"{_verdict(grades)} The round came to {signed(history[0].net)}."
     lines = [*map(_grade_line, grades), [summary]]
     await call.reply(Message([Text(lines)], f"Review of round {record.number}"))

@@ -24,7 +24,7 @@ from core.chat.text.amounts import read_number
 from core.chat.text.phrases import Declined, quoted, signed
 from core.chat.text.round_words import story
 from core.game.shuffle import fingerprint
-from core.house.results import HISTORY_DAYS, HISTORY_ROUNDS, PastRound
+from core.house.tables.results import HISTORY_DAYS, HISTORY_ROUNDS, PastRound
 
 routes = Routes()
 

@@ -11,9 +11,9 @@ from core.chat.text.amounts import read_number
 from core.chat.text.phrases import Declined, quoted
 from core.chat.text.plain import plain
 from core.game.actions import ClearResult, Leave, WithdrawBet
-from core.house.person import DAY_SECONDS
+from core.house.people.person import DAY_SECONDS
+from core.house.people.profiles import MARKER_DAYS
 from core.house.place import Place
-from core.house.profiles import MARKER_DAYS
 from core.house.refusals import StillPlaying
 
 routes = Routes()

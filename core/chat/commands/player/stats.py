@@ -24,8 +24,8 @@ from core.chat.text.phrases import Declined, chips, count, signed
 from core.chat.text.refusal_words import MOVE_VERBS
 from core.game.moves import Move
 from core.game.refusals import StaleDecision
-from core.house.coach import Report
-from core.house.results import RANKED_FROM_DECISIONS, Board, Stats
+from core.house.coaching.grading import Report
+from core.house.tables.results import RANKED_FROM_DECISIONS, Board, Stats
 
 routes = Routes()
 

@@ -23,7 +23,7 @@ from core.game.records import RetiredShoe
 from core.game.replay import first_difference
 from core.game.shuffle import fingerprint, short_hash
 from core.game.view import Commitments
-from core.house.results import HISTORY_DAYS
+from core.house.tables.results import HISTORY_DAYS
 
 routes = Routes()
 

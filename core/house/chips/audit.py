@@ -11,11 +11,11 @@ from core.game.actions import Close
 from core.game.shuffle import FairCards
 from core.game.table import Table
 from core.game.view import view_of
-from core.house.ledger import LEDGER_LINES, LedgerLine
-from core.house.person import Person
+from core.house.chips.ledger import LEDGER_LINES, LedgerLine
+from core.house.people.person import Person
 from core.house.place import Place, Server
-from core.house.planning import people_stakes
-from core.house.store import BookedTable, Holdings, Store, UnreadableLedger
+from core.house.store.protocol import BookedTable, Holdings, Store, UnreadableLedger
+from core.house.tables.planning import people_stakes
 
 
 class Discrepancy(NamedTuple):

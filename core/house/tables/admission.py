@@ -7,10 +7,10 @@ from core.game.events import BetPlaced, BetReturned, Event
 from core.game.seats import is_bot
 from core.game.state import TableState
 from core.house import refusals
-from core.house.changes import Change, SaveProfile, opening
-from core.house.config import Config
-from core.house.person import Person, end_of_day
+from core.house.people.person import Person, end_of_day
 from core.house.place import Place
+from core.house.servers.config import Config
+from core.house.store.changes import Change, SaveProfile, opening
 
 
 def admit(

@@ -8,10 +8,10 @@ from pydantic import BaseModel, ValidationError
 
 from core.game.rules import Rules
 from core.house import refusals
-from core.house.changes import AdminAct, Change, Differences, SaveConfig
-from core.house.config import MAX_OVERRIDES, Access, Config, Settings, amended
-from core.house.desk import Desk, Request
 from core.house.place import Place
+from core.house.servers.config import MAX_OVERRIDES, Access, Config, Settings, amended
+from core.house.store.changes import AdminAct, Change, Differences, SaveConfig
+from core.house.store.transactions import Desk, Request
 
 Scope = Literal["server", "channel"]
 Edit = tuple[Config, Config]

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
 
 from core.house.refusals import Busy
-from core.house.store import BRIEF_PAUSE_SECONDS, ServerPaused
+from core.house.store.protocol import BRIEF_PAUSE_SECONDS, ServerPaused
 
 T = TypeVar("T")
 

@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from core.house.changes import Change, KeepServer, SaveNames
 from core.house.place import Place
-from core.house.queues import Queues
-from core.house.store import Conflict, ServerPaused, Store
+from core.house.store.changes import Change, KeepServer, SaveNames
+from core.house.store.protocol import Conflict, ServerPaused, Store
+from core.house.store.queues import Queues
 
 T = TypeVar("T")
 Clock = Callable[[], float]

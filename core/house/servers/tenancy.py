@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from core.house.desk import Clock
-from core.house.person import DAY_SECONDS
+from core.house.people.person import DAY_SECONDS
 from core.house.place import Server
-from core.house.store import ServerStore
+from core.house.store.protocol import ServerStore
+from core.house.store.transactions import Clock
 
 log = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from core.house.config import Settings
+from core.house.servers.config import Settings
 
 DAY_SECONDS = 86_400
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from core.game.records import RetiredShoe, RoundRecord
 from core.game.state import TableState
-from core.house.config import Config, Settings
-from core.house.ledger import Movement
-from core.house.person import Person, Profile
+from core.house.chips.ledger import Movement
+from core.house.people.person import Person, Profile
 from core.house.place import Place
-from core.house.results import Result
+from core.house.servers.config import Config, Settings
+from core.house.tables.results import Result
 
 LOG_ENTRIES = 1000
 """How many of a server's newest admin acts are kept."""

@@ -13,13 +13,13 @@ from core.game.shuffle import CardSource
 from core.game.state import TableState
 from core.game.table import Table
 from core.game.view import TableView, view_of
-from core.house.admission import admit, count_round
-from core.house.bots import SolutionFor, bot_to_move, let_bots_act
-from core.house.changes import Change, Lock, SaveRound, SaveShoe, SaveTable
-from core.house.ledger import movements_for
+from core.house.chips.ledger import movements_for
 from core.house.place import Place
-from core.house.results import results_of
-from core.house.store import REDRAW_SECONDS, Loaded, Posted, StoredTable
+from core.house.store.changes import Change, Lock, SaveRound, SaveShoe, SaveTable
+from core.house.store.protocol import REDRAW_SECONDS, Loaded, Posted, StoredTable
+from core.house.tables.admission import admit, count_round
+from core.house.tables.bots import SolutionFor, bot_to_move, let_bots_act
+from core.house.tables.results import results_of
 
 
 class Snapshot(NamedTuple):

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from core.game.records import RetiredShoe, RoundRecord, ShoeRecord
-from core.house.desk import Clock
-from core.house.person import DAY_SECONDS
+from core.house.people.person import DAY_SECONDS
 from core.house.place import Server
-from core.house.results import HISTORY_DAYS, PastRound, round_id
-from core.house.store import Books
+from core.house.store.protocol import Books
+from core.house.store.transactions import Clock
+from core.house.tables.results import HISTORY_DAYS, PastRound, round_id
 
 
 @dataclass

@@ -6,7 +6,7 @@ from contextlib import suppress
 from cachetools import LRUCache
 
 from core.house.place import Server
-from core.house.store import Books, StoreUnavailable
+from core.house.store.protocol import Books, StoreUnavailable
 
 _MOST_AT_HAND = 10_000
 

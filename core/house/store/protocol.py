@@ -6,12 +6,12 @@ from typing import NamedTuple, Protocol
 
 from core.game.records import RetiredShoe, RoundRecord
 from core.game.state import TableState
-from core.house.changes import AdminAct, Change, Lock
-from core.house.config import Config
-from core.house.ledger import LedgerLine
-from core.house.person import Person
+from core.house.chips.ledger import LedgerLine
+from core.house.people.person import Person
 from core.house.place import Place, Server
-from core.house.results import Board, PastRound, Standings
+from core.house.servers.config import Config
+from core.house.store.changes import AdminAct, Change, Lock
+from core.house.tables.results import Board, PastRound, Standings
 
 REDRAW_SECONDS = 4
 """If nobody has drawn a change by then, as after a crash, a sweeper does."""

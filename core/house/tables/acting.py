@@ -12,17 +12,24 @@ from core.game.events import RoundEnded
 from core.game.seats import is_bot
 from core.game.shuffle import CardSource
 from core.game.view import RoundView
-from core.house.changes import Change, Lock, SetTableAside
-from core.house.coach import Coach
-from core.house.desk import Clock, Request
-from core.house.ledger import Movement
+from core.house.chips.ledger import Movement
+from core.house.coaching.grading import Coach
+from core.house.coaching.solutions import Solutions
 from core.house.meter import Meter
 from core.house.place import Place
-from core.house.planning import Planner, Played, Snapshot, people_stakes, snapshot_of
-from core.house.queues import Patience, Queues, keep_trying
 from core.house.refusals import Busy, NoTable, TableSetAside
-from core.house.solutions import Solutions
-from core.house.store import BookedTable, Conflict, Loaded, ServerPaused, Store, UnreadableTable
+from core.house.store.changes import Change, Lock, SetTableAside
+from core.house.store.protocol import (
+    BookedTable,
+    Conflict,
+    Loaded,
+    ServerPaused,
+    Store,
+    UnreadableTable,
+)
+from core.house.store.queues import Patience, Queues, keep_trying
+from core.house.store.transactions import Clock, Request
+from core.house.tables.planning import Planner, Played, Snapshot, people_stakes, snapshot_of
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from functools import partial
 from cachetools import LRUCache
 
 from core.game.rules import Rules
-from core.house.workshop import Workshop
+from core.house.coaching.worker import Workshop
 from core.odds.solver import Solution, odds_key, solve
 
 CACHED_RULE_SETS = 32

@@ -9,13 +9,13 @@ from typing import Literal
 from core.game.bets import Amount, chips_for
 from core.game.refusals import OutsideLimits, ShortOfChips
 from core.house import refusals
-from core.house.changes import AdminAct, Change, ClearStats, ExpectChips, SaveProfile, opening
-from core.house.config import Settings
-from core.house.desk import Desk, Request
-from core.house.ledger import Movement
-from core.house.person import Person, Profile, end_of_day
+from core.house.chips.ledger import Movement
+from core.house.people.person import Person, Profile, end_of_day
 from core.house.place import Server
-from core.house.queues import Patience
+from core.house.servers.config import Settings
+from core.house.store.changes import AdminAct, Change, ClearStats, ExpectChips, SaveProfile, opening
+from core.house.store.queues import Patience
+from core.house.store.transactions import Desk, Request
 
 WALLET_CAP = 10**12
 """Only winnings may pass it. It keeps every balance far inside what a store counts exactly."""

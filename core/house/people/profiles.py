@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from core.house import refusals
-from core.house.changes import Change, ClearStats, ErasePerson, ExpectChips, SaveProfile
-from core.house.desk import Desk, Request
-from core.house.ledger import Movement
-from core.house.names import Names
-from core.house.person import DAY_SECONDS, Profile
+from core.house.chips.ledger import Movement
+from core.house.people.names import Names
+from core.house.people.person import DAY_SECONDS, Profile
+from core.house.store.changes import Change, ClearStats, ErasePerson, ExpectChips, SaveProfile
+from core.house.store.transactions import Desk, Request
 
 MARKER_DAYS = 90
 """How long the hashed profile outlasts a wallet, or until the end of a break if that is later."""

@@ -16,13 +16,13 @@ from core.game.moves import Move, Situation, full_insurance, legal_moves
 from core.game.records import RoundRecord
 from core.game.rules import Rules
 from core.game.seats import is_bot
-from core.house.changes import AddGrades
-from core.house.desk import Clock
+from core.house.coaching.solutions import Solutions
 from core.house.place import Server
-from core.house.queues import keep_trying
 from core.house.refusals import Busy
-from core.house.solutions import Solutions
-from core.house.store import ServerPaused, Store, StoreUnavailable
+from core.house.store.changes import AddGrades
+from core.house.store.protocol import ServerPaused, Store, StoreUnavailable
+from core.house.store.queues import keep_trying
+from core.house.store.transactions import Clock
 from core.odds import pit
 from core.odds.counting import true_count
 from core.odds.solver import Solution

@@ -1,0 +1,1 @@
+"""Perfect play, and how far a person's was from it."""

@@ -1,0 +1,1 @@
+"""Actions at a table, and the rounds that they leave behind."""

@@ -10,8 +10,8 @@ from random import Random
 
 import click
 
-from adapters.redis.connection import connect
-from adapters.redis.keys import keys_of
+from adapters.redis.client.connection import connect
+from adapters.redis.layout.keys import keys_of
 from adapters.redis.store import RedisStore
 from benchmarks.faults import show
 from core.house.house import House

@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from adapters.redis.connection import Client
-from adapters.redis.link import Link
+from adapters.redis.client.caller import Link
+from adapters.redis.client.connection import Client
 from adapters.redis.store import RedisStore
 from bot.errors import Failure
 from bot.metrics import PrometheusMeter

@@ -1,7 +1,7 @@
 """The platforms whose settings are filled in. Each library is imported only if it is used."""
 
-from adapters.redis.connection import Client
-from adapters.redis.vault import RedisVault
+from adapters.redis.client.connection import Client
+from adapters.redis.layout.key_values import RedisVault
 from bot.settings import Settings
 from core.chat.commands import COMMANDS
 from core.chat.platform import Connection, Finding

@@ -6,13 +6,19 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from redis.exceptions import NoPermissionError
 
-from adapters.redis.checkup import Note, check_format, check_scripts, check_servers
-from adapters.redis.connection import CLIENT_ERRORS, GRANT_RIGHTS, TIMEOUT_SECONDS, Client, connect
-from adapters.redis.embedded import embedded_server
+from adapters.redis.client.checkup import Note, check_format, check_scripts, check_servers
+from adapters.redis.client.connection import (
+    CLIENT_ERRORS,
+    GRANT_RIGHTS,
+    TIMEOUT_SECONDS,
+    Client,
+    connect,
+)
+from adapters.redis.client.formats import UnknownFormat
+from adapters.redis.embedded.server import embedded_server
 from adapters.redis.errors import StoreUnusable
-from adapters.redis.formats import UnknownFormat
-from adapters.redis.presence import presence
-from adapters.redis.upgrade import upgrade
+from adapters.redis.layout.presence import presence
+from adapters.redis.layout.upgrade import upgrade
 from bot.errors import Failure
 from bot.settings import Settings
 from core.house.store.protocol import StoreUnavailable

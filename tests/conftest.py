@@ -5,7 +5,7 @@ import pytest
 import structlog
 from cachetools import cached
 
-from adapters.redis.connection import connect
+from adapters.redis.client.connection import connect
 from adapters.redis.store import RedisStore
 from bot.logs import OWN_PACKAGES
 from core.house.coaching import solutions
@@ -72,7 +72,7 @@ def _solve_once_per_run():
 
 @pytest.fixture
 def short_ledgers(monkeypatch):
-    for module in ("adapters.redis.commit", "core.house.chips.audit"):
+    for module in ("adapters.redis.layout.commit", "core.house.chips.audit"):
         monkeypatch.setattr(f"{module}.LEDGER_LINES", 4)
 
 

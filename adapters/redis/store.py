@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from adapters.redis.books import RedisBooks
-from adapters.redis.codec import decode_balances
-from adapters.redis.commit import Commit
-from adapters.redis.connection import Client
-from adapters.redis.keys import BUCKETS, timers_key
-from adapters.redis.link import Link, Script
-from adapters.redis.recall import Recall
-from adapters.redis.servers import RedisServers
-from adapters.redis.tables import RedisTables
+from adapters.redis.client.caller import Link, Script
+from adapters.redis.client.connection import Client
+from adapters.redis.layout.books import RedisBooks
+from adapters.redis.layout.codec import decode_balances
+from adapters.redis.layout.commit import Commit
+from adapters.redis.layout.keys import BUCKETS, timers_key
+from adapters.redis.layout.servers import RedisServers
+from adapters.redis.layout.state_cache import Recall
+from adapters.redis.layout.tables import RedisTables
 from core.house.place import Server
 from core.house.store.changes import Change
 from core.house.store.protocol import AlreadyDone, Conflict, ServerPaused, StoreUnavailable

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import psutil
 
-from adapters.redis.connection import connect
-from adapters.redis.keys import HOUSE, WALLET, keys_of
+from adapters.redis.client.connection import connect
+from adapters.redis.layout.keys import HOUSE, WALLET, keys_of
 from adapters.redis.store import RedisStore
 from benchmarks.speed.report import ms, p99, spread
 from core.game.actions import PlaceBet, Play

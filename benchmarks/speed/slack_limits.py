@@ -7,7 +7,7 @@ import asyncio
 import time
 from random import Random
 
-from adapters.redis.connection import connect
+from adapters.redis.client.connection import connect
 from adapters.redis.store import RedisStore
 from adapters.slack.blocks import draw
 from adapters.slack.markup import Dialect

@@ -3,7 +3,7 @@
 from collections import Counter
 from random import Random
 
-from adapters.redis.keys import HOUSE, WALLET, Keys
+from adapters.redis.layout.keys import HOUSE, WALLET, Keys
 from benchmarks.speed.chats import Discord
 from benchmarks.speed.crowd import open_tables
 from benchmarks.speed.errands import ask

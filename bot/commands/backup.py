@@ -10,18 +10,18 @@ from typing import IO
 
 import click
 
-from adapters.redis.archive import (
+from adapters.redis.backup.archive import (
     ArchiveWriter,
     BadArchive,
     check_entries,
     read_archive,
     read_format,
 )
-from adapters.redis.backup import Backup
-from adapters.redis.checkup import check_scripts
-from adapters.redis.formats import FORMAT_KEY, format_of
-from adapters.redis.link import Link
-from adapters.redis.presence import presence
+from adapters.redis.backup.save import Backup
+from adapters.redis.client.caller import Link
+from adapters.redis.client.checkup import check_scripts
+from adapters.redis.client.formats import FORMAT_KEY, format_of
+from adapters.redis.layout.presence import presence
 from bot.errors import Failure
 from bot.progress import progress_bars
 from bot.settings import Settings, load_settings

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 
 import click
 
-from adapters.redis.checkup import (
+from adapters.redis.client.checkup import (
     Note,
     check_format,
     check_memory,

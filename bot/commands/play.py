@@ -11,8 +11,8 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 
-from adapters.redis.clock import RedisClock
-from adapters.redis.presence import watch_format
+from adapters.redis.client.clock import RedisClock
+from adapters.redis.layout.presence import watch_format
 from adapters.redis.store import RedisStore
 from adapters.terminal.channel import LOCAL, Channel
 from adapters.terminal.keyboard import Keyboard, Pipe

@@ -6,10 +6,10 @@ from typing import IO
 
 import click
 
-from adapters.redis.archive import BadArchive, check_entries, read_archive, read_format
-from adapters.redis.checkup import check_servers
-from adapters.redis.reseed import reseeded
-from adapters.redis.restore import replace_store
+from adapters.redis.backup.archive import BadArchive, check_entries, read_archive, read_format
+from adapters.redis.backup.reseed import reseeded
+from adapters.redis.backup.restore import replace_store
+from adapters.redis.client.checkup import check_servers
 from bot.errors import Failure
 from bot.progress import progress_bars
 from bot.settings import Settings, load_settings

@@ -7,8 +7,8 @@ import signal
 import sys
 from contextlib import AsyncExitStack
 
-from adapters.redis.clock import RedisClock
-from adapters.redis.presence import watch_format
+from adapters.redis.client.clock import RedisClock
+from adapters.redis.layout.presence import watch_format
 from adapters.redis.store import RedisStore
 from bot.errors import Failure
 from bot.health import Health

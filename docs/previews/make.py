@@ -22,7 +22,7 @@ from PIL import Image
 
 from adapters.discord.card_art import paint
 from adapters.discord.emojis import NAMES
-from adapters.redis.connection import connect
+from adapters.redis.client.connection import connect
 from adapters.redis.store import RedisStore
 from core.chat.chat import Chat
 from core.chat.commands import COMMANDS

@@ -1,6 +1,6 @@
 """Pointing a command at a store, and seeing what it holds."""
 
-from adapters.redis.keys import is_stamp_or_mark
+from adapters.redis.layout.keys import is_stamp_or_mark
 from bot.settings import Settings
 
 

@@ -7,10 +7,10 @@ from hashlib import sha256
 import pytest
 from click.testing import CliRunner
 
-from adapters.redis import archive
+from adapters.redis.backup import archive
+from adapters.redis.backup.restore import replace_store
 from adapters.redis.errors import StoreUnusable
-from adapters.redis.keys import Keys
-from adapters.redis.restore import replace_store
+from adapters.redis.layout.keys import Keys
 from bot.cli import upcard
 from bot.commands.backup import back_up
 from bot.commands.restore import restore

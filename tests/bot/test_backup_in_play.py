@@ -8,13 +8,13 @@ from itertools import count
 import pytest
 from redis.asyncio import RedisCluster
 
-from adapters.redis import backup, pause
-from adapters.redis.backup import Backup
-from adapters.redis.connection import connect
-from adapters.redis.formats import FORMAT_KEY
-from adapters.redis.keys import PERSON_KINDS, keys_of
-from adapters.redis.link import Link
-from adapters.redis.pause import Pause
+from adapters.redis.backup import pause, save
+from adapters.redis.backup.pause import Pause
+from adapters.redis.backup.save import Backup
+from adapters.redis.client.caller import Link
+from adapters.redis.client.connection import connect
+from adapters.redis.client.formats import FORMAT_KEY
+from adapters.redis.layout.keys import PERSON_KINDS, keys_of
 from adapters.redis.store import RedisStore
 from bot.commands.backup import back_up
 from bot.commands.restore import restore
@@ -61,7 +61,7 @@ async def give(house, server=HOME):
 
 
 async def test_no_gift_or_round_is_half_in_the_file(house, redis, redis_url, tmp_path, monkeypatch):
-    monkeypatch.setattr(backup, "_COMMAND_ITEMS", 10)
+    monkeypatch.setattr(save, "_COMMAND_ITEMS", 10)
     monkeypatch.setattr(queues, "BRIEF_PAUSE_SECONDS", 8)
     is_open = True
 
@@ -203,7 +203,7 @@ async def test_a_server_that_cannot_be_paused_is_read_until_it_stands_still(
     await redis.set(FORMAT_KEY, 1)
     monkeypatch.setattr(Backup, "_read", disturbed)
     if changes > 2:
-        monkeypatch.setattr(backup, "PATIENCE_SECONDS", 0)
+        monkeypatch.setattr(save, "PATIENCE_SECONDS", 0)
         with pytest.raises(Failure, match="could not be paused, and kept changing"):
             await back_up(at(redis_url), tmp_path / "saved")
         assert not (tmp_path / "saved").exists()

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import aiohttp
 
-from adapters.redis.connection import connect
+from adapters.redis.client.connection import connect
 from adapters.redis.store import RedisStore
 from bot.health import Health
 from core.house.house import House

@@ -10,7 +10,7 @@ import aiohttp
 import pytest
 from click.testing import CliRunner
 
-from adapters.redis.keys import Keys
+from adapters.redis.layout.keys import Keys
 from bot.cli import upcard
 from core.house.place import Server
 from tests.fakes.client import until

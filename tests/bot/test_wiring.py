@@ -1,7 +1,7 @@
 import pytest
 
-from adapters.redis import checkup
-from adapters.redis.formats import FORMAT_KEY, RESTORING
+from adapters.redis.client import checkup
+from adapters.redis.client.formats import FORMAT_KEY, RESTORING
 from bot.errors import Failure
 from bot.settings import Settings
 from bot.wiring import open_redis, read_redis

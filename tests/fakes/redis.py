@@ -16,7 +16,7 @@ from redis import Redis
 from redis.crc import key_slot
 from redis.exceptions import AuthenticationError, RedisError
 
-from adapters.redis.binary import find_server
+from adapters.redis.embedded.program import find_server
 
 HOST = "127.0.0.1"
 DURABLE = {"appendonly": "yes", "appendfsync": "always"}

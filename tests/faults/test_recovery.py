@@ -2,8 +2,8 @@
 
 import pytest
 
-from adapters.redis.connection import connect
-from adapters.redis.keys import keys_of
+from adapters.redis.client.connection import connect
+from adapters.redis.layout.keys import keys_of
 from adapters.redis.store import RedisStore
 from core.house.house import House
 from tests.fakes.redis import DURABLE, RedisServer

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from adapters.redis.keys import keys_of
+from adapters.redis.layout.keys import keys_of
 from core.game import dealer
 from core.game.moves import Move
 from tests.faults.simulator.platform import ADMIN

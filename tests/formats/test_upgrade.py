@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from adapters.redis import upgrade
-from adapters.redis.archive import read_format
-from adapters.redis.connection import connect
-from adapters.redis.formats import FORMAT_KEY, UnknownFormat
-from adapters.redis.keys import PRESENCE, keys_of
-from adapters.redis.link import Link
+from adapters.redis.backup.archive import read_format
+from adapters.redis.client.caller import Link
+from adapters.redis.client.connection import connect
+from adapters.redis.client.formats import FORMAT_KEY, UnknownFormat
+from adapters.redis.layout import upgrade
+from adapters.redis.layout.keys import PRESENCE, keys_of
 from adapters.redis.store import RedisStore
 from bot.cli import upcard
 from bot.commands.restore import restore

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from adapters.redis.vault import RedisVault
+from adapters.redis.layout.key_values import RedisVault
 from core.chat.chat import Chat
 from core.chat.commands import COMMANDS
 from tests.fakes.discord import fake_discord

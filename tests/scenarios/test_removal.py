@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from adapters.redis.keys import keys_of
+from adapters.redis.layout.key_values import RedisVault
+from adapters.redis.layout.keys import keys_of
 from adapters.redis.store import RedisStore
-from adapters.redis.vault import RedisVault
 from core.chat.chat import Chat
 from core.chat.commands import COMMANDS
 from core.house.house import House

@@ -12,13 +12,13 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from redis import exceptions
 from redis.asyncio import RedisCluster
 
-from adapters.redis import pools
-from adapters.redis.checkup import check_servers
-from adapters.redis.connection import CLIENT_ERRORS, connect
+from adapters.redis.client import pools
+from adapters.redis.client.checkup import check_servers
+from adapters.redis.client.connection import CLIENT_ERRORS, connect
+from adapters.redis.client.pools import MAX_CONNECTIONS
 from adapters.redis.errors import StoreUnusable
-from adapters.redis.pools import MAX_CONNECTIONS
+from adapters.redis.layout.key_values import RedisVault
 from adapters.redis.store import RedisStore
-from adapters.redis.vault import RedisVault
 from core.house.chips.audit import Audit
 from core.house.place import Place, Server
 from core.house.store.transactions import Request

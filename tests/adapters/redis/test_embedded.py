@@ -8,14 +8,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from adapters.redis import binary, embedded
-from adapters.redis.connection import CLIENT_ERRORS, connect
-from adapters.redis.embedded import embedded_server
+from adapters.redis.client.connection import CLIENT_ERRORS, connect
+from adapters.redis.embedded import program, server
+from adapters.redis.embedded.server import embedded_server
 from adapters.redis.errors import StoreUnusable
 
 GUEST = """
 import asyncio, pathlib, signal, sys
-from adapters.redis.embedded import embedded_server
+from adapters.redis.embedded.server import embedded_server
 
 async def main():
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -106,7 +106,7 @@ async def test_the_server_outlives_ctrl_c_and_a_crash_and_is_joined_again(tmp_pa
 
 @pytest.mark.parametrize("name", ["plain", "long" * 40])
 async def test_a_killed_server_comes_back_with_every_write(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(embedded, "WATCH_SECONDS", 0.02)
+    monkeypatch.setattr(server, "WATCH_SECONDS", 0.02)
     async with embedded_server(tmp_path / name) as url, connect(url) as client:
         await client.set("upcard:chips", 1150)
         killed = await process_id(url)
@@ -141,7 +141,7 @@ async def test_a_folder_that_cannot_be_made_names_the_setting(tmp_path):
 
 
 async def test_windows_is_told_what_to_do_instead(tmp_path, monkeypatch):
-    monkeypatch.setattr(embedded, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(server, "sys", SimpleNamespace(platform="win32"))
     with pytest.raises(StoreUnusable, match="Set REDIS_URL"):
         await embedded_server(tmp_path).__aenter__()
 
@@ -149,12 +149,12 @@ async def test_windows_is_told_what_to_do_instead(tmp_path, monkeypatch):
 async def test_a_server_on_the_path_comes_first(tmp_path, monkeypatch):
     (tmp_path / "redis-server").touch(mode=0o700)
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert await binary.find_server() == tmp_path / "redis-server"
+    assert await program.find_server() == tmp_path / "redis-server"
 
 
 async def test_a_failed_fetch_says_what_to_do(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(binary, "user_cache_path", lambda _: tmp_path)
-    monkeypatch.setattr(binary, "CHANNEL", (tmp_path / "empty").as_uri())
+    monkeypatch.setattr(program, "user_cache_path", lambda _: tmp_path)
+    monkeypatch.setattr(program, "CHANNEL", (tmp_path / "empty").as_uri())
     with pytest.raises(StoreUnusable, match="install valkey-server or redis-server"):
-        await binary.find_server()
+        await program.find_server()

@@ -1,4 +1,4 @@
-from adapters.redis.recall import Recall
+from adapters.redis.layout.state_cache import Recall
 from core.game.actions import PlaceBet
 from core.game.bets import Amounts
 from core.game.rules import Rules

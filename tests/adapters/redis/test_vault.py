@@ -1,6 +1,6 @@
 import asyncio
 
-from adapters.redis.vault import RedisVault
+from adapters.redis.layout.key_values import RedisVault
 
 
 async def test_a_value_is_kept_until_it_expires(redis):

@@ -3,7 +3,7 @@ from typing import NamedTuple
 
 import pytest
 
-from adapters.redis.vault import RedisVault
+from adapters.redis.layout.key_values import RedisVault
 from adapters.slack.connection import SlackConnection
 from core.chat.chat import Chat
 from core.chat.message import Button, Message, Text, say

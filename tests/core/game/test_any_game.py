@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
-from adapters.redis.codec import STATE
+from adapters.redis.layout.codec import STATE
 from core.chat.files.shoe_file import dump_record, parse_record
 from core.game import actions
 from core.game.bets import Amounts

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from click.testing import CliRunner
 
-from adapters.redis.keys import keys_of
+from adapters.redis.layout.keys import keys_of
 from bot.cli import upcard
 from core.game.actions import PlaceBet
 from core.game.bets import Amounts

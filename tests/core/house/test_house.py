@@ -3,7 +3,7 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from adapters.redis.keys import keys_of
+from adapters.redis.layout.keys import keys_of
 from adapters.redis.store import RedisStore
 from core.game.actions import ClearResult, Close, Join, PlaceBet, Play
 from core.game.bets import Amounts

@@ -4,8 +4,8 @@ import math
 import pytest
 from click.testing import CliRunner
 
-from adapters.redis.keys import keys_of
-from adapters.redis.link import Link
+from adapters.redis.client.caller import Link
+from adapters.redis.layout.keys import keys_of
 from bot.cli import upcard
 from core.game.actions import Close, Join, Tick
 from core.house.place import Place, Server

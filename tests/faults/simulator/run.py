@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 from redis import RedisCluster
 
-from adapters.redis.keys import keys_of
+from adapters.redis.layout.keys import keys_of
 from adapters.redis.store import RedisStore
 from core.chat.table import sweeper
 from core.game.state import IDLE_SECONDS
@@ -54,10 +54,10 @@ def simulate(url, seed, storms, actions_per_storm=500, cut=""):
     with ExitStack() as stack:
         redis = stack.enter_context(closing(RealRedis(url, witness, cut)))
         if isinstance(redis.client, RedisCluster):
-            stack.enter_context(patch("adapters.redis.link.RedisCluster", Wire))
+            stack.enter_context(patch("adapters.redis.client.caller.RedisCluster", Wire))
         run = Run(redis, chaos, witness)
         stack.enter_context(patch.object(secrets, "token_hex", lambda n: chaos.randbytes(n).hex()))
-        for module in ("keys", "tables", "servers", "store"):
+        for module in ("layout.keys", "layout.tables", "layout.servers", "store"):
             stack.enter_context(patch(f"adapters.redis.{module}.BUCKETS", _BUCKETS))
         stack.enter_context(patch.object(queues, "random", chaos))
         stack.enter_context(patch.object(logging.getLogger("core"), "handlers", [run.log]))

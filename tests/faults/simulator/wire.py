@@ -12,8 +12,8 @@ import hiredis
 from redis import Redis, RedisCluster, exceptions
 from redis._parsers import BaseParser
 
-from adapters.redis.connection import TIMEOUT_SECONDS
-from adapters.redis.link import Script
+from adapters.redis.client.caller import Script
+from adapters.redis.client.connection import TIMEOUT_SECONDS
 
 _SCRIPTS = {
     path.name.removesuffix(".lua"): Script(path.name.removesuffix(".lua"))

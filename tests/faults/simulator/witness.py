@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import replace
 from hashlib import sha256
 
-from adapters.redis.codec import STATE
+from adapters.redis.layout.codec import STATE
 from core.game.actions import Play
 from core.game.seats import is_bot
 from core.house.chips.ledger import Movement

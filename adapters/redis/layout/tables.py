@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from adapters.redis import codec
-from adapters.redis.keys import (
+from adapters.redis.client.caller import Link, Script
+from adapters.redis.layout import codec
+from adapters.redis.layout.keys import (
     BUCKETS,
     DRAW,
     decode_place,
@@ -12,8 +13,7 @@ from adapters.redis.keys import (
     stake_account,
     timers_key,
 )
-from adapters.redis.link import Link, Script
-from adapters.redis.recall import Recall
+from adapters.redis.layout.state_cache import Recall
 from core.house.place import Place, Server
 from core.house.store.changes import Lock
 from core.house.store.protocol import (

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from redis import exceptions
 from redis.asyncio import RedisCluster
 
-from adapters.redis.connection import GRANT_RIGHTS, Client
-from adapters.redis.formats import FORMAT, FORMAT_KEY, UnknownFormat, format_of
-from adapters.redis.link import Link
+from adapters.redis.client.caller import Link
+from adapters.redis.client.connection import GRANT_RIGHTS, Client
+from adapters.redis.client.formats import FORMAT, FORMAT_KEY, UnknownFormat, format_of
 from core.house.store.protocol import StoreUnavailable
 
 OLDEST_REDIS = (6, 2)

@@ -2,7 +2,7 @@
 
 from redis.asyncio import RedisCluster
 
-from adapters.redis.connection import Client
+from adapters.redis.client.connection import Client
 from core.house.store.protocol import StoreUnavailable
 
 _SLOTS = 16384

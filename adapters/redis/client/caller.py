@@ -11,10 +11,10 @@ from typing import Any
 from redis import exceptions
 from redis.asyncio import RedisCluster
 
-from adapters.redis.connection import CLIENT_ERRORS, Client
-from adapters.redis.formats import FORMAT, FORMAT_KEY, UnknownFormat
-from adapters.redis.keys import BUCKETS, bucket_key
-from adapters.redis.topology import topology
+from adapters.redis.client.connection import CLIENT_ERRORS, Client
+from adapters.redis.client.formats import FORMAT, FORMAT_KEY, UnknownFormat
+from adapters.redis.client.topology import topology
+from adapters.redis.layout.keys import BUCKETS, bucket_key
 from core.house.store.protocol import StoreUnavailable
 
 _RETRY_PAUSES = (0, 0.1)
@@ -25,7 +25,7 @@ _HASH_TAG = re.compile(r"\{([^}]+)\}")
 
 class Script:
     def __init__(self, name: str) -> None:
-        parts = [files(__package__) / "lua" / f"{part}.lua" for part in ("prelude", name)]
+        parts = [files("adapters.redis") / "lua" / f"{part}.lua" for part in ("prelude", name)]
         self.source = f"local FORMAT = {FORMAT}\n" + "".join(part.read_text() for part in parts)
         self.sha = sha1(self.source.encode()).hexdigest()
 

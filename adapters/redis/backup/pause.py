@@ -6,8 +6,8 @@ import time
 from contextlib import suppress
 from typing import Self
 
-from adapters.redis.keys import keys_of
-from adapters.redis.link import Link, Script
+from adapters.redis.client.caller import Link, Script
+from adapters.redis.layout.keys import keys_of
 from core.house.place import Server
 from core.house.store.protocol import BRIEF_PAUSE_SECONDS, StoreUnavailable
 

@@ -3,7 +3,7 @@
 import re
 from typing import cast
 
-from adapters.redis.connection import Client
+from adapters.redis.client.connection import Client
 
 PREFIX = "upcard:vault:"
 

@@ -24,7 +24,7 @@ from filelock import AsyncFileLock
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
-from adapters.redis.binary import find_server
+from adapters.redis.embedded.program import find_server
 from adapters.redis.errors import StoreUnusable
 
 if sys.platform != "win32":

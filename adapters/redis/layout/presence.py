@@ -5,10 +5,10 @@ import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from adapters.redis.connection import Client
-from adapters.redis.formats import FORMAT, FORMAT_KEY, format_of
-from adapters.redis.keys import PRESENCE
-from adapters.redis.link import Link
+from adapters.redis.client.caller import Link
+from adapters.redis.client.connection import Client
+from adapters.redis.client.formats import FORMAT, FORMAT_KEY, format_of
+from adapters.redis.layout.keys import PRESENCE
 from core.house.store.protocol import StoreUnavailable
 
 LIFE_SECONDS = 15

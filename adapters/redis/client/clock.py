@@ -5,9 +5,9 @@ import time
 from contextlib import suppress
 from typing import Self
 
-from adapters.redis.connection import Client
-from adapters.redis.formats import FORMAT_KEY
-from adapters.redis.link import Link, Script
+from adapters.redis.client.caller import Link, Script
+from adapters.redis.client.connection import Client
+from adapters.redis.client.formats import FORMAT_KEY
 from core.house.store.protocol import StoreUnavailable
 
 _SYNC_SECONDS = 30

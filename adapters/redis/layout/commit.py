@@ -7,8 +7,8 @@ from typing import Any, get_args
 
 from pydantic_core import to_json
 
-from adapters.redis import codec
-from adapters.redis.keys import (
+from adapters.redis.layout import codec
+from adapters.redis.layout.keys import (
     DRAW,
     HOUSE,
     LASTING_KINDS,
@@ -18,7 +18,7 @@ from adapters.redis.keys import (
     keys_of,
     stake_account,
 )
-from adapters.redis.recall import Recall
+from adapters.redis.layout.state_cache import Recall
 from core.game.shuffle import fingerprint
 from core.house.chips.ledger import LASTING, LEDGER_LINES, Account, Movement
 from core.house.people.person import DAY_SECONDS, week_of

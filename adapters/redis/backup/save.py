@@ -13,15 +13,15 @@ from itertools import count
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from adapters.redis.archive import ENTRY, ArchiveWriter, Entry, Items, encode
-from adapters.redis.batches import batched
+from adapters.redis.backup.archive import ENTRY, ArchiveWriter, Entry, Items, encode
+from adapters.redis.backup.key_list import KeyList
+from adapters.redis.backup.pause import Pause
+from adapters.redis.backup.related_keys import first_keys, leads_to
+from adapters.redis.client.batches import batched
+from adapters.redis.client.caller import Link, Script
+from adapters.redis.client.formats import FORMAT
 from adapters.redis.errors import StoreUnusable
-from adapters.redis.formats import FORMAT
-from adapters.redis.key_list import KeyList
-from adapters.redis.keys import RECORD_KINDS, is_data, keys_of, owner_of, shows_use
-from adapters.redis.link import Link, Script
-from adapters.redis.pause import Pause
-from adapters.redis.trail import first_keys, leads_to
+from adapters.redis.layout.keys import RECORD_KINDS, is_data, keys_of, owner_of, shows_use
 from core.house.place import Server
 
 PATIENCE_SECONDS = 30

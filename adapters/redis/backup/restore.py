@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from adapters.redis.archive import BadArchive, Entry, Text
-from adapters.redis.batches import BATCH, batched
-from adapters.redis.connection import Client
+from adapters.redis.backup.archive import BadArchive, Entry, Text
+from adapters.redis.client.batches import BATCH, batched
+from adapters.redis.client.caller import Link
+from adapters.redis.client.connection import Client
+from adapters.redis.client.formats import FORMAT_KEY, RESTORING
 from adapters.redis.errors import StoreUnusable
-from adapters.redis.formats import FORMAT_KEY, RESTORING
-from adapters.redis.keys import PRESENCE, is_stamp_or_mark, shows_use
-from adapters.redis.link import Link
-from adapters.redis.presence import LIFE_SECONDS, presence
+from adapters.redis.layout.keys import PRESENCE, is_stamp_or_mark, shows_use
+from adapters.redis.layout.presence import LIFE_SECONDS, presence
 from core.house.store.protocol import StoreUnavailable
 
 _WRITERS = {"hash": "HSET", "list": "RPUSH", "set": "SADD", "zset": "ZADD"}

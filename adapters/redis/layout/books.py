@@ -6,10 +6,11 @@ from itertools import chain
 from typing import Any
 from urllib.parse import unquote
 
-from adapters.redis import codec
-from adapters.redis.batches import BATCH
-from adapters.redis.commit import board_name
-from adapters.redis.keys import (
+from adapters.redis.client.batches import BATCH
+from adapters.redis.client.caller import Link, Script
+from adapters.redis.layout import codec
+from adapters.redis.layout.commit import board_name
+from adapters.redis.layout.keys import (
     HOUSE,
     LASTING_KINDS,
     STAKE,
@@ -19,7 +20,6 @@ from adapters.redis.keys import (
     keys_of,
     stake_account,
 )
-from adapters.redis.link import Link, Script
 from core.game.records import RetiredShoe, RoundRecord
 from core.house.chips.ledger import LASTING, LedgerLine
 from core.house.people.person import Person

@@ -11,8 +11,8 @@ from redis.asyncio import Redis, RedisCluster
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
+from adapters.redis.client.pools import MAX_CONNECTIONS, Cluster, Pool, Single
 from adapters.redis.errors import StoreUnusable
-from adapters.redis.pools import MAX_CONNECTIONS, Cluster, Pool, Single
 
 Client = Redis | RedisCluster
 

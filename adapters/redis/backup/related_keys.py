@@ -9,10 +9,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import get_args
 
-from adapters.redis import codec
-from adapters.redis.archive import Entry, Items, Text
-from adapters.redis.commit import board_name
-from adapters.redis.keys import CHANNEL_KINDS, PERSON_KINDS, WALLET, Keys, decode_place, keys_of
+from adapters.redis.backup.archive import Entry, Items, Text
+from adapters.redis.layout import codec
+from adapters.redis.layout.commit import board_name
+from adapters.redis.layout.keys import (
+    CHANNEL_KINDS,
+    PERSON_KINDS,
+    WALLET,
+    Keys,
+    decode_place,
+    keys_of,
+)
 from core.game.shuffle import fingerprint
 from core.house.place import Server
 from core.house.store.protocol import StoreUnavailable

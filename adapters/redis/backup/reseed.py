@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from adapters.redis import codec
-from adapters.redis.archive import Entry, Items
-from adapters.redis.keys import owner_of
+from adapters.redis.backup.archive import Entry, Items
+from adapters.redis.layout import codec
+from adapters.redis.layout.keys import owner_of
 from core.game.shuffle import CardSource
 from core.house.store.protocol import StoreUnavailable
 

@@ -14,9 +14,9 @@ from typing import IO, Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError, model_validator
 
-from adapters.redis.formats import FORMAT
-from adapters.redis.key_list import KeyList
-from adapters.redis.keys import is_data, shows_use
+from adapters.redis.backup.key_list import KeyList
+from adapters.redis.client.formats import FORMAT
+from adapters.redis.layout.keys import is_data, shows_use
 
 VERSION = 1
 LONGEST_LINE = 64 * 2**20

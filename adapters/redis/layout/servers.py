@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from adapters.redis.batches import batched
-from adapters.redis.keys import BUCKETS, decode_place, keys_of, platforms_key, servers_key
-from adapters.redis.link import Link, Script
+from adapters.redis.client.batches import batched
+from adapters.redis.client.caller import Link, Script
+from adapters.redis.layout.keys import BUCKETS, decode_place, keys_of, platforms_key, servers_key
 from core.house.place import Server
 
 _KEEP = Script("keep_server")

@@ -2,7 +2,7 @@
 
 from cachetools import FIFOCache
 
-from adapters.redis import codec
+from adapters.redis.layout import codec
 from core.game.state import TableState
 
 ROUNDS_RECALLED = 500

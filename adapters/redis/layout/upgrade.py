@@ -8,14 +8,14 @@ import logging
 import math
 from contextlib import suppress
 
-from adapters.redis.batches import batched
-from adapters.redis.books import RedisBooks
-from adapters.redis.connection import Client
+from adapters.redis.client.batches import batched
+from adapters.redis.client.caller import Link, Script
+from adapters.redis.client.connection import Client
+from adapters.redis.client.formats import FORMAT, FORMAT_KEY, UPGRADING, format_of
 from adapters.redis.errors import StoreUnusable
-from adapters.redis.formats import FORMAT, FORMAT_KEY, UPGRADING, format_of
-from adapters.redis.keys import PRESENCE, keys_of
-from adapters.redis.link import Link, Script
-from adapters.redis.servers import RedisServers
+from adapters.redis.layout.books import RedisBooks
+from adapters.redis.layout.keys import PRESENCE, keys_of
+from adapters.redis.layout.servers import RedisServers
 from core.house.chips.ledger import LEDGER_LINES
 from core.house.place import Server
 from core.house.store.protocol import UnreadableLedger

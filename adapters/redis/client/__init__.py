@@ -1,0 +1,1 @@
+"""Reaching Redis, and sending it commands and scripts."""

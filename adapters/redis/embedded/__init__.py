@@ -1,0 +1,1 @@
+"""The server that Upcard runs for itself."""

@@ -81,9 +81,9 @@ class Run:
         discord.on_draw = lambda posted: keep(posted.channel, posted)
         slack.on_post = slack.on_rewrite = keep
         for room in self._rooms:
-            request, office = Request(room.place.channel, room.place), self._house.office
-            await office.change_rules(request, "server", {"turn_seconds": 8, "bet_seconds": 5})
-            await office.change_settings(request.part("2"), {"starting_chips": STARTING_CHIPS})
+            request, config = Request(room.place.channel, room.place), self._house.config
+            await config.change_rules(request, "server", {"turn_seconds": 8, "bet_seconds": 5})
+            await config.change_settings(request.part("2"), {"starting_chips": STARTING_CHIPS})
         sharded = discord.environment | {"DISCORD_SHARD_COUNT": str(SHARDS)}
         settings = [sharded | {"DISCORD_SHARD_IDS": str(shard)} for shard in range(SHARDS)]
         settings += [slack.environment()] * SOCKETS

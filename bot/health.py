@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from adapters.redis.client.caller import Link
+from adapters.redis.client.caller import Caller
 from adapters.redis.client.connection import Client
 from adapters.redis.store import RedisStore
 from bot.errors import Failure
@@ -24,7 +24,7 @@ class Health:
         connections: Sequence[Connection],
         meter: PrometheusMeter,
     ) -> None:
-        self._link = Link(client)
+        self._caller = Caller(client)
         self._store = store
         self._connections = connections
         self._meter = meter
@@ -53,7 +53,7 @@ class Health:
             return web.Response(status=503, text="stopping\n")
         missing = [each.name for each in self._connections if not each.is_ready]
         try:
-            await self._link.probe()
+            await self._caller.probe()
         except StoreUnavailable:
             missing.append("redis")
         if missing:

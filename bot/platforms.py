@@ -1,7 +1,7 @@
 """The platforms whose settings are filled in. Each library is imported only if it is used."""
 
 from adapters.redis.client.connection import Client
-from adapters.redis.layout.key_values import RedisVault
+from adapters.redis.layout.key_values import RedisKeyValues
 from bot.settings import Settings
 from core.chat.commands import COMMANDS
 from core.chat.platform import Connection, Finding
@@ -24,7 +24,9 @@ def make_connections(settings: Settings, client: Client, meter: Meter) -> list[C
     if settings.slack.is_set:
         from adapters.slack.connection import SlackConnection
 
-        connections.append(SlackConnection(settings.slack, vault=RedisVault(client), meter=meter))
+        connections.append(
+            SlackConnection(settings.slack, key_values=RedisKeyValues(client), meter=meter)
+        )
     if settings.discord_token:
         from adapters.discord.connection import DiscordConnection
 

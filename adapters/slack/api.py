@@ -38,7 +38,7 @@ library_log = logging.getLogger("slack")
 library_log.setLevel(logging.ERROR)
 
 
-class Declined(Undelivered):
+class CallRejected(Undelivered):
     """Slack answered, and said no."""
 
     def __init__(self, method: str, code: str) -> None:
@@ -96,7 +96,7 @@ class Api:
     async def call(self, method: str, **arguments: Any) -> AsyncSlackResponse:
         try:
             return await self._call(method, arguments)
-        except Declined as declined:
+        except CallRejected as declined:
             if declined.code in UNDRAWABLE and "blocks" in arguments:
                 return await self._call(method, simplified(arguments))
             # A throttled call took no effect, so it is safe to repeat. An update would be stale.
@@ -170,7 +170,7 @@ class Api:
         code = response.data.get("error", "") if isinstance(response.data, dict) else ""
         if response.status_code == 429 or code in THROTTLED:
             self._pause(route, response.headers)
-            return Declined(route, "ratelimited")
+            return CallRejected(route, "ratelimited")
         if not code or response.status_code >= 500:
             return Undelivered(f"{route}: HTTP {response.status_code}")
         if code in GONE:
@@ -184,7 +184,7 @@ class Api:
             self._refused_at = time.monotonic()
         if code in (*DEAD_TOKEN, *UNDRAWABLE, "missing_scope"):
             log.warning("Slack declined a call", method=route, error=code)
-        return Declined(route, code)
+        return CallRejected(route, code)
 
     def _pause(self, route: str, headers: Mapping[str, str]) -> None:
         self._meter.throttled("slack")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cryptography.fernet import Fernet
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from adapters.slack.api import Api, Declined, open_session
+from adapters.slack.api import Api, CallRejected, open_session
 from adapters.slack.errors import DEAD_TOKEN
 from adapters.slack.options import SCOPES, SlackOptions
 from core.chat.platform import CannotConnect, Finding, Undelivered
@@ -108,7 +108,7 @@ async def _ask(api: Api, method: str, setting: str = "") -> AsyncSlackResponse:
     try:
         return await api.call(method)
     except Undelivered as error:
-        if setting and isinstance(error, Declined) and error.code in _WRONG_TOKEN:
+        if setting and isinstance(error, CallRejected) and error.code in _WRONG_TOKEN:
             raise TokenRefused(setting, error.code) from None
         reason = str(error).removeprefix(f"{method}: ")
         raise Unreachable(

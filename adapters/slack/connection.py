@@ -6,7 +6,7 @@ from functools import partial
 
 import structlog
 
-from adapters.slack.api import TIMEOUT_SECONDS, Api, Declined, open_session
+from adapters.slack.api import TIMEOUT_SECONDS, Api, CallRejected, open_session
 from adapters.slack.backoff import patiently
 from adapters.slack.blocks import draw
 from adapters.slack.checkup import Identity, faults_in, identify
@@ -14,7 +14,7 @@ from adapters.slack.edits import UPDATES_PER_MINUTE
 from adapters.slack.endpoint import Endpoint
 from adapters.slack.inbox import Inbox
 from adapters.slack.oauth import oauth_flow
-from adapters.slack.options import APP_NAME, SlackOptions, Vault
+from adapters.slack.options import APP_NAME, KeyValues, SlackOptions
 from adapters.slack.sockets import Socket
 from adapters.slack.workspaces import Workspace, Workspaces
 from core.chat.message import Message
@@ -40,14 +40,14 @@ class SlackConnection:
         self,
         options: SlackOptions,
         *,
-        vault: Vault,
+        key_values: KeyValues,
         meter: Meter = Meter(),  # noqa: B008 - it has no state
         edits_per_minute: int = UPDATES_PER_MINUTE,
     ) -> None:
         self._options = options
-        self._vault = vault
+        self._key_values = key_values
         self._meter = meter
-        self._workspaces = Workspaces(options, vault, self._api, edits_per_minute)
+        self._workspaces = Workspaces(options, key_values, self._api, edits_per_minute)
         self._doors: list[Socket | Endpoint] = []
         self._chores: list[asyncio.Task[None]] = []
         self._in_flight: set[asyncio.Task[None]] = set()
@@ -193,7 +193,7 @@ class SlackConnection:
             return
         try:
             await workspace.api.call("auth.test")
-        except Declined as declined:
+        except CallRejected as declined:
             if declined.code not in _UNINSTALLED:
                 raise
             await self._listener.on_removed(workspace.server)
@@ -213,7 +213,7 @@ class SlackConnection:
         self._in_flight = inbox.in_flight
         doors: list[Socket | Endpoint] = []
         if options.mode == "oauth":
-            flow = oauth_flow(options, client, self._vault, self._install)
+            flow = oauth_flow(options, client, self._key_values, self._install)
             doors.append(Endpoint(options, inbox.app, flow))
         elif options.mode == "http":
             doors.append(Endpoint(options, inbox.app, None))

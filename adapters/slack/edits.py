@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from aiolimiter import AsyncLimiter
 from cachetools import LRUCache
 
-from adapters.slack.api import RESPONSE_URL, Api, Declined, ResponseUrl
+from adapters.slack.api import RESPONSE_URL, Api, CallRejected, ResponseUrl
 from adapters.slack.markup import Json
 from core.chat.platform import TooSoon, Undelivered
 
@@ -19,7 +19,7 @@ URLS_PER_MESSAGE = 3
 
 
 @dataclass(slots=True)
-class Routes:
+class WaysToEdit:
     """The ways to one message that are open now."""
 
     urls: list[ResponseUrl] = field(default_factory=list)
@@ -28,12 +28,12 @@ class Routes:
     clicked: asyncio.Event | None = None
 
 
-RecentRoutes = LRUCache[tuple[str, str, str], Routes]
+RecentWays = LRUCache[tuple[str, str, str], WaysToEdit]
 """By workspace, channel and message. One cache serves all workspaces, so one size bounds them."""
 
 
 class Edits:
-    def __init__(self, api: Api, team: str, recent: RecentRoutes, per_minute: int) -> None:
+    def __init__(self, api: Api, team: str, recent: RecentWays, per_minute: int) -> None:
         self._api = api
         self._team = team
         self._recent = recent
@@ -48,29 +48,29 @@ class Edits:
 
     def lend(self, channel: str, ts: str, url: ResponseUrl) -> ResponseUrl:
         """Let redraws use a click's URL. A click that came twice gets the first one's count."""
-        routes = self._routes(channel, ts)
-        for known in routes.urls:
+        ways = self._ways(channel, ts)
+        for known in ways.urls:
             if known.address == url.address:
                 return known
-        routes.urls = [url, *(known for known in routes.urls if known.uses)][:URLS_PER_MESSAGE]
-        if routes.clicked and self.may_use_urls:
-            routes.clicked.set()
-            routes.clicked = None
+        ways.urls = [url, *(known for known in ways.urls if known.uses)][:URLS_PER_MESSAGE]
+        if ways.clicked and self.may_use_urls:
+            ways.clicked.set()
+            ways.clicked = None
         return url
 
     def withdraw(self, channel: str, ts: str, url: ResponseUrl) -> None:
-        routes = self._routes(channel, ts)
-        routes.urls = [known for known in routes.urls if known is not url]
+        ways = self._ways(channel, ts)
+        ways.urls = [known for known in ways.urls if known is not url]
 
     async def pace(self, channel: str, ts: str) -> None:
         """Wait for a turn at `chat.update`, or for a click that brings a URL."""
-        routes = self._routes(channel, ts)
-        if self._spare_url(routes) or self._holds_slot(routes):
+        ways = self._ways(channel, ts)
+        if self._spare_url(ways) or self._holds_slot(ways):
             return
-        routes.clicked = routes.clicked or asyncio.Event()
+        ways.clicked = ways.clicked or asyncio.Event()
         waits = [
-            asyncio.create_task(self._take_slot(routes)),
-            asyncio.create_task(routes.clicked.wait()),
+            asyncio.create_task(self._take_slot(ways)),
+            asyncio.create_task(ways.clicked.wait()),
         ]
         try:
             done, _ = await asyncio.wait(
@@ -83,45 +83,45 @@ class Edits:
             raise Undelivered("chat.update: too many edits are waiting")
 
     async def edit(self, channel: str, ts: str, payload: Json) -> None:
-        routes = self._routes(channel, ts)
-        url = self._spare_url(routes)
+        ways = self._ways(channel, ts)
+        url = self._spare_url(ways)
         if url and await self._api.respond(url, payload | {"replace_original": True}):
             return
         await self.update(channel, ts, payload)
 
     async def update(self, channel: str, ts: str, payload: Json) -> None:
-        routes = self._routes(channel, ts)
-        if not self._holds_slot(routes):
+        ways = self._ways(channel, ts)
+        if not self._holds_slot(ways):
             try:
-                await asyncio.wait_for(self._take_slot(routes), EDIT_WAIT_SECONDS)
+                await asyncio.wait_for(self._take_slot(ways), EDIT_WAIT_SECONDS)
             except TimeoutError:
                 raise TooSoon("chat.update: the workspace's budget is spent") from None
-        routes.has_slot = False
+        ways.has_slot = False
         try:
             await self._api.call("chat.update", channel=channel, ts=ts, parse="none", **payload)
-        except Declined as error:
+        except CallRejected as error:
             if error.code == "ratelimited":
                 raise TooSoon(*error.args) from None
             raise
 
-    def _routes(self, channel: str, ts: str) -> Routes:
-        routes = self._recent.get((self._team, channel, ts))
-        if routes is None:
-            routes = self._recent[self._team, channel, ts] = Routes()
-        return routes
+    def _ways(self, channel: str, ts: str) -> WaysToEdit:
+        ways = self._recent.get((self._team, channel, ts))
+        if ways is None:
+            ways = self._recent[self._team, channel, ts] = WaysToEdit()
+        return ways
 
-    def _spare_url(self, routes: Routes) -> ResponseUrl | None:
+    def _spare_url(self, ways: WaysToEdit) -> ResponseUrl | None:
         if not self.may_use_urls:
             return None
-        return next((url for url in routes.urls if url.uses_left > url.reserved), None)
+        return next((url for url in ways.urls if url.uses_left > url.reserved), None)
 
-    def _holds_slot(self, routes: Routes) -> bool:
-        return routes.has_slot and not self._api.pause_seconds("chat.update")
+    def _holds_slot(self, ways: WaysToEdit) -> bool:
+        return ways.has_slot and not self._api.pause_seconds("chat.update")
 
-    async def _take_slot(self, routes: Routes) -> None:
+    async def _take_slot(self, ways: WaysToEdit) -> None:
         # The lock serves in order of arrival, so that a busy table cannot starve a quiet one.
         async with self._queue:
             await self._budget.acquire()
             while seconds := self._api.pause_seconds("chat.update"):  # noqa: ASYNC110
                 await asyncio.sleep(seconds)
-            routes.has_slot = True
+            ways.has_slot = True

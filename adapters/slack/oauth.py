@@ -1,4 +1,4 @@
-"""Bolt's OAuth flow, with its states and installations in the vault."""
+"""Bolt's OAuth flow, with its states and installations in the store."""
 
 import logging
 import secrets
@@ -16,7 +16,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.slack.api import library_log
 from adapters.slack.endpoint import REDIRECT_PATH
-from adapters.slack.options import SCOPES, SlackOptions, Vault
+from adapters.slack.options import SCOPES, KeyValues, SlackOptions
 from core.chat.platform import CannotConnect
 
 STATE_PREFIX = "slack:state:"
@@ -27,7 +27,7 @@ Install = Callable[[str], Awaitable[None]]
 
 
 def oauth_flow(
-    options: SlackOptions, client: AsyncWebClient, vault: Vault, install: Install
+    options: SlackOptions, client: AsyncWebClient, key_values: KeyValues, install: Install
 ) -> AsyncOAuthFlow:
     settings = AsyncOAuthSettings(
         client_id=options.client_id,
@@ -38,7 +38,7 @@ def oauth_flow(
         authorization_url=urljoin(client.base_url, "../oauth/v2/authorize"),
         install_page_rendering_enabled=False,
         installation_store=_Installations(install),
-        state_store=_States(vault),
+        state_store=_States(key_values),
         state_expiration_seconds=STATE_SECONDS,
         logger=library_log,
     )
@@ -46,16 +46,16 @@ def oauth_flow(
 
 
 class _States(AsyncOAuthStateStore):
-    def __init__(self, vault: Vault) -> None:
-        self._vault = vault
+    def __init__(self, key_values: KeyValues) -> None:
+        self._key_values = key_values
 
     async def async_issue(self, *args: Any, **kwargs: Any) -> str:
         state = secrets.token_urlsafe()
-        await self._vault.put(STATE_PREFIX + state, "issued", STATE_SECONDS)
+        await self._key_values.put(STATE_PREFIX + state, "issued", STATE_SECONDS)
         return state
 
     async def async_consume(self, state: str) -> bool:
-        return await self._vault.take(STATE_PREFIX + state) is not None
+        return await self._key_values.take(STATE_PREFIX + state) is not None
 
 
 class _Installations(AsyncInstallationStore):

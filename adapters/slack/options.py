@@ -49,7 +49,7 @@ class SlackOptions:
         return (self.public_url.rstrip("/") or "https://YOUR-ADDRESS.example") + path
 
 
-class Vault(Protocol):
+class KeyValues(Protocol):
     """Named strings that outlive the process and are shared with its peers."""
 
     async def get(self, name: str) -> str | None: ...

@@ -1,6 +1,6 @@
 """What Slack knows of a person. Payloads carry none of it."""
 
-from adapters.slack.api import Declined
+from adapters.slack.api import CallRejected
 from adapters.slack.markup import Json
 from adapters.slack.workspaces import Workspace
 
@@ -34,7 +34,7 @@ def _has_rank(account: Json) -> bool:
 async def _look_up(workspace: Workspace, person: str) -> Json:
     try:
         return dict((await workspace.api.call("users.info", user=person))["user"])
-    except Declined as declined:
+    except CallRejected as declined:
         if declined.code in ("user_not_found", "user_not_visible"):
             return {}
         raise

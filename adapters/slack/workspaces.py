@@ -10,9 +10,9 @@ from cryptography.fernet import Fernet, InvalidToken
 from pydantic import BaseModel, Field
 
 from adapters.slack.api import Api
-from adapters.slack.edits import Edits, RecentRoutes
+from adapters.slack.edits import Edits, RecentWays
 from adapters.slack.markup import Dialect
-from adapters.slack.options import SlackOptions, Vault
+from adapters.slack.options import KeyValues, SlackOptions
 from core.chat.platform import CannotConnect
 from core.house.place import Server
 
@@ -41,17 +41,21 @@ class Workspace:
 
 
 class Workspaces:
-    """Installed by OAuth and kept in the vault, or the one whose bot token is a setting."""
+    """Installed by OAuth and kept in the store, or the one whose bot token is a setting."""
 
     def __init__(
-        self, options: SlackOptions, vault: Vault, api: Callable[[str], Api], edits_per_minute: int
+        self,
+        options: SlackOptions,
+        key_values: KeyValues,
+        api: Callable[[str], Api],
+        edits_per_minute: int,
     ) -> None:
         self.teams: set[str] = set()
         self._options = options
-        self._vault = vault
+        self._key_values = key_values
         self._api = api
         self._edits_per_minute = edits_per_minute
-        self._recent_routes: RecentRoutes = LRUCache(MOST_CACHED_MESSAGES)
+        self._recent_routes: RecentWays = LRUCache(MOST_CACHED_MESSAGES)
         self._cached: LRUCache[str, Workspace] = LRUCache(MOST_CACHED_WORKSPACES)
 
     @cached_property
@@ -62,11 +66,11 @@ class Workspaces:
         installation = Installation(team=team, url=url, token=token, since=int(time.time()))
         if self._cipher:
             sealed = self._cipher.encrypt(installation.model_dump_json().encode())
-            await self._vault.put(PREFIX + team, sealed.decode())
+            await self._key_values.put(PREFIX + team, sealed.decode())
         return self._open(installation)
 
     async def find(self, team: str) -> Workspace | None:
-        """Spares the vault unless the token is unknown, or may have been replaced elsewhere."""
+        """Spares the store unless the token is unknown, or may have been replaced elsewhere."""
         workspace = self._cached.get(team)
         if workspace is None or workspace.api.was_refused:
             return await self.reload(team)
@@ -75,7 +79,7 @@ class Workspaces:
     async def reload(self, team: str) -> Workspace | None:
         if not self._cipher:
             return self._cached.get(team)
-        sealed = await self._vault.get(PREFIX + team)
+        sealed = await self._key_values.get(PREFIX + team)
         if sealed is None:
             self._forget(team)
             return None
@@ -87,13 +91,13 @@ class Workspaces:
 
     async def remove(self, team: str) -> None:
         if self._cipher:
-            await self._vault.take(PREFIX + team)
+            await self._key_values.take(PREFIX + team)
         self._forget(team)
 
     async def refresh(self) -> None:
         """Learn of the installs and removals that reached other processes."""
         before = set(self.teams)
-        stored = {name.removeprefix(PREFIX) for name in await self._vault.names(PREFIX)}
+        stored = {name.removeprefix(PREFIX) for name in await self._key_values.names(PREFIX)}
         for team in before - stored:
             self._forget(team)
         self.teams |= stored

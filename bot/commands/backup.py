@@ -18,7 +18,7 @@ from adapters.redis.backup.archive import (
     read_format,
 )
 from adapters.redis.backup.save import Backup
-from adapters.redis.client.caller import Link
+from adapters.redis.client.caller import Caller
 from adapters.redis.client.checkup import check_scripts
 from adapters.redis.client.formats import FORMAT_KEY, format_of
 from adapters.redis.layout.presence import presence
@@ -48,8 +48,8 @@ async def _write(settings: Settings, file: IO[bytes]) -> None:
     # A store that is unfit to play on can still be saved: that is how to leave it.
     async with reach_redis(settings, LONG_TIMEOUT_SECONDS) as client, presence(client):
         heed([await check_scripts(client)])
-        link = Link(client)
-        stamp = await link.call("GET", FORMAT_KEY)
+        caller = Caller(client)
+        stamp = await caller.call("GET", FORMAT_KEY)
         store_format = format_of(stamp)
         with ArchiveWriter(file, store_format) as archive, progress_bars() as bars:
             bar = bars.add_task("Saving", total=None)
@@ -58,8 +58,8 @@ async def _write(settings: Settings, file: IO[bytes]) -> None:
                 bars.update(bar, completed=done, total=total)
 
             try:
-                await Backup(link, store_format, archive, report).run()
-                if await link.call("GET", FORMAT_KEY) != stamp:
+                await Backup(caller, store_format, archive, report).run()
+                if await caller.call("GET", FORMAT_KEY) != stamp:
                     raise StoreUnavailable("it was emptied or upgraded meanwhile")
             except StoreUnavailable as error:
                 raise Failure(

@@ -162,7 +162,7 @@ async def _import_rules(house: House, place: Place, rules: Rules) -> list[Line]:
     """The rules are saved, so tell what they replaced."""
     request = Request(secrets.token_hex(8), place, YOU)
     try:
-        old, new = await house.office.change_rules(request, "server", dict(rules), "import")
+        old, new = await house.config.change_rules(request, "server", dict(rules), "import")
     except Contradiction as clash:
         raise Failure(
             f"--rules: with the rules that #{clash.channel} has of its own, {clash.problem}.\n"

@@ -25,7 +25,7 @@ from core.house.meter import Meter
 log = logging.getLogger(__name__)
 
 SWITCH_SECONDS = 0.0002
-"""While the workshop's thread runs, the loop waits this long after each of a click's system calls.
+"""While the worker's thread runs, the loop waits this long after each of a click's system calls.
 At Python's own 5 ms, one picture would hold up every table."""
 QUIET_START_SECONDS = 5.0
 """A start that takes longer is waiting out an outage, of which the log must tell."""

@@ -11,8 +11,8 @@ from functools import cache
 from core.chat.commands import COMMAND_ROUTES, COMMANDS_BY_PATH, CONTROL_ROUTES
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.command_line import checked, parse_line
-from core.chat.dispatch.membership import Roll
-from core.chat.dispatch.rate_limit import COSTLY, Rations
+from core.chat.dispatch.membership import Membership
+from core.chat.dispatch.rate_limit import COSTLY, RateLimit
 from core.chat.dispatch.routes import Handler, Route
 from core.chat.message import Code, Line, Message, Text, Usage, say
 from core.chat.platform import Interaction, Platform, Throttled, Undelivered
@@ -53,15 +53,15 @@ class Chat:
         self._house = house
         self._platform = platform
         self._painter = Painter(house, platform)
-        self._roll = Roll(house.tenancy, platform)
-        self._rations = Rations() if platform.is_rationed else None
+        self._membership = Membership(house.tenancy, platform)
+        self._rate_limit = RateLimit() if platform.is_rationed else None
         self._in_flight: set[asyncio.Future[None]] = set()
         self._is_draining = False
         self.sweeper = Sweeper(house, platform, self._painter)
 
     async def run(self) -> None:
         """Fire timers, and delete the servers that are overdue, until cancelled."""
-        await asyncio.gather(self.sweeper.run(), self._roll.keep_deleting())
+        await asyncio.gather(self.sweeper.run(), self._membership.keep_deleting())
 
     async def settled(self) -> None:
         """Wait until every interaction so far is answered and every table drawn."""
@@ -107,13 +107,13 @@ class Chat:
         await self._answer(interaction, route)
 
     async def on_added(self, server: Server) -> None:
-        await self._roll.added(server)
+        await self._membership.added(server)
 
     async def on_removed(self, server: Server) -> None:
-        await self._roll.removed(server)
+        await self._membership.removed(server)
 
     async def on_roll_call(self, present: Sequence[Server]) -> None:
-        await self._roll.call(present)
+        await self._membership.call(present)
 
     async def names_of(self, server: Server, people: Collection[str]) -> Mapping[str, str]:
         return await self._house.names.of(server, people)
@@ -180,7 +180,7 @@ class Chat:
         if self._is_draining:
             raise Declined("The dealer is changing shifts. Please try again in a moment.")
         who, cost = (interaction.place.server, interaction.person), COSTLY if route.is_costly else 1
-        async with self._rations.spend(who, cost) if self._rations else nullcontext():
+        async with self._rate_limit.spend(who, cost) if self._rate_limit else nullcontext():
             call = Call(interaction, values, self._house, self._platform, self._painter)
             self._house.names.note(call.server, call.names)
             if route.is_admin:

@@ -7,16 +7,16 @@ from core.house.chips.audit import Audit
 from core.house.chips.wallets import Wallets
 from core.house.coaching.grading import Coach
 from core.house.coaching.solutions import Solutions
-from core.house.coaching.worker import Workshop
+from core.house.coaching.worker import Worker
 from core.house.meter import Meter
 from core.house.people.names import Names
 from core.house.people.profiles import Profiles
-from core.house.servers.config_edits import Office
+from core.house.servers.config_edits import ConfigEdits
 from core.house.servers.tenancy import Tenancy
 from core.house.store.protocol import Store
-from core.house.store.transactions import Clock, Desk
+from core.house.store.transactions import Clock, Transactions
 from core.house.tables.acting import Tables
-from core.house.tables.past_rounds import Archive
+from core.house.tables.past_rounds import PastRounds
 
 FAIR_CARDS = FairCards(secrets.token_bytes)
 
@@ -25,19 +25,19 @@ class House:
     def __init__(
         self, store: Store, clock: Clock, cards: CardSource = FAIR_CARDS, meter: Meter | None = None
     ) -> None:
-        desk = Desk(store, clock)
+        transactions = Transactions(store, clock)
         self.store = store
         self.books = store.books
         self.clock = clock
         self.meter = meter or Meter()
-        self.workshop = Workshop()
-        self.solutions = Solutions(self.workshop)
+        self.worker = Worker()
+        self.solutions = Solutions(self.worker)
         self.coach = Coach(store, clock, self.solutions)
         self.tables = Tables(store, clock, cards, self.solutions, self.coach, self.meter)
-        self.wallets = Wallets(desk)
+        self.wallets = Wallets(transactions)
         self.names = Names(store.books)
-        self.profiles = Profiles(desk, self.names)
-        self.office = Office(desk)
-        self.archive = Archive(store.books, clock)
+        self.profiles = Profiles(transactions, self.names)
+        self.config = ConfigEdits(transactions)
+        self.past_rounds = PastRounds(store.books, clock)
         self.tenancy = Tenancy(store.servers, clock)
         self.audit = Audit(store)

@@ -11,7 +11,7 @@ from redis.asyncio import RedisCluster
 from adapters.redis.backup import pause, save
 from adapters.redis.backup.pause import Pause
 from adapters.redis.backup.save import Backup
-from adapters.redis.client.caller import Link
+from adapters.redis.client.caller import Caller
 from adapters.redis.client.connection import connect
 from adapters.redis.client.formats import FORMAT_KEY
 from adapters.redis.layout.keys import PERSON_KINDS, keys_of
@@ -144,7 +144,7 @@ async def test_every_kind_of_key_is_found_though_it_came_after_the_scan(
 async def long_pause(redis, monkeypatch):
     for module in (pause, queues):
         monkeypatch.setattr(module, "BRIEF_PAUSE_SECONDS", 0)
-    async with Pause(Link(redis), HOME):
+    async with Pause(Caller(redis), HOME):
         yield
 
 
@@ -170,7 +170,7 @@ async def test_its_clocks_stop(house, cards, clock, redis, monkeypatch):
             clock.ahead = 5
             await chat.type("p1", "balance")  # The terminal fires its timers at each line.
         monkeypatch.undo()
-        async with Pause(Link(redis), HOME):
+        async with Pause(Caller(redis), HOME):
             pass  # A brief one, which must not wipe out the first.
         clock.ahead = 15
         await chat.type("p1", "balance")
@@ -180,7 +180,7 @@ async def test_its_clocks_stop(house, cards, clock, redis, monkeypatch):
 
 async def test_the_pause_of_a_backup_that_died_lapses(house, redis, monkeypatch):
     monkeypatch.setattr(pause, "LEASE_SECONDS", 0.1)
-    dead = await Pause(Link(redis), HOME).__aenter__()
+    dead = await Pause(Caller(redis), HOME).__aenter__()
     dead._renewal.cancel()
     await give(house)
     await dead.__aexit__()

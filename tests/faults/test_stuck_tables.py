@@ -93,7 +93,7 @@ async def solver_is_busy(world, cards):
     for line in ("join", "bots add", "bet 100"):
         await world.type("p1", line)
     gate = threading.Event()
-    world.houses[1].workshop.run(lambda: gate.wait(30), "an admin")
+    world.houses[1].worker.run(lambda: gate.wait(30), "an admin")
     yield gate
     gate.set()
 

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from adapters.redis.backup.archive import read_format
-from adapters.redis.client.caller import Link
+from adapters.redis.client.caller import Caller
 from adapters.redis.client.connection import connect
 from adapters.redis.client.formats import FORMAT_KEY, UnknownFormat
 from adapters.redis.layout import upgrade
@@ -69,16 +69,16 @@ async def test_one_that_is_killed_at_any_write_is_finished_by_the_next(
 ):
     class Killed(BaseException): ...
 
-    send, writes_left = Link._send, 0
+    send, writes_left = Caller._send, 0
 
-    async def mortal(link, *command):
+    async def mortal(caller, *command):
         nonlocal writes_left
         is_write = command[0] == "ZREM" or upgrade._SWAP_STAMP.sha in command
         if is_write and (writes_left := writes_left - 1) < 0:
             raise Killed
-        return await send(link, *command)
+        return await send(caller, *command)
 
-    monkeypatch.setattr(Link, "_send", mortal)
+    monkeypatch.setattr(Caller, "_send", mortal)
     for allowed in range(3):
         writes_left = allowed
         with pytest.raises(Killed):
@@ -166,7 +166,7 @@ async def test_nothing_is_written_once_the_store_is_newer(redis, clock, where, r
     await restore(at(url), HERE / "store-2.backup", overwrite=True)
     async with connect(url) as client:
         house, before = House(RedisStore(client), clock), await contents(client)
-        await Link(client).stamp("3")
+        await Caller(client).stamp("3")
         for attempt in (
             house.tables.act(Request("move", LOBBY, "p1"), Play("p1", Move.STAND)),
             house.store.commit(HOME, "gift", 0, [Movement("p1", "house", "wallet", 1, "daily")]),

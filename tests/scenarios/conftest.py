@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from adapters.redis.layout.key_values import RedisVault
+from adapters.redis.layout.key_values import RedisKeyValues
 from core.chat.chat import Chat
 from core.chat.commands import COMMANDS
 from tests.fakes.discord import fake_discord
@@ -28,7 +28,7 @@ async def discord(house, _redis):
 @asynccontextmanager
 async def slack(house, redis):
     async with fake_slack("oauth-socket") as (fake, client):
-        await attach(house, fake.connection(RedisVault(redis)), client)
+        await attach(house, fake.connection(RedisKeyValues(redis)), client)
         yield client
 
 

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from adapters.redis.layout.key_values import RedisVault
+from adapters.redis.layout.key_values import RedisKeyValues
 from adapters.redis.layout.keys import keys_of
 from adapters.redis.store import RedisStore
 from core.chat.chat import Chat
@@ -140,7 +140,7 @@ async def marked(redis):
 
 async def test_a_slack_workspace_is_deleted_a_week_after_its_removal(house, redis, clock):
     async with fake_slack("oauth-socket") as (fake, client):
-        connection = fake.connection(RedisVault(redis))
+        connection = fake.connection(RedisKeyValues(redis))
         chat = Chat(house, connection)
         client.settled = chat.settled
         await connection.start(chat)

@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from typing import Self
 
-from adapters.redis.client.caller import Link, Script
+from adapters.redis.client.caller import Caller, Script
 from adapters.redis.layout.keys import keys_of
 from core.house.place import Server
 from core.house.store.protocol import BRIEF_PAUSE_SECONDS, StoreUnavailable
@@ -21,8 +21,8 @@ _PAUSE = Script("pause")
 class Pause:
     """A store that is full, or a replica, takes no pause. The copy then goes on without."""
 
-    def __init__(self, link: Link, server: Server) -> None:
-        self._link = link
+    def __init__(self, caller: Caller, server: Server) -> None:
+        self._caller = caller
         self._key = keys_of(server).pause
         self._token = secrets.token_hex(8)
         self.was_unbroken = False
@@ -46,5 +46,5 @@ class Pause:
     async def _step(self, step: str, seconds: float) -> bool:
         with suppress(StoreUnavailable):
             facts = step, self._token, seconds, _REMEMBER_SECONDS
-            return bool(await self._link.run(_PAUSE, [self._key], *facts))
+            return bool(await self._caller.run(_PAUSE, [self._key], *facts))
         return False

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from adapters.redis.backup.archive import BadArchive, Entry, Text
 from adapters.redis.client.batches import BATCH, batched
-from adapters.redis.client.caller import Link
+from adapters.redis.client.caller import Caller
 from adapters.redis.client.connection import Client
 from adapters.redis.client.formats import FORMAT_KEY, RESTORING
 from adapters.redis.errors import StoreUnusable
@@ -22,10 +22,10 @@ async def replace_store(
     client: Client, entries: Iterable[Entry], store_format: int, *, overwrite: bool
 ) -> None:
     """Until it has finished, the store is stamped so that nothing plays on it."""
-    link = Link(client)
+    caller = Caller(client)
     async with presence(client) as own_mark:
         has_data = is_shared = False
-        async for key in link.scan("upcard:"):
+        async for key in caller.scan("upcard:"):
             has_data = has_data or shows_use(key)
             is_shared = is_shared or (key.startswith(PRESENCE) and key != own_mark)
         if is_shared:
@@ -39,14 +39,14 @@ async def replace_store(
                 "To replace all of it, back it up and then add --overwrite."
             )
         # A restore that ran out of memory leaves no room even for this, until it is cleared.
-        if await link.call("GET", FORMAT_KEY) != RESTORING:
-            await link.stamp(RESTORING)
+        if await caller.call("GET", FORMAT_KEY) != RESTORING:
+            await caller.stamp(RESTORING)
         try:
-            async with link.steady():
-                await _clear(link)
+            async with caller.steady():
+                await _clear(caller)
                 for commands in _portions(entries):
-                    await link.batch(commands)
-            await link.stamp(str(store_format))
+                    await caller.batch(commands)
+            await caller.stamp(str(store_format))
         except (StoreUnavailable, BadArchive, OSError) as error:
             # The library quotes a command that failed, which may hold a shoe.
             cause = str(error).rpartition("caused error: ")[2].rstrip(".")
@@ -56,15 +56,15 @@ async def replace_store(
             ) from None
 
 
-async def _clear(link: Link) -> None:
+async def _clear(caller: Caller) -> None:
     doomed: list[Command] = []
-    async for key in link.scan("upcard:"):
+    async for key in caller.scan("upcard:"):
         if not is_stamp_or_mark(key):
             doomed.append(("UNLINK", key))
         if len(doomed) == BATCH:
-            await link.batch(doomed)
+            await caller.batch(doomed)
             doomed.clear()
-    await link.batch(doomed)
+    await caller.batch(doomed)
 
 
 def _portions(entries: Iterable[Entry]) -> Iterator[list[Command]]:

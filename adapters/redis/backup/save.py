@@ -18,7 +18,7 @@ from adapters.redis.backup.key_list import KeyList
 from adapters.redis.backup.pause import Pause
 from adapters.redis.backup.related_keys import first_keys, leads_to
 from adapters.redis.client.batches import batched
-from adapters.redis.client.caller import Link, Script
+from adapters.redis.client.caller import Caller, Script
 from adapters.redis.client.formats import FORMAT
 from adapters.redis.errors import StoreUnusable
 from adapters.redis.layout.keys import RECORD_KINDS, is_data, keys_of, owner_of, shows_use
@@ -36,14 +36,14 @@ _COPY = Script("copy")
 
 @dataclass
 class Backup:
-    link: Link
+    caller: Caller
     store_format: int
     archive: ArchiveWriter
     report: Callable[[int, int], None]
     """Is told how many keys are done, and of how many."""
 
     async def run(self) -> None:
-        async with self.link.steady():
+        async with self.caller.steady():
             with KeyList() as found:
                 await self._survey(found)
                 done, total = 0, len(found)
@@ -54,7 +54,7 @@ class Backup:
 
     async def _survey(self, found: KeyList) -> None:
         has_data = False
-        async for key in self.link.scan("upcard:"):
+        async for key in self.caller.scan("upcard:"):
             has_data = has_data or shows_use(key)
             if is_data(key):
                 # Keys that servers share come first, since each then adds its own part to them.
@@ -91,7 +91,7 @@ class Backup:
         for readings in count(1):
             draft.seek(0)
             draft.truncate()
-            pause, digest = Pause(self.link, server), hashlib.sha256()
+            pause, digest = Pause(self.caller, server), hashlib.sha256()
             async with pause if self.store_format == FORMAT else nullcontext():
                 async for entry in self._follow(server, living, records):
                     draft.write(line := encode(entry))
@@ -127,7 +127,7 @@ class Backup:
 
     async def _with_scores(self, key: str, members: list[str]) -> Items | None:
         """One server's part of a sorted set that several share."""
-        scores = await self.link.batch([("ZSCORE", key, member) for member in members])
+        scores = await self.caller.batch([("ZSCORE", key, member) for member in members])
         pairs = zip(members, scores, strict=True)
         value = [part for name, score in pairs if score is not None for part in (name, repr(score))]
         return Items(key=key, type="zset", value=value) if value else None
@@ -137,7 +137,7 @@ class Backup:
             cursor = "0"
             while batch:
                 limits = _PIECE_ITEMS, _COMMAND_ITEMS
-                finished, cursor, pieces = await self.link.run(_COPY, batch, cursor, *limits)
+                finished, cursor, pieces = await self.caller.run(_COPY, batch, cursor, *limits)
                 del batch[:finished]
                 for key, kind, value, expires_at_ms in pieces:
                     yield ENTRY.validate_python(

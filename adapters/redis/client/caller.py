@@ -11,10 +11,10 @@ from typing import Any
 from redis import exceptions
 from redis.asyncio import RedisCluster
 
+from adapters.redis.client.buckets import BUCKETS, bucket_key
 from adapters.redis.client.connection import CLIENT_ERRORS, Client
 from adapters.redis.client.formats import FORMAT, FORMAT_KEY, UnknownFormat
 from adapters.redis.client.topology import topology
-from adapters.redis.layout.keys import BUCKETS, bucket_key
 from core.house.store.protocol import StoreUnavailable
 
 _RETRY_PAUSES = (0, 0.1)
@@ -33,7 +33,7 @@ class Script:
 _PROBE = Script("probe")
 
 
-class Link:
+class Caller:
     """Sends again after a lost reply, so all that goes through it must be safe to repeat."""
 
     def __init__(self, client: Client) -> None:

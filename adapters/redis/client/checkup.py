@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from redis import exceptions
 from redis.asyncio import RedisCluster
 
-from adapters.redis.client.caller import Link
+from adapters.redis.client.caller import Caller
 from adapters.redis.client.connection import GRANT_RIGHTS, Client
 from adapters.redis.client.formats import FORMAT, FORMAT_KEY, UnknownFormat, format_of
 from core.house.store.protocol import StoreUnavailable
@@ -34,7 +34,7 @@ async def check_memory(client: Client) -> list[Note]:
 
 
 async def check_format(client: Client) -> Note:
-    stamp = await Link(client).call("GET", FORMAT_KEY)
+    stamp = await Caller(client).call("GET", FORMAT_KEY)
     try:
         stored = format_of(stamp)
     except UnknownFormat as unknown:
@@ -63,7 +63,7 @@ async def check_scripts(client: Client) -> Note:
 
 async def check_writes(client: Client) -> Note:
     try:
-        await Link(client).probe()
+        await Caller(client).probe()
     except StoreUnavailable as error:
         remedy = f"Mend that on the server. If it is a matter of permission: {GRANT_RIGHTS}"
         return Note(f"Redis refuses a script that writes ({error}).", remedy, is_fatal=True)

@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from typing import Self
 
-from adapters.redis.client.caller import Link, Script
+from adapters.redis.client.caller import Caller, Script
 from adapters.redis.client.connection import Client
 from adapters.redis.client.formats import FORMAT_KEY
 from core.house.store.protocol import StoreUnavailable
@@ -17,7 +17,7 @@ _TIME = Script("time")
 
 class RedisClock:
     def __init__(self, client: Client) -> None:
-        self._link = Link(client)
+        self._caller = Caller(client)
         self._offset = 0.0
 
     @classmethod
@@ -37,5 +37,5 @@ class RedisClock:
                 await self._sync()
 
     async def _sync(self) -> None:
-        seconds, microseconds = await self._link.run(_TIME, [FORMAT_KEY])
+        seconds, microseconds = await self._caller.run(_TIME, [FORMAT_KEY])
         self._offset = int(seconds) + int(microseconds) / 1e6 - time.monotonic()

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from adapters.redis.client.batches import BATCH
-from adapters.redis.client.caller import Link, Script
+from adapters.redis.client.caller import Caller, Script
 from adapters.redis.layout import codec
 from adapters.redis.layout.commit import board_name
 from adapters.redis.layout.keys import (
@@ -34,22 +34,22 @@ _REWRITE = Script("rewrite")
 
 
 class RedisBooks:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
 
     async def config(self, server: Server) -> Config:
-        return codec.decode_config(await self._link.call("HGET", keys_of(server).config, "json"))
+        return codec.decode_config(await self._caller.call("HGET", keys_of(server).config, "json"))
 
     async def person(self, server: Server, person: str) -> Person:
         chips, profile = await self._at_once(*_person_reads(server, person))
         return codec.decode_person(person, chips[0], chips[1], profile)
 
     async def names(self, server: Server, people: Sequence[str]) -> dict[str, str]:
-        names = await self._link.call("HMGET", keys_of(server).names, *people)
+        names = await self._caller.call("HMGET", keys_of(server).names, *people)
         return {person: name for person, name in zip(people, names, strict=True) if name}
 
     async def people(self, server: Server) -> AsyncIterator[str]:
-        async for account, _ in self._link.scan_hash(keys_of(server).balances, WALLET):
+        async for account, _ in self._caller.scan_hash(keys_of(server).balances, WALLET):
             yield account.removeprefix(WALLET)
 
     async def ledger(self, server: Server, person: str) -> tuple[Person, list[LedgerLine]]:
@@ -65,13 +65,13 @@ class RedisBooks:
 
     async def ranked(self, server: Server) -> AsyncIterator[str]:
         key = keys_of(server).of("board", "richest")
-        for first in range(0, await self._link.call("ZCARD", key), BATCH):
-            for person in await self._link.call("ZRANGE", key, first, first + BATCH - 1):
+        for first in range(0, await self._caller.call("ZCARD", key), BATCH):
+            for person in await self._caller.call("ZRANGE", key, first, first + BATCH - 1):
                 yield person
 
     async def holdings(self, server: Server) -> Holdings:
         # In no script, which would take four times as long over it.
-        balances = await self._link.call("HGETALL", keys_of(server).balances)
+        balances = await self._caller.call("HGETALL", keys_of(server).balances)
         accounts = {account: int(chips) for account, chips in balances.items()}
         stakes: dict[str, dict[str, int]] = {}
         for account, chips in _under(STAKE, accounts).items():
@@ -97,11 +97,11 @@ class RedisBooks:
             asked += sorted(others)
 
     async def admin_log(self, server: Server) -> list[AdminAct]:
-        entries = await self._link.call("LRANGE", keys_of(server).admin_log, 0, -1)
+        entries = await self._caller.call("LRANGE", keys_of(server).admin_log, 0, -1)
         return [codec.ADMIN_ACT.validate_json(entry) for entry in entries]
 
     async def tallies(self, server: Server, person: str) -> dict[str, float]:
-        stats = await self._link.call("HGETALL", keys_of(server).of("stats", person))
+        stats = await self._caller.call("HGETALL", keys_of(server).of("stats", person))
         return {name: float(value) for name, value in stats.items()}
 
     async def standings(
@@ -119,10 +119,10 @@ class RedisBooks:
 
     async def recent_players(self, server: Server, most: int) -> list[str]:
         key = keys_of(server).of("board", "recent")
-        return list(await self._link.call("ZREVRANGE", key, 0, most - 1))
+        return list(await self._caller.call("ZREVRANGE", key, 0, most - 1))
 
     async def history(self, server: Server, person: str) -> list[PastRound]:
-        lines = await self._link.call("LRANGE", keys_of(server).of("history", person), 0, -1)
+        lines = await self._caller.call("LRANGE", keys_of(server).of("history", person), 0, -1)
         return [codec.PAST_ROUND.validate_json(line) for line in lines]
 
     async def rounds(self, server: Server, ids: Sequence[str]) -> list[RoundRecord]:
@@ -134,7 +134,7 @@ class RedisBooks:
 
     async def recent_shoes(self, place: Place) -> list[RetiredShoe]:
         server = place.server
-        names = await self._link.call("LRANGE", keys_of(server).of("shoes", place.channel), 0, -1)
+        names = await self._caller.call("LRANGE", keys_of(server).of("shoes", place.channel), 0, -1)
         return [codec.SHOE.validate_json(s) for s in await self._records(server, "shoe", names)]
 
     async def unname(self, server: Server, person: str, *, as_admin: bool) -> None:
@@ -149,26 +149,28 @@ class RedisBooks:
             return line.replace(about, '"about":null')
 
         await self._rewrite("LRANGE", keys.admin_log, in_log)
-        for partner in await self._link.call("SMEMBERS", keys.of("partners", person)):
+        for partner in await self._caller.call("SMEMBERS", keys.of("partners", person)):
             # In this order, since a line moves from the one to the other.
             await self._rewrite("LRANGE", keys.of("ledger", partner), in_ledger)
             await self._rewrite("ZRANGE", keys.of(LASTING["gift"], partner), in_ledger)
-            await self._link.call("SREM", keys.of("partners", partner), person)
-        await self._link.call("DEL", keys.of("partners", person))
+            await self._caller.call("SREM", keys.of("partners", partner), person)
+        await self._caller.call("DEL", keys.of("partners", person))
 
     async def _rewrite(self, reader: str, key: str, edit: Callable[[str], str]) -> None:
-        lines = await self._link.call(reader, key, 0, -1)
+        lines = await self._caller.call(reader, key, 0, -1)
         if pairs := [(old, new) for old in lines if (new := edit(old)) != old]:
-            await self._link.run(_REWRITE, [key], *chain.from_iterable(pairs))
+            await self._caller.run(_REWRITE, [key], *chain.from_iterable(pairs))
 
     async def _records(self, server: Server, kind: str, names: Sequence[str]) -> list[str]:
         keys = [keys_of(server).of(kind, name) for name in names]
-        return [record for record in await self._link.call("MGET", *keys) if record] if keys else []
+        return (
+            [record for record in await self._caller.call("MGET", *keys) if record] if keys else []
+        )
 
     async def _at_once(self, *commands: Sequence[str | int]) -> Any:
         keys = [str(command[1]) for command in commands]
         rest = [[command[0], *map(str, command[2:])] for command in commands]
-        return await self._link.run(_READ, keys, json.dumps(rest))
+        return await self._caller.run(_READ, keys, json.dumps(rest))
 
 
 def _person_reads(server: Server, person: str) -> list[Sequence[str]]:

@@ -18,7 +18,7 @@ from adapters.redis.layout.keys import (
     keys_of,
     stake_account,
 )
-from adapters.redis.layout.state_cache import Recall
+from adapters.redis.layout.state_cache import StateCache
 from core.game.shuffle import fingerprint
 from core.house.chips.ledger import LASTING, LEDGER_LINES, Account, Movement
 from core.house.people.person import DAY_SECONDS, week_of
@@ -50,8 +50,8 @@ def board_name(board: Board, now: float) -> str:
 
 
 class Commit:
-    def __init__(self, server: Server, request: str, now: float, recall: Recall) -> None:
-        self._server, self._now, self._recall = server, now, recall
+    def __init__(self, server: Server, request: str, now: float, states: StateCache) -> None:
+        self._server, self._now, self._states = server, now, states
         self._keys = keys = keys_of(server)
         first_keys = keys.of("request", request), keys.balances, keys.pause, keys.servers
         self._indexes = {key: index for index, key in enumerate(first_keys, start=1)}
@@ -126,7 +126,7 @@ class Commit:
     def _save_table(self, save: changes.SaveTable) -> None:
         keys, place = self._keys, save.lock.place
         key, member = self._hold(save.lock), encode_place(place)
-        state = self._recall.encode(save.state)
+        state = self._states.encode(save.state)
         self._write("HSET", key, "state", state, "version", save.version)
         if save.wake_at is not None:
             self._write("ZADD", keys.timers, save.wake_at, member)

@@ -8,7 +8,7 @@ from adapters.redis.client.connection import Client
 PREFIX = "upcard:vault:"
 
 
-class RedisVault:
+class RedisKeyValues:
     """Values are stored as given: encrypting them is the caller's job."""
 
     def __init__(self, client: Client) -> None:

@@ -10,10 +10,9 @@ from hashlib import sha256
 from urllib.parse import quote, unquote
 from zlib import crc32
 
+from adapters.redis.client.buckets import BUCKETS, bucket_key
 from core.house.chips.ledger import LASTING
 from core.house.place import Place, Server
-
-BUCKETS = 64
 
 HOUSE = "house"
 WALLET = "wallet:"
@@ -47,10 +46,6 @@ def servers_key(bucket: int, platform: str) -> str:
 
 def platforms_key(bucket: int) -> str:
     return bucket_key(bucket, "platforms")
-
-
-def bucket_key(bucket: int, name: str) -> str:
-    return f"upcard:{{{bucket}}}:{name}"
 
 
 class Keys:

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from adapters.redis.client.caller import Link
+from adapters.redis.client.caller import Caller
 from adapters.redis.client.connection import Client
 from adapters.redis.client.formats import FORMAT, FORMAT_KEY, format_of
 from adapters.redis.layout.keys import PRESENCE
@@ -18,11 +18,11 @@ WATCH_SECONDS = 1
 @asynccontextmanager
 async def presence(client: Client) -> AsyncIterator[str]:
     """Gives the key of this process's mark, which holds its format. A failure stops nothing."""
-    link, key = Link(client), PRESENCE + secrets.token_hex(8)
+    caller, key = Caller(client), PRESENCE + secrets.token_hex(8)
 
     async def mark() -> None:
         with suppress(StoreUnavailable):
-            await link.call("SET", key, FORMAT, "EX", LIFE_SECONDS)
+            await caller.call("SET", key, FORMAT, "EX", LIFE_SECONDS)
 
     async def renew() -> None:
         while True:
@@ -36,16 +36,16 @@ async def presence(client: Client) -> AsyncIterator[str]:
     finally:
         renewal.cancel()
         with suppress(StoreUnavailable):
-            await link.call("DEL", key)
+            await caller.call("DEL", key)
 
 
 async def watch_format(client: Client) -> None:
     """Raises `UnknownFormat` once a newer Upcard has the store. No script writes after that."""
-    link = Link(client)
+    caller = Caller(client)
     while True:
         await asyncio.sleep(WATCH_SECONDS)
         try:
-            stamp = await link.call("GET", FORMAT_KEY)
+            stamp = await caller.call("GET", FORMAT_KEY)
         except StoreUnavailable:
             continue
         format_of(stamp)

@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 
 from adapters.redis.client.batches import batched
-from adapters.redis.client.caller import Link, Script
-from adapters.redis.layout.keys import BUCKETS, decode_place, keys_of, platforms_key, servers_key
+from adapters.redis.client.buckets import BUCKETS
+from adapters.redis.client.caller import Caller, Script
+from adapters.redis.layout.keys import decode_place, keys_of, platforms_key, servers_key
 from core.house.place import Server
 
 _KEEP = Script("keep_server")
@@ -15,18 +16,18 @@ _DELETE_PART = Script("delete_part")
 
 
 class RedisServers:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
 
     async def platforms(self) -> list[str]:
         reads = [("SMEMBERS", platforms_key(bucket)) for bucket in range(BUCKETS)]
-        return sorted(set().union(*await self._link.batch(reads)))
+        return sorted(set().union(*await self._caller.batch(reads)))
 
     async def deletion_times(self, platform: str) -> dict[Server, float]:
         reads = [("ZRANGE", servers_key(n, platform), 0, -1, "WITHSCORES") for n in range(BUCKETS)]
         return {
             Server(platform, server): float(delete_at)
-            for bucket in await self._link.batch(reads)
+            for bucket in await self._caller.batch(reads)
             for server, delete_at in zip(bucket[::2], bucket[1::2], strict=True)
         }
 
@@ -34,33 +35,37 @@ class RedisServers:
         found: dict[Server, set[str]] = {}
         for some in batched(servers):
             reads = [("SMEMBERS", keys_of(server).applications) for server in some]
-            found.update(zip(some, map(set, await self._link.batch(reads)), strict=True))
+            found.update(zip(some, map(set, await self._caller.batch(reads)), strict=True))
         return found
 
     async def keep(self, server: Server, application: str) -> bool:
         keys = keys_of(server)
         names = [keys.servers, keys.applications]
-        return bool(await self._link.run(_KEEP, names, server.id, application))
+        return bool(await self._caller.run(_KEEP, names, server.id, application))
 
     async def condemn(self, server: Server, application: str, delete_at: float) -> float:
         keys = keys_of(server)
         names = [keys.servers, keys.applications, keys.platforms]
         facts = server.id, application, server.platform, delete_at
-        return float(await self._link.run(_CONDEMN, names, *facts))
+        return float(await self._caller.run(_CONDEMN, names, *facts))
 
     async def delete(self, server: Server, due_by: float = math.inf) -> bool:
         """It leaves the list last, so a deletion that is cut short is taken up again."""
         keys = keys_of(server)
-        if not await self._link.run(_BEGIN_DELETION, [keys.servers, keys.pause], server.id, due_by):
+        if not await self._caller.run(
+            _BEGIN_DELETION, [keys.servers, keys.pause], server.id, due_by
+        ):
             return False
 
         async def step(command: str, names: list[str], *member: str) -> None:
-            await self._link.run(_DELETE_PART, [keys.servers, *names], server.id, command, *member)
+            await self._caller.run(
+                _DELETE_PART, [keys.servers, *names], server.id, command, *member
+            )
 
-        for member in await self._link.call("ZRANGE", keys.timers, 0, -1):
+        for member in await self._caller.call("ZRANGE", keys.timers, 0, -1):
             if decode_place(server.platform, member).server == server:
                 await step("ZREM", [keys.timers], member)
-        for doomed in batched([key async for key in self._link.scan(keys.prefix)]):
+        for doomed in batched([key async for key in self._caller.scan(keys.prefix)]):
             await step("UNLINK", doomed)
         await step("ZREM", [keys.servers], server.id)
         return True

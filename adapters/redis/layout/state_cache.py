@@ -5,14 +5,14 @@ from cachetools import FIFOCache
 from adapters.redis.layout import codec
 from core.game.state import TableState
 
-ROUNDS_RECALLED = 500
+CACHED_ROUNDS = 500
 
 
-class Recall:
+class StateCache:
     """A state is found by its whole stored text, so it cannot be stale, whoever else writes."""
 
     def __init__(self) -> None:
-        self._states: FIFOCache[str, TableState] = FIFOCache(ROUNDS_RECALLED)
+        self._states: FIFOCache[str, TableState] = FIFOCache(CACHED_ROUNDS)
 
     def encode(self, state: TableState) -> str:
         """The caller must not change the state after this."""

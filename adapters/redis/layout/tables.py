@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from adapters.redis.client.caller import Link, Script
+from adapters.redis.client.buckets import BUCKETS
+from adapters.redis.client.caller import Caller, Script
 from adapters.redis.layout import codec
 from adapters.redis.layout.keys import (
-    BUCKETS,
     DRAW,
     decode_place,
     encode_place,
@@ -13,7 +13,7 @@ from adapters.redis.layout.keys import (
     stake_account,
     timers_key,
 )
-from adapters.redis.layout.state_cache import Recall
+from adapters.redis.layout.state_cache import StateCache
 from core.house.place import Place, Server
 from core.house.store.changes import Lock
 from core.house.store.protocol import (
@@ -39,15 +39,15 @@ _CLAIM = Script("claim")
 
 
 class RedisTables:
-    def __init__(self, link: Link, recall: Recall) -> None:
-        self._link = link
-        self._recall = recall
+    def __init__(self, caller: Caller, states: StateCache) -> None:
+        self._caller = caller
+        self._states = states
 
     async def lock(self, lock: Lock, person: str, request: str) -> Loaded | None:
         keys, channel = keys_of(lock.place.server), lock.place.channel
         names = [keys.of("request", request), keys.of("lock", channel), keys.of("table", channel)]
         names += [keys.config, keys.balances, keys.profile(person), keys.pause]
-        reply = await self._link.run(_LOCK, names, lock.token, LOCK_MILLISECONDS, person)
+        reply = await self._caller.run(_LOCK, names, lock.token, LOCK_MILLISECONDS, person)
         if reply == "done":
             raise AlreadyDone
         if reply == "paused":
@@ -56,7 +56,7 @@ class RedisTables:
             return None
         *table, config, wallet, staked, profile, resumed_at = reply
         return Loaded(
-            codec.decode_table(table, self._recall.decode),
+            codec.decode_table(table, self._states.decode),
             codec.decode_config(config),
             codec.decode_person(person, wallet, staked, profile),
             float(resumed_at or 0),
@@ -64,28 +64,30 @@ class RedisTables:
 
     async def unlock(self, lock: Lock) -> None:
         key = keys_of(lock.place.server).of("lock", lock.place.channel)
-        await self._link.run(_UNLOCK, [key], lock.token)
+        await self._caller.run(_UNLOCK, [key], lock.token)
 
     async def read(self, place: Place) -> StoredTable:
-        return codec.decode_table(await self._link.call("HMGET", _key(place), *codec.TABLE_FIELDS))
+        return codec.decode_table(
+            await self._caller.call("HMGET", _key(place), *codec.TABLE_FIELDS)
+        )
 
     async def open_places(self, server: Server) -> list[Place]:
-        members = await self._link.call("SMEMBERS", keys_of(server).open_tables)
+        members = await self._caller.call("SMEMBERS", keys_of(server).open_tables)
         return [decode_place(server.platform, member) for member in sorted(members)]
 
     async def stakes(self, place: Place) -> dict[str, int]:
         prefix = stake_account(place.channel, "")
-        accounts = self._link.scan_hash(keys_of(place.server).balances, prefix)
+        accounts = self._caller.scan_hash(keys_of(place.server).balances, prefix)
         return {account.removeprefix(prefix): int(chips) async for account, chips in accounts}
 
     async def swap_posted(self, place: Place, old: Posted, new: Posted) -> bool:
         values = codec.encode_posted(old), codec.encode_posted(new)
-        return bool(await self._link.run(_SWAP_POSTED, [_key(place)], *values))
+        return bool(await self._caller.run(_SWAP_POSTED, [_key(place)], *values))
 
     async def begin_draw(self, place: Place, draw: str, now: float) -> StoredTable:
         keys = [_key(place), keys_of(place.server).timers]
         times = now, now + REDRAW_SECONDS, now + LANDING_SECONDS
-        table = await self._link.run(_BEGIN_DRAW, keys, encode_place(place), DRAW + draw, *times)
+        table = await self._caller.run(_BEGIN_DRAW, keys, encode_place(place), DRAW + draw, *times)
         return codec.decode_table(table)
 
     async def mark_drawn(
@@ -94,18 +96,18 @@ class RedisTables:
         keys = [_key(place), keys_of(place.server).timers]
         arguments = version, encode_place(place), "" if due_at is None else due_at
         fields = [DRAW + draw for draw in draws]
-        return bool(await self._link.run(_MARK_DRAWN, keys, *arguments, *fields))
+        return bool(await self._caller.run(_MARK_DRAWN, keys, *arguments, *fields))
 
     async def due(self, platform: str, now: float) -> list[Place]:
         query = "-inf", now, "LIMIT", 0, _DUE_PER_BUCKET
-        buckets = await self._link.batch(
+        buckets = await self._caller.batch(
             [("ZRANGEBYSCORE", timers_key(bucket, platform), *query) for bucket in range(BUCKETS)]
         )
         return [decode_place(platform, member) for members in buckets for member in members]
 
     async def claim(self, place: Place, now: float, until: float) -> float | None:
         timers = keys_of(place.server).timers
-        due_at = await self._link.run(_CLAIM, [timers], encode_place(place), now, until)
+        due_at = await self._caller.run(_CLAIM, [timers], encode_place(place), now, until)
         return None if due_at is None else float(due_at)
 
 

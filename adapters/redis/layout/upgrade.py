@@ -9,7 +9,7 @@ import math
 from contextlib import suppress
 
 from adapters.redis.client.batches import batched
-from adapters.redis.client.caller import Link, Script
+from adapters.redis.client.caller import Caller, Script
 from adapters.redis.client.connection import Client
 from adapters.redis.client.formats import FORMAT, FORMAT_KEY, UPGRADING, format_of
 from adapters.redis.errors import StoreUnusable
@@ -29,40 +29,40 @@ _SWAP_STAMP = Script("swap_stamp")
 
 async def upgrade(client: Client) -> None:
     """Format 1 reads one stamp. An upgrade from format 2 must also write a Cluster's copies."""
-    link = Link(client)
-    if not await link.call("EXISTS", FORMAT_KEY):
-        await link.run(_SWAP_STAMP, [FORMAT_KEY], "", FORMAT)
-    while format_of(stamp := await link.call("GET", FORMAT_KEY)) < FORMAT:
-        await _wait_until_unused(link)
-        await link.run(_SWAP_STAMP, [FORMAT_KEY], stamp, UPGRADING)
-        if await link.call("GET", FORMAT_KEY) != UPGRADING:
+    caller = Caller(client)
+    if not await caller.call("EXISTS", FORMAT_KEY):
+        await caller.run(_SWAP_STAMP, [FORMAT_KEY], "", FORMAT)
+    while format_of(stamp := await caller.call("GET", FORMAT_KEY)) < FORMAT:
+        await _wait_until_unused(caller)
+        await caller.run(_SWAP_STAMP, [FORMAT_KEY], stamp, UPGRADING)
+        if await caller.call("GET", FORMAT_KEY) != UPGRADING:
             continue
         try:
             # A process marks the store before it reads the stamp, so one that slipped in shows.
-            await _wait_until_unused(link)
+            await _wait_until_unused(caller)
         except StoreUnusable:
-            await link.run(_SWAP_STAMP, [FORMAT_KEY], UPGRADING, stamp)
+            await caller.run(_SWAP_STAMP, [FORMAT_KEY], UPGRADING, stamp)
             raise
-        await _from_format_1(link)
-        await link.run(_SWAP_STAMP, [FORMAT_KEY], UPGRADING, FORMAT)
+        await _from_format_1(caller)
+        await caller.run(_SWAP_STAMP, [FORMAT_KEY], UPGRADING, FORMAT)
         log.info("Upgraded the store from format 1 to format %s", FORMAT)
 
 
-async def _from_format_1(link: Link) -> None:
-    servers = RedisServers(link)
+async def _from_format_1(caller: Caller) -> None:
+    servers = RedisServers(caller)
     for platform in await servers.platforms():
         for server in await servers.deletion_times(platform):
-            await _unrank_strangers(link, server)
+            await _unrank_strangers(caller, server)
 
 
-async def _wait_until_unused(link: Link) -> None:
+async def _wait_until_unused(caller: Caller) -> None:
     """Format 1 leaves empty marks. A living process renews its own; a dead one's runs out."""
-    marks = {key async for key in link.scan(PRESENCE) if await link.call("GET", key) == ""}
+    marks = {key async for key in caller.scan(PRESENCE) if await caller.call("GET", key) == ""}
     if marks:
         log.info("Waiting to see whether an earlier Upcard is still using the store")
     lives = dict.fromkeys(marks, math.inf)
     while lives:
-        left = {mark: await link.call("PTTL", mark) for mark in lives}
+        left = {mark: await caller.call("PTTL", mark) for mark in lives}
         if any(life == -1 or life > lives[mark] for mark, life in left.items()):
             raise StoreUnusable(
                 "An earlier Upcard is using this store, and would misread it in format "
@@ -72,14 +72,14 @@ async def _wait_until_unused(link: Link) -> None:
         await asyncio.sleep(POLL_SECONDS)
 
 
-async def _unrank_strangers(link: Link, server: Server) -> None:
+async def _unrank_strangers(caller: Caller, server: Server) -> None:
     """Format 1 ranked whoever had been sent chips, though they had never used the bot."""
-    books, keys = RedisBooks(link), keys_of(server)
+    books, keys = RedisBooks(caller), keys_of(server)
     for people in batched([person async for person in books.people(server)]):
-        has_played = await link.batch([("EXISTS", keys.of("stats", each)) for each in people])
+        has_played = await caller.batch([("EXISTS", keys.of("stats", each)) for each in people])
         for person in (each for each, has in zip(people, has_played, strict=True) if not has):
             with suppress(UnreadableLedger):
                 _, lines = await books.ledger(server, person)
                 is_whole = 0 < len(lines) < LEDGER_LINES
                 if is_whole and not any(line.movement.is_own_doing for line in lines):
-                    await link.call("ZREM", keys.of("board", "richest"), person)
+                    await caller.call("ZREM", keys.of("board", "richest"), person)

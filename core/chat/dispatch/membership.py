@@ -17,7 +17,7 @@ _RETRY_SECONDS = 60
 _OUTAGE_SECONDS = 3600
 
 
-class Roll:
+class Membership:
     def __init__(self, tenancy: Tenancy, platform: Platform) -> None:
         self._tenancy = tenancy
         self._platform = platform

@@ -14,7 +14,7 @@ PER_SECOND = 10
 COSTLY = 5
 """What a command counts for if it draws, solves or reads much. A click counts for one."""
 MAX_IN_FLIGHT = 10
-"""Counted likewise, so one person never has more than two jobs in the workshop."""
+"""Counted likewise, so one person never has more than two jobs in the worker."""
 _PEOPLE = 2000
 """By the time that so many others have clicked, a bucket is as good as new."""
 
@@ -22,7 +22,7 @@ _PEOPLE = 2000
 class TooFast(Declined): ...
 
 
-class Rations:
+class RateLimit:
     def __init__(self) -> None:
         self._buckets: LRUCache[Hashable, AsyncLimiter] = LRUCache(_PEOPLE)
         self._in_flight: Counter[Hashable] = Counter()

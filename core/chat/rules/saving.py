@@ -30,7 +30,7 @@ async def save_rules(
     call: Call, scope: Scope, changes: Mapping[str, Any], act: str = "rules"
 ) -> list[Line]:
     """Save the changes, announce them at each open table, and say what they did."""
-    before, after = await call.house.office.change_rules(call.request, scope, changes, act)
+    before, after = await call.house.config.change_rules(call.request, scope, changes, act)
     await announce(call)
     old, new = (rules_in(scope, config, call.place) for config in (before, after))
     lines: list[Line] = [[Bold(change)] for change in rule_words.changes(old, new)]

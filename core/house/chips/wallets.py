@@ -15,7 +15,7 @@ from core.house.place import Server
 from core.house.servers.config import Settings
 from core.house.store.changes import AdminAct, Change, ClearStats, ExpectChips, SaveProfile, opening
 from core.house.store.queues import Patience
-from core.house.store.transactions import Desk, Request
+from core.house.store.transactions import Request, Transactions
 
 WALLET_CAP = 10**12
 """Only winnings may pass it. It keeps every balance far inside what a store counts exactly."""
@@ -25,10 +25,10 @@ Adjustment = Literal["grant", "take", "set"]
 
 @dataclass
 class Wallets:
-    desk: Desk
+    transactions: Transactions
 
     async def look_up(self, server: Server, person: str) -> tuple[Person, Settings]:
-        books = self.desk.store.books
+        books = self.transactions.store.books
         return await books.person(server, person), (await books.config(server)).settings
 
     async def claim_daily(self, request: Request) -> tuple[int, int]:
@@ -44,7 +44,7 @@ class Wallets:
             changes = _credit(person, settings, settings.daily_chips, "daily", profile=profile)
             return (settings.daily_chips, person.funds(settings) + settings.daily_chips), changes
 
-        return await self.desk.transact(request, decide)
+        return await self.transactions.run(request, decide)
 
     async def give(self, request: Request, to: str, amount: Amount) -> tuple[int, int]:
         """The chips given, and the giver's wallet after."""
@@ -53,7 +53,7 @@ class Wallets:
 
         async def decide(now: float) -> tuple[tuple[int, int], list[Change]]:
             giver, settings = await self.look_up(request.place.server, request.person)
-            taker = await self.desk.store.books.person(request.place.server, to)
+            taker = await self.transactions.store.books.person(request.place.server, to)
             if not settings.gift_limit:
                 raise refusals.NoGifts
             if taker.wallet is None and taker.profile.left_with is not None:
@@ -74,7 +74,7 @@ class Wallets:
                 *_credit(taker, settings, chips, "gift from", about=giver.id, profile=profile),
             ]
 
-        return await self.desk.transact(request, decide)
+        return await self.transactions.run(request, decide)
 
     async def adjust(
         self, request: Request, how: Adjustment, whose: str, amount: Amount, note: str
@@ -94,7 +94,7 @@ class Wallets:
                 AdminAct(now, request.person, f"chips {how}", changed, about=whose, note=note),
             ]
 
-        return await self.desk.transact(request, decide)
+        return await self.transactions.run(request, decide)
 
     async def reset(self, request: Request, close_tables: Callable[[], Awaitable[None]]) -> None:
         """Put every wallet back to the starting chips, and clear statistics and leaderboards."""
@@ -110,12 +110,12 @@ class Wallets:
             change = settings.starting_chips - person.wallet
             return True, [*_credit(person, settings, change, "reset"), ClearStats(whose)]
 
-        await self.desk.transact(request, note)
+        await self.transactions.run(request, note)
         await close_tables()
-        async for whose in self.desk.store.books.people(server):
+        async for whose in self.transactions.store.books.people(server):
             patience = Patience()
             # Chips that reached a table since it closed must not sit the reset out there.
-            while not await self.desk.transact(request.part(whose), partial(restart, whose)):
+            while not await self.transactions.run(request.part(whose), partial(restart, whose)):
                 await patience.pause()
                 await close_tables()
 

@@ -7,15 +7,15 @@ from functools import partial
 from cachetools import LRUCache
 
 from core.game.rules import Rules
-from core.house.coaching.worker import Workshop
+from core.house.coaching.worker import Worker
 from core.odds.solver import Solution, odds_key, solve
 
 CACHED_RULE_SETS = 32
 
 
 class Solutions:
-    def __init__(self, workshop: Workshop) -> None:
-        self._workshop = workshop
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
         self._solved: LRUCache[Hashable, Solution] = LRUCache(CACHED_RULE_SETS)
         self._solving: dict[Hashable, asyncio.Future[Solution]] = {}
 
@@ -23,12 +23,12 @@ class Solutions:
         return self._solved.get(odds_key(rules))
 
     async def solve(self, rules: Rules, person: str = "") -> Solution:
-        """It takes one of that person's turns in the workshop."""
+        """It takes one of that person's turns in the worker."""
         key = odds_key(rules)
         if key in self._solved:
             return self._solved[key]
         if key not in self._solving:
-            self._solving[key] = self._workshop.run(lambda: solve(rules), person)
+            self._solving[key] = self._worker.run(lambda: solve(rules), person)
             self._solving[key].add_done_callback(partial(self._keep, key))
         return await asyncio.shield(self._solving[key])
 

@@ -19,11 +19,11 @@ class _Job(NamedTuple):
     outcome: asyncio.Future[Any]
 
 
-class Workshop:
+class Worker:
     """People take turns, a job each, however many they have asked for and on whichever servers."""
 
     def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="workshop")
+        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="worker")
         self._waiting: dict[str, deque[_Job]] = {}
         """By person, in the order of their turns. The first job of the first is being done."""
         self._working: asyncio.Task[None] | None = None

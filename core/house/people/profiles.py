@@ -9,7 +9,7 @@ from core.house.chips.ledger import Movement
 from core.house.people.names import Names
 from core.house.people.person import DAY_SECONDS, Profile
 from core.house.store.changes import Change, ClearStats, ErasePerson, ExpectChips, SaveProfile
-from core.house.store.transactions import Desk, Request
+from core.house.store.transactions import Request, Transactions
 
 MARKER_DAYS = 90
 """How long the hashed profile outlasts a wallet, or until the end of a break if that is later."""
@@ -17,7 +17,7 @@ MARKER_DAYS = 90
 
 @dataclass
 class Profiles:
-    desk: Desk
+    transactions: Transactions
     names: Names
 
     async def take_break(self, request: Request, seconds: float) -> float:
@@ -36,7 +36,7 @@ class Profiles:
 
     async def forget(self, request: Request, *, is_in_office: bool = False) -> None:
         """Someone who still runs the house stays named beside what they did with it."""
-        books, server = self.desk.store.books, request.place.server
+        books, server = self.transactions.store.books, request.place.server
 
         async def decide(now: float) -> tuple[None, list[Change]]:
             person = await books.person(server, request.person)
@@ -52,18 +52,20 @@ class Profiles:
                 SaveProfile(person.id, marker, _marker_seconds(marker, now)),
             ]
 
-        await self.desk.transact(request, decide)
+        await self.transactions.run(request, decide)
         self.names.forget(server, request.person)
         await books.unname(server, request.person, as_admin=not is_in_office)
 
     async def _edit(self, request: Request, edit: Callable[[Profile, float], Profile]) -> Profile:
         async def decide(now: float) -> tuple[Profile, list[Change]]:
-            person = await self.desk.store.books.person(request.place.server, request.person)
+            person = await self.transactions.store.books.person(
+                request.place.server, request.person
+            )
             profile = edit(person.profile, now)
             keep_seconds = _marker_seconds(profile, now) if person.wallet is None else None
             return profile, [SaveProfile(person.id, profile, keep_seconds)]
 
-        return await self.desk.transact(request, decide)
+        return await self.transactions.run(request, decide)
 
 
 def _marker_seconds(profile: Profile, now: float) -> float:

@@ -11,7 +11,7 @@ from core.house import refusals
 from core.house.place import Place
 from core.house.servers.config import MAX_OVERRIDES, Access, Config, Settings, amended
 from core.house.store.changes import AdminAct, Change, Differences, SaveConfig
-from core.house.store.transactions import Desk, Request
+from core.house.store.transactions import Request, Transactions
 
 Scope = Literal["server", "channel"]
 Edit = tuple[Config, Config]
@@ -19,10 +19,10 @@ Edit = tuple[Config, Config]
 
 
 @dataclass
-class Office:
+class ConfigEdits:
     """A change names only what it changes, so two admins at work do not undo each other."""
 
-    desk: Desk
+    transactions: Transactions
 
     async def change_rules(
         self, request: Request, scope: Scope, changes: Mapping[str, Any], act: str = "rules"
@@ -89,14 +89,14 @@ class Office:
         channel: str | None = None,
     ) -> Edit:
         async def decide(now: float) -> tuple[Edit, list[Change]]:
-            old = await self.desk.store.books.config(request.place.server)
+            old = await self.transactions.store.books.config(request.place.server)
             new = edit(old)
             if dict(new) == dict(old):
                 return (old, new), []
             logged = AdminAct(now, request.person, act, describe(old, new), channel=channel)
             return (old, new), [SaveConfig(new), logged]
 
-        return await self.desk.transact(request, decide)
+        return await self.transactions.run(request, decide)
 
 
 def rules_in(scope: Scope, config: Config, place: Place) -> Rules:

@@ -41,12 +41,12 @@ class Request(NamedTuple):
 
 
 @dataclass
-class Desk:
+class Transactions:
     store: Store
     clock: Clock
     _queues: Queues = field(default_factory=Queues)
 
-    async def transact(
+    async def run(
         self, request: Request, decide: Callable[[float], Awaitable[tuple[T, list[Change]]]]
     ) -> T:
         """`decide` is given the time. It reads what it needs, and gives an answer and changes."""

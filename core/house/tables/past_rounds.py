@@ -11,7 +11,7 @@ from core.house.tables.results import HISTORY_DAYS, PastRound, round_id
 
 
 @dataclass
-class Archive:
+class PastRounds:
     books: Books
     clock: Clock
 

@@ -3,7 +3,7 @@ from typing import NamedTuple
 
 import pytest
 
-from adapters.redis.layout.key_values import RedisVault
+from adapters.redis.layout.key_values import RedisKeyValues
 from adapters.slack.connection import SlackConnection
 from core.chat.chat import Chat
 from core.chat.message import Button, Message, Text, say
@@ -71,16 +71,16 @@ class Bot(NamedTuple):
         await self.connection.post(place, message or table(), "key")
         return self.client.messages(channel, server)[-1]
 
-    async def restart(self, vault=None):
+    async def restart(self, key_values=None):
         await self.connection.close()
-        connection = self.slack.connection(vault)
+        connection = self.slack.connection(key_values)
         await connection.start(self.script)
         return self._replace(connection=connection)
 
 
 @pytest.fixture
-def vault(redis):
-    return RedisVault(redis)
+def key_values(redis):
+    return RedisKeyValues(redis)
 
 
 @pytest.fixture
@@ -89,9 +89,9 @@ async def start():
     script = Script()
     async with AsyncExitStack() as stack:
 
-        async def start(mode="socket", vault=None, command="blackjack", **arguments):
+        async def start(mode="socket", key_values=None, command="blackjack", **arguments):
             slack, client = await stack.enter_async_context(fake_slack(mode, command=command))
-            connection = slack.connection(vault, meter=script, **arguments)
+            connection = slack.connection(key_values, meter=script, **arguments)
             await connection.start(script)
             return Bot(slack, client, connection, script)
 

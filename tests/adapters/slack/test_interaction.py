@@ -128,8 +128,8 @@ async def test_buttons_and_forms_work_after_a_restart(bot):
     assert bot.script.heard[-1].what == "hit:7"
 
 
-async def test_a_form_acts_on_the_workspace_whose_table_opened_it(start, vault):
-    bot = await start("oauth", vault)
+async def test_a_form_acts_on_the_workspace_whose_table_opened_it(start, key_values):
+    bot = await start("oauth", key_values)
     for server in ("home", "outside"):
         await bot.slack.install(server)
     bot.slack.outsiders.add("guest")

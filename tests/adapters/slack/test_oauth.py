@@ -17,8 +17,8 @@ AWAY = Server("slack", Names.id("T", "away"))
 
 
 @pytest.fixture
-async def bot(start, vault):
-    return await start("oauth", vault)
+async def bot(start, key_values):
+    return await start("oauth", key_values)
 
 
 async def come_back(bot, address, cookies):
@@ -27,11 +27,11 @@ async def come_back(bot, address, cookies):
 
 
 @pytest.mark.parametrize("mode", ["oauth", "oauth-socket"])
-async def test_each_workspace_plays_under_its_own_token(start, vault, mode, monkeypatch):
+async def test_each_workspace_plays_under_its_own_token(start, key_values, mode, monkeypatch):
     # With these in the environment, Bolt would start an OAuth flow of its own.
     monkeypatch.setenv("SLACK_CLIENT_ID", "1.2")
     monkeypatch.setenv("SLACK_CLIENT_SECRET", "secret")
-    bot = await start(mode, vault)
+    bot = await start(mode, key_values)
     for server in ("home", "away"):
         await bot.slack.install(server)
     tests_at_install = bot.slack.requests["auth.test"]
@@ -43,19 +43,19 @@ async def test_each_workspace_plays_under_its_own_token(start, vault, mode, monk
     assert bot.slack.requests["auth.test"] == tests_at_install
 
 
-async def test_tokens_are_stored_encrypted_and_outlive_a_restart(bot, vault):
+async def test_tokens_are_stored_encrypted_and_outlive_a_restart(bot, key_values):
     await bot.slack.install("home")
-    assert "xoxb" not in await vault.get(PREFIX + HOME.id)
-    bot = await bot.restart(vault)
+    assert "xoxb" not in await key_values.get(PREFIX + HOME.id)
+    bot = await bot.restart(key_values)
     assert bot.connection.serves(HOME)
     assert (await bot.post()).text == "The table"
 
 
-async def test_another_encryption_key_is_refused_at_start(bot, vault):
+async def test_another_encryption_key_is_refused_at_start(bot, key_values):
     await bot.slack.install("home")
     options = bot.slack.options(encryption_key=Fernet.generate_key().decode())
     with pytest.raises(CannotConnect, match="SLACK_ENCRYPTION_KEY"):
-        await bot.slack.connection(vault, options=options).start(Script())
+        await bot.slack.connection(key_values, options=options).start(Script())
 
 
 async def test_a_state_is_good_once_and_only_in_the_browser_that_asked(bot, redis):
@@ -71,21 +71,21 @@ async def test_a_state_is_good_once_and_only_in_the_browser_that_asked(bot, redi
     assert bot.slack.requests["oauth.v2.access"] == 1
 
 
-async def test_removal_deletes_that_workspaces_token_alone(bot, vault):
+async def test_removal_deletes_that_workspaces_token_alone(bot, key_values):
     for server in ("home", "away"):
         await bot.slack.install(server)
     await bot.slack.uninstall("home")
-    assert (bot.script.removed, await vault.names(PREFIX)) == ([HOME], [PREFIX + AWAY.id])
+    assert (bot.script.removed, await key_values.names(PREFIX)) == ([HOME], [PREFIX + AWAY.id])
     with pytest.raises(Undelivered, match="not installed"):
         await bot.connection.post(LOBBY, table(), "key")
 
 
 @pytest.mark.parametrize(("error", "removed"), [("account_inactive", [HOME]), ("fatal_error", [])])
-async def test_a_removal_while_the_bot_was_down_is_found_at_start(bot, vault, error, removed):
+async def test_a_removal_while_the_bot_was_down_is_found_at_start(bot, key_values, error, removed):
     await bot.slack.install("home")
     bot.slack.faults.plan("auth.test", Fault(error=error))
     script = Script()
-    await bot.slack.connection(vault, options=bot.slack.options(http_port=free_port())).start(
+    await bot.slack.connection(key_values, options=bot.slack.options(http_port=free_port())).start(
         script
     )
     await until(lambda: bot.slack.faults.injected and script.removed == removed)
@@ -93,9 +93,11 @@ async def test_a_removal_while_the_bot_was_down_is_found_at_start(bot, vault, er
     assert (script.removed, script.added) == (removed, [])
 
 
-async def test_another_process_learns_of_installs_new_tokens_and_removals(bot, vault, monkeypatch):
+async def test_another_process_learns_of_installs_new_tokens_and_removals(
+    bot, key_values, monkeypatch
+):
     monkeypatch.setattr(connection, "REFRESH_SECONDS", 0.01)
-    other = bot.slack.connection(vault, options=bot.slack.options(http_port=free_port()))
+    other = bot.slack.connection(key_values, options=bot.slack.options(http_port=free_port()))
     await other.start(Script())
     elsewhere = bot._replace(connection=other)
     await bot.slack.install("home")

@@ -46,8 +46,8 @@ def test_with_no_settings_the_manifest_is_for_socket_mode():
     assert "https:" not in str(manifest(SlackOptions()))
 
 
-async def test_the_manifests_addresses_are_the_ones_served(start, vault):
-    bot = await start("oauth", vault)
+async def test_the_manifests_addresses_are_the_ones_served(start, key_values):
+    bot = await start("oauth", key_values)
     described = manifest(bot.slack.options())
     settings = described["settings"]
     addresses = {command["url"] for command in described["features"]["slash_commands"]}

@@ -60,7 +60,7 @@ async def test_a_request_is_committed_once(house, by):
 
 async def test_the_largest_balances_stay_exact(house, by, cards):
     cards.stack("AS AS AS KD")
-    await house.office.change_rules(by("you"), "server", {"max_bet": 10**9, "insurance": False})
+    await house.config.change_rules(by("you"), "server", {"max_bet": 10**9, "insurance": False})
     await house.wallets.adjust(by("you"), "set", "p1", WALLET_CAP - 1, "")
     with pytest.raises(WalletFull):
         await house.wallets.claim_daily(by("p1"))
@@ -122,7 +122,7 @@ async def test_a_name_is_never_part_of_a_keys_structure(house, by, redis):
 
 
 async def test_accuracy_is_ranked_only_after_enough_decisions(house, by, cards):
-    await house.office.change_rules(by("you"), "server", {"decks": 8, "penetration": 0.9})
+    await house.config.change_rules(by("you"), "server", {"decks": 8, "penetration": 0.9})
     cards.stack(
         "TS 7D TH KC JS 7H JH KD QS 7S QH KS " * 8 + "TD 8D TC 9C JD 8H JC 9D QD 8S QC 9S " * 8
     )

@@ -102,8 +102,8 @@ class FakeSlack:
         """For an `upcard serve` process."""
         return {f"SLACK_{name.upper()}": str(value) for name, value in self._settings().items()}
 
-    def connection(self, vault=None, *, options=None, **arguments):
-        """Not yet started, and closed with the fake. Only OAuth needs a vault.
+    def connection(self, key_values=None, *, options=None, **arguments):
+        """Not yet started, and closed with the fake. Only OAuth needs `key_values`.
 
         While the fake's rate limits are off, so is the bot's budget for edits.
         """
@@ -111,7 +111,7 @@ class FakeSlack:
             "edits_per_minute", UPDATES_PER_MINUTE if self.limits.are_on else 10**9
         )
         self.connections.append(
-            SlackConnection(options or self.options(), vault=vault, **arguments)
+            SlackConnection(options or self.options(), key_values=key_values, **arguments)
         )
         return self.connections[-1]
 

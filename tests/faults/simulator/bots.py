@@ -49,7 +49,7 @@ class Bot:
         self._process = Process(chaos, self._die)
         store = RedisStore(Wire(self._redis, chaos, self._process))
         house = House(store, self.clock, FairCards(chaos.randbytes))
-        house.workshop.run = self._work
+        house.worker.run = self._work
         self._witness.watch(house)
         self._voice = Voice(self._channels, self.servers, chaos, self._process)
         self._chat = Chat(house, self._voice)

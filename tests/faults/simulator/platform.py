@@ -73,7 +73,7 @@ class Voice:
 
     name = "chat"
     has_roles = False
-    is_rationed = False  # The rations keep real time.
+    is_rationed = False  # The rate limit keeps real time.
     how_to_admit = "ask an admin"
 
     def __init__(self, channels, servers, chaos, process):

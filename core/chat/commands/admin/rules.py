@@ -75,7 +75,7 @@ async def remove_override(call: Call) -> None:
 
 @routes.control("rules-inherit-all", costly=True)
 async def remove_every_override(call: Call) -> None:
-    await call.house.office.remove_overrides(call.request)
+    await call.house.config.remove_overrides(call.request)
     await announce(call)
     await call.interaction.replace(await _panel(call, "server"))
 

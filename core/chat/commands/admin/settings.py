@@ -44,7 +44,7 @@ async def settings(call: Call) -> None:
     else:
         knob = fields.find(SETTINGS, name, "setting", also=_LISTS)
         changes = {knob.name: knob.parse(typed)}
-        _, config = await call.house.office.change_settings(call.request, changes)
+        _, config = await call.house.config.change_settings(call.request, changes)
         await call.reply(_panel(config, saved=True))
 
 
@@ -58,7 +58,7 @@ async def open_economy(call: Call) -> None:
 @routes.control("economy-form")
 async def save_economy(call: Call, shown: str) -> None:
     values = {name: knob.parse(call.values.get(name, "")) for name, knob in SETTINGS.items()}
-    _, config = await call.house.office.change_settings(call.request, fields.changed(values, shown))
+    _, config = await call.house.config.change_settings(call.request, fields.changed(values, shown))
     await call.interaction.replace(_panel(config, saved=True))
 
 
@@ -94,7 +94,7 @@ async def save_managers(call: Call, shown: str) -> None:
 
 
 async def _save_access(call: Call, changes: Mapping[str, list[str]]) -> Message:
-    _, config = await call.house.office.change_access(call.request, changes)
+    _, config = await call.house.config.change_access(call.request, changes)
     return _panel(config, saved=True)
 
 

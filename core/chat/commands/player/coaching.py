@@ -49,8 +49,8 @@ async def hint_button(call: Call, decision: str) -> None:
 @routes.command("review", "Your last round, decision by decision", costly=True)
 async def review(call: Call) -> None:
     house = call.house
-    history = await house.archive.history(call.server, call.person)
-    record = await house.archive.round(call.server, history[0]) if history else None
+    history = await house.past_rounds.history(call.server, call.person)
+    record = await house.past_rounds.round(call.server, history[0]) if history else None
     if record is None:
         raise Declined("You have no round to review yet. ", Usage("join 50"), " starts one.")
     grades = grading.review(record, history[0].seat, await call.solve(record.rules))
@@ -64,7 +64,7 @@ async def chart(call: Call) -> None:
     await call.interaction.defer()
     rules = await call.rules()
     solution = await call.solve(rules)
-    text, drawn = await call.house.workshop.run(lambda: _charted(solution), call.person)
+    text, drawn = await call.house.worker.run(lambda: _charted(solution), call.person)
     picture = Attachment("chart.png", drawn, "The strategy chart, which the message gives as text")
     blocks: list[Block] = [Preformatted(text), Note([[rule_words.headline(rules)]])]
     await call.reply(Message(blocks, "Strategy chart", attachment=picture))

@@ -67,7 +67,7 @@ async def open_round(call: Call, whose: str) -> None:
 async def _rounds(call: Call, whose: str) -> list[PastRound]:
     if whose != call.person:
         await call.check_admin()
-    rounds = await call.house.archive.history(call.server, whose)
+    rounds = await call.house.past_rounds.history(call.server, whose)
     if not rounds:
         raise Declined("There are no recent rounds of ", Mention(whose), f". {_KEPT}")
     return rounds
@@ -90,7 +90,7 @@ def _listing(whose: str, rounds: list[PastRound], page: str) -> Message:
 
 
 async def _replay(call: Call, whose: str, past: PastRound) -> Message:
-    record = await call.house.archive.round(call.server, past)
+    record = await call.house.past_rounds.round(call.server, past)
     if record is None:
         raise Declined(f"That round is gone. {_KEPT}")
     intro: Line = [

@@ -104,7 +104,7 @@ async def forget(call: Call, asked_at: str) -> None:
         raise StillPlaying
     await call.act_everywhere(Leave(call.person), "leave")
     # A table remembers its last round, even for a while after it has closed.
-    history = await call.house.archive.history(call.server, call.person)
+    history = await call.house.past_rounds.history(call.server, call.person)
     played_at = [Place(call.server, past.channel) for past in history]
     await call.act_everywhere(ClearResult(call.person), "clear", also=played_at)
     await call.house.coach.catch_up(call.server)

@@ -58,7 +58,7 @@ async def stats(call: Call) -> None:
     picture = None
     # Between rounds, when nothing is on a table, the wallet is the whole bankroll.
     if at_rest := [line for line in reversed(ledger) if not line.staked]:
-        drawn = await house.workshop.run(lambda: draw_bankroll(at_rest), call.person)
+        drawn = await house.worker.run(lambda: draw_bankroll(at_rest), call.person)
         picture = Attachment("bankroll.png", drawn, f"Your bankroll over time, now {worth}")
     blocks = [Text([*_record_lines(record), [f"Bankroll: {worth}"]]), *_coaching(record, report)]
     await call.reply(Message(blocks, "Your stats", attachment=picture))

@@ -102,10 +102,10 @@ async def _check(call: Call, shoe: RetiredShoe) -> tuple[list[Block], Attachment
         _contribution(shoe.contribution),
     ]
     heading = f"Shoe {shoe.number}, retired after {count(shoe.rounds, 'round')}"
-    record = await call.house.archive.shoe_record(call.server, shoe)
+    record = await call.house.past_rounds.shoe_record(call.server, shoe)
     if record is None:
         return [Text([["Its rounds are too old to be kept."], *facts], heading)], None
-    difference = await call.house.workshop.run(lambda: first_difference(record))
+    difference = await call.house.worker.run(lambda: first_difference(record))
     name = f"shoe-{fingerprint(shoe.commitment)}.json"
     result: Line = [Bold("Failed. " if difference else "Fair. "), verdict(record, difference)]
     offline: Line = ["To check it yourself, run ", Code(f"upcard verify {name}"), "."]

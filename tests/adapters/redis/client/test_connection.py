@@ -17,7 +17,7 @@ from adapters.redis.client.checkup import check_servers
 from adapters.redis.client.connection import CLIENT_ERRORS, connect
 from adapters.redis.client.pools import MAX_CONNECTIONS
 from adapters.redis.errors import StoreUnusable
-from adapters.redis.layout.key_values import RedisVault
+from adapters.redis.layout.key_values import RedisKeyValues
 from adapters.redis.store import RedisStore
 from core.house.chips.audit import Audit
 from core.house.place import Place, Server
@@ -183,10 +183,10 @@ async def test_a_cluster_is_recognised_and_a_crowd_waits_for_it(cluster):
         assert isinstance(client, RedisCluster)
         await asyncio.gather(*(client.incr("crowd") for _ in range(500)))
         assert await client.get("crowd") == "500"
-        vault = RedisVault(client)
+        key_values = RedisKeyValues(client)
         for name in "abcdefgh":
-            await vault.put(name, "value")
-        assert await vault.names("") == list("abcdefgh")
+            await key_values.put(name, "value")
+        assert await key_values.names("") == list("abcdefgh")
 
 
 async def test_a_clusters_command_can_be_cancelled_at_any_step(cluster):

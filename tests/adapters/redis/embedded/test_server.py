@@ -9,7 +9,8 @@ from types import SimpleNamespace
 import pytest
 
 from adapters.redis.client.connection import CLIENT_ERRORS, connect
-from adapters.redis.embedded import program, server
+from adapters.redis.embedded import program
+from adapters.redis.embedded import server as embedded
 from adapters.redis.embedded.server import embedded_server
 from adapters.redis.errors import StoreUnusable
 
@@ -106,7 +107,7 @@ async def test_the_server_outlives_ctrl_c_and_a_crash_and_is_joined_again(tmp_pa
 
 @pytest.mark.parametrize("name", ["plain", "long" * 40])
 async def test_a_killed_server_comes_back_with_every_write(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(server, "WATCH_SECONDS", 0.02)
+    monkeypatch.setattr(embedded, "WATCH_SECONDS", 0.02)
     async with embedded_server(tmp_path / name) as url, connect(url) as client:
         await client.set("upcard:chips", 1150)
         killed = await process_id(url)
@@ -141,7 +142,7 @@ async def test_a_folder_that_cannot_be_made_names_the_setting(tmp_path):
 
 
 async def test_windows_is_told_what_to_do_instead(tmp_path, monkeypatch):
-    monkeypatch.setattr(server, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(embedded, "sys", SimpleNamespace(platform="win32"))
     with pytest.raises(StoreUnusable, match="Set REDIS_URL"):
         await embedded_server(tmp_path).__aenter__()
 

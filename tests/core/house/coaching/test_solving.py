@@ -31,7 +31,7 @@ async def test_people_take_turns_and_nobody_fills_the_queue(house):
     done, gate = [], threading.Event()
 
     def ask(person):
-        return house.workshop.run(lambda: gate.wait(10) and done.append(person), person)
+        return house.worker.run(lambda: gate.wait(10) and done.append(person), person)
 
     jobs = [ask("admin") for _ in range(MAX_JOBS_EACH)]
     with pytest.raises(Busy):
@@ -43,5 +43,5 @@ async def test_people_take_turns_and_nobody_fills_the_queue(house):
 
 
 async def test_a_job_that_nobody_waits_for_any_more_stops_no_other(house):
-    house.workshop.run(int, "p1").cancel()
-    assert await house.workshop.run(lambda: 21, "p1") == 21
+    house.worker.run(int, "p1").cancel()
+    assert await house.worker.run(lambda: 21, "p1") == 21

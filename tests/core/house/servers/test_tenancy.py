@@ -4,7 +4,7 @@ import math
 import pytest
 from click.testing import CliRunner
 
-from adapters.redis.client.caller import Link
+from adapters.redis.client.caller import Caller
 from adapters.redis.layout.keys import keys_of
 from bot.cli import upcard
 from core.game.actions import Close, Join, Tick
@@ -98,7 +98,7 @@ async def test_a_slower_deleter_spares_the_play_that_follows_a_deletion(house, b
             yield key
 
     await house.wallets.claim_daily(by("p1"))
-    monkeypatch.setattr(Link, "scan", overtaken)
+    monkeypatch.setattr(Caller, "scan", overtaken)
     await house.store.servers.delete(HOME)
     assert [(each.wallets, each.in_wallets) for each in await house.audit.run()] == [(1, 1500)]
 

@@ -66,7 +66,7 @@ async def test_a_commit_is_refused_whole_if_what_it_read_has_changed(house, by, 
         "config": SaveConfig(config),
     }
     await house.wallets.claim_daily(by("p1"))
-    await house.office.change_settings(by("you"), {"daily_chips": 1})
+    await house.config.change_settings(by("you"), {"daily_chips": 1})
     with pytest.raises(Conflict):
         await house.store.commit(
             HOME, "late", 0, [Movement("p1", "house", "wallet", 5, "daily"), stale[read]]

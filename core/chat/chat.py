@@ -150,7 +150,9 @@ class Chat:
             pass
         except Undelivered as error:
             if not isinstance(error, Throttled):
-                log.warning("The platform failed during an interaction: %s", error)
+                log.warning(
+                    "The platform failed during an interaction", extra={"error": str(error)}
+                )
             await interaction.refuse(_PLATFORM_AWAY)
         except Refusal as refusal:
             self._house.meter.refused(self._platform.name, type(refusal).__name__)
@@ -159,7 +161,7 @@ class Chat:
         except ServerPaused:
             await interaction.refuse(_PAUSED)
         except StoreUnavailable as error:
-            log.warning("The store is unavailable: %s", error)
+            log.warning("The store is unavailable", extra={"error": str(error)})
             await interaction.refuse(_STORE_AWAY)
         except UnreadableTable:
             await interaction.refuse(say("This table is damaged. ", Usage("join"), " replaces it."))

@@ -283,7 +283,7 @@ def _log_failure(what: str, place: Place, error: Exception) -> None:
     if isinstance(error, Throttled):
         return
     is_bug = not isinstance(error, Undelivered | Busy | StoreUnavailable | UnreadableTable)
-    log.warning("%s: %r", what, error, exc_info=is_bug, extra=_where(place))
+    log.warning(what, exc_info=is_bug, extra=_where(place) | {"error": repr(error)})
 
 
 def _where(place: Place) -> dict[str, str]:

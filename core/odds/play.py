@@ -35,14 +35,14 @@ _UPCARDS = np.eye(len(CARDS))
 
 
 @dataclass(frozen=True)
-class Play:
+class BestPlay:
     """The best play of unsplit hands from a full shoe, as [hand, upcard]."""
 
     nets: Nets
     hits: NDArray[np.bool_]
 
 
-def best_play(rules: Rules) -> Play:
+def best_play(rules: Rules) -> BestPlay:
     may_hit = np.array([Move.HIT in legal_moves(hand, 1, rules) for hand in HANDS])
     outlook = Outlook(np.arange(BUST), rules.decks * DECK[None], rules)
     hits = np.zeros((BUST, len(CARDS)), dtype=bool)
@@ -52,7 +52,7 @@ def best_play(rules: Rules) -> Play:
         hits[rows] = (hitting > standing)[:, 0] & may_hit[rows, None]
         returns[rows] = np.where(hits[rows, None], hitting, standing)
     nets = outlook.nets(np.arange(BUST), returns)
-    return Play({move: net[:, 0] for move, net in nets.items()}, hits)
+    return BestPlay({move: net[:, 0] for move, net in nets.items()}, hits)
 
 
 def next_card(shoes: Ints) -> Floats:

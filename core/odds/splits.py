@@ -17,7 +17,7 @@ from core.game.hand import Hand
 from core.game.moves import Move, legal_moves
 from core.game.rules import Rules
 from core.odds.hands import BUST, CARDS, DECK, NEXT, Floats, Ints, row_of
-from core.odds.play import Outlook, Play, next_card
+from core.odds.play import BestPlay, Outlook, next_card
 
 
 class _Pattern(NamedTuple):
@@ -30,7 +30,7 @@ class _Pattern(NamedTuple):
     """Those of the hands that were still open at the limit."""
 
 
-def split_nets(card: Card, play: Play, rules: Rules) -> dict[int, Floats]:
+def split_nets(card: Card, play: BestPlay, rules: Rules) -> dict[int, Floats]:
     """The net of splitting two of these, against each upcard, by the most hands it may make."""
     may_resplit = Move.SPLIT in legal_moves(Hand((card, card), from_split=True), 2, rules)
     most_hands = rules.max_hands if may_resplit else 2
@@ -55,7 +55,7 @@ def split_nets(card: Card, play: Play, rules: Rules) -> dict[int, Floats]:
     }
 
 
-def _one_hand(card: Card, shoes: Ints, play: Play, rules: Rules) -> Floats:
+def _one_hand(card: Card, shoes: Ints, play: BestPlay, rules: Rules) -> Floats:
     """The net of a split hand that is not split again, as [shoe, upcard, second card]."""
     hands = [Hand((card, second), from_split=True) for second in CARDS]
     starts = np.array([row_of(hand.cards) for hand in hands])
@@ -77,7 +77,7 @@ def _one_hand(card: Card, shoes: Ints, play: Play, rules: Rules) -> Floats:
     return np.stack(played, axis=-1)
 
 
-def _reached(drawing: Ints, play: Play) -> Ints:
+def _reached(drawing: Ints, play: BestPlay) -> Ints:
     """The hands that these can become by drawing a card and playing on, against any upcard."""
     reached = np.zeros(BUST + 1, dtype=bool)
     hits = np.append(play.hits.any(axis=1), False)

@@ -10,10 +10,11 @@ from bot.errors import Failure
 from bot.rules_file import load_rules
 from bot.typed_hand import cards_for_total, read_cards
 from core.game.cards import Card
+from core.game.games import game_of
 from core.game.hand import Hand
-from core.game.moves import Move, Situation, legal_moves, may_be_blackjack, offers_for
+from core.game.moves import Move, Situation, legal_moves, offers_for
 from core.game.rules import Rules
-from core.odds.hands import DECK, WHOLE_BET
+from core.odds.hands import WHOLE_BET, deck_of
 from core.odds.solver import solve
 
 Values = dict[Move, float]
@@ -37,7 +38,7 @@ def run(cards: tuple[str, ...], dealer: str, rules_file: Path | None, as_json: b
         solution.values(Situation(hand.cards, upcard, hand.bet, 1, choice))
         for choice in (moves, offers)
     )
-    peeks = rules.hole_card == "peek" and may_be_blackjack(upcard)
+    peeks = game_of(rules).peeks(upcard, rules)
     if Move.SURRENDER in offer and not peeks:
         # Nothing is learnt between the offer and the turn, so whoever surrenders does it early.
         turn[Move.SURRENDER] = offer[Move.SURRENDER]
@@ -60,7 +61,7 @@ def _check_deal(
     if len(upcards) != 1:
         raise Failure("The dealer shows one card, as in: --dealer T")
     for value, count in Counter(card.value for card in (*cards, *upcards)).items():
-        if count > (most := rules.decks * DECK[value - 1]):
+        if count > (most := rules.decks * deck_of(rules)[value - 1]):
             name = "aces" if value == 1 else f"cards worth {value}"
             raise Failure(f"That takes {count} {name}, and the shoe holds only {most}.")
     if 0 < rules.charlie < len(cards):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from core.game.bets import Amount, Amounts
-from core.game.moves import Move
+from core.game.choices import Move
 from core.game.rules import Rules
 
 

@@ -47,6 +47,8 @@ PACK = {
     for position, rank in enumerate(RANKS, start=1)
 }
 """One deck by code, in the order from which every shuffle starts."""
+DECK = "".join(PACK)
+"""The same cards, as a shoe holds them."""
 
 
 def parse_cards(text: str) -> tuple[Card, ...]:
@@ -66,3 +68,7 @@ def parse_cards(text: str) -> tuple[Card, ...]:
 def pack_cards(cards: Iterable[Card]) -> str:
     """Cards as one string, two letters each: the form in which a shoe holds them."""
     return "".join([card.code for card in cards])
+
+
+def unpack_cards(codes: str) -> list[Card]:
+    return [PACK[codes[start : start + 2]] for start in range(0, len(codes), 2)]

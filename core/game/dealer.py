@@ -1,4 +1,7 @@
-"""Runs a round: the deal, the offers, the peek, the turns, the dealer's hand and the payouts."""
+"""Runs a round: the deal, the offers, the peek, the turns, the dealer's hand and the payouts.
+
+The dealer knows the order of things and how each move is made. The rest he asks of the game.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,20 +10,14 @@ from fractions import Fraction
 from core.game import refusals
 from core.game.bets import Amount, chips_for
 from core.game.cards import Card
+from core.game.choices import Move, Situation, full_insurance, least_cost
 from core.game.events import Event, Paid, Raised
-from core.game.hand import Hand
+from core.game.games.game import Game
+from core.game.hand import Hand, may_be_blackjack
 from core.game.log import DEALER, Absence, Dealt, Decided, Revealed, Settled, Wagered
-from core.game.moves import (
-    DealerRule,
-    Move,
-    Situation,
-    full_insurance,
-    least_cost,
-    may_be_blackjack,
-    offers_for,
-)
+from core.game.moves import DealerRule
+from core.game.outcomes import Outcome
 from core.game.round import Round, Spot
-from core.game.settlement import Outcome, awaits_total, fears_blackjack, outcome_of, payout_for
 from core.game.side_bets import INSURANCE_PAYS, PAYTABLES, side_bet_result
 
 
@@ -29,6 +26,7 @@ class Dealer:
     """Each public method carries the round on to the next decision of a player, or to its end."""
 
     round: Round
+    game: Game
     draw: Callable[[], Card]
     draws_to: DealerRule
     events: list[Event]
@@ -36,17 +34,17 @@ class Dealer:
     def deal(self) -> None:
         round_ = self.round
         round_.log += [Wagered(spot.seat, spot.bet) for spot in round_.spots]
-        for spot in round_.spots:
-            self._deal_to(spot, 0)
-        self._deal_to_self()
-        for spot in round_.spots:
-            self._deal_to(spot, 0)
-        if round_.rules.hole_card == "peek":
-            round_.hole = self.draw()
-            round_.log.append(Dealt(DEALER, 1, None))
+        for showing in self.game.dealer_shows(round_.rules):
+            for spot in round_.spots:
+                self._deal_to(spot, 0)
+            if showing == "face up":
+                self._deal_to_self()
+            elif showing == "face down":
+                round_.hole = self.draw()
+                round_.log.append(Dealt(DEALER, 1, None))
         for spot in round_.spots:
             self._settle_side_bets(spot)
-            spot.offers = offers_for(spot.hands[0], round_.upcard, round_.rules)
+            spot.offers = self.game.offers(spot.hands[0], round_.upcard, round_.rules)
         self._carry_on()
 
     def play(self, spot: Spot, move: Move, funds: int, insurance: Amount) -> None:
@@ -129,9 +127,10 @@ class Dealer:
     def _peek(self) -> bool:
         """Whether the dealer holds a blackjack. Insurance is settled either way."""
         round_ = self.round
-        if round_.hole is None or not may_be_blackjack(round_.upcard):
+        if not self.game.peeks(round_.upcard, round_.rules):
             return False
-        has_blackjack = round_.dealer.with_card(round_.hole).is_blackjack
+        dealer = round_.dealer.with_card(round_.hole) if round_.hole else round_.dealer
+        has_blackjack = dealer.is_blackjack
         if has_blackjack:
             self._show_hole()
         self._settle_insurance()
@@ -152,13 +151,13 @@ class Dealer:
         return False
 
     def _finish(self) -> None:
-        round_, rules = self.round, self.round.rules
+        round_, game, rules = self.round, self.game, self.round.rules
         hands = [hand for spot in round_.spots for hand in spot.hands]
-        plays_out = any(awaits_total(hand, rules) for hand in hands)
-        if rules.hole_card == "peek":
-            self._show_hole()
-        else:
-            at_risk = any(map(fears_blackjack, hands)) or any(s.insurance for s in round_.spots)
+        plays_out = any(game.awaits_total(hand, rules) for hand in hands)
+        self._show_hole()
+        if "after the turns" in game.dealer_shows(rules):
+            is_insured = any(spot.insurance for spot in round_.spots)
+            at_risk = is_insured or any(map(game.fears_blackjack, hands))
             if plays_out or (at_risk and may_be_blackjack(round_.upcard)):
                 self._deal_to_self()
             self._settle_insurance()
@@ -166,8 +165,8 @@ class Dealer:
             self._deal_to_self()
         for spot in round_.spots:
             for number, hand in enumerate(spot.hands, start=1):
-                outcome = outcome_of(hand, round_.dealer, rules)
-                payout = payout_for(outcome, hand.wager, rules)
+                outcome = game.outcome(hand, round_.dealer, rules)
+                payout = game.payout(outcome, hand.wager, rules)
                 self._pay(spot, Settled(spot.seat, number, "hand", outcome, hand.wager, payout))
         round_.phase = "over"
 

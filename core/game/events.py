@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from core.game.bets import Bet
+from core.game.choices import Move, Situation
 from core.game.log import Settled
-from core.game.moves import Move, Situation
 from core.game.records import RetiredShoe, RoundRecord
 from core.game.shoe import ShoeView
 

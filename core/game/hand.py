@@ -27,6 +27,10 @@ def _total(hard: int, has_ace: bool) -> Total:
     return Total(hard + 10, True) if has_ace and hard <= 11 else Total(hard, False)
 
 
+def may_be_blackjack(upcard: Card) -> bool:
+    return upcard.value in (1, 10)
+
+
 Ending = Literal["stood", "doubled", "surrendered", "surrendered early", "took even money"]
 
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from core.game.bets import Bet
 from core.game.cards import Card
-from core.game.moves import Move, Situation
+from core.game.choices import Move, Situation
 
 DEALER = 0
 """The dealer's seat number. The players' count from 1, as do a seat's hands."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.game.moves import Move
+from core.game.choices import Move
 from core.game.side_bets import SideBet
 
 

@@ -5,8 +5,8 @@ from dataclasses import astuple, dataclass
 
 from core.game import actions
 from core.game.bets import Amounts
+from core.game.choices import least_cost
 from core.game.log import Decided, Entry, Wagered
-from core.game.moves import least_cost
 from core.game.records import RoundRecord, ShoeRecord
 from core.game.refusals import Refusal
 from core.game.rules import MAX_BET
@@ -57,7 +57,8 @@ def first_difference(record: ShoeRecord) -> Difference | None:
 
 def _differences(record: ShoeRecord) -> Iterator[Difference]:
     claim, rules = record.shoe, record.rounds[0].rules
-    shoe = Shoe(claim.table, claim.number, claim.decks, rules.penetration, claim.seed, claim.seed)
+    shoe = Shoe.new(claim.table, claim.number, rules, claim.seed, claim.seed)
+    shoe.decks = claim.decks  # The commitment is to the record's, whatever its rounds say.
     if shoe.commitment != claim.commitment:
         yield WrongSeed(shoe.commitment)
     if claim.rounds != len(record.rounds):

@@ -6,9 +6,10 @@ from typing import Literal
 from core.game import refusals
 from core.game.bets import Bet
 from core.game.cards import Card
+from core.game.choices import Move, Situation, least_cost
+from core.game.games import game_of
 from core.game.hand import Hand
 from core.game.log import Absence, Entry
-from core.game.moves import Move, Situation, least_cost, legal_moves
 from core.game.rules import Rules
 
 
@@ -76,7 +77,8 @@ class Round:
         """What a spot that the round is waiting for may do, chips aside."""
         if self.phase == "offers":
             return spot.offers
-        return legal_moves(spot.hands[self.hand_index], len(spot.hands), self.rules)
+        hand = spot.hands[self.hand_index]
+        return game_of(self.rules).legal_moves(hand, len(spot.hands), self.rules)
 
     def situation(self, spot: Spot, funds: int) -> Situation:
         hand = spot.hands[self.hand_index]

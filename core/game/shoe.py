@@ -1,14 +1,16 @@
 """A table's shoe: committed to in advance, shuffled at its first deal, revealed when it retires."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from core.game.cards import PACK, Card, pack_cards
+from pydantic import Field
+
+from core.game.cards import DECK, PACK, Card, pack_cards
+from core.game.games import game_of
 from core.game.records import RetiredShoe
 from core.game.rules import Rules
 from core.game.shuffle import CardSource, commitment
 
-DECK = pack_cards(PACK.values())
 _RESERVE_PER_HAND = 6
 
 
@@ -38,6 +40,13 @@ class Shoe:
     seen: str = ""
     first_round: int = 0
     rounds: int = 0
+    pack: Annotated[str, Field(exclude_if=DECK.__eq__)] = field(default=DECK, repr=False)
+    """The cards of each deck. The usual 52 are not stored."""
+
+    @classmethod
+    def new(cls, table: str, number: int, rules: Rules, seed: str, next_seed: str) -> "Shoe":
+        pack = game_of(rules).pack
+        return cls(table, number, rules.decks, rules.penetration, seed, next_seed, pack=pack)
 
     @property
     def commitment(self) -> str:
@@ -48,7 +57,7 @@ class Shoe:
 
     @property
     def size(self) -> int:
-        return self.decks * len(PACK)
+        return self.decks * len(self.pack) // 2
 
     def view(self) -> ShoeView:
         return ShoeView(self.seen, self.size - self.discards)
@@ -56,16 +65,22 @@ class Shoe:
     def is_spent(self, rules: Rules) -> bool:
         """Whether it must retire before another round under these rules."""
         is_past_cut = self.dealt / self.size >= self.penetration
-        fits_rules = (self.decks, self.penetration) == (rules.decks, rules.penetration)
+        wanted = rules.decks, rules.penetration, game_of(rules).pack
+        fits_rules = (self.decks, self.penetration, self.pack) == wanted
         return not fits_rules or (self.dealt > 0 and is_past_cut)
 
     def is_short_for(self, bettors: int) -> bool:
         return self.size - self.dealt < _RESERVE_PER_HAND * (bettors + 1)
 
+    def refit(self, rules: Rules) -> None:
+        """Make a shoe that is not shuffled yet suit these rules."""
+        self.decks, self.penetration = rules.decks, rules.penetration
+        self.pack = game_of(rules).pack
+
     def shuffle(self, source: CardSource, contribution: str, first_round: int) -> None:
         self.contribution = contribution
         self.first_round = first_round
-        self.order = source.shuffle(DECK * self.decks, self.seed, contribution, 0)
+        self.order = source.shuffle(self.pack * self.decks, self.seed, contribution, 0)
 
     def draw(self, source: CardSource) -> Card:
         start = 2 * self.dealt
@@ -78,7 +93,8 @@ class Shoe:
         """Finish the round with the discards or, when there are none (left), a fresh pack."""
         discards = "" if self.refills else self.order[: 2 * self.discards]
         self.refills += 1
-        self.order += source.shuffle(discards or DECK, self.seed, self.contribution, self.refills)
+        cards = discards or self.pack
+        self.order += source.shuffle(cards, self.seed, self.contribution, self.refills)
 
     def end_round(self, shown: list[Card]) -> None:
         self.seen += pack_cards(shown)
@@ -107,5 +123,4 @@ class Shoe:
             self.seed = source.new_seed()
 
     def successor(self, rules: Rules, source: CardSource) -> "Shoe":
-        seeds = self.next_seed, source.new_seed()
-        return Shoe(self.table, self.number + 1, rules.decks, rules.penetration, *seeds)
+        return Shoe.new(self.table, self.number + 1, rules, self.next_seed, source.new_seed())

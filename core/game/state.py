@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from core.game.actions import Decision
+from core.game.games import game_of
 from core.game.round import Round
 from core.game.rules import Rules
 from core.game.seats import Seat, is_bot
@@ -39,8 +40,7 @@ class TableState:
 
     @classmethod
     def new(cls, table_id: str, rules: Rules, cards: CardSource) -> "TableState":
-        seeds = cards.new_seed(), cards.new_seed()
-        return cls(rules, Shoe(table_id, 1, rules.decks, rules.penetration, *seeds))
+        return cls(rules, Shoe.new(table_id, 1, rules, cards.new_seed(), cards.new_seed()))
 
     @property
     def live_round(self) -> Round | None:
@@ -64,10 +64,11 @@ class TableState:
         """The chips that each player has on the table."""
         stakes = Counter({seat.player: seat.bet.total for seat in self.seats if seat.bet})
         if round_ := self.live_round:
+            peeks = game_of(round_.rules).peeks(round_.upcard, round_.rules)
             for spot in round_.spots:
                 stakes[spot.player] += sum(hand.wager for hand in spot.hands)
                 # A peek settles insurance as the offers close.
-                if round_.phase == "offers" or round_.rules.hole_card == "european":
+                if round_.phase == "offers" or not peeks:
                     stakes[spot.player] += spot.insurance
         return stakes
 

@@ -8,9 +8,11 @@ from functools import partial
 
 from core.game import actions, refusals
 from core.game.actions import Action, Decision
+from core.game.choices import Situation
 from core.game.dealer import Dealer
 from core.game.events import Event, HintTaken, RoundEnded, ShoeRetired
-from core.game.moves import DealerRule, Situation, draws_to_17
+from core.game.games import game_of
+from core.game.moves import DealerRule, draws_to_17
 from core.game.records import RoundRecord
 from core.game.round import Round, Spot
 from core.game.rules import Rules
@@ -90,7 +92,7 @@ class Table:
 
     def _dealer(self, round_: Round) -> Dealer:
         draw = partial(self.state.shoe.draw, self._cards)
-        return Dealer(round_, draw, self._dealer_rule, self._events)
+        return Dealer(round_, game_of(round_.rules), draw, self._dealer_rule, self._events)
 
     def _turn_of(self, player: str, decision: Decision | None) -> tuple[Round, Spot]:
         round_ = self.state.live_round
@@ -230,4 +232,4 @@ class Table:
             self.state.shoe = shoe.successor(rules, self._cards)
         else:
             # Keeping the seed means that a rule change gives the house no second draw.
-            shoe.decks, shoe.penetration = rules.decks, rules.penetration
+            shoe.refit(rules)

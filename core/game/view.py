@@ -4,9 +4,9 @@ from typing import Literal, NamedTuple
 
 from core.game.actions import Decision
 from core.game.bets import Bet
+from core.game.choices import Move
 from core.game.hand import Hand
 from core.game.log import Absence, Settled
-from core.game.moves import Move
 from core.game.round import Round
 from core.game.rules import Rules
 from core.game.state import TableState

@@ -9,8 +9,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from core.game.games import game_of
+from core.game.games.game import Game
 from core.game.hand import Hand
-from core.game.moves import draws_to_17
 from core.game.rules import Rules
 from core.odds.hands import BUST, CARDS, COUNTS, HANDS, NEXT, TOTALS, Floats, Ints, row_of
 
@@ -27,7 +28,7 @@ def finishes(shoes: Ints, rules: Rules) -> Floats:
 
     Each shoe is ten counts, and still holds the upcard.
     """
-    sets, orders, by_total = _standing_sets(rules.dealer_hits_soft_17)
+    sets, orders, by_total = _standing_sets(game_of(rules), rules.dealer_hits_soft_17)
     # A trace of a value that has run out divides away again, should it be the upcard.
     left = np.maximum(shoes, _TRACE)
     size = shoes.sum(axis=1, keepdims=True)
@@ -60,7 +61,7 @@ def _ways_to_draw(sets: Ints, shoes: Floats) -> tuple[Floats, Ints]:
 
 
 @cache
-def _standing_sets(hits_soft_17: bool) -> tuple[Ints, Floats, list[slice]]:
+def _standing_sets(game: Game, hits_soft_17: bool) -> tuple[Ints, Floats, list[slice]]:
     """The sets, their orders from each upcard, and the stretch of them that makes each total."""
     rules = Rules(dealer_hits_soft_17=hits_soft_17)
     orders = np.zeros((BUST + 1, len(CARDS)))
@@ -70,7 +71,7 @@ def _standing_sets(hits_soft_17: bool) -> tuple[Ints, Floats, list[slice]]:
                 orders[row_of((upcard, second)), up] = 1
     standing = []
     for row, hand in enumerate(HANDS):
-        if draws_to_17(hand, rules):
+        if game.dealer_draws(hand, rules):
             orders[NEXT[row]] += orders[row]
         elif orders[row].any():
             standing.append(row)

@@ -4,12 +4,15 @@ A hand is a row in the solver's arrays. Cards and upcards run along an axis of t
 """
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.game.cards import PACK, Card
+from core.game.cards import PACK, Card, unpack_cards
+from core.game.games import game_of
 from core.game.hand import Hand
+from core.game.rules import Rules
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -18,6 +21,7 @@ CARDS = tuple({card.value: card for card in PACK.values() if card.rank not in "J
 """One card of each value."""
 ACE, TEN = 0, 9
 DECK: Ints = np.bincount([card.value - 1 for card in PACK.values()])
+"""How many cards of each value the usual 52 hold."""
 
 # A set of cards as one number, with five bits for the count of each value.
 _DIGITS = {card.value: 1 << 5 * place for place, card in enumerate(CARDS)}
@@ -57,9 +61,19 @@ def row_of(cards: Iterable[Card]) -> int:
     return _ROWS[_key(cards)]
 
 
-def chance_of_deal(hand: Hand, upcard: Card, decks: int) -> float:
+def deck_of(rules: Rules) -> Ints:
+    """How many cards of each value one of the game's decks holds."""
+    return _counts(game_of(rules).pack)
+
+
+@cache
+def _counts(pack: str) -> Ints:
+    return np.bincount([card.value - 1 for card in unpack_cards(pack)], minlength=len(CARDS))
+
+
+def chance_of_deal(hand: Hand, upcard: Card, decks: int, deck: Ints = DECK) -> float:
     """Of this starting hand, in either order, and this upcard from a full shoe."""
-    left: list[int] = (decks * DECK).tolist()
+    left: list[int] = (decks * deck).tolist()
     chance = 1.0 if hand.cards[0].value == hand.cards[1].value else 2.0
     for card in (*hand.cards, upcard):
         chance *= left[card.value - 1] / sum(left)

@@ -10,23 +10,24 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from core.game.games import game_of
 from core.game.moves import Move, legal_moves
 from core.game.rules import Rules
-from core.odds.dealer import FINAL_TOTALS, finishes
+from core.odds.dealer import finishes
 from core.odds.hands import (
     ACE,
     BUST,
     CARDS,
     COUNTS,
-    DECK,
     HANDS,
     HARD_TOTALS,
     NEXT,
     TEN,
-    TOTALS,
     Floats,
     Ints,
+    deck_of,
 )
+from core.odds.payoffs import Payoffs, payoffs_of
 
 Nets = dict[Move, Floats]
 """Each move's expected net in bets. A round that the peek ends counts as nothing here."""
@@ -40,11 +41,13 @@ class BestPlay:
 
     nets: Nets
     hits: NDArray[np.bool_]
+    payoffs: Payoffs
 
 
 def best_play(rules: Rules) -> BestPlay:
     may_hit = np.array([Move.HIT in legal_moves(hand, 1, rules) for hand in HANDS])
-    outlook = Outlook(np.arange(BUST), rules.decks * DECK[None], rules)
+    payoffs = payoffs_of(rules)
+    outlook = Outlook(np.arange(BUST), rules.decks * deck_of(rules)[None], payoffs, rules)
     hits = np.zeros((BUST, len(CARDS)), dtype=bool)
     returns = outlook.standing.copy()
     for rows in outlook.levels:
@@ -52,7 +55,7 @@ def best_play(rules: Rules) -> BestPlay:
         hits[rows] = (hitting > standing)[:, 0] & may_hit[rows, None]
         returns[rows] = np.where(hits[rows, None], hitting, standing)
     nets = outlook.nets(np.arange(BUST), returns)
-    return BestPlay({move: net[:, 0] for move, net in nets.items()}, hits)
+    return BestPlay({move: net[:, 0] for move, net in nets.items()}, hits, payoffs)
 
 
 def next_card(shoes: Ints) -> Floats:
@@ -81,13 +84,13 @@ def shoes_without(rows: Ints, shoes: Ints) -> Ints:
 class Outlook:
     """Some hands, each drawn from each of a few shoes."""
 
-    def __init__(self, rows: Ints, shoes: Ints, rules: Rules) -> None:
+    def __init__(self, rows: Ints, shoes: Ints, payoffs: Payoffs, rules: Rules) -> None:
         self._shoes = shoes
-        self._peeks = rules.hole_card == "peek"
+        self._peeks = np.array([game_of(rules).peeks(upcard, rules) for upcard in CARDS])
         self.levels = [rows[HARD_TOTALS[rows] == hard] for hard in range(21, 1, -1)]
         """The hands by hard total, highest first: a card only leads to an earlier level."""
         self.standing = np.zeros((BUST + 1, len(shoes), len(CARDS)))
-        self.standing[rows] = _standing(rows, shoes_without(rows, shoes), rules)
+        self.standing[rows] = _standing(rows, shoes_without(rows, shoes), payoffs, rules)
 
     def after_a_card(self, rows: Ints, returns: Floats) -> Floats:
         chances = next_card(shoes_without(rows, self._shoes))
@@ -104,15 +107,14 @@ class Outlook:
         }
 
 
-def _standing(rows: Ints, left: Ints, rules: Rules) -> Floats:
+def _standing(rows: Ints, left: Ints, payoffs: Payoffs, rules: Rules) -> Floats:
     # A hand with one more pair card leaves the same shoe as one more pair card taken out.
     shoes = left.reshape(-1, len(CARDS))
-    keys = (rules.decks * DECK - shoes) @ 32 ** np.arange(len(CARDS))
+    keys = (rules.decks * deck_of(rules) - shoes) @ 32 ** np.arange(len(CARDS))
     _, distinct, places = np.unique(keys, return_index=True, return_inverse=True)
     dealer = finishes(shoes[distinct], rules)[places].reshape(*left.shape, -1)
 
-    # Against a win, a push returns one bet less and a loss two. No total beats a charlie.
-    shortfall = 1.0 + np.sign(FINAL_TOTALS - TOTALS[rows, None])
-    shortfall[[HANDS[row].is_charlie(rules.charlie) for row in rows]] = 0
-    short: Floats = np.einsum("hsut,ht->hsu", dealer, shortfall)
-    return 2 * (1 - dealer_blackjack(left)) - short
+    # The dealer's busts are not counted, so each total is weighed by what it takes from a bust.
+    on_bust = payoffs.on_bust[rows, None]
+    short: Floats = np.einsum("hsut,ht->hsu", dealer, on_bust - payoffs.on_total[rows])
+    return on_bust[..., None] * (1 - dealer_blackjack(left)) - short

@@ -10,12 +10,14 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from core.game.cards import Card
+from core.game.games import game_of
 from core.game.hand import Hand
 from core.game.moves import Move, Situation, full_insurance, legal_moves, offers_for
 from core.game.rules import Rules
 from core.game.settlement import Outcome, payout_for
 from core.game.side_bets import INSURANCE_PAYS
-from core.odds.hands import BUST, CARDS, DECK, STARTING_HANDS, Floats, chance_of_deal, row_of
+from core.odds.hands import BUST, CARDS, STARTING_HANDS, Floats, chance_of_deal, deck_of, row_of
+from core.odds.payoffs import DEALER_BLACKJACK, DEALER_BUST, return_of
 from core.odds.play import Nets, best_play, dealer_blackjack, shoes_without
 from core.odds.splits import split_nets
 
@@ -26,9 +28,11 @@ class Solution:
         """A solution is shared by rules with the same `odds_key`, so rely only on those in it."""
         self._nets = nets
         self._splits = splits
-        self._blackjack = _blackjack_chances(rules.decks)
+        self._peeks = [game_of(rules).peeks(upcard, rules) for upcard in CARDS]
+        deck = deck_of(rules)
+        self._blackjack = _blackjack_chances(*rules.decks * deck)
         self.house_edge = -sum(
-            chance_of_deal(hand, upcard, rules.decks) * self._dealt(hand, upcard)
+            chance_of_deal(hand, upcard, rules.decks, deck) * self._dealt(hand, upcard)
             for hand in STARTING_HANDS
             for upcard in CARDS
         )
@@ -50,7 +54,7 @@ class Solution:
     def _turn(self, situation: Situation) -> dict[Move, float]:
         row, up = row_of(situation.cards), situation.upcard.value - 1
         blackjack = self._blackjack.item(row, up)
-        reached = 1 - blackjack if self.rules.hole_card == "peek" else 1
+        reached = 1 - blackjack if self._peeks[up] else 1
         values = {}
         for move in situation.moves:
             if move is Move.SURRENDER:
@@ -78,12 +82,15 @@ class Solution:
 
     def _declined(self, hand: Hand, upcard: Card) -> float:
         """A starting hand's value before the peek, with no offer taken."""
-        blackjack = self._blackjack.item(row_of(hand.cards), upcard.value - 1)
+        up = upcard.value - 1
+        blackjack = self._blackjack.item(row_of(hand.cards), up)
         if hand.is_blackjack:
-            return (1 - blackjack) * (self._return(Outcome.BLACKJACK, hand.bet) - 1)
+            alone = return_of(hand, DEALER_BUST, self.rules) - 1
+            matched = return_of(hand, DEALER_BLACKJACK, self.rules) - 1
+            return (1 - blackjack) * alone + blackjack * matched
         turn = Situation(hand.cards, upcard, hand.bet, 1, legal_moves(hand, 1, self.rules))
         best = max(self._turn(turn).values())
-        return best * (1 - blackjack) - blackjack if self.rules.hole_card == "peek" else best
+        return best * (1 - blackjack) - blackjack if self._peeks[up] else best
 
     def _dealt(self, hand: Hand, upcard: Card) -> float:
         offers = offers_for(hand, upcard, self.rules) or (Move.DECLINE,)
@@ -120,6 +127,6 @@ def odds_key(rules: Rules) -> Hashable:
 
 
 @cache  # It would be a quarter of every solution's memory.
-def _blackjack_chances(decks: int) -> Floats:
-    """The dealer's, as [hand, upcard]."""
-    return dealer_blackjack(shoes_without(np.arange(BUST), decks * DECK[None]))[:, 0]
+def _blackjack_chances(*shoe: int) -> Floats:
+    """The dealer's, from a shoe with so many cards of each value, as [hand, upcard]."""
+    return dealer_blackjack(shoes_without(np.arange(BUST), np.array([shoe])))[:, 0]

@@ -16,7 +16,7 @@ from core.game.cards import Card
 from core.game.hand import Hand
 from core.game.moves import Move, legal_moves
 from core.game.rules import Rules
-from core.odds.hands import BUST, CARDS, DECK, NEXT, Floats, Ints, row_of
+from core.odds.hands import BUST, CARDS, NEXT, Floats, Ints, deck_of, row_of
 from core.odds.play import BestPlay, Outlook, next_card
 
 
@@ -38,7 +38,7 @@ def split_nets(card: Card, play: BestPlay, rules: Rules) -> dict[int, Floats]:
     most_seen = 2 * (most_hands - 2)
     # Shoe n lacks the other half of the pair and n more.
     one_card = np.eye(len(CARDS), dtype=int)[pair]
-    shoes = rules.decks * DECK - np.arange(1, most_seen + 2)[:, None] * one_card
+    shoes = rules.decks * deck_of(rules) - np.arange(1, most_seen + 2)[:, None] * one_card
     second_card = next_card(np.maximum(shoes - one_card, 0))
 
     by_second_card = second_card * _one_hand(card, shoes, play, rules)
@@ -62,7 +62,7 @@ def _one_hand(card: Card, shoes: Ints, play: BestPlay, rules: Rules) -> Floats:
     choices = [legal_moves(hand, rules.max_hands, rules) or (Move.STAND,) for hand in hands]
     drawing = starts[[Move.HIT in moves for moves in choices]]
 
-    outlook = Outlook(np.union1d(starts, _reached(drawing, play)), shoes, rules)
+    outlook = Outlook(np.union1d(starts, _reached(drawing, play)), shoes, play.payoffs, rules)
     returns = outlook.standing.copy()
     for level in outlook.levels:
         rows = level[play.hits[level].any(axis=1)]

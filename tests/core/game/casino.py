@@ -7,7 +7,6 @@ import pytest
 
 from core.game import actions, events
 from core.game.bets import Amounts
-from core.game.cards import PACK
 from core.game.moves import Move, draws_to_17
 from core.game.records import ShoeRecord
 from core.game.rules import Rules
@@ -127,7 +126,3 @@ def deal(*hands, dealer, then="", bet=(100,), **rules):
 
 def _ranks(hand):
     return " ".join(card.rank for card in hand.cards)
-
-
-def unpack_cards(codes):
-    return [PACK[codes[start : start + 2]] for start in range(0, len(codes), 2)]

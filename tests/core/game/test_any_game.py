@@ -12,7 +12,7 @@ from adapters.redis.layout.codec import STATE
 from core.chat.files.shoe_file import dump_record, parse_record
 from core.game import actions
 from core.game.bets import Amounts
-from core.game.cards import PACK
+from core.game.cards import PACK, unpack_cards
 from core.game.events import Paid, RoundEnded
 from core.game.moves import Move
 from core.game.refusals import Refusal
@@ -20,7 +20,7 @@ from core.game.replay import first_difference
 from core.game.rules import Payout, Rules
 from core.game.table import Table
 from core.game.view import view_of
-from tests.core.game.casino import Casino, unpack_cards
+from tests.core.game.casino import Casino
 
 PLAYERS = ["p1", "p2", "p3", "p4", "p5", "p6", "bot:basic:1", "bot:basic:2"]
 RULES = {

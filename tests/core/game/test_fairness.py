@@ -9,12 +9,13 @@ from random import Random
 import pytest
 
 from core.chat.files.shoe_file import parse_record
+from core.game.cards import DECK, unpack_cards
 from core.game.moves import Move
 from core.game.replay import first_difference
-from core.game.shoe import DECK, Shoe
+from core.game.shoe import Shoe
 from core.game.shuffle import FairCards
 from tests.core.game import verifier
-from tests.core.game.casino import Casino, unpack_cards
+from tests.core.game.casino import Casino
 from tests.core.game.shoes import BOLD, exhausted_shoe, play_shoe
 
 FAIR = FairCards(random_bytes=bytes)

@@ -7,10 +7,10 @@ import pytest
 from core.game import refusals
 from core.game.actions import ClearResult, Close, Join, Leave, PlaceBet, Play, WithdrawBet
 from core.game.bets import Amounts, Bet
-from core.game.cards import PACK
+from core.game.cards import PACK, unpack_cards
 from core.game.events import BetPlaced, ShoeRetired
 from core.game.moves import Move
-from tests.core.game.casino import Casino, deal, unpack_cards
+from tests.core.game.casino import Casino, deal
 
 NINES = "9S 9H 9D 9C " * 6
 

@@ -1,0 +1,107 @@
+"""Classic blackjack, from the deal to the payout."""
+
+from core.game.cards import DECK, Card
+from core.game.choices import Move, full_insurance
+from core.game.games.game import Game, Showing
+from core.game.hand import Hand, may_be_blackjack
+from core.game.outcomes import Outcome
+from core.game.rules import Payout, Rules
+
+_DOUBLING_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11), "none": ()}
+
+
+class Classic(Game):
+    pack = DECK
+
+    def dealer_shows(self, rules: Rules) -> tuple[Showing, Showing]:
+        return "face up", "face down" if rules.hole_card == "peek" else "after the turns"
+
+    def offers(self, hand: Hand, upcard: Card, rules: Rules) -> tuple[Move, ...]:
+        offers = []
+        if upcard.is_ace and rules.insurance:
+            if full_insurance(hand.bet):
+                offers.append(Move.INSURE)
+            if hand.is_blackjack and rules.blackjack_pays is Payout.THREE_TO_TWO:
+                offers.append(Move.EVEN_MONEY)
+        if rules.surrender == "early" and may_be_blackjack(upcard) and not hand.is_blackjack:
+            offers.append(Move.SURRENDER)
+        return (*offers, Move.DECLINE) if offers else ()
+
+    def peeks(self, upcard: Card, rules: Rules) -> bool:
+        return rules.hole_card == "peek" and may_be_blackjack(upcard)
+
+    def legal_moves(self, hand: Hand, hands: int, rules: Rules) -> tuple[Move, ...]:
+        if hand.ending or hand.total.value >= 21 or hand.is_charlie(rules.charlie):
+            return ()
+        if len(hand.cards) > 2:
+            return (Move.HIT, Move.STAND)
+        is_split_ace = hand.from_split and hand.cards[0].is_ace
+        may_split = (
+            hand.cards[0].value == hand.cards[1].value
+            and hands < rules.max_hands
+            and (rules.resplit_aces or not is_split_ace)
+        )
+        if is_split_ace and not rules.hit_split_aces:
+            return (Move.STAND, Move.SPLIT) if may_split else ()
+        moves = [Move.HIT, Move.STAND]
+        if self._may_double(hand, rules):
+            moves.append(Move.DOUBLE)
+        if may_split:
+            moves.append(Move.SPLIT)
+        if rules.surrender != "none" and not hand.from_split:
+            moves.append(Move.SURRENDER)
+        return tuple(moves)
+
+    def _may_double(self, hand: Hand, rules: Rules) -> bool:
+        if hand.from_split and not rules.double_after_split:
+            return False
+        # Two soft cards make 12 or more, so a range never takes in a soft hand.
+        return rules.double_on == "any" or hand.total.value in _DOUBLING_TOTALS[rules.double_on]
+
+    def dealer_draws(self, dealer: Hand, rules: Rules) -> bool:
+        value, is_soft = dealer.total
+        return value < 17 or (value == 17 and is_soft and rules.dealer_hits_soft_17)
+
+    def awaits_total(self, hand: Hand, rules: Rules) -> bool:
+        if hand.is_surrendered or hand.is_bust or hand.is_blackjack:
+            return False
+        return not hand.is_charlie(rules.charlie)
+
+    def fears_blackjack(self, hand: Hand) -> bool:
+        return hand.ending not in ("took even money", "surrendered early") and not hand.is_bust
+
+    def outcome(self, hand: Hand, dealer: Hand, rules: Rules) -> Outcome:
+        """The order of the checks is the rule."""
+        if hand.ending == "took even money":
+            return Outcome.EVEN_MONEY
+        if hand.is_surrendered:
+            # Only without a peek can a late surrender meet a blackjack.
+            is_too_late = hand.ending == "surrendered" and dealer.is_blackjack
+            return Outcome.DEALER_BLACKJACK if is_too_late else Outcome.SURRENDER
+        if hand.is_bust:
+            return Outcome.BUST
+        if hand.is_blackjack:
+            return Outcome.PUSH if dealer.is_blackjack else Outcome.BLACKJACK
+        if dealer.is_blackjack:
+            return Outcome.DEALER_BLACKJACK
+        if hand.is_charlie(rules.charlie):
+            return Outcome.CHARLIE
+        if dealer.is_bust:
+            return Outcome.DEALER_BUST
+        lead = hand.total.value - dealer.total.value
+        if lead == 0:
+            return Outcome.PUSH
+        return Outcome.WIN if lead > 0 else Outcome.LOSS
+
+    def payout(self, outcome: Outcome, wager: int, rules: Rules) -> int:
+        match outcome:
+            case Outcome.BLACKJACK:
+                return wager + rules.blackjack_pays.on(wager)
+            case Outcome.WIN | Outcome.DEALER_BUST | Outcome.CHARLIE | Outcome.EVEN_MONEY:
+                return wager * 2
+            case Outcome.PUSH:
+                return wager
+            case Outcome.SURRENDER:
+                return wager // 2
+            case Outcome.LOSS | Outcome.BUST | Outcome.DEALER_BLACKJACK:
+                return 0

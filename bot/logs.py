@@ -1,4 +1,8 @@
-"""Logs on standard error, as text or JSON, with no secret in them."""
+"""Logs on standard error, as text or JSON, with no secret in them.
+
+Every module logs through `logging`: a constant message, with its facts in `extra`.
+structlog only formats the records.
+"""
 
 import logging
 import re
@@ -7,7 +11,7 @@ from logging.handlers import MemoryHandler
 from typing import Self
 
 import structlog
-from structlog.typing import Processor
+from structlog.typing import EventDict, Processor
 
 from bot.errors import Failure
 from bot.settings import Settings
@@ -33,11 +37,6 @@ def start_logging(settings: Settings) -> None:
     logging.captureWarnings(True)
     for package in OWN_PACKAGES:
         logging.getLogger(package).setLevel(level)
-    structlog.configure(
-        # An exception is read at once, because the record may be held back.
-        processors=[structlog.processors.format_exc_info, _Formatter.wrap_for_formatter],
-        logger_factory=structlog.stdlib.LoggerFactory(),
-    )
 
 
 class LogHold:
@@ -77,6 +76,7 @@ class _Formatter(structlog.stdlib.ProcessorFormatter):
                 structlog.processors.TimeStamper(fmt="iso"),
                 structlog.processors.format_exc_info,
                 self.remove_processors_meta,
+                self._blank_fields,
                 renderer,
             ],
         )
@@ -84,3 +84,10 @@ class _Formatter(structlog.stdlib.ProcessorFormatter):
 
     def format(self, record: logging.LogRecord) -> str:
         return self._secrets.sub("[secret]", super().format(record))
+
+    def _blank_fields(self, _: object, __: str, fields: EventDict) -> EventDict:
+        """Before they are rendered too, since quoting can change how a secret is spelled."""
+        return {
+            name: self._secrets.sub("[secret]", value) if isinstance(value, str) else value
+            for name, value in fields.items()
+        }

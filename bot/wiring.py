@@ -73,4 +73,6 @@ def heed(notes: list[Note]) -> None:
             raise Failure(f"{note.text} {note.remedy}")
     for note in notes:
         if note.remedy:
-            log.warning("%s %s", note.text, note.remedy)
+            log.warning(
+                "The store needs attention", extra={"finding": note.text, "remedy": note.remedy}
+            )

@@ -2,7 +2,6 @@ import logging
 import os
 
 import pytest
-import structlog
 from cachetools import cached
 
 from adapters.redis.client.connection import connect
@@ -108,7 +107,6 @@ def own_logging(monkeypatch):
     monkeypatch.setattr(logging.root, "handlers", [])
     levels = {name: logging.getLogger(name).level for name in ("", *OWN_PACKAGES)}
     yield
-    structlog.reset_defaults()
     logging.captureWarnings(False)
     for name, level in levels.items():
         logging.getLogger(name).setLevel(level)

@@ -181,7 +181,10 @@ class DiscordConnection:
                 return await log_in(self.gateway, self._token, self._api_url)
             except OutOfReach as outage:
                 if not backoff.failures:
-                    log.warning("%s Upcard keeps trying.", outage)
+                    log.warning(
+                        "The login to Discord failed, and is tried again",
+                        extra={"error": str(outage)},
+                    )
             await self.gateway.close()  # The library's client can log in only once.
             self.gateway = self._new_gateway()
             await backoff.wait()

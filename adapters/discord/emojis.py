@@ -30,7 +30,7 @@ async def install_faces(api: Api, faces: dict[str | None, str]) -> None:
         try:
             ids = await _upload_missing(api, backoff)
         except Undelivered as error:  # Also when another process has just taken the name.
-            log.warning("The card faces are not uploaded yet: %s", error)
+            log.warning("The card faces are not uploaded yet", extra={"error": str(error)})
             await backoff.wait()
         else:
             faces.update({code: f"<:{name}:{ids[name]}>" for code, name in NAMES.items()})

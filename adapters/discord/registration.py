@@ -33,7 +33,10 @@ class Registration:
                 route = api.application_route("PUT", "commands")
                 registered = await api.as_bot(route, declare(self._commands))
         except Undelivered as error:
-            log.warning("The slash commands may be out of date, and are tried again: %s", error)
+            log.warning(
+                "The slash commands may be out of date, and are tried again",
+                extra={"error": str(error)},
+            )
             return
         roots = {command["name"]: command["id"] for command in registered}
         self.ids.update({command.path: roots[command.path[0]] for command in self._commands})

@@ -35,10 +35,7 @@ _CHECK_SHARDS = "Check the shard settings: a shard holds at most 2,500 servers."
 _UPGRADE = "Discord has changed, so upgrade Upcard."
 _REMEDIES = {4004: "Check DISCORD_TOKEN.", 4010: _CHECK_SHARDS, 4011: _CHECK_SHARDS}
 _REMEDIES |= dict.fromkeys((4012, 4013, 4014), _UPGRADE)
-_AWAY = (
-    "Discord's gateway did not answer at %s. "
-    "Check the network, and DISCORD_GATEWAY_URL if it is set. Upcard keeps trying."
-)
+_CHECK_NETWORK = "Check the network, and DISCORD_GATEWAY_URL if it is set."
 _OUTAGES = (ReconnectWebSocket, discord.ConnectionClosed, aiohttp.ClientError, OSError)
 
 
@@ -86,7 +83,10 @@ class Shard:
                     closed = f"Discord closed the connection with code {error.code}."
                     raise CannotConnect(f"{closed} {_REMEDIES[error.code]}") from None
                 if self._tries == 1:
-                    log.warning(_AWAY, gateway)
+                    log.warning(
+                        "Discord's gateway did not answer, and is tried again",
+                        extra={"address": str(gateway), "remedy": _CHECK_NETWORK},
+                    )
             except Exception:
                 log.exception("Discord's gateway sent something unexpected")
             await self._backoff.wait()

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import aiohttp
-import structlog
 from cachetools import LRUCache
 from slack_sdk.errors import SlackApiError, SlackClientError
 from slack_sdk.web.async_client import AsyncWebClient
@@ -32,7 +31,7 @@ REST_SECONDS = 10
 RESPONSE_URL = "response_url"
 MOST_DIRECT_CHANNELS = 100
 
-log = structlog.get_logger()
+log = logging.getLogger(__name__)
 library_log = logging.getLogger("slack")
 # Below this level the libraries log whole payloads, response URLs included.
 library_log.setLevel(logging.ERROR)
@@ -178,12 +177,12 @@ class Api:
         if barrier := barrier_of(route, code, is_direct=channel in self.direct_channels):
             if barrier is Barrier.POLICY and code not in self._logged_policies:
                 self._logged_policies.add(code)
-                log.warning("Slack bars the bot's posts", error=code, channel=channel)
+                log.warning("Slack bars the bot's posts", extra={"error": code, "channel": channel})
             return ChannelClosed(code, barrier=barrier)
         if code in DEAD_TOKEN:
             self._refused_at = time.monotonic()
         if code in (*DEAD_TOKEN, *UNDRAWABLE, "missing_scope"):
-            log.warning("Slack declined a call", method=route, error=code)
+            log.warning("Slack declined a call", extra={"method": route, "error": code})
         return CallRejected(route, code)
 
     def _pause(self, route: str, headers: Mapping[str, str]) -> None:

@@ -1,9 +1,8 @@
 """Sits out an outage, however long it lasts."""
 
+import logging
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
-
-import structlog
 
 from adapters.backoff import Backoff
 from adapters.slack.checkup import Unreachable
@@ -13,7 +12,7 @@ LONGEST_SECONDS = 60
 
 T = TypeVar("T")
 
-log = structlog.get_logger()
+log = logging.getLogger(__name__)
 
 
 async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
@@ -27,7 +26,10 @@ async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
             text, remedy = outage.finding
             if remedy not in remedies:
                 remedies.add(remedy)
-                log.warning(f"{text} Upcard keeps trying.", remedy=remedy)
+                log.warning(
+                    "Slack is out of reach, and is tried again",
+                    extra={"error": text, "remedy": remedy},
+                )
             await backoff.wait()
         else:
             if remedies:

@@ -1,10 +1,9 @@
 """Upcard's presence in Slack: by Socket Mode or HTTP, in one workspace or in many."""
 
 import asyncio
+import logging
 from contextlib import AsyncExitStack, suppress
 from functools import partial
-
-import structlog
 
 from adapters.slack.api import TIMEOUT_SECONDS, Api, CallRejected, open_session
 from adapters.slack.backoff import patiently
@@ -27,7 +26,7 @@ ROLL_CALL_SECONDS = 86_400
 # Not invalid_auth, which Slack also answers to a good token from a barred address.
 _UNINSTALLED = ("account_inactive", "token_revoked")
 
-log = structlog.get_logger()
+log = logging.getLogger(__name__)
 
 
 class SlackConnection:
@@ -180,7 +179,9 @@ class SlackConnection:
                 try:
                     await self._check_install(team)
                 except Exception as error:
-                    log.warning("Cannot check a Slack workspace", reason=type(error).__name__)
+                    log.warning(
+                        "Cannot check a Slack workspace", extra={"reason": type(error).__name__}
+                    )
             await self._report_teams()
             await asyncio.sleep(ROLL_CALL_SECONDS)
 
@@ -205,7 +206,9 @@ class SlackConnection:
             try:
                 await self._workspaces.refresh()
             except Exception as error:
-                log.warning("Cannot list the Slack workspaces", reason=type(error).__name__)
+                log.warning(
+                    "Cannot list the Slack workspaces", extra={"reason": type(error).__name__}
+                )
 
     async def _open_doors(self) -> None:
         options, client = self._options, self._api("").client

@@ -1,11 +1,11 @@
 """Takes what Slack sends, through Bolt, to the chat."""
 
 import asyncio
+import logging
 import re
 from collections.abc import Coroutine
 from typing import Any
 
-import structlog
 from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncApp, AsyncBoltContext
 from slack_bolt.authorization import AuthorizeResult
@@ -26,7 +26,7 @@ NOT_INSTALLED = "This app is not installed in your workspace. Ask an admin to in
 ACKNOWLEDGE_SECONDS = 2.3
 """Slack allows three, the way there and back included."""
 
-log = structlog.get_logger()
+log = logging.getLogger(__name__)
 
 
 class Inbox:
@@ -117,7 +117,7 @@ class Inbox:
         if workspace and body["event_time"] >= workspace.installation.since:
             await self._listener.on_removed(workspace.server)
             await self._workspaces.remove(workspace.server.id)
-            log.warning("Removed from a Slack workspace", workspace=workspace.server.id)
+            log.warning("Removed from a Slack workspace", extra={"workspace": workspace.server.id})
 
     async def _run(
         self, interaction: SlackInteraction, handling: Coroutine[Any, Any, None]

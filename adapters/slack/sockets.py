@@ -2,9 +2,9 @@
 
 import asyncio
 import json
+import logging
 from typing import Any
 
-import structlog
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
 from slack_sdk.socket_mode.response import SocketModeResponse
@@ -19,7 +19,7 @@ LARGEST_FRAME_BYTES = 20_480
 """Slack closes a socket that sends more."""
 _LONG_ENVELOPE_ID = "0" * 64  # Slack's are UUIDs.
 
-log = structlog.get_logger()
+log = logging.getLogger(__name__)
 _socket_log = library_log.getChild("socket")
 # The SDK logs an error at every failed try, which would bury the one warning of an outage.
 _FAILED_TRIES = ("Failed to connect", "Failed to retrieve WSS URL", "Failed to check the current")

@@ -2,7 +2,6 @@ import json
 import logging
 
 import pytest
-import structlog
 
 from bot.errors import Failure
 from bot.logs import LogHold, start_logging
@@ -17,22 +16,19 @@ def start(**settings):
     start_logging(Settings(_env_file=None, **settings))
 
 
-def test_json_lines_carry_the_fields_of_both_kinds_of_logger(capsys):
+def test_a_json_line_carries_the_facts_as_fields(capsys):
     start(upcard_log_format="json")
     log.error("Unexpected", extra={"reference": "K7Q2"})
-    structlog.get_logger("adapters.slack").error("Unexpected", reference="K7Q2")
     output = capsys.readouterr()
     assert not output.out
-    lines = [json.loads(line) for line in output.err.splitlines()]
-    assert [line.pop("logger") for line in lines] == ["core.chat", "adapters.slack"]
-    for line in lines:
-        assert line.pop("timestamp").endswith("Z")
-        assert line == {"event": "Unexpected", "level": "error", "reference": "K7Q2"}
+    line = json.loads(output.err)
+    assert line.pop("logger") == "core.chat"
+    assert line.pop("timestamp").endswith("Z")
+    assert line == {"event": "Unexpected", "level": "error", "reference": "K7Q2"}
 
 
 @pytest.mark.parametrize("form", ["text", "json"])
-@pytest.mark.parametrize("logger", [log, structlog.get_logger("adapters.discord")])
-def test_a_traceback_shows_no_locals(capsys, form, logger):
+def test_a_traceback_shows_no_locals(capsys, form):
     def deal(hole_card):
         raise KeyError
 
@@ -41,7 +37,7 @@ def test_a_traceback_shows_no_locals(capsys, form, logger):
     try:
         deal(hidden)
     except KeyError:
-        logger.exception("Unexpected")
+        log.exception("Unexpected")
     text = capsys.readouterr().err
     assert "in deal" in text
     assert hidden not in text
@@ -74,6 +70,15 @@ def test_a_secret_that_a_library_quotes_is_blanked(capsys, leak):
     text = capsys.readouterr().err
     assert "hunter2" not in text
     assert "[secret]" in json.loads(text)["event"]
+
+
+@pytest.mark.parametrize("form", ["text", "json"])
+def test_a_secret_in_a_field_is_blanked_however_it_would_be_quoted(capsys, form):
+    token = "my\\hunter2'é"
+    start(discord_token=token, upcard_log_format=form)
+    log.error("Failed", extra={"error": f"Bot {token}", "tried": ["xoxb-1234-hunter2"]})
+    text = capsys.readouterr().err
+    assert ("hunter2" in text, text.count("[secret]")) == (False, 2)
 
 
 def test_a_held_log_is_released_by_success_and_dropped_by_a_failure(capsys):

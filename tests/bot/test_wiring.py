@@ -51,7 +51,9 @@ async def test_a_store_that_does_not_persist_gets_a_warning_even_without_config(
         server.call("ACL", "SETUSER", "bot", "on", ">secret", "~upcard:*", "+@all", "-config")
         async with open_redis(at(f"redis://bot:secret@{HOST}:{server.port}")) as client:
             assert await client.get(FORMAT_KEY) == "2"
-    assert "keeps no append-only file" in caplog.text
+    (warning,) = caplog.records
+    assert "keeps no append-only file" in warning.finding
+    assert "appendonly" in warning.remedy
 
 
 async def test_a_full_store_can_still_be_opened_to_be_read():

@@ -104,7 +104,7 @@ class _Server:
                     async with self._door():
                         await self._ensure_running(None)
             except (OSError, StoreUnusable) as error:
-                log.error("The embedded server did not start: %s", error)
+                log.error("The embedded server did not start", extra={"error": str(error)})
 
     async def leave(self, guests: IO[bytes]) -> None:
         with guests:

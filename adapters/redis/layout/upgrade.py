@@ -45,7 +45,7 @@ async def upgrade(client: Client) -> None:
             raise
         await _from_format_1(caller)
         await caller.run(_SWAP_STAMP, [FORMAT_KEY], UPGRADING, FORMAT)
-        log.info("Upgraded the store from format 1 to format %s", FORMAT)
+        log.info("Upgraded the store's format", extra={"from": 1, "to": FORMAT})
 
 
 async def _from_format_1(caller: Caller) -> None:

@@ -25,7 +25,8 @@ async def test_a_start_outlasts_the_apis_outage(offline, caplog):
     offline.fake.faults.plan("error", "me", "application", times=4)
     await offline.start()
     assert (await offline.client.type("p1", "table")).text == "Done."
-    assert caplog.text.count("API did not answer") == 1
+    (warning,) = caplog.records
+    assert "API did not answer" in warning.error
 
 
 @pytest.mark.parametrize(("setting", "scheme"), [("api_url", "http"), ("gateway_url", "ws")])
@@ -34,7 +35,7 @@ async def test_an_address_out_of_reach_is_named(offline, caplog, setting, scheme
         closed.bind(("127.0.0.1", 0))
         address = f"{scheme}://127.0.0.1:{closed.getsockname()[1]}"
         starting = asyncio.create_task(offline.start(**{setting: address}))
-        await until(lambda: f"did not answer at {address}" in caplog.text)
+        await until(lambda: any(address in str(vars(record)) for record in caplog.records))
         assert (starting.done(), offline.bot.is_ready) == (False, False)
         starting.cancel()
 

@@ -1,7 +1,6 @@
 """Where the bot may not post: it learns why, and can still say so in private."""
 
 import pytest
-import structlog.testing
 
 from core.chat.form import Form, TextField
 from core.chat.message import say
@@ -85,14 +84,13 @@ async def test_a_private_message_and_its_form_do_not_vouch_for_a_direct_message(
     assert (await bot.client.submit("p1", form, amount="50")).text == "DIRECT_MESSAGE"
 
 
-async def test_a_new_error_bars_a_post_but_not_an_edit_and_is_logged_once(bot):
+async def test_a_new_error_bars_a_post_but_not_an_edit_and_is_logged_once(bot, caplog):
     posted = await bot.post()
     bot.script.act = posting(bot)
     bot.slack.channel().error = "never_seen_before"
-    with structlog.testing.capture_logs() as logged:
-        for _ in range(2):
-            assert (await bot.client.type("p1", "join")).text == "POLICY"
-    assert [line["error"] for line in logged] == ["never_seen_before"]
+    for _ in range(2):
+        assert (await bot.client.type("p1", "join")).text == "POLICY"
+    assert [record.error for record in caplog.records] == ["never_seen_before"]
     with pytest.raises(Undelivered) as raised:
         await bot.connection.edit(LOBBY, posted.id, table())
     assert not isinstance(raised.value, ChannelClosed)

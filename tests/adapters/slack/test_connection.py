@@ -2,7 +2,6 @@ import asyncio
 import socket
 
 import pytest
-import structlog.testing
 
 from adapters.slack import backoff, sockets
 from core.chat.message import say
@@ -69,18 +68,17 @@ async def test_a_dropped_socket_comes_back_even_if_the_first_try_fails(bot):
     assert (len(bot.slack.sockets), bot.script.removed) == (1, [])
 
 
-async def test_an_acknowledgement_lost_with_its_socket_is_only_a_warning(bot):
+async def test_an_acknowledgement_lost_with_its_socket_is_only_a_warning(bot, caplog):
     async def outlast_the_socket(_):
         bot.slack.sockets.drop()
         await until(lambda: not bot.connection.serves(HOME))
 
     bot.slack.allows_lateness = True
     bot.script.act = outlast_the_socket
-    with structlog.testing.capture_logs() as logged:
-        typing = asyncio.create_task(bot.client.type("p1", "help"))
-        await until(lambda: logged)
-        typing.cancel()
-    assert logged[0]["event"] == "Slack's socket dropped before an acknowledgement"
+    typing = asyncio.create_task(bot.client.type("p1", "help"))
+    await until(lambda: caplog.records)
+    typing.cancel()
+    assert caplog.messages[0] == "Slack's socket dropped before an acknowledgement"
 
 
 async def test_a_recycled_socket_is_replaced(bot):

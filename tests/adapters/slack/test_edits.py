@@ -190,7 +190,8 @@ async def test_response_urls_and_tokens_reach_no_log_or_error(start, caplog):
     bot.slack.faults.plan("response_url", Fault(hang_up=True))
     with pytest.raises(Undelivered) as raised:
         await bot.connection.edit(LOBBY, ts, table())
-    written = caplog.text + "".join(traceback.format_exception(raised.value))
+    written = caplog.text + str([vars(record) for record in caplog.records])
+    written += "".join(traceback.format_exception(raised.value))
     written += repr(bot.slack.options())
     for secret in (*bot.slack.response_urls, bot.slack.workspace().token, bot.slack.app_token):
         assert secret not in written

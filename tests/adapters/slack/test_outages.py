@@ -1,9 +1,9 @@
 """An outage ends nothing, at start or later."""
 
 import asyncio
+import logging
 
 import pytest
-import structlog.testing
 
 from adapters.slack import api, backoff, sockets
 from adapters.slack.checkup import check
@@ -21,9 +21,9 @@ def _hurried(monkeypatch):
 
 
 @pytest.fixture
-def logged():
-    with structlog.testing.capture_logs() as lines:
-        yield lambda: [line for line in lines if line["log_level"] == "warning"]
+def logged(caplog):
+    """The libraries' warnings and errors too."""
+    return lambda: [record for record in caplog.records if record.levelno >= logging.WARNING]
 
 
 def unreachable(slack):
@@ -46,19 +46,19 @@ async def test_a_start_outlasts_an_outage_with_one_warning(slack, logged, monkey
     assert slack.requests[method] >= 5
     assert (connection.serves(HOME), script.added) == (True, [HOME])
     (warning,) = logged()
-    assert "Cannot reach Slack's API (" in warning["event"]
-    assert "SLACK_API_URL" in warning["remedy"]
+    assert "Cannot reach Slack's API (" in warning.error
+    assert "SLACK_API_URL" in warning.remedy
 
 
 @pytest.mark.usefixtures("_hurried")
-async def test_a_start_outlasts_a_blocked_websocket(slack, logged, monkeypatch, caplog):
+async def test_a_start_outlasts_a_blocked_websocket(slack, logged, monkeypatch):
     monkeypatch.setattr(sockets, "TIMEOUT_SECONDS", 0.2)
     slack.faults.plan("socket", Fault(status=503))
     connection = slack.connection()
     await connection.start(Script())
     assert (await SlackClient(slack).type("p1", "help")).text == "Heard"
     (warning,) = logged()
-    assert ("WebSocket" in warning["event"], caplog.text) == (True, "")
+    assert "WebSocket" in warning.error
 
 
 @pytest.mark.usefixtures("_hurried")

@@ -11,6 +11,7 @@ from core.house.coaching.worker import Worker
 from core.house.meter import Meter
 from core.house.people.names import Names
 from core.house.people.profiles import Profiles
+from core.house.people.stats import Stats
 from core.house.servers.config_edits import ConfigEdits
 from core.house.servers.tenancy import Tenancy
 from core.house.store.protocol import Store
@@ -37,6 +38,7 @@ class House:
         self.wallets = Wallets(transactions)
         self.names = Names(store.books)
         self.profiles = Profiles(transactions, self.names)
+        self.stats = Stats(store.books, clock, self.coach)
         self.config = ConfigEdits(transactions)
         self.past_rounds = PastRounds(store.books, clock)
         self.tenancy = Tenancy(store.servers, clock)

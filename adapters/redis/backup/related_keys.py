@@ -7,11 +7,9 @@ the keys that have come since by following these from `first_keys`.
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import get_args
 
 from adapters.redis.backup.archive import Entry, Items, Text
 from adapters.redis.layout import codec
-from adapters.redis.layout.commit import board_name
 from adapters.redis.layout.keys import (
     CHANNEL_KINDS,
     PERSON_KINDS,
@@ -21,9 +19,10 @@ from adapters.redis.layout.keys import (
     keys_of,
 )
 from core.game.shuffle import fingerprint
+from core.house.people.boards import kept_boards, week_board
 from core.house.place import Server
 from core.house.store.protocol import StoreUnavailable
-from core.house.tables.results import Board, round_id
+from core.house.tables.results import round_id
 
 _ROUNDS_BACK = 100
 """From a table, and from each round that the scan missed. One step back would stop at a gap."""
@@ -31,9 +30,8 @@ _ROUNDS_BACK = 100
 
 def first_keys(server: Server) -> list[str]:
     keys = keys_of(server)
-    boards = [board_name(board, time.time()) for board in get_args(Board)]
     named = keys.config, keys.balances, keys.open_tables, keys.admin_log, keys.applications
-    return [*named, keys.names, *(keys.of("board", board) for board in (*boards, "recent"))]
+    return [*named, keys.names, *map(keys.board, kept_boards(time.time()))]
 
 
 def leads_to(entry: Entry, server: Server) -> Iterator[str]:
@@ -73,7 +71,7 @@ def _of_history(keys: Keys, lines: list[str]) -> Iterator[str]:
     for channel in sorted({past.channel for past in history}):
         yield from _of_channel(keys, channel)
     yield from (keys.of("round", past.id) for past in history)
-    yield keys.of("board", board_name("week", history[0].time))
+    yield keys.board(week_board(history[0].time))
 
 
 def _of_table(keys: Keys, fields: dict[str, str]) -> Iterator[str]:

@@ -9,7 +9,6 @@ from urllib.parse import unquote
 from adapters.redis.client.batches import BATCH
 from adapters.redis.client.caller import Caller, Script
 from adapters.redis.layout import codec
-from adapters.redis.layout.commit import board_name
 from adapters.redis.layout.keys import (
     HOUSE,
     LASTING_KINDS,
@@ -22,12 +21,13 @@ from adapters.redis.layout.keys import (
 )
 from core.game.records import RetiredShoe, RoundRecord
 from core.house.chips.ledger import LASTING, LedgerLine
+from core.house.people.boards import Board, Standings
 from core.house.people.person import Person
 from core.house.place import Place, Server
 from core.house.servers.config import Config
 from core.house.store.changes import AdminAct
 from core.house.store.protocol import BookedTable, Holdings, UnreadableLedger
-from core.house.tables.results import Board, PastRound, Standings
+from core.house.tables.results import PastRound
 
 _READ = Script("read")
 _REWRITE = Script("rewrite")
@@ -63,8 +63,8 @@ class RedisBooks:
         lines = _ledger_lines(chain.from_iterable(await self._at_once(*reads)))
         return sorted(lines, key=lambda line: -line.time)
 
-    async def ranked(self, server: Server) -> AsyncIterator[str]:
-        key = keys_of(server).of("board", "richest")
+    async def ranked(self, server: Server, board: Board) -> AsyncIterator[str]:
+        key = keys_of(server).board(board)
         for first in range(0, await self._caller.call("ZCARD", key), BATCH):
             for person in await self._caller.call("ZRANGE", key, first, first + BATCH - 1):
                 yield person
@@ -104,10 +104,8 @@ class RedisBooks:
         stats = await self._caller.call("HGETALL", keys_of(server).of("stats", person))
         return {name: float(value) for name, value in stats.items()}
 
-    async def standings(
-        self, server: Server, board: Board, person: str, now: float, top: int
-    ) -> Standings:
-        key = keys_of(server).of("board", board_name(board, now))
+    async def standings(self, server: Server, board: Board, person: str, top: int) -> Standings:
+        key = keys_of(server).board(board)
         leaders, rank, score, size = await self._at_once(
             ("ZREVRANGE", key, 0, top - 1, "WITHSCORES"),
             ("ZREVRANK", key, person),
@@ -116,10 +114,6 @@ class RedisBooks:
         )
         own = None if rank is None else (rank + 1, float(score))
         return Standings(list(zip(leaders[::2], map(float, leaders[1::2]), strict=True)), own, size)
-
-    async def recent_players(self, server: Server, most: int) -> list[str]:
-        key = keys_of(server).of("board", "recent")
-        return list(await self._caller.call("ZREVRANGE", key, 0, most - 1))
 
     async def history(self, server: Server, person: str) -> list[PastRound]:
         lines = await self._caller.call("LRANGE", keys_of(server).of("history", person), 0, -1)

@@ -3,7 +3,7 @@
 import math
 import secrets
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any
 
 from pydantic_core import to_json
 
@@ -21,32 +21,23 @@ from adapters.redis.layout.keys import (
 from adapters.redis.layout.state_cache import StateCache
 from core.game.shuffle import fingerprint
 from core.house.chips.ledger import LASTING, LEDGER_LINES, Account, Movement
-from core.house.people.person import DAY_SECONDS, week_of
+from core.house.people.boards import RICHEST, Rank, Unrank
+from core.house.people.person import DAY_SECONDS
+from core.house.people.tallies import ClearTallies, Count
 from core.house.place import Server
 from core.house.store import changes
 from core.house.store.changes import LOG_ENTRIES, AdminAct, Change, Lock
 from core.house.store.protocol import LANDING_SECONDS
-from core.house.tables.results import (
-    HISTORY_DAYS,
-    HISTORY_ROUNDS,
-    RANKED_FROM_DECISIONS,
-    Board,
-    Result,
-    round_id,
-)
+from core.house.tables.results import HISTORY_DAYS, HISTORY_ROUNDS, round_id
 
 REQUEST_SECONDS = 900
 """How long a request's id is remembered. Neither platform delivers again any later."""
 RECENT_SHOES = 25
-RECENT_PLAYERS = 1000
 _CLOSED_TABLE_SECONDS = DAY_SECONDS
 _HISTORY_SECONDS = HISTORY_DAYS * DAY_SECONDS
 # A shoe outlives its first round by some hours at most, and needs all its rounds.
 _ROUND_SECONDS = _HISTORY_SECONDS + DAY_SECONDS
-
-
-def board_name(board: Board, now: float) -> str:
-    return f"week{week_of(now)}" if board == "week" else board
+_ZADD_OPTIONS = {"set": (), "add": ("INCR",), "raise": ("GT",)}
 
 
 class Commit:
@@ -63,8 +54,7 @@ class Commit:
             "expect": [],
             "moves": [],
             "writes": [],
-            "streaks": [],
-            "grades": [],
+            "counts": [],
         }
 
     @property
@@ -85,10 +75,17 @@ class Commit:
             case changes.SaveRound():
                 self._save_round(change)
             case changes.HideBalances(place=place):
-                self._plan.pop("paid", None)
+                self._plan.pop("note_wallets", None)
                 self._write("HDEL", keys.of("table", place.channel), "balances")
-            case changes.AddGrades():
-                self._add_grades(change)
+            case Count():
+                self._count(change)
+            case ClearTallies(person=person_id):
+                self._write("DEL", keys.of("stats", person_id))
+            case Rank():
+                self._rank(change)
+            case Unrank(person=person_id, boards=boards):
+                for board in boards:
+                    self._write("ZREM", keys.board(board), person_id)
             case changes.SaveShoe(place=place, shoe=shoe):
                 name = fingerprint(shoe.commitment)
                 self._write("SET", keys.of("shoe", name), _json(shoe), "EX", _HISTORY_SECONDS)
@@ -112,12 +109,9 @@ class Commit:
             case AdminAct():
                 self._push(keys.admin_log, _json(change), LOG_ENTRIES)
                 self._register_server()
-            case changes.ClearStats(person=person_id):
-                self._clear_stats(person_id)
             case changes.ErasePerson(person=person_id):
                 self._write("HDEL", keys.balances, WALLET + person_id)
                 self._write("HDEL", keys.names, person_id)
-                self._write("ZREM", keys.of("board", "richest"), person_id)
                 for kind in ("ledger", *LASTING_KINDS, "history"):
                     self._write("DEL", keys.of(kind, person_id))
             case changes.KeepServer():
@@ -160,7 +154,7 @@ class Commit:
             "table": stake_account(movement.channel, person),
         }
         moved = codec.MOVEMENT.dump_json(movement, exclude_defaults=True).decode()
-        self._plan["richest"] = self._index(keys.of("board", "richest"))
+        self._plan["wallet_board"] = self._index(keys.board(RICHEST))
         self._plan["moves"].append(
             {
                 "person": person,
@@ -183,52 +177,34 @@ class Commit:
         keys, record = self._keys, save.record
         key = keys.of("round", round_id(record.table, record.number))
         self._write("SET", key, codec.ROUND.dump_json(record).decode(), "EX", _ROUND_SECONDS)
-        self._plan["paid"] = {
+        self._plan["note_wallets"] = {
             "key": self._index(keys.of("table", save.place.channel)),
-            "people": [result.person for result in save.results],
+            "people": list(save.players),
         }
-        for result in save.results:
-            self._save_result(result)
-        self._keep(self._board("week", self._now), 8 * DAY_SECONDS)
-        self._write("ZREMRANGEBYRANK", keys.of("board", "recent"), 0, -RECENT_PLAYERS - 1)
+        for person, past in save.players.items():
+            self._push(keys.of("history", person), _json(past), HISTORY_ROUNDS, _HISTORY_SECONDS)
 
-    def _save_result(self, result: Result) -> None:
-        keys, (person, past, tallies) = self._keys, result
-        stats = keys.of("stats", person)
-        self._push(keys.of("history", person), _json(past), HISTORY_ROUNDS, _HISTORY_SECONDS)
-        for name, amount in tallies.items():
-            if amount:
-                self._write("HINCRBY", stats, name, amount)
-        if tallies["wins"]:
-            self._write("HINCRBY", stats, "streak", 1)
-            self._plan["streaks"].append(self._index(stats))
-        elif tallies["losses"]:
-            self._write("HDEL", stats, "streak")
-        if past.net > 0:
-            self._write("ZADD", self._board("win", self._now), "GT", past.net, person)
-        self._write("ZINCRBY", self._board("week", self._now), past.net, person)
-        self._write("ZADD", keys.of("board", "recent"), self._now, person)
-
-    def _add_grades(self, grades: changes.AddGrades) -> None:
-        self._plan["grades"].append(
-            {
-                "person": grades.person,
-                "stats": self._index(self._keys.of("stats", grades.person)),
-                "board": self._index(self._board("accuracy", self._now)),
-                "ranked_from": RANKED_FROM_DECISIONS,
-                "tallies": {name: f"{n:.9f}" for name, n in grades.tallies.items() if n},
+    def _count(self, count: Count) -> None:
+        steps = [_increment(name, amount) for name, amount in count.add.items() if amount]
+        planned = {
+            "person": count.person,
+            "key": self._index(self._keys.of("stats", count.person)),
+            "steps": steps + [["HDEL", name] for name in count.clear],
+            "peaks": count.peaks,
+        }
+        if ratio := count.ratio:
+            planned["ratio"] = ratio._asdict() | {
+                "board": self._index(self._keys.board(ratio.board))
             }
-        )
+        self._plan["counts"].append(planned)
 
-    def _clear_stats(self, person: str) -> None:
-        self._write("DEL", self._keys.of("stats", person))
-        boards = [self._board(board, self._now) for board in get_args(Board) if board != "richest"]
-        boards += [self._board("week", self._now - weeks * 7 * DAY_SECONDS) for weeks in (1, 2)]
-        for board in (*boards, self._keys.of("board", "recent")):
-            self._write("ZREM", board, person)
-
-    def _board(self, board: Board, now: float) -> str:
-        return self._keys.of("board", board_name(board, now))
+    def _rank(self, rank: Rank) -> None:
+        board, key = rank.board, self._keys.board(rank.board)
+        self._write("ZADD", key, *_ZADD_OPTIONS[rank.how], rank.score, rank.person)
+        if board.keep_seconds:
+            self._keep(key, board.keep_seconds)
+        if board.most:
+            self._write("ZREMRANGEBYRANK", key, 0, -board.most - 1)
 
     def _register_server(self) -> None:
         self._write("ZADD", self._keys.servers, "NX", math.inf, self._server.id)
@@ -266,6 +242,12 @@ class Commit:
 
     def _index(self, key: str) -> int:
         return self._indexes.setdefault(key, len(self._indexes) + 1)
+
+
+def _increment(name: str, amount: float) -> list[str]:
+    if isinstance(amount, int):
+        return ["HINCRBY", name, str(amount)]
+    return ["HINCRBYFLOAT", name, f"{amount:.9f}"]
 
 
 def _json(value: object) -> str:

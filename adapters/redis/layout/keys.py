@@ -12,6 +12,7 @@ from zlib import crc32
 
 from adapters.redis.client.buckets import BUCKETS, bucket_key
 from core.house.chips.ledger import LASTING
+from core.house.people.boards import Board
 from core.house.place import Place, Server
 
 HOUSE = "house"
@@ -64,8 +65,11 @@ class Keys:
         self.pause = self.prefix + "pause"
 
     def of(self, kind: str, name: str) -> str:
-        """One of the kinds above, a channel's lock, or a board."""
+        """One of the kinds above, or a table's lock."""
         return f"{self.prefix}{kind}:{_safe(name)}"
+
+    def board(self, board: Board) -> str:
+        return self.of("board", board.name)
 
     def profile(self, person: str) -> str:
         return f"{self.prefix}profile:{sha256((self.prefix + person).encode()).hexdigest()}"

@@ -19,7 +19,7 @@ local function refuse(reason)
 end
 
 local function done()
-  return {'ok', plan.paid and redis.call('HGET', KEYS[plan.paid.key], 'balances')}
+  return {'ok', plan.note_wallets and redis.call('HGET', KEYS[plan.note_wallets.key], 'balances')}
 end
 
 -- Once only. This comes first: after a lost reply the lock is already released.
@@ -79,7 +79,7 @@ for _, move in ipairs(plan.moves) do
   add(move.target, move.person, move.amount)
   local wallet, staked = chips_in('wallet:' .. move.person), chips_in('staked:' .. move.person)
   record(move, move.line .. ',"wallet":' .. wallet .. ',"staked":' .. staked .. '}')
-  redis.call('ZADD', KEYS[plan.richest], move.ranks and 'CH' or 'XX', wallet, move.person)
+  redis.call('ZADD', KEYS[plan.wallet_board], move.ranks and 'CH' or 'XX', wallet, move.person)
 end
 
 for _, write in ipairs(plan.writes) do
@@ -87,27 +87,30 @@ for _, write in ipairs(plan.writes) do
   redis.call(unpack(write))
 end
 
-for _, key in ipairs(plan.streaks) do
-  local streak, best = unpack(redis.call('HMGET', KEYS[key], 'streak', 'best_streak'))
-  if tonumber(streak) > tonumber(best or 0) then redis.call('HSET', KEYS[key], 'best_streak', streak) end
-end
-
-if plan.paid then
+if plan.note_wallets then
   local wallets = {}
-  for _, person in ipairs(plan.paid.people) do wallets[person] = chips_in('wallet:' .. person) end
-  redis.call('HSET', KEYS[plan.paid.key], 'balances', cjson.encode(wallets))
+  for _, person in ipairs(plan.note_wallets.people) do wallets[person] = chips_in('wallet:' .. person) end
+  redis.call('HSET', KEYS[plan.note_wallets.key], 'balances', cjson.encode(wallets))
 end
 
 if lock then redis.call('DEL', lock) end
 
-for _, grades in ipairs(plan.grades) do
-  local stats, person = KEYS[grades.stats], grades.person
-  if redis.call('HEXISTS', balances, 'wallet:' .. person) == 1 then
-    for field, amount in pairs(grades.tallies) do redis.call('HINCRBYFLOAT', stats, field, amount) end
-    local decisions, correct = unpack(redis.call('HMGET', stats, 'decisions', 'correct'))
-    if tonumber(decisions or 0) >= grades.ranked_from then
-      redis.call('ZADD', KEYS[grades.board], (correct or 0) / decisions, person)
-    end
+local function count(tallies, person, steps, peaks, ratio)
+  for _, step in ipairs(steps) do redis.call(step[1], tallies, unpack(step, 2)) end
+  for name, peak in pairs(peaks) do
+    local value, highest = unpack(redis.call('HMGET', tallies, name, peak))
+    if tonumber(value or 0) > tonumber(highest or 0) then redis.call('HSET', tallies, peak, value) end
+  end
+  if not ratio then return end
+  local part, whole = unpack(redis.call('HMGET', tallies, ratio.part, ratio.whole))
+  if tonumber(whole or 0) >= ratio.least then
+    redis.call('ZADD', KEYS[ratio.board], (part or 0) / whole, person)
+  end
+end
+
+for _, each in ipairs(plan.counts) do
+  if redis.call('HEXISTS', balances, 'wallet:' .. each.person) == 1 then
+    count(KEYS[each.key], each.person, each.steps, each.peaks, each.ratio)
   end
 end
 

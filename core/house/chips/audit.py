@@ -12,6 +12,7 @@ from core.game.shuffle import FairCards
 from core.game.table import Table
 from core.game.view import view_of
 from core.house.chips.ledger import LEDGER_LINES, LedgerLine
+from core.house.people.boards import RICHEST
 from core.house.people.person import Person
 from core.house.place import Place, Server
 from core.house.store.protocol import BookedTable, Holdings, Store, UnreadableLedger
@@ -57,7 +58,8 @@ class Audit:
             table = await books.table(place, held.stakes.get(channel, ()))
             found += (Discrepancy(f"table in {channel}", each) for each in _check_table(table))
         # Someone whose wallet has vanished still has a rank, stakes, or a gift in another's ledger.
-        named = {*held.wallets, *held.staked, *[each async for each in books.ranked(server)]}
+        ranked = [each async for each in books.ranked(server, RICHEST)]
+        named = {*held.wallets, *held.staked, *ranked}
         people = sorted(named)
         for whose in people:
             try:

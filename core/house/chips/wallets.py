@@ -10,10 +10,12 @@ from core.game.bets import Amount, chips_for
 from core.game.refusals import OutsideLimits, ShortOfChips
 from core.house import refusals
 from core.house.chips.ledger import Movement
+from core.house.people.boards import unrank_play
 from core.house.people.person import Person, Profile, end_of_day
+from core.house.people.tallies import ClearTallies
 from core.house.place import Server
 from core.house.servers.config import Settings
-from core.house.store.changes import AdminAct, Change, ClearStats, ExpectChips, SaveProfile, opening
+from core.house.store.changes import AdminAct, Change, ExpectChips, SaveProfile, opening
 from core.house.store.queues import Patience
 from core.house.store.transactions import Request, Transactions
 
@@ -103,12 +105,13 @@ class Wallets:
         async def note(now: float) -> tuple[None, list[Change]]:
             return None, [AdminAct(now, request.person, "chips reset")]
 
-        async def restart(whose: str, _: float) -> tuple[bool, list[Change]]:
+        async def restart(whose: str, now: float) -> tuple[bool, list[Change]]:
             person, settings = await self.look_up(server, whose)
             if person.wallet is None or person.staked:
                 return not person.staked, []
             change = settings.starting_chips - person.wallet
-            return True, [*_credit(person, settings, change, "reset"), ClearStats(whose)]
+            cleared = ClearTallies(whose), unrank_play(whose, now)
+            return True, [*_credit(person, settings, change, "reset"), *cleared]
 
         await self.transactions.run(request, note)
         await close_tables()

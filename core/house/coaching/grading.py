@@ -17,9 +17,10 @@ from core.game.records import RoundRecord
 from core.game.rules import Rules
 from core.game.seats import is_bot
 from core.house.coaching.solutions import Solutions
+from core.house.people.boards import RECENT
+from core.house.people.tallies import Count, count_grades
 from core.house.place import Server
 from core.house.refusals import Busy
-from core.house.store.changes import AddGrades
 from core.house.store.protocol import ServerPaused, Store, StoreUnavailable
 from core.house.store.queues import keep_trying
 from core.house.store.transactions import Clock
@@ -69,7 +70,7 @@ class Coach:
     solutions: Solutions
     _grading: dict[asyncio.Task[None], Server] = field(default_factory=dict)
 
-    def grades_at_hand(self, ended: RoundEnded) -> list[AddGrades] | None:
+    def grades_at_hand(self, ended: RoundEnded) -> list[Count] | None:
         """None until the round's rules are solved, for which no click should wait."""
         with suppress(Exception):  # No fault here may hold up a payout. The later try logs it.
             if solution := self.solutions.at_hand(ended.record.rules):
@@ -103,9 +104,10 @@ class Coach:
     async def watch_list(self, server: Server) -> dict[str, pit.Assessment]:
         """What the pit boss makes of those who played most recently."""
         await self.catch_up(server)
+        recent = await self.store.books.standings(server, RECENT, "", _WATCHED_PLAYERS)
         return {
             person: pit.assess(sums)
-            for person in await self.store.books.recent_players(server, _WATCHED_PLAYERS)
+            for person, _ in recent.top
             if (sums := _under("pit", await self.store.books.tallies(server, person)))
         }
 
@@ -124,9 +126,9 @@ class Coach:
             log.warning("A round went ungraded", exc_info=is_bug, extra={"server": str(server)})
 
 
-def _everyones_grades(ended: RoundEnded, solution: Solution) -> list[AddGrades]:
+def _everyones_grades(ended: RoundEnded, solution: Solution) -> list[Count]:
     return [
-        AddGrades(player, _tallies(ended, seat, solution))
+        count_grades(player, _tallies(ended, seat, solution))
         for seat, player in enumerate(ended.players, start=1)
         if not is_bot(player)
     ]

@@ -17,11 +17,6 @@ def end_of_day(now: float) -> float:
     return (day_of(now) + 1) * DAY_SECONDS
 
 
-def week_of(now: float) -> int:
-    """Weeks turn on Monday. Day 0 was a Thursday."""
-    return (day_of(now) + 3) // 7
-
-
 @dataclass(frozen=True, slots=True)
 class Profile:
     """Stored under a hash of the person's id, since it must outlast being forgotten."""

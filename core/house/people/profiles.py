@@ -6,9 +6,11 @@ from hashlib import sha256
 
 from core.house import refusals
 from core.house.chips.ledger import Movement
+from core.house.people.boards import Unrank, kept_boards
 from core.house.people.names import Names
 from core.house.people.person import DAY_SECONDS, Profile
-from core.house.store.changes import Change, ClearStats, ErasePerson, ExpectChips, SaveProfile
+from core.house.people.tallies import ClearTallies
+from core.house.store.changes import Change, ErasePerson, ExpectChips, SaveProfile
 from core.house.store.transactions import Request, Transactions
 
 MARKER_DAYS = 90
@@ -48,7 +50,8 @@ class Profiles:
                 ExpectChips(person),
                 Movement(person.id, "wallet", "house", person.wallet or 0, "forgotten"),
                 ErasePerson(person.id),
-                ClearStats(person.id),
+                ClearTallies(person.id),
+                Unrank(person.id, kept_boards(now)),
                 SaveProfile(person.id, marker, _marker_seconds(marker, now)),
             ]
 

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 from core.game.records import RetiredShoe, RoundRecord
 from core.game.state import TableState
 from core.house.chips.ledger import Movement
+from core.house.people.boards import Rank, Unrank
 from core.house.people.person import Person, Profile
+from core.house.people.tallies import ClearTallies, Count
 from core.house.place import Place
 from core.house.servers.config import Config, Settings
-from core.house.tables.results import Result
+from core.house.tables.results import PastRound
 
 LOG_ENTRIES = 1000
 """How many of a server's newest admin acts are kept."""
@@ -48,7 +50,8 @@ class SetTableAside:
 class SaveRound:
     place: Place
     record: RoundRecord
-    results: list[Result]
+    players: Mapping[str, PastRound]
+    """By person, the line for their history."""
 
 
 @dataclass(slots=True)
@@ -56,14 +59,6 @@ class HideBalances:
     """Shows a table's last result without the wallets that it left, which are about to change."""
 
     place: Place
-
-
-@dataclass(slots=True)
-class AddGrades:
-    """Adds to a person's tallies and ranks their accuracy, unless they have been forgotten."""
-
-    person: str
-    tallies: Mapping[str, float]
 
 
 @dataclass(slots=True)
@@ -127,11 +122,6 @@ class AdminAct:
 
 
 @dataclass(slots=True)
-class ClearStats:
-    person: str
-
-
-@dataclass(slots=True)
 class ErasePerson:
     """Removes the wallet, which the same commit must empty, with its ledger, history and name."""
 
@@ -149,14 +139,16 @@ Change = (
     | SetTableAside
     | SaveRound
     | HideBalances
-    | AddGrades
+    | Count
+    | Rank
+    | Unrank
     | SaveShoe
     | ExpectChips
     | SaveProfile
     | SaveNames
     | SaveConfig
     | AdminAct
-    | ClearStats
+    | ClearTallies
     | ErasePerson
     | KeepServer
 )

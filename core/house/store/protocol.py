@@ -7,11 +7,12 @@ from typing import NamedTuple, Protocol
 from core.game.records import RetiredShoe, RoundRecord
 from core.game.state import TableState
 from core.house.chips.ledger import LedgerLine
+from core.house.people.boards import Board, Standings
 from core.house.people.person import Person
 from core.house.place import Place, Server
 from core.house.servers.config import Config
 from core.house.store.changes import AdminAct, Change, Lock
-from core.house.tables.results import Board, PastRound, Standings
+from core.house.tables.results import PastRound
 
 REDRAW_SECONDS = 4
 """If nobody has drawn a change by then, as after a crash, a sweeper does."""
@@ -141,8 +142,8 @@ class Books(Protocol):
     async def older_lines(self, server: Server, person: str) -> list[LedgerLine]:
         """The gifts and corrections that are kept from before a ledger's oldest line."""
 
-    def ranked(self, server: Server) -> AsyncIterator[str]:
-        """Those on the board of the richest. One whose rank changes meanwhile may be missed."""
+    def ranked(self, server: Server, board: Board) -> AsyncIterator[str]:
+        """All who are on it. One whose rank changes meanwhile may be missed."""
 
     async def holdings(self, server: Server) -> Holdings: ...
 
@@ -153,11 +154,7 @@ class Books(Protocol):
 
     async def tallies(self, server: Server, person: str) -> dict[str, float]: ...
 
-    async def standings(
-        self, server: Server, board: Board, person: str, now: float, top: int
-    ) -> Standings: ...
-
-    async def recent_players(self, server: Server, most: int) -> list[str]: ...
+    async def standings(self, server: Server, board: Board, person: str, top: int) -> Standings: ...
 
     async def history(self, server: Server, person: str) -> list[PastRound]: ...
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from core.game.actions import Action, ChangeRules, PlaceBet, RestartClock, TakeHint, Tick
 from core.game.events import Event, RoundEnded, ShoeRetired
+from core.game.hand import Hand
 from core.game.rules import Rules
 from core.game.seats import is_bot
 from core.game.shuffle import CardSource
@@ -14,12 +15,14 @@ from core.game.state import TableState
 from core.game.table import Table
 from core.game.view import TableView, view_of
 from core.house.chips.ledger import movements_for
+from core.house.people import tallies
+from core.house.people.boards import rank_round
 from core.house.place import Place
 from core.house.store.changes import Change, Lock, SaveRound, SaveShoe, SaveTable
 from core.house.store.protocol import REDRAW_SECONDS, Loaded, Posted, StoredTable
 from core.house.tables.admission import admit, count_round
 from core.house.tables.bots import SolutionFor, bot_to_move, let_bots_act
-from core.house.tables.results import results_of
+from core.house.tables.results import past_round
 
 
 class Snapshot(NamedTuple):
@@ -150,7 +153,18 @@ def _wake_at(table: Snapshot, now: float) -> float:
 
 def _changes_for(event: Event, place: Place, state: TableState, now: float) -> list[Change]:
     if isinstance(event, RoundEnded):
-        return [SaveRound(place, event.record, list(results_of(event, place.channel, now)))]
+        return list(_results(event, place, now))
     if isinstance(event, ShoeRetired):
         return [SaveShoe(place, event.shoe)]
     return list(movements_for(event, place.channel, state.round_number))
+
+
+def _results(ended: RoundEnded, place: Place, now: float) -> Iterator[Change]:
+    record, players = ended.record, {}
+    for seat, player in enumerate(ended.players, start=1):
+        if not is_bot(player):
+            past = players[player] = past_round(record, seat, place.channel, now)
+            is_blackjack = Hand(record.first_cards(seat)).is_blackjack
+            yield tallies.count_round(player, record.settled(seat), is_blackjack=is_blackjack)
+            yield from rank_round(player, past.net, now)
+    yield SaveRound(place, record, players)

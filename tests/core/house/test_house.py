@@ -13,12 +13,12 @@ from core.game.refusals import ShortOfChips
 from core.game.rules import Rules
 from core.house.chips.wallets import WALLET_CAP
 from core.house.house import House
+from core.house.people.boards import RANKED_FROM_DECISIONS
 from core.house.people.profiles import MARKER_DAYS
+from core.house.people.tallies import count_grades
 from core.house.place import Place, Server
 from core.house.refusals import DailyTooSoon, WalletFull
-from core.house.store.changes import AddGrades
 from core.house.store.protocol import AlreadyDone, StoreUnavailable
-from core.house.tables.results import RANKED_FROM_DECISIONS
 from tests.core.house.conftest import HOME
 
 
@@ -127,13 +127,13 @@ async def test_accuracy_is_ranked_only_after_enough_decisions(house, by, cards):
         "TS 7D TH KC JS 7H JH KD QS 7S QH KS " * 8 + "TD 8D TC 9C JD 8H JC 9D QD 8S QC 9S " * 8
     )
     for played in range(48):
-        assert (await house.books.standings(HOME, "accuracy", "p1", 0, 10)).own is None
+        assert (await house.stats.standings(HOME, "accuracy", "p1", 10)).own is None
         await house.tables.act(by("p1"), PlaceBet("p1", Amounts(10)))
         await house.tables.act(by("p1"), Play("p1", Move.STAND if played else Move.SURRENDER))
     await house.coach.catch_up()
     rest = {"decisions": RANKED_FROM_DECISIONS - 48, "correct": RANKED_FROM_DECISIONS - 48}
-    await house.store.commit(HOME, "rest", 0, [AddGrades("p1", rest)])
-    assert (await house.books.standings(HOME, "accuracy", "p1", 0, 10)).own == (1, 0.98)
+    await house.store.commit(HOME, "rest", 0, [count_grades("p1", rest)])
+    assert (await house.stats.standings(HOME, "accuracy", "p1", 10)).own == (1, 0.98)
 
 
 @pytest.mark.parametrize("is_solved", [True, False])
@@ -175,7 +175,7 @@ async def test_a_bad_split_is_charged_for_itself_and_not_for_those_after_it(hous
 async def test_late_grades_do_not_bring_a_forgotten_person_back(house, by, redis):
     await house.wallets.claim_daily(by("p-one"))
     await house.profiles.forget(by("p-one"))
-    await house.store.commit(HOME, "late", 0, [AddGrades("p-one", {"decisions": 60})])
+    await house.store.commit(HOME, "late", 0, [count_grades("p-one", {"decisions": 60})])
     assert "p-one" not in await dump(redis)
 
 

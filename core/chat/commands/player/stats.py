@@ -1,7 +1,6 @@
 """How a player is doing: alone, and against the others."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import fields
 
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
@@ -25,13 +24,14 @@ from core.chat.text.refusal_words import MOVE_VERBS
 from core.game.moves import Move
 from core.game.refusals import StaleDecision
 from core.house.coaching.grading import Report
-from core.house.tables.results import RANKED_FROM_DECISIONS, Board, Stats
+from core.house.people.boards import RANKED_FROM_DECISIONS, BoardKind
+from core.house.people.tallies import Record
 
 routes = Routes()
 
 _TOP = 10
 _HABITS = 3
-_BOARDS: Mapping[Board, tuple[str, str, Callable[[float], str]]] = {
+_BOARDS: Mapping[BoardKind, tuple[str, str, Callable[[float], str]]] = {
     "richest": ("Richest", "By chips in the wallet.", lambda score: chips(int(score))),
     "win": ("Biggest win", "By the best single round.", signed),
     "week": ("This week", "By net winnings since Monday, UTC.", signed),
@@ -41,14 +41,13 @@ _BOARDS: Mapping[Board, tuple[str, str, Callable[[float], str]]] = {
         "{:.1%}".format,
     ),
 }
-_NAMES: Mapping[str, Board] = {board: board for board in _BOARDS}
+_NAMES: Mapping[str, BoardKind] = {board: board for board in _BOARDS}
 
 
 @routes.command("stats", "Your record, your accuracy and your luck", costly=True)
 async def stats(call: Call) -> None:
     house = call.house
-    tallies = await house.books.tallies(call.server, call.person)
-    record = Stats(**{field.name: int(tallies.get(field.name, 0)) for field in fields(Stats)})
+    record = await house.stats.record(call.server, call.person)
     if not record.rounds:
         raise Declined("You have played no rounds yet. ", Usage("join 50"), " starts one.")
     await call.interaction.defer()
@@ -80,11 +79,9 @@ async def switch_board(call: Call, board: str) -> None:
     await call.interaction.replace(await _board(call, _NAMES[board]))
 
 
-async def _board(call: Call, board: Board) -> Message:
-    house, (title, basis, score_words) = call.house, _BOARDS[board]
-    if board == "accuracy":
-        await house.coach.catch_up(call.server)
-    standings = await house.books.standings(call.server, board, call.person, house.clock(), _TOP)
+async def _board(call: Call, board: BoardKind) -> Message:
+    title, basis, score_words = _BOARDS[board]
+    standings = await call.house.stats.standings(call.server, board, call.person, _TOP)
     rows: list[list[Line]] = [
         [[f"{rank}."], [Mention(person)], [Bold(score_words(score))]]
         for rank, (person, score) in enumerate(standings.top, start=1)
@@ -98,7 +95,7 @@ async def _board(call: Call, board: Board) -> Message:
     return Message([*blocks, Text([[own]]), Note([[basis]])], title, controls=[others])
 
 
-def _record_lines(stats: Stats) -> list[Line]:
+def _record_lines(stats: Record) -> list[Line]:
     return [
         [
             Bold(count(stats.rounds, "round")),
@@ -112,7 +109,7 @@ def _record_lines(stats: Stats) -> list[Line]:
     ]
 
 
-def _coaching(stats: Stats, report: Report) -> Iterator[Block]:
+def _coaching(stats: Record, report: Report) -> Iterator[Block]:
     edge, mistakes = -round(report.edge_cost), -round(report.mistakes_cost)
     away = -round(report.absence_cost)
     shares = [

@@ -28,7 +28,7 @@ def play(house, by):
 @pytest.fixture
 def score(house, clock):
     async def score(board):
-        own = (await house.books.standings(HOME, board, "p1", clock(), 10)).own
+        own = (await house.stats.standings(HOME, board, "p1", 10)).own
         return own and own[1]
 
     return score

@@ -4,7 +4,6 @@ discord.py keeps to the rate limits and retries. Payloads are plain dicts, which
 """
 
 import asyncio
-import json
 from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -12,9 +11,9 @@ from typing import Any, TypeVar
 import aiohttp
 import discord
 from cachetools import FIFOCache
-from discord.http import Route
-from discord.webhook.async_ import async_context
 
+from adapters.discord import internals
+from adapters.discord.internals import Endpoint, endpoint
 from adapters.discord.throttle import TryAgain
 from core.chat.message import Attachment
 from core.chat.platform import ChannelClosed, MessageGone, Undelivered
@@ -89,16 +88,15 @@ class Api:
         self._dead_tokens: FIFOCache[str, bool] = FIFOCache(2000)
 
     async def as_bot(
-        self, route: Route, body: Json | list[Json] | None = None, file: Attachment | None = None
+        self, route: Endpoint, body: Json | list[Json] | None = None, file: Attachment | None = None
     ) -> Any:
-        content: Json = {"form": _multipart(body, file)} if file else {"json": body}
-        return await bounded(self._request(route, {} if body is None else content))
+        return await bounded(self._request(route, body, file))
 
     async def respond(self, interaction_id: str, token: str, body: Json) -> None:
         """Give an interaction its first response."""
         path = "/interactions/{webhook_id}/{webhook_token}/callback"
-        route = Route("POST", path, webhook_id=interaction_id, webhook_token=token)
-        await self._answer(route, token, {"payload": body})
+        route = endpoint("POST", path, webhook_id=interaction_id, webhook_token=token)
+        await self._answer(route, token, body, None)
 
     async def follow_up(self, token: str, body: Json, file: Attachment | None) -> None:
         await self._with_token("POST", "", token, body, file)
@@ -107,7 +105,7 @@ class Api:
         await self._with_token("PATCH", "/messages/@original", token, body, file)
 
     async def post(self, channel: str, body: Json, file: Attachment | None) -> str:
-        route = Route("POST", "/channels/{channel_id}/messages", channel_id=channel)
+        route = endpoint("POST", "/channels/{channel_id}/messages", channel_id=channel)
         return str((await self.as_bot(route, body, file))["id"])
 
     async def edit_in_channel(
@@ -120,7 +118,7 @@ class Api:
 
     async def user(self, user_id: str) -> Json | None:
         try:
-            return dict(await self.as_bot(Route("GET", "/users/{id}", id=user_id)))
+            return dict(await self.as_bot(endpoint("GET", "/users/{id}", id=user_id)))
         except _UnknownUser:
             return None
 
@@ -134,44 +132,35 @@ class Api:
 
         return await bounded(read())
 
-    def application_route(self, method: str, collection: str) -> Route:
+    def application_route(self, method: str, collection: str) -> Endpoint:
         path = "/applications/{application_id}/" + collection
-        return Route(method, path, application_id=self._client.application_id)
+        return endpoint(method, path, application_id=self._client.application_id)
 
-    async def _request(self, route: Route, content: Json) -> Any:
-        # The library keeps each channel's limit for five minutes, and scans them all at a new one.
-        limits = self._client.http._buckets
-        while len(limits) >= MOST_RATE_LIMITS:
-            del limits[next(iter(limits))]
+    async def _request(self, route: Endpoint, body: object, file: Attachment | None) -> Any:
+        internals.forget_old_rate_limits(self._client, keep=MOST_RATE_LIMITS - 1)
         while True:
             with suppress(TryAgain):
-                return await self._client.http.request(route, **content)
+                return await internals.request_as_bot(self._client, route, body, file)
 
     async def _with_token(
         self, method: str, tail: str, token: str, body: Json, file: Attachment | None
     ) -> None:
         path = "/webhooks/{webhook_id}/{webhook_token}" + tail
-        route = Route(method, path, webhook_id=self._client.application_id, webhook_token=token)
-        content: Json = {"multipart": _multipart(body, file)} if file else {"payload": body}
-        await self._answer(route, token, content)
+        route = endpoint(method, path, webhook_id=self._client.application_id, webhook_token=token)
+        await self._answer(route, token, body, file)
 
-    async def _answer(self, route: Route, token: str, content: Json) -> None:
+    async def _answer(
+        self, route: Endpoint, token: str, body: Json, file: Attachment | None
+    ) -> None:
         if token in self._dead_tokens:  # Discord counts each new try against the bot.
             raise TokenDead("Discord has refused this interaction's token")
         try:
-            await bounded(async_context.get().request(route, self._session, **content))
+            await bounded(internals.request_with_token(self._session, route, body, file))
         except TokenDead:
             self._dead_tokens[token] = True
             raise
 
 
-def _message_route(method: str, channel: str, message_id: str) -> Route:
+def _message_route(method: str, channel: str, message_id: str) -> Endpoint:
     path = "/channels/{channel_id}/messages/{message_id}"
-    return Route(method, path, channel_id=channel, message_id=message_id)
-
-
-def _multipart(body: object, file: Attachment) -> list[Json]:
-    return [
-        {"name": "payload_json", "value": json.dumps(body)},
-        {"name": "files[0]", "value": file.content, "filename": file.name},
-    ]
+    return endpoint(method, path, channel_id=channel, message_id=message_id)

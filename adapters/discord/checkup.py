@@ -6,6 +6,7 @@ import discord
 
 from adapters.discord.api import NAME, bounded
 from adapters.discord.gateway import quieten_library
+from adapters.discord.internals import endpoint, request_as_bot
 from adapters.discord.login import PERMISSIONS, invite_link, log_in
 from adapters.discord.registration import is_up_to_date
 from adapters.discord.throttle import Throttle, TryAgain
@@ -74,10 +75,12 @@ async def _check_commands(
     client: discord.Client, application_id: int, commands: Sequence[Command]
 ) -> Finding:
     try:
-        registered = await bounded(client.http.get_global_commands(application_id))
+        path = "/applications/{application_id}/commands"
+        route = endpoint("GET", path, application_id=application_id)
+        registered = await bounded(request_as_bot(client, route))
     except (Undelivered, TryAgain) as error:
         return Finding(f"Could not list the slash commands: {error}.", "Try again in a minute.")
-    if is_up_to_date([dict(each) for each in registered], commands):
+    if is_up_to_date(registered, commands):
         return Finding("The slash commands are up to date.")
     state = "out of date" if registered else "not registered yet"
     return Finding(f"The slash commands are {state}.", "Run upcard serve, which registers them.")

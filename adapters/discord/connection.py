@@ -14,6 +14,7 @@ from adapters.discord.api import NAME, Api, Json, NoAccess
 from adapters.discord.emojis import install_faces
 from adapters.discord.gateway import Gateway
 from adapters.discord.inbox import Inbox
+from adapters.discord.internals import user_agent
 from adapters.discord.login import TOKEN_REFUSED, OutOfReach, log_in
 from adapters.discord.markup import TEXT_FACES
 from adapters.discord.names import Names
@@ -96,7 +97,7 @@ class DiscordConnection:
     async def prepare(self, listener: Listener) -> None:
         """What comes between logging in and connecting."""
         session = aiohttp.ClientSession(
-            headers={"User-Agent": self.gateway.http.user_agent},
+            headers={"User-Agent": user_agent(self.gateway)},
             connector=aiohttp.TCPConnector(limit=500),
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(),  # Each request is `bounded` already.

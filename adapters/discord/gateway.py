@@ -9,6 +9,7 @@ import aiohttp
 import discord
 
 from adapters.discord.api import NAME, Json
+from adapters.discord.internals import mute_voice_warnings, take_events_raw
 from adapters.discord.shard import Door, Shard
 from core.chat.platform import Listener
 from core.house.place import Server
@@ -21,7 +22,7 @@ T = TypeVar("T")
 def quieten_library() -> None:
     """At debug level discord.py logs tokens, and it warns of voice packages that we never use."""
     logging.getLogger("discord").setLevel(logging.WARNING)
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    mute_voice_warnings()
 
 
 class Gateway(discord.Client):
@@ -51,15 +52,13 @@ class Gateway(discord.Client):
         self._live_shards: set[int] = set()
         self._servers_by_shard: dict[int, set[str]] = {}
 
-        parsers = self._connection.parsers
-        parsers.clear()
-        parsers.update(
-            READY=self._identified,
-            RESUMED=lambda event: self._live_shards.add(event["__shard_id__"]),
-            GUILD_CREATE=self._server_appeared,
-            GUILD_DELETE=self._server_vanished,
-            INTERACTION_CREATE=take_interaction,
-        )
+        handlers: dict[str, Callable[[Json], None]] = {
+            "READY": self._identified,
+            "GUILD_CREATE": self._server_appeared,
+            "GUILD_DELETE": self._server_vanished,
+            "INTERACTION_CREATE": take_interaction,
+        }
+        take_events_raw(self, handlers, on_resumed=self._live_shards.add)
 
     @property
     def is_live(self) -> bool:

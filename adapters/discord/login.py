@@ -5,8 +5,8 @@ from json import JSONDecodeError
 
 import aiohttp
 import discord
-from discord.http import Route
 
+from adapters.discord import internals
 from adapters.discord.throttle import TryAgain
 from core.chat.platform import CannotConnect, Throttled
 
@@ -33,17 +33,18 @@ class OutOfReach(CannotConnect):
 
 async def log_in(client: discord.Client, token: str, api_url: str | None) -> None:
     if api_url:
-        Route.BASE = api_url.rstrip("/")
+        internals.set_api_url(api_url.rstrip("/"))
+    address = internals.api_url()
     try:
         async with asyncio.timeout(LOGIN_SECONDS):
             await client.login(token)
     except (discord.NotFound, aiohttp.InvalidURL):
-        raise CannotConnect(f"{Route.BASE} is not Discord's API. Check DISCORD_API_URL.") from None
+        raise CannotConnect(f"{address} is not Discord's API. Check DISCORD_API_URL.") from None
     except (Throttled, TryAgain):
         raise OutOfReach(_LIMITED) from None
     except (discord.HTTPException, aiohttp.ClientError, OSError, *_GARBLED):
         raise OutOfReach(
-            f"Discord's API did not answer at {Route.BASE}. "
+            f"Discord's API did not answer at {address}. "
             "Check the network, and DISCORD_API_URL if it is set."
         ) from None
     except (discord.LoginFailure, ValueError):  # A token with a line break cannot be sent.

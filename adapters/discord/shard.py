@@ -14,9 +14,9 @@ from contextlib import asynccontextmanager
 import aiohttp
 import discord
 import yarl
-from discord.gateway import DiscordWebSocket, ReconnectWebSocket
 
 from adapters.backoff import Backoff
+from adapters.discord.internals import Reconnect, Socket
 from core.chat.platform import CannotConnect, Throttled
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ _UPGRADE = "Discord has changed, so upgrade Upcard."
 _REMEDIES = {4004: "Check DISCORD_TOKEN.", 4010: _CHECK_SHARDS, 4011: _CHECK_SHARDS}
 _REMEDIES |= dict.fromkeys((4012, 4013, 4014), _UPGRADE)
 _CHECK_NETWORK = "Check the network, and DISCORD_GATEWAY_URL if it is set."
-_OUTAGES = (ReconnectWebSocket, discord.ConnectionClosed, aiohttp.ClientError, OSError)
+_OUTAGES = (Reconnect, discord.ConnectionClosed, aiohttp.ClientError, OSError)
 
 
 class Door:
@@ -64,13 +64,13 @@ class Shard:
         self._door = door
         self._live = live
         self._backoff = Backoff(RETRY_SECONDS, _LONGEST_RETRY_SECONDS)
-        self._socket: DiscordWebSocket | None = None
+        self._socket: Socket | None = None
         self._tries = 0
         """Since it was last live."""
 
     async def run(self, gateway_url: str | None) -> None:
         """Until it is cancelled, or Discord refuses the token or the settings."""
-        gateway = yarl.URL(gateway_url or DiscordWebSocket.DEFAULT_GATEWAY)
+        gateway = yarl.URL(gateway_url or Socket.DEFAULT_URL)
         while True:
             self._tries += 1
             try:
@@ -91,38 +91,23 @@ class Shard:
                 log.exception("Discord's gateway sent something unexpected")
             await self._backoff.wait()
 
-    async def _open(self, gateway: yarl.URL) -> DiscordWebSocket:
-        if self._socket and self._socket.session_id and self._tries <= _RESUME_TRIES:
-            return await self._resume(self._socket)
-        return await self._identify(gateway)
-
-    async def _resume(self, last: DiscordWebSocket) -> DiscordWebSocket:
-        async with asyncio.timeout(_OPEN_SECONDS):
-            return await DiscordWebSocket.from_client(
-                self._client,
-                gateway=last.gateway,
-                shard_id=self._number,
-                resume=True,
-                session=last.session_id,
-                sequence=last.sequence,
-            )
-
-    async def _identify(self, gateway: yarl.URL) -> DiscordWebSocket:
+    async def _open(self, gateway: yarl.URL) -> Socket:
+        if self._socket and self._socket.can_resume and self._tries <= _RESUME_TRIES:
+            async with asyncio.timeout(_OPEN_SECONDS):
+                return await self._socket.resume()
         async with self._door.turn() as is_first, asyncio.timeout(_OPEN_SECONDS):
-            return await DiscordWebSocket.from_client(
-                self._client, gateway=gateway, shard_id=self._number, initial=is_first
-            )
+            return await Socket.identify(self._client, self._number, gateway, is_first=is_first)
 
-    async def _listen(self, socket: DiscordWebSocket) -> None:
+    async def _listen(self, socket: Socket) -> None:
         code, steady_at = 4000, math.inf  # This code leaves the session open, to be resumed.
         try:
             while self._number not in self._live:
-                await socket.poll_event()
+                await socket.take_event()
             if self._tries > 1:
                 log.info("Discord's gateway answers again")
             self._tries, steady_at = 0, time.monotonic() + _STEADY_SECONDS
             while True:
-                await socket.poll_event()
+                await socket.take_event()
         except asyncio.CancelledError:
             code = 1000
             raise

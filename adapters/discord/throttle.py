@@ -10,8 +10,8 @@ import time
 
 import aiohttp
 from cachetools import LRUCache
-from discord.http import Route
 
+from adapters.discord.internals import api_url
 from core.chat.platform import MessageGone, Throttled, Undelivered
 from core.house.meter import Meter
 
@@ -72,7 +72,7 @@ class Throttle:
         response, is_as_bot = request.response, "Authorization" in request.headers
         if response.status == 401 and is_as_bot and not request.url.path.endswith("/@me"):
             self.token_refused.set()  # A login reports its own refusal.
-        if response.status != 429 or not str(request.url).startswith(Route.BASE):
+        if response.status != 429 or not str(request.url).startswith(api_url()):
             return
         self._meter.throttled(self._platform)
         await response.read()

@@ -1,0 +1,136 @@
+"""Every use of what discord.py does not document, so that an upgrade has one file to check.
+
+Its public API builds and caches an object for each payload, and owns the reconnecting. Upcard
+needs only what lies beneath: requests that keep to the rate limits, and the gateway's protocol.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any, Self, TypeAlias
+
+import aiohttp
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket, ReconnectWebSocket
+from discord.http import Route
+from discord.webhook.async_ import async_context
+
+from core.chat.message import Attachment
+
+Endpoint: TypeAlias = Route
+"""Made by `endpoint`, and only handed back to this module."""
+
+
+def api_url() -> str:
+    return Route.BASE
+
+
+def set_api_url(url: str) -> None:
+    """For every client in the process."""
+    Route.BASE = url
+
+
+def endpoint(method: str, path: str, **parameters: object) -> Endpoint:
+    """The library keeps a rate limit for each `channel_id`, `webhook_id` and `webhook_token`."""
+    return Route(method, path, metadata=None, **parameters)
+
+
+async def request_as_bot(
+    client: discord.Client, to: Endpoint, body: object = None, file: Attachment | None = None
+) -> Any:
+    if body is None:
+        return await client.http.request(to)
+    if file:
+        return await client.http.request(to, form=_multipart(body, file))
+    return await client.http.request(to, json=body)
+
+
+async def request_with_token(
+    session: aiohttp.ClientSession, to: Endpoint, body: dict[str, Any], file: Attachment | None
+) -> None:
+    """An interaction's token is in the path, so the bot's own is not sent."""
+    if file:
+        await async_context.get().request(to, session, multipart=_multipart(body, file))
+    else:
+        await async_context.get().request(to, session, payload=body)
+
+
+def forget_old_rate_limits(client: discord.Client, keep: int) -> None:
+    """The library keeps each channel's limit for five minutes, and scans them all at a new one."""
+    limits = client.http._buckets
+    while len(limits) > keep:
+        del limits[next(iter(limits))]
+
+
+def user_agent(client: discord.Client) -> str:
+    return client.http.user_agent
+
+
+def mute_voice_warnings() -> None:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+def take_events_raw(
+    client: discord.Client,
+    handlers: Mapping[str, Callable[[dict[str, Any]], None]],
+    on_resumed: Callable[[int], None],
+) -> None:
+    """In place of all the library's parsers. `on_resumed` is given the shard's number."""
+    parsers = client._connection.parsers
+    parsers.clear()
+    parsers.update(handlers, RESUMED=lambda event: on_resumed(event["__shard_id__"]))
+
+
+class Socket:
+    """One connection of a shard to the gateway. It beats by itself."""
+
+    DEFAULT_URL = DiscordWebSocket.DEFAULT_GATEWAY
+
+    def __init__(self, client: discord.Client, shard: int, socket: DiscordWebSocket) -> None:
+        self._client = client
+        self._shard = shard
+        self._socket = socket
+
+    @classmethod
+    async def identify(
+        cls, client: discord.Client, shard: int, url: yarl.URL, *, is_first: bool
+    ) -> Self:
+        """Begin a session. Before any but the first, the library waits as Discord asks."""
+        socket = await DiscordWebSocket.from_client(
+            client, gateway=url, shard_id=shard, initial=is_first
+        )
+        return cls(client, shard, socket)
+
+    @property
+    def can_resume(self) -> bool:
+        return bool(self._socket.session_id)
+
+    async def resume(self) -> Self:
+        """A new connection that goes on with this one's session."""
+        socket = await DiscordWebSocket.from_client(
+            self._client,
+            gateway=self._socket.gateway,
+            shard_id=self._shard,
+            resume=True,
+            session=self._socket.session_id,
+            sequence=self._socket.sequence,
+        )
+        return type(self)(self._client, self._shard, socket)
+
+    async def take_event(self) -> None:
+        """Wait for the next one, and give it to its handler."""
+        await self._socket.poll_event()
+
+    async def close(self, code: int) -> None:
+        await self._socket.close(code)
+
+
+Reconnect: TypeAlias = ReconnectWebSocket
+"""Raised by a `Socket` that has ended, if another may be opened."""
+
+
+def _multipart(body: object, file: Attachment) -> list[dict[str, Any]]:
+    return [
+        {"name": "payload_json", "value": json.dumps(body)},
+        {"name": "files[0]", "value": file.content, "filename": file.name},
+    ]

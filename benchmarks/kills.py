@@ -15,6 +15,7 @@ from adapters.redis.layout.keys import keys_of
 from adapters.redis.store import RedisStore
 from benchmarks.faults import show
 from core.house.house import House
+from core.house.place import TableRef
 from core.house.store.transactions import Request
 from tests.fakes.client import until
 from tests.fakes.discord.server import FakeDiscord
@@ -156,7 +157,7 @@ class Run:
     async def _comes_to_rest(self, room):
         """With nobody clicking, timers must end the round and leave its result on show."""
         for _ in range(CALM_SECONDS):
-            table = await self._house.tables.look(room.place)
+            table = await self._house.tables.look(TableRef(room.place))
             if table is None:
                 return f"No table was ever opened in {room.place}."
             if table.view.deadline is None and checks.shows(room, table):

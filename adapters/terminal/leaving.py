@@ -1,45 +1,35 @@
 """Getting up from the table, so that no chips stay on it for want of a terminal."""
 
-import secrets
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import dataclass
 
 from adapters.terminal.channel import Channel
 from core.chat.message import Message
 from core.chat.table.message import table_message
 from core.chat.table.painter import Painter
 from core.chat.text.phrases import chips
-from core.game.actions import Action, Close, Leave, WithdrawBet
-from core.game.events import RoundEnded
-from core.game.refusals import Refusal
-from core.game.seats import is_bot
 from core.house.house import House
-from core.house.place import Place
-from core.house.store.transactions import Request
+from core.house.place import Place, TableRef
+from core.house.tables.leaving import leave_together
+from core.house.tables.snapshot import Played
+
+
+@dataclass
+class _InStep:
+    """Draws each change before the next is made."""
+
+    painter: Painter
+
+    async def show(self, played: Played) -> None:
+        await self.painter.show(played)
+        await self.painter.finish()
 
 
 async def leave_table(house: House, place: Place, people: Sequence[str]) -> Message | None:
-    """Close it too, if no other person sits there. Gives the result of a round that this ends."""
-    result = None
+    """Gives the result of a round that this ends."""
     painter = Painter(house, Channel(place))  # Unseen, but it leaves no redraw for the next start.
-
-    async def act(action: Action, person: str = "") -> None:
-        nonlocal result
-        with suppress(Refusal):
-            played = await house.tables.act(Request(secrets.token_hex(8), place, person), action)
-            await painter.show(played)
-            await painter.finish()
-            if any(isinstance(event, RoundEnded) for event in played.events):
-                result = table_message(played.table, is_past=True)
-
-    # Bets first: a table deals as soon as the last person without one has left.
-    for step in (WithdrawBet, Leave):
-        for person in people:
-            await act(step(person), person)
-    table = await house.tables.look(place)
-    if table and all(is_bot(seat.player) for seat in table.view.seats):
-        await act(Close())
-    return result
+    result = await leave_together(house.tables, TableRef(place), people, _InStep(painter))
+    return table_message(result, is_past=True) if result else None
 
 
 async def balance_line(house: House, place: Place, name: str) -> str:

@@ -20,6 +20,7 @@ from core.chat.table.message import table_message
 from core.chat.table.sweeper import SWEEP_SECONDS
 from core.chat.text.phrases import Declined
 from core.house.house import House
+from core.house.place import TableRef
 from core.house.store.protocol import StoreUnavailable, UnreadableTable
 
 MAX_PLAYERS = 1000
@@ -60,7 +61,7 @@ class Session:
         async with self._turn:
             await self._sweep()
             with suppress(StoreUnavailable, UnreadableTable):
-                table = await self._house.tables.look(self._channel.place)
+                table = await self._house.tables.look(TableRef(self._channel.place))
                 if table and (self._channel.table or not table.view.is_closed):
                     await self._channel.edit(table.place, "", table_message(table))
                     await self._print()

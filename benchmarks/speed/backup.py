@@ -18,7 +18,7 @@ from core.game.bets import Amounts
 from core.game.moves import Move
 from core.game.rules import Rules
 from core.house.house import House
-from core.house.place import Place, Server
+from core.house.place import Place, Server, TableRef
 from core.house.store.protocol import ServerPaused
 from core.house.store.transactions import Request
 from tests.fakes.redis import DURABLE, RedisServer
@@ -97,7 +97,7 @@ async def _keep_playing(house, server, waits, pauses):
 
 async def _move(house, place, person):
     """Whether it ended a round."""
-    table = await house.tables.look(place)
+    table = await house.tables.look(TableRef(place))
     action = PlaceBet(person, Amounts("min"))
     if table and (round_ := table.view.round) and round_.phase != "over":
         action = Play(person, Move.DECLINE if round_.phase == "offers" else Move.STAND)

@@ -17,7 +17,7 @@ from benchmarks.speed.report import spread
 from benchmarks.speed.stage import staged
 from core.chat.table.message import table_message
 from core.house.house import House
-from core.house.place import Place, Server
+from core.house.place import Place, Server, TableRef
 
 TABLES = 20
 SECONDS = 60
@@ -55,7 +55,7 @@ async def _run(report, seconds, counted):
 
 async def _is_current(house, fake, table):
     workspace, channel = fake.workspace(), fake.channel(*table.where)
-    stored = await house.tables.look(Place(Server("slack", workspace.id), channel.id))
+    stored = await house.tables.look(TableRef(Place(Server("slack", workspace.id), channel.id)))
     wanted = draw(table_message(stored), Dialect(workspace.id, "", fake.command))
     posted = channel.messages.get(stored.posted.message_id)
     return stored.has_message and posted.payload["blocks"] == wanted["blocks"]

@@ -1,6 +1,7 @@
 """`upcard audit`: checks that every server's chips add up."""
 
 import asyncio
+import time
 
 import click
 
@@ -9,7 +10,8 @@ from bot.errors import Failure
 from bot.settings import load_settings
 from bot.wiring import read_redis
 from core.chat.text.phrases import count
-from core.house.chips.audit import Audit, Statement
+from core.house.chips.audit import Statement
+from core.house.house import House
 from core.house.store.protocol import StoreUnavailable
 
 
@@ -35,6 +37,6 @@ def run() -> None:
 async def _audit() -> list[Statement]:
     async with read_redis(load_settings()) as client:
         try:
-            return await Audit(RedisStore(client)).run()
+            return await House(RedisStore(client), time.time).audit.run()
         except StoreUnavailable as error:
             raise Failure(f"The store failed during the audit: {error}") from None

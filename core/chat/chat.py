@@ -190,7 +190,7 @@ class Chat:
             try:
                 await route.handler(call, *parts)
             except Refusal:
-                await self._painter.catch_up(interaction)
+                await self._painter.catch_up(call.ref, interaction)
                 raise
 
     async def _why(self, refusal: Refusal, interaction: Interaction) -> list[Line]:

@@ -13,11 +13,16 @@ from core.house.people.names import Names
 from core.house.people.profiles import Profiles
 from core.house.people.stats import Stats
 from core.house.servers.config_edits import ConfigEdits
+from core.house.servers.moderation import Moderation
 from core.house.servers.tenancy import Tenancy
 from core.house.store.protocol import Store
 from core.house.store.transactions import Clock, Transactions
 from core.house.tables.acting import Tables
+from core.house.tables.channel_policy import ChannelPolicy
+from core.house.tables.draws import Draws
 from core.house.tables.past_rounds import PastRounds
+from core.house.tables.policy import Policy
+from core.house.tables.timers import Timers
 
 FAIR_CARDS = FairCards(secrets.token_bytes)
 
@@ -34,12 +39,18 @@ class House:
         self.worker = Worker()
         self.solutions = Solutions(self.worker)
         self.coach = Coach(store, clock, self.solutions)
-        self.tables = Tables(store, clock, cards, self.solutions, self.coach, self.meter)
-        self.wallets = Wallets(transactions)
-        self.names = Names(store.books)
-        self.profiles = Profiles(transactions, self.names)
-        self.stats = Stats(store.books, clock, self.coach)
-        self.config = ConfigEdits(transactions)
+        self.policies: dict[str, Policy] = {"": ChannelPolicy(self.coach)}
+        self.tables = Tables(store, clock, cards, self.solutions, self.policies, self.meter)
+        self.draws = Draws(store.tables)
+        self.timers = Timers(store.tables, clock)
         self.past_rounds = PastRounds(store.books, clock)
+        self.wallets = Wallets(transactions, self.tables, self.coach)
+        self.audit = Audit(store, self.policies)
+        self.names = Names(store.books)
+        self.profiles = Profiles(
+            transactions, self.names, self.tables, self.past_rounds, self.coach
+        )
+        self.stats = Stats(store.books, clock, self.coach)
+        self.config = ConfigEdits(transactions, self.tables)
+        self.moderation = Moderation(self.tables)
         self.tenancy = Tenancy(store.servers, clock)
-        self.audit = Audit(store)

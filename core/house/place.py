@@ -14,7 +14,7 @@ class Server(NamedTuple):
 
 
 class Place(NamedTuple):
-    """A channel, which holds one table."""
+    """A channel or a thread."""
 
     server: Server
     channel: str
@@ -25,3 +25,20 @@ class Place(NamedTuple):
     def room(self) -> str:
         """The channel whose rules hold here. A thread has none of its own."""
         return self.parent or self.channel
+
+
+class TableRef(NamedTuple):
+    """What a table is found by: its lock, its state, its stakes and its timer."""
+
+    place: Place
+    slot: str = ""
+    """Tells a place's tables apart, as "kind" or "kind:whose". The channel's own has none."""
+
+    @property
+    def server(self) -> Server:
+        return self.place.server
+
+    @property
+    def kind(self) -> str:
+        """It picks the table's policy."""
+        return self.slot.partition(":")[0]

@@ -23,7 +23,7 @@ from core.game.actions import PlaceBet, Play
 from core.game.bets import Amounts
 from core.game.moves import Move
 from core.house.house import House
-from core.house.place import Place, Server
+from core.house.place import Place, Server, TableRef
 from core.house.store import queues
 from core.house.store.transactions import Request
 from tests.bot.stores import at, contents
@@ -46,7 +46,7 @@ def clock():
 
 
 async def move(house, place):
-    table, player = await house.tables.look(place), f"p{place.channel}"
+    table, player = await house.tables.look(TableRef(place)), f"p{place.channel}"
     round_ = table and table.view.round
     action = PlaceBet(player, Amounts("min"))
     if round_ and round_.phase != "over":
@@ -87,7 +87,7 @@ async def test_no_gift_or_round_is_half_in_the_file(house, redis, redis_url, tmp
         await restore(at(redis_url), file, overwrite=True)
         for place in places:
             rounds = (await house.books.tallies(place.server, f"p{place.channel}")).get("rounds", 0)
-            table = (await house.store.tables.read(place)).state.shoe.table
+            table = (await house.store.tables.read(TableRef(place))).state.shoe.table
             assert len(await redis.keys(f"*:round:{table}-*")) == rounds
         assert await house.store.count_open_tables("slack") == len(places)
         await asyncio.gather(*(move(house, place) for place in places))
@@ -174,7 +174,7 @@ async def test_its_clocks_stop(house, cards, clock, redis, monkeypatch):
             pass  # A brief one, which must not wipe out the first.
         clock.ahead = 15
         await chat.type("p1", "balance")
-        deadline = (await house.tables.look(Place(HOME, "lobby"))).view.deadline
+        deadline = (await house.tables.look(TableRef(Place(HOME, "lobby")))).view.deadline
         assert deadline == (float(await redis.hget(keys_of(HOME).pause, "ends_at")) + 30)
 
 

@@ -5,7 +5,7 @@ from itertools import count
 
 from core.chat.chat import Chat
 from core.chat.table.message import table_message
-from core.house.place import Place, Server
+from core.house.place import Place, Server, TableRef
 from tests.faults.simulator.crowd import Deed
 from tests.faults.simulator.platform import Channel, Delivery, Voice
 
@@ -71,7 +71,7 @@ class SmallWorld:
             await house.coach.catch_up()
 
     async def table(self):
-        return await self.houses[0].tables.look(PLACE)
+        return await self.houses[0].tables.look(TableRef(PLACE))
 
     async def matches_store(self):
         return next(self.channel.tables()).message == table_message(await self.table())

@@ -6,6 +6,7 @@ from unittest.mock import AsyncMock
 import pytest
 
 from core.chat.platform import ChannelClosed, Undelivered
+from core.house.place import TableRef
 from core.house.store.protocol import LANDING_SECONDS, REDRAW_SECONDS, ServerPaused
 from tests.faults.small_world import PLACE
 
@@ -54,7 +55,9 @@ async def test_a_post_that_lost_a_race_with_a_ping_is_not_taken_for_the_table(wo
 
     async def post_while_a_ping_is_claimed(effect):
         posted = (await world.table()).posted
-        await world.houses[1].store.tables.swap_posted(PLACE, posted, posted._replace(ping_for="x"))
+        await world.houses[1].store.tables.swap_posted(
+            TableRef(PLACE), posted, posted._replace(ping_for="x")
+        )
         return effect()
 
     world.voices[0].instead["post"] = post_while_a_ping_is_claimed
@@ -121,7 +124,7 @@ async def test_but_a_turn_that_is_on_show_gains_nothing_by_it(world, cards, cloc
 
 async def test_a_repost_asked_for_as_a_barred_table_closes_ends_there(world):
     async def refuse_while_asked_again(effect):
-        world.chats[0]._painter.redraw(PLACE, repost=True)
+        world.chats[0]._painter.redraw(TableRef(PLACE), repost=True)
         world.channel.is_barred = True
         return effect()
 

@@ -12,7 +12,7 @@ from bot.wiring import open_redis
 from core.chat.commands import COMMANDS_BY_PATH, CONTROL_ROUTES
 from core.chat.files.shoe_file import parse_record
 from core.game.replay import first_difference
-from core.house.place import Place, Server
+from core.house.place import Place, Server, TableRef
 from tests.fakes.terminal import fake_terminal
 from tests.scenarios.steps import balance
 
@@ -64,7 +64,7 @@ async def test_all_else_that_was_stored_is_there(chat, person, line, expected):
 
 async def test_no_new_round_is_dealt_from_a_seed_that_the_backup_holds(chat, house):
     await finish_the_round(chat)
-    shoe = (await house.store.tables.read(LOBBY)).state.shoe
+    shoe = (await house.store.tables.read(TableRef(LOBBY))).state.shoe
     assert shoe.order == ""
     saved = gzip.decompress((HERE / "store-1.backup").read_bytes()).decode()
     assert shoe.seed not in saved

@@ -23,7 +23,7 @@ from core.game.actions import Play
 from core.game.moves import Move
 from core.house.chips.ledger import Movement
 from core.house.house import House
-from core.house.place import Place, Server
+from core.house.place import Place, Server, TableRef
 from core.house.store.transactions import Request
 from tests.bot.stores import at, contents
 from tests.fakes.discord.server import FakeDiscord
@@ -155,7 +155,9 @@ async def test_what_format_2_adds_is_there(house, redis_url, person, line, expec
     await restore(at(redis_url), HERE / "store-2.backup")
     async with fake_terminal(house) as terminal:
         assert expected in (await terminal.type(person, line)).text
-    assert (await house.store.tables.read(Place(HOME, "den"))).state.strikes_away == {"p6": 1}
+    assert (await house.store.tables.read(TableRef(Place(HOME, "den")))).state.strikes_away == {
+        "p6": 1
+    }
     assert await house.store.servers.applications([HOME]) == {HOME: {"live"}}
     assert await house.names.of(HOME, ["p1", "p2"]) == {"p1": "Zoë"}
 
@@ -170,7 +172,7 @@ async def test_nothing_is_written_once_the_store_is_newer(redis, clock, where, r
         for attempt in (
             house.tables.act(Request("move", LOBBY, "p1"), Play("p1", Move.STAND)),
             house.store.commit(HOME, "gift", 0, [Movement("p1", "house", "wallet", 1, "daily")]),
-            house.tables.look_to_draw(LOBBY, "draw"),
+            house.tables.look_to_draw(TableRef(LOBBY), "draw"),
             house.tenancy.removed(HOME, "live"),
         ):
             with pytest.raises(UnknownFormat):

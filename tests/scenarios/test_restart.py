@@ -1,9 +1,10 @@
 """With `upcard serve` as a process, and so with real time and real cards."""
 
 import re
+import time
 
 from adapters.redis.store import RedisStore
-from core.house.chips.audit import Audit
+from core.house.house import House
 from tests.bot.test_serve import serving
 from tests.fakes.client import until
 from tests.fakes.discord import fake_discord
@@ -48,5 +49,5 @@ async def test_after_kill_9_in_mid_hand_the_old_buttons_finish_the_round(
                 assert chat.table().id == table.id
                 assert await balance(chat, "p1") == chips + gain
 
-    statements = await Audit(RedisStore(redis)).run()
+    statements = await House(RedisStore(redis), time.time).audit.run()
     assert [statement.discrepancies for statement in statements] == [[], []]

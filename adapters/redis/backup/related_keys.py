@@ -11,16 +11,16 @@ from contextlib import suppress
 from adapters.redis.backup.archive import Entry, Items, Text
 from adapters.redis.layout import codec
 from adapters.redis.layout.keys import (
-    CHANNEL_KINDS,
     PERSON_KINDS,
+    TABLE_KINDS,
     WALLET,
     Keys,
-    decode_place,
+    decode_ref,
     keys_of,
 )
 from core.game.shuffle import fingerprint
 from core.house.people.boards import kept_boards, week_board
-from core.house.place import Server
+from core.house.place import Place, Server, TableRef
 from core.house.store.protocol import StoreUnavailable
 from core.house.tables.results import round_id
 
@@ -45,11 +45,11 @@ def leads_to(entry: Entry, server: Server) -> Iterator[str]:
                         yield from _of_person(keys, account.removeprefix(WALLET))
             case "tables", Items(value=members):
                 for member in members:
-                    yield from _of_channel(keys, decode_place(server.platform, member).channel)
+                    yield from _of_table(keys, decode_ref(server.platform, member))
             case "history", Items(value=lines):
-                yield from _of_history(keys, lines)
+                yield from _of_history(server, lines)
             case "table", Items(value=pairs):
-                yield from _of_table(keys, dict(zip(pairs[::2], pairs[1::2], strict=True)))
+                yield from _of_state(keys, dict(zip(pairs[::2], pairs[1::2], strict=True)))
             case "round", Text(value=record):
                 round_ = codec.ROUND.validate_json(record)
                 yield keys.of("shoe", fingerprint(round_.shoe))
@@ -62,19 +62,20 @@ def _of_person(keys: Keys, person: str) -> list[str]:
     return [keys.profile(person), *(keys.of(kind, person) for kind in PERSON_KINDS)]
 
 
-def _of_channel(keys: Keys, channel: str) -> list[str]:
-    return [keys.of(kind, channel) for kind in CHANNEL_KINDS]
+def _of_table(keys: Keys, ref: TableRef) -> list[str]:
+    return [keys.of_table(kind, ref) for kind in TABLE_KINDS]
 
 
-def _of_history(keys: Keys, lines: list[str]) -> Iterator[str]:
+def _of_history(server: Server, lines: list[str]) -> Iterator[str]:
+    keys = keys_of(server)
     history = [codec.PAST_ROUND.validate_json(line) for line in lines]
     for channel in sorted({past.channel for past in history}):
-        yield from _of_channel(keys, channel)
+        yield from _of_table(keys, TableRef(Place(server, channel)))
     yield from (keys.of("round", past.id) for past in history)
     yield keys.board(week_board(history[0].time))
 
 
-def _of_table(keys: Keys, fields: dict[str, str]) -> Iterator[str]:
+def _of_state(keys: Keys, fields: dict[str, str]) -> Iterator[str]:
     if state := codec.decode_state(fields.get("state", "")):
         yield from _rounds_up_to(keys, state.shoe.table, state.round_number)
 

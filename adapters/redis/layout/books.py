@@ -4,7 +4,6 @@ import json
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
-from urllib.parse import unquote
 
 from adapters.redis.client.batches import BATCH
 from adapters.redis.client.caller import Caller, Script
@@ -15,15 +14,16 @@ from adapters.redis.layout.keys import (
     STAKE,
     STAKED,
     WALLET,
-    encode_place,
+    encode_ref,
     keys_of,
+    read_stake_account,
     stake_account,
 )
 from core.game.records import RetiredShoe, RoundRecord
 from core.house.chips.ledger import LASTING, LedgerLine
 from core.house.people.boards import Board, Standings
 from core.house.people.person import Person
-from core.house.place import Place, Server
+from core.house.place import Server, TableRef
 from core.house.servers.config import Config
 from core.house.store.changes import AdminAct
 from core.house.store.protocol import BookedTable, Holdings, UnreadableLedger
@@ -73,21 +73,25 @@ class RedisBooks:
         # In no script, which would take four times as long over it.
         balances = await self._caller.call("HGETALL", keys_of(server).balances)
         accounts = {account: int(chips) for account, chips in balances.items()}
-        stakes: dict[str, dict[str, int]] = {}
-        for account, chips in _under(STAKE, accounts).items():
-            channel, _, person = account.partition(":")
-            stakes.setdefault(unquote(channel), {})[person] = chips
+        stakes: dict[TableRef, dict[str, int]] = {}
+        for account, chips in accounts.items():
+            if account.startswith(STAKE):
+                ref, person = read_stake_account(server, account)
+                stakes.setdefault(ref, {})[person] = chips
         wallets, staked = _under(WALLET, accounts), _under(STAKED, accounts)
         return Holdings(accounts.get(HOUSE, 0), wallets, staked, stakes)
 
-    async def table(self, place: Place, people: Iterable[str]) -> BookedTable:
-        keys, asked = keys_of(place.server), sorted(people)
+    async def table(self, ref: TableRef, people: Iterable[str]) -> BookedTable:
+        keys, channel, asked = keys_of(ref.server), ref.place.channel, sorted(people)
         # Whose stakes to read is only known from a first reading, so read until the two agree.
         while True:
             text, is_open, *stakes = await self._at_once(
-                ("HGET", keys.of("table", place.channel), "state"),
-                ("SISMEMBER", keys.open_tables, encode_place(place)),
-                *(("HGET", keys.balances, stake_account(place.channel, each)) for each in asked),
+                ("HGET", keys.of_table("table", ref), "state"),
+                ("SISMEMBER", keys.open_tables, encode_ref(ref)),
+                *(
+                    ("HGET", keys.balances, stake_account(channel, ref.slot, each))
+                    for each in asked
+                ),
             )
             state = codec.decode_state(text or "")
             holders = [*state.seats, *(state.round.spots if state.round else ())] if state else []
@@ -126,9 +130,9 @@ class RedisBooks:
         found = await self._records(server, "shoe", [fingerprint])
         return codec.SHOE.validate_json(found[0]) if found else None
 
-    async def recent_shoes(self, place: Place) -> list[RetiredShoe]:
-        server = place.server
-        names = await self._caller.call("LRANGE", keys_of(server).of("shoes", place.channel), 0, -1)
+    async def recent_shoes(self, ref: TableRef) -> list[RetiredShoe]:
+        server = ref.server
+        names = await self._caller.call("LRANGE", keys_of(server).of_table("shoes", ref), 0, -1)
         return [codec.SHOE.validate_json(s) for s in await self._records(server, "shoe", names)]
 
     async def unname(self, server: Server, person: str, *, as_admin: bool) -> None:

@@ -14,7 +14,7 @@ from adapters.redis.layout.keys import (
     LASTING_KINDS,
     STAKED,
     WALLET,
-    encode_place,
+    encode_ref,
     keys_of,
     stake_account,
 )
@@ -74,9 +74,9 @@ class Commit:
                 self._move(change)
             case changes.SaveRound():
                 self._save_round(change)
-            case changes.HideBalances(place=place):
+            case changes.HideBalances(ref=ref):
                 self._plan.pop("note_wallets", None)
-                self._write("HDEL", keys.of("table", place.channel), "balances")
+                self._write("HDEL", keys.of_table("table", ref), "balances")
             case Count():
                 self._count(change)
             case ClearTallies(person=person_id):
@@ -86,10 +86,10 @@ class Commit:
             case Unrank(person=person_id, boards=boards):
                 for board in boards:
                     self._write("ZREM", keys.board(board), person_id)
-            case changes.SaveShoe(place=place, shoe=shoe):
+            case changes.SaveShoe(ref=ref, shoe=shoe):
                 name = fingerprint(shoe.commitment)
                 self._write("SET", keys.of("shoe", name), _json(shoe), "EX", _HISTORY_SECONDS)
-                self._push(keys.of("shoes", place.channel), name, RECENT_SHOES, _HISTORY_SECONDS)
+                self._push(keys.of_table("shoes", ref), name, RECENT_SHOES, _HISTORY_SECONDS)
             case changes.SetTableAside(lock=lock):
                 self._set_aside(lock)
             case changes.ExpectChips(person=person):
@@ -118,8 +118,8 @@ class Commit:
                 self._plan["keeps_server"] = True
 
     def _save_table(self, save: changes.SaveTable) -> None:
-        keys, place = self._keys, save.lock.place
-        key, member = self._hold(save.lock), encode_place(place)
+        keys = self._keys
+        key, member = self._hold(save.lock), encode_ref(save.lock.ref)
         state = self._states.encode(save.state)
         self._write("HSET", key, "state", state, "version", save.version)
         if save.wake_at is not None:
@@ -137,8 +137,8 @@ class Commit:
             self._register_server()
 
     def _set_aside(self, lock: Lock) -> None:
-        keys, member = self._keys, encode_place(lock.place)
-        key, aside = self._hold(lock), keys.of("aside", lock.place.channel)
+        keys, member = self._keys, encode_ref(lock.ref)
+        key, aside = self._hold(lock), keys.of_table("aside", lock.ref)
         self._index(aside)
         self._write("COPY", key, aside, "REPLACE")
         self._keep(aside, _HISTORY_SECONDS)
@@ -151,7 +151,7 @@ class Commit:
         accounts: dict[Account, str] = {
             "house": HOUSE,
             "wallet": WALLET + person,
-            "table": stake_account(movement.channel, person),
+            "table": stake_account(movement.channel, movement.slot, person),
         }
         moved = codec.MOVEMENT.dump_json(movement, exclude_defaults=True).decode()
         self._plan["wallet_board"] = self._index(keys.board(RICHEST))
@@ -178,7 +178,7 @@ class Commit:
         key = keys.of("round", round_id(record.table, record.number))
         self._write("SET", key, codec.ROUND.dump_json(record).decode(), "EX", _ROUND_SECONDS)
         self._plan["note_wallets"] = {
-            "key": self._index(keys.of("table", save.place.channel)),
+            "key": self._index(keys.of_table("table", save.ref)),
             "people": list(save.players),
         }
         for person, past in save.players.items():
@@ -212,12 +212,11 @@ class Commit:
 
     def _hold(self, lock: Lock) -> str:
         """Make the commit depend on the lock, and give its table's key."""
-        channel = lock.place.channel
         self._plan["lock"] = {
-            "key": self._index(self._keys.of("lock", channel)),
+            "key": self._index(self._keys.of_table("lock", lock.ref)),
             "token": lock.token,
         }
-        return self._keys.of("table", channel)
+        return self._keys.of_table("table", lock.ref)
 
     def _revise(self, key: str, revision: int, value: str) -> None:
         self._expect(key, "revision", revision - 1 or None)

@@ -13,7 +13,7 @@ from zlib import crc32
 from adapters.redis.client.buckets import BUCKETS, bucket_key
 from core.house.chips.ledger import LASTING
 from core.house.people.boards import Board
-from core.house.place import Place, Server
+from core.house.place import Place, Server, TableRef
 
 HOUSE = "house"
 WALLET = "wallet:"
@@ -27,7 +27,7 @@ PRESENCE = "upcard:present:"
 
 LASTING_KINDS = tuple(dict.fromkeys(LASTING.values()))
 PERSON_KINDS = ("ledger", *LASTING_KINDS, "stats", "history", "partners")
-CHANNEL_KINDS = ("table", "shoes", "aside")
+TABLE_KINDS = ("table", "shoes", "aside")
 RECORD_KINDS = ("request", "round", "shoe")
 """These never change once they are written."""
 
@@ -36,7 +36,7 @@ _STAMP_KEY = re.compile(r"upcard:(\{\d+\}:)?format")
 
 
 def timers_key(bucket: int, platform: str) -> str:
-    """A sorted set of places, by when a sweeper should look."""
+    """A sorted set of tables, by when a sweeper should look."""
     return bucket_key(bucket, f"timers:{platform}")
 
 
@@ -65,8 +65,12 @@ class Keys:
         self.pause = self.prefix + "pause"
 
     def of(self, kind: str, name: str) -> str:
-        """One of the kinds above, or a table's lock."""
+        """For a person or a record."""
         return f"{self.prefix}{kind}:{_safe(name)}"
+
+    def of_table(self, kind: str, ref: TableRef) -> str:
+        """One of `TABLE_KINDS`, or the lock."""
+        return f"{self.prefix}{kind}:{_table_name(ref.place.channel, ref.slot)}"
 
     def board(self, board: Board) -> str:
         return self.of("board", board.name)
@@ -101,19 +105,31 @@ def shows_use(key: str) -> bool:
     return is_data(key) and owner_of(key)[1] != "applications"
 
 
-def stake_account(channel: str, person: str) -> str:
-    return f"{STAKE}{_safe(channel)}:{person}"
+def stake_account(channel: str, slot: str, person: str) -> str:
+    return f"{STAKE}{_table_name(channel, slot)}:{person}"
 
 
-def encode_place(place: Place) -> str:
-    return json.dumps([place.server.id, place.channel, place.parent])
+def read_stake_account(server: Server, account: str) -> tuple[TableRef, str]:
+    """The table and the person."""
+    table, _, person = account.removeprefix(STAKE).partition(":")
+    channel, _, slot = table.partition("/")
+    return TableRef(Place(server, unquote(channel)), unquote(slot)), person
 
 
-def decode_place(platform: str, member: str) -> Place:
-    server, channel, parent = json.loads(member)
-    return Place(Server(platform, server), channel, parent)
+def encode_ref(ref: TableRef) -> str:
+    server, channel, parent = ref.place
+    return json.dumps([server.id, channel, parent, *filter(None, [ref.slot])])
+
+
+def decode_ref(platform: str, member: str) -> TableRef:
+    server, channel, parent, *slot = json.loads(member)
+    return TableRef(Place(Server(platform, server), channel, parent), *slot)
+
+
+def _table_name(channel: str, slot: str) -> str:
+    return f"{_safe(channel)}/{_safe(slot)}".removesuffix("/")
 
 
 def _safe(name: str) -> str:
-    """No colon, brace or wildcard of a name is taken for part of the key."""
+    """No colon, slash, brace or wildcard of a name is taken for part of the key."""
     return name if name.isascii() and name.isalnum() else quote(name, safe="")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from adapters.redis.client.batches import batched
 from adapters.redis.client.buckets import BUCKETS
 from adapters.redis.client.caller import Caller, Script
-from adapters.redis.layout.keys import decode_place, keys_of, platforms_key, servers_key
+from adapters.redis.layout.keys import decode_ref, keys_of, platforms_key, servers_key
 from core.house.place import Server
 
 _KEEP = Script("keep_server")
@@ -63,7 +63,7 @@ class RedisServers:
             )
 
         for member in await self._caller.call("ZRANGE", keys.timers, 0, -1):
-            if decode_place(server.platform, member).server == server:
+            if decode_ref(server.platform, member).server == server:
                 await step("ZREM", [keys.timers], member)
         for doomed in batched([key async for key in self._caller.scan(keys.prefix)]):
             await step("UNLINK", doomed)

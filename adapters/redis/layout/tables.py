@@ -7,14 +7,14 @@ from adapters.redis.client.caller import Caller, Script
 from adapters.redis.layout import codec
 from adapters.redis.layout.keys import (
     DRAW,
-    decode_place,
-    encode_place,
+    decode_ref,
+    encode_ref,
     keys_of,
     stake_account,
     timers_key,
 )
 from adapters.redis.layout.state_cache import StateCache
-from core.house.place import Place, Server
+from core.house.place import Server, TableRef
 from core.house.store.changes import Lock
 from core.house.store.protocol import (
     LANDING_SECONDS,
@@ -44,8 +44,8 @@ class RedisTables:
         self._states = states
 
     async def lock(self, lock: Lock, person: str, request: str) -> Loaded | None:
-        keys, channel = keys_of(lock.place.server), lock.place.channel
-        names = [keys.of("request", request), keys.of("lock", channel), keys.of("table", channel)]
+        keys, ref = keys_of(lock.ref.server), lock.ref
+        names = [keys.of("request", request), keys.of_table("lock", ref), _key(ref)]
         names += [keys.config, keys.balances, keys.profile(person), keys.pause]
         reply = await self._caller.run(_LOCK, names, lock.token, LOCK_MILLISECONDS, person)
         if reply == "done":
@@ -63,53 +63,51 @@ class RedisTables:
         )
 
     async def unlock(self, lock: Lock) -> None:
-        key = keys_of(lock.place.server).of("lock", lock.place.channel)
+        key = keys_of(lock.ref.server).of_table("lock", lock.ref)
         await self._caller.run(_UNLOCK, [key], lock.token)
 
-    async def read(self, place: Place) -> StoredTable:
-        return codec.decode_table(
-            await self._caller.call("HMGET", _key(place), *codec.TABLE_FIELDS)
-        )
+    async def read(self, ref: TableRef) -> StoredTable:
+        return codec.decode_table(await self._caller.call("HMGET", _key(ref), *codec.TABLE_FIELDS))
 
-    async def open_places(self, server: Server) -> list[Place]:
+    async def open_tables(self, server: Server) -> list[TableRef]:
         members = await self._caller.call("SMEMBERS", keys_of(server).open_tables)
-        return [decode_place(server.platform, member) for member in sorted(members)]
+        return [decode_ref(server.platform, member) for member in sorted(members)]
 
-    async def stakes(self, place: Place) -> dict[str, int]:
-        prefix = stake_account(place.channel, "")
-        accounts = self._caller.scan_hash(keys_of(place.server).balances, prefix)
+    async def stakes(self, ref: TableRef) -> dict[str, int]:
+        prefix = stake_account(ref.place.channel, ref.slot, "")
+        accounts = self._caller.scan_hash(keys_of(ref.server).balances, prefix)
         return {account.removeprefix(prefix): int(chips) async for account, chips in accounts}
 
-    async def swap_posted(self, place: Place, old: Posted, new: Posted) -> bool:
+    async def swap_posted(self, ref: TableRef, old: Posted, new: Posted) -> bool:
         values = codec.encode_posted(old), codec.encode_posted(new)
-        return bool(await self._caller.run(_SWAP_POSTED, [_key(place)], *values))
+        return bool(await self._caller.run(_SWAP_POSTED, [_key(ref)], *values))
 
-    async def begin_draw(self, place: Place, draw: str, now: float) -> StoredTable:
-        keys = [_key(place), keys_of(place.server).timers]
+    async def begin_draw(self, ref: TableRef, draw: str, now: float) -> StoredTable:
+        keys = [_key(ref), keys_of(ref.server).timers]
         times = now, now + REDRAW_SECONDS, now + LANDING_SECONDS
-        table = await self._caller.run(_BEGIN_DRAW, keys, encode_place(place), DRAW + draw, *times)
+        table = await self._caller.run(_BEGIN_DRAW, keys, encode_ref(ref), DRAW + draw, *times)
         return codec.decode_table(table)
 
     async def mark_drawn(
-        self, place: Place, draws: Iterable[str], version: int, due_at: float | None
+        self, ref: TableRef, draws: Iterable[str], version: int, due_at: float | None
     ) -> bool:
-        keys = [_key(place), keys_of(place.server).timers]
-        arguments = version, encode_place(place), "" if due_at is None else due_at
+        keys = [_key(ref), keys_of(ref.server).timers]
+        arguments = version, encode_ref(ref), "" if due_at is None else due_at
         fields = [DRAW + draw for draw in draws]
         return bool(await self._caller.run(_MARK_DRAWN, keys, *arguments, *fields))
 
-    async def due(self, platform: str, now: float) -> list[Place]:
+    async def due(self, platform: str, now: float) -> list[TableRef]:
         query = "-inf", now, "LIMIT", 0, _DUE_PER_BUCKET
         buckets = await self._caller.batch(
             [("ZRANGEBYSCORE", timers_key(bucket, platform), *query) for bucket in range(BUCKETS)]
         )
-        return [decode_place(platform, member) for members in buckets for member in members]
+        return [decode_ref(platform, member) for members in buckets for member in members]
 
-    async def claim(self, place: Place, now: float, until: float) -> float | None:
-        timers = keys_of(place.server).timers
-        due_at = await self._caller.run(_CLAIM, [timers], encode_place(place), now, until)
+    async def claim(self, ref: TableRef, now: float, until: float) -> float | None:
+        timers = keys_of(ref.server).timers
+        due_at = await self._caller.run(_CLAIM, [timers], encode_ref(ref), now, until)
         return None if due_at is None else float(due_at)
 
 
-def _key(place: Place) -> str:
-    return keys_of(place.server).of("table", place.channel)
+def _key(ref: TableRef) -> str:
+    return keys_of(ref.server).of_table("table", ref)

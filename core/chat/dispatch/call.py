@@ -1,7 +1,6 @@
 """One interaction being served, with all that a command needs at hand."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from core.chat.message import Message, Span, say
@@ -9,15 +8,13 @@ from core.chat.platform import Interaction, Platform, Undelivered
 from core.chat.table.painter import Painter
 from core.chat.text.phrases import Declined, quoted
 from core.game.actions import Action
-from core.game.refusals import Refusal
 from core.game.rules import Rules
 from core.house.house import House
-from core.house.place import Place, Server
+from core.house.place import Place, Server, TableRef
 from core.house.servers.config import Config
-from core.house.store.changes import Change
-from core.house.store.protocol import AlreadyDone
 from core.house.store.transactions import NO_ROUND, Request
-from core.house.tables.planning import Played
+from core.house.tables.open_tables import OpenTables
+from core.house.tables.snapshot import Played, Snapshot
 from core.odds.solver import Solution
 
 
@@ -55,8 +52,16 @@ class Call:
         """It deals no round. The painter does, once it has drawn one."""
         return Request(self.interaction.id, self.place, self.person, self.names, NO_ROUND)
 
+    @property
+    def ref(self) -> TableRef:
+        """The table that the call is for."""
+        return self.request.ref
+
+    async def table(self) -> Snapshot | None:
+        return await self.house.tables.look(self.ref)
+
     async def config(self) -> Config:
-        return await self.house.books.config(self.server)
+        return await self.house.config.of(self.server)
 
     async def rules(self) -> Rules:
         return (await self.config()).rules_at(self.place)
@@ -72,32 +77,14 @@ class Call:
         self._has_drawn = await self.painter.show(played, self.interaction)
         return played
 
+    async def act_as_step(self, action: Action, step: str) -> Played:
+        """Likewise, as one of several actions that the call makes."""
+        open_tables = OpenTables(self.house.tables, self.request, self.painter)
+        return await open_tables.act_at(self.ref, action, step)
+
     async def failure_to_draw(self) -> Undelivered | None:
         """Wait until this channel's table shows what was done, or give what kept it from that."""
-        return None if self._has_drawn else await self.painter.failure_at(self.place)
-
-    async def act_at(
-        self, place: Place, action: Action, part: str, along: Sequence[Change] = ()
-    ) -> Played:
-        """At any of the server's tables, as one of several steps."""
-        request = self.request._replace(place=place).part(f"{part}/{place.channel}")
-        played = await self.house.tables.act(request, action, along)
-        if played.draw:
-            await self.painter.show(played)
-        return played
-
-    async def act_everywhere(
-        self,
-        action: Action,
-        part: str,
-        also: Iterable[Place] = (),
-        along: Callable[[Place], Change] | None = None,
-    ) -> None:
-        """At each open table of the server that will have it."""
-        places = [*also, *await self.house.store.tables.open_places(self.server)]
-        for place in {place.channel: place for place in places}.values():
-            with suppress(Refusal, AlreadyDone):
-                await self.act_at(place, action, part, [along(place)] if along else [])
+        return None if self._has_drawn else await self.painter.failure_at(self.ref)
 
     async def reply(self, message: Message) -> None:
         await self.interaction.reply(message)
@@ -117,10 +104,7 @@ class Call:
     async def is_admin(self) -> bool:
         """Managers count."""
         rights = await self.interaction.rights()
-        if rights.is_admin:
-            return True
-        access = (await self.config()).access
-        return self.person in access.managers or not rights.roles.isdisjoint(access.manager_roles)
+        return rights.is_admin or (await self.config()).access.is_manager(self.person, rights.roles)
 
     async def check_admin(self) -> None:
         if not await self.is_admin():

@@ -12,7 +12,6 @@ from core.chat.message import (
 )
 from core.chat.rules.editor import scope_words
 from core.chat.text import rule_words
-from core.game.actions import Tick
 from core.game.rules import Rules
 from core.house.place import Place
 from core.house.refusals import Busy
@@ -30,8 +29,9 @@ async def save_rules(
     call: Call, scope: Scope, changes: Mapping[str, Any], act: str = "rules"
 ) -> list[Line]:
     """Save the changes, announce them at each open table, and say what they did."""
-    before, after = await call.house.config.change_rules(call.request, scope, changes, act)
-    await announce(call)
+    before, after = await call.house.config.change_rules(
+        call.request, scope, changes, act, call.painter
+    )
     old, new = (rules_in(scope, config, call.place) for config in (before, after))
     lines: list[Line] = [[Bold(change)] for change in rule_words.changes(old, new)]
     if lines:
@@ -43,11 +43,6 @@ async def save_rules(
         *kept_lines(call.place, after, scope, changes),
         *await edge_lines(call, old, new),
     ]
-
-
-async def announce(call: Call) -> None:
-    """Any action brings a table up to date with its rules, and this one asks for nothing else."""
-    await call.act_everywhere(Tick(awake_since=call.house.clock()), "rules")
 
 
 def kept_lines(place: Place, config: Config, scope: Scope, rules: Iterable[str]) -> list[Line]:

@@ -30,7 +30,7 @@ from core.game.settlement import Outcome
 from core.game.shuffle import fingerprint, short_hash
 from core.game.side_bets import INSURANCE_PAYS
 from core.game.view import RoundView, SpotView, TableView
-from core.house.tables.planning import Snapshot
+from core.house.tables.snapshot import Snapshot
 
 _REASONS: Mapping[str, str] = {
     Outcome.DEALER_BLACKJACK: " to blackjack",

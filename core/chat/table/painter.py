@@ -32,11 +32,11 @@ from core.game.actions import Action, Close, Decision, RestartClock, Tick
 from core.game.seats import is_bot
 from core.game.view import RoundView
 from core.house.house import House
-from core.house.place import Place
+from core.house.place import TableRef
 from core.house.refusals import Busy, NoTable, TableSetAside
 from core.house.store.protocol import REDRAW_SECONDS, StoreUnavailable, UnreadableTable
 from core.house.store.transactions import Request
-from core.house.tables.planning import Played, Snapshot
+from core.house.tables.snapshot import Played, Snapshot
 
 log = logging.getLogger(__name__)
 
@@ -69,22 +69,22 @@ class _Redraw:
 class Painter:
     def __init__(self, house: House, platform: Platform) -> None:
         self._house = house
-        self._tables = house.store.tables
+        self._draws = house.draws
         self._platform = platform
-        self._redraws: dict[Place, _Redraw] = {}
-        self._failures: LRUCache[Place, int] = LRUCache(10 * MAX_PENDING)
+        self._redraws: dict[TableRef, _Redraw] = {}
+        self._failures: LRUCache[TableRef, int] = LRUCache(10 * MAX_PENDING)
         """How many of a table's redraws have failed in a row."""
-        self._clocks_seen: LRUCache[Place, Decision] = LRUCache(MAX_PENDING)
-        self._pings = Pings(self._tables, platform)
+        self._clocks_seen: LRUCache[TableRef, Decision] = LRUCache(MAX_PENDING)
+        self._pings = Pings(house.draws, platform)
         self._past_results = PastResults(platform)
-        self._waking: dict[Place, asyncio.Task[None]] = {}
+        self._waking: dict[TableRef, asyncio.Task[None]] = {}
 
     async def show(self, played: Played, interaction: Interaction | None = None) -> bool:
         """Draw a change in the background, unless a click's answer does it. True if that did."""
         table, past = played.table, self._past_results.follow(played, self._house.clock())
-        place, round_ = table.place, table.view.round
-        if round_ and any(map(is_bot, table.waiting_for)) and place not in self._waking:
-            self._waking[place] = asyncio.create_task(self._show_bots(place, round_))
+        ref, round_ = table.ref, table.view.round
+        if round_ and any(map(is_bot, table.waiting_for)) and ref not in self._waking:
+            self._waking[ref] = asyncio.create_task(self._show_bots(ref, round_))
         try:
             if past and interaction and past.is_shown_in(interaction.message_id):
                 await interaction.replace(table_message(past, is_past=True))
@@ -95,45 +95,45 @@ class Painter:
                 if await self._confirm(table, [played.draw]):
                     return True
         except (Undelivered, StoreUnavailable):
-            self.redraw(place)  # The failed draw may land yet, so it stays under way.
+            self.redraw(ref)  # The failed draw may land yet, so it stays under way.
         else:
-            if played.draw or place not in self._redraws:
-                self.redraw(place, instead_of=played.draw)
+            if played.draw or ref not in self._redraws:
+                self.redraw(ref, instead_of=played.draw)
         return False
 
-    async def catch_up(self, interaction: Interaction) -> None:
+    async def catch_up(self, ref: TableRef, interaction: Interaction) -> None:
         """A refused click can still draw a table that the bot by itself cannot."""
-        if interaction.message_id and self.has_failed(interaction.place):
+        if interaction.message_id and self.has_failed(ref):
             draw = secrets.token_hex(8)
             with suppress(StoreUnavailable, UnreadableTable):
-                if table := await self._house.tables.look_to_draw(interaction.place, draw):
+                if table := await self._house.tables.look_to_draw(ref, draw):
                     await self.show(Played(table, [], None, draw), interaction)
 
-    def redraw(self, place: Place, *, repost: bool = False, instead_of: str = "") -> None:
+    def redraw(self, ref: TableRef, *, repost: bool = False, instead_of: str = "") -> None:
         """Calls are merged: one task a table draws whatever is newest when its turn comes."""
-        if place not in self._redraws and len(self._redraws) < MAX_PENDING:
-            task = asyncio.create_task(self._paint(place))
-            self._redraws[place] = _Redraw(task, self._house.clock())
-        if redraw := self._redraws.get(place):
+        if ref not in self._redraws and len(self._redraws) < MAX_PENDING:
+            task = asyncio.create_task(self._paint(ref))
+            self._redraws[ref] = _Redraw(task, self._house.clock())
+        if redraw := self._redraws.get(ref):
             redraw.again = True
             redraw.repost |= repost
             if instead_of:
                 redraw.merged.append(instead_of)
 
-    async def failure_at(self, place: Place, *, of_repost: bool = False) -> Undelivered | None:
+    async def failure_at(self, ref: TableRef, *, of_repost: bool = False) -> Undelivered | None:
         """Wait for a table's redraw, and give what kept it from the channel."""
-        if redraw := self._redraws.get(place):
+        if redraw := self._redraws.get(ref):
             await asyncio.shield(redraw.task)
             return redraw.failure or (redraw.refused_repost if of_repost else None)
         is_swamped = len(self._redraws) >= MAX_PENDING
         return Undelivered("too many tables are waiting to be drawn") if is_swamped else None
 
-    def has_failed(self, place: Place) -> bool:
-        return place in self._failures
+    def has_failed(self, ref: TableRef) -> bool:
+        return ref in self._failures
 
-    def is_late(self, place: Place) -> bool:
+    def is_late(self, ref: TableRef) -> bool:
         """Whether the table's redraw has been under way for long, as in a platform's queue."""
-        redraw = self._redraws.get(place)
+        redraw = self._redraws.get(ref)
         return bool(redraw and redraw.waiting_since + REDRAW_SECONDS <= self._house.clock())
 
     async def finish(self) -> None:
@@ -144,37 +144,37 @@ class Painter:
         ]:
             await asyncio.wait(tasks)
 
-    async def _show_bots(self, place: Place, round_: RoundView) -> None:
+    async def _show_bots(self, ref: TableRef, round_: RoundView) -> None:
         """They are waiting for a solve. After a failure, the turn's timer finds them."""
         try:
-            played = await self._house.tables.wake_bots(place, round_)
+            played = await self._house.tables.wake_bots(ref, round_)
         except Exception as error:
-            _log_failure("The bots could not move", place, error)
+            _log_failure("The bots could not move", ref, error)
             return
         finally:
-            del self._waking[place]
+            del self._waking[ref]
         await self.show(played)
 
-    async def _paint(self, place: Place) -> None:
+    async def _paint(self, ref: TableRef) -> None:
         """After a failure the table's timer is still set, and a sweeper tries again."""
-        redraw = self._redraws[place]
+        redraw = self._redraws[ref]
         # The platform may object to that one message.
-        redraw.repost |= (self._failures.get(place, 0) + 1) % _TRIES_BEFORE_REPOST == 0
+        redraw.repost |= (self._failures.get(ref, 0) + 1) % _TRIES_BEFORE_REPOST == 0
         try:
-            while not await self._draw_newest(place, redraw) or redraw.again:
+            while not await self._draw_newest(ref, redraw) or redraw.again:
                 redraw.waiting_since = self._house.clock()
         except Exception as error:
-            if not self.has_failed(place):
-                _log_failure("A redraw failed, and is tried again", place, error)
-            self._failures[place] = self._failures.get(place, 0) + 1
+            if not self.has_failed(ref):
+                _log_failure("A redraw failed, and is tried again", ref, error)
+            self._failures[ref] = self._failures.get(ref, 0) + 1
             if isinstance(error, Undelivered):
                 redraw.failure = redraw.failure or error
         finally:
-            del self._redraws[place]
+            del self._redraws[ref]
 
-    async def _draw_newest(self, place: Place, redraw: _Redraw) -> bool:
-        if (table := await self._look(place, redraw)) is None:
-            return await self._tables.mark_drawn(place, redraw.draws, 0, None)
+    async def _draw_newest(self, ref: TableRef, redraw: _Redraw) -> bool:
+        if (table := await self._look(ref, redraw)) is None:
+            return await self._draws.confirm_gone(ref, redraw.draws)
         try:
             for _ in range(_TURNS_IN_QUEUE - 1):
                 table = await self._in_turn(table, redraw)
@@ -194,14 +194,14 @@ class Painter:
         if time() - started <= _A_WAIT_SECONDS:
             return table
         await self._make_up_for_wait(table, redraw)
-        return await self._look(table.place, redraw) or table
+        return await self._look(table.ref, redraw) or table
 
     async def _make_up_for_wait(self, table: Snapshot, redraw: _Redraw) -> None:
         """Start a clock afresh if it has not been seen yet."""
-        place, view = table.place, table.view
-        is_new = view.deadline is not None and self._clocks_seen.get(place) != view.decision
-        if is_new and not view.nudged and self.is_late(place):
-            await self._act(place, RestartClock(self._house.clock()), redraw)
+        ref, view = table.ref, table.view
+        is_new = view.deadline is not None and self._clocks_seen.get(ref) != view.decision
+        if is_new and not view.nudged and self.is_late(ref):
+            await self._act(ref, RestartClock(self._house.clock()), redraw)
 
     async def _draw(self, table: Snapshot, redraw: _Redraw) -> bool:
         is_closed, repost, redraw.repost = table.view.is_closed, redraw.repost, False
@@ -226,39 +226,39 @@ class Painter:
             raise
         return True
 
-    async def _look(self, place: Place, redraw: _Redraw) -> Snapshot | None:
+    async def _look(self, ref: TableRef, redraw: _Redraw) -> Snapshot | None:
         redraw.again = False
-        return await self._house.tables.look_to_draw(place, redraw.draw)
+        return await self._house.tables.look_to_draw(ref, redraw.draw)
 
     async def _post(self, table: Snapshot, redraw: _Redraw) -> bool:
-        place, old = table.place, table.posted
+        ref, old = table.ref, table.posted
         message_id = await self._platform.post(
-            place, table_message(table), post_key(table, "table")
+            ref.place, table_message(table), post_key(table, "table")
         )
         new = old._replace(round=table.view.round_number, message_id=message_id)
-        if not await self._tables.swap_posted(place, old, new):
+        if not await self._draws.swap_posted(ref, old, new):
             # Another process got there first, perhaps with this very message.
-            if (await self._tables.read(place)).posted.message_id != message_id:
-                await discard(self._platform, place, message_id)
+            if (await self._draws.posted(ref)).message_id != message_id:
+                await discard(self._platform, ref.place, message_id)
             return False
         if table.has_message:
-            await discard(self._platform, place, old.message_id)
+            await discard(self._platform, ref.place, old.message_id)
         return await self._confirm(table._replace(posted=new), redraw.draws)
 
     async def _confirm(self, table: Snapshot, draws: list[str]) -> bool:
         """Whether what was just drawn is still the newest."""
-        self._failures.pop(table.place, None)
+        self._failures.pop(table.ref, None)
         if table.view.deadline is not None:
-            self._clocks_seen[table.place] = table.view.decision
+            self._clocks_seen[table.ref] = table.view.decision
         if table.is_deal_due(self._house.clock()):
             return not await self._deal(table)
         if not await self._pings.update(table):
             return False
-        return await self._tables.mark_drawn(table.place, draws, table.version, table.due_at)
+        return await self._draws.confirm(table, draws)
 
     async def _deal(self, table: Snapshot) -> bool:
         """False if it is left to the table's timer."""
-        request = Request.by_house(table.place, table.view.round_number)
+        request = Request.by_house(table.ref, table.view.round_number)
         try:
             played = await self._house.tables.act(request, Tick())
         except (Busy, StoreUnavailable):
@@ -269,22 +269,22 @@ class Painter:
     async def _give_up(self, table: Snapshot, redraw: _Redraw) -> bool:
         """Nobody can see this table, so its hands stand and its other bets go back."""
         if table.view.is_closed:
-            return await self._tables.mark_drawn(table.place, redraw.draws, table.version, None)
+            return await self._draws.confirm(table, redraw.draws)
         with suppress(NoTable, TableSetAside):
-            await self._act(table.place, Close(), redraw)
-            log.info("A table is closed, since the bot is barred", extra=_where(table.place))
+            await self._act(table.ref, Close(), redraw)
+            log.info("A table is closed, since the bot is barred", extra=_where(table.ref))
         return False  # The bot may be let back in by now, so the closed table gets one try.
 
-    async def _act(self, place: Place, action: Action, redraw: _Redraw) -> None:
-        redraw.merged.append((await self._house.tables.act(Request.by_house(place), action)).draw)
+    async def _act(self, ref: TableRef, action: Action, redraw: _Redraw) -> None:
+        redraw.merged.append((await self._house.tables.act(Request.by_house(ref), action)).draw)
 
 
-def _log_failure(what: str, place: Place, error: Exception) -> None:
+def _log_failure(what: str, ref: TableRef, error: Exception) -> None:
     if isinstance(error, Throttled):
         return
     is_bug = not isinstance(error, Undelivered | Busy | StoreUnavailable | UnreadableTable)
-    log.warning(what, exc_info=is_bug, extra=_where(place) | {"error": repr(error)})
+    log.warning(what, exc_info=is_bug, extra=_where(ref) | {"error": repr(error)})
 
 
-def _where(place: Place) -> dict[str, str]:
-    return {"server": str(place.server), "channel": place.channel}
+def _where(ref: TableRef) -> dict[str, str]:
+    return {"server": str(ref.server), "channel": ref.place.channel}

@@ -11,8 +11,8 @@ from cachetools import LRUCache
 
 from core.chat.platform import Platform, Undelivered
 from core.chat.table.message import table_message
-from core.house.place import Place
-from core.house.tables.planning import Played, Snapshot
+from core.house.place import TableRef
+from core.house.tables.snapshot import Played, Snapshot
 
 _MOST = 1000
 """Any more keep their buttons, which do no harm."""
@@ -22,19 +22,17 @@ class PastResults:
     def __init__(self, platform: Platform) -> None:
         self.edits: set[asyncio.Task[None]] = set()
         self._platform = platform
-        self._with_buttons: LRUCache[Place, Snapshot] = LRUCache(_MOST)
+        self._with_buttons: LRUCache[TableRef, Snapshot] = LRUCache(_MOST)
 
     def follow(self, played: Played, now: float) -> Snapshot | None:
         """The result whose buttons go with this change, if any."""
-        place, view = played.table.place, played.table.view
+        ref, view = played.table.ref, played.table.view
         if (past := played.left_behind) and past.has_message:
-            if earlier := self._with_buttons.get(
-                place
-            ):  # Another process dealt the round after it.
+            if earlier := self._with_buttons.get(ref):  # Another process dealt the next round.
                 self.tidy(earlier)
-            self._with_buttons[place] = past
+            self._with_buttons[ref] = past
         are_bets_over = view.round or view.is_closed or played.table.is_deal_due(now)
-        return self._with_buttons.pop(place, None) if are_bets_over else None
+        return self._with_buttons.pop(ref, None) if are_bets_over else None
 
     def tidy(self, past: Snapshot) -> None:
         if len(self.edits) < _MOST:

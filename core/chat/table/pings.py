@@ -8,13 +8,13 @@ from core.chat.platform import Platform, Undelivered
 from core.chat.table.buttons import encode_decision
 from core.chat.table.message import ping_message
 from core.house.place import Place
-from core.house.store.protocol import TableStore
-from core.house.tables.planning import Snapshot
+from core.house.tables.draws import Draws
+from core.house.tables.snapshot import Snapshot
 
 
 @dataclass
 class Pings:
-    tables: TableStore
+    draws: Draws
     platform: Platform
 
     async def update(self, table: Snapshot) -> bool:
@@ -25,15 +25,15 @@ class Pings:
             return True
         # Claimed before it is sent, so that nobody is pinged twice.
         claimed = old._replace(ping_for=wanted, ping_id="")
-        if not await self.tables.swap_posted(place, old, claimed):
+        if not await self.draws.swap_posted(table.ref, old, claimed):
             return False
         if old.ping_id:
             await discard(self.platform, place, old.ping_id)
         if wanted:
             with suppress(Undelivered):
                 sent = await self.platform.post(place, ping_message(table), post_key(table, "ping"))
-                if not await self.tables.swap_posted(
-                    place, claimed, claimed._replace(ping_id=sent)
+                if not await self.draws.swap_posted(
+                    table.ref, claimed, claimed._replace(ping_id=sent)
                 ):
                     await discard(self.platform, place, sent)
         return True

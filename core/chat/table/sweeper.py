@@ -8,7 +8,7 @@ from core.chat.platform import Platform
 from core.chat.table.painter import Painter
 from core.game.actions import RestartClock, Tick
 from core.house.house import House
-from core.house.place import Place
+from core.house.place import TableRef
 from core.house.refusals import Busy
 from core.house.store.protocol import ServerPaused, StoreUnavailable, UnreadableTable
 from core.house.store.transactions import Request
@@ -16,7 +16,6 @@ from core.house.store.transactions import Request
 log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 0.5
-CLAIM_SECONDS = 5
 OUTAGE_SECONDS = 10
 """A deadline found this late was missed by the bot, so it is not held against the player."""
 _BLIP_SECONDS = 3
@@ -30,7 +29,7 @@ class Sweeper:
         self._platform = platform
         self._painter = painter
         self._awake_since = house.clock()
-        self._unserved: set[Place] = set()
+        self._unserved: set[TableRef] = set()
         self._away_since: float | None = None
         self._back_at = 0.0
 
@@ -43,35 +42,35 @@ class Sweeper:
     async def sweep(self) -> None:
         self._watch_connection()
         try:
-            due = await self._house.store.tables.due(self._platform.name, self._house.clock())
+            due = await self._house.timers.due(self._platform.name)
         except StoreUnavailable:
             self._awake_since = self._house.clock()
             return
-        unserved = {place for place in due if not self._platform.serves(place.server)}
-        queue = (place for place in due if place not in unserved)
+        unserved = {ref for ref in due if not self._platform.serves(ref.server)}
+        queue = (ref for ref in due if ref not in unserved)
 
         async def work() -> None:
-            for place in queue:
-                await self._fire(place)
+            for ref in queue:
+                await self._fire(ref)
 
         if due:
             await asyncio.gather(*(work() for _ in range(_AT_ONCE)))
         self._unserved = unserved
 
-    async def _fire(self, place: Place) -> None:
+    async def _fire(self, ref: TableRef) -> None:
         house, now = self._house, self._house.clock()
         try:
-            due_at = await house.store.tables.claim(place, now, now + CLAIM_SECONDS)
-            if due_at is not None and not self._painter.is_late(place):
+            due_at = await house.timers.claim(ref, now)
+            if due_at is not None and not self._painter.is_late(ref):
                 house.meter.fired_timer(now - due_at)
-                action = await self._due(place, now)
-                await self._painter.show(await house.tables.act(Request.by_house(place), action))
+                action = await self._due(ref, now)
+                await self._painter.show(await house.tables.act(Request.by_house(ref), action))
         except (Busy, ServerPaused):
             pass  # The claim runs out, and the timer fires again.
         except StoreUnavailable:
             self._awake_since = house.clock()
         except Exception:
-            where = {"server": str(place.server), "channel": place.channel}
+            where = {"server": str(ref.server), "channel": ref.place.channel}
             log.exception("A timer failed", extra=where)
 
     def _watch_connection(self) -> None:
@@ -83,13 +82,13 @@ class Sweeper:
                 self._back_at = now
             self._away_since = None
 
-    async def _due(self, place: Place, now: float) -> Tick | RestartClock:
+    async def _due(self, ref: TableRef, now: float) -> Tick | RestartClock:
         """No clock runs down while people cannot see it, or cannot be heard."""
-        is_cut_off = place in self._unserved or self._painter.has_failed(place)
+        is_cut_off = ref in self._unserved or self._painter.has_failed(ref)
         usable_since = now if is_cut_off else self._back_at
         if usable_since:
             with suppress(UnreadableTable):  # A tick sets it aside.
-                table = await self._house.tables.look(place)
+                table = await self._house.tables.look(ref)
                 if table and table.waiting_since is not None and table.waiting_since < usable_since:
                     return RestartClock(usable_since)
         return Tick(max(self._awake_since, now - OUTAGE_SECONDS))

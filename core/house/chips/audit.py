@@ -10,13 +10,12 @@ from typing import NamedTuple
 from core.game.actions import Close
 from core.game.shuffle import FairCards
 from core.game.table import Table
-from core.game.view import view_of
 from core.house.chips.ledger import LEDGER_LINES, LedgerLine
 from core.house.people.boards import RICHEST
 from core.house.people.person import Person
-from core.house.place import Place, Server
+from core.house.place import Server, TableRef
 from core.house.store.protocol import BookedTable, Holdings, Store, UnreadableLedger
-from core.house.tables.planning import people_stakes
+from core.house.tables.policy import Policies, Policy
 
 
 class Discrepancy(NamedTuple):
@@ -37,6 +36,7 @@ class Statement(NamedTuple):
 @dataclass
 class Audit:
     store: Store
+    policies: Policies
 
     async def run(self) -> list[Statement]:
         servers = self.store.servers
@@ -52,11 +52,13 @@ class Audit:
         books = self.store.books
         held = await books.holdings(server)
         found = list(_check_totals(held))
-        places = {channel: Place(server, channel) for channel in held.stakes}
-        places |= {place.channel: place for place in await self.store.tables.open_places(server)}
-        for channel, place in sorted(places.items()):
-            table = await books.table(place, held.stakes.get(channel, ()))
-            found += (Discrepancy(f"table in {channel}", each) for each in _check_table(table))
+        refs = {ref: ref for ref in held.stakes}
+        refs |= {_as_booked(ref): ref for ref in await self.store.tables.open_tables(server)}
+        for booked, ref in sorted(refs.items()):
+            table = await books.table(ref, held.stakes.get(booked, ()))
+            account = f"table in {ref.place.channel} {ref.slot}".rstrip()
+            problems = _check_table(table, self.policies[ref.kind])
+            found += (Discrepancy(account, problem) for problem in problems)
         # Someone whose wallet has vanished still has a rank, stakes, or a gift in another's ledger.
         ranked = [each async for each in books.ranked(server, RICHEST)]
         named = {*held.wallets, *held.staked, *ranked}
@@ -81,7 +83,11 @@ class Audit:
         return Statement(server, len(held.wallets), in_wallets, on_tables, held.house, found)
 
 
-def _check_table(table: BookedTable) -> Iterator[str]:
+def _as_booked(ref: TableRef) -> TableRef:
+    return ref._replace(place=ref.place._replace(parent=""))
+
+
+def _check_table(table: BookedTable, policy: Policy) -> Iterator[str]:
     state, is_open, booked = table
     if not (is_open or booked):
         return
@@ -89,9 +95,9 @@ def _check_table(table: BookedTable) -> Iterator[str]:
         yield "cannot be read"
         return
     try:
-        lying = people_stakes(state)
+        lying = policy.booked_stakes(state)
         # As its timers would in the end. The state is the audit's own copy.
-        view_of(state)
+        policy.view(state)
         Table(state, FairCards(random_bytes=bytes)).apply(Close(), state.due_at or 0)
     except Exception as error:
         yield f"cannot be played out ({type(error).__name__})"

@@ -7,6 +7,7 @@ from typing import Literal
 from core.game.bets import Bet
 from core.game.events import BetPlaced, BetReturned, Event, Paid, Raised
 from core.game.seats import is_bot
+from core.house.place import TableRef
 
 LEDGER_LINES = 1000
 """How many of each person's newest lines are kept."""
@@ -21,7 +22,7 @@ Account = Literal["wallet", "table", "house"]
 
 @dataclass(frozen=True, slots=True)
 class Movement:
-    """Between two of: the person's wallet, their stake at a channel's table, and the house.
+    """Between two of: the person's wallet, their stake at a table, and the house.
 
     A gift passes through the house, so that every movement belongs to exactly one person.
     """
@@ -37,6 +38,8 @@ class Movement:
     """The other party to a gift."""
     round: int = 0
     """Set from the deal on."""
+    slot: str = ""
+    """Which of the channel's tables."""
 
     @property
     def is_own_doing(self) -> bool:
@@ -57,14 +60,17 @@ class LedgerLine:
     staked: int
 
 
-def movements_for(event: Event, channel: str, round_number: int) -> Iterator[Movement]:
+def movements_for(event: Event, ref: TableRef, round_number: int) -> Iterator[Movement]:
     """Bots play with the house's chips, so theirs never move."""
     if not isinstance(event, BetPlaced | BetReturned | Raised | Paid) or is_bot(event.player):
         return
     number = round_number if isinstance(event, Raised | Paid) else 0
+    channel, slot = ref.place.channel, ref.slot
     for source, target, amount, reason in _legs(event):
         if amount > 0:
-            yield Movement(event.player, source, target, amount, reason, channel, round=number)
+            yield Movement(
+                event.player, source, target, amount, reason, channel, round=number, slot=slot
+            )
 
 
 def _legs(

@@ -1,23 +1,34 @@
 """Chips that move away from the tables: dailies, gifts and an admin's corrections."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
+from itertools import count
 from typing import Literal
 
+from core.game.actions import Close
 from core.game.bets import Amount, chips_for
 from core.game.refusals import OutsideLimits, ShortOfChips
 from core.house import refusals
-from core.house.chips.ledger import Movement
+from core.house.chips.ledger import LedgerLine, Movement
+from core.house.coaching.grading import Coach
 from core.house.people.boards import unrank_play
 from core.house.people.person import Person, Profile, end_of_day
 from core.house.people.tallies import ClearTallies
 from core.house.place import Server
 from core.house.servers.config import Settings
-from core.house.store.changes import AdminAct, Change, ExpectChips, SaveProfile, opening
+from core.house.store.changes import (
+    AdminAct,
+    Change,
+    ExpectChips,
+    HideBalances,
+    SaveProfile,
+    opening,
+)
 from core.house.store.queues import Patience
 from core.house.store.transactions import Request, Transactions
+from core.house.tables.acting import Tables
+from core.house.tables.open_tables import Display, OpenTables
 
 WALLET_CAP = 10**12
 """Only winnings may pass it. It keeps every balance far inside what a store counts exactly."""
@@ -28,10 +39,23 @@ Adjustment = Literal["grant", "take", "set"]
 @dataclass
 class Wallets:
     transactions: Transactions
+    tables: Tables
+    coach: Coach
 
     async def look_up(self, server: Server, person: str) -> tuple[Person, Settings]:
         books = self.transactions.store.books
         return await books.person(server, person), (await books.config(server)).settings
+
+    async def ledger(self, server: Server, person: str) -> list[LedgerLine]:
+        """Newest first, and then the older gifts and corrections that are kept."""
+        books = self.transactions.store.books
+        _, lines = await books.ledger(server, person)
+        return lines and lines + await books.older_lines(server, person)
+
+    async def bankroll(self, server: Server, person: str) -> tuple[int, list[LedgerLine]]:
+        """All their chips, and oldest first the lines after which the wallet held them all."""
+        now, lines = await self.transactions.store.books.ledger(server, person)
+        return (now.wallet or 0) + now.staked, [line for line in reversed(lines) if not line.staked]
 
     async def claim_daily(self, request: Request) -> tuple[int, int]:
         """The chips paid, and the wallet after."""
@@ -98,9 +122,14 @@ class Wallets:
 
         return await self.transactions.run(request, decide)
 
-    async def reset(self, request: Request, close_tables: Callable[[], Awaitable[None]]) -> None:
-        """Put every wallet back to the starting chips, and clear statistics and leaderboards."""
-        server = request.place.server
+    async def reset(self, request: Request, display: Display) -> None:
+        """Close every table, put every wallet back, and clear statistics and leaderboards."""
+        server, passes = request.place.server, count()
+        open_tables = OpenTables(self.tables, request, display)
+
+        async def close_tables() -> None:
+            await open_tables.act_everywhere(Close(), f"close{next(passes)}", along=HideBalances)
+            await self.coach.catch_up(server)
 
         async def note(now: float) -> tuple[None, list[Change]]:
             return None, [AdminAct(now, request.person, "chips reset")]

@@ -4,14 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
+from core.game.actions import ClearResult, Leave, WithdrawBet
 from core.house import refusals
 from core.house.chips.ledger import Movement
+from core.house.coaching.grading import Coach
 from core.house.people.boards import Unrank, kept_boards
 from core.house.people.names import Names
 from core.house.people.person import DAY_SECONDS, Profile
 from core.house.people.tallies import ClearTallies
+from core.house.place import Place, TableRef
 from core.house.store.changes import Change, ErasePerson, ExpectChips, SaveProfile
 from core.house.store.transactions import Request, Transactions
+from core.house.tables.acting import Tables
+from core.house.tables.open_tables import Display, OpenTables
+from core.house.tables.past_rounds import PastRounds
 
 MARKER_DAYS = 90
 """How long the hashed profile outlasts a wallet, or until the end of a break if that is later."""
@@ -21,14 +27,20 @@ MARKER_DAYS = 90
 class Profiles:
     transactions: Transactions
     names: Names
+    tables: Tables
+    past_rounds: PastRounds
+    coach: Coach
 
-    async def take_break(self, request: Request, seconds: float) -> float:
+    async def take_break(self, request: Request, seconds: float, display: Display) -> float:
         """When the break ends. One that is running can only be lengthened."""
 
         def lengthen(profile: Profile, now: float) -> Profile:
             return replace(profile, break_until=max(profile.break_until, now + seconds))
 
-        return (await self._edit(request, lengthen)).break_until
+        profile = await self._edit(request, lengthen)
+        open_tables = OpenTables(self.tables, request, display)
+        await open_tables.act_everywhere(Leave(request.person), "leave")
+        return profile.break_until
 
     async def set_phrase(self, request: Request, phrase: str) -> str:
         """Only its hash is kept, and given back. An empty phrase removes it."""
@@ -36,7 +48,9 @@ class Profiles:
         await self._edit(request, lambda profile, _: replace(profile, phrase_hash=digest))
         return digest
 
-    async def forget(self, request: Request, *, is_in_office: bool = False) -> None:
+    async def forget(
+        self, request: Request, display: Display, *, is_in_office: bool = False
+    ) -> None:
         """Someone who still runs the house stays named beside what they did with it."""
         books, server = self.transactions.store.books, request.place.server
 
@@ -55,9 +69,24 @@ class Profiles:
                 SaveProfile(person.id, marker, _marker_seconds(marker, now)),
             ]
 
+        await self._leave_every_table(request, display)
+        await self.coach.catch_up(server)
         await self.transactions.run(request, decide)
         self.names.forget(server, request.person)
         await books.unname(server, request.person, as_admin=not is_in_office)
+
+    async def _leave_every_table(self, request: Request, display: Display) -> None:
+        """A hand in play is not given up for them."""
+        server, person = request.place.server, request.person
+        open_tables = OpenTables(self.tables, request, display)
+        await open_tables.act_everywhere(WithdrawBet(person), "withdraw")
+        if (await self.transactions.store.books.person(server, person)).staked:
+            raise refusals.StillPlaying
+        await open_tables.act_everywhere(Leave(person), "leave")
+        # A table remembers its last round, even for a while after it has closed.
+        history = await self.past_rounds.history(server, person)
+        played_at = [TableRef(Place(server, past.channel)) for past in history]
+        await open_tables.act_everywhere(ClearResult(person), "clear", also=played_at)
 
     async def _edit(self, request: Request, edit: Callable[[Profile, float], Profile]) -> Profile:
         async def decide(now: float) -> tuple[Profile, list[Change]]:

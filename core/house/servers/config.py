@@ -51,6 +51,9 @@ class Access(BaseModel):
     def allows(self, place: Place) -> bool:
         return not self.channels or place.channel in self.channels or place.room in self.channels
 
+    def is_manager(self, person: str, roles: frozenset[str]) -> bool:
+        return person in self.managers or not roles.isdisjoint(self.manager_roles)
+
 
 class Config(BaseModel):
     model_config = ConfigDict(frozen=True)

@@ -6,12 +6,15 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
+from core.game.actions import Tick
 from core.game.rules import Rules
 from core.house import refusals
-from core.house.place import Place
+from core.house.place import Place, Server
 from core.house.servers.config import MAX_OVERRIDES, Access, Config, Settings, amended
 from core.house.store.changes import AdminAct, Change, Differences, SaveConfig
 from core.house.store.transactions import Request, Transactions
+from core.house.tables.acting import Tables
+from core.house.tables.open_tables import Display, OpenTables
 
 Scope = Literal["server", "channel"]
 Edit = tuple[Config, Config]
@@ -23,11 +26,23 @@ class ConfigEdits:
     """A change names only what it changes, so two admins at work do not undo each other."""
 
     transactions: Transactions
+    tables: Tables
+
+    async def of(self, server: Server) -> Config:
+        return await self.transactions.store.books.config(server)
 
     async def change_rules(
-        self, request: Request, scope: Scope, changes: Mapping[str, Any], act: str = "rules"
+        self,
+        request: Request,
+        scope: Scope,
+        changes: Mapping[str, Any],
+        act: str = "rules",
+        display: Display | None = None,
     ) -> Edit:
-        """For a channel, a value of None hands that rule back to the server."""
+        """For a channel, a value of None hands that rule back to the server.
+
+        With no `display`, the open tables learn of it only at their next action.
+        """
         place = request.place
 
         def edit(config: Config) -> Config:
@@ -49,9 +64,12 @@ class ConfigEdits:
             return differences(rules_in(scope, old, place), rules_in(scope, new, place))
 
         channel = place.room if scope == "channel" else None
-        return await self._edit(request, act, edit, describe, channel)
+        edited = await self._edit(request, act, edit, describe, channel)
+        if display:
+            await self._announce(request, display)
+        return edited
 
-    async def remove_overrides(self, request: Request) -> Edit:
+    async def remove_overrides(self, request: Request, display: Display) -> Edit:
         """All of them, which also reaches those of channels that no longer exist."""
 
         def edit(config: Config) -> Config:
@@ -60,7 +78,9 @@ class ConfigEdits:
         def describe(old: Config, _: Config) -> Differences:
             return {"overrides": (list(old.overrides), [])}
 
-        return await self._edit(request, "remove overrides", edit, describe)
+        edited = await self._edit(request, "remove overrides", edit, describe)
+        await self._announce(request, display)
+        return edited
 
     async def change_settings(self, request: Request, changes: Mapping[str, Any]) -> Edit:
         def edit(config: Config) -> Config:
@@ -80,6 +100,11 @@ class ConfigEdits:
             request, "settings", edit, lambda old, new: differences(old.access, new.access)
         )
 
+    async def _announce(self, request: Request, display: Display) -> None:
+        """Any action brings a table up to date with its rules, and this asks for nothing else."""
+        tick = Tick(awake_since=self.transactions.clock())
+        await OpenTables(self.tables, request, display).act_everywhere(tick, "rules")
+
     async def _edit(
         self,
         request: Request,
@@ -89,7 +114,7 @@ class ConfigEdits:
         channel: str | None = None,
     ) -> Edit:
         async def decide(now: float) -> tuple[Edit, list[Change]]:
-            old = await self.transactions.store.books.config(request.place.server)
+            old = await self.of(request.place.server)
             new = edit(old)
             if dict(new) == dict(old):
                 return (old, new), []

@@ -10,7 +10,7 @@ from core.house.chips.ledger import Movement
 from core.house.people.boards import Rank, Unrank
 from core.house.people.person import Person, Profile
 from core.house.people.tallies import ClearTallies, Count
-from core.house.place import Place
+from core.house.place import TableRef
 from core.house.servers.config import Config, Settings
 from core.house.tables.results import PastRound
 
@@ -23,7 +23,7 @@ Differences = dict[str, tuple[Any, Any]]
 
 
 class Lock(NamedTuple):
-    place: Place
+    ref: TableRef
     token: str
 
 
@@ -41,14 +41,14 @@ class SaveTable:
 
 @dataclass(slots=True)
 class SetTableAside:
-    """Keeps a broken table's state for study, and clears the channel. Releases the lock."""
+    """Keeps a broken table's state for study, and clears its slot. Releases the lock."""
 
     lock: Lock
 
 
 @dataclass(slots=True)
 class SaveRound:
-    place: Place
+    ref: TableRef
     record: RoundRecord
     players: Mapping[str, PastRound]
     """By person, the line for their history."""
@@ -58,12 +58,12 @@ class SaveRound:
 class HideBalances:
     """Shows a table's last result without the wallets that it left, which are about to change."""
 
-    place: Place
+    ref: TableRef
 
 
 @dataclass(slots=True)
 class SaveShoe:
-    place: Place
+    ref: TableRef
     shoe: RetiredShoe
 
 

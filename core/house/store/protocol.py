@@ -9,7 +9,7 @@ from core.game.state import TableState
 from core.house.chips.ledger import LedgerLine
 from core.house.people.boards import Board, Standings
 from core.house.people.person import Person
-from core.house.place import Place, Server
+from core.house.place import Server, TableRef
 from core.house.servers.config import Config
 from core.house.store.changes import AdminAct, Change, Lock
 from core.house.tables.results import PastRound
@@ -77,8 +77,8 @@ class Holdings(NamedTuple):
     house: int
     wallets: dict[str, int]
     staked: dict[str, int]
-    stakes: dict[str, dict[str, int]]
-    """By channel, then by person."""
+    stakes: dict[TableRef, dict[str, int]]
+    """By table, then by person. The books do not say which channel a thread is in."""
 
 
 class BookedTable(NamedTuple):
@@ -96,30 +96,30 @@ class TableStore(Protocol):
 
     async def unlock(self, lock: Lock) -> None: ...
 
-    async def read(self, place: Place) -> StoredTable: ...
+    async def read(self, ref: TableRef) -> StoredTable: ...
 
-    async def open_places(self, server: Server) -> list[Place]: ...
+    async def open_tables(self, server: Server) -> list[TableRef]: ...
 
-    async def stakes(self, place: Place) -> dict[str, int]:
+    async def stakes(self, ref: TableRef) -> dict[str, int]:
         """Each person's chips at a table, by the books and not by its state."""
 
-    async def swap_posted(self, place: Place, old: Posted, new: Posted) -> bool:
+    async def swap_posted(self, ref: TableRef, old: Posted, new: Posted) -> bool:
         """False if another process got there first."""
 
-    async def begin_draw(self, place: Place, draw: str, now: float) -> StoredTable:
+    async def begin_draw(self, ref: TableRef, draw: str, now: float) -> StoredTable:
         """Read the table, and note a draw as under way. So does a commit, by its lock's token."""
 
     async def mark_drawn(
-        self, place: Place, draws: Iterable[str], version: int, due_at: float | None
+        self, ref: TableRef, draws: Iterable[str], version: int, due_at: float | None
     ) -> bool:
         """If `version` is still the newest, end those draws and put the table's timer off.
 
         It fires at `due_at`, or sooner if another draw is still under way.
         """
 
-    async def due(self, platform: str, now: float) -> list[Place]: ...
+    async def due(self, platform: str, now: float) -> list[TableRef]: ...
 
-    async def claim(self, place: Place, now: float, until: float) -> float | None:
+    async def claim(self, ref: TableRef, now: float, until: float) -> float | None:
         """Push a due timer forward, and tell when it was due. None if it no longer is."""
 
 
@@ -147,7 +147,7 @@ class Books(Protocol):
 
     async def holdings(self, server: Server) -> Holdings: ...
 
-    async def table(self, place: Place, people: Iterable[str]) -> BookedTable:
+    async def table(self, ref: TableRef, people: Iterable[str]) -> BookedTable:
         """With the stakes of those people, and of all whom its state names."""
 
     async def admin_log(self, server: Server) -> list[AdminAct]: ...
@@ -163,7 +163,7 @@ class Books(Protocol):
 
     async def shoe(self, server: Server, fingerprint: str) -> RetiredShoe | None: ...
 
-    async def recent_shoes(self, place: Place) -> list[RetiredShoe]: ...
+    async def recent_shoes(self, ref: TableRef) -> list[RetiredShoe]: ...
 
     async def unname(self, server: Server, person: str, *, as_admin: bool) -> None:
         """Take a person out of others' ledgers and the admin log; `as_admin`, of their own acts."""

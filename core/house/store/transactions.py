@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from core.house.place import Place
+from core.house.place import Place, TableRef
 from core.house.store.changes import Change, KeepServer, SaveNames
 from core.house.store.protocol import Conflict, ServerPaused, Store
 from core.house.store.queues import Queues
@@ -26,10 +26,19 @@ class Request(NamedTuple):
     """The display names that came with it."""
     shown_round: int | None = None
     """The only round that it may deal, which people have just been shown. With None, any."""
+    slot: str = ""
+    """Which of the place's tables it is for."""
 
     @classmethod
-    def by_house(cls, place: Place, shown_round: int = NO_ROUND) -> "Request":
-        return cls(secrets.token_hex(8), place, shown_round=shown_round)
+    def by_house(cls, ref: TableRef, shown_round: int = NO_ROUND) -> "Request":
+        return cls(secrets.token_hex(8), ref.place, shown_round=shown_round, slot=ref.slot)
+
+    @property
+    def ref(self) -> TableRef:
+        return TableRef(self.place, self.slot)
+
+    def at(self, ref: TableRef) -> "Request":
+        return self._replace(place=ref.place, slot=ref.slot)
 
     def part(self, name: str) -> "Request":
         """For one of several commits that serve the same request."""

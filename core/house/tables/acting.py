@@ -13,10 +13,9 @@ from core.game.seats import is_bot
 from core.game.shuffle import CardSource
 from core.game.view import RoundView
 from core.house.chips.ledger import Movement
-from core.house.coaching.grading import Coach
 from core.house.coaching.solutions import Solutions
 from core.house.meter import Meter
-from core.house.place import Place
+from core.house.place import TableRef
 from core.house.refusals import Busy, NoTable, TableSetAside
 from core.house.store.changes import Change, Lock, SetTableAside
 from core.house.store.protocol import (
@@ -25,11 +24,14 @@ from core.house.store.protocol import (
     Loaded,
     ServerPaused,
     Store,
+    StoredTable,
     UnreadableTable,
 )
 from core.house.store.queues import Patience, Queues, keep_trying
 from core.house.store.transactions import Clock, Request
-from core.house.tables.planning import Planner, Played, Snapshot, people_stakes, snapshot_of
+from core.house.tables.planning import Plan, Planner
+from core.house.tables.policy import Occasion, Policies
+from core.house.tables.snapshot import Played, Snapshot, snapshot_of
 
 log = logging.getLogger(__name__)
 
@@ -40,49 +42,52 @@ class Tables:
     clock: Clock
     cards: CardSource
     solutions: Solutions
-    coach: Coach
+    policies: Policies
     meter: Meter
     _queues: Queues = field(default_factory=Queues)
 
-    async def look(self, place: Place) -> Snapshot | None:
-        stored = await self.store.tables.read(place)
-        return snapshot_of(place, stored.state, stored) if stored.state else None
+    async def look(self, ref: TableRef) -> Snapshot | None:
+        return self._snapshot(ref, await self.store.tables.read(ref))
 
-    async def look_to_draw(self, place: Place, draw: str) -> Snapshot | None:
-        stored = await self.store.tables.begin_draw(place, draw, self.clock())
-        return snapshot_of(place, stored.state, stored) if stored.state else None
+    async def look_to_draw(self, ref: TableRef, draw: str) -> Snapshot | None:
+        """The draw is under way from now until `Draws.confirm` ends it."""
+        return self._snapshot(ref, await self.store.tables.begin_draw(ref, draw, self.clock()))
 
     async def act(self, request: Request, action: Action, along: Sequence[Change] = ()) -> Played:
         """Do it once, with whatever goes `along` in the same commit, or raise a `Refusal`."""
-        async with self._queues.turn(request.place) as patience:
+        async with self._queues.turn(request.ref) as patience:
             while True:
-                lock, played, changes = await self._prepare(request, action, along, patience)
-                if not changes:
+                lock, plan = await self._prepare(request, action, along, patience)
+                if not plan.changes:
                     await self.store.tables.unlock(lock)
-                    return played
+                    return plan.played
                 try:
-                    return await self._commit(request, played, [*changes, *along])
+                    return await self._commit(request, plan, along)
                 except Conflict:
                     await patience.pause()
                 except ServerPaused:
                     pass  # The next lock finds it paused too, and waits or gives up.
 
-    async def wake_bots(self, place: Place, round_: RoundView) -> Played:
+    async def wake_bots(self, ref: TableRef, round_: RoundView) -> Played:
         """Solve the rules that a round's bots are waiting for, and let them move."""
         person = next((spot.player for spot in round_.spots if not is_bot(spot.player)), "")
         await keep_trying(partial(self.solutions.solve, round_.rules, person), Busy)
-        return await self.act(Request.by_house(place), Tick(self.clock()))
+        return await self.act(Request.by_house(ref), Tick(self.clock()))
+
+    def _snapshot(self, ref: TableRef, stored: StoredTable) -> Snapshot | None:
+        state = stored.state
+        return snapshot_of(ref, state, stored, self.policies[ref.kind]) if state else None
 
     async def _prepare(
         self, request: Request, action: Action, along: Sequence[Change], patience: Patience
-    ) -> tuple[Lock, Played, list[Change]]:
+    ) -> tuple[Lock, Plan]:
         """Lock, load and apply. The lock is still held only if this returns."""
         while True:
-            lock = Lock(request.place, secrets.token_hex(8))
+            lock = Lock(request.ref, secrets.token_hex(8))
             try:
                 if loaded := await self.store.tables.lock(lock, request.person, request.id):
                     self.meter.waited_for_lock(patience.waited_seconds)
-                    return lock, *await self._plan(lock, loaded, action, request.shown_round)
+                    return lock, await self._plan(lock, loaded, action, request.shown_round)
             except UnreadableTable as damage:
                 is_close = isinstance(action, Close)
                 if await self._set_aside(lock, damage, along if is_close else ()) and is_close:
@@ -95,14 +100,18 @@ class Tables:
 
     async def _plan(
         self, lock: Lock, loaded: Loaded, action: Action, shown_round: int | None
-    ) -> tuple[Played, list[Change]]:
+    ) -> Plan:
         """No move of a player's may void a round, or a bug would be a way out of a losing hand."""
         try:
-            rules = loaded.config.rules_at(lock.place)
+            policy = self.policies[lock.ref.kind]
+            occasion = Occasion(lock.ref, loaded.config, loaded.person, self.clock())
+            rules = policy.rules(occasion)  # Here, since damaged rules are no damage to the table.
             at_hand = self.solutions.at_hand
-            planner = Planner(lock, loaded, rules, self.clock(), self.cards, at_hand, shown_round)
+            planner = Planner(
+                lock, loaded, policy, occasion, rules, self.cards, at_hand, shown_round
+            )
             if isinstance(action, Tick | Close) and loaded.table.state:
-                booked = await self.store.books.table(lock.place, ())
+                booked = await self.store.books.table(lock.ref, ())
                 return _plan_or_give_up(planner, action, booked)
             return planner.plan(action)
         except UnreadableTable:
@@ -111,26 +120,21 @@ class Tables:
             await self.store.tables.unlock(lock)
             raise
 
-    async def _commit(self, request: Request, played: Played, changes: list[Change]) -> Played:
-        server = request.place.server
-        endings = [event for event in played.events if isinstance(event, RoundEnded)]
-        graded = [(ended, self.coach.grades_at_hand(ended)) for ended in endings]
-        changes += [each for _, grades in graded for each in grades or ()]
-        changes = [*request.traces(), *changes]
-        balances = await self.store.commit(server, request.id, self.clock(), changes)
-        if not endings:
-            return played
-        for ended, grades in graded:
-            if grades is None:
-                self.coach.grade_later(server, ended)
-        return played._replace(table=played.table._replace(balances=balances))
+    async def _commit(self, request: Request, plan: Plan, along: Sequence[Change]) -> Played:
+        played, changes = plan.played, [*request.traces(), *plan.changes, *along]
+        balances = await self.store.commit(request.place.server, request.id, self.clock(), changes)
+        for step in plan.then:
+            step()
+        if any(isinstance(event, RoundEnded) for event in played.events):
+            return played._replace(table=played.table._replace(balances=balances))
+        return played
 
     async def _set_aside(self, lock: Lock, why: UnreadableTable, along: Sequence[Change]) -> bool:
         """Its hands cannot be played out, so every stake goes home."""
-        place = lock.place
+        place, slot = lock.ref
         changes: list[Change] = [
-            Movement(person, "table", "wallet", stake, "table set aside", place.channel)
-            for person, stake in (await self.store.tables.stakes(place)).items()
+            Movement(person, "table", "wallet", stake, "table set aside", place.channel, slot=slot)
+            for person, stake in (await self.store.tables.stakes(lock.ref)).items()
         ]
         with suppress(Conflict):
             changes += [SetTableAside(lock), *along]
@@ -144,12 +148,10 @@ class Tables:
         return False
 
 
-def _plan_or_give_up(
-    planner: Planner, action: Action, booked: BookedTable
-) -> tuple[Played, list[Change]]:
+def _plan_or_give_up(planner: Planner, action: Action, booked: BookedTable) -> Plan:
     """A table that cannot be timed out or closed is as good as unreadable."""
     try:
-        if booked.state and people_stakes(booked.state) != booked.stakes:
+        if booked.state and planner.policy.booked_stakes(booked.state) != booked.stakes:
             raise ValueError("its stakes are not those in the books")
         return planner.plan(action)
     except NoTable:

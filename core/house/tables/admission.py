@@ -1,5 +1,6 @@
 """The house's own conditions on play, over and above the rules of the game."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from core.game.actions import Action, Close, Join, PlaceBet, TakeHint
@@ -7,17 +8,15 @@ from core.game.events import BetPlaced, BetReturned, Event
 from core.game.seats import is_bot
 from core.game.state import TableState
 from core.house import refusals
-from core.house.people.person import Person, end_of_day
-from core.house.place import Place
-from core.house.servers.config import Config
+from core.house.people.person import end_of_day
 from core.house.store.changes import Change, SaveProfile, opening
+from core.house.tables.policy import Occasion
 
 
-def admit(
-    action: Action, state: TableState, config: Config, place: Place, person: Person, now: float
-) -> None:
+def admit(action: Action, state: TableState, occasion: Occasion) -> None:
+    ref, config, person, now = occasion
     if isinstance(action, Join | PlaceBet):
-        if not config.access.allows(place):
+        if not config.access.allows(ref.place):
             raise refusals.WrongChannel(config.access.channels)
         if person.profile.break_until > now and not is_bot(action.player):
             raise refusals.OnBreak(person.profile.break_until)
@@ -28,8 +27,9 @@ def admit(
         raise refusals.NoTable
 
 
-def count_round(events: list[Event], config: Config, person: Person, now: float) -> list[Change]:
+def count_towards_cap(events: Sequence[Event], occasion: Occasion) -> list[Change]:
     """A round counts towards the day's cap from the bet on, so many tables cannot beat the cap."""
+    _, config, person, now = occasion
     change = sum(
         1 if isinstance(event, BetPlaced) else -1
         for event in events

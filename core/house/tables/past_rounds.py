@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from core.game.records import RetiredShoe, RoundRecord, ShoeRecord
 from core.house.people.person import DAY_SECONDS
-from core.house.place import Server
+from core.house.place import Server, TableRef
 from core.house.store.protocol import Books
 from core.house.store.transactions import Clock
 from core.house.tables.results import HISTORY_DAYS, PastRound, round_id
@@ -22,8 +22,15 @@ class PastRounds:
     async def round(self, server: Server, past: PastRound) -> RoundRecord | None:
         return next(iter(await self.books.rounds(server, [past.id])), None)
 
+    async def shoe(self, server: Server, fingerprint: str) -> RetiredShoe | None:
+        return await self.books.shoe(server, fingerprint)
+
+    async def recent_shoes(self, ref: TableRef) -> list[RetiredShoe]:
+        """Newest first."""
+        return await self.books.recent_shoes(ref)
+
     async def shoe_record(self, server: Server, shoe: RetiredShoe) -> ShoeRecord | None:
-        """None once any of its rounds has passed out of the archive."""
+        """None once any of its rounds is no longer kept."""
         numbers = range(shoe.first_round, shoe.first_round + shoe.rounds)
         rounds = await self.books.rounds(server, [round_id(shoe.table, n) for n in numbers])
         return ShoeRecord(1, shoe, rounds) if len(rounds) == shoe.rounds else None

@@ -1,5 +1,6 @@
 from adapters.terminal.channel import LOCAL
 from adapters.terminal.leaving import balance_line, leave_table
+from core.house.place import TableRef
 from tests.adapters.terminal.conftest import Sitting
 
 
@@ -24,8 +25,8 @@ async def test_the_table_closes_with_the_last_person_and_the_next_sitting_starts
 ):
     await terminal.play("bots add", "join", "p2: join")
     await leave_table(house, LOCAL, ["you"])
-    assert not (await house.tables.look(LOCAL)).view.is_closed
+    assert not (await house.tables.look(TableRef(LOCAL))).view.is_closed
     await leave_table(house, LOCAL, ["p2"])
-    assert (await house.tables.look(LOCAL)).view.is_closed
+    assert (await house.tables.look(TableRef(LOCAL))).view.is_closed
     clock.advance(60)
     assert await Sitting(house).catch_up() == ""

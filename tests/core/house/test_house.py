@@ -106,7 +106,7 @@ async def test_nothing_names_a_forgotten_person(house, by, cards, redis):
     await house.coach.catch_up()
     assert "p-one" in await dump(redis)
 
-    await house.profiles.forget(by("p-one"))
+    await house.profiles.forget(by("p-one"), AsyncMock())
     assert "p-one" not in await dump(redis)
     assert await redis.ttl(keys_of(HOME).profile("p-one")) == MARKER_DAYS * 86_400
 
@@ -174,20 +174,22 @@ async def test_a_bad_split_is_charged_for_itself_and_not_for_those_after_it(hous
 
 async def test_late_grades_do_not_bring_a_forgotten_person_back(house, by, redis):
     await house.wallets.claim_daily(by("p-one"))
-    await house.profiles.forget(by("p-one"))
+    await house.profiles.forget(by("p-one"), AsyncMock())
     await house.store.commit(HOME, "late", 0, [count_grades("p-one", {"decisions": 60})])
     assert "p-one" not in await dump(redis)
 
 
 async def test_a_bet_placed_during_a_reset_does_not_sit_it_out(house, by):
     await house.wallets.adjust(by("you"), "set", "p1", 5000, "")
-    steps = [[Join("p2"), PlaceBet("p1", Amounts(500))], [Close()]]
+    await house.tables.act(by("p2"), Join("p2"))
+    latecomers = [Join("p2"), PlaceBet("p1", Amounts(500))]
 
-    async def close_tables():
-        for action in steps.pop(0):
-            await house.tables.act(by("p1"), action)
+    async def show(closed):
+        while latecomers:
+            await house.tables.act(by("p1"), latecomers.pop(0))
 
-    await house.wallets.reset(by("you"), close_tables)
+    await house.wallets.reset(by("you"), AsyncMock(show=show))
+    assert not latecomers
     assert (await house.books.person(HOME, "p1"))[1:3] == (1000, 0)
 
 

@@ -15,7 +15,7 @@ from adapters.redis.store import RedisStore
 from core.chat.table import sweeper
 from core.game.state import IDLE_SECONDS
 from core.house.house import House
-from core.house.place import Place, Server
+from core.house.place import Place, Server, TableRef
 from core.house.store import queues
 from core.house.store.protocol import UnreadableTable
 from tests.faults.simulator import checks
@@ -137,7 +137,7 @@ class Run:
         await asyncio.sleep(_LAST_FAULT_SECONDS)
         for channel in self._channels.values():
             try:
-                await self._inspector.tables.look(channel.place)
+                await self._inspector.tables.look(TableRef(channel.place))
             except UnreadableTable:  # An idle one is found by its next visitor.
                 self._send(self._crowd.deed(channel, ADMIN, "admin kick @p1"))
         with patch.object(sweeper, "SWEEP_SECONDS", _QUIET_SWEEP_SECONDS):
@@ -229,7 +229,7 @@ class Run:
                 self._witness.expect(is_passing, f"the table in {place} {problem}")
 
     async def _message_problem(self, channel):
-        table = await self._inspector.tables.look(channel.place)
+        table = await self._inspector.tables.look(TableRef(channel.place))
         problem = table and checks.message_problem(channel, table, self._chaos.hurt)
         return f"{problem} at version {table.version}" if problem else None
 

@@ -69,7 +69,7 @@ class Witness:
                 case SaveRound(record=record):
                     self.endings[server, record.table, record.number] += 1
                 case SetTableAside(lock=lock):
-                    self._set_aside(lock.place, changes)
+                    self._set_aside(lock.ref.place, changes)
 
     def expect(self, is_true, problem):
         if not is_true:
@@ -92,7 +92,7 @@ class Witness:
         self.history.update(f"{movement.person}{change}".encode())
 
     def _save(self, save):
-        place, state, action = save.lock.place, save.state, _ACTION.get()
+        place, state, action = save.lock.ref.place, save.state, _ACTION.get()
         before, version = self.states.get(place), self._versions[place]
         is_next = not before or save.version == version + (save.wake_at is not None)
         self.expect(is_next, f"a move was overwritten in {place.channel}")

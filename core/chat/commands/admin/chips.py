@@ -1,7 +1,6 @@
 """Correcting wallets, and reading where their chips went."""
 
 from functools import partial
-from itertools import count
 
 from core.chat.command import Option
 from core.chat.dispatch import confirming
@@ -26,10 +25,8 @@ from core.chat.message import (
 )
 from core.chat.text.amounts import parse_amount, read_number
 from core.chat.text.phrases import Declined, chips, quoted, signed, slug
-from core.game.actions import Close
 from core.house.chips.ledger import LEDGER_LINES, LedgerLine
 from core.house.chips.wallets import Adjustment
-from core.house.store.changes import HideBalances
 
 routes = Routes(is_admin=True)
 
@@ -78,13 +75,7 @@ async def ask_to_reset(call: Call) -> None:
 @routes.control("reset", costly=True)
 async def reset(call: Call, asked_at: str) -> None:
     confirming.check_fresh(call, asked_at)
-    passes = count()
-
-    async def close_tables() -> None:
-        await call.act_everywhere(Close(), f"close{next(passes)}", along=HideBalances)
-        await call.house.coach.catch_up(call.server)
-
-    await call.house.wallets.reset(call.request, close_tables)
+    await call.house.wallets.reset(call.request, call.painter)
     await call.interaction.replace(say("The economy is reset."))
 
 
@@ -119,10 +110,10 @@ async def ledger_file(call: Call, whose: str) -> None:
 
 
 async def _lines(call: Call, whose: str) -> list[LedgerLine]:
-    _, lines = await call.house.books.ledger(call.server, whose)
+    lines = await call.house.wallets.ledger(call.server, whose)
     if not lines:
         raise Declined(Mention(whose), " has no chip movements yet.")
-    return lines + await call.house.books.older_lines(call.server, whose)
+    return lines
 
 
 async def _ledger_page(call: Call, whose: str, page: str) -> Message:

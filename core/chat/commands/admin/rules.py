@@ -14,7 +14,7 @@ from core.chat.message import (
 from core.chat.rules import fields
 from core.chat.rules.editor import SUBJECTS, rules_panel
 from core.chat.rules.fields import RULES
-from core.chat.rules.saving import SCOPE, announce, edge_lines, save_rules, scope_of
+from core.chat.rules.saving import SCOPE, edge_lines, save_rules, scope_of
 from core.chat.text import rule_words
 from core.chat.text.phrases import slug
 from core.game.refusals import StaleDecision
@@ -75,8 +75,7 @@ async def remove_override(call: Call) -> None:
 
 @routes.control("rules-inherit-all", costly=True)
 async def remove_every_override(call: Call) -> None:
-    await call.house.config.remove_overrides(call.request)
-    await announce(call)
+    await call.house.config.remove_overrides(call.request, call.painter)
     await call.interaction.replace(await _panel(call, "server"))
 
 

@@ -20,7 +20,6 @@ from core.chat.message import (
     joined,
 )
 from core.chat.text.phrases import Declined, count, signed, spelled
-from core.game.actions import Action, Close, Leave
 from core.game.refusals import NotSeated
 from core.house.store.changes import LOG_ENTRIES, AdminAct
 from core.odds.pit import MIN_ROUNDS
@@ -62,7 +61,7 @@ _GUIDE = {
 async def kick(call: Call) -> None:
     whom = call.named_person()
     try:
-        await _act_on_record(call, Leave(whom), "kick", about=whom)
+        await call.house.moderation.kick(call.request, whom, call.painter)
     except NotSeated:
         raise Declined(Mention(whom), " has no seat here.") from None
     await call.say(Mention(whom), " has lost their seat. Any dealt hand stands, and is paid.")
@@ -70,7 +69,7 @@ async def kick(call: Call) -> None:
 
 @routes.command("close", "Close this table. Dealt hands stand; undealt bets go back")
 async def close(call: Call) -> None:
-    await _act_on_record(call, Close(), "close")
+    await call.house.moderation.close(call.request, call.painter)
     await call.say("The table is closed. Dealt hands were settled, and other bets returned.")
 
 
@@ -119,13 +118,8 @@ async def show_help(call: Call) -> None:
     await call.reply(Message([Text(lines)], "Running the house"))
 
 
-async def _act_on_record(call: Call, action: Action, act: str, about: str | None = None) -> None:
-    logged = AdminAct(call.house.clock(), call.person, act, about=about, channel=call.place.channel)
-    await call.painter.show(await call.house.tables.act(call.request, action, along=[logged]))
-
-
 async def _log_page(call: Call, page: str) -> Message:
-    acts = await call.house.books.admin_log(call.server)
+    acts = await call.house.moderation.log(call.server)
     shown, buttons = page_of(acts, page, "log")
     lines = [_log_line(act) for act in shown] or [["No admin has changed anything yet."]]
     note = Note([[f"The newest {LOG_ENTRIES:,} entries are kept."]])

@@ -140,11 +140,11 @@ async def _place_bet(call: Call, amounts: Amounts | None, decision: Decision | N
 async def _take_back(call: Call, before: TableView) -> bool:
     """Whether the bet that has just been placed is back in the wallet, and was never dealt to."""
     try:
-        await call.act_at(call.place, WithdrawBet(call.person), "unseen")
+        await call.act_as_step(WithdrawBet(call.person), "unseen")
     except AlreadyDealt:
         return False
     except NoBet:  # The table has closed and returned it, or its round is over already.
-        table = await call.house.tables.look(call.place)
+        table = await call.table()
         return table is None or _rounds_dealt(table.view) == _rounds_dealt(before)
     return True
 

@@ -28,7 +28,7 @@ _MOST = 6
     costly=True,
 )
 async def bots(call: Call) -> None:
-    table = await call.house.tables.look(call.place)
+    table = await call.table()
     seats = table.view.seats if table else ()
     seated = [seat.player for seat in seats if is_bot(seat.player)]
     action, strategy = call.values.get("action"), call.values.get("strategy")
@@ -38,7 +38,7 @@ async def bots(call: Call) -> None:
             raise Declined("No such bot is seated here.")
         chosen = chosen[: _how_many(call, default=len(chosen))]
         for step, bot in enumerate(chosen):
-            await call.act_at(call.place, Leave(bot), str(step))
+            await call.act_as_step(Leave(bot), str(step))
         await call.say(*joined([name_of(bot) for bot in chosen]), " left the table.")
     elif call.values:
         wanted, room = _how_many(call, default=1), (await call.rules()).seats - len(seats)
@@ -58,7 +58,7 @@ async def _add(call: Call, seated: list[str], strategy: str | None, how_many: in
     free = (number for number in count(1) if number not in taken)
     for step, number in zip(range(how_many), free, strict=False):
         bot = bot_id(strategy or list(STRATEGIES)[(number - 1) % len(STRATEGIES)], number)
-        await call.act_at(call.place, Join(bot), str(step))
+        await call.act_as_step(Join(bot), str(step))
     await check_shown(call)
 
 

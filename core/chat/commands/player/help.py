@@ -34,7 +34,7 @@ async def rules(call: Call) -> None:
     rules = await call.rules()
     edge = (await call.solve(rules)).house_edge
     odds = Text(rule_words.edge_lines(edge))
-    table = await call.house.tables.look(call.place)
+    table = await call.table()
     round_ = table.view.round if table else None
     is_ahead = round_ and round_.phase != "over" and round_.rules != rules
     title = "House rules from the next round" if is_ahead else "House rules"

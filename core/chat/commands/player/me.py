@@ -10,11 +10,8 @@ from core.chat.message import Code, Line, Message, Moment, Usage, say
 from core.chat.text.amounts import read_number
 from core.chat.text.phrases import Declined, quoted
 from core.chat.text.plain import plain
-from core.game.actions import ClearResult, Leave, WithdrawBet
 from core.house.people.person import DAY_SECONDS
 from core.house.people.profiles import MARKER_DAYS
-from core.house.place import Place
-from core.house.refusals import StillPlaying
 
 routes = Routes()
 
@@ -61,8 +58,7 @@ async def take_long_break(call: Call, seconds: str, asked_at: str) -> None:
 
 
 async def _start_break(call: Call, seconds: int) -> Message:
-    until = await call.house.profiles.take_break(call.request, seconds)
-    await call.act_everywhere(Leave(call.person), "leave")
+    until = await call.house.profiles.take_break(call.request, seconds, call.painter)
     return say(
         "You are on a break from betting on this server. It ends ",
         Moment(until),
@@ -99,16 +95,7 @@ async def ask_to_forget(call: Call) -> None:
 async def forget(call: Call, asked_at: str) -> None:
     confirming.check_fresh(call, asked_at)
     is_in_office = await call.is_admin()
-    await call.act_everywhere(WithdrawBet(call.person), "withdraw")
-    if (await call.house.books.person(call.server, call.person)).staked:
-        raise StillPlaying
-    await call.act_everywhere(Leave(call.person), "leave")
-    # A table remembers its last round, even for a while after it has closed.
-    history = await call.house.past_rounds.history(call.server, call.person)
-    played_at = [Place(call.server, past.channel) for past in history]
-    await call.act_everywhere(ClearResult(call.person), "clear", also=played_at)
-    await call.house.coach.catch_up(call.server)
-    await call.house.profiles.forget(call.request, is_in_office=is_in_office)
+    await call.house.profiles.forget(call.request, call.painter, is_in_office=is_in_office)
     await call.interaction.replace(say(f"Your data is erased. {_MARKER}"))
 
 

@@ -54,11 +54,11 @@ async def leave_button(call: Call, decision: str) -> None:
 
 @routes.command("table", "Post the table again, at the bottom of the channel", costly=True)
 async def table(call: Call) -> None:
-    seen = await call.house.tables.look(call.place)
+    seen = await call.table()
     if seen is None or seen.view.is_closed:
         raise NoTable
-    call.painter.redraw(call.place, repost=True)
-    if failure := await call.painter.failure_at(call.place, of_repost=True):
+    call.painter.redraw(call.ref, repost=True)
+    if failure := await call.painter.failure_at(call.ref, of_repost=True):
         await show_privately(call, failure)
 
 

@@ -52,11 +52,9 @@ async def stats(call: Call) -> None:
         raise Declined("You have played no rounds yet. ", Usage("join 50"), " starts one.")
     await call.interaction.defer()
     report = await house.coach.report(call.server, call.person)
-    person, ledger = await house.books.ledger(call.server, call.person)
-    worth = chips((person.wallet or 0) + person.staked)
-    picture = None
-    # Between rounds, when nothing is on a table, the wallet is the whole bankroll.
-    if at_rest := [line for line in reversed(ledger) if not line.staked]:
+    bankroll, at_rest = await house.wallets.bankroll(call.server, call.person)
+    worth, picture = chips(bankroll), None
+    if at_rest:
         drawn = await house.worker.run(lambda: draw_bankroll(at_rest), call.person)
         picture = Attachment("bankroll.png", drawn, f"Your bankroll over time, now {worth}")
     blocks = [Text([*_record_lines(record), [f"Bankroll: {worth}"]]), *_coaching(record, report)]

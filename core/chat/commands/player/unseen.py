@@ -40,7 +40,7 @@ async def check_shown(call: Call) -> None:
 
 
 async def show_privately(call: Call, failure: Undelivered) -> None:
-    if (table := await call.house.tables.look(call.place)) is None:
+    if (table := await call.table()) is None:
         return
     problem, remedy = _explain(call, failure)
     if table.view.is_closed:

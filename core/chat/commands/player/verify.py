@@ -56,9 +56,9 @@ async def verify_choice(call: Call) -> None:
 
 
 async def _verify(call: Call, wanted: str) -> None:
-    table = await call.house.tables.look(call.place)
+    table = await call.table()
     live = table.view.commitments if table else None
-    recent = await call.house.books.recent_shoes(call.place)
+    recent = await call.house.past_rounds.recent_shoes(call.ref)
     blocks: list[Block] = [_SCHEME]
     attachment = None
     if not (live and _names_live_shoe(wanted, live)):
@@ -92,7 +92,7 @@ async def _find(call: Call, wanted: str, recent: list[RetiredShoe]) -> RetiredSh
         is_named = len(wanted) >= _SHORTEST_NAME and shoe.commitment.startswith(wanted)
         if not wanted or is_named or shoe.number == read_number(wanted):
             return shoe
-    return await call.house.books.shoe(call.server, fingerprint(wanted)) if wanted else None
+    return await call.house.past_rounds.shoe(call.server, fingerprint(wanted)) if wanted else None
 
 
 async def _check(call: Call, shoe: RetiredShoe) -> tuple[list[Block], Attachment | None]:

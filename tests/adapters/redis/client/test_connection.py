@@ -102,7 +102,9 @@ async def test_an_address_works_as_other_programs_write_it(house, redis_url, for
     request = Request("daily", Place(Server("test", "home"), "lobby"), "p1")
     await house.wallets.claim_daily(request)
     async with connect(form.format(redis_url.removeprefix("redis://"))) as client:
-        assert await Audit(RedisStore(client)).run() == await house.audit.run() != []
+        assert (
+            await Audit(RedisStore(client), house.policies).run() == await house.audit.run() != []
+        )
 
 
 async def test_a_sentinel_is_named_as_one(tmp_path):

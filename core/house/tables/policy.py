@@ -1,0 +1,62 @@
+"""How one kind of table differs from another. Nothing else asks which kind a table is."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from core.game.actions import Action
+from core.game.events import Event, RoundEnded
+from core.game.rules import Rules
+from core.game.state import TableState
+from core.game.view import TableView
+from core.house.people.person import Person
+from core.house.place import TableRef
+from core.house.servers.config import Config
+from core.house.store.changes import Change
+
+
+class Occasion(NamedTuple):
+    """Where and when an action is taken, and by whom."""
+
+    ref: TableRef
+    config: Config
+    person: Person
+    now: float
+
+
+class Sequel(NamedTuple):
+    changes: list[Change]
+    """For the commit that ends the round."""
+    then: Sequence[Callable[[], None]] = ()
+    """Called once that has gone through."""
+
+
+class Policy(Protocol):
+    """None of its methods waits, since the table is locked meanwhile."""
+
+    def rules(self, occasion: Occasion) -> Rules: ...
+
+    def admit(self, action: Action, state: TableState, occasion: Occasion) -> None:
+        """Who may sit and act. Raises a `Refusal`."""
+
+    def funds(self, events: Sequence[Event], occasion: Occasion) -> int:
+        """Whose chips: those that the person may still stake, after these events."""
+
+    def payments(
+        self, events: Sequence[Event], round_number: int, occasion: Occasion
+    ) -> list[Change]:
+        """What the events' bets and payouts change in the books."""
+
+    def booked_stakes(self, state: TableState) -> dict[str, int]:
+        """What the books should have at the table, by person."""
+
+    def due_at(self, state: TableState) -> float | None:
+        """The clock: when the table next needs a `Tick`, if ever."""
+
+    def view(self, state: TableState) -> TableView:
+        """What people may see of it."""
+
+    def after_round(self, ended: RoundEnded, occasion: Occasion) -> Sequel: ...
+
+
+Policies = Mapping[str, Policy]
+"""By a table's `kind`."""

@@ -1,10 +1,10 @@
 """A seat's bet, and how a request such as "all" becomes one."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from core.game import refusals
+from core.game.frozen import frozen
 from core.game.rules import Rules
 from core.game.side_bets import SideBet
 
@@ -12,7 +12,7 @@ Amount = int | Fraction | Literal["min", "max", "half", "all"]
 """A fraction is that share of the free chips."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Bet:
     main: int
     pairs: int = 0

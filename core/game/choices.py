@@ -1,9 +1,9 @@
 """The moves that there are, what each costs, and what a player knows when choosing one."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from core.game.cards import Card
+from core.game.frozen import frozen
 
 
 class Move(StrEnum):
@@ -17,7 +17,7 @@ class Move(StrEnum):
     DECLINE = "decline"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Situation:
     """All that a player may know when deciding, and all that a strategy is given."""
 

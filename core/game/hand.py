@@ -1,11 +1,11 @@
 """A hand, and what it is worth."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple
 
 from core.game.cards import Card
+from core.game.frozen import frozen
 
 
 class Total(NamedTuple):
@@ -34,7 +34,7 @@ def may_be_blackjack(upcard: Card) -> bool:
 Ending = Literal["stood", "doubled", "surrendered", "surrendered early", "took even money"]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Hand:
     """The dealer's is a hand with no bet."""
 

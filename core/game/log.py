@@ -1,6 +1,5 @@
 """What happens in a round, entry by entry. It knows seats, not people, and holds no secret."""
 
-from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -8,6 +7,7 @@ from pydantic import Field
 from core.game.bets import Bet
 from core.game.cards import Card
 from core.game.choices import Move, Situation
+from core.game.frozen import frozen
 
 DEALER = 0
 """The dealer's seat number. The players' count from 1, as do a seat's hands."""
@@ -17,14 +17,14 @@ Whole = Annotated[int, Field(ge=0, lt=2**53)]
 """A number that every JSON reader holds exactly."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Wagered:
     seat: int
     bet: Bet
     kind: Literal["bet"] = "bet"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Dealt:
     seat: int
     hand: int
@@ -33,13 +33,13 @@ class Dealt:
     kind: Literal["card"] = "card"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Revealed:
     card: Card
     kind: Literal["reveal"] = "reveal"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Decided:
     seat: int
     hand: int
@@ -53,7 +53,7 @@ class Decided:
     kind: Literal["decision"] = "decision"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Settled:
     seat: int
     hand: int

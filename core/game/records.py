@@ -1,18 +1,18 @@
 """What is kept of finished rounds and retired shoes. These are stored and exported formats."""
 
-from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from core.game.cards import Card
+from core.game.frozen import frozen
 from core.game.log import Dealt, Entry, Settled, Whole
 from core.game.rules import Rules
 
 Hex32 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class RoundRecord:
     table: str
     number: Whole
@@ -30,7 +30,7 @@ class RoundRecord:
         return [entry for entry in self.log if type(entry) is Settled and entry.seat == seat]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class RetiredShoe:
     table: str
     number: Whole
@@ -43,7 +43,7 @@ class RetiredShoe:
     cards_dealt: Whole
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ShoeRecord:
     """All that it takes to check a shoe."""
 

@@ -19,6 +19,10 @@ class Bet:
     twenty_one_plus_three: int = 0
 
     @property
+    def has_sides(self) -> bool:
+        return self.pairs != 0 or self.twenty_one_plus_three != 0
+
+    @property
     def sides(self) -> dict[SideBet, int]:
         """The side bets that were made."""
         stakes = (
@@ -52,6 +56,18 @@ def chips_for(amount: Amount, funds: int, least: int, most: int) -> int:
 
 def size_bet(amounts: Amounts, funds: int, rules: Rules) -> tuple[Bet, bool]:
     """The bet that `amounts` mean, and whether the table's maximum cut it down."""
+    main, pairs, three = amounts
+    if isinstance(main, int) and isinstance(pairs, int) and isinstance(three, int):
+        bet, was_cut = Bet(main, pairs, three), False
+    else:
+        bet, was_cut = _work_out(amounts, funds, rules)
+    check_limits(bet, rules)
+    if bet.total > funds:
+        raise refusals.ShortOfChips(needed=bet.total, funds=funds)
+    return bet, was_cut
+
+
+def _work_out(amounts: Amounts, funds: int, rules: Rules) -> tuple[Bet, bool]:
     shares = [amount for amount in amounts if isinstance(amount, Fraction)]
     amounts = _without_shares(amounts, funds, rules) if shares else amounts
     spare = funds - (amounts.main if isinstance(amounts.main, int) else 0)
@@ -62,9 +78,6 @@ def size_bet(amounts: Amounts, funds: int, rules: Rules) -> tuple[Bet, bool]:
     if amounts.main == "all" or (amounts.main == "half" and left <= 0):
         main = max(main, rules.min_bet)  # So that the refusal is about the chips missing.
     bet = Bet(main, pairs, three)
-    check_limits(bet, rules)
-    if bet.total > funds:
-        raise refusals.ShortOfChips(needed=bet.total, funds=funds)
     asked = zip(amounts, (left, spare, spare - pairs), strict=True)
     was_cut = any(
         amount in ("all", "half") and chips_for(amount, means, 0, means) > rules.max_bet
@@ -90,6 +103,8 @@ def _without_shares(amounts: Amounts, funds: int, rules: Rules) -> Amounts:
 def check_limits(bet: Bet, rules: Rules) -> None:
     if not rules.min_bet <= bet.main <= rules.max_bet:
         raise refusals.OutsideLimits("bet", bet.main, rules.min_bet, rules.max_bet)
+    if not bet.has_sides:
+        return
     for side_bet, stake in bet.sides.items():
         if side_bet not in rules.side_bets:
             raise refusals.NoSuchSideBet(side_bet)

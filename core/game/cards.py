@@ -23,6 +23,9 @@ class Card:
 
     __repr__ = __str__
 
+    def __hash__(self) -> int:
+        return hash(self.code)  # Quicker than all four fields, which follow from it.
+
     @property
     def is_ace(self) -> bool:
         return self.value == 1

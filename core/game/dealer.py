@@ -3,13 +3,12 @@
 The dealer knows the order of things and how each move is made. The rest he asks of the game.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache, lru_cache
 
 from core.game import refusals
 from core.game.bets import Amount, chips_for
-from core.game.cards import Card
 from core.game.choices import Move, Situation, full_insurance, least_cost
 from core.game.events import Event, Paid, Raised
 from core.game.games.game import Game
@@ -18,7 +17,13 @@ from core.game.log import DEALER, Absence, Dealt, Decided, Revealed, Settled, Wa
 from core.game.moves import DealerRule
 from core.game.outcomes import Outcome
 from core.game.round import Round, Spot
+from core.game.shoe import Shoe
+from core.game.shuffle import CardSource
 from core.game.side_bets import INSURANCE_PAYS, PAYTABLES, side_bet_result
+
+# An entry is frozen, so equal ones can be one object, which is quicker to find than to make.
+_dealt = cache(Dealt)
+_settled = lru_cache(maxsize=1024, typed=True)(Settled)
 
 
 @dataclass(slots=True)
@@ -27,23 +32,26 @@ class Dealer:
 
     round: Round
     game: Game
-    draw: Callable[[], Card]
+    shoe: Shoe
+    cards: CardSource
     draws_to: DealerRule
     events: list[Event]
 
     def deal(self) -> None:
         round_ = self.round
-        round_.log += [Wagered(spot.seat, spot.bet) for spot in round_.spots]
+        for spot in round_.spots:
+            round_.log.append(Wagered(spot.seat, spot.bet))
         for showing in self.game.dealer_shows(round_.rules):
             for spot in round_.spots:
                 self._deal_to(spot, 0)
             if showing == "face up":
                 self._deal_to_self()
             elif showing == "face down":
-                round_.hole = self.draw()
-                round_.log.append(Dealt(DEALER, 1, None))
+                round_.hole = self.shoe.draw(self.cards)
+                round_.log.append(_dealt(DEALER, 1, None))
         for spot in round_.spots:
-            self._settle_side_bets(spot)
+            if spot.bet.has_sides:
+                self._settle_side_bets(spot)
             spot.offers = self.game.offers(spot.hands[0], round_.upcard, round_.rules)
         self._carry_on()
 
@@ -114,8 +122,9 @@ class Dealer:
     def _carry_on(self) -> None:
         round_ = self.round
         if round_.phase == "offers":
-            if round_.waiting_for():
-                return
+            for spot in round_.spots:
+                if spot.offers:
+                    return
             round_.phase = "turns"
             round_.step += 1
             if self._peek():
@@ -131,7 +140,7 @@ class Dealer:
             return False
         dealer = round_.dealer.with_card(round_.hole) if round_.hole else round_.dealer
         has_blackjack = dealer.is_blackjack
-        if has_blackjack:
+        if has_blackjack and self._is_a_hand_left():
             self._show_hole()
         self._settle_insurance()
         return has_blackjack
@@ -141,7 +150,9 @@ class Dealer:
         while round_.spot_index < len(round_.spots):
             spot = round_.spots[round_.spot_index]
             while round_.hand_index < len(spot.hands):
-                if round_.moves(spot):
+                hand, hands = spot.hands[round_.hand_index], len(spot.hands)
+                if moves := self.game.legal_moves(hand, hands, round_.rules):
+                    round_.turn = Situation(hand.cards, round_.upcard, hand.bet, hands, moves)
                     if not spot.absence:
                         return True
                     self._decide_for(spot, Move.STAND, spot.absence)
@@ -152,28 +163,42 @@ class Dealer:
 
     def _finish(self) -> None:
         round_, game, rules = self.round, self.game, self.round.rules
-        hands = [hand for spot in round_.spots for hand in spot.hands]
-        plays_out = any(game.awaits_total(hand, rules) for hand in hands)
-        self._show_hole()
+        plays_out = self._is_total_awaited()
         if "after the turns" in game.dealer_shows(rules):
-            is_insured = any(spot.insurance for spot in round_.spots)
-            at_risk = is_insured or any(map(game.fears_blackjack, hands))
-            if plays_out or (at_risk and may_be_blackjack(round_.upcard)):
+            if plays_out or self._is_blackjack_feared():
                 self._deal_to_self()
             self._settle_insurance()
+        elif plays_out or self._is_a_hand_left():
+            self._show_hole()
         while plays_out and self.draws_to(round_.dealer, rules):
             self._deal_to_self()
         for spot in round_.spots:
             for number, hand in enumerate(spot.hands, start=1):
-                outcome = game.outcome(hand, round_.dealer, rules)
-                payout = game.payout(outcome, hand.wager, rules)
-                self._pay(spot, Settled(spot.seat, number, "hand", outcome, hand.wager, payout))
+                outcome, wager = game.outcome(hand, round_.dealer, rules), hand.wager
+                payout = game.payout(outcome, wager, rules)
+                self._pay(spot, _settled(spot.seat, number, "hand", outcome, wager, payout))
         round_.phase = "over"
+
+    def _is_total_awaited(self) -> bool:
+        for spot in self.round.spots:
+            for hand in spot.hands:
+                if self.game.awaits_total(hand, self.round.rules):
+                    return True
+        return False
+
+    def _is_blackjack_feared(self) -> bool:
+        return may_be_blackjack(self.round.upcard) and any(
+            spot.insurance or any(map(self.game.fears_blackjack, spot.hands))
+            for spot in self.round.spots
+        )
+
+    def _is_a_hand_left(self) -> bool:
+        hands = (hand for spot in self.round.spots for hand in spot.hands)
+        return not all(hand.is_surrendered or hand.is_bust for hand in hands)
 
     def _show_hole(self) -> None:
         round_ = self.round
-        hands = (hand for spot in round_.spots for hand in spot.hands)
-        if round_.hole and not all(hand.is_surrendered or hand.is_bust for hand in hands):
+        if round_.hole:
             round_.log.append(Revealed(round_.hole))
             round_.dealer, round_.hole = round_.dealer.with_card(round_.hole), None
 
@@ -197,14 +222,14 @@ class Dealer:
         self.events.append(Paid(spot.player, settled))
 
     def _deal_to(self, spot: Spot, index: int) -> None:
-        card = self.draw()
+        card = self.shoe.draw(self.cards)
         spot.hands[index] = spot.hands[index].with_card(card)
-        self.round.log.append(Dealt(spot.seat, index + 1, card))
+        self.round.log.append(_dealt(spot.seat, index + 1, card))
 
     def _deal_to_self(self) -> None:
-        card = self.draw()
+        card = self.shoe.draw(self.cards)
         self.round.dealer = self.round.dealer.with_card(card)
-        self.round.log.append(Dealt(DEALER, 1, card))
+        self.round.log.append(_dealt(DEALER, 1, card))
 
 
 def _insurance_stake(amount: Amount, bet: int, funds: int) -> int:

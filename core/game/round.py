@@ -1,7 +1,9 @@
 """The state of one dealt round, and whose decision it waits for. The dealer moves it on."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from core.game import refusals
 from core.game.bets import Bet
@@ -46,6 +48,10 @@ class Round:
     hand_index: int = 0
     step: int = 1
     log: list[Entry] = field(default_factory=list)
+    turn: Annotated[Situation | None, Field(exclude=True)] = field(
+        default=None, init=False, repr=False, compare=False
+    )
+    """The last turn that the dealer found, chips aside. It only saves work, so is not stored."""
 
     @property
     def upcard(self) -> Card:
@@ -81,12 +87,17 @@ class Round:
         return game_of(self.rules).legal_moves(hand, len(spot.hands), self.rules)
 
     def situation(self, spot: Spot, funds: int) -> Situation:
+        """That of a spot that the round is waiting for."""
         hand = spot.hands[self.hand_index]
-        moves = self.moves(spot)
-        if funds < hand.bet:
-            moves = tuple(move for move in moves if least_cost(move, hand.bet) <= funds)
+        if self.turn and funds >= hand.bet:
+            return self.turn
+        moves = tuple(move for move in self.moves(spot) if least_cost(move, hand.bet) <= funds)
         return Situation(hand.cards, self.upcard, hand.bet, len(spot.hands), moves)
 
     def shown(self) -> list[Card]:
-        cards = [card for spot in self.spots for hand in spot.hands for card in hand.cards]
-        return [*cards, *self.dealer.cards]
+        cards: list[Card] = []
+        for spot in self.spots:
+            for hand in spot.hands:
+                cards += hand.cards
+        cards += self.dealer.cards
+        return cards

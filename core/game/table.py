@@ -4,8 +4,6 @@
 shoe and the clock. Every check comes before the first change, so a refusal changes nothing.
 """
 
-from functools import partial
-
 from core.game import actions, refusals
 from core.game.actions import Action, Decision
 from core.game.choices import Situation
@@ -77,7 +75,7 @@ class Table:
 
     def situation(self, player: str, funds: int) -> Situation | None:
         """The decision that the table is waiting for from this player, if any."""
-        if round_ := self.state.live_round:
+        if round_ := self.state.round:
             for spot in round_.waiting_for():
                 if spot.player == player:
                     return round_.situation(spot, funds)
@@ -91,8 +89,8 @@ class Table:
         return Seating(self.state, self._now, self._events)
 
     def _dealer(self, round_: Round) -> Dealer:
-        draw = partial(self.state.shoe.draw, self._cards)
-        return Dealer(round_, game_of(round_.rules), draw, self._dealer_rule, self._events)
+        game, shoe = game_of(round_.rules), self.state.shoe
+        return Dealer(round_, game, shoe, self._cards, self._dealer_rule, self._events)
 
     def _turn_of(self, player: str, decision: Decision | None) -> tuple[Round, Spot]:
         round_ = self.state.live_round

@@ -1,11 +1,14 @@
 """The deal, the offers and the turns."""
 
 import pytest
+from pydantic import TypeAdapter
 
 from core.game import refusals
 from core.game.actions import Close, Leave, Play, TakeHint, Tick
 from core.game.log import Decided
 from core.game.moves import Move
+from core.game.state import TableState
+from core.game.table import Table
 from tests.core.game.casino import Casino, deal
 
 
@@ -163,3 +166,14 @@ def test_a_hint_marks_only_the_next_decision():
     game.do(TakeHint("p1"))
     log = game.play("hit stand").state.round.log
     assert [entry.hinted for entry in log if isinstance(entry, Decided)] == [True, False]
+
+
+@pytest.mark.parametrize("funds", [99, 100])
+def test_a_turn_is_not_stored_but_found_again(funds):
+    game = deal("8 8", dealer="9 9", then="3 8").play("split stand")
+    stored = TypeAdapter(TableState)
+    text = stored.dump_json(game.state)
+    assert b'"turn"' not in text
+    loaded = Table(stored.validate_json(text), game.cards)
+    assert loaded.situation("p1", funds) == game.table.situation("p1", funds)
+    assert (Move.SPLIT in loaded.situation("p1", funds).moves) == (funds == 100)

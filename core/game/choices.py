@@ -17,6 +17,9 @@ class Move(StrEnum):
     DECLINE = "decline"
 
 
+_MATCH_THE_BET = Move.DOUBLE, Move.SPLIT
+
+
 @frozen
 class Situation:
     """All that a player may know when deciding, and all that a strategy is given."""
@@ -40,6 +43,6 @@ def full_insurance(bet: int) -> int:
 
 def least_cost(move: Move, bet: int) -> int:
     """The fewest chips with which a move can be made."""
-    if move is Move.DOUBLE or move is Move.SPLIT:
+    if move in _MATCH_THE_BET:
         return bet
     return 1 if move is Move.INSURE else 0

@@ -58,7 +58,10 @@ class Hand:
 
     @property
     def is_blackjack(self) -> bool:
-        return len(self.cards) == 2 and not self.from_split and self.total.value == 21
+        if len(self.cards) != 2 or self.from_split:
+            return False
+        first, second = self.cards
+        return (first.value, second.value) in ((1, 10), (10, 1))
 
     @property
     def is_surrendered(self) -> bool:

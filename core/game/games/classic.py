@@ -8,6 +8,18 @@ from core.game.outcomes import Outcome
 from core.game.rules import Payout, Rules
 
 _DOUBLING_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11), "none": ()}
+# In Python 3.11 an enum's member is slow to look up, so the busiest are looked up once.
+_HIT_OR_STAND = Move.HIT, Move.STAND
+_WAGERS_BACK = {
+    Outcome.WIN: 2,
+    Outcome.DEALER_BUST: 2,
+    Outcome.CHARLIE: 2,
+    Outcome.EVEN_MONEY: 2,
+    Outcome.PUSH: 1,
+    Outcome.LOSS: 0,
+    Outcome.BUST: 0,
+    Outcome.DEALER_BLACKJACK: 0,
+}
 
 
 class Classic(Game):
@@ -17,24 +29,26 @@ class Classic(Game):
         return "face up", "face down" if rules.hole_card == "peek" else "after the turns"
 
     def offers(self, hand: Hand, upcard: Card, rules: Rules) -> tuple[Move, ...]:
+        if not may_be_blackjack(upcard):
+            return ()
         offers = []
         if upcard.is_ace and rules.insurance:
             if full_insurance(hand.bet):
                 offers.append(Move.INSURE)
             if hand.is_blackjack and rules.blackjack_pays is Payout.THREE_TO_TWO:
                 offers.append(Move.EVEN_MONEY)
-        if rules.surrender == "early" and may_be_blackjack(upcard) and not hand.is_blackjack:
+        if rules.surrender == "early" and not hand.is_blackjack:
             offers.append(Move.SURRENDER)
         return (*offers, Move.DECLINE) if offers else ()
 
     def peeks(self, upcard: Card, rules: Rules) -> bool:
-        return rules.hole_card == "peek" and may_be_blackjack(upcard)
+        return may_be_blackjack(upcard) and rules.hole_card == "peek"
 
     def legal_moves(self, hand: Hand, hands: int, rules: Rules) -> tuple[Move, ...]:
-        if hand.ending or hand.total.value >= 21 or hand.is_charlie(rules.charlie):
+        if hand.ending or hand.total.value >= 21:
             return ()
         if len(hand.cards) > 2:
-            return (Move.HIT, Move.STAND)
+            return () if hand.is_charlie(rules.charlie) else _HIT_OR_STAND
         is_split_ace = hand.from_split and hand.cards[0].is_ace
         may_split = (
             hand.cards[0].value == hand.cards[1].value
@@ -43,7 +57,7 @@ class Classic(Game):
         )
         if is_split_ace and not rules.hit_split_aces:
             return (Move.STAND, Move.SPLIT) if may_split else ()
-        moves = [Move.HIT, Move.STAND]
+        moves = [*_HIT_OR_STAND]
         if self._may_double(hand, rules):
             moves.append(Move.DOUBLE)
         if may_split:
@@ -78,7 +92,8 @@ class Classic(Game):
             # Only without a peek can a late surrender meet a blackjack.
             is_too_late = hand.ending == "surrendered" and dealer.is_blackjack
             return Outcome.DEALER_BLACKJACK if is_too_late else Outcome.SURRENDER
-        if hand.is_bust:
+        total = hand.total.value
+        if total > 21:
             return Outcome.BUST
         if hand.is_blackjack:
             return Outcome.PUSH if dealer.is_blackjack else Outcome.BLACKJACK
@@ -86,22 +101,16 @@ class Classic(Game):
             return Outcome.DEALER_BLACKJACK
         if hand.is_charlie(rules.charlie):
             return Outcome.CHARLIE
-        if dealer.is_bust:
+        to_beat = dealer.total.value
+        if to_beat > 21:
             return Outcome.DEALER_BUST
-        lead = hand.total.value - dealer.total.value
-        if lead == 0:
+        if total == to_beat:
             return Outcome.PUSH
-        return Outcome.WIN if lead > 0 else Outcome.LOSS
+        return Outcome.WIN if total > to_beat else Outcome.LOSS
 
     def payout(self, outcome: Outcome, wager: int, rules: Rules) -> int:
-        match outcome:
-            case Outcome.BLACKJACK:
-                return wager + rules.blackjack_pays.on(wager)
-            case Outcome.WIN | Outcome.DEALER_BUST | Outcome.CHARLIE | Outcome.EVEN_MONEY:
-                return wager * 2
-            case Outcome.PUSH:
-                return wager
-            case Outcome.SURRENDER:
-                return wager // 2
-            case Outcome.LOSS | Outcome.BUST | Outcome.DEALER_BLACKJACK:
-                return 0
+        if outcome == Outcome.BLACKJACK:
+            return wager + rules.blackjack_pays.on(wager)
+        if outcome == Outcome.SURRENDER:
+            return wager // 2
+        return wager * _WAGERS_BACK[outcome]

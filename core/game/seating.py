@@ -92,15 +92,16 @@ class Seating:
 
     def deal_in(self) -> list[Spot]:
         """Turn the bets into a round's spots. Whoever has none sits it out."""
-        state, spots = self.state, list[Spot]()
-        for seat in state.seats:
+        spots: list[Spot] = []
+        for seat in list(self.state.seats):
             seat.sat_out = seat.bet is None
             if bet := seat.bet:
                 spots.append(Spot(len(spots) + 1, seat.player, bet, [Hand((), bet.main)]))
                 seat.bet, seat.last_bet, seat.contribution = None, bet, ""
             else:
                 seat.strikes += 1
-        state.seats = [seat for seat in state.seats if seat.strikes < _STRIKES_TO_LOSE_SEAT]
+            if seat.strikes >= _STRIKES_TO_LOSE_SEAT:
+                self.state.seats.remove(seat)
         return spots
 
     def end_round(self, round_: Round) -> None:
@@ -158,10 +159,12 @@ class Seating:
         state = self.state
         if state.live_round:
             return
-        if not any(seat.bet for seat in state.people):
-            state.waiting_since = None
-        elif state.waiting_since is None:
-            state.waiting_since = self.now
+        for seat in state.seats:
+            if seat.bet and not is_bot(seat.player):
+                if state.waiting_since is None:
+                    state.waiting_since = self.now
+                return
+        state.waiting_since = None
 
 
 def _strikes_after(spot: Spot, strikes: int) -> int:

@@ -1,6 +1,7 @@
 """A table's shoe: committed to in advance, shuffled at its first deal, revealed when it retires."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
@@ -12,6 +13,7 @@ from core.game.rules import Rules
 from core.game.shuffle import CardSource, commitment
 
 _RESERVE_PER_HAND = 6
+_commitment = lru_cache(maxsize=256)(commitment)  # Every round and every view names it.
 
 
 class ShoeView(NamedTuple):
@@ -50,10 +52,10 @@ class Shoe:
 
     @property
     def commitment(self) -> str:
-        return commitment(self.table, self.number, self.decks, self.seed)
+        return _commitment(self.table, self.number, self.decks, self.seed)
 
     def next_commitment(self, decks: int) -> str:
-        return commitment(self.table, self.number + 1, decks, self.next_seed)
+        return _commitment(self.table, self.number + 1, decks, self.next_seed)
 
     @property
     def size(self) -> int:
@@ -64,10 +66,12 @@ class Shoe:
 
     def is_spent(self, rules: Rules) -> bool:
         """Whether it must retire before another round under these rules."""
-        is_past_cut = self.dealt / self.size >= self.penetration
-        wanted = rules.decks, rules.penetration, game_of(rules).pack
-        fits_rules = (self.decks, self.penetration, self.pack) == wanted
-        return not fits_rules or (self.dealt > 0 and is_past_cut)
+        return (
+            (self.dealt > 0 and self.dealt / self.size >= self.penetration)
+            or self.decks != rules.decks
+            or self.penetration != rules.penetration
+            or self.pack != game_of(rules).pack
+        )
 
     def is_short_for(self, bettors: int) -> bool:
         return self.size - self.dealt < _RESERVE_PER_HAND * (bettors + 1)

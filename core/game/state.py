@@ -87,12 +87,11 @@ class TableState:
             return None
         if round_ := self.live_round:
             return self.waiting_since + round_.rules.turn_seconds
-        waits = [
-            SAT_OUT_SECONDS if seat.sat_out else self.rules.bet_seconds
-            for seat in self.people
-            if not seat.bet
-        ]
-        return self.waiting_since + max(waits, default=0)
+        wait = 0
+        for seat in self.seats:
+            if not seat.bet and not is_bot(seat.player):
+                wait = max(wait, SAT_OUT_SECONDS if seat.sat_out else self.rules.bet_seconds)
+        return self.waiting_since + wait
 
     @property
     def due_at(self) -> float | None:

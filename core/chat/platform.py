@@ -42,6 +42,8 @@ class Barrier(Enum):
 class ChannelClosed(Undelivered):
     """The channel is gone or the bot is barred from it. Trying again would not help."""
 
+    barrier = Barrier.NOT_ADMITTED  # Also for a subclass with an `__init__` of its own.
+
     def __init__(self, *args: object, barrier: Barrier = Barrier.NOT_ADMITTED) -> None:
         super().__init__(*args)
         self.barrier = barrier

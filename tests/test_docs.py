@@ -13,6 +13,7 @@ import pytest
 
 from core.chat.files.rules_file import parse_rules
 from core.chat.rules.fields import RULES, SETTINGS
+from core.chat.text.locale import ENGLISH
 from core.chat.text.phrases import spelled
 from core.game.rules import Rules
 from core.house.servers.config import Settings
@@ -41,7 +42,7 @@ def shell_commands():
 @pytest.mark.parametrize(("knobs", "defaults"), [(RULES, Rules()), (SETTINGS, Settings())])
 def test_the_admins_tables_are_in_step_with_the_models(knobs, defaults):
     rows = "".join(
-        f"| `{name}` | {knob.allowed} | {spelled(value)} | {knob.description} |\n"
+        f"| `{name}` | {ENGLISH.text(knob.allowed)} | {spelled(value)} | {knob.description} |\n"
         for (name, value), knob in zip(defaults, knobs.values(), strict=True)
     )
     assert f"|---|\n{rows}" in PAGES[ROOT / "docs/admins.md"]

@@ -6,6 +6,7 @@ from adapters.discord.api import Json
 from adapters.discord.markup import TEXT_FACES, Dialect, Faces, escape
 from adapters.discord.pages import keep_first, write_pages
 from core.chat.message import Button, Choice, Menu, Message, Text, clip
+from core.chat.text.locale import LOCALES
 
 CONTENT_SIZE = 2000
 DESCRIPTION_SIZE = 4096
@@ -31,7 +32,7 @@ def draw(
     if as_content and message.title:
         blocks = [Text([], heading=message.title), *blocks]
     size = CONTENT_SIZE if as_content else DESCRIPTION_SIZE
-    dialect = Dialect(faces, commands, names)
+    dialect = Dialect(faces, commands, names, LOCALES[message.locale])
     pages = write_pages(blocks, dialect, size)
     if len(pages) > 1:
         dialect = dialect._replace(faces=TEXT_FACES)

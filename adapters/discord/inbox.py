@@ -14,13 +14,15 @@ from adapters.discord.modal import read_form
 from adapters.discord.sender import Sender
 from core.chat.command import Command
 from core.chat.platform import Undelivered
+from core.chat.text.catalogue import Phrase
+from core.chat.text.locale import ENGLISH
 
 _COMMAND, _CLICK, _AUTOCOMPLETE, _SUBMIT = 2, 3, 4, 5
 _TOKEN_SECONDS = 14 * 60  # a minute short of Discord's own
-_ONLY_IN_SERVERS = "Blackjack is played in a server's channel, not in direct messages."
-_NO_BOT = (
+_ONLY_IN_SERVERS = Phrase("Blackjack is played in a server's channel, not in direct messages.")
+_NO_BOT = Phrase(
     "This server has Upcard's commands but not its bot, so I can't post a table. "
-    "Someone who may manage the server can add the bot: <{link}>"
+    "Someone who may manage the server can add the bot: {link}"
 )
 
 
@@ -50,7 +52,8 @@ class Inbox:
             await self._refuse(payload, _ONLY_IN_SERVERS)
         elif self._gateway.is_in(payload["guild_id"]) is False:
             # No command is served, since the chips of a server without the bot are deleted.
-            await self._refuse(payload, _NO_BOT.format(link=invite_link(payload["application_id"])))
+            link = invite_link(payload["application_id"])
+            await self._refuse(payload, _NO_BOT.given(link=f"<{link}>"))
         else:
             await self._hand_over(payload)
 
@@ -65,7 +68,8 @@ class Inbox:
         elif kind == _SUBMIT:
             await listener.on_control(interaction, data["custom_id"], read_form(data))
 
-    async def _refuse(self, payload: Json, markdown: str) -> None:
+    async def _refuse(self, payload: Json, why: Phrase) -> None:
+        markdown = ENGLISH.text(why)
         message = {"content": markdown, "flags": PRIVATE, "allowed_mentions": {"parse": []}}
         await self._answer(payload, Response.MESSAGE, message)
 

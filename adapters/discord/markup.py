@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from core.chat.command import ADMINS, PLAYERS
 from core.chat.message import Bold, Cards, Code, Line, Link, Mention, Moment, Span, Usage
+from core.chat.text.locale import Locale
 from core.game.cards import PACK
 
 Faces = Mapping[str | None, str]
@@ -21,6 +22,7 @@ class Dialect(NamedTuple):
     commands: CommandIds
     names: Mapping[str, str]
     """Whoever is not here is mentioned instead."""
+    locale: Locale
 
 
 _SUIT_SIGNS = dict(zip("SHDC", "♠♥♦♣", strict=True))
@@ -69,8 +71,7 @@ def write_span(span: Span, dialect: Dialect) -> str:
         case Bold():
             return f"**{escape(span.text)}**" if span.text.strip() else span.text
         case Moment():
-            seconds = round(span.time)
-            return f"<t:{seconds}:R>" if span.style == "countdown" else f"on <t:{seconds}:f>"
+            return _write_moment(span, dialect.locale)
         case Code():
             return _inline_code(span.text)
         case Usage():
@@ -89,6 +90,14 @@ def read_mentions(text: str) -> list[Mention]:
         Mention(snowflake, "channel" if sigil == "#" else "role" if sigil == "@&" else "person")
         for sigil, snowflake in _MENTION.findall(text)
     ]
+
+
+def _write_moment(moment: Moment, locale: Locale) -> str:
+    seconds = round(moment.time)
+    if moment.style == "countdown":
+        return f"<t:{seconds}:R>"
+    date = f"<t:{seconds}:f>"
+    return locale.text("on {date}", date=date)
 
 
 def _write_name(name: str) -> str:

@@ -10,6 +10,7 @@ from adapters.discord.markup import CommandIds, Faces
 from adapters.discord.names import Names
 from core.chat.message import Attachment, Message, Note
 from core.chat.platform import MessageGone, Undelivered
+from core.chat.text.locale import LOCALES
 from core.house.place import Server
 
 Request = Callable[[Json, Attachment | None], Awaitable[Any]]
@@ -50,5 +51,6 @@ class Sender:
 
 
 def _without(file: Attachment, message: Message) -> Message:
-    note = Note([[f"Discord did not let me attach {file.name} here."]])
+    locale = LOCALES[message.locale]
+    note = Note([locale.line("Discord did not let me attach {file} here.", file=file.name)])
     return replace(message, blocks=[*message.blocks, note], attachment=None)

@@ -27,10 +27,11 @@ LONGEST_BLOCK = 3000
 
 def draw(message: Message, dialect: Dialect) -> Json:
     """The `text` and `blocks` of a post, an update or a response."""
+    dialect = dialect.for_message(message)
     blocks = [drawn for block in _spaced(_titled(message)) for drawn in _block(block, dialect)]
     room = MOST_BLOCKS - len(message.controls)
     if len(blocks) > room:
-        blocks[room - 1 :] = [_context("The rest is too long for Slack.")]
+        blocks[room - 1 :] = [_context(dialect.locale.text("The rest is too long for Slack."))]
     blocks += [_actions(row, dialect.team) for row in message.controls if row]
     return {"text": _summary(message, dialect), "blocks": blocks}
 
@@ -43,6 +44,7 @@ def simplified(payload: Json) -> Json:
 
 def plain(message: Message, dialect: Dialect) -> str:
     """The message on one line, for where Slack takes no markup at all."""
+    dialect = dialect.for_message(message)
     lines = [line for block in _titled(message) for line in _lines(block)]
     texts = ("".join(run.text for run in dialect.runs(line)) for line in lines)
     return " ".join(filter(None, texts))
@@ -118,7 +120,7 @@ def _block(block: Block, dialect: Dialect) -> Iterator[Json]:
 
 def _summary(message: Message, dialect: Dialect) -> str:
     """A screen reader speaks this and none of the blocks. It fits one, for `simplified`."""
-    lines = [message.summary] if message.summary else sentences(_titled(message))
+    lines = [message.summary] if message.summary else sentences(_titled(message), dialect.locale)
     runs = next(_pages(lines, dialect), [])
     parts = [escape(run.text) if run.kind in ("bold", "code") else run.mrkdwn for run in runs]
     return "".join(parts).strip() or "…"

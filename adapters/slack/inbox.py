@@ -20,9 +20,13 @@ from adapters.slack.options import SlackOptions
 from adapters.slack.origin import Origin, names_direct_message
 from adapters.slack.workspaces import Workspaces
 from core.chat.platform import Listener
+from core.chat.text.catalogue import Phrase
+from core.chat.text.locale import ENGLISH
 
 EVENTS = ("app_uninstalled", "tokens_revoked")
-NOT_INSTALLED = "This app is not installed in your workspace. Ask an admin to install it again."
+NOT_INSTALLED = Phrase(
+    "This app is not installed in your workspace. Ask an admin to install it again."
+)
 ACKNOWLEDGE_SECONDS = 2.3
 """Slack allows three, the way there and back included."""
 
@@ -61,7 +65,7 @@ class Inbox:
 
     async def _on_command(self, body: Json) -> BoltResponse:
         if not (workspace := await self._workspaces.find(body["team_id"])):
-            return BoltResponse(status=200, body=NOT_INSTALLED)
+            return BoltResponse(status=200, body=ENGLISH.text(NOT_INSTALLED))
         origin = Origin(
             body["team_id"],
             body["channel_id"],

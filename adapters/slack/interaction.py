@@ -14,6 +14,7 @@ from adapters.slack.workspaces import Workspace
 from core.chat.form import Form
 from core.chat.message import Mention, Message, Note, clip
 from core.chat.platform import Rights, Undelivered
+from core.chat.text.locale import LOCALES
 from core.house.place import Place
 
 # Without both, a private answer to a click would overwrite the message that was clicked.
@@ -133,12 +134,14 @@ class SlackInteraction:
     async def _draw_privately(self, message: Message) -> Json:
         """A private message cannot hold a file, so that goes first, by direct message."""
         if attachment := message.attachment:
+            locale = LOCALES[message.locale]
             self.acknowledge()
             try:
                 await self._workspace.api.upload(self.person, attachment)
-                note = f"I sent you {attachment.name} by direct message."
+                note = locale.text("I sent you {file} by direct message.", file=attachment.name)
             except Undelivered:
-                note = "" if attachment.is_picture else f"I could not send you {attachment.name}."
+                failure = locale.text("I could not send you {file}.", file=attachment.name)
+                note = "" if attachment.is_picture else failure
             message = replace(message, blocks=[*message.blocks, Note([[note]])])
         return draw(message, self._workspace.dialect.in_private())
 

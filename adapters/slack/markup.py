@@ -11,7 +11,21 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from adapters.slack.typed_ids import split_at_ids
-from core.chat.message import Bold, Cards, Code, Line, Link, Mention, Moment, Span, Usage, clip
+from core.chat.message import (
+    Bold,
+    Cards,
+    Code,
+    Line,
+    Link,
+    Mention,
+    Message,
+    Moment,
+    Span,
+    Usage,
+    clip,
+)
+from core.chat.text.catalogue import Phrase
+from core.chat.text.locale import ENGLISH, LOCALES, Locale
 from core.game.cards import PACK
 
 Json = dict[str, Any]
@@ -55,6 +69,11 @@ class Dialect:
     command: str
     is_private: bool = False
     """A mention there notifies nobody, so the ids in people's text can be shown as names."""
+    locale: Locale = ENGLISH
+
+    def for_message(self, message: Message) -> "Dialect":
+        is_same = message.locale == self.locale.code
+        return self if is_same else replace(self, locale=LOCALES[message.locale])
 
     def in_private(self) -> "Dialect":
         return replace(self, is_private=True)
@@ -65,7 +84,7 @@ class Dialect:
     def _runs(self, span: Span) -> Sequence[Run]:
         match span:
             case str() if self.is_private:
-                return _with_names(span)
+                return _with_names(span, self.locale)
             case str():
                 return _chopped("text", span)
             case Bold():
@@ -75,9 +94,9 @@ class Dialect:
                 faces = [_FACES[card] if card else "▒▒" for card in span.cards]
                 return _chopped("text", " ".join(faces))
             case Mention():
-                return [_mention(span)]
+                return [_mention(span, self.locale)]
             case Moment():
-                return _moment(int(span.time), span.style)
+                return _moment(int(span.time), span.style, self.locale)
             case Code(text):
                 return _chopped("code", text)
             case Usage(text, is_brief=True):
@@ -111,31 +130,35 @@ def _bold(text: str) -> Sequence[Run]:
     return [*_chopped("text", before), *_chopped("bold", words), *_chopped("text", after)]
 
 
-def _with_names(text: str) -> list[Run]:
+def _with_names(text: str, locale: Locale) -> list[Run]:
     runs: list[Run] = []
     for part in split_at_ids(text):
-        runs += _chopped("text", part) if isinstance(part, str) else [_mention(part)]
+        runs += _chopped("text", part) if isinstance(part, str) else [_mention(part, locale)]
     return runs
 
 
-def _mention(mention: Mention) -> Run:
+def _mention(mention: Mention, locale: Locale) -> Run:
     if mention.kind == "role" or not _ID.fullmatch(mention.id):
         return _styled("text", mention.id[:LONGEST_RUN])
     if mention.kind == "channel":
-        return Run("channel", "#channel", f"<#{mention.id}>", mention.id)
-    return Run("user", "@someone", f"<@{mention.id}>", mention.id)
+        return Run("channel", locale.translate("#channel"), f"<#{mention.id}>", mention.id)
+    return Run("user", locale.translate("@someone"), f"<@{mention.id}>", mention.id)
 
 
 @lru_cache(maxsize=16)
-def _moment(seconds: int, style: str) -> Sequence[Run]:
+def _moment(seconds: int, style: str, locale: Locale) -> Sequence[Run]:
     """Slack's relative times do not tick, so a countdown is shown as the time at which it ends."""
     utc, unix = datetime.fromtimestamp(seconds, UTC), str(seconds)
     if style == "countdown":
-        word, pattern, text = "at ", "{time_secs}", f"{utc:%H:%M:%S} UTC"
+        pattern, fallback = "{time_secs}", f"{utc:%H:%M:%S} UTC"
+        around = locale.line("at {time}", time=Moment(seconds))
     else:
-        word, pattern, text = "on ", "{date_short} at {time}", f"{utc.day} {utc:%b %Y at %H:%M} UTC"
-    date = Run("date", text, f"<!date^{unix}^{pattern}|{text}>", unix, pattern)
-    return [_styled("text", word), date]
+        at = Phrase("{day} at {time}")
+        pattern = locale.text(at.given(day="{date_short}", time="{time}"))
+        fallback = locale.text(at.given(day=locale.day(utc), time=f"{utc:%H:%M} UTC"))
+        around = locale.line("on {date}", date=Moment(seconds))
+    date = Run("date", fallback, f"<!date^{unix}^{pattern}|{fallback}>", unix, pattern)
+    return [_styled("text", span) if isinstance(span, str) else date for span in around]
 
 
 def suits_mrkdwn(runs: Sequence[Run]) -> bool:

@@ -1,7 +1,7 @@
 """Neutral messages as styled lines. Nothing is parsed as markup, and no escape gets through."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import zip_longest
@@ -11,12 +11,13 @@ from rich.text import Text
 from adapters.terminal.keys import Key, keys_of
 from core.chat import message as neutral
 from core.chat.message import Block, Line, Menu, Message, Moment, Span
-from core.chat.text.phrases import count
+from core.chat.text.catalogue import Phrase
+from core.chat.text.locale import ENGLISH, Locale, Unit
 from core.game.cards import Card
 
 _SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _KEY_STYLES = {"plain": "bold", "primary": "bold green", "danger": "bold red"}
-_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
+_UNITS: Mapping[Unit, int] = {"day": 86400, "hour": 3600, "minute": 60}
 _GAP = "  "
 _IN_ASCII = str.maketrans(
     dict(zip("♠♥♦♣▒▶↳·−–✓✗“”’", 'SHDC#>+|--+x""\'', strict=True))
@@ -31,6 +32,7 @@ class Pen:
     now: float
     width: int
     is_ascii: bool = False
+    locale: Locale = ENGLISH
 
     def message(self, message: Message) -> list[Text]:
         """All but the title, with an empty line between the parts. Small print comes last."""
@@ -116,7 +118,7 @@ class Pen:
             case neutral.Cards():
                 return Text(" ").join(map(self._card, span.cards))
             case neutral.Moment():
-                return Text(self._moment(span))
+                return self.literal(self._moment(span))
             case neutral.Link():
                 return self.literal(span.text)
 
@@ -127,11 +129,13 @@ class Pen:
         return self.literal(face, "bold red" if card.is_red else "bold")
 
     def _moment(self, moment: Moment) -> str:
+        locale = self.locale
         if moment.style == "date":
             local = datetime.fromtimestamp(moment.time)
-            return f"on {local.day} {local:%b %Y at %H:%M}"
+            date = Phrase("{day} at {time}", day=locale.day(local), time=local.strftime("%H:%M"))
+            return locale.text("on {date}", date=date)
         seconds = math.ceil(moment.time - self.now)
-        for unit, length in _UNITS:
+        for unit, length in _UNITS.items():
             if seconds >= 2 * length:
-                return f"in {count(round(seconds / length), unit)}"
-        return f"in {count(seconds, 'second')}" if seconds > 0 else "now"
+                return locale.wait(seconds, unit)
+        return locale.wait(seconds, "second") if seconds > 0 else locale.text("now")

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from core.chat.message import Attachment
+from core.chat.text.catalogue import Phrase
 from core.chat.text.phrases import Declined, quoted
 
 _QUOTED_LETTERS = 200
@@ -17,13 +18,16 @@ def read_start(path: Path, limit_bytes: int) -> bytes:
         if path.is_file():  # Opening a pipe or a device could wait for ever.
             with path.open("rb") as file:
                 return file.read(limit_bytes)
-        problem = "It is not a file" if path.exists() else "There is no such file"
+        if path.exists():
+            problem = Phrase("Cannot read {file}. It is not a file.")
+        else:
+            problem = Phrase("Cannot read {file}. There is no such file.")
     except OSError as error:
-        problem = str(error.strerror)
-    raise Declined(f"Cannot read {quoted(str(path), _QUOTED_LETTERS)}. {problem}.")
+        problem = Phrase("Cannot read {file}. {error}.", error=str(error.strerror))
+    raise Declined(problem.given(file=quoted(str(path), _QUOTED_LETTERS)))
 
 
-def save(attachment: Attachment) -> str:
+def save(attachment: Attachment) -> Phrase:
     """Into the current folder, under a name that is free. Says where, or why not."""
     name, numbers = Path(attachment.name), count(2)
     try:
@@ -31,7 +35,11 @@ def save(attachment: Attachment) -> str:
         while True:
             with suppress(FileExistsError), path.open("xb") as file:
                 file.write(attachment.content)
-                return f"Saved {path}"
+                return Phrase("Saved {file}", file=str(path))
             path = path.with_stem(f"{name.stem}-{next(numbers)}")
     except OSError as error:
-        return f"Cannot save {name} in the current folder: {error.strerror}."
+        return Phrase(
+            "Cannot save {file} in the current folder: {error}.",
+            file=str(name),
+            error=str(error.strerror),
+        )

@@ -5,25 +5,34 @@ from contextlib import suppress
 from adapters.terminal.keyboard import LONGEST_LINE, Keyboard
 from adapters.terminal.screen import Screen
 from core.chat.form import ChoiceField, Field, Form, MentionField, TextField
-from core.chat.message import Bold, Message, Note, Usage, say
-from core.chat.text.phrases import listed
+from core.chat.message import Message, Note, Usage
+from core.chat.text.catalogue import Fact, Listed, Phrase
+from core.chat.text.locale import Locale
 
 QUIT = ("quit", "exit", "q")
 _CANCEL = "cancel"
 
 
-async def fill_in(form: Form, keyboard: Keyboard, screen: Screen) -> dict[str, str] | None:
+async def fill_in(
+    form: Form, keyboard: Keyboard, screen: Screen, locale: Locale
+) -> dict[str, str] | None:
     """None if it was cancelled."""
-    screen.show(say(Bold(form.title), ". Enter keeps a [value]; ", Usage(_CANCEL), " backs out."))
+    screen.show(
+        locale.say(
+            "<b>{title}</b>. Enter keeps a [value]; {command} backs out.",
+            title=form.title,
+            command=Usage(_CANCEL),
+        )
+    )
     values = {}
     for field in form.fields:
-        screen.show(Message([Note([[_hint(field)]])]))
+        screen.show(Message([Note([locale.line(_hint(field))])]))
         shown = shown_in(field)
         typed = await keyboard.read(f"{field.label} [{shown}]: " if shown else f"{field.label}: ")
         if typed.casefold() in QUIT:
             raise EOFError
         if typed.casefold() == _CANCEL:
-            screen.show(say("Cancelled."))
+            screen.show(locale.say("Cancelled."))
             return None
         if typed and isinstance(field, TextField) and field.multiline:
             typed = await _read_on(typed, keyboard)
@@ -41,16 +50,21 @@ def shown_in(field: Field) -> str:
             return " ".join(("#" if field.kind == "channel" else "@") + id_ for id_ in field.chosen)
 
 
-def _hint(field: Field) -> str:
+def _hint(field: Field) -> Fact:
     match field:
+        case TextField(multiline=True):
+            return Phrase("{hint} End with an empty line.", hint=field.hint)
         case TextField():
-            return f"{field.hint} End with an empty line." if field.multiline else field.hint
+            return [field.hint]
         case ChoiceField(multiple=True):
-            values = listed([choice.value for choice in field.choices], "and")
-            return f"{field.hint} (any of {values}, or none)"
+            values = Listed([choice.value for choice in field.choices], "and")
+            allowed: Fact = Phrase("any of {values}, or none", values=values)
         case ChoiceField():
-            return f"{field.hint} ({listed(choice.value for choice in field.choices)})"
-    return f"{field.hint} (such as {'#lobby' if field.kind == 'channel' else '@p2'}, or none)"
+            allowed = Listed([choice.value for choice in field.choices], "or")
+        case MentionField():
+            example = "#lobby" if field.kind == "channel" else "@p2"
+            allowed = Phrase("such as {example}, or none", example=example)
+    return [field.hint, " (", allowed, ")"]
 
 
 async def _read_on(text: str, keyboard: Keyboard) -> str:

@@ -7,6 +7,8 @@ from adapters.terminal.channel import Channel
 from core.chat.message import Message
 from core.chat.table.message import table_message
 from core.chat.table.painter import Painter
+from core.chat.text.catalogue import Phrase
+from core.chat.text.locale import ENGLISH, Locale
 from core.chat.text.phrases import chips
 from core.house.house import House
 from core.house.place import Place, TableRef
@@ -25,14 +27,19 @@ class _InStep:
         await self.painter.finish()
 
 
-async def leave_table(house: House, place: Place, people: Sequence[str]) -> Message | None:
+async def leave_table(
+    house: House, place: Place, people: Sequence[str], locale: Locale = ENGLISH
+) -> Message | None:
     """Gives the result of a round that this ends."""
-    painter = Painter(house, Channel(place))  # Unseen, but it leaves no redraw for the next start.
+    # Unseen, but it leaves no redraw for the next start.
+    painter = Painter(house, Channel(place), locale)
     result = await leave_together(house.tables, TableRef(place), people, _InStep(painter))
-    return table_message(result, is_past=True) if result else None
+    return table_message(result, locale, is_past=True) if result else None
 
 
-async def balance_line(house: House, place: Place, name: str) -> str:
+async def balance_line(house: House, place: Place, name: str, locale: Locale = ENGLISH) -> str:
     person, settings = await house.wallets.look_up(place.server, name)
-    staked = f", and {person.staked:,} on the table" if person.staked else ""
-    return f"{name}: {chips(person.funds(settings))}{staked}"
+    funds = chips(person.funds(settings))
+    if person.staked:
+        funds = Phrase("{chips}, and {staked} on the table", chips=funds, staked=person.staked)
+    return f"{name}: {locale.text(funds)}"

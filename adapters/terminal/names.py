@@ -3,6 +3,7 @@
 import re
 
 from core.chat.message import Mention
+from core.chat.text.catalogue import Several
 from core.chat.text.phrases import Declined, quoted
 
 YOU = "you"
@@ -22,11 +23,17 @@ def split_speaker(line: str) -> tuple[str, str]:
         return YOU, line
     name = match[1].casefold().removeprefix("@")
     if name == ANY_BOT:
-        raise Declined(f"{quoted(match[1])} cannot be a player's name: the bots have it.")
+        raise Declined(
+            "{typed} cannot be a player's name: the bots have it.", typed=quoted(match[1])
+        )
     if not re.fullmatch(_NAME, name):
         raise Declined(
-            f"{quoted(match[1])} cannot be a player's name. Start with a letter, and use up to "
-            f"{_LONGEST_NAME} letters, digits, _ or -, as in p2: join 50"
+            Several(
+                "{typed} cannot be a player's name. Start with a letter, and use up to "
+                "{n} letters, digits, _ or -, as in p2: join 50",
+                _LONGEST_NAME,
+                typed=quoted(match[1]),
+            )
         )
     return name, match[2]
 

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from adapters.terminal.drawing import Pen
 from core.chat.message import Message
+from core.chat.text.locale import ENGLISH, LOCALES, Locale
 from core.house.store.transactions import Clock
 
 _WIDEST_FRAME = 80
@@ -23,7 +24,7 @@ class Screen:
         """Nobody reads it any more, as when a pipe's other end has closed."""
 
     def show(self, message: Message, *, is_table: bool = False) -> None:
-        console, pen = self._console, self._pen()
+        console, pen = self._console, self._pen(LOCALES[message.locale])
         title, lines = pen.literal(message.title, "bold"), pen.message(message)
         if not title:
             self._print(Group(*lines))
@@ -43,11 +44,14 @@ class Screen:
         """One line, which stays whole for whoever copies it."""
         self._print(self._pen().literal(line), is_whole=True)
 
-    def _pen(self) -> Pen:
+    def _pen(self, locale: Locale = ENGLISH) -> Pen:
         console = self._console
         width = min(console.width, _WIDEST_FRAME) - _FRAME_COLUMNS
         return Pen(
-            self._clock(), width if console.is_terminal else sys.maxsize, console.options.ascii_only
+            self._clock(),
+            width if console.is_terminal else sys.maxsize,
+            console.options.ascii_only,
+            locale,
         )
 
     def _print(self, drawn: RenderableType, *, is_whole: bool = False) -> None:

@@ -15,9 +15,11 @@ from adapters.terminal.names import YOU, split_speaker
 from adapters.terminal.screen import Screen
 from core.chat.chat import Chat
 from core.chat.command import ADMINS, PLAYERS
-from core.chat.message import Message, say
+from core.chat.message import Message
 from core.chat.table.message import table_message
 from core.chat.table.sweeper import SWEEP_SECONDS
+from core.chat.text.catalogue import Several
+from core.chat.text.locale import ENGLISH, Locale
 from core.chat.text.phrases import Declined
 from core.house.house import House
 from core.house.place import TableRef
@@ -32,13 +34,20 @@ class Session:
     """Lines and timers take turns, so the same input always prints the same transcript."""
 
     def __init__(
-        self, house: House, chat: Chat, channel: Channel, screen: Screen, keyboard: Keyboard
+        self,
+        house: House,
+        chat: Chat,
+        channel: Channel,
+        screen: Screen,
+        keyboard: Keyboard,
+        locale: Locale = ENGLISH,
     ) -> None:
         self._house = house
         self._chat = chat
         self._channel = channel
         self._screen = screen
         self._keyboard = keyboard
+        self._locale = locale
         self._turn = asyncio.Lock()
         self._panels: dict[str, Message] = {}
         self.admins = {YOU}
@@ -63,7 +72,7 @@ class Session:
             with suppress(StoreUnavailable, UnreadableTable):
                 table = await self._house.tables.look(TableRef(self._channel.place))
                 if table and (self._channel.table or not table.view.is_closed):
-                    await self._channel.edit(table.place, "", table_message(table))
+                    await self._channel.edit(table.place, "", table_message(table, self._locale))
                     await self._print()
 
     async def enter(self, line: str) -> Typed:
@@ -97,9 +106,11 @@ class Session:
         try:
             typed = await self.enter(line)
         except Declined as problem:
-            self._screen.show(say(*problem.line))
+            self._screen.show(self._locale.say(problem.phrase))
             return
-        if typed.form and (values := await fill_in(typed.form, self._keyboard, self._screen)):
+        if typed.form and (
+            values := await fill_in(typed.form, self._keyboard, self._screen, self._locale)
+        ):
             await self.press(typed.person, typed.form.id, values)
 
     async def _keep_time(self) -> None:
@@ -112,7 +123,7 @@ class Session:
             return YOU, line
         person, text = split_speaker(line)
         if person not in self.players and len(self.players) >= MAX_PLAYERS:
-            raise Declined(f"One sitting takes at most {MAX_PLAYERS:,} players.")
+            raise Declined(Several("One sitting takes at most {n} players.", MAX_PLAYERS))
         return person, text
 
     async def _send(self, person: str, deliver: Callable[[Typed], Awaitable[None]]) -> Typed:
@@ -145,4 +156,4 @@ class Session:
                 for message in messages:
                     self._screen.show(message, is_table=message is self._channel.table)
                     if message.attachment:
-                        self._screen.write(save(message.attachment))
+                        self._screen.write(self._locale.text(save(message.attachment)))

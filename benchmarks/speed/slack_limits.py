@@ -16,6 +16,7 @@ from benchmarks.speed.crowd import open_tables
 from benchmarks.speed.report import spread
 from benchmarks.speed.stage import staged
 from core.chat.table.message import table_message
+from core.chat.text.locale import ENGLISH
 from core.house.house import House
 from core.house.place import Place, Server, TableRef
 
@@ -56,6 +57,6 @@ async def _run(report, seconds, counted):
 async def _is_current(house, fake, table):
     workspace, channel = fake.workspace(), fake.channel(*table.where)
     stored = await house.tables.look(TableRef(Place(Server("slack", workspace.id), channel.id)))
-    wanted = draw(table_message(stored), Dialect(workspace.id, "", fake.command))
+    wanted = draw(table_message(stored, ENGLISH), Dialect(workspace.id, "", fake.command))
     posted = channel.messages.get(stored.posted.message_id)
     return stored.has_message and posted.payload["blocks"] == wanted["blocks"]

@@ -6,10 +6,10 @@ import time
 import click
 
 from adapters.redis.store import RedisStore
+from bot.counting import count
 from bot.errors import Failure
 from bot.settings import load_settings
 from bot.wiring import read_redis
-from core.chat.text.phrases import count
 from core.house.chips.audit import Statement
 from core.house.house import House
 from core.house.store.protocol import StoreUnavailable

@@ -20,16 +20,18 @@ from adapters.terminal.leaving import balance_line, leave_table
 from adapters.terminal.names import YOU
 from adapters.terminal.screen import Screen
 from adapters.terminal.session import Session
+from bot.counting import count
 from bot.errors import Failure
 from bot.logs import start_logging
 from bot.rules_file import load_rules
 from bot.settings import Settings, load_settings
 from bot.wiring import open_redis
 from core.chat.chat import Chat
-from core.chat.message import Bold, Line, Message, Text, Usage
-from core.chat.rules.saving import kept_lines
+from core.chat.message import Bold, Message, Text, Usage
+from core.chat.rules.saving import kept_words
 from core.chat.text import rule_words
-from core.chat.text.phrases import count
+from core.chat.text.catalogue import Fact, Phrase
+from core.chat.text.locale import ENGLISH
 from core.game.cards import Card, parse_cards
 from core.game.rules import Rules
 from core.game.shuffle import StackedCards
@@ -40,9 +42,9 @@ from core.house.servers import tenancy
 from core.house.store.protocol import UnreadableTable
 from core.house.store.transactions import Request
 
-_WELCOME: tuple[Line, Line] = (
-    [Bold("Upcard blackjack."), " Type ", Usage("join 50"), " to be dealt in."],
-    [Usage("help"), " teaches the game, and ", Usage("quit"), " ends it."],
+_WELCOME = (
+    Phrase("<b>Upcard blackjack.</b> Type {join} to be dealt in.", join=Usage("join 50")),
+    Phrase("{help} teaches the game, and {quit} ends it.", help=Usage("help"), quit=Usage("quit")),
 )
 _THROWAWAY = re.compile("[0-9a-f]{16}")
 _ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
@@ -88,7 +90,7 @@ async def _play(settings: Settings, rules: Rules | None, top: tuple[Card, ...], 
         ):
             screen = Screen(sys.stdout, house.clock)
             if rules and (news := await _import_rules(house, place, rules)):
-                screen.show(Message([Text(news)], "House rules"))
+                screen.show(Message([Text(ENGLISH.lines(news))], ENGLISH.text("House rules")))
             await _sit(house, place, screen, bots, stop)
 
 
@@ -117,7 +119,7 @@ async def _sit(house: House, place: Place, screen: Screen, bots: int, stop: asyn
         if bots:
             await session.enter(f"bots add {bots}")
         if is_live:
-            screen.show(Message([Text(_WELCOME)]))
+            screen.show(Message([Text(ENGLISH.lines(_WELCOME))]))
         await session.run(stop)
     finally:
         acted_for = [name for name, has_acted in session.players.items() if has_acted]
@@ -158,7 +160,7 @@ async def _delete_leftovers(house: House) -> None:
     await house.tenancy.delete_overdue(platform)
 
 
-async def _import_rules(house: House, place: Place, rules: Rules) -> list[Line]:
+async def _import_rules(house: House, place: Place, rules: Rules) -> list[Fact]:
     """The rules are saved, so tell what they replaced."""
     request = Request(secrets.token_hex(8), place, YOU)
     try:
@@ -168,10 +170,10 @@ async def _import_rules(house: House, place: Place, rules: Rules) -> list[Line]:
             f"--rules: with the rules that #{clash.channel} has of its own, {clash.problem}.\n"
             "Remove its override in `upcard play`, under `admin rules`."
         ) from None
-    lines: list[Line] = [[Bold(change)] for change in rule_words.changes(old.rules, new.rules)]
-    if lines:
-        lines += rule_words.edge_lines((await house.solutions.solve(rules)).house_edge, warn=True)
-    return [*lines, *kept_lines(place, new, "server", dict(rules))]
+    news: list[Fact] = [*map(Bold, rule_words.changes(old.rules, new.rules, ENGLISH))]
+    if news:
+        news += rule_words.edge_words((await house.solutions.solve(rules)).house_edge, warn=True)
+    return [*news, *kept_words(place, new, "server", dict(rules))]
 
 
 def _on_signal(act: Callable[[], object]) -> None:

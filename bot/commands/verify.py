@@ -6,6 +6,7 @@ import click
 
 from bot.errors import Failure
 from core.chat.files.shoe_file import MAX_BYTES, parse_record, verdict
+from core.chat.text.locale import ENGLISH
 from core.chat.text.phrases import Declined
 from core.game.replay import first_difference
 
@@ -19,7 +20,7 @@ def run(path: Path) -> None:
     except Declined as problem:
         raise Failure(f"Cannot check {path}. {problem}") from None
     if difference := first_difference(record):
-        raise Failure(verdict(record, difference))
-    click.echo(verdict(record, None))
+        raise Failure(verdict(record, difference, ENGLISH))
+    click.echo(verdict(record, None, ENGLISH))
     click.echo(f"Commitment: {record.shoe.commitment}")
     click.echo("It must start with the fingerprint that the table showed before the deal.")

@@ -14,10 +14,12 @@ from core.chat.dispatch.command_line import checked, parse_line
 from core.chat.dispatch.membership import Membership
 from core.chat.dispatch.rate_limit import COSTLY, RateLimit
 from core.chat.dispatch.routes import Handler, Route
-from core.chat.message import Code, Line, Message, Text, Usage, say
+from core.chat.message import Code, Message, Text, Usage
 from core.chat.platform import Interaction, Platform, Throttled, Undelivered
 from core.chat.table.painter import Painter
 from core.chat.table.sweeper import Sweeper
+from core.chat.text.catalogue import Phrase
+from core.chat.text.locale import LOCALES, Locale
 from core.chat.text.phrases import Declined
 from core.chat.text.refusal_words import explain, how_to_get_chips
 from core.game.refusals import Refusal, ShortOfChips, StaleDecision
@@ -34,25 +36,28 @@ DRAIN_SECONDS = 8
 Routed = tuple[Route, Mapping[str, str], Sequence[str]]
 """Where an interaction goes, with its values and the parts of its control's id."""
 
-_DONE = say("Done.")
-_PLATFORM_AWAY = say("The chat was slow to answer me. Check that it went through, or try again.")
-_PAUSED = say(
+_DONE = Phrase("Done.")
+_PLATFORM_AWAY = Phrase("The chat was slow to answer me. Check that it went through, or try again.")
+_PAUSED = Phrase(
     "Play is paused while this server's chips are backed up. The clocks are stopped, "
     "so nobody loses a turn. Please try again in a moment."
 )
-_STORE_AWAY = say(
+_STORE_AWAY = Phrase(
     "The dealer can't reach the chips right now. None are lost, and play resumes by itself. "
     "Check the table before you try again, in case that went through."
 )
+_DAMAGED = Phrase("This table is damaged. {command} replaces it.", command=Usage("join"))
+_FAILED = Phrase("Something went wrong. Your chips are safe. The operator can look up {reference}.")
 
 
 class Chat:
-    """One platform's `Listener` and `NameBook`."""
+    """One platform's `Listener` and `NameBook`. `locale` is the code of its language."""
 
-    def __init__(self, house: House, platform: Platform) -> None:
+    def __init__(self, house: House, platform: Platform, *, locale: str = "en") -> None:
+        self._locale = LOCALES[locale]
         self._house = house
         self._platform = platform
-        self._painter = Painter(house, platform)
+        self._painter = Painter(house, platform, self._locale)
         self._membership = Membership(house.tenancy, platform)
         self._rate_limit = RateLimit() if platform.is_rationed else None
         self._in_flight: set[asyncio.Future[None]] = set()
@@ -82,7 +87,9 @@ class Chat:
     ) -> None:
         def route() -> Routed:
             if (command := COMMANDS_BY_PATH.get(tuple(path))) is None:
-                raise Declined("That command is out of date. ", Usage("help"), " lists them all.")
+                raise Declined(
+                    "That command is out of date. {command} lists them all.", command=Usage("help")
+                )
             return COMMAND_ROUTES[command.path], checked(command, arguments), ()
 
         await self._answer(interaction, route)
@@ -127,7 +134,7 @@ class Chat:
             with suppress(Undelivered):
                 await self._serve(interaction, route)
             with suppress(Undelivered):
-                await interaction.finish(_DONE)
+                await interaction.finish(self._locale.say(_DONE))
         finally:
             alarm.cancel()
             self._in_flight.discard(answered)
@@ -144,8 +151,9 @@ class Chat:
         task.add_done_callback(self._in_flight.discard)
 
     async def _serve(self, interaction: Interaction, route: Callable[[], Routed]) -> None:
+        locale = self._locale
         try:
-            await self._dispatch(interaction, *route())
+            await self._dispatch(interaction, locale, *route())
         except AlreadyDone:
             pass
         except Undelivered as error:
@@ -153,28 +161,29 @@ class Chat:
                 log.warning(
                     "The platform failed during an interaction", extra={"error": str(error)}
                 )
-            await interaction.refuse(_PLATFORM_AWAY)
+            await interaction.refuse(locale.say(_PLATFORM_AWAY))
         except Refusal as refusal:
             self._house.meter.refused(self._platform.name, type(refusal).__name__)
             field = refusal.field if isinstance(refusal, Declined) else None
-            await interaction.refuse(Message([Text(await self._why(refusal, interaction))]), field)
+            why = locale.lines(await self._why(refusal, interaction))
+            await interaction.refuse(Message([Text(why)], locale=locale.code), field)
         except ServerPaused:
-            await interaction.refuse(_PAUSED)
+            await interaction.refuse(locale.say(_PAUSED))
         except StoreUnavailable as error:
             log.warning("The store is unavailable", extra={"error": str(error)})
-            await interaction.refuse(_STORE_AWAY)
+            await interaction.refuse(locale.say(_STORE_AWAY))
         except UnreadableTable:
-            await interaction.refuse(say("This table is damaged. ", Usage("join"), " replaces it."))
+            await interaction.refuse(locale.say(_DAMAGED))
         except Exception:
             reference = secrets.token_hex(4)
             where = {"server": str(interaction.place.server), "channel": interaction.place.channel}
             log.exception("An interaction failed", extra={"reference": reference, **where})
-            problem = "Something went wrong. Your chips are safe. The operator can look up "
-            await interaction.refuse(say(problem, Code(reference), "."))
+            await interaction.refuse(locale.say(_FAILED.given(reference=Code(reference))))
 
     async def _dispatch(
         self,
         interaction: Interaction,
+        locale: Locale,
         route: Route,
         values: Mapping[str, str],
         parts: Sequence[str],
@@ -183,7 +192,7 @@ class Chat:
             raise Declined("The dealer is changing shifts. Please try again in a moment.")
         who, cost = (interaction.place.server, interaction.person), COSTLY if route.is_costly else 1
         async with self._rate_limit.spend(who, cost) if self._rate_limit else nullcontext():
-            call = Call(interaction, values, self._house, self._platform, self._painter)
+            call = Call(interaction, values, locale, self._house, self._platform, self._painter)
             self._house.names.note(call.server, call.names)
             if route.is_admin:
                 await call.check_admin()
@@ -193,15 +202,15 @@ class Chat:
                 await self._painter.catch_up(call.ref, interaction)
                 raise
 
-    async def _why(self, refusal: Refusal, interaction: Interaction) -> list[Line]:
-        lines = [explain(refusal)]
+    async def _why(self, refusal: Refusal, interaction: Interaction) -> list[Phrase]:
+        phrases = [explain(refusal)]
         if isinstance(refusal, ShortOfChips):
             with suppress(StoreUnavailable):
                 found = await self._house.wallets.look_up(
                     interaction.place.server, interaction.person
                 )
-                lines.append(how_to_get_chips(*found, self._house.clock()))
-        return lines
+                phrases.append(how_to_get_chips(*found, self._house.clock()))
+        return phrases
 
 
 @cache

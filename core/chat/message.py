@@ -145,6 +145,8 @@ class Message:
     attachment: Attachment | None = None
     notify: Sequence[str] = ()
     """The only people whom a mention may ping."""
+    locale: str = "en"
+    """The language that it is in, for the few words that an adapter adds, as to a `Moment`."""
 
 
 def say(*spans: Span) -> Message:

@@ -1,5 +1,6 @@
 """The house rules. Forms, completions, help and the rules file are all made from this model."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Literal, Self
 
@@ -26,6 +27,15 @@ class Payout(StrEnum):
         """The winnings, rounded down like every payout."""
         won, staked = self.ratio
         return bet * won // staked
+
+
+@dataclass
+class LimitsOutOfOrder(ValueError):
+    min_bet: int
+    max_bet: int
+
+    def __str__(self) -> str:
+        return f"min_bet ({self.min_bet:,}) must be no more than max_bet ({self.max_bet:,})"
 
 
 def _in_order(side_bets: tuple[SideBet, ...]) -> tuple[SideBet, ...]:
@@ -111,7 +121,5 @@ class Rules(BaseModel):
     @model_validator(mode="after")
     def _limits_in_order(self) -> Self:
         if self.min_bet > self.max_bet:
-            raise ValueError(
-                f"min_bet ({self.min_bet:,}) must be no more than max_bet ({self.max_bet:,})"
-            )
+            raise LimitsOutOfOrder(self.min_bet, self.max_bet)
         return self

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from core.game.refusals import Refusal
+from core.game.rules import LimitsOutOfOrder
 
 
 class Busy(Refusal):
@@ -85,6 +86,6 @@ class TooManyOverrides(Refusal):
 
 @dataclass
 class Contradiction(Refusal):
-    problem: str
+    problem: LimitsOutOfOrder
     channel: str | None
     """Whose override would no longer fit the server's rules."""

@@ -1,8 +1,8 @@
 """The strategy chart of a solved set of rules: the first move for any two cards."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
@@ -16,7 +16,6 @@ UPCARDS = (*CARDS[1:], CARDS[0])
 
 _LETTERS = {Move.HIT: "H", Move.STAND: "S", Move.SPLIT: "P", Move.DOUBLE: "D", Move.SURRENDER: "R"}
 _EARLY = "E"
-_MEANINGS = {letter: str(move) for move, letter in _LETTERS.items()} | {_EARLY: "surrender early"}
 _NOT_ALWAYS_ALLOWED = (Move.DOUBLE, Move.SURRENDER)
 
 
@@ -31,22 +30,36 @@ class Chart:
     sections: dict[str, list[Row]]
     exceptions: list[str]
     """The hands that are played otherwise than their total, as in "T+2 v 4: H"."""
+    gettext: Callable[[str], str] = field(default=str, repr=False, compare=False)
+    """Translates its words."""
 
     @property
     def legend(self) -> dict[str, str]:
         """What each move's letter means, for those that appear."""
         cells = [cell for rows in self.sections.values() for row in rows for cell in row.cells]
         used = {cell[0] for cell in cells} | {exception[-1] for exception in self.exceptions}
-        return {letter: meaning for letter, meaning in _MEANINGS.items() if letter in used}
+        meanings = {
+            "H": self.gettext("hit"),
+            "S": self.gettext("stand"),
+            "P": self.gettext("split"),
+            "D": self.gettext("double"),
+            "R": self.gettext("surrender"),
+            _EARLY: self.gettext("surrender early"),
+        }
+        return {letter: meaning for letter, meaning in meanings.items() if letter in used}
 
     @property
     def notes(self) -> list[str]:
         notes = [
-            "A small letter is the move if the first is not allowed.",
-            "If a pair cannot be split, play its total.",
-            "This is for two cards. With more, the best move can differ.",
+            self.gettext("A small letter is the move if the first is not allowed."),
+            self.gettext("If a pair cannot be split, play its total."),
+            self.gettext("This is for two cards. With more, the best move can differ."),
         ]
-        return [f"Except {'; '.join(self.exceptions)}.", *notes] if self.exceptions else notes
+        if self.exceptions:
+            notes.insert(
+                0, self.gettext("Except {hands}.").format(hands="; ".join(self.exceptions))
+            )
+        return notes
 
     def as_text(self) -> str:
         lines = []
@@ -58,7 +71,7 @@ class Chart:
         return "\n".join([*lines, f"{legend}.", *self.notes])
 
 
-def chart(solution: Solution) -> Chart:
+def chart(solution: Solution, gettext: Callable[[str], str] = str) -> Chart:
     hard, soft = defaultdict[int, list[Hand]](list), defaultdict[int, list[Hand]](list)
     pairs = []
     for hand in STARTING_HANDS:
@@ -66,10 +79,15 @@ def chart(solution: Solution) -> Chart:
             pairs.append(Row(_name(hand), _cells([hand], solution)))
         elif not hand.is_blackjack:
             (soft if hand.total.is_soft else hard)[hand.total.value].append(hand)
-    return Chart(
-        {"Hard": _by_total(hard, solution), "Soft": _by_total(soft, solution), "Pair": pairs},
-        [exception for hands in hard.values() for exception in _exceptions(hands, solution)],
-    )
+    sections = {
+        gettext("Hard"): _by_total(hard, solution),
+        gettext("Soft"): _by_total(soft, solution),
+        gettext("Pair"): pairs,
+    }
+    exceptions = [
+        exception for hands in hard.values() for exception in _exceptions(hands, solution)
+    ]
+    return Chart(sections, exceptions, gettext)
 
 
 def _by_total(hands: dict[int, list[Hand]], solution: Solution) -> list[Row]:

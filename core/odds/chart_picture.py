@@ -40,9 +40,10 @@ def draw_chart(chart: Chart) -> bytes:
     figure = Figure((width * _CELL_INCHES[0], height * _CELL_INCHES[1]), dpi=120)
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
     axes.set_axis_off()
-    _draw_section(axes, 0, 1, *hard)
-    _draw_section(axes, _SECTION_WIDTH, 1, *soft)
-    _draw_section(axes, _SECTION_WIDTH, pairs_top, *pairs)
+    caption = chart.gettext("Dealer's upcard")
+    _draw_section(axes, 0, 1, caption, *hard)
+    _draw_section(axes, _SECTION_WIDTH, 1, caption, *soft)
+    _draw_section(axes, _SECTION_WIDTH, pairs_top, caption, *pairs)
     for place, (letter, meaning) in enumerate(chart.legend.items()):
         _draw_cell(axes, 1 + 3.6 * place, legend_top, letter)
         axes.text(2.2 + 3.6 * place, legend_top + 0.5, meaning, va="center", size=11)
@@ -51,9 +52,11 @@ def draw_chart(chart: Chart) -> bytes:
     return into_png(figure)
 
 
-def _draw_section(axes: "Axes", left: float, top: float, title: str, rows: list[Row]) -> None:
+def _draw_section(
+    axes: "Axes", left: float, top: float, caption: str, title: str, rows: list[Row]
+) -> None:
     left += _LABEL_WIDTH
-    axes.text(left + len(UPCARDS) / 2, top - 0.3, "Dealer's upcard", ha="center", va="center")
+    axes.text(left + len(UPCARDS) / 2, top - 0.3, caption, ha="center", va="center")
     for column, upcard in enumerate(UPCARDS):
         _draw_heading(axes, left + column + 0.5, top, upcard.rank)
     _draw_heading(axes, left - 0.8, top, title)

@@ -14,26 +14,27 @@ from adapters.terminal.screen import Screen
 from adapters.terminal.session import Session
 from core.chat.chat import Chat
 from core.chat.form import TextField
+from core.chat.text.locale import LOCALES
 from core.house.place import Place, Server
 from tests.fakes.client import Answer, Client, OpenForm, Shown
 
 
 @asynccontextmanager
-async def fake_terminal(house):
+async def fake_terminal(house, locale="en"):
     """Meanwhile the current folder is a temporary one, where attachments are saved."""
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        yield TerminalClient(house)
+        yield TerminalClient(house, locale)
 
 
 class Window:
     """One channel's session, and the bot's messages there as they now stand."""
 
-    def __init__(self, house, chat, place, admins):
+    def __init__(self, house, chat, place, admins, locale):
         self.output = io.StringIO()
         self.screen = Screen(self.output, house.clock)
         self.channel = Channel(place)
         self.session = Session(
-            house, chat, self.channel, self.screen, Pipe(io.StringIO(), self.screen)
+            house, chat, self.channel, self.screen, Pipe(io.StringIO(), self.screen), locale
         )
         self.session.admins = admins
         self.posted = {}
@@ -64,11 +65,12 @@ class Switchboard(Channel):
 
 
 class TerminalClient(Client):
-    def __init__(self, house):
+    def __init__(self, house, locale):
         self._house = house
+        self._locale = LOCALES[locale]
         self._admins = {YOU}
         self._windows = {}
-        self.chats = [Chat(house, Switchboard(self._window_at))]
+        self.chats = [Chat(house, Switchboard(self._window_at), locale=locale)]
 
     async def type(self, person, line, *, channel="lobby", server="home", file=None):
         if file is not None:
@@ -87,7 +89,9 @@ class TerminalClient(Client):
     async def submit(self, person, form, **values):
         window, asked = form.context
         lines = "".join(_typed_into(field, values.get(field.name, "")) for field in asked.fields)
-        answers = await fill_in(asked, Pipe(io.StringIO(lines), window.screen), window.screen)
+        answers = await fill_in(
+            asked, Pipe(io.StringIO(lines), window.screen), window.screen, self._locale
+        )
         return self._answer(await window.session.press(person, form.id, answers))
 
     def messages(self, channel="lobby", server="home"):
@@ -110,7 +114,9 @@ class TerminalClient(Client):
 
     def _window_at(self, place):
         if place not in self._windows:
-            self._windows[place] = Window(self._house, self.chats[0], place, self._admins)
+            self._windows[place] = Window(
+                self._house, self.chats[0], place, self._admins, self._locale
+            )
         return self._windows[place]
 
     def _answer(self, typed):

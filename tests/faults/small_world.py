@@ -5,6 +5,7 @@ from itertools import count
 
 from core.chat.chat import Chat
 from core.chat.table.message import table_message
+from core.chat.text.locale import ENGLISH
 from core.house.place import Place, Server, TableRef
 from tests.faults.simulator.crowd import Deed
 from tests.faults.simulator.platform import Channel, Delivery, Voice
@@ -74,7 +75,7 @@ class SmallWorld:
         return await self.houses[0].tables.look(TableRef(PLACE))
 
     async def matches_store(self):
-        return next(self.channel.tables()).message == table_message(await self.table())
+        return next(self.channel.tables()).message == table_message(await self.table(), ENGLISH)
 
     async def chips(self, name):
         person = await self.houses[0].books.person(PLACE.server, name)

@@ -1,11 +1,14 @@
 """One interaction being served, with all that a command needs at hand."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from core.chat.message import Message, Span, say
+from core.chat.form import Field, Form
+from core.chat.message import Message
 from core.chat.platform import Interaction, Platform, Undelivered
 from core.chat.table.painter import Painter
+from core.chat.text.catalogue import Fact, Phrase
+from core.chat.text.locale import Locale
 from core.chat.text.phrases import Declined, quoted
 from core.game.actions import Action
 from core.game.rules import Rules
@@ -17,6 +20,8 @@ from core.house.tables.open_tables import OpenTables
 from core.house.tables.snapshot import Played, Snapshot
 from core.odds.solver import Solution
 
+_SAVE = Phrase("Save")
+
 
 class NotAdmin(Declined): ...
 
@@ -26,6 +31,7 @@ class Call:
     interaction: Interaction
     values: Mapping[str, str]
     """A command's options, or a form's fields."""
+    locale: Locale
     house: House
     platform: Platform
     painter: Painter
@@ -87,10 +93,20 @@ class Call:
         return None if self._has_drawn else await self.painter.failure_at(self.ref)
 
     async def reply(self, message: Message) -> None:
-        await self.interaction.reply(message)
+        await self.interaction.reply(replace(message, locale=self.locale.code))
 
-    async def say(self, *spans: Span) -> None:
-        await self.interaction.reply(say(*spans))
+    async def rewrite(self, message: Message) -> None:
+        """Put it in place of the message that was clicked."""
+        await self.interaction.replace(replace(message, locale=self.locale.code))
+
+    async def say(self, what: Fact, /, **facts: Fact) -> None:
+        await self.reply(self.locale.say(what, **facts))
+
+    async def open(
+        self, form_id: str, title: Phrase, fields: Sequence[Field], submit: Phrase = _SAVE
+    ) -> None:
+        locale = self.locale
+        await self.interaction.open(Form(form_id, locale.text(title), fields, locale.text(submit)))
 
     def named_person(self, option: str = "person") -> str:
         """Whom an option names; the caller, if it was left out."""
@@ -98,7 +114,9 @@ class Call:
             return self.person
         people = [each.id for each in self.interaction.mentions(typed) if each.kind == "person"]
         if len(people) != 1:
-            raise Declined(f"{quoted(typed)} is not a person. Type @ and pick their name.")
+            raise Declined(
+                "{typed} is not a person. Type @ and pick their name.", typed=quoted(typed)
+            )
         return people[0]
 
     async def is_admin(self) -> bool:

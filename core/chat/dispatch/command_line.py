@@ -7,7 +7,8 @@ from core.chat.command import ADMINS, GROUPS, PLAYERS, Command, Option
 from core.chat.dispatch.line_options import IN_DOUBT, fill, key, usage
 from core.chat.message import Usage
 from core.chat.table.buttons import MOVE_KEYS
-from core.chat.text.phrases import Declined, listed, nearest, quoted
+from core.chat.text.catalogue import Listed, Phrase, Several
+from core.chat.text.phrases import Declined, nearest, quoted
 from core.chat.text.plain import unstyled
 from core.chat.text.spaced_amounts import longest_amount
 
@@ -46,7 +47,9 @@ def parse_line(
     text: str, commands: Mapping[tuple[str, ...], Command], *, admin: bool
 ) -> tuple[Command, dict[str, str]]:
     if len(text) > MAX_LETTERS:
-        raise Declined(f"That is too long for a command: the limit is {MAX_LETTERS:,} characters.")
+        raise Declined(
+            Several("That is too long for a command: the limit is {n} characters.", MAX_LETTERS)
+        )
     as_typed = _ALL_MARKED.sub(r"\2", text).split()
     words = unstyled(as_typed)
     if words and key(words[0]) in (f"/{PLAYERS}", f"/{ADMINS}"):  # Pasted whole, from a reply.
@@ -75,7 +78,11 @@ def checked(command: Command, values: Mapping[str, str]) -> dict[str, str]:
         if value := values.get(option.name, "").strip():
             result[option.name] = _choice(option, value) if option.choices else value
         elif option.required:
-            raise Declined(f"The {option.name} is missing. Type ", usage(command), ".")
+            raise Declined(
+                "The {option} is missing. Type {command}.",
+                option=option.name,
+                command=usage(command),
+            )
     return result
 
 
@@ -83,26 +90,38 @@ def _choice(option: Option, typed: str) -> str:
     for choice in option.choices:
         if key(typed) in (choice, *_OTHER_NAMES.get(choice, ())):
             return choice
-    raise Declined(f"{quoted(typed)} is not one of the choices: {listed(option.choices)}.")
+    raise Declined(
+        "{typed} is not one of the choices: {choices}.",
+        typed=quoted(typed),
+        choices=Listed(option.choices, "or"),
+    )
 
 
 def _unknown(words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool) -> Declined:
     first = key(words[0])
     for root in (PLAYERS, ADMINS):
         if (root, first) in GROUPS:
-            members = listed(path[2] for path in paths if path[:2] == (root, first))
-            return Declined("After ", Usage(first, root == ADMINS), f" comes {members}.")
-    names = [path[1] for path in paths if path[0] == (ADMINS if admin else PLAYERS)]
-    problem = f"There is no command {quoted(words[0])}. "
+            members = Listed([path[2] for path in paths if path[:2] == (root, first)], "or")
+            group = Usage(first, root == ADMINS)
+            return Declined("After {group} comes {commands}.", group=group, commands=members)
+    advice = _advice(words, paths, admin)
+    return Declined("There is no command {typed}. {advice}", typed=quoted(words[0]), advice=advice)
+
+
+def _advice(words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool) -> Phrase:
+    first = key(words[0])
     for root, *rest in paths:
         if rest[1:] == [first]:
-            return Declined(problem, "Did you mean ", Usage(" ".join(rest), root == ADMINS), "?")
+            return Phrase("Did you mean {guess}?", guess=Usage(" ".join(rest), root == ADMINS))
     if not admin and first in ("yes", "y"):
-        offers = Usage("insure"), ", ", Usage("even-money"), " or ", Usage("surrender")
-        return Declined(problem, "To take an offer at the table, name it: ", *offers, ".")
+        offers = Listed([Usage("insure"), Usage("even-money"), Usage("surrender")], "or")
+        return Phrase("To take an offer at the table, name it: {commands}.", commands=offers)
     if not admin and (first in _WAYS_TO_START or first[:1].isdecimal() or longest_amount(words)):
-        then = " takes a seat and bets 50. The cards are dealt once the bets are in."
-        return Declined(problem, Usage("join 50"), then)
+        return Phrase(
+            "{command} takes a seat and bets 50. The cards are dealt once the bets are in.",
+            command=Usage("join 50"),
+        )
+    names = [path[1] for path in paths if path[0] == (ADMINS if admin else PLAYERS)]
     if guess := nearest(first, names if admin else [*names, *MOVE_KEYS]):
-        return Declined(problem, "Did you mean ", Usage(guess, admin), "?")
-    return Declined(problem, Usage("help", admin), " lists them.")
+        return Phrase("Did you mean {guess}?", guess=Usage(guess, admin))
+    return Phrase("{command} lists them.", command=Usage("help", admin))

@@ -1,18 +1,25 @@
 """Asking before something that cannot be undone."""
 
 from core.chat.dispatch.call import Call
-from core.chat.message import Button, Line, Message, Text
+from core.chat.message import Button, Message, Text
 from core.chat.text.amounts import read_number
+from core.chat.text.catalogue import Phrase
+from core.chat.text.locale import Locale
 from core.chat.text.phrases import Declined
 
 _GOOD_FOR_SECONDS = 300
 
 
-async def ask(call: Call, title: str, lines: list[Line], control: str, label: str) -> None:
+async def ask(call: Call, title: Phrase, facts: list[Phrase], control: str, label: Phrase) -> None:
     """The button's id is `control`, then the time, which `check_fresh` takes."""
-    yes = Button(f"{control}:{int(call.house.clock())}", label, "danger", key="yes")
-    buttons = [yes, Button("cancel", "Cancel", key="no")]
-    await call.reply(Message([Text(lines)], title, controls=[buttons]))
+    locale = call.locale
+    yes = Button(f"{control}:{int(call.house.clock())}", locale.text(label), "danger", key="yes")
+    question = [Text(locale.lines(facts))]
+    await call.reply(Message(question, locale.text(title), controls=[[yes, cancel_button(locale)]]))
+
+
+def cancel_button(locale: Locale) -> Button:
+    return Button("cancel", locale.text("Cancel"), key="no")
 
 
 def check_fresh(call: Call, asked_at: str) -> None:

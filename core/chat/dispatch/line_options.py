@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from core.chat.command import ADMINS, Command, Option
 from core.chat.message import Usage
 from core.chat.text.amounts import read_amount
+from core.chat.text.catalogue import Phrase
 from core.chat.text.phrases import Declined, quoted, slug
 from core.chat.text.plain import plain, unstyled
 from core.chat.text.spaced_amounts import could_be_one, could_go_on, longest_amount, surest_amount
@@ -28,7 +29,7 @@ def fill(command: Command, words: list[str], as_typed: Sequence[str]) -> dict[st
         elif _passes_over(option := waiting.pop(0), words[0], waiting):
             continue
         if option.kind in ("text", "file"):
-            _check_whole(previous, words, " If it is not, start the text with another word.")
+            _check_whole(previous, words, before_text=True)
             taken = len(words) - any(key(words[-1]) in other.choices for other in waiting)
             if not option.choices:
                 words = unstyled(as_typed, keep_last=len(words))[-len(words) :]
@@ -42,7 +43,11 @@ def fill(command: Command, words: list[str], as_typed: Sequence[str]) -> dict[st
         values[option.name] = previous = value
     if words:
         _check_whole(previous, words)
-        raise Declined(f"I did not expect {quoted(' '.join(words))}. Type ", usage(command), ".")
+        raise Declined(
+            "I did not expect {typed}. Type {command}.",
+            typed=quoted(" ".join(words)),
+            command=usage(command),
+        )
     return values | ({IN_DOUBT: " ".join(in_doubt)} if in_doubt else {})
 
 
@@ -70,7 +75,9 @@ def _person_first(options: Sequence[Option], words: list[str]) -> list[str]:
     if key(rest[0]) in ("to", "from", "for"):
         rest = rest[1:]
     if rest[1:] and rest[1][0].isdecimal():
-        raise Declined(f"{quoted(' '.join(words))} has a number on each side of the name.")
+        raise Declined(
+            "{typed} has a number on each side of the name.", typed=quoted(" ".join(words))
+        )
     return [rest[0], amount, *rest[1:]] if rest else []
 
 
@@ -103,9 +110,13 @@ def _length(option: Option, words: Sequence[str], later: Sequence[Option]) -> in
     return surest_amount(words, before_text=any(other.kind == "text" for other in later)) or 1
 
 
-def _check_whole(amount: str, rest: Sequence[str], otherwise: str = "") -> None:
-    if read_amount(amount) is not None and could_go_on(amount, " ".join(rest)):
-        raise Declined(
-            f"{quoted(' '.join([amount, *rest]))} could be one amount. "
-            f"Write that without spaces: 5,000, 5k, 5m or 5%.{otherwise}"
-        )
+def _check_whole(amount: str, rest: Sequence[str], *, before_text: bool = False) -> None:
+    if read_amount(amount) is None or not could_go_on(amount, " ".join(rest)):
+        return
+    problem = Phrase(
+        "{typed} could be one amount. Write that without spaces: 5,000, 5k, 5m or 5%.",
+        typed=quoted(" ".join([amount, *rest])),
+    )
+    if before_text:
+        raise Declined("{problem} If it is not, start the text with another word.", problem=problem)
+    raise Declined(problem)

@@ -7,9 +7,10 @@ from typing import Any
 
 import tomli_w
 
-from core.chat.rules.fields import RULES, find
+from core.chat.rules.fields import RULES, find_rule
 from core.chat.text.phrases import Declined, quoted
 from core.chat.text.plain import plain_letters
+from core.chat.text.refusal_words import clash_words
 from core.game.rules import Rules
 from core.house.refusals import Contradiction
 from core.house.servers.config_edits import checked_rules
@@ -40,12 +41,14 @@ def with_defaults(named: dict[str, Any]) -> Rules:
     try:
         return checked_rules(Rules(), named)
     except Contradiction as contradiction:
-        raise Declined(f"{contradiction.problem}.") from None
+        raise Declined("{problem}.", problem=clash_words(contradiction.problem)) from None
 
 
 def named_rules(content: bytes) -> dict[str, Any]:
     if len(content) > MAX_BYTES:
-        raise Declined(f"That file is over {MAX_BYTES // 1024} KB, too large for house rules.")
+        raise Declined(
+            "That file is over {size} KB, too large for house rules.", size=MAX_BYTES >> 10
+        )
     text = content.decode(json.detect_encoding(content), errors="replace")
     unfenced = re.sub(r"```toml|`", "", plain_letters(text))  # As it is copied out of a chat.
     lines = [line.strip() for line in unfenced.splitlines()]
@@ -56,15 +59,18 @@ def named_rules(content: bytes) -> dict[str, Any]:
         entries = tomllib.loads(toml)
         texts = {key: _as_typed(value) for key, value in entries.items()}
     except (ValueError, RecursionError) as error:
-        raise Declined(f"That is not TOML: {error}. Write one rule a line: decks = 6") from None
+        raise Declined(
+            "That is not TOML: {error}. Write one rule a line: decks = 6", error=str(error)
+        ) from None
     values: dict[str, Any] = {}
     for key, typed in texts.items():
         try:
-            knob = find(RULES, key, "rule")
+            knob = find_rule(key)
         except Declined as unknown:
-            raise Declined(f"{quoted(f'{key} = {typed.strip()}')}: {unknown}") from None
+            entry = quoted(f"{key} = {typed.strip()}")
+            raise Declined("{typed}: {problem}", typed=entry, problem=unknown.phrase) from None
         if knob.name in values:
-            raise Declined(f"{knob.name} is set twice.")
+            raise Declined("{name} is set twice.", name=knob.name)
         values[knob.name] = knob.parse(typed)
     return values
 
@@ -72,14 +78,19 @@ def named_rules(content: bytes) -> dict[str, Any]:
 def _check_letters(lines: list[str]) -> None:
     for number, line in enumerate(lines, start=1):
         if "\N{REPLACEMENT CHARACTER}" in line.partition("#")[0]:
-            raise Declined(f"Line {number} has a letter that is not UTF-8. Save the file as UTF-8.")
+            raise Declined(
+                "Line {number} has a letter that is not UTF-8. Save the file as UTF-8.",
+                number=str(number),
+            )
 
 
 def _check_cost(toml: str) -> None:
     """Refuse what would be slow to parse. Only parsing could tell a comment, so those count too."""
     if dotted := _DOTTED_KEY.search(toml):
         number = toml.count("\n", 0, dotted.start()) + 1
-        raise Declined(f"Line {number} has a name with many dots, which no rule has.")
+        raise Declined(
+            "Line {number} has a name with many dots, which no rule has.", number=str(number)
+        )
     if len(_MARK.findall(toml)) > _MOST_MARKS:
         raise Declined("That file holds thousands of values, too many for house rules.")
 

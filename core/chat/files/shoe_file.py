@@ -5,9 +5,12 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
-from core.chat.message import Cards, Line
-from core.chat.text.phrases import Declined, count, quoted
-from core.chat.text.round_words import entry_line
+from core.chat.message import Cards
+from core.chat.text.catalogue import Phrase, Several, Term
+from core.chat.text.locale import Locale
+from core.chat.text.phrases import Declined, quoted, rounds
+from core.chat.text.round_words import entry_words
+from core.chat.text.terms import Terms
 from core.game import replay
 from core.game.log import Entry
 from core.game.records import ShoeRecord
@@ -16,6 +19,13 @@ MAX_BYTES = 4 * 1024 * 1024
 FORMAT = 1
 
 _RECORD = TypeAdapter(ShoeRecord)
+_COUNTS = Terms(
+    {
+        "rounds": Term("count", "rounds"),
+        "the round's number": Term("count", "the round's number"),
+        "cards dealt": Term("count", "cards dealt"),
+    }
+)
 
 
 def dump_record(record: ShoeRecord) -> bytes:
@@ -24,12 +34,14 @@ def dump_record(record: ShoeRecord) -> bytes:
 
 def parse_record(content: bytes) -> ShoeRecord:
     if len(content) > MAX_BYTES:
-        raise Declined(f"It is over {MAX_BYTES >> 20} MB, which is too large for a shoe's record.")
+        raise Declined(
+            "It is over {size} MB, which is too large for a shoe's record.", size=MAX_BYTES >> 20
+        )
     text = content.decode("utf-8-sig", errors="replace")
     try:
         found: Any = from_json(text)
     except ValueError as error:
-        raise Declined(f"It is cut short, or is not JSON: {error}.") from None
+        raise Declined("It is cut short, or is not JSON: {error}.", error=str(error)) from None
     version = found.get("format") if isinstance(found, dict) else None
     if isinstance(version, int) and version > FORMAT:
         raise Declined("It is in a newer format than this Upcard reads. Upgrade Upcard.")
@@ -39,39 +51,58 @@ def parse_record(content: bytes) -> ShoeRecord:
         first = error.errors(include_url=False, include_input=False)[0]
         where = ".".join(map(str, first["loc"])) or "the top"
         problem = quoted(f"{where}: {first['msg']}", letters=160)
-        raise Declined(f"It is not a shoe's record: {problem}.") from None
+        raise Declined("It is not a shoe's record: {problem}.", problem=problem) from None
 
 
-def verdict(record: ShoeRecord, difference: replay.Difference | None) -> str:
+def verdict(record: ShoeRecord, difference: replay.Difference | None, locale: Locale) -> str:
     match difference:
         case None:
-            shoe = record.shoe
-            return (
-                f"Shoe {shoe.number} checks out. Its seed matches its commitment, and its "
-                f"{count(shoe.rounds, 'round')} replayed to the same {shoe.cards_dealt} cards "
-                "and the same payouts."
+            phrase: Phrase = Several(
+                "Shoe {shoe} checks out. Its seed matches its commitment, and its "
+                "{rounds} replayed to the same {n} cards and the same payouts.",
+                record.shoe.cards_dealt,
+                shoe=str(record.shoe.number),
+                rounds=rounds(record.shoe.rounds),
             )
         case replay.WrongSeed(found):
-            return f"The seed does not match the commitment: it hashes to {found}."
+            phrase = Phrase(
+                "The seed does not match the commitment: it hashes to {hash}.", hash=found
+            )
         case replay.WrongCount(what, recorded, replayed):
-            return f"The record gives {what} as {recorded}, but the replay finds {replayed}."
+            phrase = Phrase("The record gives {what} as {theirs}, but the replay finds {ours}.")
+            phrase = phrase.given(what=_COUNTS[what], theirs=str(recorded), ours=str(replayed))
         case replay.WrongShoe(number):
-            return f"Round {number} cannot have been dealt from this shoe."
-        case replay.WrongEntry(number, _, None, None):
-            return f"The record of round {number} stops before the round is over."
-        case replay.WrongEntry(number, position, recorded, replayed):
-            where = f"Round {number} differs at entry {position}"
-            theirs, ours = _plain(recorded, "nothing"), _plain(replayed, "no such thing")
-            if theirs == ours:
-                return f"{where}: the details of {theirs} are not those of the replay."
-            return f"{where}: the record has {theirs}, but the replay has {ours}."
+            phrase = Phrase(
+                "Round {number} cannot have been dealt from this shoe.", number=str(number)
+            )
+        case replay.WrongEntry():
+            phrase = _wrong_entry(difference, locale)
+    return locale.text(phrase)
 
 
-def _plain(entry: Entry | None, otherwise: str) -> str:
-    if entry is None:
-        return otherwise
-    line: Line = entry_line(entry)
+def _wrong_entry(wrong: replay.WrongEntry, locale: Locale) -> Phrase:
+    recorded, replayed = wrong.recorded, wrong.replayed
+    theirs = _plain(recorded, locale) if recorded else locale.text("nothing")
+    ours = _plain(replayed, locale) if replayed else locale.text("no such thing")
+    if recorded is None and replayed is None:
+        phrase = Phrase("The record of round {number} stops before the round is over.")
+    elif theirs == ours:
+        phrase = Phrase(
+            "Round {number} differs at entry {entry}: "
+            "the details of {theirs} are not those of the replay."
+        )
+    else:
+        phrase = Phrase(
+            "Round {number} differs at entry {entry}: "
+            "the record has {theirs}, but the replay has {ours}."
+        )
+    return phrase.given(number=str(wrong.round), entry=wrong.position, theirs=theirs, ours=ours)
+
+
+def _plain(entry: Entry, locale: Locale) -> str:
+    hole_card = locale.text("the hole card")
     words = (
-        str(span.cards[0] or "the hole card") if isinstance(span, Cards) else span for span in line
+        str(span.cards[0] or hole_card) if isinstance(span, Cards) else str(span)
+        for span in locale.line(entry_words(entry))
     )
-    return quoted("".join(map(str, words)), letters=100)
+    return locale.text(quoted("".join(words), letters=100))

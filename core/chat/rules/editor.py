@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from core.chat.message import Block, Bold, Button, Line, Mention, Message, Span, Text, joined
+from core.chat.message import Block, Bold, Button, Line, Mention, Message, Text
 from core.chat.rules.fields import RULES
 from core.chat.text import rule_words
+from core.chat.text.catalogue import Fact, Listed, Phrase
+from core.chat.text.locale import Locale
 from core.chat.text.phrases import spelled
 from core.house.place import Place
 from core.house.servers.config import Config
@@ -12,57 +14,67 @@ from core.house.servers.config_edits import Scope, rules_in
 
 SUBJECTS = {
     "shoe": (
-        "Shoe and dealer",
+        Phrase("Shoe and dealer"),
         ("decks", "penetration", "dealer_hits_soft_17", "hole_card", "blackjack_pays"),
     ),
     "moves": (
-        "Doubles and splits",
+        Phrase("Doubles and splits"),
         ("double_on", "double_after_split", "max_hands", "resplit_aces", "hit_split_aces"),
     ),
-    "extras": ("Extras", ("surrender", "insurance", "charlie", "side_bets", "hints")),
-    "limits": ("Limits and time", ("min_bet", "max_bet", "seats", "bet_seconds", "turn_seconds")),
+    "extras": (Phrase("Extras"), ("surrender", "insurance", "charlie", "side_bets", "hints")),
+    "limits": (
+        Phrase("Limits and time"),
+        ("min_bet", "max_bet", "seats", "bet_seconds", "turn_seconds"),
+    ),
 }
 
 
-def scope_words(scope: Scope, place: Place) -> Span:
-    return "the whole server" if scope == "server" else Mention(place.room, "channel")
+def scope_words(scope: Scope, place: Place) -> Fact:
+    return Phrase("the whole server") if scope == "server" else Mention(place.room, "channel")
 
 
-def rules_panel(config: Config, scope: Scope, place: Place, news: Sequence[Line]) -> Message:
+def rules_panel(
+    config: Config, scope: Scope, place: Place, news: Sequence[Fact], locale: Locale
+) -> Message:
     rules, override = rules_in(scope, config, place), config.override_at(place)
-    intro: list[Span] = ["These are the rules for ", scope_words(scope, place), "."]
+    intro: list[Fact] = [
+        Phrase("These are the rules for {scope}.", scope=scope_words(scope, place))
+    ]
     if scope == "channel":
-        intro.append(" A * marks its own; the rest follow the server.")
+        intro += [" ", Phrase("A * marks its own; the rest follow the server.")]
     elif override:
-        intro.append(f" This channel has its own {', '.join(override)}.")
-    blocks: list[Block] = [Text([intro, *news])]
-    if others := scope == "server" and config.overrides.keys() - {place.room}:
-        channels = joined([Mention(channel, "channel") for channel in sorted(others)])
-        blocks.append(Text([["Other channels with rules of their own: ", *channels]]))
+        intro += [" ", Phrase("This channel has its own {rules}.", rules=Listed(list(override)))]
+    blocks: list[Block] = [Text(locale.lines([intro, *news]))]
+    others = sorted(config.overrides.keys() - {place.room}) if scope == "server" else []
+    if others:
+        channels = Listed([Mention(channel, "channel") for channel in others])
+        listing = Phrase("Other channels with rules of their own: {channels}", channels=channels)
+        blocks.append(Text([locale.line(listing)]))
     for title, names in SUBJECTS.values():
         lines: list[Line] = [
             [
-                f"{RULES[name].title}: ",
+                f"{locale.translate(RULES[name].title)}: ",
                 Bold(spelled(getattr(rules, name))),
                 " *" if scope == "channel" and name in override else "",
             ]
             for name in names
         ]
-        blocks.append(Text(lines, title))
+        blocks.append(Text(lines, locale.text(title)))
     subjects = [
-        Button(f"rules-subject:{scope}:{name}", title) for name, (title, _) in SUBJECTS.items()
+        Button(f"rules-subject:{scope}:{name}", locale.text(title))
+        for name, (title, _) in SUBJECTS.items()
     ]
     scopes = [
-        Button("rules:channel", "This channel only")
+        Button("rules:channel", locale.text("This channel only"))
         if scope == "server"
-        else Button("rules:server", "Whole server")
+        else Button("rules:server", locale.text("Whole server"))
     ]
     if override:
-        scopes.append(Button("rules-inherit", "Remove override", "danger"))
+        scopes.append(Button("rules-inherit", locale.text("Remove override"), "danger"))
     if others:
-        scopes.append(Button("rules-inherit-all", "Remove all overrides", "danger"))
+        scopes.append(Button("rules-inherit-all", locale.text("Remove all overrides"), "danger"))
     blocks += [
-        Text([["Pick a subject to read what its rules mean, and change them."]]),
-        rule_words.EDGE_ASSUMES,
+        Text([locale.line("Pick a subject to read what its rules mean, and change them.")]),
+        rule_words.edge_note(locale),
     ]
-    return Message(blocks, "Edit the rules", controls=[subjects, scopes])
+    return Message(blocks, locale.text("Edit the rules"), controls=[subjects, scopes])

@@ -13,7 +13,9 @@ from pydantic import BaseModel
 from core.chat.form import ChoiceField, Field, TextField
 from core.chat.message import Choice
 from core.chat.text.amounts import read_number
-from core.chat.text.phrases import Declined, listed, nearest, quoted, slug, spelled
+from core.chat.text.catalogue import Fact, Listed, Phrase
+from core.chat.text.locale import Locale
+from core.chat.text.phrases import Declined, nearest, quoted, slug, spelled
 from core.chat.text.plain import plain
 from core.game.rules import Rules
 from core.house.servers.config import Settings
@@ -37,12 +39,12 @@ class Knob:
     most: float = 0
 
     @property
-    def allowed(self) -> str:
+    def allowed(self) -> Fact:
         if self.is_list:
-            return f"any of {listed(self.values, 'and')}, or none"
+            return Phrase("any of {values}, or none", values=Listed(self.values, "and"))
         if self.most:
-            return f"{spelled(self.least)} to {spelled(self.most)}"
-        return listed(map(spelled, self.values))
+            return Phrase("{least} to {most}", least=spelled(self.least), most=spelled(self.most))
+        return Listed([spelled(value) for value in self.values], "or")
 
     @property
     def examples(self) -> list[str]:
@@ -54,17 +56,23 @@ class Knob:
         typed = plain(text).strip(" \"'")
         value = self._read_list(typed) if self.is_list else self._read(typed)
         if value is None:
-            problem = f"{self.name} cannot be {quoted(text.strip())}. Allowed: {self.allowed}."
-            raise Declined(problem, field=self.name)
+            raise Declined(
+                "{name} cannot be {typed}. Allowed: {values}.",
+                name=self.name,
+                typed=quoted(text.strip()),
+                values=self.allowed,
+                field=self.name,
+            )
         return value
 
-    def field(self, value: Any) -> Field:
+    def field(self, value: Any, locale: Locale) -> Field:
+        title, description = locale.translate(self.title), locale.translate(self.description)
         if not self.values:
-            hint = f"{self.description} ({self.allowed})"
-            return TextField(self.name, self.title, hint, spelled(value))
+            hint = f"{description} ({locale.text(self.allowed)})"
+            return TextField(self.name, title, hint, spelled(value))
         choices = [Choice(spelled(each), spelled(each)) for each in self.values]
         chosen = list(value) if self.is_list else [spelled(value)]
-        return ChoiceField(self.name, self.title, self.description, choices, chosen, self.is_list)
+        return ChoiceField(self.name, title, description, choices, chosen, self.is_list)
 
     def _read(self, typed: str) -> Any:
         if self.most:
@@ -118,13 +126,24 @@ RULES = _knobs(Rules)
 SETTINGS = _knobs(Settings)
 
 
-def find(knobs: Mapping[str, Knob], typed: str, noun: str, also: Sequence[str] = ()) -> Knob:
+def find_rule(typed: str) -> Knob:
+    return _find(RULES, typed, Phrase("There is no rule {typed}."))
+
+
+def find_setting(typed: str, also: Sequence[str]) -> Knob:
+    """`also` are the other names that its caller takes."""
+    return _find(SETTINGS, typed, Phrase("There is no setting {typed}."), also)
+
+
+def _find(knobs: Mapping[str, Knob], typed: str, unknown: Phrase, also: Sequence[str] = ()) -> Knob:
     name = slug(plain(typed)).replace("-", "_")
     if name in knobs:
         return knobs[name]
     names = [*knobs, *also]
-    guess = f" Did you mean {near}?" if (near := nearest(name, names)) else ""
-    raise Declined(f"There is no {noun} {quoted(typed)}.{guess} Allowed: {', '.join(names)}.")
+    problem: Fact = unknown.given(typed=quoted(typed))
+    if guess := nearest(name, names):
+        problem = [problem, " ", Phrase("Did you mean {guess}?", guess=guess)]
+    raise Declined("{problem} Allowed: {names}.", problem=problem, names=Listed(names))
 
 
 def stamp(values: Mapping[str, Any]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from core.chat.text.catalogue import Phrase
 from core.game.rules import Rules
 
 _THE_GAME = (
@@ -12,18 +13,22 @@ _THE_GAME = (
 )
 
 
-def _preset(title: str, **differences: Any) -> tuple[str, dict[str, Any]]:
+def _preset(title: Phrase, **differences: Any) -> tuple[Phrase, dict[str, Any]]:
     rules = Rules(**{"surrender": "none", **differences})
     return title, {name: getattr(rules, name) for name in _THE_GAME}
 
 
-PRESETS: Mapping[str, tuple[str, dict[str, Any]]] = {
-    "vegas-strip": _preset("Vegas Strip", decks=4),
-    "downtown": _preset("Downtown", decks=2, penetration=0.65, dealer_hits_soft_17=True),
-    "atlantic-city": _preset("Atlantic City", decks=8, surrender="late"),
-    "european": _preset("European", hole_card="european", double_on="9-11", max_hands=2),
+PRESETS: Mapping[str, tuple[Phrase, dict[str, Any]]] = {
+    "vegas-strip": _preset(Phrase("Vegas Strip"), decks=4),
+    "downtown": _preset(Phrase("Downtown"), decks=2, penetration=0.65, dealer_hits_soft_17=True),
+    "atlantic-city": _preset(Phrase("Atlantic City"), decks=8, surrender="late"),
+    "european": _preset(Phrase("European"), hole_card="european", double_on="9-11", max_hands=2),
     "single-deck": _preset(
-        "Single deck", decks=1, penetration=0.5, dealer_hits_soft_17=True, double_after_split=False
+        Phrase("Single deck"),
+        decks=1,
+        penetration=0.5,
+        dealer_hits_soft_17=True,
+        double_after_split=False,
     ),
-    "6:5": _preset("6:5", blackjack_pays="6:5", dealer_hits_soft_17=True),
+    "6:5": _preset(Phrase("6:5"), blackjack_pays="6:5", dealer_hits_soft_17=True),
 }

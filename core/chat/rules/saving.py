@@ -5,13 +5,11 @@ from typing import Any
 
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
-from core.chat.message import (
-    Bold,
-    Line,
-    Usage,
-)
+from core.chat.message import Bold, Message, Text, Usage
 from core.chat.rules.editor import scope_words
 from core.chat.text import rule_words
+from core.chat.text.catalogue import Fact, Listed, Phrase
+from core.chat.text.locale import Locale
 from core.game.rules import Rules
 from core.house.place import Place
 from core.house.refusals import Busy
@@ -27,32 +25,39 @@ def scope_of(name: str | None) -> Scope:
 
 async def save_rules(
     call: Call, scope: Scope, changes: Mapping[str, Any], act: str = "rules"
-) -> list[Line]:
+) -> list[Fact]:
     """Save the changes, announce them at each open table, and say what they did."""
     before, after = await call.house.config.change_rules(
         call.request, scope, changes, act, call.painter
     )
     old, new = (rules_in(scope, config, call.place) for config in (before, after))
-    lines: list[Line] = [[Bold(change)] for change in rule_words.changes(old, new)]
-    if lines:
-        lines.append(["This holds for ", scope_words(scope, call.place), " from the next round."])
+    news: list[Fact] = [Bold(change) for change in rule_words.changes(old, new, call.locale)]
+    if news:
+        where = scope_words(scope, call.place)
+        news.append(Phrase("This holds for {scope} from the next round.", scope=where))
     else:
-        lines.append(["Saved. The rules in force are the same as before."])
+        news.append(Phrase("Saved. The rules in force are the same as before."))
     return [
-        *lines,
-        *kept_lines(call.place, after, scope, changes),
-        *await edge_lines(call, old, new),
+        *news,
+        *kept_words(call.place, after, scope, changes),
+        *await edge_words(call, old, new),
     ]
 
 
-def kept_lines(place: Place, config: Config, scope: Scope, rules: Iterable[str]) -> list[Line]:
+def news_message(news: list[Fact], locale: Locale, title: str = "") -> Message:
+    return Message([Text(locale.lines(news)), rule_words.edge_note(locale)], title)
+
+
+def kept_words(place: Place, config: Config, scope: Scope, rules: Iterable[str]) -> list[Phrase]:
     own = sorted(config.override_at(place).keys() & rules) if scope == "server" else []
-    return [[f"This channel keeps its own {', '.join(own)}."]] if own else []
+    return [Phrase("This channel keeps its own {rules}.", rules=Listed(own))] if own else []
 
 
-async def edge_lines(call: Call, old: Rules, new: Rules) -> list[Line]:
+async def edge_words(call: Call, old: Rules, new: Rules) -> list[Phrase]:
     try:
         former, edge = (await call.solve(old)).house_edge, (await call.solve(new)).house_edge
     except Busy:  # A change is saved by now, so this must not read as its refusal.
-        return [["The house edge will take a while. ", Usage("rules"), " shows it."]]
-    return rule_words.edge_lines(edge, former, warn=True)
+        return [
+            Phrase("The house edge will take a while. {command} shows it.", command=Usage("rules"))
+        ]
+    return list(rule_words.edge_words(edge, former, warn=True))

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 from core.chat.message import Button
+from core.chat.text import terms
+from core.chat.text.locale import Locale
 from core.game.actions import Decision
 from core.game.moves import Move
 from core.game.refusals import StaleDecision
@@ -20,8 +22,6 @@ MOVE_KEYS = {
     Move.EVEN_MONEY: "e",
     Move.DECLINE: "n",
 }
-MOVE_LABELS = {move: move.replace("-", " ").capitalize() for move in Move}
-_JOIN = Button("join", "Join", key="j")
 
 
 def encode_decision(decision: Decision) -> str:
@@ -36,22 +36,22 @@ def decode_decision(text: str) -> Decision:
         raise StaleDecision from None
 
 
-def buttons_for(view: TableView) -> list[Sequence[Button]]:
+def buttons_for(view: TableView, locale: Locale) -> list[Sequence[Button]]:
+    join = Button("join", locale.text("Join"), key="j")
     if view.is_closed:
-        return [[_JOIN]]
+        return [[join]]
     at = encode_decision(view.decision)
-    seating = [_JOIN, _leave(view)]
+    seating = [join, _leave(view, locale)]
     if view.round and view.round.phase != "over":
-        hint = [Button(f"hint:{at}", "Hint", key="?")] if view.round.rules.hints else []
-        return [_moves(view.round, at), [*seating, *hint]]
+        if view.round.rules.hints:
+            seating.append(Button(f"hint:{at}", locale.text("Hint"), key="?"))
+        return [_moves(view.round, at, locale), seating]
     amounts = [
-        Button(f"bet:{at}:{amount}", f"Bet {amount:,}", "primary", key=str(number))
-        for number, amount in enumerate(suggested_bets(view.rules), start=1)
+        Button(f"bet:{at}:{bet}", locale.text("Bet {amount}", amount=bet), "primary", str(number))
+        for number, bet in enumerate(suggested_bets(view.rules), start=1)
     ]
-    same, other = (
-        Button(f"bet:{at}:same", "Same bet", key="b"),
-        Button(f"other:{at}", "Other…", key="o"),
-    )
+    same = Button(f"bet:{at}:same", locale.text("Same bet"), key="b")
+    other = Button(f"other:{at}", locale.text("Other…"), key="o")
     return [amounts, [same, other, *seating]]
 
 
@@ -61,16 +61,16 @@ def suggested_bets(rules: Rules) -> list[int]:
     return sorted(amounts if len(amounts) > 2 else amounts | {(least + most) // 2})
 
 
-def _leave(view: TableView) -> Button:
+def _leave(view: TableView, locale: Locale) -> Button:
     """Anyone may press it at any moment, so its id lasts from the deal to the result."""
     since = Decision(view.decision.table, view.round_number, 1 if view.round else 0)
-    return Button(f"leave:{encode_decision(since)}", "Leave", key="l")
+    return Button(f"leave:{encode_decision(since)}", locale.text("Leave"), key="l")
 
 
-def _moves(round_: RoundView, at: str) -> list[Button]:
+def _moves(round_: RoundView, at: str, locale: Locale) -> list[Button]:
     offered = {move for spot in round_.spots for move in spot.moves}
     return [
-        Button(f"play:{at}:{move}", MOVE_LABELS[move], _style(move), key)
+        Button(f"play:{at}:{move}", locale.text(terms.MOVE_LABELS[move]), _style(move), key)
         for move, key in MOVE_KEYS.items()
         if move in offered
     ]

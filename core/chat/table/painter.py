@@ -28,6 +28,7 @@ from core.chat.platform import (
 from core.chat.table.message import table_message
 from core.chat.table.past_results import PastResults
 from core.chat.table.pings import Pings, discard, post_key
+from core.chat.text.locale import Locale
 from core.game.actions import Action, Close, Decision, RestartClock, Tick
 from core.game.seats import is_bot
 from core.game.view import RoundView
@@ -67,16 +68,17 @@ class _Redraw:
 
 
 class Painter:
-    def __init__(self, house: House, platform: Platform) -> None:
+    def __init__(self, house: House, platform: Platform, locale: Locale) -> None:
         self._house = house
         self._draws = house.draws
         self._platform = platform
+        self._locale = locale
         self._redraws: dict[TableRef, _Redraw] = {}
         self._failures: LRUCache[TableRef, int] = LRUCache(10 * MAX_PENDING)
         """How many of a table's redraws have failed in a row."""
         self._clocks_seen: LRUCache[TableRef, Decision] = LRUCache(MAX_PENDING)
-        self._pings = Pings(house.draws, platform)
-        self._past_results = PastResults(platform)
+        self._pings = Pings(house.draws, platform, locale)
+        self._past_results = PastResults(platform, locale)
         self._waking: dict[TableRef, asyncio.Task[None]] = {}
 
     async def show(self, played: Played, interaction: Interaction | None = None) -> bool:
@@ -87,11 +89,11 @@ class Painter:
             self._waking[ref] = asyncio.create_task(self._show_bots(ref, round_))
         try:
             if past and interaction and past.is_shown_in(interaction.message_id):
-                await interaction.replace(table_message(past, is_past=True))
+                await interaction.replace(table_message(past, self._locale, is_past=True))
             elif past:
                 self._past_results.tidy(past)
             if interaction and table.is_shown_in(interaction.message_id):
-                await interaction.replace(table_message(table))
+                await interaction.replace(table_message(table, self._locale))
                 if await self._confirm(table, [played.draw]):
                     return True
         except (Undelivered, StoreUnavailable):
@@ -216,8 +218,9 @@ class Painter:
 
     async def _edit(self, table: Snapshot, redraw: _Redraw) -> bool:
         """False if the message is gone."""
+        message = table_message(table, self._locale)
         try:
-            await self._platform.edit(table.place, table.posted.message_id, table_message(table))
+            await self._platform.edit(table.place, table.posted.message_id, message)
         except MessageGone:
             return False
         except Undelivered:
@@ -233,7 +236,7 @@ class Painter:
     async def _post(self, table: Snapshot, redraw: _Redraw) -> bool:
         ref, old = table.ref, table.posted
         message_id = await self._platform.post(
-            ref.place, table_message(table), post_key(table, "table")
+            ref.place, table_message(table, self._locale), post_key(table, "table")
         )
         new = old._replace(round=table.view.round_number, message_id=message_id)
         if not await self._draws.swap_posted(ref, old, new):

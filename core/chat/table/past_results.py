@@ -11,6 +11,7 @@ from cachetools import LRUCache
 
 from core.chat.platform import Platform, Undelivered
 from core.chat.table.message import table_message
+from core.chat.text.locale import Locale
 from core.house.place import TableRef
 from core.house.tables.snapshot import Played, Snapshot
 
@@ -19,9 +20,10 @@ _MOST = 1000
 
 
 class PastResults:
-    def __init__(self, platform: Platform) -> None:
+    def __init__(self, platform: Platform, locale: Locale) -> None:
         self.edits: set[asyncio.Task[None]] = set()
         self._platform = platform
+        self._locale = locale
         self._with_buttons: LRUCache[TableRef, Snapshot] = LRUCache(_MOST)
 
     def follow(self, played: Played, now: float) -> Snapshot | None:
@@ -44,4 +46,5 @@ class PastResults:
         place, message_id = past.place, past.posted.message_id
         with suppress(Undelivered):
             await self._platform.pace(place, message_id)
-            await self._platform.edit(place, message_id, table_message(past, is_past=True))
+            message = table_message(past, self._locale, is_past=True)
+            await self._platform.edit(place, message_id, message)

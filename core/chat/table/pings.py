@@ -7,6 +7,7 @@ from hashlib import sha256
 from core.chat.platform import Platform, Undelivered
 from core.chat.table.buttons import encode_decision
 from core.chat.table.message import ping_message
+from core.chat.text.locale import Locale
 from core.house.place import Place
 from core.house.tables.draws import Draws
 from core.house.tables.snapshot import Snapshot
@@ -16,6 +17,7 @@ from core.house.tables.snapshot import Snapshot
 class Pings:
     draws: Draws
     platform: Platform
+    locale: Locale
 
     async def update(self, table: Snapshot) -> bool:
         """False if another process got there first. Play goes on without a ping that fails."""
@@ -31,7 +33,8 @@ class Pings:
             await discard(self.platform, place, old.ping_id)
         if wanted:
             with suppress(Undelivered):
-                sent = await self.platform.post(place, ping_message(table), post_key(table, "ping"))
+                ping = ping_message(table, self.locale)
+                sent = await self.platform.post(place, ping, post_key(table, "ping"))
                 if not await self.draws.swap_posted(
                     table.ref, claimed, claimed._replace(ping_id=sent)
                 ):

@@ -50,8 +50,9 @@ def parse_amount(text: str, *, zero: bool = False, field: str | None = None) -> 
     amount = read_amount(text)
     if amount is None or (amount == 0 and not zero):
         raise Declined(
-            f"{quoted(text.strip())} is not an amount of chips. Use a whole number above zero, "
+            "{typed} is not an amount of chips. Use a whole number above zero, "
             "for example 250, 1,000 or 1.5k, a share up to 100%, or min, max, half or all.",
+            typed=quoted(text.strip()),
             field=field,
         )
     return amount

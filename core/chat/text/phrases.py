@@ -1,9 +1,12 @@
 """Small turns of phrase that many messages share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
 
-from core.chat.message import Line, Mention, Span
+from core.chat.message import Mention
+from core.chat.text import terms
+from core.chat.text.catalogue import Fact, Phrase, Plural
+from core.chat.text.locale import ENGLISH
 from core.game.refusals import Refusal
 from core.game.seats import is_bot, parse_bot_id
 
@@ -13,40 +16,36 @@ _QUOTED_LETTERS = 40
 class Declined(Refusal):
     """A refusal that the chat itself decides on, and so comes with its words."""
 
-    def __init__(self, *spans: Span, field: str | None = None) -> None:
-        super().__init__("".join(span for span in spans if isinstance(span, str)))
-        self.line: Line = spans
+    def __init__(self, what: str | Phrase, /, *, field: str | None = None, **facts: Fact) -> None:
+        self.phrase = Phrase(what, **facts) if isinstance(what, str) else what
         self.field = field
 
+    def __str__(self) -> str:
+        """For the command line, which speaks English."""
+        return "".join(span for span in ENGLISH.line(self.phrase) if isinstance(span, str))
 
-def name_of(player: str) -> Span:
+
+def name_of(player: str) -> Fact:
     if not is_bot(player):
         return Mention(player)
     strategy, number = parse_bot_id(player)
-    return f"🤖 {strategy.capitalize()} bot {number}"
+    return ["🤖 ", Phrase("{kind} bot {number}", kind=terms.STRATEGIES[strategy], number=number)]
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def chips(number: int) -> Phrase:
+    return Plural("{n} chip", "{n} chips", number)
 
 
-def chips(number: int) -> str:
-    return count(number, "chip")
+def rounds(number: int) -> Phrase:
+    return Plural("{n} round", "{n} rounds", number)
 
 
-def signed(number: float, places: int = 0) -> str:
-    if round(number, places) == 0:
-        return f"±{0:.{places}f}"
-    return f"{number:+,.{places}f}".replace("-", "−")
-
-
-def listed(words: Iterable[str], conjunction: str = "or") -> str:
-    *others, last = words
-    return f"{', '.join(others)} {conjunction} {last}" if others else last
+def days(number: int) -> Phrase:
+    return Plural("{n} day", "{n} days", number)
 
 
 def spelled(value: object) -> str:
-    """A value as an admin would type it."""
+    """A value as an admin would type it, in any language."""
     match value:
         case bool():
             return "yes" if value else "no"
@@ -59,10 +58,10 @@ def spelled(value: object) -> str:
     return str(value)
 
 
-def quoted(typed: str, letters: int = _QUOTED_LETTERS) -> str:
+def quoted(typed: str, letters: int = _QUOTED_LETTERS) -> Phrase:
     """What someone typed, short enough to repeat to them."""
-    line = "".join(letter if letter.isprintable() else " " for letter in typed[:letters])
-    return f"“{line}{'…' if len(typed) > letters else ''}”"
+    shown = "".join(letter if letter.isprintable() else " " for letter in typed[:letters])
+    return Phrase("“{words}”", words=shown + "…" * (len(typed) > letters))
 
 
 def slug(typed: str) -> str:

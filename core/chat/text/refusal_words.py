@@ -3,109 +3,171 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from core.chat.message import Line, Mention, Moment, Usage, joined
-from core.chat.text.phrases import Declined, chips, count, listed, name_of
+from core.chat.message import Mention, Moment, Usage
+from core.chat.text.catalogue import Listed, Phrase, Plural, Several
+from core.chat.text.phrases import Declined, chips, name_of
+from core.chat.text.terms import MOVE_VERBS, WAGERS
 from core.game import refusals as game
 from core.game.moves import Move
+from core.game.rules import LimitsOutOfOrder
 from core.house import refusals as house
 from core.house.people.person import Person
 from core.house.servers.config import Settings
 
-MOVE_VERBS = {move: str(move) for move in Move} | {Move.EVEN_MONEY: "take even money"}
+_LIMITS = {
+    "bet": Phrase("The bet must be from {least} to {most} here, not {amount}."),
+    "gift": Phrase("The gift must be from {least} to {most} here, not {amount}."),
+}
+_SIDE_LIMITS = Phrase("The {wager} bet must be from {least} to {most} here, not {amount}.")
 
 
-def _illegal_move(refusal: game.IllegalMove) -> Line:
-    verb, legal = MOVE_VERBS[refusal.move], listed(MOVE_VERBS[move] for move in refusal.legal)
-    first = "Answer the offer first. " if Move.DECLINE in refusal.legal else ""
-    return [f"You can't {verb} now. {first}You can {legal}."]
+def explain(refusal: game.Refusal) -> Phrase:
+    return refusal.phrase if isinstance(refusal, Declined) else _WORDS[type(refusal)](refusal)
 
 
-def _contradiction(refusal: house.Contradiction) -> Line:
+def how_to_get_chips(person: Person, settings: Settings, now: float) -> Phrase:
+    if not settings.daily_chips:
+        if settings.gift_limit:
+            return Phrase("For more chips, ask an admin or a friend.")
+        return Phrase("For more chips, ask an admin.")
+    ready_at = person.profile.next_daily_at(settings)
+    return Plural(
+        "{command} pays you {n} chip {when}.",
+        "{command} pays you {n} chips {when}.",
+        settings.daily_chips,
+        command=Usage("daily"),
+        when=Phrase("right now") if ready_at <= now else Moment(ready_at),
+    )
+
+
+def clash_words(problem: LimitsOutOfOrder) -> Phrase:
+    return Phrase(
+        "min_bet ({least}) must be no more than max_bet ({most})",
+        least=problem.min_bet,
+        most=problem.max_bet,
+    )
+
+
+def _illegal_move(refusal: game.IllegalMove) -> Phrase:
+    phrase = (
+        Phrase("You can't {move} now. Answer the offer first. You can {moves}.")
+        if Move.DECLINE in refusal.legal
+        else Phrase("You can't {move} now. You can {moves}.")
+    )
+    legal = Listed([MOVE_VERBS[move] for move in refusal.legal], "or")
+    return phrase.given(move=MOVE_VERBS[refusal.move], moves=legal)
+
+
+def _outside_limits(refusal: game.OutsideLimits) -> Phrase:
+    wager = WAGERS[refusal.what.removesuffix(" bet")]
+    phrase = _LIMITS.get(refusal.what) or _SIDE_LIMITS.given(wager=wager)
+    return phrase.given(least=refusal.least, most=chips(refusal.most), amount=refusal.amount)
+
+
+def _gift_limit(refusal: house.GiftLimitReached) -> Phrase:
+    phrase = (
+        Phrase("{person} can receive only {room} more in gifts today. The limit resets {when}.")
+        if refusal.room
+        else Phrase("{person} can receive no more in gifts today. The limit resets {when}.")
+    )
+    when = Moment(refusal.resets_at)
+    return phrase.given(person=Mention(refusal.person), room=refusal.room, when=when)
+
+
+def _contradiction(refusal: house.Contradiction) -> Phrase:
     if refusal.channel is None:
-        return [f"Nothing changed: {refusal.problem}."]
-    where = Mention(refusal.channel, "channel")
-    problem = f" has of its own, {refusal.problem}. "
-    remedy = Usage("rules", admin=True), " can remove overrides."
-    return ["Nothing changed: with the rules that ", where, problem, *remedy]
+        return Phrase("Nothing changed: {problem}.", problem=clash_words(refusal.problem))
+    return Phrase(
+        "Nothing changed: with the rules that {channel} has of its own, {problem}. "
+        "{command} can remove overrides.",
+        channel=Mention(refusal.channel, "channel"),
+        problem=clash_words(refusal.problem),
+        command=Usage("rules", admin=True),
+    )
 
 
-_WORDS: Mapping[type[game.Refusal], Callable[[Any], Line]] = {
-    game.StaleDecision: lambda _: [
-        "That button was for an earlier moment, so nothing happened. ",
-        Usage("table"),
-        " shows where things stand.",
-    ],
-    game.TableFull: lambda _: ["The table is full. Wait for a seat, or play in another channel."],
-    game.NotSeated: lambda _: ["You have no seat here. ", Usage("join"), " takes one."],
-    game.NoBet: lambda _: ["You have no bet to take back."],
-    game.NoLastBet: lambda _: ["You have no earlier bet at this table. Pick an amount."],
-    game.AlreadyDealt: lambda _: [
+_WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
+    game.StaleDecision: lambda _: Phrase(
+        "That button was for an earlier moment, so nothing happened. "
+        "{command} shows where things stand.",
+        command=Usage("table"),
+    ),
+    game.TableFull: lambda _: Phrase(
+        "The table is full. Wait for a seat, or play in another channel."
+    ),
+    game.NotSeated: lambda _: Phrase(
+        "You have no seat here. {command} takes one.", command=Usage("join")
+    ),
+    game.NoBet: lambda _: Phrase("You have no bet to take back."),
+    game.NoLastBet: lambda _: Phrase("You have no earlier bet at this table. Pick an amount."),
+    game.AlreadyDealt: lambda _: Phrase(
         "Your cards are already dealt, so your bet stands. Bet again when the round is over."
-    ],
-    game.NoHand: lambda _: ["You have no hand in play. A bet gets you one at the next deal."],
-    game.AwaitingOffers: lambda _: ["You have nothing to answer. Others are still deciding."],
-    game.NotYourTurn: lambda r: ["It's ", name_of(r.whose), "'s turn."],
+    ),
+    game.NoHand: lambda _: Phrase("You have no hand in play. A bet gets you one at the next deal."),
+    game.AwaitingOffers: lambda _: Phrase("You have nothing to answer. Others are still deciding."),
+    game.NotYourTurn: lambda r: Phrase("It's {player}'s turn.", player=name_of(r.whose)),
     game.IllegalMove: _illegal_move,
-    game.ShortOfChips: lambda r: [
-        f"That takes {chips(r.needed)} and you have {r.funds:,}: "
-        f"you are {r.needed - r.funds:,} short."
-    ],
-    game.OutsideLimits: lambda r: [
-        f"The {r.what} must be from {r.least:,} to {chips(r.most)} here, not {r.amount:,}."
-    ],
-    game.NoSuchSideBet: lambda r: [f"This table does not offer the {r.side_bet} side bet."],
-    house.Busy: lambda _: ["The dealer is too busy right now. Please try again in a moment."],
-    house.NoTable: lambda _: ["No table is open here. ", Usage("join"), " opens one."],
-    house.TableSetAside: lambda _: [
-        "This table was damaged, so its round is void and every stake has gone back. ",
-        Usage("join"),
-        " opens a new one.",
-    ],
-    house.NoHints: lambda _: ["Hints are off at this table."],
-    house.NoDaily: lambda _: ["There are no daily chips on this server. An admin can grant some."],
-    house.NoGifts: lambda _: ["Gifts are off on this server."],
-    house.GiftToSelf: lambda _: ["You can't give chips to yourself."],
-    house.StillPlaying: lambda _: [
+    game.ShortOfChips: lambda r: Plural(
+        "That takes {n} chip and you have {funds}: you are {lack} short.",
+        "That takes {n} chips and you have {funds}: you are {lack} short.",
+        r.needed,
+        funds=r.funds,
+        lack=r.needed - r.funds,
+    ),
+    game.OutsideLimits: _outside_limits,
+    game.NoSuchSideBet: lambda r: Phrase(
+        "This table does not offer the {wager} side bet.", wager=WAGERS[r.side_bet]
+    ),
+    house.Busy: lambda _: Phrase("The dealer is too busy right now. Please try again in a moment."),
+    house.NoTable: lambda _: Phrase(
+        "No table is open here. {command} opens one.", command=Usage("join")
+    ),
+    house.TableSetAside: lambda _: Phrase(
+        "This table was damaged, so its round is void and every stake has gone back. "
+        "{command} opens a new one.",
+        command=Usage("join"),
+    ),
+    house.NoHints: lambda _: Phrase("Hints are off at this table."),
+    house.NoDaily: lambda _: Phrase(
+        "There are no daily chips on this server. An admin can grant some."
+    ),
+    house.NoGifts: lambda _: Phrase("Gifts are off on this server."),
+    house.GiftToSelf: lambda _: Phrase("You can't give chips to yourself."),
+    house.StillPlaying: lambda _: Phrase(
         "Nothing is erased yet: you have a hand in play. Ask again when the round is over."
-    ],
-    house.WrongChannel: lambda r: [
-        "Blackjack is not allowed in this channel. It is played in ",
-        *joined([Mention(channel, "channel") for channel in r.allowed]),
-        ".",
-    ],
-    house.OnBreak: lambda r: ["You are on a break from betting. It ends ", Moment(r.until), "."],
-    house.RoundCapReached: lambda r: [
-        f"You have reached today's cap of {count(r.cap, 'round')}. You can play again ",
-        Moment(r.resets_at),
-        ".",
-    ],
-    house.DailyTooSoon: lambda r: [
-        "You have already claimed your daily chips. The next are ready ",
-        Moment(r.ready_at),
-        ".",
-    ],
-    house.GiftLimitReached: lambda r: [
-        Mention(r.person),
-        f" can receive only {r.room:,} more" if r.room else " can receive no more",
-        " in gifts today. The limit resets ",
-        Moment(r.resets_at),
-        ".",
-    ],
-    house.NoWallet: lambda r: [Mention(r.person), " has no wallet here, so cannot take gifts."],
-    house.WalletFull: lambda r: [f"That would take the wallet past its limit of {chips(r.cap)}."],
-    house.NotThatMany: lambda r: [Mention(r.person), f" has only {chips(r.funds)} free."],
-    house.TooManyOverrides: lambda r: [f"At most {r.most} channels can have rules of their own."],
+    ),
+    house.WrongChannel: lambda r: Phrase(
+        "Blackjack is not allowed in this channel. It is played in {channels}.",
+        channels=Listed([Mention(channel, "channel") for channel in r.allowed]),
+    ),
+    house.OnBreak: lambda r: Phrase(
+        "You are on a break from betting. It ends {when}.", when=Moment(r.until)
+    ),
+    house.RoundCapReached: lambda r: Plural(
+        "You have reached today's cap of {n} round. You can play again {when}.",
+        "You have reached today's cap of {n} rounds. You can play again {when}.",
+        r.cap,
+        when=Moment(r.resets_at),
+    ),
+    house.DailyTooSoon: lambda r: Phrase(
+        "You have already claimed your daily chips. The next are ready {when}.",
+        when=Moment(r.ready_at),
+    ),
+    house.GiftLimitReached: _gift_limit,
+    house.NoWallet: lambda r: Phrase(
+        "{person} has no wallet here, so cannot take gifts.", person=Mention(r.person)
+    ),
+    house.WalletFull: lambda r: Several(
+        "That would take the wallet past its limit of {n} chips.", r.cap
+    ),
+    house.NotThatMany: lambda r: Plural(
+        "{person} has only {n} chip free.",
+        "{person} has only {n} chips free.",
+        r.funds,
+        person=Mention(r.person),
+    ),
+    house.TooManyOverrides: lambda r: Several(
+        "At most {n} channels can have rules of their own.", r.most
+    ),
     house.Contradiction: _contradiction,
 }
-
-
-def explain(refusal: game.Refusal) -> Line:
-    return refusal.line if isinstance(refusal, Declined) else _WORDS[type(refusal)](refusal)
-
-
-def how_to_get_chips(person: Person, settings: Settings, now: float) -> Line:
-    if not settings.daily_chips:
-        return ["For more chips, ask an admin" + (" or a friend." if settings.gift_limit else ".")]
-    ready_at = person.profile.next_daily_at(settings)
-    when: Line = ["right now"] if ready_at <= now else [Moment(ready_at)]
-    return [Usage("daily"), f" pays you {chips(settings.daily_chips)} ", *when, "."]

@@ -1,46 +1,99 @@
-"""A round's record, told entry by entry."""
+"""Bets, hands and their results in words, and a round's record told entry by entry."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 
-from core.chat.message import Cards, Line, Span
-from core.chat.table.message import ABSENCES, bet_words
-from core.chat.text.phrases import signed
+from core.chat.message import Cards
+from core.chat.text import terms
+from core.chat.text.catalogue import Fact, Listed, Phrase, Signed, Term
+from core.game.bets import Bet
+from core.game.hand import Hand
 from core.game.log import DEALER, Dealt, Decided, Entry, Revealed, Settled, Wagered
 from core.game.moves import Move
+from core.game.settlement import Outcome
 
-_MOVES: Mapping[Move, str] = {move: f"{move}s" for move in Move} | {
-    Move.EVEN_MONEY: "takes even money",
-    Move.DECLINE: "declines the offer",
+_MOVES = {
+    Move.HIT: Phrase("{who} hits"),
+    Move.STAND: Phrase("{who} stands"),
+    Move.DOUBLE: Phrase("{who} doubles for {stake}"),
+    Move.SPLIT: Phrase("{who} splits for {stake}"),
+    Move.SURRENDER: Phrase("{who} surrenders"),
+    Move.INSURE: Phrase("{who} insures for {stake}"),
+    Move.EVEN_MONEY: Phrase("{who} takes even money"),
+    Move.DECLINE: Phrase("{who} declines the offer"),
 }
 
 
-def entry_line(entry: Entry, split_seats: frozenset[int] = frozenset()) -> Line:
-    def who(seat: int, hand: int = 0) -> Span:
+def total_words(hand: Hand) -> Fact:
+    total, is_soft = hand.total
+    if hand.is_blackjack:
+        return Term("total", "Blackjack")
+    if total > 21:
+        return Phrase("{total} bust", total=total)
+    return Phrase("soft {total}", total=total) if is_soft and total < 21 else total
+
+
+def bet_words(bet: Bet) -> Listed:
+    sides = [
+        Phrase("{stake} on {wager}", stake=stake, wager=terms.WAGERS[side_bet])
+        for side_bet, stake in bet.sides.items()
+    ]
+    return Listed([bet.main, *sides])
+
+
+def outcome_words(settled: Settled) -> Fact:
+    amount = abs(settled.net)
+    if not amount:
+        return terms.OUTCOMES[Outcome.PUSH]
+    if settled.outcome == Outcome.DEALER_BLACKJACK:
+        return Phrase("lost {amount} to blackjack", amount=amount)
+    if settled.outcome == Outcome.CHARLIE:
+        return Phrase("won {amount} by charlie", amount=amount)
+    phrase = Phrase("won {amount}") if settled.net > 0 else Phrase("lost {amount}")
+    return phrase.given(amount=amount)
+
+
+def side_outcome_words(settled: Settled) -> Phrase:
+    """A side bet goes by the line of its paytable, if it hit one."""
+    is_plain = settled.outcome in (Outcome.WIN, Outcome.LOSS)
+    wager = terms.WAGERS[settled.wager] if is_plain else terms.OUTCOMES[settled.outcome]
+    phrase = Phrase("{wager} won {amount}") if settled.net > 0 else Phrase("{wager} lost {amount}")
+    return phrase.given(wager=wager, amount=abs(settled.net))
+
+
+def entry_words(entry: Entry, split_seats: frozenset[int] = frozenset()) -> Fact:
+    def who(seat: int, hand: int = 0) -> Phrase:
         if seat == DEALER:
-            return "Dealer"
-        return f"Seat {seat}, hand {hand}" if hand and seat in split_seats else f"Seat {seat}"
+            return terms.DEALER
+        if hand and seat in split_seats:
+            return Phrase("Seat {seat}, hand {hand}", seat=seat, hand=hand)
+        return Phrase("Seat {seat}", seat=seat)
 
     match entry:
         case Wagered(seat, bet):
-            return [who(seat), f" bets {bet_words(bet)}"]
+            return Phrase("{who} bets {bet}", who=who(seat), bet=bet_words(bet))
         case Dealt(seat, hand, card):
-            return [who(seat, hand), " gets ", Cards([card])]
+            return Phrase("{who} gets {card}", who=who(seat, hand), card=Cards([card]))
         case Revealed(card):
-            return ["Dealer turns over ", Cards([card])]
+            return Phrase("Dealer turns over {card}", card=Cards([card]))
         case Decided(seat, hand, move):
-            stake = f" for {entry.stake:,}" if entry.stake else ""
-            why = ABSENCES[entry.absence] if entry.absence else "after a hint" * entry.hinted
-            return [who(seat, hand), f" {_MOVES[move]}{stake}", f" ({why})" if why else ""]
+            did = _MOVES[move].given(who=who(seat, hand), stake=entry.stake)
+            why = terms.ABSENCES[entry.absence] if entry.absence else Phrase("after a hint")
+            return [did, " (", why, ")"] if entry.absence or entry.hinted else did
         case Settled(seat, hand, wager):
-            what = "" if hand else f"{wager}, "
-            chips = f"staked {entry.stake:,}, got {entry.payout:,} back ({signed(entry.net)})"
-            return [who(seat, hand), f": {what}{entry.outcome}, {chips}"]
+            outcome = terms.OUTCOMES[entry.outcome]
+            return Phrase(
+                "{who}: {outcome}, staked {stake}, got {payout} back ({net})",
+                who=who(seat, hand),
+                outcome=outcome if hand else Listed([terms.WAGERS[wager], outcome]),
+                stake=entry.stake,
+                payout=entry.payout,
+                net=Signed(entry.net),
+            )
 
 
-def story(log: list[Entry]) -> list[Line]:
-    lines, split_seats = [], frozenset[int]()
+def story(log: list[Entry]) -> Iterator[Fact]:
+    split_seats = frozenset[int]()
     for entry in log:
-        lines.append(entry_line(entry, split_seats))
+        yield entry_words(entry, split_seats)
         if isinstance(entry, Decided) and entry.move is Move.SPLIT:
             split_seats |= {entry.seat}
-    return lines

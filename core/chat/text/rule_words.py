@@ -1,117 +1,171 @@
 """House rules and their odds, in plain words."""
 
-from core.chat.message import Block, Bold, Line, Note, Text
-from core.chat.rules.fields import RULES
-from core.chat.text.phrases import count, spelled
+from collections.abc import Iterator
+
+from core.chat.message import Block, Note, Text
+from core.chat.text.catalogue import Fact, Percent, Phrase, Plural, Several
+from core.chat.text.locale import Locale
+from core.chat.text.phrases import spelled
+from core.chat.text.terms import OUTCOMES
 from core.game.rules import Payout, Rules
 from core.game.side_bets import INSURANCE_PAYS, PAYTABLES, SideBet
 from core.house.servers.config_edits import differences
 from core.odds.side_bets import insurance_edge, side_bet_edge
 
 _SIDE_BETS = {
-    SideBet.PAIRS: "Pairs, a side bet on your first two cards",
-    SideBet.TWENTY_ONE_PLUS_THREE: "21+3, a side bet on those and the dealer's upcard",
+    SideBet.PAIRS: Phrase("Pairs, a side bet on your first two cards"),
+    SideBet.TWENTY_ONE_PLUS_THREE: Phrase("21+3, a side bet on those and the dealer's upcard"),
+}
+_HOLE_CARD = {
+    "peek": Phrase("The dealer checks for blackjack before you play."),
+    "european": Phrase(
+        "No hole card: a dealer blackjack comes last, and takes doubles and splits too."
+    ),
 }
 _SURRENDER = {
-    "none": "No surrender.",
-    "late": "Surrender as your first move, for half your bet back.",
-    "early": "Surrender for half your bet back, even before the dealer checks for blackjack.",
+    "none": Phrase("No surrender."),
+    "late": Phrase("Surrender as your first move, for half your bet back."),
+    "early": Phrase(
+        "Surrender for half your bet back, even before the dealer checks for blackjack."
+    ),
 }
-EDGE_ASSUMES = Note([["The house edge assumes perfect play from a full shoe."]])
+_DOUBLING = {  # By whether any two cards may be doubled, and whether a split hand may.
+    (True, True): Phrase("Double on any two cards, also after a split."),
+    (True, False): Phrase("Double on any two cards, but not after a split."),
+    (False, True): Phrase("Double on a hard {totals}, also after a split."),
+    (False, False): Phrase("Double on a hard {totals}, but not after a split."),
+}
+_SPLIT_ACES = {  # By whether they may be hit, and whether they may be split again.
+    (True, True): Phrase("Split aces play on, and may be split again."),
+    (True, False): Phrase("Split aces play on, and may not be split again."),
+    (False, True): Phrase("Split aces get one card each, and may be split again."),
+    (False, False): Phrase("Split aces get one card each, and may not be split again."),
+}
 
 
-def headline(rules: Rules) -> str:
-    decks = count(rules.decks, "deck")
-    return f"{decks} · dealer {_on_soft_17(rules)} · pays {rules.blackjack_pays}"
+def headline(rules: Rules) -> list[Fact]:
+    decks = Plural("{n} deck", "{n} decks", rules.decks)
+    hits = rules.dealer_hits_soft_17
+    dealer = Phrase("dealer hits soft 17") if hits else Phrase("dealer stands on soft 17")
+    return [decks, " · ", dealer, " · ", Phrase("pays {ratio}", ratio=rules.blackjack_pays.value)]
 
 
-def changes(old: Rules, new: Rules) -> list[str]:
+def changes(old: Rules, new: Rules, locale: Locale) -> list[str]:
     return [
-        f"{RULES[name].title}: {spelled(was)} → {spelled(now)}"
+        f"{_title(name, locale)}: {spelled(was)} → {spelled(now)}"
         for name, (was, now) in differences(old, new).items()
     ]
 
 
-def departures(rules: Rules) -> list[str]:
+def departures(rules: Rules, locale: Locale) -> list[str]:
     """Where rules differ from the defaults, beyond what the headline says."""
     return [
-        f"{RULES[name].title.lower()}: {spelled(value)}"
+        f"{_title(name, locale).lower()}: {spelled(value)}"
         for name, (_, value) in differences(Rules(), rules).items()
         if name not in ("decks", "dealer_hits_soft_17", "blackjack_pays")
     ]
 
 
-def in_full(rules: Rules) -> list[Block]:
+def in_full(rules: Rules, locale: Locale) -> list[Block]:
     return [
-        Text([[line] for line in _the_table(rules)], "The table"),
-        Text([[line] for line in _the_moves(rules)], "Your moves"),
-        *(_paytable(side_bet, rules.decks) for side_bet in rules.side_bets),
+        Text(locale.lines(_the_table(rules)), locale.text("The table")),
+        Text(locale.lines(_the_moves(rules)), locale.text("Your moves")),
+        *(_paytable(side_bet, rules.decks, locale) for side_bet in rules.side_bets),
     ]
 
 
-def edge_lines(edge: float, former: float | None = None, *, warn: bool = False) -> list[Line]:
-    figure = _percent(edge) if former in (None, edge) else f"{_percent(former)} → {_percent(edge)}"
-    per_thousand = abs(edge) * 1000
-    amount = count(round(per_thousand), "chip") if per_thousand >= 0.5 else "nothing"
-    verb = "lose" if edge >= 0 else "win"
-    lines: list[Line] = [
-        [Bold(f"House edge {figure}"), f": players {verb} about {amount} per 1,000 bet."]
-    ]
+def edge_words(edge: float, former: float | None = None, *, warn: bool = False) -> Iterator[Phrase]:
+    figure: Fact = Percent(edge, 2)
+    if former is not None and former != edge:
+        figure = [Percent(former, 2), " → ", figure]
+    yield _cost(round(abs(edge) * 1000), players_lose=edge >= 0).given(edge=figure)
     if warn and edge < 0:
-        lines.append([Bold("Warning:"), " these rules favour the players, so chips will inflate."])
-    return lines
+        yield Phrase("<b>Warning:</b> these rules favour the players, so chips will inflate.")
 
 
-def _on_soft_17(rules: Rules) -> str:
-    return "hits soft 17" if rules.dealer_hits_soft_17 else "stands on soft 17"
+def edge_note(locale: Locale) -> Note:
+    return Note([locale.line("The house edge assumes perfect play from a full shoe.")])
 
 
-def _percent(share: float | None) -> str:
-    return f"{share:.2%}".replace("-", "−")
+def _title(rule: str, locale: Locale) -> str:
+    return locale.translate(Rules.model_fields[rule].title or rule)
 
 
-def _the_table(rules: Rules) -> list[str]:
-    shuffle = f"after {rules.penetration:.0%} is dealt" if rules.penetration else "every round"
-    lines = [
-        f"{count(rules.decks, 'deck')}, shuffled {shuffle}.",
-        f"Blackjack pays {rules.blackjack_pays}, other wins 1:1. Payouts round down.",
-        f"The dealer draws to 17 and {_on_soft_17(rules)}.",
-        "The dealer checks for blackjack before you play."
-        if rules.hole_card == "peek"
-        else "No hole card: a dealer blackjack comes last, and takes doubles and splits too.",
-        f"Bets from {rules.min_bet:,} to {rules.max_bet:,}. {count(rules.seats, 'seat')}.",
-        f"{rules.bet_seconds} seconds to bet and {rules.turn_seconds} to act. "
-        f"Hints are {'on' if rules.hints else 'off'}.",
-    ]
+def _cost(per_thousand: int, *, players_lose: bool) -> Phrase:
+    if not per_thousand and players_lose:
+        return Phrase("<b>House edge {edge}</b>: players lose about nothing per 1,000 bet.")
+    if not per_thousand:
+        return Phrase("<b>House edge {edge}</b>: players win about nothing per 1,000 bet.")
+    if players_lose:
+        return Plural(
+            "<b>House edge {edge}</b>: players lose about {n} chip per 1,000 bet.",
+            "<b>House edge {edge}</b>: players lose about {n} chips per 1,000 bet.",
+            per_thousand,
+        )
+    return Plural(
+        "<b>House edge {edge}</b>: players win about {n} chip per 1,000 bet.",
+        "<b>House edge {edge}</b>: players win about {n} chips per 1,000 bet.",
+        per_thousand,
+    )
+
+
+def _the_table(rules: Rules) -> Iterator[Fact]:
+    if rules.penetration:
+        yield Plural(
+            "{n} deck, shuffled after {share} is dealt.",
+            "{n} decks, shuffled after {share} is dealt.",
+            rules.decks,
+            share=Percent(rules.penetration),
+        )
+    else:
+        yield Plural(
+            "{n} deck, shuffled every round.", "{n} decks, shuffled every round.", rules.decks
+        )
+    ratio = rules.blackjack_pays.value
+    yield Phrase("Blackjack pays {ratio}, other wins 1:1. Payouts round down.", ratio=ratio)
+    if rules.dealer_hits_soft_17:
+        yield Phrase("The dealer draws to 17 and hits soft 17.")
+    else:
+        yield Phrase("The dealer draws to 17 and stands on soft 17.")
+    yield _HOLE_CARD[rules.hole_card]
+    limits = Phrase("Bets from {least} to {most}.", least=rules.min_bet, most=rules.max_bet)
+    yield [limits, " ", Plural("{n} seat.", "{n} seats.", rules.seats)]
+    clocks = Several(
+        "{n} seconds to bet and {turn} to act.", rules.bet_seconds, turn=rules.turn_seconds
+    )
+    yield [clocks, " ", Phrase("Hints are on.") if rules.hints else Phrase("Hints are off.")]
     if rules.charlie:
-        lines.append(f"Charlie: {rules.charlie} cards without busting wins.")
-    return lines
+        yield Several("Charlie: {n} cards without busting wins.", rules.charlie)
 
 
-def _the_moves(rules: Rules) -> list[str]:
-    totals = "any two cards" if rules.double_on == "any" else f"a hard {rules.double_on}"
-    after_split = "also" if rules.double_after_split else "but not"
-    aces = "play on" if rules.hit_split_aces else "get one card each"
-    resplit = "and may" if rules.resplit_aces else "and may not"
-    even_money = " A blackjack may take even money."
-    return [
-        "No doubling."
-        if rules.double_on == "none"
-        else f"Double on {totals}, {after_split} after a split.",
-        "No splitting."
-        if rules.max_hands == 1
-        else f"Split cards of equal value, to {rules.max_hands} hands. "
-        f"Split aces {aces}, {resplit} be split again.",
-        _SURRENDER[rules.surrender],
-        f"Insure against an ace for up to half your bet. It pays {INSURANCE_PAYS}:1 "
-        f"(house edge {_percent(float(insurance_edge(rules.decks)))})."
-        + (even_money if rules.blackjack_pays is Payout.THREE_TO_TWO else "")
-        if rules.insurance
-        else "No insurance.",
-    ]
+def _the_moves(rules: Rules) -> Iterator[Fact]:
+    if rules.double_on == "none":
+        yield Phrase("No doubling.")
+    else:
+        doubling = _DOUBLING[rules.double_on == "any", rules.double_after_split]
+        yield doubling.given(totals=rules.double_on)
+    if rules.max_hands == 1:
+        yield Phrase("No splitting.")
+    else:
+        splitting = Several("Split cards of equal value, to {n} hands.", rules.max_hands)
+        yield [splitting, " ", _SPLIT_ACES[rules.hit_split_aces, rules.resplit_aces]]
+    yield _SURRENDER[rules.surrender]
+    yield _insurance(rules) if rules.insurance else Phrase("No insurance.")
 
 
-def _paytable(side_bet: SideBet, decks: int) -> Text:
-    pays = " · ".join(f"{result} {odds}:1" for result, odds in PAYTABLES[side_bet].items())
-    edge = _percent(float(side_bet_edge(side_bet, decks)))
-    return Text([[pays], [f"Its house edge is {edge}."]], _SIDE_BETS[side_bet])
+def _insurance(rules: Rules) -> Fact:
+    insurance = Phrase(
+        "Insure against an ace for up to half your bet. It pays {odds}:1 (house edge {edge}).",
+        odds=INSURANCE_PAYS,
+        edge=Percent(float(insurance_edge(rules.decks)), 2),
+    )
+    if rules.blackjack_pays is Payout.THREE_TO_TWO:
+        return [insurance, " ", Phrase("A blackjack may take even money.")]
+    return insurance
+
+
+def _paytable(side_bet: SideBet, decks: int, locale: Locale) -> Text:
+    pays = [f"{locale.text(OUTCOMES[hit])} {odds}:1" for hit, odds in PAYTABLES[side_bet].items()]
+    edge = Percent(float(side_bet_edge(side_bet, decks)), 2)
+    lines = locale.lines([" · ".join(pays), Phrase("Its house edge is {edge}.", edge=edge)])
+    return Text(lines, locale.text(_SIDE_BETS[side_bet]))

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from core.game.actions import Tick
-from core.game.rules import Rules
+from core.game.rules import LimitsOutOfOrder, Rules
 from core.house import refusals
 from core.house.place import Place, Server
 from core.house.servers.config import MAX_OVERRIDES, Access, Config, Settings, amended
@@ -136,5 +136,7 @@ def checked_rules(rules: Rules, changes: Mapping[str, Any], channel: str | None 
     try:
         return amended(rules, changes)
     except ValidationError as error:
-        problem = error.errors()[0]["msg"].removeprefix("Value error, ")
-        raise refusals.Contradiction(problem, channel) from None
+        problem = error.errors()[0].get("ctx", {}).get("error")
+        if isinstance(problem, LimitsOutOfOrder):
+            raise refusals.Contradiction(problem, channel) from None
+        raise

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from core.chat.table.buttons import buttons_for, decode_decision
+from core.chat.text.locale import ENGLISH
 from core.game.cards import parse_cards
 from core.game.log import Dealt, Decided, Revealed, Settled
 from core.game.moves import Move
@@ -19,7 +20,8 @@ def shows(room, table):
     return (
         table.has_message
         and posted is not None
-        and set(posted.buttons.values()) == {b.id for row in buttons_for(table.view) for b in row}
+        and set(posted.buttons.values())
+        == {b.id for row in buttons_for(table.view, ENGLISH) for b in row}
         and _cards_in(posted.text) == Counter(card for hand in hands for card in hand.cards)
     )
 

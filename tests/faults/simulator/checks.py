@@ -3,6 +3,7 @@
 from collections import Counter
 
 from core.chat.table.message import table_message
+from core.chat.text.locale import ENGLISH
 from core.game.log import Decided, Settled
 from core.game.moves import Move
 from core.game.seats import is_bot
@@ -31,7 +32,7 @@ def message_problem(channel, table, hurt):
         return None
     if not post or post.deleted_by == "bot":
         return "has no message"
-    if post.message != table_message(table):
+    if post.message != table_message(table, ENGLISH):
         return "has a message that differs from the store"
     # The bot hears of no deletion, so a message that was right when it went is enough.
     below = [each for each in channel.tables() if int(each.id[1:]) > int(post.id[1:])]

@@ -13,18 +13,18 @@ from core.chat.message import (
     Block,
     Bold,
     Button,
-    Line,
     Mention,
     Message,
     Moment,
     Note,
     Rows,
-    Span,
     Text,
-    say,
 )
 from core.chat.text.amounts import parse_amount, read_number
-from core.chat.text.phrases import Declined, chips, quoted, signed, slug
+from core.chat.text.catalogue import Fact, Phrase, Plural, Several, Signed
+from core.chat.text.locale import Locale
+from core.chat.text.phrases import Declined, chips, quoted, slug
+from core.chat.text.stored_words import reason_words
 from core.house.chips.ledger import LEDGER_LINES, LedgerLine
 from core.house.chips.wallets import Adjustment
 
@@ -37,19 +37,31 @@ _ADJUSTMENTS: dict[Adjustment, str] = {
     "take": "Take free chips from a wallet",
     "set": "Set a wallet's free chips",
 }
+_WHOLE_NUMBERS_ONLY = {
+    "grant": Phrase("To grant chips, give a whole number, such as 500 or 1k."),
+    "set": Phrase("To set chips, give a whole number, such as 500 or 1k."),
+}
 
 
 async def adjust(how: Adjustment, call: Call) -> None:
     whose, reason = call.named_person(), " ".join(call.values.get("reason", "").split())
-    if how != "take" and read_number(call.values["amount"]) is None:
-        raise Declined(f"To {how} chips, give a whole number, such as 500 or 1k.")
+    if how in _WHOLE_NUMBERS_ONLY and read_number(call.values["amount"]) is None:
+        raise Declined(_WHOLE_NUMBERS_ONLY[how])
     amount = parse_amount(call.values["amount"], zero=how == "set")
     if len(reason) > _LONGEST_REASON:
-        raise Declined(f"A reason can have at most {_LONGEST_REASON} characters.")
+        raise Declined(Several("A reason can have at most {n} characters.", _LONGEST_REASON))
     if not await call.interaction.is_person(whose):
         raise Declined("Only people have wallets, not bots.")
     old, new = await call.house.wallets.adjust(call.request, how, whose, amount, reason)
-    await call.say(Mention(whose), f" had {old:,} and now has ", Bold(chips(new)), ".")
+    await call.say(
+        Plural(
+            "{person} had {old} and now has <b>{n} chip</b>.",
+            "{person} had {old} and now has <b>{n} chips</b>.",
+            new,
+            person=Mention(whose),
+            old=old,
+        )
+    )
 
 
 for _how, _description in _ADJUSTMENTS.items():
@@ -64,19 +76,21 @@ for _how, _description in _ADJUSTMENTS.items():
 
 @routes.command("chips reset", "Put every wallet back to the starting chips")
 async def ask_to_reset(call: Call) -> None:
-    starting = chips((await call.config()).settings.starting_chips)
-    lines: list[Line] = [
-        [f"This closes every table, puts every wallet on this server back to {starting}, and "
-         "clears all stats and leaderboards. Breaks stay. It cannot be undone."]
-    ]  # fmt: skip
-    await confirming.ask(call, "Reset the economy?", lines, "reset", "Reset everything")
+    warning = Phrase(
+        "This closes every table, puts every wallet on this server back to {chips}, and "
+        "clears all stats and leaderboards. Breaks stay. It cannot be undone.",
+        chips=chips((await call.config()).settings.starting_chips),
+    )
+    await confirming.ask(
+        call, Phrase("Reset the economy?"), [warning], "reset", Phrase("Reset everything")
+    )
 
 
 @routes.control("reset", costly=True)
 async def reset(call: Call, asked_at: str) -> None:
     confirming.check_fresh(call, asked_at)
     await call.house.wallets.reset(call.request, call.painter)
-    await call.interaction.replace(say("The economy is reset."))
+    await call.rewrite(call.locale.say("The economy is reset."))
 
 
 @routes.command(
@@ -93,57 +107,66 @@ async def ledger(call: Call) -> None:
     elif read_number(page):
         await call.reply(await _ledger_page(call, whose, page))
     else:
-        raise Declined(f"{quoted(page)} is not a page. Give its number, or csv for a file.")
+        raise Declined(
+            "{typed} is not a page. Give its number, or csv for a file.", typed=quoted(page)
+        )
 
 
 @routes.control("ledger", costly=True)
 async def turn_page(call: Call, whose: str, page: str) -> None:
-    await call.interaction.replace(await _ledger_page(call, whose, page))
+    await call.rewrite(await _ledger_page(call, whose, page))
 
 
 @routes.control("ledger-csv", costly=True)
 async def ledger_file(call: Call, whose: str) -> None:
-    lines = await _lines(call, whose)
-    file = Attachment("ledger.csv", dump_ledger(lines), "The ledger, oldest line first")
-    text = Text([["The ledger of ", Mention(whose), f": {len(lines):,} lines, oldest first."]])
-    await call.reply(Message([text], attachment=file))
+    lines, locale = await _lines(call, whose), call.locale
+    file = Attachment(
+        "ledger.csv", dump_ledger(lines), locale.text("The ledger, oldest line first")
+    )
+    caption = Plural(
+        "The ledger of {person}: {n} line, oldest first.",
+        "The ledger of {person}: {n} lines, oldest first.",
+        len(lines),
+        person=Mention(whose),
+    )
+    await call.reply(Message([Text([locale.line(caption)])], attachment=file))
 
 
 async def _lines(call: Call, whose: str) -> list[LedgerLine]:
     lines = await call.house.wallets.ledger(call.server, whose)
     if not lines:
-        raise Declined(Mention(whose), " has no chip movements yet.")
+        raise Declined("{person} has no chip movements yet.", person=Mention(whose))
     return lines
 
 
 async def _ledger_page(call: Call, whose: str, page: str) -> Message:
     # Winnings reach the table before the wallet. One line tells that; the file has both.
     lines = [line for line in await _lines(call, whose) if not _is_first_leg(line)]
-    shown, buttons = page_of(lines, page, f"ledger:{whose}")
+    locale = call.locale
+    shown, buttons = page_of(lines, page, f"ledger:{whose}", locale)
+    kept = Several("The newest {n} lines are kept, and older gifts and corrections.", LEDGER_LINES)
     blocks: list[Block] = [
-        Text([["Movements of ", Mention(whose), ", newest first"]]),
-        Rows([_ledger_row(line) for line in shown]),
-        Note([[f"The newest {LEDGER_LINES:,} lines are kept, and older gifts and corrections."]]),
+        Text([locale.line("Movements of {person}, newest first", person=Mention(whose))]),
+        Rows([locale.lines(_ledger_row(each, locale)) for each in shown]),
+        Note([locale.line(kept)]),
     ]
-    return Message(blocks, "Ledger", controls=[[*buttons, Button(f"ledger-csv:{whose}", "CSV")]])
+    buttons.append(Button(f"ledger-csv:{whose}", locale.text("CSV")))
+    return Message(blocks, locale.text("Ledger"), controls=[buttons])
 
 
 def _is_first_leg(line: LedgerLine) -> bool:
     return (line.movement.source, line.movement.target) == ("house", "table")
 
 
-def _ledger_row(line: LedgerLine) -> list[Line]:
-    moved = line.movement
-    reason: list[Span] = [moved.reason]
-    if moved.about:
-        reason += [" ", Mention(moved.about)]
-    elif moved.reason in ("gift to", "gift from"):
-        reason.append(" (forgotten)")
+def _ledger_row(entry: LedgerLine, locale: Locale) -> list[Fact]:
+    moved = entry.movement
+    reason = [reason_words(moved)]
     if moved.note:
         reason.append(f": {moved.note}")
     if moved.round:
-        reason.append(f", round {moved.round}")
+        reason += [", ", Phrase("round {number}", number=str(moved.round))]
     if (moved.source, moved.target) == ("table", "house"):
-        reason.append(f" ({moved.amount:,} from the table)")
-    change = Bold(signed(moved.change_in("wallet")))
-    return [[change], reason, [f"· wallet {line.wallet:,}"], [Moment(line.time)]]
+        reason += [" ", Phrase("({amount} from the table)", amount=moved.amount)]
+    change = Bold(locale.text(Signed(moved.change_in("wallet"))))
+    wallet = Phrase("wallet {amount}", amount=entry.wallet)
+    return [change, reason, ["· ", wallet], Moment(entry.time)]

@@ -4,15 +4,10 @@ from core.chat.command import Option
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.files import rules_file
-from core.chat.form import Form, TextField
-from core.chat.message import (
-    Attachment,
-    Message,
-    Preformatted,
-    Text,
-)
-from core.chat.rules.saving import SCOPE, save_rules, scope_of
-from core.chat.text import rule_words
+from core.chat.form import TextField
+from core.chat.message import Attachment, Message, Preformatted
+from core.chat.rules.saving import SCOPE, news_message, save_rules, scope_of
+from core.chat.text.catalogue import Phrase
 from core.chat.text.phrases import Declined
 from core.house.servers.config_edits import Scope, rules_in
 
@@ -24,8 +19,10 @@ async def export(call: Call) -> None:
     rules = rules_in(scope_of(call.values.get("scope")), await call.config(), call.place)
     toml = rules_file.dump_rules(rules)
     bare = "\n".join(line for line in toml.splitlines() if line and not line.startswith("#"))
-    file = Attachment("upcard-rules.toml", toml.encode(), "The house rules")
-    await call.reply(Message([Preformatted(bare)], "House rules", attachment=file))
+    file = Attachment("upcard-rules.toml", toml.encode(), call.locale.text("The house rules"))
+    await call.reply(
+        Message([Preformatted(bare)], call.locale.text("House rules"), attachment=file)
+    )
 
 
 @routes.command(
@@ -42,9 +39,10 @@ async def import_file(call: Call) -> None:
     if content is not None:
         await _import(call, scope, content)
         return
-    hint = "One rule a line, as export gives them. Rules left out get their defaults."
-    text = TextField("toml", "Rules, as TOML", hint, multiline=True)
-    await call.interaction.open(Form(f"import:{scope}", "Import rules", [text], "Import"))
+    locale = call.locale
+    hint = locale.text("One rule a line, as export gives them. Rules left out get their defaults.")
+    box = TextField("toml", locale.text("Rules, as TOML"), hint, multiline=True)
+    await call.open(f"import:{scope}", Phrase("Import rules"), [box], Phrase("Import"))
 
 
 @routes.control("import", costly=True)
@@ -61,5 +59,7 @@ async def _import(call: Call, scope: Scope, content: bytes) -> None:
         raise Declined("That file names no rule, so nothing changed.")
     news = await save_rules(call, scope, dict(rules_file.with_defaults(named)), "import")
     if scope == "channel":
-        news.append(["This channel now keeps every rule for itself, whatever the server's become."])
-    await call.reply(Message([Text(news), rule_words.EDGE_ASSUMES]))
+        news.append(
+            Phrase("This channel now keeps every rule for itself, whatever the server's become.")
+        )
+    await call.reply(news_message(news, call.locale))

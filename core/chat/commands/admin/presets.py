@@ -4,19 +4,14 @@ from urllib.parse import quote, unquote
 
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
+from core.chat.dispatch.confirming import cancel_button
 from core.chat.dispatch.routes import Routes
-from core.chat.message import (
-    Button,
-    Choice,
-    Line,
-    Menu,
-    Message,
-    Text,
-)
+from core.chat.message import Button, Choice, Menu, Message, Text
 from core.chat.rules.editor import scope_words
 from core.chat.rules.presets import PRESETS
-from core.chat.rules.saving import SCOPE, edge_lines, kept_lines, save_rules, scope_of
+from core.chat.rules.saving import SCOPE, edge_words, kept_words, news_message, save_rules, scope_of
 from core.chat.text import rule_words
+from core.chat.text.catalogue import Fact, Phrase
 from core.game.refusals import StaleDecision
 from core.house.servers.config import amended
 from core.house.servers.config_edits import Scope, rules_in
@@ -39,7 +34,7 @@ async def preset(call: Call) -> None:
 
 @routes.control("preset", costly=True)
 async def choose_preset(call: Call, scope: str) -> None:
-    await call.interaction.replace(await _preview(call, scope_of(scope), call.values.get("choice")))
+    await call.rewrite(await _preview(call, scope_of(scope), call.values.get("choice")))
 
 
 @routes.control("preset-apply", costly=True)
@@ -47,24 +42,28 @@ async def apply_preset(call: Call, scope: str, name: str) -> None:
     if unquote(name) not in PRESETS:
         raise StaleDecision
     title, values = PRESETS[unquote(name)]
-    news = await save_rules(call, scope_of(scope), values, f"preset {title}")
-    await call.interaction.replace(Message([Text(news), rule_words.EDGE_ASSUMES], title))
+    news = await save_rules(call, scope_of(scope), values, f"preset {unquote(name)}")
+    await call.rewrite(news_message(news, call.locale, call.locale.text(title)))
 
 
 async def _preview(call: Call, scope: Scope, name: str | None) -> Message:
-    choices = [Choice(key, title) for key, (title, _) in PRESETS.items()]
-    menu = Menu(f"preset:{scope}", "Look at a table", choices)
+    locale = call.locale
+    choices = [Choice(key, locale.text(title)) for key, (title, _) in PRESETS.items()]
+    menu = Menu(f"preset:{scope}", locale.text("Look at a table"), choices)
     if name is None or name not in PRESETS:
-        prompt = Text([["Pick one to see it in full. Nothing changes until you apply it."]])
-        return Message([prompt], "Well-known tables", controls=[menu])
+        prompt = locale.line("Pick one to see it in full. Nothing changes until you apply it.")
+        return Message([Text([prompt])], locale.text("Well-known tables"), controls=[menu])
     title, values = PRESETS[name]
     config = await call.config()
     old = rules_in(scope, config, call.place)
     new = amended(old, values)
-    changes: list[Line] = [[change] for change in rule_words.changes(old, new) or ["Nothing."]]
-    where: Line = ["Not applied yet. It would hold for ", scope_words(scope, call.place), "."]
-    kept = kept_lines(call.place, config, scope, values)
-    effect = Text([*changes, *await edge_lines(call, old, new), where, *kept], "What would change")
-    apply = Button(f"preset-apply:{scope}:{quote(name)}", "Apply", "primary", key="yes")
-    blocks = [*rule_words.in_full(new), effect, rule_words.EDGE_ASSUMES]
-    return Message(blocks, title, controls=[[apply, Button("cancel", "Cancel", key="no")], menu])
+    effects: list[Fact] = [
+        *(rule_words.changes(old, new, locale) or [locale.text("Nothing.")]),
+        *await edge_words(call, old, new),
+        Phrase("Not applied yet. It would hold for {scope}.", scope=scope_words(scope, call.place)),
+        *kept_words(call.place, config, scope, values),
+    ]
+    effect = Text(locale.lines(effects), locale.text("What would change"))
+    apply = Button(f"preset-apply:{scope}:{quote(name)}", locale.text("Apply"), "primary", "yes")
+    blocks = [*rule_words.in_full(new, locale), effect, rule_words.edge_note(locale)]
+    return Message(blocks, locale.text(title), controls=[[apply, cancel_button(locale)], menu])

@@ -5,17 +5,12 @@ from collections.abc import Mapping
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
-from core.chat.form import Form
-from core.chat.message import (
-    Choice,
-    Message,
-    Text,
-)
+from core.chat.message import Choice, Message
 from core.chat.rules import fields
 from core.chat.rules.editor import SUBJECTS, rules_panel
 from core.chat.rules.fields import RULES
-from core.chat.rules.saving import SCOPE, edge_lines, save_rules, scope_of
-from core.chat.text import rule_words
+from core.chat.rules.saving import SCOPE, edge_words, news_message, save_rules, scope_of
+from core.chat.text.catalogue import Phrase
 from core.chat.text.phrases import slug
 from core.game.refusals import StaleDecision
 from core.house.servers.config_edits import Scope, rules_in
@@ -45,7 +40,7 @@ async def editor(call: Call) -> None:
 
 @routes.control("rules", costly=True)
 async def switch_scope(call: Call, scope: str) -> None:
-    await call.interaction.replace(await _panel(call, scope_of(scope)))
+    await call.rewrite(await _panel(call, scope_of(scope)))
 
 
 @routes.control("rules-subject")
@@ -53,30 +48,30 @@ async def open_subject(call: Call, scope: str, subject: str) -> None:
     title, names = _subject(subject)
     rules = rules_in(scope_of(scope), await call.config(), call.place)
     shown = {name: getattr(rules, name) for name in names}
-    form_fields = [RULES[name].field(value) for name, value in shown.items()]
+    form_fields = [RULES[name].field(value, call.locale) for name, value in shown.items()]
     form_id = f"rules-form:{scope}:{subject}:{fields.stamp(shown)}"
-    await call.interaction.open(Form(form_id, title, form_fields))
+    await call.open(form_id, title, form_fields)
 
 
 @routes.control("rules-form", costly=True)
 async def save_subject(call: Call, scope: str, subject: str, shown: str) -> None:
     values = {name: RULES[name].parse(call.values.get(name, "")) for name in _subject(subject)[1]}
     news = await save_rules(call, scope_of(scope), fields.changed(values, shown))
-    await call.interaction.replace(
-        rules_panel(await call.config(), scope_of(scope), call.place, news)
+    await call.rewrite(
+        rules_panel(await call.config(), scope_of(scope), call.place, news, call.locale)
     )
 
 
 @routes.control("rules-inherit", costly=True)
 async def remove_override(call: Call) -> None:
     news = await save_rules(call, "channel", dict.fromkeys(RULES), "remove override")
-    await call.interaction.replace(rules_panel(await call.config(), "server", call.place, news))
+    await call.rewrite(rules_panel(await call.config(), "server", call.place, news, call.locale))
 
 
 @routes.control("rules-inherit-all", costly=True)
 async def remove_every_override(call: Call) -> None:
     await call.house.config.remove_overrides(call.request, call.painter)
-    await call.interaction.replace(await _panel(call, "server"))
+    await call.rewrite(await _panel(call, "server"))
 
 
 @routes.command(
@@ -94,23 +89,23 @@ async def remove_every_override(call: Call) -> None:
     costly=True,
 )
 async def set_rule(call: Call) -> None:
-    knob, typed = fields.find(RULES, call.values["rule"], "rule"), call.values["value"]
+    knob, typed = fields.find_rule(call.values["rule"]), call.values["value"]
     if slug(typed) == _INHERIT:
         news = await save_rules(call, "channel", {knob.name: None}, "remove override")
     else:
         news = await save_rules(
             call, scope_of(call.values.get("scope")), {knob.name: knob.parse(typed)}
         )
-    await call.reply(Message([Text(news), rule_words.EDGE_ASSUMES]))
+    await call.reply(news_message(news, call.locale))
 
 
 async def _panel(call: Call, scope: Scope) -> Message:
     config = await call.config()
     rules = rules_in(scope, config, call.place)
-    return rules_panel(config, scope, call.place, await edge_lines(call, rules, rules))
+    return rules_panel(config, scope, call.place, await edge_words(call, rules, rules), call.locale)
 
 
-def _subject(name: str) -> tuple[str, tuple[str, ...]]:
+def _subject(name: str) -> tuple[Phrase, tuple[str, ...]]:
     if name not in SUBJECTS:
         raise StaleDecision
     return SUBJECTS[name]

@@ -6,31 +6,23 @@ from core.chat.command import Option
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.paging import page_of
 from core.chat.dispatch.routes import Routes
-from core.chat.message import (
-    Bold,
-    Line,
-    Mention,
-    Message,
-    Moment,
-    Note,
-    Rows,
-    Span,
-    Text,
-    Usage,
-    joined,
-)
-from core.chat.text.phrases import Declined, count, signed, spelled
+from core.chat.message import Bold, Mention, Message, Moment, Note, Rows, Text, Usage
+from core.chat.rules.presets import PRESETS
+from core.chat.text.catalogue import Fact, Listed, Phrase, Several, Signed, Term
+from core.chat.text.locale import Locale
+from core.chat.text.phrases import Declined, rounds, spelled
+from core.chat.text.stored_words import ADMIN_ACTS, FORGOTTEN
 from core.game.refusals import NotSeated
 from core.house.store.changes import LOG_ENTRIES, AdminAct
-from core.odds.pit import MIN_ROUNDS
+from core.odds.pit import MIN_ROUNDS, Assessment
 
 routes = Routes(is_admin=True)
 
 _PIT_ROWS = 15
 _VERDICTS = {
-    "counting": "seems to be counting",
-    "not counting": "no sign of counting",
-    "too few": "too few to say",
+    "counting": Phrase("<b>seems to be counting</b>"),
+    "not counting": Phrase("<b>no sign of counting</b>"),
+    "too few": Phrase("<b>too few to say</b>"),
 }
 _Kind = Literal["person", "role", "channel"]
 _LISTS_OF_IDS: dict[str, _Kind] = {
@@ -40,16 +32,18 @@ _LISTS_OF_IDS: dict[str, _Kind] = {
     "overrides": "channel",
 }
 _GUIDE = {
-    "rules": "opens the rules editor",
-    "set decks 2": "changes one rule; end it with channel for this channel only",
-    "preset": "offers well-known tables",
-    "export": "gives the rules as a file, and import reads one",
-    "settings": "has starting chips, dailies, gifts, channels and managers",
-    "chips grant": "corrects a wallet, as do take and set; reset starts everyone over",
-    "ledger": "shows a person's chip movements",
-    "kick": "unseats a person, and close ends the table",
-    "pit": "tells who seems to be counting cards",
-    "log": "lists what admins have done",
+    "rules": Phrase("{command} opens the rules editor."),
+    "set decks 2": Phrase("{command} changes one rule; end it with channel for this channel only."),
+    "preset": Phrase("{command} offers well-known tables."),
+    "export": Phrase("{command} gives the rules as a file, and import reads one."),
+    "settings": Phrase("{command} has starting chips, dailies, gifts, channels and managers."),
+    "chips grant": Phrase(
+        "{command} corrects a wallet, as do take and set; reset starts everyone over."
+    ),
+    "ledger": Phrase("{command} shows a person's chip movements."),
+    "kick": Phrase("{command} unseats a person, and close ends the table."),
+    "pit": Phrase("{command} tells who seems to be counting cards."),
+    "log": Phrase("{command} lists what admins have done."),
 }
 
 
@@ -63,8 +57,10 @@ async def kick(call: Call) -> None:
     try:
         await call.house.moderation.kick(call.request, whom, call.painter)
     except NotSeated:
-        raise Declined(Mention(whom), " has no seat here.") from None
-    await call.say(Mention(whom), " has lost their seat. Any dealt hand stands, and is paid.")
+        raise Declined("{person} has no seat here.", person=Mention(whom)) from None
+    await call.say(
+        "{person} has lost their seat. Any dealt hand stands, and is paid.", person=Mention(whom)
+    )
 
 
 @routes.command("close", "Close this table. Dealt hands stand; undealt bets go back")
@@ -82,22 +78,14 @@ async def pit(call: Call) -> None:
     ranked = sorted(
         watched.items(), key=lambda item: (order.index(item[1].verdict), -item[1].rounds)
     )
-    rows: list[list[Line]] = [
-        [
-            [Mention(person)],
-            [Bold(_VERDICTS[seen.verdict])],
-            [count(seen.rounds, "round")],
-            []
-            if seen.verdict == "too few" or seen.correlation is None
-            else [f"correlation {signed(seen.correlation, 2)}"],
-        ]
-        for person, seen in ranked[:_PIT_ROWS]
-    ]
-    note = (
+    locale = call.locale
+    rows = [locale.lines(_pit_row(person, seen)) for person, seen in ranked[:_PIT_ROWS]]
+    note = Several(
         "A counter's bets rise with the true count. Telling that from chance takes "
-        f"{MIN_ROUNDS} rounds. This only informs: counting breaks no rule."
+        "{n} rounds. This only informs: counting breaks no rule.",
+        MIN_ROUNDS,
     )
-    await call.reply(Message([Rows(rows), Note([[note]])], "The pit boss"))
+    await call.reply(Message([Rows(rows), Note([locale.line(note)])], locale.text("The pit boss")))
 
 
 @routes.command("log", "What admins have done", Option("page", "Its number"), costly=True)
@@ -107,41 +95,56 @@ async def admin_log(call: Call) -> None:
 
 @routes.control("log", costly=True)
 async def turn_page(call: Call, page: str) -> None:
-    await call.interaction.replace(await _log_page(call, page))
+    await call.rewrite(await _log_page(call, page))
 
 
 @routes.command("help", "What admins can do")
 async def show_help(call: Call) -> None:
-    lines: list[Line] = [
-        [Usage(command, admin=True), f" {what}."] for command, what in _GUIDE.items()
-    ]
-    await call.reply(Message([Text(lines)], "Running the house"))
+    guide = [what.given(command=Usage(command, admin=True)) for command, what in _GUIDE.items()]
+    await call.reply(
+        Message([Text(call.locale.lines(guide))], call.locale.text("Running the house"))
+    )
+
+
+def _pit_row(person: str, seen: Assessment) -> list[Fact]:
+    correlation: Fact = []
+    if seen.verdict != "too few" and seen.correlation is not None:
+        correlation = Phrase("correlation {figure}", figure=Signed(seen.correlation, 2))
+    return [Mention(person), _VERDICTS[seen.verdict], rounds(seen.rounds), correlation]
 
 
 async def _log_page(call: Call, page: str) -> Message:
-    acts = await call.house.moderation.log(call.server)
-    shown, buttons = page_of(acts, page, "log")
-    lines = [_log_line(act) for act in shown] or [["No admin has changed anything yet."]]
-    note = Note([[f"The newest {LOG_ENTRIES:,} entries are kept."]])
-    return Message([Text(lines), note], "Admin log", controls=[buttons] if buttons else [])
+    acts, locale = await call.house.moderation.log(call.server), call.locale
+    shown, buttons = page_of(acts, page, "log", locale)
+    entries = [_log_entry(act, locale) for act in shown]
+    listing = Text(locale.lines(entries or [Phrase("No admin has changed anything yet.")]))
+    note = Note([locale.line(Several("The newest {n} entries are kept.", LOG_ENTRIES))])
+    return Message([listing, note], locale.text("Admin log"), controls=[buttons] if buttons else [])
 
 
-def _log_line(act: AdminAct) -> Line:
-    line: list[Span] = [_named(act.admin), " ", Moment(act.time), ": ", Bold(act.act)]
+def _log_entry(act: AdminAct, locale: Locale) -> Fact:
+    entry = [_named(act.admin), " ", Moment(act.time), ": ", Bold(locale.text(_act_words(act.act)))]
     if act.about:
-        line += [" ", Mention(act.about)]
+        entry += [" ", Mention(act.about)]
     if act.channel:
-        line += [" in ", Mention(act.channel, "channel")]
+        entry += [" ", Phrase("in {channel}", channel=Mention(act.channel, "channel"))]
     for name, (old, new) in act.changed.items():
-        line += [f" · {name} ", *_logged_value(name, old), " → ", *_logged_value(name, new)]
-    return [*line, f" ({act.note})"] if act.note else line
+        entry += [f" · {name} ", _logged_value(name, old), " → ", _logged_value(name, new)]
+    return [*entry, f" ({act.note})"] if act.note else entry
 
 
-def _logged_value(name: str, value: Any) -> Line:
+def _act_words(act: str) -> Fact:
+    match act.split():
+        case ["preset", name] if name in PRESETS:
+            return Term("admin log", "preset {name}", name=PRESETS[name][0])
+    return ADMIN_ACTS[act]
+
+
+def _logged_value(name: str, value: Any) -> Fact:
     if value and (kind := _LISTS_OF_IDS.get(name)):
-        return joined([_named(each, kind) for each in value])
-    return [spelled(value)]
+        return Listed([_named(each, kind) for each in value])
+    return spelled(value)
 
 
-def _named(name: str, kind: _Kind = "person") -> Span:
-    return Mention(name, kind) if name else "(forgotten)"
+def _named(name: str, kind: _Kind = "person") -> Fact:
+    return Mention(name, kind) if name else FORGOTTEN

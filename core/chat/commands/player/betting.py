@@ -8,12 +8,13 @@ from core.chat.commands.player.unseen import CannotShow, check_may_post, check_s
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.line_options import IN_DOUBT, key
 from core.chat.dispatch.routes import Routes
-from core.chat.form import Form, TextField
+from core.chat.form import TextField
 from core.chat.message import Usage
 from core.chat.table.buttons import decode_decision
-from core.chat.table.message import bet_words
 from core.chat.text.amounts import parse_amount, read_number
+from core.chat.text.catalogue import Phrase, Term
 from core.chat.text.phrases import Declined, chips, quoted
+from core.chat.text.round_words import bet_words
 from core.game.actions import Decision, Join, PlaceBet, WithdrawBet
 from core.game.bets import Amounts
 from core.game.events import BetPlaced, BetReturned, Seated
@@ -25,6 +26,10 @@ routes = Routes()
 
 _AMOUNTS = "Such as 100, 1.5k, 10%, min, max, half or all"
 _SIDE_OPTIONS = {SideBet.PAIRS: "pairs", SideBet.TWENTY_ONE_PLUS_THREE: "21-plus-3"}
+_SIDE_LABELS = {
+    SideBet.PAIRS: Phrase("Pairs side bet"),
+    SideBet.TWENTY_ONE_PLUS_THREE: Phrase("21+3 side bet"),
+}
 
 
 @routes.command("join", "Take a seat, with a bet if you like", Option("bet", _AMOUNTS))
@@ -52,11 +57,13 @@ async def join(call: Call) -> None:
 async def bet(call: Call) -> None:
     match key(call.values["amount"]):
         case "cancel" | "same" as word if len(call.values) > 1:
-            raise Declined(Usage(f"bet {word}"), " takes no side bets. Type all the amounts.")
+            raise Declined(
+                "{command} takes no side bets. Type all the amounts.", command=Usage(f"bet {word}")
+            )
         case "cancel":
             played = await call.act(WithdrawBet(call.person))
             returned = [e.bet for e in played.events if isinstance(e, BetReturned)]
-            await call.say(f"Your bet is withdrawn: {chips(returned[-1].total)} back.")
+            await call.say("Your bet is withdrawn: {chips} back.", chips=chips(returned[-1].total))
         case "same":
             await _place_bet(call, None)
         case _:
@@ -74,15 +81,20 @@ async def bet_button(call: Call, decision: str, amount: str) -> None:
 
 @routes.control("other")
 async def open_bet_form(call: Call, decision: str) -> None:
-    rules = await call.rules()
-    limits = f"{rules.min_bet:,} to {rules.max_bet:,}"
-    fields = [TextField("amount", "Bet", f"From {limits}, or 10%, min, max, half or all")]
+    rules, locale = await call.rules(), call.locale
+    hint = locale.text(
+        "From {least} to {most}, or 10%, min, max, half or all",
+        least=rules.min_bet,
+        most=rules.max_bet,
+    )
+    fields = [TextField("amount", locale.text(Term("noun", "Bet")), hint)]
     for side_bet in rules.side_bets:
-        pays = PAYTABLES[side_bet].values()
-        hint = f"Pays {min(pays)}:1 to {max(pays)}:1. Leave it empty for none."
-        label = f"{side_bet.capitalize()} side bet"
+        pays, label = PAYTABLES[side_bet].values(), locale.text(_SIDE_LABELS[side_bet])
+        hint = locale.text(
+            "Pays {least}:1 to {most}:1. Leave it empty for none.", least=min(pays), most=max(pays)
+        )
         fields.append(TextField(_SIDE_OPTIONS[side_bet], label, hint, required=False))
-    await call.interaction.open(Form(f"bet-form:{decision}", "Place a bet", fields, "Bet"))
+    await call.open(f"bet-form:{decision}", Phrase("Place a bet"), fields, Term("verb", "Bet"))
 
 
 @routes.control("bet-form")
@@ -107,9 +119,12 @@ async def _check_one_meaning(call: Call) -> None:
             typed = f"{values[first]} {values[second]}"
             number, least = read_number(typed) or 0, rules.min_bet if first == "amount" else 1
             if least <= number <= rules.max_bet:
-                as_one = _spelled_out({**values, first: f"{number:,}", second: ""})
-                problem = f"{quoted(typed)} could be one amount or two. For one, type "
-                raise Declined(problem, as_one, ". For two, type ", _spelled_out(values), ".")
+                raise Declined(
+                    "{typed} could be one amount or two. For one, type {one}. For two, type {two}.",
+                    typed=quoted(typed),
+                    one=_spelled_out({**values, first: f"{number:,}", second: ""}),
+                    two=_spelled_out(values),
+                )
 
 
 def _spelled_out(values: Mapping[str, str]) -> Usage:
@@ -129,12 +144,14 @@ async def _place_bet(call: Call, amounts: Amounts | None, decision: Decision | N
     notices = []
     if placed.was_cut:
         most = played.table.view.rules.max_bet
-        notices.append(f"Your bet was cut down to the table's maximum, {most:,}.")
+        notices.append(
+            call.locale.text("Your bet was cut down to the table's maximum, {most}.", most=most)
+        )
     if placed.missed_deal:
-        kept = bet_words(placed.bet)
-        notices.append(f"The cards were already out, so your bet ({kept}) is for the next round.")
+        notice = Phrase("The cards were already out, so your bet ({bet}) is for the next round.")
+        notices.append(call.locale.text(notice.given(bet=bet_words(placed.bet))))
     if notices:
-        await call.say(" ".join(notices))
+        await call.say([" ".join(notices)])
 
 
 async def _take_back(call: Call, before: TableView) -> bool:

@@ -6,8 +6,10 @@ from core.chat.command import Option
 from core.chat.commands.player.unseen import check_may_post, check_shown
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
-from core.chat.message import Line, Message, Text, Usage, joined
+from core.chat.message import Message, Text, Usage
 from core.chat.text.amounts import read_number
+from core.chat.text.catalogue import Listed, Phrase, Plural, Several
+from core.chat.text.locale import Locale
 from core.chat.text.phrases import Declined, name_of, quoted
 from core.game.actions import Join, Leave
 from core.game.refusals import TableFull
@@ -17,6 +19,13 @@ from core.odds.strategies import STRATEGIES
 routes = Routes()
 
 _MOST = 6
+_GUIDE = {
+    "bots add basic": Phrase("{command} seats one that plays perfectly, with a flat bet."),
+    "bots add counter": Phrase("{command} seats one that counts cards, and bets 1 to 12 units."),
+    "bots remove": Phrase(
+        "{command} sends them away. They use house chips, and give way to people."
+    ),
+}
 
 
 @routes.command(
@@ -39,16 +48,24 @@ async def bots(call: Call) -> None:
         chosen = chosen[: _how_many(call, default=len(chosen))]
         for step, bot in enumerate(chosen):
             await call.act_as_step(Leave(bot), str(step))
-        await call.say(*joined([name_of(bot) for bot in chosen]), " left the table.")
+        await call.say(
+            Plural(
+                "{bots} left the table.", "{bots} left the table.", len(chosen), bots=_names(chosen)
+            )
+        )
     elif call.values:
         wanted, room = _how_many(call, default=1), (await call.rules()).seats - len(seats)
         if room <= 0:
             raise TableFull
         await _add(call, seated, strategy, min(wanted, room))
         if room < wanted:
-            await call.say(f"I seated {room} of the {wanted} bots, which fills the table.")
+            await call.say(
+                Several(
+                    "I seated {some} of the {n} bots, which fills the table.", wanted, some=room
+                )
+            )
     else:
-        await call.reply(_overview(seated))
+        await call.reply(_overview(seated, call.locale))
 
 
 async def _add(call: Call, seated: list[str], strategy: str | None, how_many: int) -> None:
@@ -67,16 +84,18 @@ def _how_many(call: Call, default: int) -> int:
         return default
     number = read_number(typed)
     if number is None or not 1 <= number <= _MOST:
-        raise Declined(f"{quoted(typed)} is not a number of bots. Choose 1 to {_MOST}.")
+        raise Declined(
+            "{typed} is not a number of bots. Choose 1 to {most}.", typed=quoted(typed), most=_MOST
+        )
     return number
 
 
-def _overview(seated: list[str]) -> Message:
-    here = ["Seated here: ", *joined([name_of(bot) for bot in seated]), "."]
-    lines: list[Line] = [
-        here if seated else ["No bots are seated here."],
-        [Usage("bots add basic"), " seats one that plays perfectly, with a flat bet."],
-        [Usage("bots add counter"), " seats one that counts cards, and bets 1 to 12 units."],
-        [Usage("bots remove"), " sends them away. They use house chips, and give way to people."],
-    ]
-    return Message([Text(lines)], "Computer players")
+def _overview(seated: list[str], locale: Locale) -> Message:
+    here = Phrase("Seated here: {bots}.") if seated else Phrase("No bots are seated here.")
+    guide = [what.given(command=Usage(command)) for command, what in _GUIDE.items()]
+    lines = locale.lines([here.given(bots=_names(seated)), *guide])
+    return Message([Text(lines)], locale.text("Computer players"))
+
+
+def _names(bots: list[str]) -> Listed:
+    return Listed([name_of(bot) for bot in bots])

@@ -7,9 +7,7 @@ from core.chat.dispatch.routes import Routes
 from core.chat.message import (
     Attachment,
     Block,
-    Bold,
     Cards,
-    Line,
     Message,
     Note,
     Preformatted,
@@ -17,10 +15,12 @@ from core.chat.message import (
     Text,
     Usage,
 )
-from core.chat.table.buttons import MOVE_LABELS, decode_decision
-from core.chat.table.message import ABSENCES
+from core.chat.table.buttons import decode_decision
 from core.chat.text import rule_words
-from core.chat.text.phrases import Declined, signed
+from core.chat.text.catalogue import Fact, Phrase, Rounded, Signed
+from core.chat.text.locale import Locale
+from core.chat.text.phrases import Declined
+from core.chat.text.terms import ABSENCES, MOVE_LABELS
 from core.game.actions import Decision, TakeHint
 from core.game.events import HintTaken
 from core.game.moves import Move, Situation, least_cost
@@ -32,8 +32,10 @@ from core.odds.solver import Solution
 
 routes = Routes()
 
-_AVERAGES = "Each figure is the chips that the move wins or loses on average, from a full shoe."
-_RESPLITS = " Split assumes that you split again whenever you may."
+_AVERAGES = Phrase(
+    "Each figure is the chips that the move wins or loses on average, from a full shoe."
+)
+_RESPLITS = Phrase("Split assumes that you split again whenever you may.")
 
 
 @routes.command("hint", "The best move for your hand, and what each is worth")
@@ -52,27 +54,35 @@ async def review(call: Call) -> None:
     history = await house.past_rounds.history(call.server, call.person)
     record = await house.past_rounds.round(call.server, history[0]) if history else None
     if record is None:
-        raise Declined("You have no round to review yet. ", Usage("join 50"), " starts one.")
+        raise Declined(
+            "You have no round to review yet. {command} starts one.", command=Usage("join 50")
+        )
     grades = grading.review(record, history[0].seat, await call.solve(record.rules))
-    summary = f"{_verdict(grades)} The round came to {signed(history[0].net)}."
-    lines = [*map(_grade_line, grades), [summary]]
-    await call.reply(Message([Text(lines)], f"Review of round {record.number}"))
+    summary: Fact = [
+        _verdict(grades),
+        " ",
+        Phrase("The round came to {net}.", net=Signed(history[0].net)),
+    ]
+    lines = call.locale.lines([*map(_grade_words, grades), summary])
+    title = call.locale.text("Review of round {number}", number=str(record.number))
+    await call.reply(Message([Text(lines)], title))
 
 
 @routes.command("chart", "The strategy chart for this table's rules", costly=True)
 async def chart(call: Call) -> None:
     await call.interaction.defer()
-    rules = await call.rules()
+    rules, locale = await call.rules(), call.locale
     solution = await call.solve(rules)
-    text, drawn = await call.house.worker.run(lambda: _charted(solution), call.person)
-    picture = Attachment("chart.png", drawn, "The strategy chart, which the message gives as text")
-    blocks: list[Block] = [Preformatted(text), Note([[rule_words.headline(rules)]])]
-    await call.reply(Message(blocks, "Strategy chart", attachment=picture))
+    grid, drawn = await call.house.worker.run(lambda: _charted(solution, locale), call.person)
+    caption = locale.text("The strategy chart, which the message gives as text")
+    blocks: list[Block] = [Preformatted(grid), Note([locale.line(rule_words.headline(rules))])]
+    picture = Attachment("chart.png", drawn, caption)
+    await call.reply(Message(blocks, locale.text("Strategy chart"), attachment=picture))
 
 
 @lru_cache(maxsize=8)  # Drawing one costs as much CPU as hundreds of clicks.
-def _charted(solution: Solution) -> tuple[str, bytes]:
-    made = chart_of(solution)
+def _charted(solution: Solution, locale: Locale) -> tuple[str, bytes]:
+    made = chart_of(solution, locale.translate)
     return made.as_text(), draw_chart(made)
 
 
@@ -81,35 +91,49 @@ async def _hint(call: Call, decision: Decision | None) -> None:
     situation = next(event.situation for event in played.events if isinstance(event, HintTaken))
     view = played.table.view
     values = (await call.solve((view.round or view).rules)).values(situation)
-    rows: list[list[Line]] = [
-        [[MOVE_LABELS[move]], [signed(value * situation.bet, 1)]] for move, value in values.items()
+    locale, best = call.locale, next(iter(values))
+    rows = [
+        locale.lines([MOVE_LABELS[move], Signed(value * situation.bet, 1)])
+        for move, value in values.items()
     ]
-    advice = [*_facing(situation), ": ", Bold(MOVE_LABELS[next(iter(values))]), " is best."]
-    note = Note([[_AVERAGES, _RESPLITS if Move.SPLIT in values else ""]])
-    await call.reply(Message([Text([advice]), Rows(rows), note], "Hint"))
+    advice = locale.line(
+        "{facing}: <b>{move}</b> is best.", facing=_facing(situation), move=MOVE_LABELS[best]
+    )
+    note = locale.line([_AVERAGES, " ", _RESPLITS] if Move.SPLIT in values else _AVERAGES)
+    await call.reply(Message([Text([advice]), Rows(rows), Note([note])], locale.text("Hint")))
 
 
-def _facing(situation: Situation) -> Line:
-    return [Cards(situation.cards), " against ", Cards([situation.upcard])]
+def _facing(situation: Situation) -> Phrase:
+    hand, upcard = Cards(situation.cards), Cards([situation.upcard])
+    return Phrase("{hand} against {upcard}", hand=hand, upcard=upcard)
 
 
-def _verdict(grades: list[Grade]) -> str:
+def _verdict(grades: list[Grade]) -> Phrase:
     if not grades:
-        return "You had no decision to make."
+        return Phrase("You had no decision to make.")
     if cost := sum(grade.cost for grade in grades if not grade.decided.absence):
-        return f"Mistakes cost you {cost:,.1f} chips on average."
+        return Phrase("Mistakes cost you {cost} chips on average.", cost=Rounded(cost, 1))
     if any(grade.decided.absence for grade in grades):
-        return "What the table decided for you counts as no mistake of yours."
-    return "You played it perfectly."
+        return Phrase("What the table decided for you counts as no mistake of yours.")
+    return Phrase("You played it perfectly.")
 
 
-def _grade_line(grade: Grade) -> Line:
+def _grade_words(grade: Grade) -> Fact:
     decided = grade.decided
-    how = f" ({ABSENCES[decided.absence]})" if decided.absence else ""
-    did: Line = [*_facing(decided.situation), ": ", Bold(MOVE_LABELS[decided.move]), how]
     if not grade.cost:
-        return ["✓ ", *did, " was best."]
-    may_lack = decided.absence and least_cost(grade.best, decided.situation.bet)
-    proviso = ", if you could pay for it" if may_lack else ""
-    better = f". {MOVE_LABELS[grade.best]} was better, by {grade.cost:,.1f} chips{proviso}."
-    return ["✗ ", *did, better]
+        phrase = Phrase("{facing}: <b>{move}</b>{absence} was best.")
+    elif decided.absence and least_cost(grade.best, decided.situation.bet):
+        phrase = Phrase(
+            "{facing}: <b>{move}</b>{absence}. {best} was better, by {cost} chips, "
+            "if you could pay for it."
+        )
+    else:
+        phrase = Phrase("{facing}: <b>{move}</b>{absence}. {best} was better, by {cost} chips.")
+    graded = phrase.given(
+        facing=_facing(decided.situation),
+        move=MOVE_LABELS[decided.move],
+        absence=[" (", ABSENCES[decided.absence], ")"] if decided.absence else [],
+        best=MOVE_LABELS[grade.best],
+        cost=Rounded(grade.cost, 1),
+    )
+    return ["✗ " if grade.cost else "✓ ", graded]

@@ -9,7 +9,6 @@ from core.chat.message import (
     Bold,
     Button,
     Choice,
-    Line,
     Mention,
     Menu,
     Message,
@@ -21,14 +20,19 @@ from core.chat.message import (
 )
 from core.chat.text import rule_words
 from core.chat.text.amounts import read_number
-from core.chat.text.phrases import Declined, quoted, signed
+from core.chat.text.catalogue import Phrase, Several, Signed
+from core.chat.text.locale import Locale
+from core.chat.text.phrases import Declined, days, quoted
 from core.chat.text.round_words import story
 from core.game.shuffle import fingerprint
 from core.house.tables.results import HISTORY_DAYS, HISTORY_ROUNDS, PastRound
 
 routes = Routes()
 
-_KEPT = f"The last {HISTORY_ROUNDS} rounds are kept, for {HISTORY_DAYS} days."
+_KEPT = Several(
+    "The last {n} rounds are kept, for {days}.", HISTORY_ROUNDS, days=days(HISTORY_DAYS)
+)
+_GONE = Phrase("That round is gone. {kept}", kept=_KEPT)
 
 
 @routes.command(
@@ -42,25 +46,27 @@ async def history(call: Call) -> None:
     whose = call.named_person()
     rounds = await _rounds(call, whose)
     if (typed := call.values.get("round")) is None:
-        await call.reply(_listing(whose, rounds, "1"))
+        await call.reply(_listing(whose, rounds, "1", call.locale))
         return
     numbered = [past for past in rounds if past.number == read_number(typed)]
     here = [past for past in numbered if past.channel == call.place.channel]
     if not numbered:
-        raise Declined(f"There is no round {quoted(typed)} in this history. {_KEPT}")
+        raise Declined(
+            "There is no round {typed} in this history. {kept}", typed=quoted(typed), kept=_KEPT
+        )
     await call.reply(await _replay(call, whose, (here or numbered)[0]))
 
 
 @routes.control("history", costly=True)
 async def turn_page(call: Call, whose: str, page: str) -> None:
-    await call.interaction.replace(_listing(whose, await _rounds(call, whose), page))
+    await call.rewrite(_listing(whose, await _rounds(call, whose), page, call.locale))
 
 
 @routes.control("round", costly=True)
 async def open_round(call: Call, whose: str) -> None:
     chosen = [past for past in await _rounds(call, whose) if past.id == call.values.get("choice")]
     if not chosen:
-        raise Declined(f"That round is gone. {_KEPT}")
+        raise Declined(_GONE)
     await call.reply(await _replay(call, whose, chosen[0]))
 
 
@@ -69,43 +75,50 @@ async def _rounds(call: Call, whose: str) -> list[PastRound]:
         await call.check_admin()
     rounds = await call.house.past_rounds.history(call.server, whose)
     if not rounds:
-        raise Declined("There are no recent rounds of ", Mention(whose), f". {_KEPT}")
+        raise Declined(
+            "There are no recent rounds of {person}. {kept}", person=Mention(whose), kept=_KEPT
+        )
     return rounds
 
 
-def _listing(whose: str, rounds: list[PastRound], page: str) -> Message:
-    shown, buttons = page_of(rounds, page, f"history:{whose}")
-    rows: list[list[Line]] = [
-        [
-            [f"Round {past.number}"],
-            [Bold(signed(past.net))],
-            [Moment(past.time)],
-        ]
-        for past in shown
-    ]
-    choices = [Choice(past.id, f"Round {past.number}: {signed(past.net)}") for past in shown]
-    menu = Menu(f"round:{whose}", "Open a round", choices)
-    blocks: list[Block] = [Text([["Rounds of ", Mention(whose)]]), Rows(rows), Note([[_KEPT]])]
-    return Message(blocks, "History", controls=[menu, buttons] if buttons else [menu])
+def _listing(whose: str, rounds: list[PastRound], page: str, locale: Locale) -> Message:
+    shown, buttons = page_of(rounds, page, f"history:{whose}", locale)
+    rows, choices = [], []
+    for past in shown:
+        name, net = _name(past.number, locale), locale.text(Signed(past.net))
+        rows.append(locale.lines([name, Bold(net), Moment(past.time)]))
+        choices.append(Choice(past.id, f"{name}: {net}"))
+    menu = Menu(f"round:{whose}", locale.text("Open a round"), choices)
+    heading = locale.line("Rounds of {person}", person=Mention(whose))
+    blocks: list[Block] = [Text([heading]), Rows(rows), Note([locale.line(_KEPT)])]
+    return Message(blocks, locale.text("History"), controls=[menu, buttons] if buttons else [menu])
 
 
 async def _replay(call: Call, whose: str, past: PastRound) -> Message:
     record = await call.house.past_rounds.round(call.server, past)
     if record is None:
-        raise Declined(f"That round is gone. {_KEPT}")
-    intro: Line = [
-        Mention(whose),
-        " played in ",
-        Mention(past.channel, "channel"),
-        f", seat {past.seat}, ",
-        Moment(past.time),
-        ", and came out at ",
-        Bold(signed(past.net)),
-        ".",
+        raise Declined(_GONE)
+    locale = call.locale
+    intro = locale.line(
+        "{person} played in {channel}, seat {seat}, {when}, and came out at <b>{net}</b>.",
+        person=Mention(whose),
+        channel=Mention(past.channel, "channel"),
+        seat=past.seat,
+        when=Moment(past.time),
+        net=Signed(past.net),
+    )
+    rules = [
+        locale.text(rule_words.headline(record.rules)),
+        *rule_words.departures(record.rules, locale),
+        locale.text("other rules as by default"),
     ]
-    unusual = rule_words.departures(record.rules)
-    rules = " · ".join([rule_words.headline(record.rules), *unusual, "other rules as by default"])
-    proof: Line = [Usage(f"verify {fingerprint(record.shoe)}"), " checks the shoe that dealt it."]
-    blocks: list[Block] = [Text([intro]), Text(story(record.log)), Note([[rules], proof])]
-    back = Button(f"history:{whose}:1", "All rounds")
-    return Message(blocks, f"Round {record.number}", controls=[[back]])
+    verify = Usage(f"verify {fingerprint(record.shoe)}")
+    proof = locale.line("{command} checks the shoe that dealt it.", command=verify)
+    told = Text(locale.lines(story(record.log)))
+    blocks: list[Block] = [Text([intro]), told, Note([[" · ".join(rules)], proof])]
+    back = Button(f"history:{whose}:1", locale.text("All rounds"))
+    return Message(blocks, _name(record.number, locale), controls=[[back]])
+
+
+def _name(round_number: int, locale: Locale) -> str:
+    return locale.text("Round {number}", number=str(round_number))

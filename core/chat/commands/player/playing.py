@@ -70,10 +70,16 @@ async def _move(call: Call, move: Play) -> None:
 
 async def _leave(call: Call, decision: Decision | None) -> None:
     played = await call.act(Leave(call.person, decision))
-    round_, then = played.table.view.round, ""
-    if round_ and round_.phase != "over" and any(s.player == call.person for s in round_.spots):
-        then = " Your hand stands, and is paid when the round ends."
-    for event in played.events:
-        if isinstance(event, BetReturned) and event.player == call.person:
-            then = f" Your bet of {chips(event.bet.total)} is back in your wallet."
-    await call.say(f"You have left the table.{then}")
+    round_ = played.table.view.round
+    returned = [e for e in played.events if isinstance(e, BetReturned) and e.player == call.person]
+    if returned:
+        await call.say(
+            "You have left the table. Your bet of {chips} is back in your wallet.",
+            chips=chips(returned[-1].bet.total),
+        )
+    elif round_ and round_.phase != "over" and any(s.player == call.person for s in round_.spots):
+        await call.say(
+            "You have left the table. Your hand stands, and is paid when the round ends."
+        )
+    else:
+        await call.say("You have left the table.")

@@ -11,7 +11,6 @@ from core.chat.message import (
     Block,
     Bold,
     Button,
-    Line,
     Mention,
     Message,
     Note,
@@ -19,9 +18,11 @@ from core.chat.message import (
     Text,
     Usage,
 )
-from core.chat.text.phrases import Declined, chips, count, signed
-from core.chat.text.refusal_words import MOVE_VERBS
-from core.game.moves import Move
+from core.chat.text.catalogue import Fact, Percent, Phrase, Plural, Several, Signed
+from core.chat.text.locale import Locale
+from core.chat.text.phrases import Declined, chips
+from core.chat.text.stored_words import hand_words
+from core.chat.text.terms import MOVE_VERBS
 from core.game.refusals import StaleDecision
 from core.house.coaching.grading import Report
 from core.house.people.boards import RANKED_FROM_DECISIONS, BoardKind
@@ -31,14 +32,20 @@ routes = Routes()
 
 _TOP = 10
 _HABITS = 3
-_BOARDS: Mapping[BoardKind, tuple[str, str, Callable[[float], str]]] = {
-    "richest": ("Richest", "By chips in the wallet.", lambda score: chips(int(score))),
-    "win": ("Biggest win", "By the best single round.", signed),
-    "week": ("This week", "By net winnings since Monday, UTC.", signed),
+_BOARDS: Mapping[BoardKind, tuple[Phrase, Phrase, Callable[[float], Fact]]] = {
+    "richest": (
+        Phrase("Richest"),
+        Phrase("By chips in the wallet."),
+        lambda score: chips(int(score)),
+    ),
+    "win": (Phrase("Biggest win"), Phrase("By the best single round."), Signed),
+    "week": (Phrase("This week"), Phrase("By net winnings since Monday, UTC."), Signed),
     "accuracy": (
-        "Accuracy",
-        f"By best moves, over at least {RANKED_FROM_DECISIONS} decisions made without a hint.",
-        "{:.1%}".format,
+        Phrase("Accuracy"),
+        Several(
+            "By best moves, over at least {n} decisions made without a hint.", RANKED_FROM_DECISIONS
+        ),
+        lambda score: Percent(score, 1),
     ),
 }
 _NAMES: Mapping[str, BoardKind] = {board: board for board in _BOARDS}
@@ -46,19 +53,27 @@ _NAMES: Mapping[str, BoardKind] = {board: board for board in _BOARDS}
 
 @routes.command("stats", "Your record, your accuracy and your luck", costly=True)
 async def stats(call: Call) -> None:
-    house = call.house
+    house, locale = call.house, call.locale
     record = await house.stats.record(call.server, call.person)
     if not record.rounds:
-        raise Declined("You have played no rounds yet. ", Usage("join 50"), " starts one.")
+        raise Declined(
+            "You have played no rounds yet. {command} starts one.", command=Usage("join 50")
+        )
     await call.interaction.defer()
     report = await house.coach.report(call.server, call.person)
     bankroll, at_rest = await house.wallets.bankroll(call.server, call.person)
     worth, picture = chips(bankroll), None
     if at_rest:
-        drawn = await house.worker.run(lambda: draw_bankroll(at_rest), call.person)
-        picture = Attachment("bankroll.png", drawn, f"Your bankroll over time, now {worth}")
-    blocks = [Text([*_record_lines(record), [f"Bankroll: {worth}"]]), *_coaching(record, report)]
-    await call.reply(Message(blocks, "Your stats", attachment=picture))
+        drawn = await house.worker.run(lambda: draw_bankroll(at_rest, locale), call.person)
+        caption = locale.text("Your bankroll over time, now {chips}", chips=worth)
+        picture = Attachment("bankroll.png", drawn, caption)
+    facts = [*_record_words(record), Phrase("Bankroll: {chips}", chips=worth)]
+    blocks: list[Block] = [
+        Text(locale.lines(facts)),
+        _shares(record, report, locale),
+        Text(locale.lines(_accuracy_words(report)), locale.text("Accuracy and costliest habits")),
+    ]
+    await call.reply(Message(blocks, locale.text("Your stats"), attachment=picture))
 
 
 @routes.command(
@@ -74,58 +89,88 @@ async def leaderboard(call: Call) -> None:
 async def switch_board(call: Call, board: str) -> None:
     if board not in _NAMES:
         raise StaleDecision
-    await call.interaction.replace(await _board(call, _NAMES[board]))
+    await call.rewrite(await _board(call, _NAMES[board]))
 
 
 async def _board(call: Call, board: BoardKind) -> Message:
-    title, basis, score_words = _BOARDS[board]
+    (title, basis, score_words), locale = _BOARDS[board], call.locale
     standings = await call.house.stats.standings(call.server, board, call.person, _TOP)
-    rows: list[list[Line]] = [
-        [[f"{rank}."], [Mention(person)], [Bold(score_words(score))]]
+    rows = [
+        locale.lines([f"{rank}.", Mention(person), Bold(locale.text(score_words(score)))])
         for rank, (person, score) in enumerate(standings.top, start=1)
     ]
-    own = "You are not ranked here yet."
+    own = Phrase("You are not ranked here yet.")
     if standings.own:
         rank, score = standings.own
-        own = f"You are number {rank:,} of {standings.size:,}, with {score_words(score)}."
+        own = Phrase("You are number {rank} of {size}, with {score}.")
+        own = own.given(rank=rank, size=standings.size, score=score_words(score))
     blocks: list[Block] = [Rows(rows)] if rows else []
-    others = [Button(f"board:{b}", words[0]) for b, words in _BOARDS.items() if b != board]
-    return Message([*blocks, Text([[own]]), Note([[basis]])], title, controls=[others])
-
-
-def _record_lines(stats: Record) -> list[Line]:
-    return [
-        [
-            Bold(count(stats.rounds, "round")),
-            f": {stats.wins:,} won, {stats.pushes:,} pushed, {stats.losses:,} lost",
-        ],
-        [f"Blackjacks: {stats.blackjacks:,} · best streak: {count(stats.best_streak, 'win')}"],
-        ["Main game: net ", Bold(signed(stats.net))],
-        [f"Side bets: {stats.side_bets:,} made, net ", Bold(signed(stats.side_net))]
-        if stats.side_bets
-        else ["Side bets: none"],
+    blocks += [Text([locale.line(own)]), Note([locale.line(basis)])]
+    others = [
+        Button(f"board:{other}", locale.text(label))
+        for other, (label, _, _) in _BOARDS.items()
+        if other != board
     ]
+    return Message(blocks, locale.text(title), controls=[others])
 
 
-def _coaching(stats: Record, report: Report) -> Iterator[Block]:
+def _record_words(stats: Record) -> Iterator[Phrase]:
+    yield Plural(
+        "<b>{n} round</b>: {wins} won, {pushes} pushed, {losses} lost",
+        "<b>{n} rounds</b>: {wins} won, {pushes} pushed, {losses} lost",
+        stats.rounds,
+    ).given(wins=stats.wins, pushes=stats.pushes, losses=stats.losses)
+    yield Plural(
+        "Blackjacks: {blackjacks} · best streak: {n} win",
+        "Blackjacks: {blackjacks} · best streak: {n} wins",
+        stats.best_streak,
+        blackjacks=stats.blackjacks,
+    )
+    yield Phrase("Main game: net <b>{net}</b>", net=Signed(stats.net))
+    if stats.side_bets:
+        yield Phrase(
+            "Side bets: {made} made, net <b>{net}</b>",
+            made=stats.side_bets,
+            net=Signed(stats.side_net),
+        )
+    else:
+        yield Phrase("Side bets: none")
+
+
+def _shares(stats: Record, report: Report, locale: Locale) -> Rows:
     edge, mistakes = -round(report.edge_cost), -round(report.mistakes_cost)
     away = -round(report.absence_cost)
+    absences = Phrase("Absences"), away, Phrase("what hands stood for you cost on average")
     shares = [
-        ("House edge", edge, "what perfect play costs on average"),
-        ("Mistakes", mistakes, "what your other moves cost on average"),
-        *([("Absences", away, "what hands stood for you cost on average")] if away else []),
-        ("Luck", stats.net - edge - mistakes - away, "how the cards fell"),
+        (Phrase("House edge"), edge, Phrase("what perfect play costs on average")),
+        (Phrase("Mistakes"), mistakes, Phrase("what your other moves cost on average")),
+        *([absences] if away else []),
+        (Phrase("Luck"), stats.net - edge - mistakes - away, Phrase("how the cards fell")),
     ]
-    yield Rows(
-        [[[name], [Bold(signed(share))], [meaning]] for name, share, meaning in shares],
-        f"Where your {signed(stats.net)} came from",
-    )
-    lines: list[Line] = [["No decisions without a hint yet."]]
+    rows = [
+        locale.lines([name, Bold(locale.text(Signed(share))), meaning])
+        for name, share, meaning in shares
+    ]
+    return Rows(rows, locale.text("Where your {net} came from", net=Signed(stats.net)))
+
+
+def _accuracy_words(report: Report) -> Iterator[Phrase]:
     if report.decisions:
-        tally = f": the best move in {report.correct:,} of {count(report.decisions, 'decision')}"
-        lines = [[Bold(f"{report.correct / report.decisions:.1%}"), tally, " without a hint."]]
+        yield Plural(
+            "<b>{share}</b>: the best move in {correct} of {n} decision without a hint.",
+            "<b>{share}</b>: the best move in {correct} of {n} decisions without a hint.",
+            report.decisions,
+            share=Percent(report.correct / report.decisions, 1),
+            correct=report.correct,
+        )
+    else:
+        yield Phrase("No decisions without a hint yet.")
     for habit, cost in report.habits[:_HABITS]:
-        did, best = MOVE_VERBS[Move(habit.move)], MOVE_VERBS[Move(habit.best)]
-        spot = f"With {habit.hand} against {habit.upcard}"
-        lines.append([f"{spot} you {did}, but should {best}: {signed(-cost, 1)} so far."])
-    yield Text(lines, "Accuracy and costliest habits")
+        yield Phrase(
+            "With {hand} against {upcard} you {move}, but should {best}: {net} so far.",
+            hand=hand_words(habit.hand),
+            upcard=habit.upcard,
+            move=MOVE_VERBS[habit.move],
+            best=MOVE_VERBS[habit.best],
+            net=Signed(-cost, 1),
+        )

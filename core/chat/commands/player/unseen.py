@@ -7,17 +7,18 @@ from core.chat.dispatch.call import Call
 from core.chat.message import Text
 from core.chat.platform import Barrier, ChannelClosed, Throttled, Undelivered
 from core.chat.table.message import table_message
+from core.chat.text.catalogue import Phrase
 from core.chat.text.phrases import Declined
 
-_REMEDIES: Mapping[Barrier, str] = {
-    Barrier.DIRECT_MESSAGE: "I can't join a direct message, so play in a channel.",
-    Barrier.RESTRICTED_CHANNEL: (
+_REMEDIES: Mapping[Barrier, Phrase] = {
+    Barrier.DIRECT_MESSAGE: Phrase("I can't join a direct message, so play in a channel."),
+    Barrier.RESTRICTED_CHANNEL: Phrase(
         "Only some may post here. Ask one of its managers to allow me, or play in another channel."
     ),
-    Barrier.ARCHIVED_CHANNEL: "It is archived, so play in another.",
-    Barrier.LOCKED_THREAD: "Ask a moderator to unlock this thread, or play somewhere else.",
-    Barrier.PRIVATE_THREAD: "If this thread is private, mention me in it: that adds me.",
-    Barrier.POLICY: (
+    Barrier.ARCHIVED_CHANNEL: Phrase("It is archived, so play in another."),
+    Barrier.LOCKED_THREAD: Phrase("Ask a moderator to unlock this thread, or play somewhere else."),
+    Barrier.PRIVATE_THREAD: Phrase("If this thread is private, mention me in it: that adds me."),
+    Barrier.POLICY: Phrase(
         "Inviting me will not help. Ask an owner or admin here whether they allow this app."
     ),
 }
@@ -26,7 +27,9 @@ _REMEDIES: Mapping[Barrier, str] = {
 class CannotShow(Declined):
     def __init__(self, call: Call, failure: Undelivered) -> None:
         problem, remedy = _explain(call, failure)
-        super().__init__(f"{problem} No chips were taken. {remedy}")
+        super().__init__(
+            Phrase("{problem} No chips were taken. {remedy}", problem=problem, remedy=remedy)
+        )
 
 
 def check_may_post(call: Call) -> None:
@@ -44,21 +47,29 @@ async def show_privately(call: Call, failure: Undelivered) -> None:
         return
     problem, remedy = _explain(call, failure)
     if table.view.is_closed:
-        then = f"So the table is closed: dealt hands stood, and other bets went back. {remedy}"
+        then = Phrase(
+            "So the table is closed: dealt hands stood, and other bets went back. {remedy}",
+            remedy=remedy,
+        )
     elif isinstance(failure, ChannelClosed):
         then = remedy
+    elif table.view.deadline:
+        then = Phrase("Here is your own copy. The clock is stopped until the channel has it too.")
     else:
-        waits = " The clock is stopped until the channel has it too." if table.view.deadline else ""
-        then = f"Here is your own copy.{waits}"
-    copy = table_message(table, is_past=table.view.is_closed)
-    await call.reply(replace(copy, blocks=[Text([[f"{problem} {then}"]]), *copy.blocks]))
+        then = Phrase("Here is your own copy.")
+    copy = table_message(table, call.locale, is_past=table.view.is_closed)
+    news = Text([call.locale.line([problem, " ", then])])
+    await call.reply(replace(copy, blocks=[news, *copy.blocks]))
 
 
-def _explain(call: Call, failure: Undelivered) -> tuple[str, str]:
+def _explain(call: Call, failure: Undelivered) -> tuple[Phrase, Phrase]:
     if isinstance(failure, ChannelClosed):
-        admit = f"To play here, {call.platform.how_to_admit}."
-        return "I can't post in this channel.", _REMEDIES.get(failure.barrier, admit)
+        step = call.locale.translate(call.platform.how_to_admit)
+        admit = Phrase("To play here, {step}.", step=step)
+        return Phrase("I can't post in this channel."), _REMEDIES.get(failure.barrier, admit)
     platform = call.platform.name.capitalize()
     if isinstance(failure, Throttled):
-        return f"{platform} has told me to stop posting for a while.", "Try again later."
-    return f"{platform} did not take the table's message.", "Try again in a minute."
+        problem = Phrase("{platform} has told me to stop posting for a while.", platform=platform)
+        return problem, Phrase("Try again later.")
+    problem = Phrase("{platform} did not take the table's message.", platform=platform)
+    return problem, Phrase("Try again in a minute.")

@@ -4,21 +4,11 @@ from core.chat.command import Option
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.files.shoe_file import dump_record, verdict
-from core.chat.message import (
-    Attachment,
-    Block,
-    Bold,
-    Choice,
-    Code,
-    Line,
-    Menu,
-    Message,
-    Note,
-    Text,
-    Usage,
-)
+from core.chat.message import Attachment, Block, Choice, Code, Menu, Message, Note, Text, Usage
 from core.chat.text.amounts import read_number
-from core.chat.text.phrases import Declined, count, quoted
+from core.chat.text.catalogue import Phrase, Plural
+from core.chat.text.locale import Locale
+from core.chat.text.phrases import Declined, days, quoted
 from core.game.records import RetiredShoe
 from core.game.replay import first_difference
 from core.game.shuffle import fingerprint, short_hash
@@ -28,15 +18,11 @@ from core.house.tables.results import HISTORY_DAYS
 routes = Routes()
 
 _SHORTEST_NAME = 6
-_SCHEME = Text(
-    [
-        [
-            "Before you bet, the dealer picks a shoe's secret seed and shows its fingerprint. "
-            "The shuffle mixes that seed with the bets that open the shoe, and any phrases of "
-            "their players. When the shoe retires its seed is shown, and anyone can shuffle "
-            "again and compare every card."
-        ]
-    ]
+_SCHEME = Phrase(
+    "Before you bet, the dealer picks a shoe's secret seed and shows its fingerprint. "
+    "The shuffle mixes that seed with the bets that open the shoe, and any phrases of "
+    "their players. When the shoe retires its seed is shown, and anyone can shuffle "
+    "again and compare every card."
 )
 
 
@@ -56,10 +42,10 @@ async def verify_choice(call: Call) -> None:
 
 
 async def _verify(call: Call, wanted: str) -> None:
-    table = await call.table()
+    table, locale = await call.table(), call.locale
     live = table.view.commitments if table else None
     recent = await call.house.past_rounds.recent_shoes(call.ref)
-    blocks: list[Block] = [_SCHEME]
+    blocks: list[Block] = [Text([locale.line(_SCHEME)])]
     attachment = None
     if not (live and _names_live_shoe(wanted, live)):
         if shoe := await _find(call, wanted, recent):
@@ -67,19 +53,27 @@ async def _verify(call: Call, wanted: str) -> None:
             blocks += checked
         elif wanted:
             raise Declined(
-                f"No retired shoe is called {quoted(wanted)}. A live shoe's seed is shown when it "
-                f"retires, and records are kept for {HISTORY_DAYS} days."
+                "No retired shoe is called {typed}. A live shoe's seed is shown when it "
+                "retires, and records are kept for {days}.",
+                typed=quoted(wanted),
+                days=days(HISTORY_DAYS),
             )
     if live:
-        blocks.append(_live_shoe(live))
+        blocks.append(_live_shoe(live, locale))
     elif attachment is None:
-        blocks.append(Text([["No shoe has been dealt here yet. ", Usage("join"), " starts one."]]))
-    choices = [
-        Choice(fingerprint(s.commitment), f"Shoe {s.number} · {fingerprint(s.commitment)}")
-        for s in recent
-    ]
-    menus = [Menu("verify", "Check another shoe", choices)] if len(choices) > 1 else []
-    await call.reply(Message(blocks, "Fair shuffles", controls=menus, attachment=attachment))
+        start = Phrase(
+            "No shoe has been dealt here yet. {command} starts one.", command=Usage("join")
+        )
+        blocks.append(Text([locale.line(start)]))
+    choices = [_choice(shoe, locale) for shoe in recent]
+    menus = [Menu("verify", locale.text("Check another shoe"), choices)] if len(choices) > 1 else []
+    title = locale.text("Fair shuffles")
+    await call.reply(Message(blocks, title, controls=menus, attachment=attachment))
+
+
+def _choice(shoe: RetiredShoe, locale: Locale) -> Choice:
+    name = fingerprint(shoe.commitment)
+    return Choice(name, locale.text("Shoe {number} · {shoe}", number=str(shoe.number), shoe=name))
 
 
 def _names_live_shoe(wanted: str, live: Commitments) -> bool:
@@ -96,33 +90,53 @@ async def _find(call: Call, wanted: str, recent: list[RetiredShoe]) -> RetiredSh
 
 
 async def _check(call: Call, shoe: RetiredShoe) -> tuple[list[Block], Attachment | None]:
-    facts: list[Line] = [
-        ["Commitment ", Code(shoe.commitment)],
-        ["Seed ", Code(shoe.seed)],
+    locale = call.locale
+    facts = [
+        Phrase("Commitment {hash}", hash=Code(shoe.commitment)),
+        Phrase("Seed {seed}", seed=Code(shoe.seed)),
         _contribution(shoe.contribution),
     ]
-    heading = f"Shoe {shoe.number}, retired after {count(shoe.rounds, 'round')}"
+    heading = locale.text(
+        Plural(
+            "Shoe {number}, retired after {n} round",
+            "Shoe {number}, retired after {n} rounds",
+            shoe.rounds,
+            number=str(shoe.number),
+        )
+    )
     record = await call.house.past_rounds.shoe_record(call.server, shoe)
     if record is None:
-        return [Text([["Its rounds are too old to be kept."], *facts], heading)], None
+        too_old = Phrase("Its rounds are too old to be kept.")
+        return [Text(locale.lines([too_old, *facts]), heading)], None
     difference = await call.house.worker.run(lambda: first_difference(record))
     name = f"shoe-{fingerprint(shoe.commitment)}.json"
-    result: Line = [Bold("Failed. " if difference else "Fair. "), verdict(record, difference)]
-    offline: Line = ["To check it yourself, run ", Code(f"upcard verify {name}"), "."]
-    attachment = Attachment(name, dump_record(record), "The shoe's record")
-    return [Text([result, *facts], heading), Note([offline])], attachment
+    result = Phrase("<b>Failed.</b> {verdict}") if difference else Phrase("<b>Fair.</b> {verdict}")
+    facts.insert(0, result.given(verdict=verdict(record, difference, locale)))
+    offline = locale.line(
+        "To check it yourself, run {command}.", command=Code(f"upcard verify {name}")
+    )
+    attachment = Attachment(name, dump_record(record), locale.text("The shoe's record"))
+    return [Text(locale.lines(facts), heading), Note([offline])], attachment
 
 
-def _contribution(contribution: str) -> Line:
-    return [f"Contribution ({short_hash(contribution)}) ", Code(contribution)]
+def _contribution(contribution: str) -> Phrase:
+    return Phrase(
+        "Contribution ({hash}) {bets}", hash=short_hash(contribution), bets=Code(contribution)
+    )
 
 
-def _live_shoe(live: Commitments) -> Text:
-    lines: list[Line] = [["Commitment ", Code(live.current)]]
+def _live_shoe(live: Commitments, locale: Locale) -> Text:
+    facts = [Phrase("Commitment {hash}", hash=Code(live.current))]
     if live.contribution is not None:
-        lines.append(_contribution(live.contribution))
-    lines += [
-        ["Its seed is shown when it retires: at the cut card, a change of shoe, or closing time."],
-        [f"Shoe {live.number + 1}'s commitment ", Code(live.following)],
+        facts.append(_contribution(live.contribution))
+    following = str(live.number + 1)
+    facts += [
+        Phrase(
+            "Its seed is shown when it retires: at the cut card, a change of shoe, or closing time."
+        ),
+        Phrase("Shoe {number}'s commitment {hash}", number=following, hash=Code(live.following)),
     ]
-    return Text(lines, f"Shoe {live.number}, " + ("in play" if live.contribution else "up next"))
+    heading = (
+        Phrase("Shoe {number}, in play") if live.contribution else Phrase("Shoe {number}, up next")
+    )
+    return Text(locale.lines(facts), locale.text(heading.given(number=str(live.number))))

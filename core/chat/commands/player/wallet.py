@@ -3,8 +3,9 @@
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
-from core.chat.message import Bold, Line, Mention, Message, Text
+from core.chat.message import Mention, Message, Text
 from core.chat.text.amounts import parse_amount
+from core.chat.text.catalogue import Phrase
 from core.chat.text.phrases import Declined, chips
 from core.chat.text.refusal_words import how_to_get_chips
 
@@ -15,17 +16,25 @@ routes = Routes()
 async def balance(call: Call) -> None:
     person, settings = await call.house.wallets.look_up(call.server, call.person)
     funds = person.funds(settings)
-    on_tables = f", and {person.staked:,} on tables" if person.staked else ""
-    lines: list[Line] = [["You have ", Bold(chips(funds)), f"{on_tables}."]]
+    holding = (
+        Phrase("You have <b>{chips}</b>, and {staked} on tables.")
+        if person.staked
+        else Phrase("You have <b>{chips}</b>.")
+    )
+    facts = [holding.given(chips=chips(funds), staked=person.staked)]
     if funds < (await call.rules()).min_bet:
-        lines.append(how_to_get_chips(person, settings, call.house.clock()))
-    await call.reply(Message([Text(lines)]))
+        facts.append(how_to_get_chips(person, settings, call.house.clock()))
+    await call.reply(Message([Text(call.locale.lines(facts))]))
 
 
 @routes.command("daily", "Claim your free chips")
 async def daily(call: Call) -> None:
     paid, wallet = await call.house.wallets.claim_daily(call.request)
-    await call.say("Here are your daily ", Bold(chips(paid)), f". You now have {wallet:,}.")
+    await call.say(
+        "Here are your daily <b>{chips}</b>. You now have {wallet}.",
+        chips=chips(paid),
+        wallet=wallet,
+    )
 
 
 @routes.command(
@@ -39,4 +48,9 @@ async def give(call: Call) -> None:
     if not await call.interaction.is_person(to):
         raise Declined("Only people can be given chips, not bots.")
     given, wallet = await call.house.wallets.give(call.request, to, amount)
-    await call.say("You gave ", Mention(to), f" {chips(given)}. You now have {wallet:,}.")
+    await call.say(
+        "You gave {person} {chips}. You now have {wallet}.",
+        person=Mention(to),
+        chips=chips(given),
+        wallet=wallet,
+    )

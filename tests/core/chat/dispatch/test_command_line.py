@@ -7,6 +7,7 @@ from core.chat.commands import COMMANDS_BY_PATH
 from core.chat.dispatch.command_line import checked, parse_line
 from core.chat.dispatch.line_options import IN_DOUBT
 from core.chat.message import Usage
+from core.chat.text.locale import ENGLISH
 from core.chat.text.phrases import Declined
 from core.chat.text.refusal_words import _WORDS
 from core.game.refusals import Refusal
@@ -85,7 +86,10 @@ def test_a_line_finds_its_command_and_options(line, path, values):
 def test_a_mistake_gets_a_way_forward(line, help_given):
     with pytest.raises(Declined) as refusal:
         read(line)
-    assert help_given in refusal.value.line
+    said = ENGLISH.line(refusal.value.phrase)
+    assert help_given in said or any(
+        str(help_given) in span for span in said if isinstance(span, str)
+    )
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 from matplotlib.backends.backend_agg import RendererAgg
 
 from core.chat.files.bankroll_picture import draw_bankroll
+from core.chat.text.locale import ENGLISH
 from core.game.rules import Rules
 from core.house.chips.ledger import LedgerLine, Movement
 from core.odds.chart import chart
@@ -13,7 +14,9 @@ from tests.core.odds.figures import solved
 
 def a_bankroll():
     daily = Movement("ann", "house", "wallet", 100, "daily")
-    return draw_bankroll([LedgerLine(day * 86_400, daily, day * 100, 0) for day in (1, 2, 3)])
+    return draw_bankroll(
+        [LedgerLine(day * 86_400, daily, day * 100, 0) for day in (1, 2, 3)], ENGLISH
+    )
 
 
 def a_chart():

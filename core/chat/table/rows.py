@@ -1,0 +1,100 @@
+"""What the table's message says of each player: their hands, their result, their next bet."""
+
+from collections.abc import Iterator
+
+from core.chat.message import Bold, Cards, Line, Usage
+from core.chat.text import terms
+from core.chat.text.catalogue import Fact, Listed, Phrase, Plural
+from core.chat.text.locale import Locale
+from core.chat.text.phrases import name_of
+from core.chat.text.round_words import bet_words, outcome_words, side_outcome_words, total_words
+from core.game.seats import is_bot
+from core.game.view import RoundView, SpotView, TableView
+from core.house.tables.snapshot import Snapshot
+
+
+def hand_rows(round_: RoundView, locale: Locale) -> Iterator[list[Line]]:
+    dealer = round_.dealer
+    yield [
+        [Bold(locale.text(terms.DEALER))],
+        [Cards([*dealer.cards, None] if round_.has_hole else dealer.cards)],
+        [Bold(locale.text(total_words(dealer)))] if len(dealer.cards) > 1 else [],
+    ]
+    for spot in round_.spots:
+        for index, hand in enumerate(spot.hands):
+            yield [
+                locale.line(_whose(round_, spot, index)),
+                [Cards(hand.cards)],
+                [Bold(locale.text(total_words(hand)))],
+                locale.line(_fate(spot, index)),
+            ]
+        if sides := list(_side_bets(spot)):
+            yield [["↳"], [], [], locale.line(Listed(sides))]
+
+
+def results(round_: RoundView, table: Snapshot) -> Iterator[Fact]:
+    for spot in round_.spots:
+        result = _verdict(spot)
+        if (balance := table.balances.get(spot.player)) is not None:
+            result += [" · ", Plural("balance {n} chip", "balance {n} chips", balance)]
+            if balance < table.view.rules.min_bet:
+                result += [
+                    " · ",
+                    Phrase("{command} tells how to get more", command=Usage("balance")),
+                ]
+        yield result
+
+
+def seat_rows(view: TableView, locale: Locale) -> Iterator[list[Line]]:
+    """Those who hold no cards, and anyone's bet for the next round."""
+    dealt_in = {spot.player for spot in view.round.spots} if view.round else set()
+    for seat in view.seats:
+        if seat.player in dealt_in:
+            continue
+        if view.round and seat.bet and not is_bot(seat.player):
+            doing = Phrase("plays the next round and bets {bet}", bet=bet_words(seat.bet))
+        elif view.round:
+            doing = Phrase("plays the next round")
+        elif seat.bet:
+            doing = Phrase("bets {bet}", bet=bet_words(seat.bet))
+        else:
+            doing = Phrase("has not bet yet")
+        yield locale.lines([name_of(seat.player), doing])
+
+
+def _whose(round_: RoundView, spot: SpotView, index: int) -> Fact:
+    who = Phrase("hand {number}", number=index + 1) if index else name_of(spot.player)
+    if spot.moves and index == round_.hand_index:
+        # A row that opens in bold stands out. An offer may wait for all seven.
+        return [Bold("▶") if round_.phase == "turns" else "▶", " ", who]
+    return ["↳ ", who] if index else who
+
+
+def _fate(spot: SpotView, index: int) -> Listed:
+    """What is staked on a hand, or what came of it."""
+    hand = spot.hands[index]
+    notes = [outcome_words(settled) for settled in spot.settled if settled.hand == index + 1]
+    if hand.ending == "doubled" and not notes:
+        notes = [Phrase("doubled to {amount}", amount=hand.wager)]
+    elif hand.ending and hand.ending != "stood":
+        notes.insert(0, terms.ENDINGS[hand.ending])
+    notes = notes or [Phrase("bet {amount}", amount=hand.wager)]
+    if spot.absence and index + 1 == len(spot.hands):
+        notes.insert(0, terms.ABSENCES[spot.absence])
+    return Listed(notes)
+
+
+def _side_bets(spot: SpotView) -> Iterator[Phrase]:
+    sides = [settled for settled in spot.settled if not settled.hand]
+    yield from map(side_outcome_words, sides)
+    if spot.insurance and all(side.wager != "insurance" for side in sides):
+        yield Phrase("insured for {amount}", amount=spot.insurance)
+
+
+def _verdict(spot: SpotView) -> list[Fact]:
+    player, net = name_of(spot.player), spot.net
+    if net > 0:
+        return ["🟢 ", Phrase("{player} wins <b>{amount}</b>", player=player, amount=net)]
+    if net < 0:
+        return ["🔴 ", Phrase("{player} loses <b>{amount}</b>", player=player, amount=-net)]
+    return ["⚪ ", Phrase("{player} breaks even", player=player)]

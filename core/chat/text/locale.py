@@ -1,0 +1,136 @@
+"""One language's way to word a phrase and to write numbers, lists and times."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import MAX_PREC, Decimal, localcontext
+from functools import lru_cache
+from gettext import NullTranslations
+from typing import Literal, cast
+
+from babel import Locale as Conventions
+from babel.dates import format_date, format_timedelta
+from babel.lists import format_list
+from babel.numbers import format_decimal, format_percent
+
+from core.chat.message import Bold, Line, Message, Span, Text
+from core.chat.text.catalogue import Fact, Listed, Percent, Phrase, Rounded, Signed
+
+Unit = Literal["day", "hour", "minute", "second"]
+
+_MARKUP = re.compile(r"<b>(?P<bold>.*?)</b>|\{(?P<fact>\w+)\}|(?P<words>.[^<{]*)", re.DOTALL)
+
+
+@dataclass(frozen=True, eq=False)
+class Locale:
+    """Given a `str`, its methods take it as a text of the catalogue, never as someone's own."""
+
+    code: str
+    conventions: str
+    """Babel's name for the rules of its numbers, lists and dates."""
+    translations: NullTranslations = field(default_factory=NullTranslations)
+
+    def line(self, what: Fact, /, **facts: Fact) -> list[Span]:
+        spans: list[Span] = []
+        self._write(Phrase(what, **facts) if isinstance(what, str) else what, spans)
+        return spans
+
+    def lines(self, facts: Iterable[Fact]) -> list[Line]:
+        return [self.line([fact]) for fact in facts]
+
+    def text(self, what: Fact, /, **facts: Fact) -> str:
+        """For a label or a title, which can hold no mention or style."""
+        return "".join(cast(list[str], self.line(what, **facts)))
+
+    def say(self, what: Fact, /, **facts: Fact) -> Message:
+        """A message of one line."""
+        return Message([Text([self.line(what, **facts)])], locale=self.code)
+
+    def translate(self, english: str) -> str:
+        """A text that is declared elsewhere, such as a rule's description. It has no markup."""
+        return self.translations.gettext(english)
+
+    def day(self, day: date) -> str:
+        return format_date(day, "medium", self.conventions)
+
+    def wait(self, seconds: int, unit: Unit) -> str:
+        """Such as "in 35 hours". Left to choose the unit, Babel would make that one day."""
+        return format_timedelta(
+            seconds, unit, math.inf, add_direction=True, locale=self.conventions
+        )
+
+    def _write(self, fact: Fact, spans: list[Span]) -> None:
+        match fact:
+            case str() if spans and isinstance(spans[-1], str):
+                spans[-1] += fact
+            case Phrase():
+                self._fill(fact.look_up(self.translations), fact.facts, spans)
+            case int() | Rounded() | Signed() | Percent():
+                self._write(self._figure(fact), spans)
+            case Listed(items, last):
+                slots = {str(index): item for index, item in enumerate(items)}
+                self._fill(_list_pattern(len(items), last, self.conventions), slots, spans)
+            case list() | tuple():
+                for each in fact:
+                    self._write(each, spans)
+            case _:
+                spans.append(cast(Span, fact))
+
+    def _fill(self, pattern: str, facts: Mapping[str, Fact], spans: list[Span]) -> None:
+        for bold, fact, words in _pieces(pattern):
+            if bold:
+                self._fill(bold, facts, inner := cast(list[Span], []))
+                spans.append(Bold("".join(cast(list[str], inner))))
+            else:
+                self._write(facts[fact] if fact else words, spans)
+
+    def _figure(self, number: int | Rounded | Signed | Percent) -> str:
+        match number:
+            case int():
+                return _decimal(number, 0, self.conventions)
+            case Rounded(value, places):
+                return _decimal(value, places, self.conventions)
+            case Signed(value, places):
+                sign = "±" if round(value, places) == 0 else "+" if value > 0 else "−"
+                return sign + _decimal(abs(value), places, self.conventions)
+            case Percent(share, places):
+                return _percent(share, places, self.conventions)
+
+
+ENGLISH = Locale("en", "en_GB")
+LOCALES = {ENGLISH.code: ENGLISH}
+"""By the code that a `Message` carries."""
+
+
+@lru_cache(maxsize=2048)
+def _pieces(pattern: str) -> Sequence[tuple[str, str, str]]:
+    return _MARKUP.findall(pattern)
+
+
+@lru_cache(maxsize=64)
+def _list_pattern(length: int, last: str, conventions: str) -> str:
+    slots = [f"{{{index}}}" for index in range(length)]
+    if last == ",":
+        return ", ".join(slots)
+    return format_list(slots, "or" if last == "or" else "standard", conventions)
+
+
+@lru_cache(maxsize=2048)  # Every redraw of a table writes the same few amounts.
+def _decimal(value: float, places: int, conventions: str) -> str:
+    rounded = Decimal(value if isinstance(value, int) else f"{value:.{places}f}")
+    with localcontext(prec=MAX_PREC):  # A forged record may hold a number of any length.
+        return format_decimal(rounded, "#,##" + _zero(places), conventions).replace("-", "−")
+
+
+def _percent(share: float, places: int, conventions: str) -> str:
+    rounded = Decimal(f"{share * 100:.{places}f}") / 100
+    pattern = Conventions.parse(conventions).percent_formats[None].pattern
+    return format_percent(rounded, pattern.replace("0", _zero(places)), conventions).replace(
+        "-", "−"
+    )
+
+
+def _zero(places: int) -> str:
+    return f"{0:.{places}f}"

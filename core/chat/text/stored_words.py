@@ -1,0 +1,75 @@
+"""What the ledger, the admin log and a person's habits store as ids, in words.
+
+The ids look like English, but they are a stored format: change the words, never an id.
+"""
+
+from core.chat.message import Mention
+from core.chat.text.catalogue import Fact, Phrase, Term
+from core.chat.text.terms import OUTCOMES, WAGERS, Terms
+from core.house.chips.ledger import Movement
+
+FORGOTTEN = Phrase("(forgotten)")
+"""Stands for a person who has asked to be erased."""
+ADMIN_ACTS = Terms(
+    {
+        "rules": Term("admin log", "rules"),
+        "import": Term("admin log", "import"),
+        "remove override": Term("admin log", "remove override"),
+        "remove overrides": Term("admin log", "remove overrides"),
+        "settings": Term("admin log", "settings"),
+        "chips grant": Term("admin log", "chips grant"),
+        "chips take": Term("admin log", "chips take"),
+        "chips set": Term("admin log", "chips set"),
+        "chips reset": Term("admin log", "chips reset"),
+        "kick": Term("admin log", "kick"),
+        "close": Term("admin log", "close"),
+    }
+)
+_REASONS = Terms(
+    {
+        "bet": Term("ledger", "bet"),
+        "bet returned": Term("ledger", "bet returned"),
+        "double": Term("ledger", "double"),
+        "split": Term("ledger", "split"),
+        "insure": Term("ledger", "insure"),
+        "starting chips": Term("ledger", "starting chips"),
+        "daily": Term("ledger", "daily"),
+        "admin grant": Term("ledger", "admin grant"),
+        "admin take": Term("ledger", "admin take"),
+        "admin set": Term("ledger", "admin set"),
+        "reset": Term("ledger", "reset"),
+        "table set aside": Term("ledger", "table set aside"),
+    }
+)
+
+
+def reason_words(moved: Movement) -> Fact:
+    other = Mention(moved.about) if moved.about else FORGOTTEN
+    match moved.reason.split(": "), moved.reason.split():
+        case [wager, outcome], _:
+            return [WAGERS[wager], ": ", OUTCOMES[outcome]]
+        case _, ["gift", "to"]:
+            return Term("ledger", "gift to {person}", person=other)
+        case _, ["gift", "from"]:
+            return Term("ledger", "gift from {person}", person=other)
+        case _, [wager, "bet"]:
+            return Term("ledger", "{wager} bet", wager=WAGERS[wager])
+        case _, [wager, "bet", "returned"]:
+            return Term("ledger", "{wager} bet returned", wager=WAGERS[wager])
+    return _REASONS[moved.reason]
+
+
+def hand_words(stored: str) -> Fact:
+    """The hand of a `Habit`."""
+    match stored.split():
+        case ["hard", total]:
+            return Phrase("hard {total}", total=total)
+        case ["soft", total]:
+            return Phrase("soft {total}", total=total)
+        case ["any", "hand"]:
+            return Phrase("any hand")
+        case [*_, "aces"]:
+            return Phrase("a pair of aces")
+        case ["a", "pair", "of", values]:
+            return Phrase("a pair of {value}s", value=values.removesuffix("s"))
+    return [stored]

@@ -1,0 +1,105 @@
+"""In a language with no Latin letter, any Latin word on screen has missed the catalogue."""
+
+import re
+from dataclasses import fields, is_dataclass
+from functools import partial
+from gettext import GNUTranslations
+from io import BytesIO
+from string import ascii_letters
+
+import pytest
+from babel.messages import Catalog
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+
+from core.chat.chat import Chat
+from core.chat.dispatch import rate_limit
+from core.chat.form import Form
+from core.chat.message import Code, Mention, Message, Usage
+from core.chat.rules.fields import RULES, SETTINGS
+from core.chat.text.locale import LOCALES, Locale
+from tests.catalogue.extract import TEMPLATE
+from tests.catalogue.tour import tour
+from tests.fakes.terminal import fake_terminal
+from tests.scenarios import conftest as scenarios
+from tests.scenarios.conftest import chat, wait  # noqa: F401
+
+CYRILLIC = str.maketrans(ascii_letters, "".join(map(chr, range(0x430, 0x44A))) * 2)
+SHOWN_FIELDS = {
+    *("blocks", "lines", "rows", "text", "heading", "title", "summary", "controls", "label"),
+    *("placeholder", "choices", "attachment", "description", "fields", "hint", "submit"),
+}
+# Admins type these in English, in every language.
+AS_TYPED = " ".join(
+    [f"{knob.name} {' '.join(knob.examples)}" for knob in (*RULES.values(), *SETTINGS.values())]
+    + ["channels managers wallet true false"]
+)
+
+
+def cyrillic(english):
+    parts = re.split(r"(\{\w+\}|</?b>)", english)
+    parts[::2] = [words.translate(CYRILLIC) for words in parts[::2]]
+    return "".join(parts)
+
+
+@pytest.fixture(scope="module")
+def pseudo():
+    translated, file = Catalog(locale="en"), BytesIO()
+    for message in list(read_po(BytesIO(TEMPLATE.read_bytes())))[1:]:
+        string = tuple(map(cyrillic, message.id)) if message.pluralizable else cyrillic(message.id)
+        translated.add(message.id, string, context=message.context)
+    write_mo(file, translated)
+    # Russian, so that what Babel writes by itself has no Latin letters either.
+    return Locale("pseudo", "ru", GNUTranslations(BytesIO(file.getvalue())))
+
+
+@pytest.fixture(autouse=True)
+def _speak_pseudo(pseudo, monkeypatch):
+    monkeypatch.setitem(LOCALES, pseudo.code, pseudo)
+    monkeypatch.setattr(scenarios, "Chat", partial(Chat, locale=pseudo.code))
+    monkeypatch.setattr(scenarios, "fake_terminal", partial(fake_terminal, locale=pseudo.code))
+    monkeypatch.setattr(rate_limit, "BURST", 10_000)
+
+
+@pytest.fixture
+def made(monkeypatch):
+    """Every message and form, as the chat makes it."""
+    made = []
+    for kind in (Message, Form):
+
+        def note(self, *args, _init=kind.__init__, **options):
+            _init(self, *args, **options)
+            made.append(self)
+
+        monkeypatch.setattr(kind, "__init__", note)
+    return made
+
+
+def texts(part):
+    if isinstance(part, str):
+        yield part
+    elif isinstance(part, list | tuple):
+        for each in part:
+            yield from texts(each)
+    elif is_dataclass(part) and not isinstance(part, Usage | Code | Mention):
+        yield from texts([getattr(part, f.name) for f in fields(part) if f.name in SHOWN_FIELDS])
+
+
+def latin_words(text):
+    without_names = re.sub(r"“.*?”|\b[0-9a-f]{8,}\b|\S+\.(png|csv|toml|json)\b", "", text)
+    return set(re.findall(r"[A-Za-z][a-z_]+", without_names))
+
+
+async def test_every_word_comes_from_the_catalogue(chat, cards, wait, made):  # noqa: F811
+    on_screen = "\n".join([shown.text for shown in await tour(chat, cards, wait)])
+    of_the_chat = "\n".join(texts(made))
+    assert cyrillic("Split assumes") in on_screen
+    assert cyrillic("timed out") in on_screen
+    chart_cells = {"Dh", "Ds", "Rh"}
+    assert latin_words(of_the_chat) - latin_words(AS_TYPED) - chart_cells == set()
+
+    on_screen = re.sub(r"\d [A-Z][a-z]+ \d{4}|at \d\d:", "", on_screen)  # Discord's own times.
+    names = {"blackjack", "admin", "you", "lobby"}
+    spans = re.findall(r"(?:Usage|Code)\(text='(.*?)'", repr(made))
+    of_the_adapter = latin_words(on_screen) - latin_words(" ".join([of_the_chat, *spans]))
+    assert of_the_adapter - names == set()

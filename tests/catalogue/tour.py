@@ -1,0 +1,66 @@
+"""A sitting that brings up most of what the chat can say. It knows buttons by their ids alone."""
+
+ASKED_BEFORE_PLAY = """
+    help; admin help; rules; chart; stats; review; history; verify; table; leave; bots; hint
+    balance; daily; daily; leaderboard; admin pit; admin log; admin rules; admin settings
+    admin preset; admin preset downtown; admin export; admin ledger @p2; admin kick @p2
+    bet lots; bet 5; bet 9000; bet cancel; bet same; give @you 5; give @robot 5; give @p2 5000
+    admin set deks 2; admin set decks 9; admin set min_bet 900; admin settings gift_limit
+    admin chips grant @p1 half; me break never; me phrase lucky; me phrase; bots add basic 9
+"""
+ASKED_AFTER_PLAY = """
+    review; stats; history; history @you 1; history @you 99; leaderboard accuracy; leaderboard week
+    give @p2 50; admin chips grant @p2 5; admin chips take @p2 5; admin chips set @p2 5
+    admin set decks 2 channel; admin rules; admin rules channel; admin settings channels #lobby
+    admin settings managers @p2; admin pit; bots add basic 2; bots; bots remove; admin kick @p2
+    verify; admin close; verify; admin ledger @you; admin ledger @you 2; admin ledger @p2 csv
+"""
+ROUNDS = {  # The cards, and what is typed after the bets.
+    "8S TH AD  8H 9C 7D  3S 2C TS 5H KD": (
+        "insure; p2 play hit; p2 play decline; p2 play hit; hint; play split; play double; play hit"
+    ),
+    "AS TH 9D  KH 6C 7D  9S": "p2 hint; p2 play surrender",
+    "TS 5H 6D  9H 6C TD  TC 9S": "hint; play hit; p2 leave",
+}
+PANELS = {  # A command, and the controls that are then pressed in turn.
+    "admin rules": ["rules-subject"],
+    "admin rules channel": ["rules-inherit"],
+    "admin preset european": ["preset-apply"],
+    "admin settings": ["economy", "channels", "managers"],
+    "admin chips reset": ["cancel", "reset"],
+    "me break 2 months": ["break"],
+    "me forget": ["forget"],
+}
+
+
+async def tour(chat, cards, wait):
+    """Every private answer, and the channel's messages as they stood after each step."""
+    seen = []
+
+    def note(answer):
+        seen.extend([*answer.messages, *chat.messages()])
+        return answer
+
+    async def type_all(lines):
+        for line in filter(None, map(str.strip, lines.replace("\n", ";").split(";"))):
+            person = "p2" if line.startswith("p2 ") else "you"
+            note(await chat.type(person, line.removeprefix("p2 ")))
+
+    async def press(message, control):
+        label = next(k for k, id_ in message.buttons.items() if id_.split(":")[0] == control)
+        note(await chat.click("you", message, label))
+
+    await type_all(ASKED_BEFORE_PLAY + "admin set penetration 0")
+    for stack, moves in ROUNDS.items():
+        cards.stack(stack)
+        await type_all(f"join; p2 join; bet 100 10 10; p2 bet 50; {moves}")
+        for seconds in (16, 15, 31, 31):  # A ping, and then every hand that is left times out.
+            await wait(seconds)
+            seen += chat.messages()
+    await press(chat.table(), "other")
+    await type_all(ASKED_AFTER_PLAY + "admin import")
+    for line, controls in PANELS.items():
+        for control in controls:
+            await press(note(await chat.type("you", line)).last, control)
+    await type_all("admin log")
+    return seen

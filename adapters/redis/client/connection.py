@@ -11,7 +11,7 @@ from redis.asyncio import Redis, RedisCluster
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
-from adapters.redis.client.pools import MAX_CONNECTIONS, Cluster, Pool, Single
+from adapters.redis.client.bounded import MAX_CONNECTIONS, Cluster, Pool, Single
 from adapters.redis.errors import StoreUnusable
 
 Client = Redis | RedisCluster

@@ -12,10 +12,10 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from redis import exceptions
 from redis.asyncio import RedisCluster
 
-from adapters.redis.client import pools
+from adapters.redis.client import bounded
+from adapters.redis.client.bounded import MAX_CONNECTIONS
 from adapters.redis.client.checkup import check_servers
 from adapters.redis.client.connection import CLIENT_ERRORS, connect
-from adapters.redis.client.pools import MAX_CONNECTIONS
 from adapters.redis.errors import StoreUnusable
 from adapters.redis.layout.key_values import RedisKeyValues
 from adapters.redis.store import RedisStore
@@ -124,7 +124,7 @@ async def test_a_crowd_waits_for_a_bounded_pool(redis):
 async def test_the_wait_for_a_connection_is_bounded_and_cancelling_leaks_none(redis, monkeypatch):
     hogs = [asyncio.create_task(redis.blpop("never")) for _ in range(MAX_CONNECTIONS)]
     await asyncio.sleep(0)
-    monkeypatch.setattr(pools, "WAIT_SECONDS", 0.02)
+    monkeypatch.setattr(bounded, "WAIT_SECONDS", 0.02)
     with pytest.raises(exceptions.ConnectionError, match="No connection is free"):
         await redis.ping()
     for hog in hogs:

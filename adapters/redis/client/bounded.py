@@ -1,128 +1,117 @@
-"""Where redis-py's connections need help: waiting for one, being cancelled, and their cost."""
+"""redis-py's clients, with a bound on every wait, and never deaf to a cancellation.
+
+The pin admits any 8.x, so they only wrap methods that the library documents.
+"""
 
 import asyncio
-import sys
-from contextlib import suppress
-from typing import Any, TypeVar
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Self, TypeAlias, TypeVar
 
-import hiredis
 from redis import exceptions
 from redis.asyncio import ConnectionPool, Redis, RedisCluster
-from redis.asyncio.connection import AbstractConnection
+from redis.asyncio.cluster import ClusterNode
 
 MAX_CONNECTIONS = 32
 WAIT_SECONDS = 2.0
 
-_C = TypeVar("_C", bound=AbstractConnection)
+Commands: TypeAlias = Sequence[Sequence[str | float]]
+
 _T = TypeVar("_T")
 
 
-class Pool(ConnectionPool):
-    """Waits for a free connection, at a fraction of the CPU of the library's blocking pool."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        kind = _mended(self.connection_class)
-        self._all = [kind(**self.connection_kwargs) for _ in range(self.max_connections)]
-        self._free: asyncio.Queue[AbstractConnection] = asyncio.LifoQueue()
-        self._taken: set[AbstractConnection] = set()
-        for connection in self._all:
-            self._free.put_nowait(connection)
-
-    async def get_connection(self, *_: Any, **__: Any) -> AbstractConnection:
-        connection = await _take(self._free)
-        self._taken.add(connection)
-        try:
-            await self.ensure_connection(connection)
-        except BaseException:
-            await self.release(connection)
-            raise
-        return connection
-
-    async def release(self, connection: AbstractConnection) -> None:
-        self._taken.discard(connection)
-        self._free.put_nowait(connection)
-
-    async def disconnect(self, inuse_connections: bool = True) -> None:
-        for each in self._all:
-            if inuse_connections or each not in self._taken:
-                # Without a wait, so that nobody takes it in between.
-                with suppress(exceptions.RedisError):
-                    await each.disconnect(nowait=not inuse_connections)
-
-
 class Single(Redis):
-    """Leaves out the library's retries and telemetry, which cost CPU even when they are off."""
+    """It times each call whole, since a `socket_timeout` costs a task for every write.
 
-    connection_pool: Any
+    So use `execute_batch`: a bare `pipeline` has no time-out.
+    """
+
+    def __init__(self, pool: ConnectionPool, connections: int, timeout_seconds: float) -> None:
+        super().__init__(connection_pool=pool)
+        self._bounds = self.batch_bounds = _Bounds(connections, timeout_seconds)
 
     async def execute_command(self, *args: Any, **options: Any) -> Any:
-        connection = await self.connection_pool.get_connection()
-        try:
-            await connection.send_command(*args)
-            return await self.parse_response(connection, args[0], **options)
-        finally:
-            await self.connection_pool.release(connection)
+        return await self._bounds.run(super().execute_command, *args, **options)
 
 
 class Cluster(RedisCluster):
-    """Waits for its turn, where the library's client would raise for want of a connection."""
+    """It needs a `socket_timeout`, by which the library learns to look for a new primary."""
 
     def __init__(self, **options: Any) -> None:
+        # For commands, for batches, and for the library's own questions, which take no turn.
+        options.setdefault("max_connections", 3 * MAX_CONNECTIONS)
         super().__init__(**options)
-        kind = _mended(self.connection_kwargs["connection_class"])
-        self.connection_kwargs["connection_class"] = kind
-        for node in self.startup_nodes:
-            node.connection_class = kind
-        self._turns: asyncio.Queue[int] = asyncio.Queue()
-        for turn in range(MAX_CONNECTIONS):
-            self._turns.put_nowait(turn)
+        self._own_options = options
+        self._bounds = _Bounds(MAX_CONNECTIONS)
+        # Apart, because a batch that is redirected needs a command's turn while it holds its own.
+        self.batch_bounds = _Bounds(MAX_CONNECTIONS)
+
+    def twin(self) -> Self:
+        """Another client of the same Cluster, which has yet to read its map."""
+        nodes = [ClusterNode(node.host, node.port) for node in self.get_nodes()]
+        return type(self)(**self._own_options | {"startup_nodes": nodes})
+
+    async def initialize(self, *args: Any, **options: Any) -> Self:
+        await _cancellable(super().initialize(*args, **options))
+        return self
 
     async def execute_command(self, *args: Any, **options: Any) -> Any:
-        turn = await _take(self._turns)
+        return await self._bounds.run(super().execute_command, *args, **options)
+
+
+async def execute_batch(client: Redis | RedisCluster, commands: Commands) -> list[Any]:
+    if isinstance(client, Single | Cluster):
+        return await client.batch_bounds.run(_pipelined, client, commands)
+    return await _pipelined(client, commands)  # Another program's client, with its own bounds.
+
+
+class _Bounds:
+    """Calls take turns, since the library raises for want of a connection.
+
+    Its blocking pool would wait, but costs more CPU, and a Cluster has none.
+    """
+
+    def __init__(self, turns: int, timeout_seconds: float | None = None) -> None:
+        self._turns = asyncio.Semaphore(turns)
+        self._timeout_seconds = timeout_seconds
+
+    async def run(self, call: Callable[..., Awaitable[_T]], /, *args: Any, **options: Any) -> _T:
+        await self._take_turn()
         try:
-            return await super().execute_command(*args, **options)
+            # The library closes a connection whose call is cancelled, so no late reply is read.
+            async with asyncio.timeout(self._timeout_seconds):
+                return await _cancellable(call(*args, **options))
+        except TimeoutError:
+            raise exceptions.TimeoutError("Timeout waiting for an answer") from None
         finally:
-            self._turns.put_nowait(turn)
+            self._turns.release()
 
-
-class _Mended(AbstractConnection):
-    def pack_command(self, *args: Any) -> list[bytes]:
-        """The library first encodes each argument in Python, at a twentieth of a move's CPU."""
-        name, *arguments = args
-        return [hiredis.pack_command((*name.split(), *arguments))]
-
-    async def send_packed_command(self, command: Any, check_health: bool = True) -> None:
-        """The library times each write with `wait_for`. On Python 3.11 that costs a task, and drops
-        a cancellation that arrives as the write ends, so a cancelled loop could run for ever.
-        Here a write never waits, and a stalled server is found by the wait for its reply.
-        """
-        if not self.is_connected:
-            await self.connect_check_health(check_health=False)
-        if check_health:  # Like connecting, it waits for a reply, so it needs the time-out.
-            await self.check_health()  # type: ignore[no-untyped-call]
-        seconds, self.socket_timeout = self.socket_timeout, None
+    async def _take_turn(self) -> None:
+        if not self._turns.locked():  # The usual case needs no timer.
+            await self._turns.acquire()
+            return
         try:
-            await super().send_packed_command(command, check_health=False)
-        finally:
-            self.socket_timeout = seconds
-
-    async def on_connect_check_health(self, check_health: bool = True) -> None:
-        assert self._writer
-        self._writer.transport.set_write_buffer_limits(sys.maxsize)
-        await super().on_connect_check_health(check_health)
+            async with asyncio.timeout(WAIT_SECONDS):
+                await self._turns.acquire()
+        except TimeoutError:
+            raise exceptions.ConnectionError("No connection is free.") from None
 
 
-def _mended(kind: type[_C]) -> type[_C]:
-    """For any of the three kinds: TCP, TLS and Unix socket."""
-    return type(kind.__name__, (_Mended, kind), {})
+async def _pipelined(client: Redis | RedisCluster, commands: Commands) -> list[Any]:
+    pipeline: Any = client.pipeline(transaction=False)
+    for command in commands:
+        pipeline.execute_command(*command)
+    return list(await pipeline.execute())
 
 
-async def _take(free: asyncio.Queue[_T]) -> _T:
-    if not free.empty():
-        return free.get_nowait()
+async def _cancellable(call: Awaitable[_T]) -> _T:
+    """With a `socket_timeout`, the library times each write with `wait_for`. On Python 3.11 that
+    drops a cancellation that arrives as the write ends, so a cancelled loop could run for ever.
+    """
+    task = asyncio.current_task()
+    assert task
+    before = task.cancelling()
     try:
-        async with asyncio.timeout(WAIT_SECONDS):
-            return await free.get()
-    except TimeoutError:
-        raise exceptions.ConnectionError("No connection is free.") from None
+        return await call
+    finally:
+        if task.cancelling() > before:
+            raise asyncio.CancelledError

@@ -11,10 +11,11 @@ from typing import Any
 from redis import exceptions
 from redis.asyncio import RedisCluster
 
+from adapters.redis.client.bounded import Commands, execute_batch
 from adapters.redis.client.buckets import BUCKETS, bucket_key
-from adapters.redis.client.connection import CLIENT_ERRORS, Client
+from adapters.redis.client.connection import CLIENT_ERRORS, Client, disconnect
 from adapters.redis.client.formats import FORMAT, FORMAT_KEY, UnknownFormat
-from adapters.redis.client.topology import topology
+from adapters.redis.client.topology import topology, up_to_date
 from core.house.store.protocol import StoreUnavailable
 
 _RETRY_PAUSES = (0, 0.1)
@@ -53,20 +54,18 @@ class Caller:
             except exceptions.NoScriptError:
                 return await self._send("EVAL", script.source, *rest)
 
-    async def batch(self, commands: Sequence[Sequence[str | float]]) -> list[Any]:
+    async def batch(self, commands: Commands) -> list[Any]:
         """In one round trip, but not at one instant."""
         with _translated():
-            pipeline = self._client.pipeline(transaction=False)
-            for command in commands:
-                pipeline.execute_command(*command)
-            return list(await pipeline.execute())
+            return await execute_batch(self._client, commands)
 
     async def scan(self, prefix: str) -> AsyncIterator[str]:
         """Every key that is there throughout, some twice. If it may have missed one, it raises."""
         async with self.steady():
             with _translated():
-                async for key in self._client.scan_iter(match=prefix + "*", count=1000):
-                    yield key
+                async with up_to_date(self._client) as client:
+                    async for key in client.scan_iter(match=prefix + "*", count=1000):
+                        yield key
 
     async def scan_hash(self, key: str, prefix: str) -> AsyncIterator[tuple[str, str]]:
         cursor, seen = 0, set[str]()
@@ -122,7 +121,7 @@ class Caller:
                 if self._is_cluster or not is_demoted:  # A Cluster redirects instead.
                     raise
                 # After a failover the address leads to the new primary, but a connection does not.
-                await self._client.connection_pool.disconnect(inuse_connections=False)
+                await disconnect(self._client.connection_pool, busy_too=False)
             await asyncio.sleep(pause)
         return await self._client.execute_command(*command)
 

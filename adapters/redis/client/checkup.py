@@ -73,7 +73,7 @@ async def check_writes(client: Client) -> Note:
 async def _reports(client: Client) -> list[tuple[str, dict[str, Any]]]:
     if isinstance(client, RedisCluster):
         reports = {
-            f" at {node.name}": await client.info(target_nodes=node)
+            f" at {node.host}:{node.port}": await client.info(target_nodes=node)
             for node in client.get_primaries()
         }
     else:

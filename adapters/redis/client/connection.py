@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from redis import exceptions
-from redis.asyncio import Redis, RedisCluster
+from redis.asyncio import ConnectionPool, Redis, RedisCluster
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
-from adapters.redis.client.bounded import MAX_CONNECTIONS, Cluster, Pool, Single
+from adapters.redis.client.bounded import MAX_CONNECTIONS, Cluster, Single
 from adapters.redis.errors import StoreUnusable
 
 Client = Redis | RedisCluster
@@ -43,6 +43,11 @@ async def connect(url: str, timeout_seconds: float = TIMEOUT_SECONDS) -> AsyncIt
                 "and percent-encode any of / ? # @ in the password."
             ) from None
         yield client
+
+
+async def disconnect(pool: ConnectionPool, *, busy_too: bool = True) -> None:
+    with suppress(exceptions.RedisError):  # One that will not close cleanly is dropped even so.
+        await pool.disconnect(inuse_connections=busy_too)
 
 
 def _explain(error: Exception, server: str) -> str:
@@ -94,19 +99,21 @@ async def _open(url: str, timeout_seconds: float, stack: AsyncExitStack) -> Clie
         "decode_responses": True,
         "encoding_errors": "replace",  # A damaged value is for its reader to refuse.
         "protocol": 2,
-        "socket_timeout": timeout_seconds,
         "socket_connect_timeout": TIMEOUT_SECONDS,
         "retry": Retry(NoBackoff(), 0),
     }
-    pool = Pool.from_url(url, max_connections=MAX_CONNECTIONS, **options)
-    single = await stack.enter_async_context(Single.from_pool(pool))
+    # What the address asks for takes the place of Upcard's own, as it does in the library.
+    asked = dict(parse_qsl(parts.query))
+    connections = int(asked.get("max_connections", MAX_CONNECTIONS))
+    pool = ConnectionPool.from_url(url, max_connections=connections, socket_timeout=None, **options)
+    single = Single(pool, connections, float(asked.get("socket_timeout", timeout_seconds)))
+    stack.push_async_callback(disconnect, pool)
     info = await single.info()
     if "sentinel_masters" in info:
         raise StoreUnusable(_NO_SENTINEL)
     if not info.get("cluster_enabled"):
         return single
-    await single.aclose()
-    # Pipelines and the client's own questions take no turn, so leave room for them.
-    cluster = Cluster.from_url(url, max_connections=2 * MAX_CONNECTIONS, **options)
+    await disconnect(pool)
+    cluster = Cluster.from_url(url, socket_timeout=timeout_seconds, **options)
     stack.push_async_callback(cluster.aclose)
     return await cluster.initialize()

@@ -14,6 +14,7 @@ from redis.asyncio import RedisCluster
 
 from adapters.redis.client import bounded
 from adapters.redis.client.bounded import MAX_CONNECTIONS
+from adapters.redis.client.caller import Caller
 from adapters.redis.client.checkup import check_servers
 from adapters.redis.client.connection import CLIENT_ERRORS, connect
 from adapters.redis.errors import StoreUnusable
@@ -21,6 +22,7 @@ from adapters.redis.layout.key_values import RedisKeyValues
 from adapters.redis.store import RedisStore
 from core.house.chips.audit import Audit
 from core.house.place import Place, Server
+from core.house.store.protocol import StoreUnavailable
 from core.house.store.transactions import Request
 from tests.fakes.redis import DURABLE, HOST, RedisNodes, RedisServer, free_port, wait_until
 
@@ -114,38 +116,84 @@ async def test_a_sentinel_is_named_as_one(tmp_path):
             assert "leads to a Sentinel" in await refusal(url)
 
 
+@pytest.mark.parametrize("ours", [bounded.Single, bounded.Cluster])
+def test_only_what_the_library_documents_is_overridden(ours):
+    (theirs,) = ours.__bases__
+    own = [name for name, value in vars(ours).items() if callable(value) and name[:2] != "__"]
+    overridden = [name for name in own if hasattr(theirs, name)]
+    assert "execute_command" in overridden
+    for name in overridden:
+        assert name[0] != "_"
+        assert getattr(theirs, name).__doc__, name
+
+
 async def test_a_crowd_waits_for_a_bounded_pool(redis):
     before = (await redis.info())["total_connections_received"]
     await asyncio.gather(*(redis.incr("count") for _ in range(500)))
-    assert await redis.get("count") == "500"
+    await asyncio.gather(*(Caller(redis).batch([("INCR", "count")]) for _ in range(100)))
+    assert await redis.get("count") == "600"
     assert (await redis.info())["total_connections_received"] - before < MAX_CONNECTIONS
 
 
-async def test_the_wait_for_a_connection_is_bounded_and_cancelling_leaks_none(redis, monkeypatch):
-    hogs = [asyncio.create_task(redis.blpop("never")) for _ in range(MAX_CONNECTIONS)]
-    await asyncio.sleep(0)
-    monkeypatch.setattr(bounded, "WAIT_SECONDS", 0.02)
-    with pytest.raises(exceptions.ConnectionError, match="No connection is free"):
-        await redis.ping()
-    for hog in hogs:
-        hog.cancel()
-    await asyncio.wait(hogs)
-    assert all(await asyncio.gather(*(redis.ping() for _ in range(MAX_CONNECTIONS))))
+async def test_a_crowd_waits_for_as_few_connections_as_the_address_asks(redis_url):
+    async with connect(redis_url + "?max_connections=2") as client:
+        assert len(set(await asyncio.gather(*(client.client_id() for _ in range(20))))) == 2
+
+
+@pytest.fixture(params=["single", "cluster"])
+def any_url(request):
+    if request.param == "single":
+        return request.getfixturevalue("redis_url")
+    return request.getfixturevalue("cluster").url
+
+
+def alone(client, *command):
+    return client.execute_command(*command)
+
+
+def in_a_batch(client, *command):
+    return bounded.execute_batch(client, [command])
+
+
+@pytest.mark.parametrize("send", [alone, in_a_batch])
+async def test_the_wait_for_a_connection_is_bounded_and_cancelling_leaks_none(
+    any_url, send, monkeypatch
+):
+    async with connect(any_url, timeout_seconds=30) as client:
+        crowd = range(MAX_CONNECTIONS)
+        hogs = [asyncio.create_task(send(client, "BLPOP", "never", 0)) for _ in crowd]
+        await asyncio.sleep(0)
+        monkeypatch.setattr(bounded, "WAIT_SECONDS", 0.02)
+        with pytest.raises(exceptions.ConnectionError, match="No connection is free"):
+            await send(client, "GET", "never")
+        for hog in hogs:
+            hog.cancel()
+        await asyncio.wait(hogs)
+        await asyncio.gather(*(send(client, "GET", "never") for _ in crowd))
 
 
 async def assert_a_cancellation_is_never_lost(client):
-    for steps in range(8):
-        await client.get("never")  # Connected, so the next steps are those of a command.
-        waiting = asyncio.create_task(client.blpop("never"))
-        for _ in range(steps):
-            await asyncio.sleep(0)
-        waiting.cancel()
-        await asyncio.wait([waiting])
-        assert waiting.cancelled()
+    wait = "BLPOP", "never", 0.01
+    for call in (lambda: client.execute_command(*wait)), (lambda: Caller(client).batch([wait])):
+        for steps in range(8):
+            await client.get("never")  # Connected, so the next steps are those of a command.
+            waiting = asyncio.create_task(call())
+            for _ in range(steps):
+                await asyncio.sleep(0)
+            is_running = waiting.cancel()
+            await asyncio.wait([waiting])
+            assert waiting.cancelled() == is_running
 
 
-async def test_a_command_can_be_cancelled_at_any_step(redis):
-    await assert_a_cancellation_is_never_lost(redis)
+@pytest.mark.parametrize("options", ["", "?socket_timeout=5"])
+async def test_a_command_can_be_cancelled_at_any_step(redis_url, options):
+    async with connect(redis_url + options) as client:
+        await assert_a_cancellation_is_never_lost(client)
+
+
+async def test_a_time_out_in_the_address_takes_the_place_of_ours(redis_url):
+    async with connect(redis_url + "?socket_timeout=30", timeout_seconds=0.001) as client:
+        assert await client.blpop("never", 0.05) is None
 
 
 @pytest.mark.parametrize("options", ["", "?health_check_interval=1"])
@@ -154,16 +202,44 @@ async def test_a_write_to_a_stalled_server_times_out(options):
         async with connect(server.url + options, timeout_seconds=0.3) as client:
             os.kill((await client.info())["process_id"], signal.SIGSTOP)
             await asyncio.sleep(1.1 if options else 0)
-            with pytest.raises(exceptions.TimeoutError, match="Timeout reading"):
+            with pytest.raises(exceptions.TimeoutError, match="Timeout"):
                 await client.set("large", "x" * 2**25)
 
 
-async def test_a_command_whose_reply_is_lost_is_not_sent_again(redis, redis_url):
-    async with connect(redis_url, timeout_seconds=0.2) as impatient:
-        before = (await redis.info())["total_connections_received"]
-        with pytest.raises(exceptions.TimeoutError):
-            await impatient.blpop("never")
-    assert (await redis.info())["total_connections_received"] == before
+async def test_so_do_a_batch_and_a_scan_and_their_late_replies_reach_nobody():
+    with RedisServer() as server:
+        async with connect(server.url, timeout_seconds=0.3) as client:
+            caller, process = Caller(client), (await client.info())["process_id"]
+            await asyncio.gather(*(client.ping() for _ in range(3)))  # One connection for each.
+            os.kill(process, signal.SIGSTOP)
+            with pytest.raises(StoreUnavailable, match="Timeout"):
+                await caller.batch([("ECHO", "late")])
+            with pytest.raises(StoreUnavailable, match="Timeout"):
+                await anext(caller.scan(""))
+            with pytest.raises(exceptions.TimeoutError):
+                await client.echo("late")
+            asyncio.get_running_loop().call_later(0.01, os.kill, process, signal.SIGCONT)
+            assert await asyncio.gather(*map(client.echo, "abc")) == list("abc")
+
+
+@pytest.mark.parametrize("send", [alone, in_a_batch])
+@pytest.mark.parametrize("is_cut_off", [False, True])
+async def test_a_command_whose_reply_is_lost_is_not_sent_again(any_url, send, is_cut_off):
+    seconds = 5 if is_cut_off else 0.3
+    async with connect(any_url) as watcher, connect(any_url, seconds) as client:
+        is_cluster = isinstance(watcher, RedisCluster)
+        there = {"target_nodes": watcher.get_node_from_key("never")} if is_cluster else {}
+        await client.get("never")  # Connected, so only a second try would connect again.
+        before = await watcher.info(**there)
+        waiting = asyncio.create_task(send(client, "BLPOP", "never", 0))
+        while is_cut_off and not waiting.done():
+            for each in await watcher.client_list(**there):
+                if "b" in each["flags"]:
+                    await watcher.client_kill_filter(each["id"], **there)
+        with pytest.raises(exceptions.ConnectionError if is_cut_off else exceptions.TimeoutError):
+            await waiting
+        after = await watcher.info(**there)
+    assert after["total_connections_received"] == before["total_connections_received"]
 
 
 async def test_the_client_resumes_after_the_server_restarts():
@@ -195,6 +271,53 @@ async def test_a_clusters_command_can_be_cancelled_at_any_step(cluster):
     for node in cluster.nodes:
         async with connect(node.url) as client:
             await assert_a_cancellation_is_never_lost(client)
+
+
+async def test_so_can_the_reading_of_its_map(cluster):
+    async with connect(cluster.url) as client:
+        for steps in range(40):
+            twin = client.twin()
+            reading = asyncio.create_task(twin.initialize())
+            for _ in range(steps):
+                await asyncio.sleep(0)
+            is_running = reading.cancel()
+            await asyncio.wait([reading])
+            await twin.aclose()
+            assert reading.cancelled() == is_running
+
+
+async def test_a_stalled_node_of_a_cluster_times_out(cluster):
+    async with connect(cluster.url, timeout_seconds=0.3) as client:
+        node = client.get_node_from_key("stalled")
+        process = (await client.info(target_nodes=node))["process_id"]
+        os.kill(process, signal.SIGSTOP)
+        try:
+            with pytest.raises(exceptions.TimeoutError):
+                await client.get("stalled")
+            with pytest.raises(StoreUnavailable):
+                await Caller(client).batch([("GET", "stalled")])
+        finally:
+            os.kill(process, signal.SIGCONT)
+
+
+async def test_a_scan_reaches_a_primary_that_joined_after_the_client_connected():
+    with RedisNodes() as nodes, RedisServer(cluster_enabled="yes") as new:
+        plain = RedisCluster.from_url(nodes.url, decode_responses=True, protocol=2)
+        async with connect(nodes.url) as client, plain:
+            old = nodes.nodes[:]
+            for node in old:
+                new.call("CLUSTER", "MEET", HOST, node.port)
+            nodes.nodes.append(new)
+            new_id = new.call("CLUSTER", "MYID")
+            wait_until(nodes.is_whole)
+            wait_until(lambda: all(new_id in str(node.call("CLUSTER", "NODES")) for node in old))
+            new.call("CLUSTER", "BUMPEPOCH")
+            for node in (new, *old):
+                node.call("CLUSTER", "SETSLOT", client.keyslot("moved"), "NODE", new_id)
+            new.call("SET", "moved", "here")
+            assert [key async for key in Caller(client).scan("")] == ["moved"]
+            with pytest.raises(StoreUnavailable, match="resharded"):
+                await anext(Caller(plain).scan(""))
 
 
 async def test_every_primary_of_a_cluster_is_checked(cluster):

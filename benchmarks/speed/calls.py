@@ -1,4 +1,8 @@
-"""What a move within a round asks of Redis and of Discord."""
+"""What a move within a round asks of Redis and of Discord.
+
+There is one table, and it is never kept waiting. Any other would be pinged by its timer meanwhile,
+and those requests would pass for the move's.
+"""
 
 import asyncio
 import time
@@ -9,39 +13,45 @@ from benchmarks.speed.chats import Discord
 from benchmarks.speed.crowd import open_tables
 from benchmarks.speed.stage import staged
 
+MOVES = 100
+_QUIET_SECONDS = 0.1
+
 
 async def measure(report, size):
+    counts = []
     async with staged(Discord()) as stage, Redis.from_url(stage.redis.url) as redis:
-        tables = await open_tables(stage.chat, round(200 * size), seats=2)
-        server_ids = [stage.chat.fake.directory.id("server", each.where[1]) for each in tables]
-        for table in tables:
-            for _ in table.people:
-                await table.click()
+        (table,) = await open_tables(stage.chat, 1, seats=2)
         async with redis.monitor() as monitor:
-            counts = [
-                await _count(stage, monitor, table, server_id)
-                for table, server_id in zip(tables, server_ids, strict=True)
-                if not table.is_betting
-            ]
-    before, in_all, requests = map(max, zip(*filter(None, counts), strict=True))
+            while len(counts) < MOVES * size:
+                was_betting = table.is_betting
+                count = await _count(stage, monitor, table)
+                if not was_betting and not table.is_betting:
+                    counts.append(count)
+    before, in_all, requests = map(max, zip(*counts, strict=True))
     report.target("Most Redis round trips before the answer", before, "2", before <= 2)
     report.figure("Most Redis round trips in all", in_all)
     report.target("Most Discord requests", requests, "1", requests == 1)
 
 
-async def _count(stage, monitor, table, server_id):
-    """None if the move ended its round."""
+async def _count(stage, monitor, table):
+    """A click and all that follows it, so that nothing is left over for the next."""
     fake = stage.chat.fake
+    server_id = fake.directory.id("server", table.where[1])
     requests, clicked_at = fake.requests.total(), time.time()
     await table.click()
     answered_at = time.time() - (time.monotonic() - fake.last_heard)
-    await asyncio.sleep(0.02)
+    await _until_quiet(fake)
     stage.redis.call("ECHO", "over")
     times = []
     while (heard := await monitor.next_command())["command"] != "ECHO over":
         is_its_own = heard["client_type"] != "lua" and server_id in heard["command"]
         if is_its_own and heard["time"] > clicked_at:
             times.append(heard["time"])
-    if table.is_betting:
-        return None
     return sum(at < answered_at for at in times), len(times), fake.requests.total() - requests
+
+
+async def _until_quiet(fake):
+    heard = None
+    while heard != fake.requests.total():
+        heard = fake.requests.total()
+        await asyncio.sleep(_QUIET_SECONDS)

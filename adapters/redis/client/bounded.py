@@ -106,6 +106,7 @@ async def _pipelined(client: Redis | RedisCluster, commands: Commands) -> list[A
 async def _cancellable(call: Awaitable[_T]) -> _T:
     """With a `socket_timeout`, the library times each write with `wait_for`. On Python 3.11 that
     drops a cancellation that arrives as the write ends, so a cancelled loop could run for ever.
+    Here it is raised once the call has its reply or has timed out.
     """
     task = asyncio.current_task()
     assert task

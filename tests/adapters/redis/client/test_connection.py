@@ -147,6 +147,11 @@ def any_url(request):
     return request.getfixturevalue("cluster").url
 
 
+def node_of(client):
+    is_cluster = isinstance(client, RedisCluster)
+    return {"target_nodes": client.get_node_from_key("never")} if is_cluster else {}
+
+
 def alone(client, *command):
     return client.execute_command(*command)
 
@@ -159,10 +164,11 @@ def in_a_batch(client, *command):
 async def test_the_wait_for_a_connection_is_bounded_and_cancelling_leaks_none(
     any_url, send, monkeypatch
 ):
-    async with connect(any_url, timeout_seconds=30) as client:
+    async with connect(any_url) as watcher, connect(any_url, timeout_seconds=30) as client:
         crowd = range(MAX_CONNECTIONS)
         hogs = [asyncio.create_task(send(client, "BLPOP", "never", 0)) for _ in crowd]
-        await asyncio.sleep(0)
+        while (await watcher.info(**node_of(watcher)))["blocked_clients"] < MAX_CONNECTIONS:
+            assert not any(hog.done() for hog in hogs)
         monkeypatch.setattr(bounded, "WAIT_SECONDS", 0.02)
         with pytest.raises(exceptions.ConnectionError, match="No connection is free"):
             await send(client, "GET", "never")
@@ -227,8 +233,7 @@ async def test_so_do_a_batch_and_a_scan_and_their_late_replies_reach_nobody():
 async def test_a_command_whose_reply_is_lost_is_not_sent_again(any_url, send, is_cut_off):
     seconds = 5 if is_cut_off else 0.3
     async with connect(any_url) as watcher, connect(any_url, seconds) as client:
-        is_cluster = isinstance(watcher, RedisCluster)
-        there = {"target_nodes": watcher.get_node_from_key("never")} if is_cluster else {}
+        there = node_of(watcher)
         await client.get("never")  # Connected, so only a second try would connect again.
         before = await watcher.info(**there)
         waiting = asyncio.create_task(send(client, "BLPOP", "never", 0))

@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 
 from core.game import refusals
 from core.game.bets import Amount, chips_for
+from core.game.cards import PACK
 from core.game.choices import Move, Situation, full_insurance, least_cost
 from core.game.events import Event, Paid, Raised
 from core.game.games.game import Game
@@ -22,8 +23,12 @@ from core.game.shuffle import CardSource
 from core.game.side_bets import INSURANCE_PAYS, PAYTABLES, side_bet_result
 
 # An entry is frozen, so equal ones can be one object, which is quicker to find than to make.
-_dealt = cache(Dealt)
 _settled = lru_cache(maxsize=1024, typed=True)(Settled)
+
+
+@cache
+def _dealt(seat: int, hand: int, code: str) -> Dealt:
+    return Dealt(seat, hand, PACK.get(code))
 
 
 @dataclass(slots=True)
@@ -48,7 +53,7 @@ class Dealer:
                 self._deal_to_self()
             elif showing == "face down":
                 round_.hole = self.shoe.draw(self.cards)
-                round_.log.append(_dealt(DEALER, 1, None))
+                round_.log.append(_dealt(DEALER, 1, ""))
         for spot in round_.spots:
             if spot.bet.has_sides:
                 self._settle_side_bets(spot)
@@ -224,12 +229,12 @@ class Dealer:
     def _deal_to(self, spot: Spot, index: int) -> None:
         card = self.shoe.draw(self.cards)
         spot.hands[index] = spot.hands[index].with_card(card)
-        self.round.log.append(_dealt(spot.seat, index + 1, card))
+        self.round.log.append(_dealt(spot.seat, index + 1, card.code))
 
     def _deal_to_self(self) -> None:
         card = self.shoe.draw(self.cards)
         self.round.dealer = self.round.dealer.with_card(card)
-        self.round.log.append(_dealt(DEALER, 1, card))
+        self.round.log.append(_dealt(DEALER, 1, card.code))
 
 
 def _insurance_stake(amount: Amount, bet: int, funds: int) -> int:

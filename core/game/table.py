@@ -37,11 +37,13 @@ class Table:
         self._shown_round = shown_round
         self._events: list[Event] = []
         self._now = 0.0
+        self._seating = Seating(state, self._now, self._events)
         self._rules_changed_at: float | None = None
 
     def apply(self, action: Action, now: float, funds: int = 0) -> list[Event]:  # noqa: C901
         """Do it or raise a `Refusal`. `funds` are the free chips of the player who acts."""
         self._events, self._now = [], now
+        self._seating = Seating(self.state, now, self._events)
         match action:
             case actions.Play():
                 round_, spot = self._turn_of(action.player, action.decision)
@@ -83,10 +85,6 @@ class Table:
 
     def shoe_view(self) -> ShoeView:
         return self.state.shoe.view()
-
-    @property
-    def _seating(self) -> Seating:
-        return Seating(self.state, self._now, self._events)
 
     def _dealer(self, round_: Round) -> Dealer:
         game, shoe = game_of(round_.rules), self.state.shoe

@@ -61,6 +61,12 @@ def test_every_link_and_every_file_that_is_named_exists():
         assert importlib.util.find_spec(module)
 
 
+def test_the_python_example_prints_what_it_says(capsys):
+    (example,) = blocks("python")
+    exec(example, {})
+    assert capsys.readouterr().out == example.rpartition("# ")[2]
+
+
 async def test_every_chat_command_is_understood(house):
     lines = re.findall(r"`(/blackjack(?:-admin)? [^`[]+)(?:\[\w+\])?`", MANUAL)
     async with fake_terminal(house) as terminal:

@@ -85,5 +85,6 @@ class Percent:
     places: int = 0
 
 
-Fact = Span | int | Rounded | Signed | Percent | Phrase | Listed | Sequence["Fact"]
+Figure = int | Rounded | Signed | Percent
+Fact = Span | Figure | Phrase | Listed | Sequence["Fact"]
 """An `int` gets its digits grouped, so a round's number goes as a `str`."""

@@ -16,7 +16,7 @@ from babel.lists import format_list
 from babel.numbers import format_decimal, format_percent
 
 from core.chat.message import Bold, Line, Message, Span, Text
-from core.chat.text.catalogue import Fact, Listed, Percent, Phrase, Rounded, Signed
+from core.chat.text.catalogue import Fact, Figure, Listed, Percent, Phrase, Rounded, Signed
 
 Unit = Literal["day", "hour", "minute", "second"]
 
@@ -42,7 +42,7 @@ class Locale:
 
     def text(self, what: Fact, /, **facts: Fact) -> str:
         """For a label or a title, which can hold no mention or style."""
-        return "".join(cast(list[str], self.line(what, **facts)))
+        return _plain(self.line(what, **facts))
 
     def say(self, what: Fact, /, **facts: Fact) -> Message:
         """A message of one line."""
@@ -62,31 +62,32 @@ class Locale:
         )
 
     def _write(self, fact: Fact, spans: list[Span]) -> None:
-        match fact:
-            case str() if spans and isinstance(spans[-1], str):
-                spans[-1] += fact
-            case Phrase():
-                self._fill(fact.look_up(self.translations), fact.facts, spans)
-            case int() | Rounded() | Signed() | Percent():
-                self._write(self._figure(fact), spans)
-            case Listed(items, last):
-                slots = {str(index): item for index, item in enumerate(items)}
-                self._fill(_list_pattern(len(items), last, self.conventions), slots, spans)
-            case list() | tuple():
-                for each in fact:
-                    self._write(each, spans)
-            case _:
-                spans.append(cast(Span, fact))
+        # Every redraw comes through here about a hundred times, and `match` is slower.
+        if isinstance(fact, str) and spans and isinstance(spans[-1], str):
+            spans[-1] += fact
+        elif isinstance(fact, Span):
+            spans.append(fact)
+        elif isinstance(fact, Phrase):
+            self._fill(fact.look_up(self.translations), fact.facts, spans)
+        elif isinstance(fact, Figure):
+            self._write(self._figure(fact), spans)
+        elif isinstance(fact, Listed):
+            slots = {str(index): item for index, item in enumerate(fact.items)}
+            self._fill(_list_pattern(len(slots), fact.last, self.conventions), slots, spans)
+        else:
+            for each in fact:
+                self._write(each, spans)
 
     def _fill(self, pattern: str, facts: Mapping[str, Fact], spans: list[Span]) -> None:
         for bold, fact, words in _pieces(pattern):
             if bold:
-                self._fill(bold, facts, inner := cast(list[Span], []))
-                spans.append(Bold("".join(cast(list[str], inner))))
+                inner: list[Span] = []
+                self._fill(bold, facts, inner)
+                spans.append(Bold(_plain(inner)))
             else:
                 self._write(facts[fact] if fact else words, spans)
 
-    def _figure(self, number: int | Rounded | Signed | Percent) -> str:
+    def _figure(self, number: Figure) -> str:
         match number:
             case int():
                 return _decimal(number, 0, self.conventions)
@@ -102,6 +103,10 @@ class Locale:
 ENGLISH = Locale("en", "en_GB")
 LOCALES = {ENGLISH.code: ENGLISH}
 """By the code that a `Message` carries."""
+
+
+def _plain(spans: list[Span]) -> str:
+    return "".join(cast("list[str]", spans))
 
 
 @lru_cache(maxsize=2048)

@@ -20,7 +20,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from adapters.slack.options import SlackOptions
 from bot.env_file import ENV_ENCODING, ENV_FILE, check_env_file
 from bot.errors import Failure
-from bot.oversights import Oversight, find_oversights
+from bot.mistyped_settings import Oversight, find_oversights
 
 _QUOTES = "\"'“”"
 _SCHEME = re.compile(r"\A(?:bot|bearer)\s+", re.IGNORECASE)

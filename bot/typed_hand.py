@@ -3,7 +3,7 @@
 import re
 
 from bot.errors import Failure
-from core.chat.text.plain import plain
+from core.chat.text.typed_text import plain
 from core.game.cards import Card, parse_cards
 
 _CARD = re.compile(r"(10|[2-9tjqka])([shdc♠♥♦♣]\N{VARIATION SELECTOR-16}?)?")

@@ -13,8 +13,8 @@ import pytest
 
 from core.chat.files.rules_file import parse_rules
 from core.chat.rules.fields import RULES, SETTINGS
+from core.chat.text.facts import spelled
 from core.chat.text.locale import ENGLISH
-from core.chat.text.phrases import spelled
 from core.game.rules import Rules
 from core.house.servers.config import Settings
 from tests.fakes.client import until

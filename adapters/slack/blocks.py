@@ -19,7 +19,7 @@ from core.chat.message import (
     Text,
     row_as_line,
 )
-from core.chat.text.speech import sentences
+from core.chat.text.screen_reader import sentences
 
 MOST_BLOCKS = 50
 LONGEST_BLOCK = 3000

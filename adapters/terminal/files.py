@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.chat.message import Attachment
 from core.chat.text.catalogue import Phrase
-from core.chat.text.phrases import Declined, quoted
+from core.chat.text.facts import Declined, quoted
 
 _QUOTED_LETTERS = 200
 

@@ -8,8 +8,8 @@ from core.chat.message import Message
 from core.chat.table.message import table_message
 from core.chat.table.painter import Painter
 from core.chat.text.catalogue import Phrase
+from core.chat.text.facts import chips
 from core.chat.text.locale import ENGLISH, Locale
-from core.chat.text.phrases import chips
 from core.house.house import House
 from core.house.place import Place, TableRef
 from core.house.tables.leaving import leave_together

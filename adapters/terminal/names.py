@@ -4,7 +4,7 @@ import re
 
 from core.chat.message import Mention
 from core.chat.text.catalogue import Several
-from core.chat.text.phrases import Declined, quoted
+from core.chat.text.facts import Declined, quoted
 
 YOU = "you"
 ANY_BOT = "bot"

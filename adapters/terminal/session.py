@@ -19,8 +19,8 @@ from core.chat.message import Message
 from core.chat.table.message import table_message
 from core.chat.table.sweeper import SWEEP_SECONDS
 from core.chat.text.catalogue import Several
+from core.chat.text.facts import Declined
 from core.chat.text.locale import ENGLISH, Locale
-from core.chat.text.phrases import Declined
 from core.house.house import House
 from core.house.place import TableRef
 from core.house.store.protocol import StoreUnavailable, UnreadableTable

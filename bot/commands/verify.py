@@ -6,8 +6,8 @@ import click
 
 from bot.errors import Failure
 from core.chat.files.shoe_file import MAX_BYTES, parse_record, verdict
+from core.chat.text.facts import Declined
 from core.chat.text.locale import ENGLISH
-from core.chat.text.phrases import Declined
 from core.game.replay import first_difference
 
 

@@ -4,8 +4,8 @@ from core.chat.dispatch.call import Call
 from core.chat.message import Button, Message, Text
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Phrase
+from core.chat.text.facts import Declined
 from core.chat.text.locale import Locale
-from core.chat.text.phrases import Declined
 
 _GOOD_FOR_SECONDS = 300
 

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 from babel.dates import format_skeleton
 
+from core.chat.text.facts import chips
 from core.chat.text.locale import Locale
-from core.chat.text.phrases import chips
 from core.house.chips.ledger import LedgerLine
 from core.odds.png import into_png
 

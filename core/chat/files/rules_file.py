@@ -8,9 +8,9 @@ from typing import Any
 import tomli_w
 
 from core.chat.rules.fields import RULES, find_rule
-from core.chat.text.phrases import Declined, quoted
-from core.chat.text.plain import plain_letters
+from core.chat.text.facts import Declined, quoted
 from core.chat.text.refusal_words import clash_words
+from core.chat.text.typed_text import plain_letters
 from core.game.rules import Rules
 from core.house.refusals import Contradiction
 from core.house.servers.config_edits import checked_rules

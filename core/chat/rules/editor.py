@@ -6,8 +6,8 @@ from core.chat.message import Block, Bold, Button, Line, Mention, Message, Text
 from core.chat.rules.fields import RULES
 from core.chat.text import rule_words
 from core.chat.text.catalogue import Fact, Listed, Phrase
+from core.chat.text.facts import spelled
 from core.chat.text.locale import Locale
-from core.chat.text.phrases import spelled
 from core.house.place import Place
 from core.house.servers.config import Config
 from core.house.servers.config_edits import Scope, rules_in

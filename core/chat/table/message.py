@@ -7,9 +7,9 @@ from core.chat.table.buttons import buttons_for
 from core.chat.table.rows import hand_rows, results, seat_rows
 from core.chat.text import rule_words, terms
 from core.chat.text.catalogue import Fact, Listed, Phrase
+from core.chat.text.facts import name_of
 from core.chat.text.locale import Locale
-from core.chat.text.phrases import name_of
-from core.chat.text.speech import sentences
+from core.chat.text.screen_reader import sentences
 from core.game.moves import Move
 from core.game.shuffle import fingerprint, short_hash
 from core.game.side_bets import INSURANCE_PAYS

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from core.chat.message import Bold, Cards, Line, Usage
 from core.chat.text import terms
 from core.chat.text.catalogue import Fact, Listed, Phrase, Plural
+from core.chat.text.facts import name_of
 from core.chat.text.locale import Locale
-from core.chat.text.phrases import name_of
 from core.chat.text.round_words import bet_words, outcome_words, side_outcome_words, total_words
 from core.game.seats import is_bot
 from core.game.view import RoundView, SpotView, TableView

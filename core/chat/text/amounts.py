@@ -3,8 +3,8 @@
 import re
 from fractions import Fraction
 
-from core.chat.text.phrases import Declined, quoted
-from core.chat.text.plain import plain
+from core.chat.text.facts import Declined, quoted
+from core.chat.text.typed_text import plain
 from core.game.bets import Amount
 
 _WORDS: dict[str, Amount] = {

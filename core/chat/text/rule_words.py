@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from core.chat.message import Block, Note, Text
 from core.chat.text.catalogue import Fact, Percent, Phrase, Plural, Several
+from core.chat.text.facts import spelled
 from core.chat.text.locale import Locale
-from core.chat.text.phrases import spelled
 from core.chat.text.terms import OUTCOMES
 from core.game.rules import Payout, Rules
 from core.game.side_bets import INSURANCE_PAYS, PAYTABLES, SideBet

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from core.chat.text.amounts import read_amount, read_number
-from core.chat.text.plain import plain
+from core.chat.text.typed_text import plain
 
 _MOST_WORDS = 8
 _MORE_DIGITS = re.compile(r"(?:(?:0\d*+|\d{3})(?:[,.'_]\d++)*+|[.,] ?\d++)[km]?[^\w\s]*+(?: |$)")

@@ -4,7 +4,12 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 from core.chat.command import Option
-from core.chat.commands.player.unseen import CannotShow, check_may_post, check_shown, show_privately
+from core.chat.commands.player.cannot_post import (
+    CannotShow,
+    check_may_post,
+    check_shown,
+    show_privately,
+)
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.line_options import IN_DOUBT, key
 from core.chat.dispatch.routes import Routes
@@ -13,7 +18,7 @@ from core.chat.message import Usage
 from core.chat.table.buttons import decode_decision
 from core.chat.text.amounts import parse_amount, read_number
 from core.chat.text.catalogue import Phrase, Term
-from core.chat.text.phrases import Declined, chips, quoted
+from core.chat.text.facts import Declined, chips, quoted
 from core.chat.text.round_words import bet_words
 from core.game.actions import Decision, Join, PlaceBet, WithdrawBet
 from core.game.bets import Amounts

@@ -3,14 +3,14 @@
 from itertools import count
 
 from core.chat.command import Option
-from core.chat.commands.player.unseen import check_may_post, check_shown
+from core.chat.commands.player.cannot_post import check_may_post, check_shown
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Message, Text, Usage
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Listed, Phrase, Plural, Several
+from core.chat.text.facts import Declined, name_of, quoted
 from core.chat.text.locale import Locale
-from core.chat.text.phrases import Declined, name_of, quoted
 from core.game.actions import Join, Leave
 from core.game.refusals import TableFull
 from core.game.seats import bot_id, is_bot, parse_bot_id

@@ -1,12 +1,12 @@
 """Moves, and getting up from the table."""
 
 from core.chat.command import Option
-from core.chat.commands.player.unseen import show_privately
+from core.chat.commands.player.cannot_post import show_privately
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.table.buttons import decode_decision
 from core.chat.text.amounts import parse_amount
-from core.chat.text.phrases import chips
+from core.chat.text.facts import chips
 from core.game.actions import Decision, Leave, Play
 from core.game.events import BetReturned
 from core.game.moves import Move

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bot.errors import Failure
 from core.chat.files.rules_file import MAX_BYTES, parse_rules
-from core.chat.text.facts import Declined
+from core.chat.text.declined import Declined
 from core.game.rules import Rules
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from core.chat.message import Attachment
 from core.chat.text.catalogue import Phrase
-from core.chat.text.facts import Declined, quoted
+from core.chat.text.declined import Declined
+from core.chat.text.facts import quoted
 
 _QUOTED_LETTERS = 200
 

@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple
 
 from core.chat.message import Menu, Message
-from core.chat.text.facts import slug
+from core.chat.text.typed_text import slug
 
 _SPARE_LETTERS = "acfgkmtuvwxz"
 """Those that neither the table nor yes, no and quit use."""

@@ -4,7 +4,8 @@ import re
 
 from core.chat.message import Mention
 from core.chat.text.catalogue import Several
-from core.chat.text.facts import Declined, quoted
+from core.chat.text.declined import Declined
+from core.chat.text.facts import quoted
 
 YOU = "you"
 ANY_BOT = "bot"

@@ -19,7 +19,7 @@ from core.chat.message import Message
 from core.chat.table.message import table_message
 from core.chat.table.sweeper import SWEEP_SECONDS
 from core.chat.text.catalogue import Several
-from core.chat.text.facts import Declined
+from core.chat.text.declined import Declined
 from core.chat.text.locale import ENGLISH, Locale
 from core.house.house import House
 from core.house.place import TableRef

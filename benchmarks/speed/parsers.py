@@ -19,7 +19,7 @@ from core.chat.dispatch import command_line
 from core.chat.files import rules_file, shoe_file
 from core.chat.rules.fields import RULES
 from core.chat.text.amounts import parse_amount
-from core.chat.text.facts import Declined
+from core.chat.text.declined import Declined
 
 # A start, what is repeated after it, and an end. A # in the middle counts up.
 SHAPES = [

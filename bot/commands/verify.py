@@ -6,7 +6,7 @@ import click
 
 from bot.errors import Failure
 from core.chat.files.shoe_file import MAX_BYTES, parse_record, verdict
-from core.chat.text.facts import Declined
+from core.chat.text.declined import Declined
 from core.chat.text.locale import ENGLISH
 from core.game.replay import first_difference
 

@@ -19,7 +19,7 @@ from core.chat.platform import Interaction, Platform, Throttled, Undelivered
 from core.chat.table.painter import Painter
 from core.chat.table.sweeper import Sweeper
 from core.chat.text.catalogue import Phrase
-from core.chat.text.facts import Declined
+from core.chat.text.declined import Declined
 from core.chat.text.locale import LOCALES, Locale
 from core.chat.text.refusal_words import explain, how_to_get_chips
 from core.game.refusals import Refusal, ShortOfChips, StaleDecision

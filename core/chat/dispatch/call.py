@@ -8,7 +8,8 @@ from core.chat.message import Message
 from core.chat.platform import Interaction, Platform, Undelivered
 from core.chat.table.painter import Painter
 from core.chat.text.catalogue import Fact, Phrase
-from core.chat.text.facts import Declined, quoted
+from core.chat.text.declined import Declined
+from core.chat.text.facts import quoted
 from core.chat.text.locale import Locale
 from core.game.actions import Action
 from core.game.rules import Rules

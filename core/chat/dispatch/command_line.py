@@ -8,9 +8,10 @@ from core.chat.dispatch.line_options import IN_DOUBT, fill, key, usage
 from core.chat.message import Usage
 from core.chat.table.buttons import MOVE_KEYS
 from core.chat.text.catalogue import Listed, Phrase, Several
-from core.chat.text.facts import Declined, nearest, quoted
+from core.chat.text.declined import Declined
+from core.chat.text.facts import quoted
 from core.chat.text.spaced_amounts import longest_amount
-from core.chat.text.typed_text import unstyled
+from core.chat.text.typed_text import nearest, unstyled
 
 MAX_LETTERS = 1000
 

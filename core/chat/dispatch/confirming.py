@@ -4,7 +4,7 @@ from core.chat.dispatch.call import Call
 from core.chat.message import Button, Message, Text
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Phrase
-from core.chat.text.facts import Declined
+from core.chat.text.declined import Declined
 from core.chat.text.locale import Locale
 
 _GOOD_FOR_SECONDS = 300

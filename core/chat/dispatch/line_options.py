@@ -7,9 +7,10 @@ from core.chat.command import ADMINS, Command, Option
 from core.chat.message import Usage
 from core.chat.text.amounts import read_amount
 from core.chat.text.catalogue import Phrase
-from core.chat.text.facts import Declined, quoted, slug
+from core.chat.text.declined import Declined
+from core.chat.text.facts import quoted
 from core.chat.text.spaced_amounts import could_be_one, could_go_on, longest_amount, surest_amount
-from core.chat.text.typed_text import plain, unstyled
+from core.chat.text.typed_text import plain, slug, unstyled
 
 IN_DOUBT = "in doubt"
 """Beside the values, the options that may be the end of the number before them, as in 10 500."""

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from aiolimiter import AsyncLimiter
 from cachetools import LRUCache
 
-from core.chat.text.facts import Declined
+from core.chat.text.declined import Declined
 
 BURST = 100
 PER_SECOND = 10

@@ -8,7 +8,8 @@ from typing import Any
 import tomli_w
 
 from core.chat.rules.fields import RULES, find_rule
-from core.chat.text.facts import Declined, quoted
+from core.chat.text.declined import Declined
+from core.chat.text.facts import quoted
 from core.chat.text.refusal_words import clash_words
 from core.chat.text.typed_text import plain_letters
 from core.game.rules import Rules

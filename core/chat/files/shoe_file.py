@@ -7,7 +7,8 @@ from pydantic_core import from_json
 
 from core.chat.message import Cards
 from core.chat.text.catalogue import Phrase, Several, Term
-from core.chat.text.facts import Declined, quoted, rounds
+from core.chat.text.declined import Declined
+from core.chat.text.facts import quoted, rounds
 from core.chat.text.locale import Locale
 from core.chat.text.round_words import entry_words
 from core.chat.text.terms import Terms

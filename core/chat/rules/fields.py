@@ -14,9 +14,10 @@ from core.chat.form import ChoiceField, Field, TextField
 from core.chat.message import Choice
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Fact, Listed, Phrase
-from core.chat.text.facts import Declined, nearest, quoted, slug, spelled
+from core.chat.text.declined import Declined
+from core.chat.text.facts import quoted, spelled
 from core.chat.text.locale import Locale
-from core.chat.text.typed_text import plain
+from core.chat.text.typed_text import nearest, plain, slug
 from core.game.rules import Rules
 from core.house.servers.config import Settings
 

@@ -3,7 +3,8 @@
 import re
 from fractions import Fraction
 
-from core.chat.text.facts import Declined, quoted
+from core.chat.text.declined import Declined
+from core.chat.text.facts import quoted
 from core.chat.text.typed_text import plain
 from core.game.bets import Amount
 

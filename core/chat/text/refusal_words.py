@@ -5,7 +5,8 @@ from typing import Any
 
 from core.chat.message import Mention, Moment, Usage
 from core.chat.text.catalogue import Listed, Phrase, Plural, Several
-from core.chat.text.facts import Declined, chips, name_of
+from core.chat.text.declined import Declined
+from core.chat.text.facts import chips, name_of
 from core.chat.text.terms import MOVE_VERBS, WAGERS
 from core.game import refusals as game
 from core.game.moves import Move

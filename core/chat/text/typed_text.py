@@ -2,11 +2,13 @@
 
 import unicodedata
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 _STYLE_MARKS = "*_`"
 """Not the tilde: what is struck out is not meant."""
 _MOST_MARKS = 16
 """Around one word: every style at once."""
+_LETTERS_COMPARED = 40
 _LOOKALIKES = {
     **dict.fromkeys("“”„‟«»", '"'),
     **dict.fromkeys("‘’‚‛ʼ´\N{ARABIC THOUSANDS SEPARATOR}", "'"),  # noqa: RUF001
@@ -61,3 +63,12 @@ def unstyled(words: Sequence[str], keep_last: int = 0) -> list[str]:
                     bare[first] = bare[first].replace(mark, "", 1)
                     bare[index] = "".join(bare[index].rsplit(mark, 1))
     return bare
+
+
+def slug(typed: str) -> str:
+    """The same for "Vegas Strip", "vegas_strip" and " VEGAS-STRIP"."""
+    return "-".join(typed.casefold().replace("_", " ").split())
+
+
+def nearest(typed: str, names: Sequence[str]) -> str | None:
+    return next(iter(get_close_matches(typed[:_LETTERS_COMPARED].casefold(), names, n=1)), None)

@@ -22,9 +22,11 @@ from core.chat.message import (
 )
 from core.chat.text.amounts import parse_amount, read_number
 from core.chat.text.catalogue import Fact, Phrase, Plural, Several, Signed
-from core.chat.text.facts import Declined, chips, quoted, slug
+from core.chat.text.declined import Declined
+from core.chat.text.facts import chips, quoted
 from core.chat.text.locale import Locale
 from core.chat.text.stored_words import reason_words
+from core.chat.text.typed_text import slug
 from core.house.chips.ledger import LEDGER_LINES, LedgerLine
 from core.house.chips.wallets import Adjustment
 

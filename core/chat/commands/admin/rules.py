@@ -11,7 +11,7 @@ from core.chat.rules.editor import SUBJECTS, rules_panel
 from core.chat.rules.fields import RULES
 from core.chat.rules.saving import SCOPE, edge_words, news_message, save_rules, scope_of
 from core.chat.text.catalogue import Phrase
-from core.chat.text.facts import slug
+from core.chat.text.typed_text import slug
 from core.game.refusals import StaleDecision
 from core.house.servers.config_edits import Scope, rules_in
 

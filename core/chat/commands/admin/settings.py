@@ -11,8 +11,10 @@ from core.chat.message import Bold, Button, Choice, Mention, Message, Note, Text
 from core.chat.rules import fields
 from core.chat.rules.fields import SETTINGS
 from core.chat.text.catalogue import Fact, Listed, Phrase, Several
-from core.chat.text.facts import Declined, quoted, slug, spelled
+from core.chat.text.declined import Declined
+from core.chat.text.facts import quoted, spelled
 from core.chat.text.locale import Locale
+from core.chat.text.typed_text import slug
 from core.house.servers.config import Config
 
 routes = Routes(is_admin=True)

@@ -9,7 +9,8 @@ from core.chat.dispatch.routes import Routes
 from core.chat.message import Bold, Mention, Message, Moment, Note, Rows, Text, Usage
 from core.chat.rules.presets import PRESETS
 from core.chat.text.catalogue import Fact, Listed, Phrase, Several, Signed, Term
-from core.chat.text.facts import Declined, rounds, spelled
+from core.chat.text.declined import Declined
+from core.chat.text.facts import rounds, spelled
 from core.chat.text.locale import Locale
 from core.chat.text.stored_words import ADMIN_ACTS, FORGOTTEN
 from core.game.refusals import NotSeated

@@ -18,7 +18,8 @@ from core.chat.message import Usage
 from core.chat.table.buttons import decode_decision
 from core.chat.text.amounts import parse_amount, read_number
 from core.chat.text.catalogue import Phrase, Term
-from core.chat.text.facts import Declined, chips, quoted
+from core.chat.text.declined import Declined
+from core.chat.text.facts import chips, quoted
 from core.chat.text.round_words import bet_words
 from core.game.actions import Decision, Join, PlaceBet, WithdrawBet
 from core.game.bets import Amounts

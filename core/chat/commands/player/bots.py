@@ -9,7 +9,8 @@ from core.chat.dispatch.routes import Routes
 from core.chat.message import Message, Text, Usage
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Listed, Phrase, Plural, Several
-from core.chat.text.facts import Declined, name_of, quoted
+from core.chat.text.declined import Declined
+from core.chat.text.facts import name_of, quoted
 from core.chat.text.locale import Locale
 from core.game.actions import Join, Leave
 from core.game.refusals import TableFull

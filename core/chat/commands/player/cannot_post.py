@@ -8,7 +8,7 @@ from core.chat.message import Text
 from core.chat.platform import Barrier, ChannelClosed, Throttled, Undelivered
 from core.chat.table.message import table_message
 from core.chat.text.catalogue import Phrase
-from core.chat.text.facts import Declined
+from core.chat.text.declined import Declined
 
 _REMEDIES: Mapping[Barrier, Phrase] = {
     Barrier.DIRECT_MESSAGE: Phrase("I can't join a direct message, so play in a channel."),

@@ -18,7 +18,7 @@ from core.chat.message import (
 from core.chat.table.buttons import decode_decision
 from core.chat.text import rule_words
 from core.chat.text.catalogue import Fact, Phrase, Rounded, Signed
-from core.chat.text.facts import Declined
+from core.chat.text.declined import Declined
 from core.chat.text.locale import Locale
 from core.chat.text.terms import ABSENCES, MOVE_LABELS
 from core.game.actions import Decision, TakeHint

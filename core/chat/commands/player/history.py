@@ -21,7 +21,8 @@ from core.chat.message import (
 from core.chat.text import rule_words
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Phrase, Several, Signed
-from core.chat.text.facts import Declined, days, quoted
+from core.chat.text.declined import Declined
+from core.chat.text.facts import days, quoted
 from core.chat.text.locale import Locale
 from core.chat.text.round_words import story
 from core.game.shuffle import fingerprint

@@ -9,7 +9,8 @@ from core.chat.dispatch.routes import Routes
 from core.chat.message import Code, Message, Moment, Usage
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Phrase, Several
-from core.chat.text.facts import Declined, quoted
+from core.chat.text.declined import Declined
+from core.chat.text.facts import quoted
 from core.chat.text.typed_text import plain
 from core.house.people.person import DAY_SECONDS
 from core.house.people.profiles import MARKER_DAYS

@@ -19,7 +19,8 @@ from core.chat.message import (
     Usage,
 )
 from core.chat.text.catalogue import Fact, Percent, Phrase, Plural, Several, Signed
-from core.chat.text.facts import Declined, chips
+from core.chat.text.declined import Declined
+from core.chat.text.facts import chips
 from core.chat.text.locale import Locale
 from core.chat.text.stored_words import hand_words
 from core.chat.text.terms import MOVE_VERBS

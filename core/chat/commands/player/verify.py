@@ -7,7 +7,8 @@ from core.chat.files.shoe_file import dump_record, verdict
 from core.chat.message import Attachment, Block, Choice, Code, Menu, Message, Note, Text, Usage
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Phrase, Plural
-from core.chat.text.facts import Declined, days, quoted
+from core.chat.text.declined import Declined
+from core.chat.text.facts import days, quoted
 from core.chat.text.locale import Locale
 from core.game.records import RetiredShoe
 from core.game.replay import first_difference

@@ -6,7 +6,8 @@ from core.chat.dispatch.routes import Routes
 from core.chat.message import Mention, Message, Text
 from core.chat.text.amounts import parse_amount
 from core.chat.text.catalogue import Phrase
-from core.chat.text.facts import Declined, chips
+from core.chat.text.declined import Declined
+from core.chat.text.facts import chips
 from core.chat.text.refusal_words import how_to_get_chips
 
 routes = Routes()

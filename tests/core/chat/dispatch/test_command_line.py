@@ -7,7 +7,7 @@ from core.chat.commands import COMMANDS_BY_PATH
 from core.chat.dispatch.command_line import checked, parse_line
 from core.chat.dispatch.line_options import IN_DOUBT
 from core.chat.message import Usage
-from core.chat.text.facts import Declined
+from core.chat.text.declined import Declined
 from core.chat.text.locale import ENGLISH
 from core.chat.text.refusal_words import _WORDS
 from core.game.refusals import Refusal

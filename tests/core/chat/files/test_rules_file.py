@@ -3,7 +3,8 @@ import pytest
 from core.chat.files.rules_file import MAX_BYTES, dump_rules, parse_rules
 from core.chat.rules.fields import RULES, SETTINGS
 from core.chat.rules.presets import PRESETS
-from core.chat.text.facts import Declined, spelled
+from core.chat.text.declined import Declined
+from core.chat.text.facts import spelled
 from core.game.rules import Rules
 
 CLEAN = 'decks = 2\nblackjack_pays = "6:5"\ndealer_hits_soft_17 = true\nmax_bet = 1000\n'

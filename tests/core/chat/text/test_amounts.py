@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from core.chat.text.amounts import parse_amount
-from core.chat.text.facts import Declined
+from core.chat.text.declined import Declined
 
 
 @pytest.mark.parametrize(

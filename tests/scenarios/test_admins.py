@@ -1,7 +1,9 @@
 import asyncio
 
 from core.chat.commands import COMMANDS
+from core.chat.rules import editor
 from core.chat.rules.fields import RULES
+from core.chat.text.locale import ENGLISH
 from tests.scenarios.conftest import platforms_only
 from tests.scenarios.steps import balance, deal, seat
 
@@ -48,12 +50,24 @@ async def test_a_change_that_sets_off_the_deal_is_announced_with_it(chat, cards)
 
 async def test_the_editor_covers_every_rule(chat):
     covered = set()
-    for subject in ("Shoe and dealer", "Doubles and splits", "Extras", "Limits and time"):
+    for title, _ in editor.forms().values():
         panel = (await chat.type("you", "admin rules")).last
-        form = (await chat.click("you", panel, subject)).form
+        form = (await chat.click("you", panel, ENGLISH.text(title))).form
         covered |= form.values.keys()
         assert "same as before" in (await chat.submit("you", form)).text
     assert covered == RULES.keys()
+
+
+@platforms_only
+async def test_a_subject_with_more_rules_than_a_form_holds_is_split(chat, monkeypatch):
+    title, names = editor.SUBJECTS["moves"]
+    monkeypatch.setitem(editor.SUBJECTS, "moves", (title, (*names, *list(RULES)[-6:])))
+    panel = (await chat.type("you", "admin rules")).last
+    first = (await chat.click("you", panel, "Doubles and splits")).form
+    third = (await chat.click("you", panel, "Doubles and splits (3)")).form
+    assert (tuple(first.values), tuple(third.values)) == (names, ("turn_seconds",))
+    saved = await chat.submit("you", third, turn_seconds="45")
+    assert "Seconds to act: 45" in saved.text
 
 
 @platforms_only

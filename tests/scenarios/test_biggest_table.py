@@ -19,6 +19,7 @@ hole_card = "european"
 min_bet = {MAX_BET}
 max_bet = {MAX_BET}
 """
+# It changes every rule but `seats`, so a new rule needs a line here.
 NEW_RULES = f"""
 decks = 7
 penetration = 0.123456

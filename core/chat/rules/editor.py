@@ -1,6 +1,7 @@
 """The rules editor: every rule by subject, with the house edge that they come to."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from core.chat.message import Block, Bold, Button, Line, Mention, Message, Text
 from core.chat.rules.fields import RULES
@@ -27,6 +28,21 @@ SUBJECTS = {
         ("min_bet", "max_bet", "seats", "bet_seconds", "turn_seconds"),
     ),
 }
+_FIVE = 5
+"""The most fields in a form, and the most buttons in a row."""
+_T = TypeVar("_T")
+
+
+def forms() -> dict[str, tuple[Phrase, Sequence[str]]]:
+    """By id. A subject's first form keeps its id as it grows, so an open one can be saved."""
+    found = {}
+    for subject, (title, names) in SUBJECTS.items():
+        first, *rest = _in_fives(names)
+        found[subject] = title, first
+        for number, more in enumerate(rest, start=2):
+            numbered = Phrase("{subject} ({number})", subject=title, number=number)
+            found[f"{subject}-{number}"] = numbered, more
+    return found
 
 
 def scope_words(scope: Scope, place: Place) -> Fact:
@@ -62,7 +78,7 @@ def rules_panel(
         blocks.append(Text(lines, locale.text(title)))
     subjects = [
         Button(f"rules-subject:{scope}:{name}", locale.text(title))
-        for name, (title, _) in SUBJECTS.items()
+        for name, (title, _) in forms().items()
     ]
     scopes = [
         Button("rules:channel", locale.text("This channel only"))
@@ -77,4 +93,8 @@ def rules_panel(
         Text([locale.line("Pick a subject to read what its rules mean, and change them.")]),
         rule_words.edge_note(locale),
     ]
-    return Message(blocks, locale.text("Edit the rules"), controls=[subjects, scopes])
+    return Message(blocks, locale.text("Edit the rules"), controls=[*_in_fives(subjects), scopes])
+
+
+def _in_fives(items: Sequence[_T]) -> list[Sequence[_T]]:
+    return [items[start : start + _FIVE] for start in range(0, len(items), _FIVE)]

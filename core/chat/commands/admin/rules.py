@@ -1,13 +1,13 @@
 """Setting the house rules: in the editor, or in one line."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Choice, Message
 from core.chat.rules import fields
-from core.chat.rules.editor import SUBJECTS, rules_panel
+from core.chat.rules.editor import forms, rules_panel
 from core.chat.rules.fields import RULES
 from core.chat.rules.saving import SCOPE, edge_words, news_message, save_rules, scope_of
 from core.chat.text.catalogue import Phrase
@@ -105,7 +105,7 @@ async def _panel(call: Call, scope: Scope) -> Message:
     return rules_panel(config, scope, call.place, await edge_words(call, rules, rules), call.locale)
 
 
-def _subject(name: str) -> tuple[Phrase, tuple[str, ...]]:
-    if name not in SUBJECTS:
+def _subject(name: str) -> tuple[Phrase, Sequence[str]]:
+    if (form := forms().get(name)) is None:
         raise StaleDecision
-    return SUBJECTS[name]
+    return form

@@ -1,4 +1,4 @@
-"""Every command and control. One that is added to a module here works in all three chats."""
+"""Every command and control. One in a module that is listed here works in all three chats."""
 
 from core.chat.commands.admin import chips, import_export, presets, rules, settings, tables
 from core.chat.commands.player import (

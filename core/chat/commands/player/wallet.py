@@ -5,7 +5,7 @@ from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Mention, Message, Text
 from core.chat.text.amounts import parse_amount
-from core.chat.text.catalogue import Phrase
+from core.chat.text.catalogue import Phrase, Plural
 from core.chat.text.declined import Declined
 from core.chat.text.facts import chips
 from core.chat.text.refusal_words import how_to_get_chips
@@ -32,9 +32,12 @@ async def balance(call: Call) -> None:
 async def daily(call: Call) -> None:
     paid, wallet = await call.house.wallets.claim_daily(call.request)
     await call.say(
-        "Here are your daily <b>{chips}</b>. You now have {wallet}.",
-        chips=chips(paid),
-        wallet=wallet,
+        Plural(
+            "Here is your daily <b>{n} chip</b>. You now have {wallet}.",
+            "Here are your daily <b>{n} chips</b>. You now have {wallet}.",
+            paid,
+            wallet=wallet,
+        )
     )
 
 

@@ -45,8 +45,8 @@ def forms() -> dict[str, tuple[Phrase, Sequence[str]]]:
     return found
 
 
-def scope_words(scope: Scope, place: Place) -> Fact:
-    return Phrase("the whole server") if scope == "server" else Mention(place.room, "channel")
+def for_scope(scope: Scope, place: Place, server: Phrase, channel: Phrase) -> Phrase:
+    return server if scope == "server" else channel.given(channel=Mention(place.room, "channel"))
 
 
 def rules_panel(
@@ -54,7 +54,12 @@ def rules_panel(
 ) -> Message:
     rules, override = rules_in(scope, config, place), config.override_at(place)
     intro: list[Fact] = [
-        Phrase("These are the rules for {scope}.", scope=scope_words(scope, place))
+        for_scope(
+            scope,
+            place,
+            Phrase("These are the rules for the whole server."),
+            Phrase("These are the rules for {channel}."),
+        )
     ]
     if scope == "channel":
         intro += [" ", Phrase("A * marks its own; the rest follow the server.")]

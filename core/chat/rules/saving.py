@@ -6,7 +6,7 @@ from typing import Any
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
 from core.chat.message import Bold, Message, Text, Usage
-from core.chat.rules.editor import scope_words
+from core.chat.rules.editor import for_scope
 from core.chat.text import rule_words
 from core.chat.text.catalogue import Fact, Listed, Phrase
 from core.chat.text.locale import Locale
@@ -33,8 +33,9 @@ async def save_rules(
     old, new = (rules_in(scope, config, call.place) for config in (before, after))
     news: list[Fact] = [Bold(change) for change in rule_words.changes(old, new, call.locale)]
     if news:
-        where = scope_words(scope, call.place)
-        news.append(Phrase("This holds for {scope} from the next round.", scope=where))
+        for_server = Phrase("This holds for the whole server from the next round.")
+        for_channel = Phrase("This holds for {channel} from the next round.")
+        news.append(for_scope(scope, call.place, for_server, for_channel))
     else:
         news.append(Phrase("Saved. The rules in force are the same as before."))
     return [

@@ -32,13 +32,17 @@ def how_to_get_chips(person: Person, settings: Settings, now: float) -> Phrase:
             return Phrase("For more chips, ask an admin or a friend.")
         return Phrase("For more chips, ask an admin.")
     ready_at = person.profile.next_daily_at(settings)
-    return Plural(
-        "{command} pays you {n} chip {when}.",
-        "{command} pays you {n} chips {when}.",
-        settings.daily_chips,
-        command=Usage("daily"),
-        when=Phrase("right now") if ready_at <= now else Moment(ready_at),
+    n = settings.daily_chips
+    phrase = (
+        Plural(
+            "{command} pays you {n} chip right now.", "{command} pays you {n} chips right now.", n
+        )
+        if ready_at <= now
+        else Plural(
+            "{command} pays you {n} chip {when}.", "{command} pays you {n} chips {when}.", n
+        )
     )
+    return phrase.given(command=Usage("daily"), when=Moment(ready_at))
 
 
 def clash_words(problem: LimitsOutOfOrder) -> Phrase:

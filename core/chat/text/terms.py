@@ -37,6 +37,18 @@ MOVE_VERBS = Terms(
         Move.DECLINE: Term("infinitive", "decline"),
     }
 )
+MOVE_HABITS = Terms(
+    {
+        Move.HIT: Term("what you tend to do", "hit"),
+        Move.STAND: Term("what you tend to do", "stand"),
+        Move.DOUBLE: Term("what you tend to do", "double"),
+        Move.SPLIT: Term("what you tend to do", "split"),
+        Move.SURRENDER: Term("what you tend to do", "surrender"),
+        Move.INSURE: Term("what you tend to do", "insure"),
+        Move.EVEN_MONEY: Term("what you tend to do", "take even money"),
+        Move.DECLINE: Term("what you tend to do", "decline"),
+    }
+)
 OFFERS = {
     Move.INSURE: Term("offer", "insurance"),
     Move.EVEN_MONEY: Term("offer", "even money"),

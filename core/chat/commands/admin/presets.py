@@ -7,7 +7,7 @@ from core.chat.dispatch.call import Call
 from core.chat.dispatch.confirming import cancel_button
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Button, Choice, Menu, Message, Text
-from core.chat.rules.editor import scope_words
+from core.chat.rules.editor import for_scope
 from core.chat.rules.presets import PRESETS
 from core.chat.rules.saving import SCOPE, edge_words, kept_words, news_message, save_rules, scope_of
 from core.chat.text import rule_words
@@ -60,7 +60,12 @@ async def _preview(call: Call, scope: Scope, name: str | None) -> Message:
     effects: list[Fact] = [
         *(rule_words.changes(old, new, locale) or [locale.text("Nothing.")]),
         *await edge_words(call, old, new),
-        Phrase("Not applied yet. It would hold for {scope}.", scope=scope_words(scope, call.place)),
+        for_scope(
+            scope,
+            call.place,
+            Phrase("Not applied yet. It would hold for the whole server."),
+            Phrase("Not applied yet. It would hold for {channel}."),
+        ),
         *kept_words(call.place, config, scope, values),
     ]
     effect = Text(locale.lines(effects), locale.text("What would change"))

@@ -23,7 +23,7 @@ from core.chat.text.declined import Declined
 from core.chat.text.facts import chips
 from core.chat.text.locale import Locale
 from core.chat.text.stored_words import hand_words
-from core.chat.text.terms import MOVE_VERBS
+from core.chat.text.terms import MOVE_HABITS, MOVE_VERBS
 from core.game.refusals import StaleDecision
 from core.house.coaching.grading import Report
 from core.house.people.boards import RANKED_FROM_DECISIONS, BoardKind
@@ -171,7 +171,7 @@ def _accuracy_words(report: Report) -> Iterator[Phrase]:
             "With {hand} against {upcard} you {move}, but should {best}: {net} so far.",
             hand=hand_words(habit.hand),
             upcard=habit.upcard,
-            move=MOVE_VERBS[habit.move],
+            move=MOVE_HABITS[habit.move],
             best=MOVE_VERBS[habit.best],
             net=Signed(-cost, 1),
         )

@@ -121,6 +121,7 @@ class Caller:
                 if self._is_cluster or not is_demoted:  # A Cluster redirects instead.
                     raise
                 # After a failover the address leads to the new primary, but a connection does not.
+                # A call that takes one as it closes fails, which it would have done anyway.
                 await disconnect(self._client.connection_pool, busy_too=False)
             await asyncio.sleep(pause)
         return await self._client.execute_command(*command)

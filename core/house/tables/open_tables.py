@@ -32,7 +32,8 @@ class OpenTables:
     async def act_at(
         self, ref: TableRef, action: Action, step: str, along: Sequence[Change] = ()
     ) -> Played:
-        request = self.request.at(ref).part(f"{step}/{ref.place.channel}{ref.slot}")
+        part = f"{step}/{ref.place.channel}/{ref.slot}".removesuffix("/")
+        request = self.request.at(ref).part(part)
         played = await self.tables.act(request, action, along)
         if played.draw:
             await self.display.show(played)

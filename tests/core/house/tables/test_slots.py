@@ -1,4 +1,4 @@
-"""A second kind of table needs a slot and a policy, and nothing else."""
+"""The house runs a second kind of table, given only a slot and a policy."""
 
 from unittest.mock import AsyncMock
 

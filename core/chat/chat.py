@@ -24,6 +24,7 @@ from core.chat.text.locale import LOCALES, Locale
 from core.chat.text.refusal_words import explain, how_to_get_chips
 from core.game.refusals import Refusal, ShortOfChips, StaleDecision
 from core.house.house import House
+from core.house.log_fields import where
 from core.house.place import Server
 from core.house.store.protocol import AlreadyDone, ServerPaused, StoreUnavailable, UnreadableTable
 
@@ -176,8 +177,8 @@ class Chat:
             await interaction.refuse(locale.say(_DAMAGED))
         except Exception:
             reference = secrets.token_hex(4)
-            where = {"server": str(interaction.place.server), "channel": interaction.place.channel}
-            log.exception("An interaction failed", extra={"reference": reference, **where})
+            fields = {"reference": reference, **where(interaction.place)}
+            log.exception("An interaction failed", extra=fields)
             await interaction.refuse(locale.say(_FAILED.given(reference=Code(reference))))
 
     async def _dispatch(

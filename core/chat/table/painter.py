@@ -33,6 +33,7 @@ from core.game.actions import Action, Close, Decision, RestartClock, Tick
 from core.game.seats import is_bot
 from core.game.view import RoundView
 from core.house.house import House
+from core.house.log_fields import where
 from core.house.place import TableRef
 from core.house.refusals import Busy, NoTable, TableSetAside
 from core.house.store.protocol import REDRAW_SECONDS, StoreUnavailable, UnreadableTable
@@ -275,7 +276,7 @@ class Painter:
             return await self._draws.confirm(table, redraw.draws)
         with suppress(NoTable, TableSetAside):
             await self._act(table.ref, Close(), redraw)
-            log.info("A table is closed, since the bot is barred", extra=_where(table.ref))
+            log.info("A table is closed, since the bot is barred", extra=where(table.place))
         return False  # The bot may be let back in by now, so the closed table gets one try.
 
     async def _act(self, ref: TableRef, action: Action, redraw: _Redraw) -> None:
@@ -286,8 +287,4 @@ def _log_failure(what: str, ref: TableRef, error: Exception) -> None:
     if isinstance(error, Throttled):
         return
     is_bug = not isinstance(error, Undelivered | Busy | StoreUnavailable | UnreadableTable)
-    log.warning(what, exc_info=is_bug, extra=_where(ref) | {"error": repr(error)})
-
-
-def _where(ref: TableRef) -> dict[str, str]:
-    return {"server": str(ref.server), "channel": ref.place.channel}
+    log.warning(what, exc_info=is_bug, extra=where(ref.place) | {"error": repr(error)})

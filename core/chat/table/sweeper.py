@@ -8,6 +8,7 @@ from core.chat.platform import Platform
 from core.chat.table.painter import Painter
 from core.game.actions import RestartClock, Tick
 from core.house.house import House
+from core.house.log_fields import where
 from core.house.place import TableRef
 from core.house.refusals import Busy
 from core.house.store.protocol import ServerPaused, StoreUnavailable, UnreadableTable
@@ -70,8 +71,7 @@ class Sweeper:
         except StoreUnavailable:
             self._awake_since = house.clock()
         except Exception:
-            where = {"server": str(ref.server), "channel": ref.place.channel}
-            log.exception("A timer failed", extra=where)
+            log.exception("A timer failed", extra=where(ref.place))
 
     def _watch_connection(self) -> None:
         now = self._house.clock()

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from core.game.actions import Action, Close, RestartClock, Tick
-from core.game.events import RoundEnded
 from core.game.seats import is_bot
 from core.game.shuffle import CardSource
 from core.game.view import RoundView
 from core.house.chips.ledger import Movement
 from core.house.coaching.solutions import Solutions
+from core.house.log_fields import where
 from core.house.meter import Meter
 from core.house.place import TableRef
 from core.house.refusals import Busy, NoTable, TableSetAside
@@ -125,7 +125,7 @@ class Tables:
         balances = await self.store.commit(request.place.server, request.id, self.clock(), changes)
         for step in plan.then:
             step()
-        if any(isinstance(event, RoundEnded) for event in played.events):
+        if played.ended_a_round:
             return played._replace(table=played.table._replace(balances=balances))
         return played
 
@@ -142,7 +142,7 @@ class Tables:
             log.error(
                 "A damaged table was set aside, and its stakes returned",
                 exc_info=why.__cause__,
-                extra={"server": str(place.server), "channel": place.channel},
+                extra=where(place),
             )
             return True
         return False

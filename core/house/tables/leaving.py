@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from core.game.actions import Action, Close, Leave, WithdrawBet
-from core.game.events import RoundEnded
 from core.game.refusals import Refusal
 from core.game.seats import is_bot
 from core.house.place import TableRef
@@ -27,7 +26,7 @@ async def leave_together(
             request = Request(secrets.token_hex(8), ref.place, person, slot=ref.slot)
             played = await tables.act(request, action)
             await display.show(played)
-            if any(isinstance(event, RoundEnded) for event in played.events):
+            if played.ended_a_round:
                 result = played.table
 
     # Bets first: a table deals as soon as the last person without one has left.

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from core.game.events import Event
+from core.game.events import Event, RoundEnded
 from core.game.seats import is_bot
 from core.game.state import TableState
 from core.game.view import TableView
@@ -57,6 +57,10 @@ class Played(NamedTuple):
     """The finished round as it stood, if this action started the next."""
     draw: str = ""
     """The draw that its commit noted as under way; empty if there was nothing to commit."""
+
+    @property
+    def ended_a_round(self) -> bool:
+        return any(isinstance(event, RoundEnded) for event in self.events)
 
 
 def snapshot_of(ref: TableRef, state: TableState, stored: StoredTable, policy: Policy) -> Snapshot:

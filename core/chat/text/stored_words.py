@@ -3,13 +3,15 @@
 The ids look like English, but they are a stored format: change the words, never an id.
 """
 
+from typing import Literal
+
 from core.chat.message import Mention
 from core.chat.text.catalogue import Fact, Phrase, Term
 from core.chat.text.terms import OUTCOMES, WAGERS, Terms
 from core.house.chips.ledger import Movement
 
-FORGOTTEN = Phrase("(forgotten)")
-"""Stands for a person who has asked to be erased."""
+IdKind = Literal["person", "role", "channel"]
+
 ADMIN_ACTS = Terms(
     {
         "rules": Term("admin log", "rules"),
@@ -43,8 +45,13 @@ _REASONS = Terms(
 )
 
 
+def named(stored: str | None, kind: IdKind = "person") -> Fact:
+    """No id is left of a person who has asked to be erased."""
+    return Mention(stored, kind) if stored else Phrase("(forgotten)")
+
+
 def reason_words(moved: Movement) -> Fact:
-    other = Mention(moved.about) if moved.about else FORGOTTEN
+    other = named(moved.about)
     match moved.reason.split(": "), moved.reason.split():
         case [wager, outcome], _:
             return [WAGERS[wager], ": ", OUTCOMES[outcome]]

@@ -1,6 +1,6 @@
 """Keeping order: at the tables, and among the admins."""
 
-from typing import Any, Literal
+from typing import Any
 
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
@@ -12,7 +12,7 @@ from core.chat.text.catalogue import Fact, Listed, Phrase, Several, Signed, Term
 from core.chat.text.declined import Declined
 from core.chat.text.facts import rounds, spelled
 from core.chat.text.locale import Locale
-from core.chat.text.stored_words import ADMIN_ACTS, FORGOTTEN
+from core.chat.text.stored_words import ADMIN_ACTS, IdKind, named
 from core.game.refusals import NotSeated
 from core.house.store.changes import LOG_ENTRIES, AdminAct
 from core.odds.pit import MIN_ROUNDS, Assessment
@@ -25,8 +25,7 @@ _VERDICTS = {
     "not counting": Phrase("<b>no sign of counting</b>"),
     "too few": Phrase("<b>too few to say</b>"),
 }
-_Kind = Literal["person", "role", "channel"]
-_LISTS_OF_IDS: dict[str, _Kind] = {
+_LISTS_OF_IDS: dict[str, IdKind] = {
     "managers": "person",
     "manager_roles": "role",
     "channels": "channel",
@@ -124,7 +123,7 @@ async def _log_page(call: Call, page: str) -> Message:
 
 
 def _log_entry(act: AdminAct, locale: Locale) -> Fact:
-    entry = [_named(act.admin), " ", Moment(act.time), ": ", Bold(locale.text(_act_words(act.act)))]
+    entry = [named(act.admin), " ", Moment(act.time), ": ", Bold(locale.text(_act_words(act.act)))]
     if act.about:
         entry += [" ", Mention(act.about)]
     if act.channel:
@@ -143,9 +142,5 @@ def _act_words(act: str) -> Fact:
 
 def _logged_value(name: str, value: Any) -> Fact:
     if value and (kind := _LISTS_OF_IDS.get(name)):
-        return Listed([_named(each, kind) for each in value])
+        return Listed([named(each, kind) for each in value])
     return spelled(value)
-
-
-def _named(name: str, kind: _Kind = "person") -> Fact:
-    return Mention(name, kind) if name else FORGOTTEN

@@ -1,11 +1,11 @@
 """Who wins and how much, for callers that hold the rules. Their game gives the answers."""
 
-from core.game.games import CLASSIC, game_of
+from core.game.games import game_of
 from core.game.hand import Hand
 from core.game.outcomes import Outcome
 from core.game.rules import Rules
 
-__all__ = ["Outcome", "awaits_total", "fears_blackjack", "outcome_of", "payout_for"]
+__all__ = ["Outcome", "outcome_of", "payout_for"]
 
 
 def outcome_of(hand: Hand, dealer: Hand, rules: Rules) -> Outcome:
@@ -15,13 +15,3 @@ def outcome_of(hand: Hand, dealer: Hand, rules: Rules) -> Outcome:
 def payout_for(outcome: Outcome, wager: int, rules: Rules) -> int:
     """All that goes back to the player, stake included."""
     return game_of(rules).payout(outcome, wager, rules)
-
-
-def awaits_total(hand: Hand, rules: Rules) -> bool:
-    """Whether the hand's result depends on the dealer playing out his."""
-    return game_of(rules).awaits_total(hand, rules)
-
-
-def fears_blackjack(hand: Hand) -> bool:
-    """Whether a dealer blackjack would change the hand's result in classic blackjack."""
-    return CLASSIC.fears_blackjack(hand)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from core.game.cards import Card
 from core.game.hand import Hand
 from core.game.moves import Move, Situation, legal_moves, offers_for
-from core.odds.hands import CARDS, STARTING_HANDS, chance_of_deal
+from core.odds.hands import CARDS, STARTING_HANDS, chance_of_deal, deck_of
 from core.odds.solver import Solution
 
 UPCARDS = (*CARDS[1:], CARDS[0])
@@ -119,7 +119,7 @@ def _cell(hands: list[Hand], upcard: Card, solution: Solution) -> str:
     rules = solution.rules
     turn, offer = defaultdict[Move, float](float), defaultdict[Move, float](float)
     for hand in hands:
-        chance = chance_of_deal(hand, upcard, rules.decks)
+        chance = chance_of_deal(hand, upcard, rules.decks, deck_of(rules))
         decisions = (turn, legal_moves(hand, 1, rules)), (offer, offers_for(hand, upcard, rules))
         for sums, moves in decisions:
             values = solution.values(Situation(hand.cards, upcard, hand.bet, 1, moves))

@@ -20,7 +20,14 @@ Ints = NDArray[np.int64]
 CARDS = tuple({card.value: card for card in PACK.values() if card.rank not in "JQK"}.values())
 """One card of each value."""
 ACE, TEN = 0, 9
-DECK: Ints = np.bincount([card.value - 1 for card in PACK.values()])
+
+
+@cache
+def _counts(pack: str) -> Ints:
+    return np.bincount([card.value - 1 for card in unpack_cards(pack)], minlength=len(CARDS))
+
+
+DECK = _counts("".join(PACK))
 """How many cards of each value the usual 52 hold."""
 
 # A set of cards as one number, with five bits for the count of each value.
@@ -64,11 +71,6 @@ def row_of(cards: Iterable[Card]) -> int:
 def deck_of(rules: Rules) -> Ints:
     """How many cards of each value one of the game's decks holds."""
     return _counts(game_of(rules).pack)
-
-
-@cache
-def _counts(pack: str) -> Ints:
-    return np.bincount([card.value - 1 for card in unpack_cards(pack)], minlength=len(CARDS))
 
 
 def chance_of_deal(hand: Hand, upcard: Card, decks: int, deck: Ints = DECK) -> float:

@@ -1,6 +1,7 @@
 """One interaction, and which of Discord's routes is still open to answer it."""
 
 import asyncio
+import re
 from collections.abc import MutableMapping
 from enum import IntEnum
 from functools import partial
@@ -21,6 +22,7 @@ from core.house.place import Place, Server
 PRIVATE = 64
 MAX_REPLY_PAGES = 5
 
+_SNOWFLAKE = re.compile("[1-9][0-9]{16,19}")
 _CATEGORY, _THREAD_TYPES = 4, (10, 11, 12)
 _ADMIN = Permissions(manage_guild=True, administrator=True).value
 _TO_POST = Permissions(view_channel=True, embed_links=True, send_messages=True).value
@@ -115,6 +117,9 @@ class DiscordInteraction:
         known = self._resolved.get("channels", {})
         categories = {id_ for id_, channel in known.items() if channel["type"] == _CATEGORY}
         return [each for each in read_mentions(text) if each.id not in categories]
+
+    def read_id(self, text: str) -> str | None:
+        return text if _SNOWFLAKE.fullmatch(text) else None
 
     async def is_person(self, person: str) -> bool:
         user = self._resolved.get("users", {}).get(person) or await self._api.user(person)

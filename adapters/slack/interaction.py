@@ -1,6 +1,7 @@
 """One command, click or submitted form, and Slack's ways to answer it."""
 
 import asyncio
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -19,6 +20,8 @@ from core.house.place import Place
 
 # Without both, a private answer to a click would overwrite the message that was clicked.
 PRIVATE = {"response_type": "ephemeral", "replace_original": False}
+# Without a digit it could be a name, such as Wilhelmina.
+_PERSON_ID = re.compile(r"[UW](?=\D*\d)[A-Z\d]{8,20}", re.ASCII | re.IGNORECASE)
 USES_FOR_ANSWERS = 2
 LONGEST_ERROR = 1500
 """A letter may take twelve bytes as JSON, and a form's error must fit an acknowledgement."""
@@ -116,6 +119,9 @@ class SlackInteraction:
 
     def mentions(self, text: str) -> list[Mention]:
         return mentions_in(text)
+
+    def read_id(self, text: str) -> str | None:
+        return text.upper() if _PERSON_ID.fullmatch(text) else None
 
     async def is_person(self, person: str) -> bool:
         return await people.is_person(self._workspace, person)

@@ -65,6 +65,7 @@ class Interaction(Protocol):
     - `names`: the display names that came with it, by id, for a `NameBook`.
     - `pressed_at`: for a click, its Unix time by the platform's clock.
     - `has_moved_on(message_id)`: whether the chat has gone on below that message of the bot's.
+    - `read_id(text)`: the id of a person that `text` spells out, or None if it is no such id.
     """
 
     id: str

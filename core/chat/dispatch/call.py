@@ -138,6 +138,15 @@ class Call:
             )
         return people[0]
 
+    def person_meant(self, text: str) -> str | None:
+        """Whom a mention or a bare id names. They may have left, or never have been there."""
+        if read_id := getattr(self.interaction, "read_id", None):
+            found: str | None = read_id(text)
+            if found:
+                return found
+        people = [each.id for each in self.interaction.mentions(text) if each.kind == "person"]
+        return people[0] if len(people) == 1 else None
+
     async def is_admin(self) -> bool:
         """Managers count."""
         rights = await self.interaction.rights()

@@ -10,27 +10,22 @@ from core.game.actions import Close
 from core.game.bets import Amount, chips_for
 from core.game.refusals import OutsideLimits, ShortOfChips
 from core.house import refusals
-from core.house.chips.ledger import LedgerLine, Movement
+from core.house.chips.credit import credit
+from core.house.chips.ledger import LedgerLine
 from core.house.coaching.grading import Coach
 from core.house.people.boards import unrank_play
-from core.house.people.person import Person, Profile, end_of_day
+from core.house.people.person import Person, end_of_day
 from core.house.people.tallies import ClearTallies
 from core.house.place import Server
 from core.house.servers.config import Settings
 from core.house.store.changes import (
     AdminAct,
     Change,
-    ExpectChips,
-    SaveProfile,
-    opening,
 )
 from core.house.store.queues import Patience
 from core.house.store.transactions import Request, Transactions
 from core.house.tables.acting import Tables
 from core.house.tables.open_tables import Display, OpenTables
-
-WALLET_CAP = 10**12
-"""Only winnings may pass it. It keeps every balance far inside what a store counts exactly."""
 
 Adjustment = Literal["grant", "take", "set"]
 
@@ -66,7 +61,7 @@ class Wallets:
             if (ready_at := person.profile.next_daily_at(settings)) > now:
                 raise refusals.DailyTooSoon(ready_at)
             profile = replace(person.profile, daily_at=now)
-            changes = _credit(person, settings, settings.daily_chips, "daily", profile=profile)
+            changes = credit(person, settings, settings.daily_chips, "daily", profile=profile)
             return (settings.daily_chips, person.funds(settings) + settings.daily_chips), changes
 
         return await self.transactions.run(request, decide)
@@ -95,8 +90,8 @@ class Wallets:
                 raise refusals.GiftLimitReached(to, room, end_of_day(now))
             profile = replace(profile, gifts=profile.gifts + chips)
             return (chips, funds - chips), [
-                *_credit(giver, settings, -chips, "gift to", about=to),
-                *_credit(taker, settings, chips, "gift from", about=giver.id, profile=profile),
+                *credit(giver, settings, -chips, "gift to", about=to),
+                *credit(taker, settings, chips, "gift from", about=giver.id, profile=profile),
             ]
 
         return await self.transactions.run(request, decide)
@@ -115,7 +110,7 @@ class Wallets:
                 raise refusals.NotThatMany(whose, old)
             changed = {"wallet": (old, new)}
             return (old, new), [
-                *_credit(person, settings, new - old, f"admin {how}", note=note),
+                *credit(person, settings, new - old, f"admin {how}", note=note),
                 AdminAct(now, request.person, f"chips {how}", changed, about=whose, note=note),
             ]
 
@@ -139,7 +134,7 @@ class Wallets:
                 return not person.staked, []
             change = settings.starting_chips - person.wallet
             cleared = ClearTallies(whose), unrank_play(whose, now)
-            return True, [*_credit(person, settings, change, "reset"), *cleared]
+            return True, [*credit(person, settings, change, "reset"), *cleared]
 
         await self.transactions.run(request, note)
         await close_tables()
@@ -149,26 +144,3 @@ class Wallets:
             while not await self.transactions.run(request.part(whose), partial(restart, whose)):
                 await patience.pause()
                 await close_tables()
-
-
-def _credit(
-    person: Person,
-    settings: Settings,
-    chips: int,
-    reason: str,
-    *,
-    note: str = "",
-    about: str | None = None,
-    profile: Profile | None = None,
-) -> list[Change]:
-    """Move chips from the house to a wallet or, if they are negative, back."""
-    if chips > 0 and person.funds(settings) + chips > WALLET_CAP:
-        raise refusals.WalletFull(WALLET_CAP)
-    movement = Movement(person.id, "house", "wallet", abs(chips), reason, note=note, about=about)
-    if chips < 0:
-        movement = replace(movement, source="wallet", target="house")
-    return [
-        *(opening(person, settings) or [ExpectChips(person)]),
-        SaveProfile(person.id, profile or person.profile),
-        movement,
-    ]

@@ -11,7 +11,7 @@ from core.game.cards import parse_cards
 from core.game.moves import Move
 from core.game.refusals import ShortOfChips
 from core.game.rules import Rules
-from core.house.chips.wallets import WALLET_CAP
+from core.house.chips.credit import WALLET_CAP
 from core.house.house import House
 from core.house.people.boards import RANKED_FROM_DECISIONS
 from core.house.people.profiles import MARKER_DAYS

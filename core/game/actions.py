@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from core.game.bets import Amount, Amounts
 from core.game.choices import Move
+from core.game.heat import Heat
 from core.game.rules import Rules
 
 
@@ -107,6 +108,21 @@ class ChangeRules:
 
 
 @dataclass(slots=True)
+class Reserve:
+    """Keep the table for the heat of this name, once its round ends. With no name, free it."""
+
+    name: str
+
+
+@dataclass(slots=True)
+class StartHeat:
+    """At a closed table, which is then reserved. It closes again when the heat is decided."""
+
+    heat: Heat
+    rules: Rules
+
+
+@dataclass(slots=True)
 class Close: ...
 
 
@@ -123,5 +139,7 @@ Action = (
     | Tick
     | RestartClock
     | ChangeRules
+    | Reserve
+    | StartHeat
     | Close
 )

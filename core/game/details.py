@@ -1,6 +1,7 @@
 """What else anyone may see of a table. The view's tuples are public, so they cannot grow."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -24,10 +25,12 @@ class Details(NamedTuple):
     """Those who have been seated from the waiting list, and have not bet yet."""
     waiting_list: Sequence[str]
     sitting: Sitting
+    reserved_for: str
+    active_at: float
 
 
 def details_of(state: TableState) -> Details:
-    round_ = state.live_round
+    round_, sitting = state.live_round, state.sitting
     spots = round_.spots if round_ else ()
     return Details(
         last_round=view_of_round(state.last_round) if state.last_round else None,
@@ -41,7 +44,9 @@ def details_of(state: TableState) -> Details:
         sat_out=[seat.player for seat in state.seats if seat.sat_out],
         called=[seat.player for seat in state.seats if seat.is_called],
         waiting_list=[waiter.player for waiter in state.waiting_list],
-        sitting=replace(state.sitting, nets=dict(state.sitting.nets)),
+        sitting=replace(sitting, nets=dict(sitting.nets), heat=deepcopy(sitting.heat)),
+        reserved_for=state.reserved_for,
+        active_at=state.active_at,
     )
 
 

@@ -20,6 +20,10 @@ class TableFull(Refusal): ...
 class WaitingListFull(TableFull): ...
 
 
+class NotInHeat(Refusal):
+    """The table is kept for a heat, in which the player has no seat."""
+
+
 class NotSeated(Refusal): ...
 
 

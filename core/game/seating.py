@@ -26,6 +26,7 @@ class Seating:
 
     def join(self, player: str) -> Seat:
         state = self.state
+        self._check_unreserved()
         seat = state.seat_of(player) or self.seat(player)
         seat.sat_out = False
         seat.active_at = state.active_at = self.now
@@ -82,6 +83,7 @@ class Seating:
 
     def place_bet(self, action: PlaceBet, funds: int) -> None:
         state, player = self.state, action.player
+        self._check_unreserved()
         missed_deal = self._check_may_bet(player, action.decision)
         seat = state.seat_of(player)
         amounts = action.amounts
@@ -160,6 +162,10 @@ class Seating:
             if (at := state.gives_way_at(seat)) is not None and at <= since:
                 first, since = seat, at
         return first
+
+    def _check_unreserved(self) -> None:
+        if self.state.reserved_for and not self.state.live_heat:
+            raise refusals.NotInHeat
 
     def _check_may_bet(self, player: str, decision: Decision | None) -> bool:
         """Refuse a bet that can go nowhere. Tell whether this one has missed its deal."""

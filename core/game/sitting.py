@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from core.game.heat import Heat
 from core.game.records import RoundRecord
 from core.game.seats import is_bot
 
@@ -17,6 +18,21 @@ class Sitting:
     """What each person has won or lost."""
     had_others: bool = False
     """More played than `nets` holds."""
+    heat: Heat | None = None
+
+    @property
+    def stacks(self) -> dict[str, int]:
+        """In a heat, as the last round left them."""
+        heat = self.heat
+        return {who: heat.stack + self.nets.get(who, 0) for who in heat.players} if heat else {}
+
+    def names(self, player: str) -> bool:
+        return player in self.nets or player in self.stacks
+
+    def forget(self, player: str) -> None:
+        self.nets.pop(player, None)
+        if self.heat:
+            self.heat.forget(player)
 
     def count(self, record: RoundRecord, players: list[str]) -> None:
         self.rounds += 1

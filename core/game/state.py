@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from core.game.actions import Decision
 from core.game.games import game_of
+from core.game.heat import Heat
 from core.game.round import Round, Spot
 from core.game.rules import Rules
 from core.game.seats import Seat, Waiter, is_bot
@@ -42,6 +43,8 @@ class TableState:
     """Its result stays on show while the next round's bets come in."""
     waiting_list: list[Waiter] = field(default_factory=list)
     sitting: Sitting = field(default_factory=Sitting)
+    reserved_for: str = ""
+    """The name of a heat. No round but its own is dealt, and no other sitting begins."""
 
     @classmethod
     def new(cls, table_id: str, rules: Rules, cards: CardSource) -> "TableState":
@@ -50,6 +53,10 @@ class TableState:
     @property
     def live_round(self) -> Round | None:
         return self.round if self.round and self.round.phase != "over" else None
+
+    @property
+    def live_heat(self) -> Heat | None:
+        return None if self.is_closed else self.sitting.heat
 
     @property
     def people(self) -> list[Seat]:
@@ -92,12 +99,20 @@ class TableState:
             return None
         if round_ := self.live_round:
             return min(self.deadline_of(spot, round_) for spot in round_.waiting_for())
+        if self.reserved_for or self.sitting.heat:
+            return self._heat_deadline(since)
         deadline = since
         for seat in self.seats:
             if not seat.bet and not is_bot(seat.player):
                 wait = SAT_OUT_SECONDS if seat.sat_out else self.rules.bet_seconds
                 deadline = max(deadline, min(since + wait, seat.silent_at))
         return deadline
+
+    def _heat_deadline(self, since: float) -> float | None:
+        """A heat waits for every seat, however silent. Until it starts, no cards come."""
+        if self.live_heat is None:
+            return None
+        return since if all(seat.bet for seat in self.seats) else since + self.rules.bet_seconds
 
     def deadline_of(self, spot: Spot, round_: Round) -> float:
         """That of a spot which the round is waiting for."""

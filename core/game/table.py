@@ -10,6 +10,7 @@ from core.game.choices import Situation
 from core.game.dealer import Dealer
 from core.game.events import Event, HintTaken, RoundEnded, ShoeRetired
 from core.game.games import game_of
+from core.game.heat_seating import HeatSeating, start_heat
 from core.game.log import Decided
 from core.game.moves import DealerRule, draws_to_17
 from core.game.records import RoundRecord, format_for
@@ -46,7 +47,9 @@ class Table:
     def apply(self, action: Action, now: float, funds: int = 0) -> list[Event]:  # noqa: C901
         """Do it or raise a `Refusal`. `funds` are the free chips of the player who acts."""
         self._events, self._now = [], now
-        self._seating = Seating(self.state, now, self._events)
+        state, heat = self.state, self.state.live_heat
+        in_heat = HeatSeating(state, now, self._events, heat) if heat else None
+        self._seating = in_heat or Seating(state, now, self._events)
         match action:
             case actions.Play():
                 self._play(action, funds)
@@ -74,9 +77,16 @@ class Table:
                 self._resume(action.at)
             case actions.ChangeRules():
                 self._change_rules(action.rules)
+            case actions.Reserve():
+                self._reserve(action.name)
+            case actions.StartHeat():
+                start_heat(state, action, now)
             case actions.Close():
                 self._close()
-        if self.state.waiting_list:
+        if in_heat and not state.is_closed and in_heat.is_over:
+            in_heat.heat.is_decided = True
+            self._close()
+        if state.waiting_list:
             waiting_list.call_waiters(self._seating)
         return self._events
 
@@ -164,10 +174,10 @@ class Table:
             if state.round:
                 state.open_next_round()
             state.last_round = None
-        elif player not in state.strikes_away and player not in state.sitting.nets:
+        elif player not in state.strikes_away and not state.sitting.names(player):
             raise refusals.NoHand
         state.strikes_away.pop(player, None)
-        state.sitting.nets.pop(player, None)
+        state.sitting.forget(player)
 
     def _tick(self, awake_since: float) -> None:
         state, now = self.state, self._now
@@ -205,6 +215,13 @@ class Table:
         self._seating.return_unfit_bets()
         if not state.live_round:
             self._ready_for_next_round()
+
+    def _reserve(self, name: str) -> None:
+        self.state.reserved_for = name
+        if name:
+            self.state.waiting_list.clear()
+        elif not self.state.live_round:
+            self._resume(self._now)
 
     def _close(self) -> None:
         state = self.state

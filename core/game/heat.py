@@ -1,0 +1,23 @@
+"""A heat: a sitting of so many hands, among players who all start with the same stack."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True)
+class Heat:
+    name: str
+    """Whatever its organiser knows it by."""
+    players: list[str]
+    hands: int
+    stack: int
+    lasted: dict[str, int] = field(default_factory=dict)
+    """For those who are out, how many hands had ended by then."""
+    played: list[str] = field(default_factory=list)
+    """Those who have made a bet or a move of their own."""
+    is_decided: bool = False
+    """It ran its course. One that was closed before then is not."""
+
+    def forget(self, player: str) -> None:
+        self.players = [each for each in self.players if each != player]
+        self.played = [each for each in self.played if each != player]
+        self.lasted.pop(player, None)

@@ -2,13 +2,12 @@
 
 import asyncio
 import unicodedata
-from collections.abc import Iterator
 from contextlib import suppress
 
 from cachetools import TTLCache
 
 from adapters.discord.api import Api, Json
-from core.chat.message import Line, Mention, Message, Note, Rows, Text
+from core.chat.message import Message, people_in
 from core.chat.platform import Listener, NameBook, Undelivered
 from core.house.place import Server
 
@@ -30,7 +29,7 @@ class Names:
         self._unanswered: TTLCache[str, bool] = TTLCache(1000, 60)
 
     async def for_message(self, server: Server, message: Message) -> dict[str, str]:
-        if not (self._book and (people := _people_in(message))):
+        if not (self._book and (people := people_in(message))):
             return {}
         names = dict(await self._book.names_of(server, people))
         if strangers := people - names.keys():
@@ -61,15 +60,6 @@ def names_in(payload: Json) -> dict[str, str]:
     return names | {member["user"]["id"]: _display_name(member["user"], member)}
 
 
-def _people_in(message: Message) -> set[str]:
-    return {
-        span.id
-        for line in _lines(message)
-        for span in line
-        if type(span) is Mention and span.kind == "person"
-    }
-
-
 def _display_name(user: Json, member: Json) -> str:
     names = member.get("nick"), user.get("global_name"), user["username"]
     return next(filter(None, (_printable(name) for name in names if name)), "")
@@ -84,12 +74,3 @@ def _printable(name: str) -> str:
             if letter in _JOINERS or unicodedata.category(letter) not in _INVISIBLE
         )
     return name.strip()[:_LONGEST_NAME]
-
-
-def _lines(message: Message) -> Iterator[Line]:
-    for block in message.blocks:
-        if isinstance(block, Text | Note):
-            yield from block.lines
-        elif isinstance(block, Rows):
-            for row in block.rows:
-                yield from row

@@ -12,13 +12,21 @@ from adapters.redis.layout.keys import timers_key
 from adapters.redis.layout.servers import RedisServers
 from adapters.redis.layout.state_cache import StateCache
 from adapters.redis.layout.tables import RedisTables
+from adapters.redis.layout.tournaments import RedisTournaments
 from core.house.place import Server
 from core.house.store.changes import Change
-from core.house.store.protocol import AlreadyDone, Conflict, ServerPaused, StoreUnavailable
+from core.house.store.protocol import (
+    AlreadyDone,
+    Conflict,
+    PhaseOver,
+    ServerPaused,
+    StoreUnavailable,
+)
 
 _COMMIT = Script("commit")
 _REFUSALS = {
     "done": AlreadyDone,
+    "phase over": PhaseOver,
     "paused": ServerPaused,
     "being deleted": StoreUnavailable,
 }
@@ -29,6 +37,7 @@ class RedisStore:
         self._caller = caller = Caller(client)
         self._states = StateCache()
         self.tables = RedisTables(caller, self._states)
+        self.tournaments = RedisTournaments(caller)
         self.books = RedisBooks(caller)
         self.servers = RedisServers(caller)
 
@@ -44,6 +53,6 @@ class RedisStore:
         return decode_balances(*balances) if balances else {}
 
     async def count_open_tables(self, platform: str) -> int:
-        """Each has exactly one timer."""
+        """Each has exactly one timer. A tournament counts as one."""
         reads = [("ZCARD", timers_key(bucket, platform)) for bucket in range(BUCKETS)]
         return sum(await self._caller.batch(reads))

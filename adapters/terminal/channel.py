@@ -2,6 +2,7 @@
 
 import secrets
 
+from adapters.terminal.keys import is_table
 from core.chat.message import Message
 from core.house.place import Place, Server
 
@@ -20,22 +21,27 @@ class Channel:
         self.place = place
         self.table: Message | None = None
         self._is_table_new = False
-        self._pings: list[Message] = []
+        self.notice: Message | None = None
+        """The newest other message that has buttons, which is a tournament's."""
+        self._others: dict[str, Message] = {}
 
     def serves(self, server: Server) -> bool:
         return server == self.place.server
 
     async def post(self, place: Place, message: Message, key: str) -> str:
-        if message.controls:
-            self.table, self._is_table_new = message, True
-        else:
-            self._pings.append(message)
-        return secrets.token_hex(8)
+        message_id = secrets.token_hex(8)
+        self._is_table_new |= is_table(message)
+        await self.edit(place, message_id, message)
+        return message_id
 
     async def pace(self, place: Place, message_id: str) -> None:
         """A terminal has no rate limit."""
 
     async def edit(self, place: Place, message_id: str, message: Message) -> None:
+        if not is_table(message):
+            self._others[message_id] = message
+            self.notice = message if message.controls else self.notice
+            return
         old, self.table = self.table, message
         if old is None or (old.title, old.blocks) != (message.title, message.blocks):
             self._is_table_new = True
@@ -44,6 +50,6 @@ class Channel:
         """What is printed stays."""
 
     def take_news(self) -> list[Message]:
-        news = [self.table if self._is_table_new else None, *self._pings]
-        self._is_table_new, self._pings = False, []
+        news = [self.table if self._is_table_new else None, *self._others.values()]
+        self._is_table_new, self._others = False, {}
         return [message for message in news if message]

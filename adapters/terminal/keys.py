@@ -52,8 +52,17 @@ def find_table_key(table: Message | None, typed: str) -> Key | None:
     return key
 
 
-def is_solo_table(message: Message) -> bool:
-    return any(key.control.startswith("solo-") for row in keys_of(message) for key in row)
+def is_table(message: Message) -> bool:
+    """For a message in the channel."""
+    return bool(message.controls) and not _has_control(message, "tournament-")
+
+
+def is_private_table(message: Message) -> bool:
+    return _has_control(message, "solo-", "qualifier-")
+
+
+def _has_control(message: Message, *kinds: str) -> bool:
+    return any(key.control.startswith(kinds) for row in keys_of(message) for key in row)
 
 
 def _plain(text: str) -> str:

@@ -10,7 +10,7 @@ from adapters.terminal.files import save
 from adapters.terminal.forms import QUIT, fill_in
 from adapters.terminal.interaction import Typed
 from adapters.terminal.keyboard import Keyboard
-from adapters.terminal.keys import find_key, find_table_key, is_solo_table
+from adapters.terminal.keys import find_key, find_table_key, is_private_table
 from adapters.terminal.names import YOU, split_speaker
 from adapters.terminal.screen import Screen
 from core.chat.chat import Chat
@@ -50,7 +50,7 @@ class Session:
         self._locale = locale
         self._turn = asyncio.Lock()
         self._panels: dict[str, Message] = {}
-        self._solo_tables: dict[str, Message] = {}
+        self._private_tables: dict[str, Message] = {}
         """Each person's, until they turn to the channel's table."""
         self.admins = {YOU}
         self.players = {YOU: False}
@@ -83,7 +83,7 @@ class Session:
         if key := find_key(self._panels.get(person), text):
             return await self.press(person, key.control, key.values)
         self._panels.pop(person, None)
-        for table in self._solo_tables.get(person), self._channel.table:
+        for table in self._private_tables.get(person), self._channel.table, self._channel.notice:
             if key := find_table_key(table, text):
                 return await self.press(person, key.control, key.values)
         slash = _SLASH.match(text)
@@ -137,7 +137,7 @@ class Session:
             await deliver(typed)
             await self._chat.settled()
             if self._channel.table is not table:
-                self._solo_tables.pop(person, None)
+                self._private_tables.pop(person, None)
             await self._print(*typed.answers)
             await self._sweep()  # A bet kept for the next round is due at once.
         for name in typed.named:
@@ -146,8 +146,8 @@ class Session:
         if typed.replaces_panel:
             self._panels.pop(person, None)
         for answer in typed.answers:
-            if is_solo_table(answer):
-                self._solo_tables[person] = answer
+            if is_private_table(answer):
+                self._private_tables[person] = answer
             elif answer.controls:
                 self._panels[person] = answer
         return typed

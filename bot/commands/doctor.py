@@ -21,7 +21,7 @@ from bot.logs import LogHold, start_logging
 from bot.platforms import check_platforms
 from bot.settings import Settings, read_settings
 from bot.wiring import reach_redis
-from core.house.people.person import DAY_SECONDS
+from core.house.servers.calendar import DAY_SECONDS
 from core.house.servers.tenancy import in_utc
 from core.house.store.protocol import ServerStore
 

@@ -10,6 +10,7 @@ from functools import cache
 
 from core.chat.commands import COMMAND_ROUTES, COMMANDS_BY_PATH, CONTROL_ROUTES
 from core.chat.commands.player.cannot_post import CannotShow
+from core.chat.commands.player.free_chips import ways_to_chips
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.command_line import checked, parse_line
 from core.chat.dispatch.membership import Membership
@@ -24,11 +25,13 @@ from core.chat.table.sweeper import Sweeper
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.locale import LOCALES, Locale
-from core.chat.text.refusal_words import explain, how_to_get_chips
-from core.game.refusals import Refusal, ShortOfChips, StaleDecision, WaitingListFull
+from core.chat.text.refusal_words import explain
+from core.chat.tournament.announcer import Announcer
+from core.game.refusals import NotInHeat, Refusal, ShortOfChips, StaleDecision, WaitingListFull
 from core.house.house import House
 from core.house.log_fields import where
 from core.house.place import Server
+from core.house.refusals import DailyComesFirst, DailyTooSoon
 from core.house.store.protocol import AlreadyDone, ServerPaused, StoreUnavailable, UnreadableTable
 
 log = logging.getLogger(__name__)
@@ -62,11 +65,12 @@ class Chat:
         self._house = house
         self._platform = platform
         self._painter = Painter(house, platform, self._locale)
+        self._announcer = Announcer(house, platform, self._painter, self._locale)
         self._membership = Membership(house.tenancy, platform)
         self._rate_limit = RateLimit() if platform.is_rationed else None
         self._in_flight: set[asyncio.Future[None]] = set()
         self._is_draining = False
-        self.sweeper = Sweeper(house, platform, self._painter)
+        self.sweeper = Sweeper(house, platform, self._painter, self._announcer.wake)
 
     async def run(self) -> None:
         """Fire timers, and delete the servers that are overdue, until cancelled."""
@@ -76,7 +80,8 @@ class Chat:
         """Wait until every interaction so far is answered and every table drawn."""
         while self._in_flight:
             await asyncio.wait(self._in_flight)
-        await self._painter.finish()
+        while tasks := [*self._announcer.tasks, *self._painter.tasks]:
+            await asyncio.wait(tasks)
 
     async def drain(self) -> None:
         """Refuse new work and finish the rest. Timers redraw whatever takes too long."""
@@ -169,9 +174,9 @@ class Chat:
         except Refusal as refusal:
             self._house.meter.refused(self._platform.name, type(refusal).__name__)
             field = refusal.field if isinstance(refusal, Declined) else None
-            why = locale.lines(await self._why(refusal, interaction))
-            ways_on = await self._ways_on(refusal, interaction)
-            message = Message([Text(why)], controls=ways_on, locale=locale.code)
+            advice, buttons = await self._ways_on(refusal, interaction)
+            why = Text(locale.lines([explain(refusal), *advice]))
+            message = Message([why], controls=[buttons] if buttons else [], locale=locale.code)
             await interaction.refuse(message, field)
         except ServerPaused:
             await interaction.refuse(locale.say(_PAUSED))
@@ -198,7 +203,8 @@ class Chat:
             raise Declined("The dealer is changing shifts. Please try again in a moment.")
         who, cost = (interaction.place.server, interaction.person), COSTLY if route.is_costly else 1
         async with self._rate_limit.spend(who, cost) if self._rate_limit else nullcontext():
-            call = Call(interaction, values, locale, self._house, self._platform, self._painter)
+            drawers = self._painter, self._announcer
+            call = Call(interaction, values, locale, self._house, self._platform, *drawers)
             self._house.names.note(call.server, call.names)
             if route.is_admin:
                 await call.check_admin()
@@ -208,26 +214,26 @@ class Chat:
                 await route.handler(call, *parts or ())
             except Refusal:
                 await self._painter.catch_up(call.ref, interaction)
+                if parts is not None and not values:  # A form's error must be its first answer.
+                    await tell_news(call)
                 raise
-            if route.is_admin and parts is None:  # Not before, since a form must be first.
+            if route.is_admin or parts is not None:  # Not before, since a form must be first.
                 await tell_news(call)
 
-    async def _why(self, refusal: Refusal, interaction: Interaction) -> list[Phrase]:
-        phrases = [explain(refusal)]
-        if isinstance(refusal, ShortOfChips):
-            with suppress(StoreUnavailable):
-                found = await self._house.wallets.look_up(
-                    interaction.place.server, interaction.person
-                )
-                phrases.append(how_to_get_chips(*found, self._house.clock()))
-        return phrases
-
-    async def _ways_on(self, refusal: Refusal, interaction: Interaction) -> list[list[Button]]:
-        if isinstance(refusal, WaitingListFull | CannotShow):
-            with suppress(StoreUnavailable):
-                if (await self._house.config.of(interaction.place.server)).settings.solo:
-                    return [[solo_button(self._locale)]]
-        return []
+    async def _ways_on(
+        self, refusal: Refusal, interaction: Interaction
+    ) -> tuple[list[Phrase], list[Button]]:
+        """What else the person can do."""
+        house, server = self._house, interaction.place.server
+        with suppress(StoreUnavailable):
+            if type(refusal) in (ShortOfChips, DailyTooSoon, DailyComesFirst):
+                prospects = await house.dailies.prospects(server, interaction.person)
+                advice, buttons = ways_to_chips(prospects, self._locale)
+                return advice if isinstance(refusal, ShortOfChips) else advice[1:], buttons
+            if isinstance(refusal, WaitingListFull | NotInHeat | CannotShow):
+                has_solo = (await house.config.of(server)).settings.solo
+                return [], [solo_button(self._locale)] if has_solo else []
+        return [], []
 
 
 @cache

@@ -12,8 +12,11 @@ ADMINS = "blackjack-admin"
 GROUPS: Mapping[tuple[str, ...], str] = {
     (PLAYERS,): "Play blackjack for play money",
     (PLAYERS, "me"): "Your breaks, your data and your part in the shuffle",
+    (PLAYERS, "tournament"): "Enter and play this channel's tournament",
     (ADMINS,): "Run the blackjack house",
     (ADMINS, "chips"): "Correct a wallet, or reset them all",
+    (ADMINS, "tournament"): "Hold a tournament in this channel",
+    (ADMINS, "season"): "Crown a season's champions",
 }
 
 
@@ -27,6 +30,8 @@ class Option:
     choices: Sequence[str] = ()
     suggest: Callable[[Mapping[str, str]], Sequence[Choice]] | None = None
     """At most 25 completions, from all that is typed so far."""
+    is_named: bool = False
+    """Typed as a line, its name must come before its value. Give it to all options, or to none."""
 
 
 @dataclass(frozen=True, slots=True)

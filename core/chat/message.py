@@ -3,7 +3,7 @@
 There is no markup here. Every `str` is literal text, whoever wrote it, and an adapter escapes it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -165,3 +165,21 @@ def row_as_line(cells: Sequence[Line]) -> Line:
 
 def clip(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def people_in(message: Message) -> set[str]:
+    return {
+        span.id
+        for line in _lines(message)
+        for span in line
+        if type(span) is Mention and span.kind == "person"
+    }
+
+
+def _lines(message: Message) -> Iterator[Line]:
+    for block in message.blocks:
+        if isinstance(block, Text | Note):
+            yield from block.lines
+        elif isinstance(block, Rows):
+            for row in block.rows:
+                yield from row

@@ -114,6 +114,7 @@ class Platform(Protocol):
     It may also have:
     - `cheap_edit_seconds`: the age from which a message is better posted anew than edited.
     - `posts_no_names`: true if a post names only those to `notify`, since a name would notify.
+    - `most_pinged`: how many people one post can ping, if it cannot ping 500.
     """
 
     name: str

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.game.refusals import Refusal
+from core.game.refusals import Refusal, ShortOfChips
 from core.game.rules import LimitsOutOfOrder
 
 
@@ -92,3 +92,84 @@ class Contradiction(Refusal):
     problem: LimitsOutOfOrder
     channel: str | None
     """Whose override would no longer fit the server's rules."""
+
+
+class Banned(Refusal): ...
+
+
+@dataclass
+class CannotReceive(Refusal):
+    """The person is banned."""
+
+    person: str
+
+
+class NoBailouts(Refusal): ...
+
+
+class DailyComesFirst(Refusal): ...
+
+
+@dataclass
+class NotBroke(Refusal):
+    worth: int
+    least: int
+
+
+@dataclass
+class NothingToTopUp(Refusal):
+    """The minimum bet is above what a bailout tops up to."""
+
+    chips: int
+
+
+@dataclass
+class BailoutTooSoon(Refusal):
+    ready_at: float
+
+
+@dataclass
+class SharedTooSoon(Refusal):
+    ready_at: float
+
+
+class SeasonOver(Refusal):
+    """Another click has ended it, or is ending it."""
+
+
+class ShortStack(ShortOfChips):
+    """In a tournament, where no other chips would help."""
+
+
+class NoTournament(Refusal): ...
+
+
+@dataclass
+class TournamentOn(Refusal):
+    channel: str
+
+
+class TournamentBegun(Refusal): ...
+
+
+@dataclass
+class TournamentFull(Refusal):
+    most: int
+
+
+class AlreadyEntered(Refusal): ...
+
+
+class NotEntered(Refusal):
+    """Or out of it by now."""
+
+
+class QualifierOver(Refusal): ...
+
+
+class RunOver(Refusal):
+    """The person has played all that they may of the qualifier."""
+
+
+class StillEntered(Refusal):
+    """The person is in a tournament that has begun."""

@@ -128,7 +128,7 @@ async def test_every_kind_of_key_is_found_though_it_came_after_the_scan(
             cards.stack("TS 9D KH 8C")
             await chat.type("p1", "solo 10")
         await house.profiles.take_break(Request("rest", Place(HOME, "den"), "p1"), 60, AsyncMock())
-        await house.wallets.claim_daily(Request("named", Place(HOME, "den"), "p1", {"p1": "Ada"}))
+        await house.dailies.claim(Request("named", Place(HOME, "den"), "p1", {"p1": "Ada"}))
         await house.coach.catch_up()
 
     await house.profiles.set_phrase(Request("first", Place(HOME, "lobby"), "p9"), "tall door")

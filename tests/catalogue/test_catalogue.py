@@ -10,9 +10,10 @@ from tests.catalogue.extract import ROOT, TEMPLATE, catalogue, template
 PROSE = re.compile(r"[A-Za-z]{2} [A-Za-z]{2}|^\W*[A-Z][a-z]+\W*$|[a-z]{2}[.?]$")
 NOT_FOR_READERS = {
     *("Usage", "Code", "command", "compile", "sub", "Undelivered"),
-    *("info", "warning", "error", "exception", "_log_failure"),
+    *("info", "warning", "error", "exception", "log_failure"),
 }
 IDS = {"Fact", "in doubt", "too few", "the top", "me break", "me forget", "me phrase"}
+IDS |= {"tournament join", "tournament play", "tournament standings"}
 
 
 def prose_in(node):

@@ -33,6 +33,7 @@ from tests.program import UPCARD
 HERE = Path(__file__).parent
 HOME = Server("terminal", "home")
 LOBBY, RICHEST = Place(HOME, "lobby"), keys_of(HOME).of("board", "richest")
+SEASON = keys_of(HOME).of("board", "season")
 OLD_MARK = PRESENCE + "of-format-1"
 
 
@@ -56,7 +57,9 @@ async def start(url):
 async def assert_upgraded(redis, old):
     assert await redis.get(FORMAT_KEY) == "2"
     assert await redis.zrange(RICHEST, 0, -1) == ["p3", "p1", "p2"]
-    assert await contents(redis) | {RICHEST: None} == old | {RICHEST: None}
+    assert await redis.zrange(SEASON, 0, -1, withscores=True) == [("p1", 65)]
+    boards = dict.fromkeys([RICHEST, SEASON])
+    assert await contents(redis) | boards == old | boards
 
 
 async def test_an_upgrade_keeps_all_but_the_ranks_of_strangers(old, redis, redis_url):

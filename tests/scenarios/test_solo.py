@@ -4,8 +4,9 @@ import json
 import pytest
 
 from adapters.redis.layout.keys import keys_of
-from core.house.people.person import DAY_SECONDS, solo_table
+from core.house.people.person import solo_table
 from core.house.place import Server
+from core.house.servers.calendar import DAY_SECONDS
 from tests.scenarios.conftest import on_discord, on_slack, platforms_only
 from tests.scenarios.steps import balance, deal, seat
 

@@ -19,10 +19,10 @@ from adapters.redis.layout.keys import (
     keys_of,
 )
 from core.game.shuffle import fingerprint
-from core.house.people.boards import kept_boards, week_board
+from core.house.people.boards import kept_boards, season_boards, week_boards
 from core.house.people.person import solo_table
 from core.house.place import Place, Server, TableRef
-from core.house.store.protocol import StoreUnavailable
+from core.house.store.protocol import StoreUnavailable, UnreadableTournament
 from core.house.tables.results import round_id
 
 _ROUNDS_BACK = 100
@@ -31,32 +31,56 @@ _ROUNDS_BACK = 100
 
 def first_keys(server: Server) -> list[str]:
     keys = keys_of(server)
-    named = keys.config, keys.balances, keys.open_tables, keys.admin_log, keys.applications
-    return [*named, keys.names, keys.closed_tables, *map(keys.board, kept_boards(time.time()))]
+    named = [keys.config, keys.balances, keys.open_tables, keys.admin_log, keys.applications]
+    named += [keys.names, keys.closed_tables, keys.tournaments, keys.champions, keys.banned]
+    return [*named, *map(keys.board, kept_boards(1, time.time()))]
 
 
 def leads_to(entry: Entry, server: Server) -> Iterator[str]:
     """Keys that may exist. A damaged value leads nowhere, and is saved as it is."""
     keys = keys_of(server)
-    with suppress(ValueError, TypeError, StoreUnavailable):
+    with suppress(ValueError, TypeError, StoreUnavailable, UnreadableTournament):
         match entry.key.removeprefix(keys.prefix).partition(":")[0], entry:
             case "balances", Items(value=pairs):
-                for account in pairs[::2]:
-                    if account.startswith(WALLET):
-                        yield from _of_person(server, account.removeprefix(WALLET))
+                yield from _of_wallets(server, pairs[::2])
             case "tables", Items(value=members):
                 for member in members:
                     yield from _of_table(keys, decode_ref(server.platform, member))
+            case "config", Items(value=pairs):
+                season = codec.decode_config(_fields(pairs).get("json")).season
+                yield from map(keys.board, season_boards(season))
+            case "tournaments", Items(value=members):
+                yield from (keys.tournament(decode_ref(server.platform, each)) for each in members)
+            case "tournament", Items(value=pairs):
+                yield from _of_tournament(keys, _fields(pairs))
             case "history", Items(value=lines):
                 yield from _of_history(server, lines)
             case "table", Items(value=pairs):
-                yield from _of_state(keys, dict(zip(pairs[::2], pairs[1::2], strict=True)))
+                yield from _of_state(keys, _fields(pairs))
             case "round", Text(value=record):
                 round_ = codec.ROUND.validate_json(record)
                 yield keys.of("shoe", fingerprint(round_.shoe))
                 yield from _rounds_up_to(keys, round_.table, round_.number)
             case "shoes", Items(value=names):
                 yield from (keys.of("shoe", name) for name in names)
+
+
+def _fields(pairs: list[str]) -> dict[str, str]:
+    return dict(zip(pairs[::2], pairs[1::2], strict=True))
+
+
+def _of_tournament(keys: Keys, fields: dict[str, str]) -> Iterator[str]:
+    """A table that has closed is in no list, and may still hold a result."""
+    if tournament := codec.decode_tournament(fields.get("mark"), fields.get("json")):
+        yield from _of_table(keys, tournament.table)
+        for entrant in tournament.entrants if tournament.has_qualifier else ():
+            yield keys.of_table("table", tournament.qualifier_table(entrant))
+
+
+def _of_wallets(server: Server, accounts: list[str]) -> Iterator[str]:
+    for account in accounts:
+        if account.startswith(WALLET):
+            yield from _of_person(server, account.removeprefix(WALLET))
 
 
 def _of_person(server: Server, person: str) -> list[str]:
@@ -75,7 +99,7 @@ def _of_history(server: Server, lines: list[str]) -> Iterator[str]:
     for channel in sorted({past.channel for past in history if past.channel}):
         yield from _of_table(keys, TableRef(Place(server, channel)))
     yield from (keys.of("round", past.id) for past in history)
-    yield keys.board(week_board(history[0].time))
+    yield from map(keys.board, week_boards(history[0].time))
 
 
 def _of_state(keys: Keys, fields: dict[str, str]) -> Iterator[str]:

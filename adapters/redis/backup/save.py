@@ -119,7 +119,7 @@ class Backup:
             async for entry in self._read(reading):
                 yield entry
                 pending.update(key for key in leads_to(entry, server) if key not in seen)
-                if entry.key == keys.open_tables and isinstance(entry, Items):
+                if entry.key in (keys.open_tables, keys.tournaments) and isinstance(entry, Items):
                     places += entry.value
         for some in batched(places):
             if timers := await self._with_scores(keys.timers, some):

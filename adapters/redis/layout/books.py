@@ -4,11 +4,11 @@ import json
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import Any
 
 from adapters.redis.client.batches import BATCH
 from adapters.redis.client.caller import Caller, Script
 from adapters.redis.layout import codec
+from adapters.redis.layout.at_once import at_once
 from adapters.redis.layout.keys import (
     HOUSE,
     LASTING_KINDS,
@@ -23,7 +23,8 @@ from adapters.redis.layout.keys import (
 from core.game.records import RetiredShoe, RoundRecord
 from core.house.chips.ledger import LASTING, LedgerLine
 from core.house.people.boards import Board, Standings
-from core.house.people.news import StoodHand
+from core.house.people.champions import Honours
+from core.house.people.news import News
 from core.house.people.person import Person
 from core.house.place import Server, TableRef
 from core.house.servers.config import Config
@@ -31,7 +32,7 @@ from core.house.store.changes import AdminAct
 from core.house.store.protocol import BookedTable, Holdings, UnreadableLedger
 from core.house.tables.results import PastRound
 
-_READ = Script("read")
+_STANDINGS = Script("standings")
 _REWRITE = Script("rewrite")
 
 
@@ -43,7 +44,7 @@ class RedisBooks:
         return codec.decode_config(await self._caller.call("HGET", keys_of(server).config, "json"))
 
     async def person(self, server: Server, person: str) -> Person:
-        chips, profile = await self._at_once(*_person_reads(server, person))
+        chips, profile = await at_once(self._caller, *_person_reads(server, person))
         return codec.decode_person(person, chips[0], chips[1], profile)
 
     async def names(self, server: Server, people: Sequence[str]) -> dict[str, str]:
@@ -55,14 +56,16 @@ class RedisBooks:
             yield account.removeprefix(WALLET)
 
     async def ledger(self, server: Server, person: str) -> tuple[Person, list[LedgerLine]]:
-        chips, profile, lines = await self._at_once(
-            *_person_reads(server, person), ("LRANGE", keys_of(server).of("ledger", person), 0, -1)
+        chips, profile, lines = await at_once(
+            self._caller,
+            *_person_reads(server, person),
+            ("LRANGE", keys_of(server).of("ledger", person), 0, -1),
         )
         return codec.decode_person(person, chips[0], chips[1], profile), _ledger_lines(lines)
 
     async def older_lines(self, server: Server, person: str) -> list[LedgerLine]:
         reads = [("ZRANGE", keys_of(server).of(kind, person), 0, -1) for kind in LASTING_KINDS]
-        lines = _ledger_lines(chain.from_iterable(await self._at_once(*reads)))
+        lines = _ledger_lines(chain.from_iterable(await at_once(self._caller, *reads)))
         return sorted(lines, key=lambda line: -line.time)
 
     async def ranked(self, server: Server, board: Board) -> AsyncIterator[str]:
@@ -87,7 +90,8 @@ class RedisBooks:
         keys, channel, asked = keys_of(ref.server), ref.place.channel, sorted(people)
         # Whose stakes to read is only known from a first reading, so read until the two agree.
         while True:
-            text, is_open, *stakes = await self._at_once(
+            text, is_open, *stakes = await at_once(
+                self._caller,
                 ("HGET", keys.of_table("table", ref), "state"),
                 ("SISMEMBER", keys.open_tables, encode_ref(ref)),
                 *(
@@ -111,21 +115,23 @@ class RedisBooks:
         return {name: float(value) for name, value in stats.items()}
 
     async def standings(self, server: Server, board: Board, person: str, top: int) -> Standings:
-        key = keys_of(server).board(board)
-        leaders, rank, score, size = await self._at_once(
-            ("ZREVRANGE", key, 0, top - 1, "WITHSCORES"),
-            ("ZREVRANK", key, person),
-            ("ZSCORE", key, person),
-            ("ZCARD", key),
-        )
-        own = None if rank is None else (rank + 1, float(score))
-        return Standings(list(zip(leaders[::2], map(float, leaders[1::2]), strict=True)), own, size)
+        keys = [keys_of(server).board(board), keys_of(server).banned]
+        leaders, size, rank, score = await self._caller.run(_STANDINGS, keys, person, top)
+        own = None if rank is None else (rank, float(score))
+        return Standings([(who, float(score)) for who, score in leaders], own, size)
+
+    async def banned(self, server: Server) -> set[str]:
+        return set(await self._caller.call("SMEMBERS", keys_of(server).banned))
+
+    async def honours(self, server: Server) -> list[Honours]:
+        entries = await self._caller.call("LRANGE", keys_of(server).champions, 0, -1)
+        return [codec.HONOURS.validate_json(entry) for entry in entries]
 
     async def history(self, server: Server, person: str) -> list[PastRound]:
         lines = await self._caller.call("LRANGE", keys_of(server).of("history", person), 0, -1)
         return [codec.PAST_ROUND.validate_json(line) for line in lines]
 
-    async def news(self, server: Server, person: str) -> list[StoodHand]:
+    async def news(self, server: Server, person: str) -> list[News]:
         items = await self._caller.call("LRANGE", keys_of(server).of("news", person), 0, -1)
         news = []
         for item in items:
@@ -133,7 +139,7 @@ class RedisBooks:
                 news.append(codec.NEWS.validate_json(item))
         return news
 
-    async def drop_news(self, server: Server, person: str, news: StoodHand) -> None:
+    async def drop_news(self, server: Server, person: str, news: News) -> None:
         item = codec.NEWS.dump_json(news).decode()
         await self._caller.call("LREM", keys_of(server).of("news", person), -1, item)
 
@@ -157,14 +163,21 @@ class RedisBooks:
             unnamed = act.without(person, as_admin=as_admin)
             return line if unnamed == act else codec.ADMIN_ACT.dump_json(unnamed).decode()
 
-        def in_ledger(line: str) -> str:
+        def in_champions(line: str) -> str:
+            honours = codec.HONOURS.validate_json(line)
+            unnamed = honours.without(person)
+            return line if unnamed == honours else codec.HONOURS.dump_json(unnamed).decode()
+
+        def in_gifts(line: str) -> str:
             return line.replace(about, '"about":null')
 
         await self._rewrite("LRANGE", keys.admin_log, in_log)
+        await self._rewrite("LRANGE", keys.champions, in_champions)
         for partner in await self._caller.call("SMEMBERS", keys.of("partners", person)):
             # In this order, since a line moves from the one to the other.
-            await self._rewrite("LRANGE", keys.of("ledger", partner), in_ledger)
-            await self._rewrite("ZRANGE", keys.of(LASTING["gift"], partner), in_ledger)
+            await self._rewrite("LRANGE", keys.of("ledger", partner), in_gifts)
+            await self._rewrite("ZRANGE", keys.of(LASTING["gift"], partner), in_gifts)
+            await self._rewrite("LRANGE", keys.of("news", partner), in_gifts)
             await self._caller.call("SREM", keys.of("partners", partner), person)
         await self._caller.call("DEL", keys.of("partners", person))
 
@@ -178,11 +191,6 @@ class RedisBooks:
         return (
             [record for record in await self._caller.call("MGET", *keys) if record] if keys else []
         )
-
-    async def _at_once(self, *commands: Sequence[str | int]) -> Any:
-        keys = [str(command[1]) for command in commands]
-        rest = [[command[0], *map(str, command[2:])] for command in commands]
-        return await self._caller.run(_READ, keys, json.dumps(rest))
 
 
 def _person_reads(server: Server, person: str) -> list[Sequence[str]]:

@@ -3,28 +3,39 @@
 import json
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import Annotated
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from core.game.records import RetiredShoe, RoundRecord
 from core.game.state import TableState
 from core.house.chips.ledger import LedgerLine, Movement
-from core.house.people.news import StoodHand
+from core.house.people.champions import Honours
+from core.house.people.news import News
 from core.house.people.person import Person, Profile
 from core.house.servers.config import Config
 from core.house.store.changes import AdminAct
-from core.house.store.protocol import Posted, StoredTable, StoreUnavailable, UnreadableTable
+from core.house.store.protocol import (
+    Posted,
+    StoredTable,
+    StoreUnavailable,
+    UnreadableTable,
+    UnreadableTournament,
+)
 from core.house.tables.results import PastRound
+from core.house.tournaments.tournament import Tournament
 
 ADMIN_ACT = TypeAdapter(AdminAct)
+HONOURS = TypeAdapter(Honours)
 LEDGER_LINE = TypeAdapter(LedgerLine)
 MOVEMENT = TypeAdapter(Movement)
-NEWS = TypeAdapter(StoodHand)
+NEWS: TypeAdapter[News] = TypeAdapter(Annotated[News, Field(discriminator="kind")])
 PAST_ROUND = TypeAdapter(PastRound)
 PROFILE = TypeAdapter(Profile)
 ROUND = TypeAdapter(RoundRecord)
 SHOE = TypeAdapter(RetiredShoe)
 STATE = TypeAdapter(TableState)
+TOURNAMENT = TypeAdapter(Tournament)
 
 TABLE_FIELDS = ("state", "version", "posted", "balances")
 
@@ -71,6 +82,20 @@ def decode_config(config: str | None) -> Config:
     except ValidationError as error:
         _refuse_newer(error)
         raise
+
+
+@lru_cache(maxsize=32)  # Each click of a qualifier reads it, and it may list 500 people.
+def decode_tournament(mark: str | None, tournament: str | None) -> Tournament | None:
+    if mark is None and tournament is None:
+        return None
+    try:
+        decoded = TOURNAMENT.validate_json(tournament or "")
+    except ValidationError as error:
+        _refuse_newer(error)
+        raise UnreadableTournament(mark or "") from None
+    if decoded.mark != mark:  # No commit could ever change it.
+        raise UnreadableTournament(mark or "")
+    return decoded
 
 
 def decode_person(

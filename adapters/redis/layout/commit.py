@@ -22,15 +22,18 @@ from adapters.redis.layout.keys import (
 from adapters.redis.layout.state_cache import StateCache
 from core.game.shuffle import fingerprint
 from core.house.chips.ledger import LASTING, LEDGER_LINES, Account, Movement
-from core.house.people.boards import RICHEST, Rank, Unrank
+from core.house.people.boards import RICHEST, DropBoards, Rank, Unrank
+from core.house.people.champions import MOST_HONOURS
 from core.house.people.news import MOST_NEWS, NEWS_DAYS
-from core.house.people.person import DAY_SECONDS, solo_table
+from core.house.people.person import solo_table
 from core.house.people.tallies import ClearTallies, Count
-from core.house.place import Server
+from core.house.place import Server, TableRef
+from core.house.servers.calendar import DAY_SECONDS
 from core.house.store import changes
 from core.house.store.changes import LOG_ENTRIES, AdminAct, Change, Lock
 from core.house.store.protocol import LANDING_SECONDS
 from core.house.tables.results import HISTORY_DAYS, HISTORY_ROUNDS, round_id
+from core.house.tournaments.tournament import Tournament
 
 REQUEST_SECONDS = 900
 """How long a request's id is remembered. Neither platform delivers again any later."""
@@ -91,6 +94,26 @@ class Commit:
                 self._push(keys.of_table("shoes", ref), name, RECENT_SHOES, _HISTORY_SECONDS)
             case changes.SetTableAside(lock=lock):
                 self._set_aside(lock)
+            case changes.DropTable(ref=ref):
+                self._drop_table(ref)
+            case changes.Wake(ref=ref):
+                self._write("ZADD", keys.timers, "XX", "LT", self._now, encode_ref(ref))
+            case changes.SaveTournament():
+                self._save_tournament(change)
+            case changes.DropTournament(ref=ref, mark=mark):
+                self._expect(keys.tournament(ref), "mark", mark)
+                self._write("DEL", keys.tournament(ref))
+                self._write("SREM", keys.tournaments, encode_ref(ref))
+                self._write("ZREM", keys.timers, encode_ref(ref))
+            case changes.ExpectPhase(tournament=seen):
+                self._expect(keys.tournament(seen.ref), "phase", _phase(seen), "phase over")
+            case changes.AddHonours(honours=honours):
+                self._push(keys.champions, _json(honours), MOST_HONOURS)
+            case changes.HideFromBoards(person=person_id, is_hidden=is_hidden):
+                self._write("SADD" if is_hidden else "SREM", keys.banned, person_id)
+            case DropBoards(boards=boards):
+                for board in boards:
+                    self._write("UNLINK", keys.board(board))
             case changes.ExpectChips(person=person):
                 self._expect(keys.balances, WALLET + person.id, person.wallet)
                 self._expect(keys.balances, STAKED + person.id, person.staked or None)
@@ -147,17 +170,30 @@ class Commit:
         self._write("ZADD", key, self._now, member)
         self._keep(key, _HISTORY_SECONDS)
 
+    def _save_tournament(self, save: changes.SaveTournament) -> None:
+        keys, new = self._keys, save.new
+        key, stored = keys.tournament(new.ref), codec.TOURNAMENT.dump_json(new).decode()
+        self._expect(key, "mark", save.old.mark if save.old else None)
+        self._write("HSET", key, "mark", new.mark, "phase", _phase(new), "json", stored)
+        self._write("SADD", keys.tournaments, encode_ref(new.ref))
+        self._write("ZADD", keys.timers, save.wake_at, encode_ref(new.ref))
+
     def _erase(self, person: str) -> None:
-        keys, solo = self._keys, solo_table(self._server, person)
+        keys = self._keys
         self._write("HDEL", keys.balances, WALLET + person)
         self._write("HDEL", keys.names, person)
+        self._write("SREM", keys.banned, person)
         for kind in ("ledger", *LASTING_KINDS, "history", "news"):
             self._write("DEL", keys.of(kind, person))
+        self._drop_table(solo_table(self._server, person))
+
+    def _drop_table(self, ref: TableRef) -> None:
+        keys = self._keys
         # Without its lock, an action that has loaded the table must load it again.
         for kind in (*TABLE_KINDS, "lock"):
-            self._write("DEL", keys.of_table(kind, solo))
-        self._write("SREM", keys.open_tables, encode_ref(solo))
-        self._write("ZREM", keys.timers, encode_ref(solo))
+            self._write("DEL", keys.of_table(kind, ref))
+        self._write("SREM", keys.open_tables, encode_ref(ref))
+        self._write("ZREM", keys.timers, encode_ref(ref))
 
     def _set_aside(self, lock: Lock) -> None:
         keys, member = self._keys, encode_ref(lock.ref)
@@ -200,10 +236,9 @@ class Commit:
         keys, record = self._keys, save.record
         key = keys.of("round", round_id(record.table, record.number))
         self._write("SET", key, codec.ROUND.dump_json(record).decode(), "EX", _ROUND_SECONDS)
-        self._plan["note_wallets"] = {
-            "key": self._index(keys.of_table("table", save.ref)),
-            "people": list(save.players),
-        }
+        if save.players:
+            table = self._index(keys.of_table("table", save.ref))
+            self._plan["note_wallets"] = {"key": table, "people": list(save.players)}
         for person, past in save.players.items():
             self._push(keys.of("history", person), _json(past), HISTORY_ROUNDS, _HISTORY_SECONDS)
 
@@ -256,14 +291,21 @@ class Commit:
         else:
             self._write("EXPIRE", key, math.ceil(seconds))
 
-    def _expect(self, key: str, field: str, value: int | None) -> None:
-        self._plan["expect"].append([self._index(key), field, "" if value is None else str(value)])
+    def _expect(
+        self, key: str, field: str, value: str | int | None, otherwise: str = "changed"
+    ) -> None:
+        expected = "" if value is None else str(value)
+        self._plan["expect"].append([self._index(key), field, expected, otherwise])
 
     def _write(self, command: str, key: str, *arguments: str | float) -> None:
         self._plan["writes"].append([command, self._index(key), *map(str, arguments)])
 
     def _index(self, key: str) -> int:
         return self._indexes.setdefault(key, len(self._indexes) + 1)
+
+
+def _phase(tournament: Tournament) -> str:
+    return f"{tournament.id}:{tournament.phase}"
 
 
 def _increment(name: str, amount: float) -> list[str]:

@@ -61,6 +61,9 @@ class Keys:
         self.names = self.prefix + "names"
         self.open_tables = self.prefix + "tables"
         self.closed_tables = self.prefix + "closed"
+        self.tournaments = self.prefix + "tournaments"
+        self.champions = self.prefix + "champions"
+        self.banned = self.prefix + "banned"
         self.admin_log = self.prefix + "log"
         self.applications = self.prefix + "applications"
         self.pause = self.prefix + "pause"
@@ -72,6 +75,9 @@ class Keys:
     def of_table(self, kind: str, ref: TableRef) -> str:
         """One of `TABLE_KINDS`, or the lock."""
         return f"{self.prefix}{kind}:{_table_name(ref.place.channel, ref.slot)}"
+
+    def tournament(self, ref: TableRef) -> str:
+        return self.of("tournament", ref.place.channel)
 
     def board(self, board: Board) -> str:
         return self.of("board", board.name)

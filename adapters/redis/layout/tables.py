@@ -48,6 +48,7 @@ class RedisTables:
         keys, ref = keys_of(lock.ref.server), lock.ref
         names = [keys.of("request", request), keys.of_table("lock", ref), _key(ref)]
         names += [keys.config, keys.balances, keys.profile(person), keys.pause]
+        names.append(keys.of("news", person))
         reply = await self._caller.run(_LOCK, names, lock.token, LOCK_MILLISECONDS, person)
         if reply == "done":
             raise AlreadyDone
@@ -55,12 +56,13 @@ class RedisTables:
             raise ServerPaused
         if reply == "held":
             return None
-        *table, config, wallet, staked, profile, resumed_at = reply
+        *table, config, wallet, staked, profile, resumed_at, has_news = reply
         return Loaded(
             codec.decode_table(table, self._states.decode),
             codec.decode_config(config),
             codec.decode_person(person, wallet, staked, profile),
             float(resumed_at or 0),
+            bool(has_news),
         )
 
     async def unlock(self, lock: Lock) -> None:

@@ -17,6 +17,7 @@ from adapters.redis.layout.books import RedisBooks
 from adapters.redis.layout.keys import PRESENCE, keys_of
 from adapters.redis.layout.servers import RedisServers
 from core.house.chips.ledger import LEDGER_LINES
+from core.house.people.boards import season_board
 from core.house.place import Server
 from core.house.store.protocol import UnreadableLedger
 
@@ -53,6 +54,7 @@ async def _from_format_1(caller: Caller) -> None:
     for platform in await servers.platforms():
         for server in await servers.deletion_times(platform):
             await _unrank_strangers(caller, server)
+            await _rank_first_season(caller, server)
 
 
 async def _wait_until_unused(caller: Caller) -> None:
@@ -83,3 +85,17 @@ async def _unrank_strangers(caller: Caller, server: Server) -> None:
                 is_whole = 0 < len(lines) < LEDGER_LINES
                 if is_whole and not any(line.movement.is_own_doing for line in lines):
                     await caller.call("ZREM", keys.of("board", "richest"), person)
+
+
+async def _rank_first_season(caller: Caller, server: Server) -> None:
+    """All that was played in format 1 is part of it, but no board ranked the net."""
+    keys = keys_of(server)
+    board = keys.board(season_board("season", 1))
+    for people in batched([person async for person in RedisBooks(caller).people(server)]):
+        reads = [("HMGET", keys.of("stats", each), "rounds", "net", "side_net") for each in people]
+        ranks = [
+            ("ZADD", board, sum(int(net or 0) for net in nets), person)
+            for person, (rounds, *nets) in zip(people, await caller.batch(reads), strict=True)
+            if rounds
+        ]
+        await caller.batch(ranks)

@@ -35,8 +35,8 @@ if delete_at == '-inf' then return refuse('being deleted') end
 if lock and not holds_lock() then return refuse('lock expired') end
 
 for _, expected in ipairs(plan.expect) do
-  local key, field, value = unpack(expected)
-  if (redis.call('HGET', KEYS[key], field) or '') ~= value then return refuse('changed') end
+  local key, field, value, otherwise = unpack(expected)
+  if (redis.call('HGET', KEYS[key], field) or '') ~= value then return refuse(otherwise) end
 end
 
 -- No overdraft, at any step.

@@ -1,5 +1,5 @@
 -- Takes a table's lock and loads all that an action needs.
-local request, lock, table_key, config, balances, profile, pause = unpack(KEYS)
+local request, lock, table_key, config, balances, profile, pause, news = unpack(KEYS)
 local token, milliseconds, person = unpack(ARGV)
 
 if redis.call('EXISTS', request) == 1 then return 'done' end
@@ -14,5 +14,5 @@ local stored = redis.call('HMGET', table_key, 'state', 'version', 'posted', 'bal
 local chips = redis.call('HMGET', balances, 'wallet:' .. person, 'staked:' .. person)
 return {
   stored[1], stored[2], stored[3], stored[4], redis.call('HGET', config, 'json'),
-  chips[1], chips[2], redis.call('HGET', profile, 'json'), resumed_at,
+  chips[1], chips[2], redis.call('HGET', profile, 'json'), resumed_at, redis.call('EXISTS', news),
 }

@@ -1,23 +1,38 @@
 """Every command and control. One in a module that is listed here works in all three chats."""
 
-from core.chat.commands.admin import chips, import_export, presets, rules, settings, tables
+from core.chat.commands.admin import (
+    bans,
+    chips,
+    import_export,
+    presets,
+    rules,
+    seasons,
+    settings,
+    tables,
+)
+from core.chat.commands.admin import tournament as admin_tournament
 from core.chat.commands.player import (
     betting,
+    boards,
     bots,
     coaching,
+    free_chips,
     history,
     me,
     playing,
+    qualifier,
     solo,
     stats,
+    tournament,
     verify,
     wallet,
 )
 from core.chat.commands.player import help as player_help
 
 _MODULES = (
-    *(betting, solo, playing, player_help, wallet, stats, coaching, bots, history, verify, me),
-    *(rules, presets, import_export, settings, chips, tables),
+    *(betting, solo, playing, player_help, wallet, free_chips, stats, boards),
+    *(tournament, qualifier, coaching, bots, history, verify, me),
+    *(rules, presets, import_export, settings, chips, tables, bans, admin_tournament, seasons),
 )
 _COMMANDS = {path: entry for module in _MODULES for path, entry in module.routes.commands.items()}
 

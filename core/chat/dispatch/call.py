@@ -12,16 +12,19 @@ from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.facts import quoted
 from core.chat.text.locale import Locale
+from core.chat.tournament.announcer import Announcer
 from core.game.actions import Action
 from core.game.rules import Rules
 from core.house.house import House
 from core.house.people.person import solo_table
 from core.house.place import Place, Server, TableRef
+from core.house.refusals import NoTournament
 from core.house.servers.config import Config
 from core.house.store.protocol import UnreadableTable
 from core.house.store.transactions import NO_ROUND, Request
 from core.house.tables.open_tables import OpenTables
 from core.house.tables.snapshot import Played, Snapshot
+from core.house.tournaments.tournament import Tournament, tournament_ref
 from core.odds.solver import Solution
 
 _SAVE = Phrase("Save")
@@ -39,6 +42,9 @@ class Call:
     house: House
     platform: Platform
     painter: Painter
+    announcer: Announcer
+    may_have_news: bool = True
+    """An action finds that out with its lock, which spares a click a round trip."""
     _has_drawn: bool = False
 
     @property
@@ -79,11 +85,31 @@ class Call:
             return await self.house.tables.look(self.solo_ref)
         return None
 
+    async def tournament(self, name: str | None = None) -> Tournament:
+        """This channel's or, for a button, the one with that id wherever it is."""
+        records = self.house.tournaments.records
+        here = await records.at(tournament_ref(self.place))
+        if here and here.phase != "over" and name in (None, here.id):
+            return here
+        if name is None:
+            raise NoTournament
+        for each in await records.running(self.server):
+            if each.id == name:
+                return each
+        raise Declined("That tournament is over, or was cancelled.")
+
     async def config(self) -> Config:
         return await self.house.config.of(self.server)
 
     async def rules(self) -> Rules:
         return (await self.config()).rules_at(self.place)
+
+    async def table_rules(self) -> Rules:
+        """Those of this channel's table, which during a final are the tournament's."""
+        with suppress(UnreadableTable):
+            if (table := await self.table()) and table.live_heat:
+                return table.view.rules
+        return await self.rules()
 
     async def solve(self, rules: Rules) -> Solution:
         if self.house.solutions.at_hand(rules) is None:
@@ -93,12 +119,14 @@ class Call:
     async def act(self, action: Action) -> Played:
         """At this channel's table, which is then redrawn."""
         played = await self.house.tables.act(self.request, action)
+        self.may_have_news = played.has_news
         self._has_drawn = await self.painter.show(played, self.interaction)
         return played
 
     async def act_in_sight(self, action: Action) -> Played:
         """Likewise, and the table comes down to the bottom of the channel if it may."""
         played = await self.house.tables.act(self.request, action)
+        self.may_have_news = played.has_news
         self._has_drawn = await self.painter.show_in_sight(played, self.interaction)
         return played
 

@@ -37,6 +37,9 @@ _OTHER_NAMES = {
     "richest": ("rich", "chips", "balance"),
     "win": ("wins", "biggest-win"),
     "week": ("weekly", "this-week"),
+    "last-week": ("lastweek", "previous-week"),
+    "season": ("this-season",),
+    "champions": ("champion", "winners"),
     "accuracy": ("accurate",),
 }
 _WAYS_TO_START = ("deal", "start", "begin", "new", "sit")
@@ -100,7 +103,7 @@ def _choice(option: Option, typed: str) -> str:
 
 def _unknown(words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool) -> Declined:
     first = key(words[0])
-    for root in (PLAYERS, ADMINS):
+    for root in (ADMINS, PLAYERS) if admin else (PLAYERS, ADMINS):
         if (root, first) in GROUPS:
             members = Listed([path[2] for path in paths if path[:2] == (root, first)], "or")
             group = Usage(first, root == ADMINS)
@@ -111,9 +114,6 @@ def _unknown(words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool
 
 def _advice(words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool) -> Phrase:
     first = key(words[0])
-    for root, *rest in paths:
-        if rest[1:] == [first]:
-            return Phrase("Did you mean {guess}?", guess=Usage(" ".join(rest), root == ADMINS))
     if not admin and first in ("yes", "y"):
         offers = Listed([Usage("insure"), Usage("even-money"), Usage("surrender")], "or")
         return Phrase("To take an offer at the table, name it: {commands}.", commands=offers)
@@ -122,6 +122,9 @@ def _advice(words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool)
             "{command} takes a seat and bets 50. The cards are dealt once the bets are in.",
             command=Usage("join 50"),
         )
+    for root, *rest in paths:
+        if rest[1:] == [first]:
+            return Phrase("Did you mean {guess}?", guess=Usage(" ".join(rest), root == ADMINS))
     names = [path[1] for path in paths if path[0] == (ADMINS if admin else PLAYERS)]
     if guess := nearest(first, names if admin else [*names, *MOVE_KEYS]):
         return Phrase("Did you mean {guess}?", guess=Usage(guess, admin))

@@ -20,6 +20,8 @@ _NAMED = re.compile(r"([^:=]++)[:=]?(.*)")
 
 def fill(command: Command, words: list[str], as_typed: Sequence[str]) -> dict[str, str]:
     """`words` follow the command's name. Free text is taken from the whole line, `as_typed`."""
+    if any(option.is_named for option in command.options):
+        return _fill_by_name(command, words)
     values: dict[str, str] = {}
     waiting, previous, in_doubt = list(command.options), "", []
     words = _person_first(waiting, words)
@@ -53,13 +55,38 @@ def fill(command: Command, words: list[str], as_typed: Sequence[str]) -> dict[st
 
 
 def usage(command: Command) -> Usage:
-    options = [o.name.upper() if o.required else f"[{o.name}]" for o in command.options]
+    options = [
+        o.name.upper() if o.required else f"[{o.name} …]" if o.is_named else f"[{o.name}]"
+        for o in command.options
+    ]
     return Usage(" ".join([*command.path[1:], *options]), admin=command.path[0] == ADMINS)
 
 
 def key(typed: str) -> str:
     """As the name of a command, an option or a choice is spelled."""
     return slug(plain(typed))
+
+
+def _fill_by_name(command: Command, words: list[str]) -> dict[str, str]:
+    """A value runs up to the next name. A hyphen in a name may be typed as a space, or left out."""
+    options = {option.name.replace("-", ""): option.name for option in command.options}
+    names = "|".join(name.replace("-", "[-_ ]?") for name in options.values())
+    bare, *parts = re.split(rf"(?:^|,? )({names})(?![a-z]) ?[:=]?", plain(" ".join(words)))
+    if bare:
+        raise Declined(
+            "{typed} needs a name before it, since a bare value could mean two things. "
+            "Type {command}.",
+            typed=quoted(bare),
+            command=usage(command),
+        )
+    values: dict[str, str] = {}
+    for typed, value in zip(parts[::2], parts[1::2], strict=True):
+        if (name := options[re.sub("[-_ ]", "", typed)]) in values:
+            raise Declined("{name} is set twice.", name=name)
+        if not value.strip():
+            raise Declined("The value for {name} is missing.", name=quoted(name))
+        values[name] = value
+    return values
 
 
 def _person_first(options: Sequence[Option], words: list[str]) -> list[str]:

@@ -1,17 +1,42 @@
 """Telling a person what befell them while they were away."""
 
+from collections import Counter
 from contextlib import suppress
 
 from core.chat.dispatch.call import Call
+from core.chat.message import Message, Text
 from core.chat.platform import Undelivered
 from core.chat.table.solo_message import stood_hand_message
-from core.house.people.news import StoodHand
+from core.chat.text.catalogue import Fact, Phrase
+from core.chat.text.facts import chips
+from core.chat.text.locale import Locale
+from core.chat.text.stored_words import named
+from core.house.people.news import Gift, News
 from core.house.store.protocol import StoreUnavailable
 
 
 async def tell_news(call: Call) -> None:
-    async def tell(stood: StoodHand) -> None:
-        await call.reply(stood_hand_message(stood, call.locale))
+    async def tell(news: list[News]) -> None:
+        gifts: Counter[str | None] = Counter()
+        for each in news:
+            if isinstance(each, Gift):
+                gifts[each.about] += each.chips
+            else:
+                await call.reply(stood_hand_message(each, call.locale))
+        if gifts:
+            await call.reply(_gifts_message(gifts, call.locale))
 
-    with suppress(StoreUnavailable, Undelivered):  # It can wait, and the command may need neither.
-        await call.house.mailbox.deliver(call.server, call.person, tell)
+    if call.may_have_news:
+        with suppress(StoreUnavailable, Undelivered):  # It can wait for another time.
+            await call.house.mailbox.deliver(call.server, call.person, tell)
+
+
+def _gifts_message(by_giver: Counter[str | None], locale: Locale) -> Message:
+    lines: list[Fact] = [
+        [
+            "🎁 ",
+            Phrase("{person} gave you <b>{chips}</b>.", person=named(giver), chips=chips(given)),
+        ]
+        for giver, given in by_giver.most_common()
+    ]
+    return Message([Text(locale.lines(lines))])

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
+from functools import cache
+from importlib.resources import files
 from typing import Any, get_args, get_origin
 from zlib import crc32
 
@@ -93,6 +95,36 @@ class Knob:
         return tuple(v for v in self.values if v in words) if words <= set(self.values) else None
 
 
+class ZoneKnob(Knob):
+    @property
+    def allowed(self) -> Fact:
+        return Phrase("an IANA name, such as {zone}", zone=self.examples[1])
+
+    @property
+    def examples(self) -> list[str]:
+        return ["UTC", "Europe/Berlin"]
+
+    def parse(self, text: str) -> Any:
+        zones, typed = _zones(), re.sub(" ?/ ?", "/", plain(text).strip(" \"'")).replace(" ", "_")
+        if typed in zones:
+            return zones[typed]
+        problem: Fact = Phrase("There is no time zone {typed}.", typed=quoted(text.strip()))
+        cities = {key.split("/")[-1]: key for key in zones}
+        # No guess for GMT+2, since Etc/GMT+2 is two hours behind.
+        if not re.search(r"\d", typed) and (city := nearest(typed.split("/")[-1], list(cities))):
+            problem = [problem, " ", Phrase("Did you mean {guess}?", guess=zones[cities[city]])]
+        raise Declined(
+            "{problem} Allowed: {names}.", problem=problem, names=self.allowed, field=self.name
+        )
+
+
+@cache
+def _zones() -> dict[str, str]:
+    """By their names in lower case. The host's own list would differ from host to host."""
+    names = files("tzdata").joinpath("zones").read_text().split()
+    return {name.casefold(): name for name in names}
+
+
 def _bare(text: str) -> str:
     """The same for "3:2", "3/2" and "3 to 2"."""
     return re.sub(r" ?(to|[-/:]) ?", ":", text)
@@ -114,6 +146,8 @@ def _knobs(model: type[BaseModel]) -> dict[str, Knob]:
             is_short = kind is int and most - least < _LONGEST_MENU
             values = range(least, most + 1) if is_short else ()
             knobs[name] = Knob(*words, list(values), least=least, most=most)
+        elif name == "timezone":
+            knobs[name] = ZoneKnob(*words, ())
         elif get_origin(kind) is tuple:
             knobs[name] = Knob(*words, list(get_args(kind)[0]), is_list=True)
         elif isinstance(kind, type) and issubclass(kind, Enum):

@@ -8,6 +8,7 @@ from core.chat.message import Button
 from core.chat.text import terms
 from core.chat.text.locale import Locale
 from core.game.actions import Decision
+from core.game.heat import Heat
 from core.game.moves import Move
 from core.game.refusals import StaleDecision
 from core.game.rules import Rules
@@ -50,7 +51,8 @@ def table_buttons(table: Snapshot, locale: Locale) -> list[Sequence[Button]]:
         return [[join]]
     # Anyone may press Leave or Hint at any moment, so their ids last as long as they do.
     sitting = encode_decision(Decision(view.decision.table, 0, 0))
-    seating = [join, Button(f"leave:{sitting}", locale.text("Leave"), key="l")]
+    leave = Button(f"leave:{sitting}", locale.text("Leave"), key="l")
+    seating = [leave] if table.heat else [join, leave]
     solo = [solo_button(locale)] if table.offers_solo else []
     if round_ := table.live_round:
         deal = encode_decision(view.decision._replace(step=1))
@@ -62,9 +64,24 @@ def table_buttons(table: Snapshot, locale: Locale) -> list[Sequence[Button]]:
 
 def solo_buttons(table: Snapshot, locale: Locale) -> list[Sequence[Button]]:
     if (round_ := table.live_round) is None:
-        return [*_bets(table, "solo-bet", "solo-other", locale)]
+        amounts, others = _bets(table, "solo-bet", "solo-other", locale)
+        if table.view.round:
+            others.append(share_button(f"solo:{encode_decision(table.view.decision)}", locale))
+        return [amounts, others]
     hint = _hint(f"solo-hint:{encode_decision(table.view.decision)}", locale)
     return [_moves(table, "solo-play", locale), *([[hint]] if round_.rules.hints else [])]
+
+
+def qualifier_buttons(table: Snapshot, heat: Heat, locale: Locale) -> list[Sequence[Button]]:
+    if table.view.is_closed:
+        return []
+    if table.live_round:
+        return [_moves(table, f"qualifier-play:{heat.name}", locale)]
+    return [*_bets(table, f"qualifier-bet:{heat.name}", f"qualifier-other:{heat.name}", locale)]
+
+
+def share_button(what: str, locale: Locale) -> Button:
+    return Button(f"share-{what}", locale.text("Share"), key="^")
 
 
 def solo_button(locale: Locale) -> Button:

@@ -1,8 +1,9 @@
 """A channel's table as people see it: one message for a sitting, drawn from a snapshot alone."""
 
-from core.chat.message import Bold, Message, Moment, Rows, Text
+from core.chat.message import Bold, Message, Rows, Text
 from core.chat.table import parts
 from core.chat.table.buttons import table_buttons
+from core.chat.table.final_message import final_message
 from core.chat.table.rows import seat_rows
 from core.chat.text.catalogue import Fact, Listed, Phrase, Plural, Signed
 from core.chat.text.facts import name_of
@@ -13,6 +14,8 @@ from core.house.tables.snapshot import Snapshot
 
 
 def table_message(table: Snapshot, locale: Locale) -> Message:
+    if table.heat:
+        return final_message(table, table.heat, locale)
     view, details, controls = table.view, table.details, table_buttons(table, locale)
     if view.is_closed:
         told = Text(locale.lines(_sitting_words(details.sitting, locale)))
@@ -20,7 +23,9 @@ def table_message(table: Snapshot, locale: Locale) -> Message:
     blocks = parts.hands(table, locale)
     if seats := list(seat_rows(table, locale)):
         blocks.append(Rows(seats))
-    prompts = [_prompt(view, locale)]
+    prompts = [parts.prompt(view, locale)] if table.live_round or not details.reserved_for else []
+    if details.reserved_for:
+        prompts.append(Phrase("<b>The tournament's final takes this table next.</b>"))
     if waiting := len(details.waiting_list):
         prompts.append(
             Plural(
@@ -58,28 +63,3 @@ def _sitting_words(sitting: Sitting, locale: Locale) -> list[Fact]:
     if sitting.had_others:
         nets.append(Phrase("and others who left earlier"))
     return [closed, Listed(nets)] if nets else [closed]
-
-
-def _prompt(view: TableView, locale: Locale) -> Fact:
-    round_, rules = view.round, view.rules
-    when = Moment(view.deadline or 0, "countdown")
-    if round_ is None or round_.phase == "over":
-        call = (
-            Phrase("<b>Next round: place your bets</b> ({least} to {most}).")
-            if round_
-            else Phrase("<b>Place your bets</b> ({least} to {most}).")
-        ).given(least=rules.min_bet, most=rules.max_bet)
-        return [call, " ", Phrase("The cards come {when}.", when=when)] if view.deadline else call
-    names = Listed([name_of(spot.player) for spot in round_.spots if spot.moves])
-    if round_.phase == "offers":
-        return Phrase(
-            "<b>{offers}?</b> Waiting for {players}. Closes {when}.",
-            offers=parts.offers(round_, locale),
-            players=names,
-            when=when,
-        )
-    if round_.rules.pace == "together":
-        return Phrase(
-            "<b>Still deciding:</b> {players} · next auto-stand {when}", players=names, when=when
-        )
-    return Phrase("{player} <b>to act</b> · auto-stand {when}", player=names, when=when)

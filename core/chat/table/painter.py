@@ -159,8 +159,12 @@ class Painter:
         redraw = self._redraws.get(ref)
         return bool(redraw and redraw.waiting_since + REDRAW_SECONDS <= self._house.clock())
 
+    @property
+    def tasks(self) -> list[asyncio.Task[None]]:
+        return [*(each.task for each in self._redraws.values()), *self._waking.values()]
+
     async def finish(self) -> None:
-        while tasks := [*(each.task for each in self._redraws.values()), *self._waking.values()]:
+        while tasks := self.tasks:
             await asyncio.wait(tasks)
 
     async def _show_bots(self, ref: TableRef, round_: RoundView) -> None:
@@ -168,7 +172,7 @@ class Painter:
         try:
             played = await self._house.tables.wake_bots(ref, round_)
         except Exception as error:
-            _log_failure("The bots could not move", ref, error)
+            log_failure("The bots could not move", ref, error)
             return
         finally:
             del self._waking[ref]
@@ -184,7 +188,7 @@ class Painter:
                 redraw.waiting_since = self._house.clock()
         except Exception as error:
             if not self.has_failed(ref):
-                _log_failure("A redraw failed, and is tried again", ref, error)
+                log_failure("A redraw failed, and is tried again", ref, error)
             self._failures[ref] = self._failures.get(ref, 0) + 1
             if isinstance(error, Undelivered):
                 redraw.failure = redraw.failure or error
@@ -307,7 +311,7 @@ class Painter:
         redraw.merged.append((await self._house.tables.act(Request.by_house(ref), action)).draw)
 
 
-def _log_failure(what: str, ref: TableRef, error: Exception) -> None:
+def log_failure(what: str, ref: TableRef, error: Exception) -> None:
     if isinstance(error, Throttled):
         return
     is_bug = not isinstance(error, Undelivered | Busy | StoreUnavailable | UnreadableTable)

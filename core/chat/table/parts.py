@@ -1,11 +1,12 @@
-"""The parts that a channel's table and a solo table show alike."""
+"""The parts that the kinds of table show alike."""
 
 from collections.abc import Iterator
 
-from core.chat.message import Block, Line, Note, Rows, Text
+from core.chat.message import Block, Line, Moment, Note, Rows, Text
 from core.chat.table.rows import hand_rows, results
 from core.chat.text import rule_words, terms
 from core.chat.text.catalogue import Fact, Listed, Phrase
+from core.chat.text.facts import name_of
 from core.chat.text.locale import Locale
 from core.chat.text.screen_reader import sentences
 from core.game.moves import Move
@@ -32,6 +33,12 @@ def hands(table: Snapshot, locale: Locale) -> list[Block]:
     heading = "" if table.view.round else locale.text("Last round")
     rows = Rows(list(hand_rows(round_, table.details.hands_to_play, locale)), heading)
     return [rows, Text(locale.lines(results(round_, table)))] if round_.phase == "over" else [rows]
+
+
+def hand_number(table: Snapshot) -> int:
+    """In a heat, that of the round on show, or of the one that takes bets."""
+    round_ = table.view.round
+    return table.details.sitting.rounds + (round_ is None or round_.phase != "over")
 
 
 def rule_change(view: TableView, locale: Locale) -> list[Block]:
@@ -90,3 +97,29 @@ def _rule_change(view: TableView, locale: Locale) -> Iterator[Fact]:
         yield Phrase("Any bet that no longer fits has been returned.")
     if new.seats < old.seats:
         yield _GIVING_WAY
+
+
+def prompt(view: TableView, locale: Locale) -> Fact:
+    """What a channel's table is waiting for."""
+    round_, rules = view.round, view.rules
+    when = Moment(view.deadline or 0, "countdown")
+    if round_ is None or round_.phase == "over":
+        call = (
+            Phrase("<b>Next round: place your bets</b> ({least} to {most}).")
+            if round_
+            else Phrase("<b>Place your bets</b> ({least} to {most}).")
+        ).given(least=rules.min_bet, most=rules.max_bet)
+        return [call, " ", Phrase("The cards come {when}.", when=when)] if view.deadline else call
+    names = Listed([name_of(spot.player) for spot in round_.spots if spot.moves])
+    if round_.phase == "offers":
+        return Phrase(
+            "<b>{offers}?</b> Waiting for {players}. Closes {when}.",
+            offers=offers(round_, locale),
+            players=names,
+            when=when,
+        )
+    if round_.rules.pace == "together":
+        return Phrase(
+            "<b>Still deciding:</b> {players} · next auto-stand {when}", players=names, when=when
+        )
+    return Phrase("{player} <b>to act</b> · auto-stand {when}", player=names, when=when)

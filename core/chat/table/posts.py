@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 
-from core.chat.message import Link, Message
+from core.chat.message import Link, Message, people_in
 from core.chat.platform import Platform, Undelivered
 from core.chat.text.locale import Locale
 from core.house.place import Place
@@ -51,6 +51,16 @@ class Posts:
         for message_id in drawn_on:
             if not table.is_shown_in(message_id):
                 await discard(self.platform, table.place, message_id)
+
+
+async def announce(platform: Platform, place: Place, message: Message, key: str) -> str:
+    """Post it. Where a name in a post would notify, an edit puts the names in, if it can."""
+    message_id = await platform.post(place, message, key)
+    if getattr(platform, "posts_no_names", False) and people_in(message):
+        with suppress(Undelivered):
+            await platform.pace(place, message_id)
+            await platform.edit(place, message_id, message)
+    return message_id
 
 
 def link_to(table: Snapshot, locale: Locale) -> Link:

@@ -38,7 +38,8 @@ def hand_rows(
 
 def results(round_: RoundView, table: Snapshot) -> Iterator[Fact]:
     """A next bet takes the place of the balance, so that the buttons below hardly move."""
-    bets = {seat.player: seat.bet for seat in table.view.seats if not is_bot(seat.player)}
+    seats = () if table.heat else table.view.seats
+    bets = {seat.player: seat.bet for seat in seats if not is_bot(seat.player)}
     for spot in round_.spots:
         result = _verdict(spot)
         if bet := bets.get(spot.player):

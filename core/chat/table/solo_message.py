@@ -10,6 +10,7 @@ from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.locale import Locale
 from core.chat.text.round_words import total_words
 from core.game.hand import Hand
+from core.game.refusals import AlreadyDealt, StaleDecision
 from core.house.people.news import StoodHand
 from core.house.tables.snapshot import Snapshot
 
@@ -64,3 +65,10 @@ def _prompt(table: Snapshot, locale: Locale) -> Fact:
         check = Phrase("{command} checks that the deal was fair.", command=Usage("verify"))
         return [call, " ", check]
     return [call, " ", Phrase("Only you see this table.")]
+
+
+def outdated_words(refusal: StaleDecision | AlreadyDealt) -> Phrase:
+    """Nothing redraws a private message, so an outdated one is put right when it is used."""
+    if isinstance(refusal, StaleDecision):
+        return Phrase("That button was for an earlier moment. This is where things stand.")
+    return Phrase("Finish this hand first. No new bet was placed.")

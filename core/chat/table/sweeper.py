@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 
 from core.chat.platform import Platform
@@ -13,6 +14,7 @@ from core.house.place import TableRef
 from core.house.refusals import Busy
 from core.house.store.protocol import ServerPaused, StoreUnavailable, UnreadableTable
 from core.house.store.transactions import Request
+from core.house.tournaments.tournament import TOURNAMENT
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +27,15 @@ _AT_ONCE = 8
 
 
 class Sweeper:
-    def __init__(self, house: House, platform: Platform, painter: Painter) -> None:
+    def __init__(
+        self,
+        house: House,
+        platform: Platform,
+        painter: Painter,
+        wake_tournament: Callable[[TableRef, float], None],
+    ) -> None:
+        """`wake_tournament` is told since when people have been able to play."""
+        self._wake_tournament = wake_tournament
         self._house = house
         self._platform = platform
         self._painter = painter
@@ -33,12 +43,16 @@ class Sweeper:
         self._unserved: set[TableRef] = set()
         self._away_since: float | None = None
         self._back_at = 0.0
+        self._stalled_at = 0.0
 
     async def run(self) -> None:
         self._awake_since = self._house.clock()
         while True:
+            began_at = self._house.clock()
             await self.sweep()
             await asyncio.sleep(SWEEP_SECONDS)
+            if self._house.clock() - began_at > OUTAGE_SECONDS:  # The process has stood still.
+                self._stalled_at = self._house.clock()
 
     async def sweep(self) -> None:
         self._watch_connection()
@@ -62,7 +76,10 @@ class Sweeper:
         house, now = self._house, self._house.clock()
         try:
             due_at = await house.timers.claim(ref, now)
-            if due_at is not None and not self._painter.is_late(ref):
+            if due_at is not None and ref.kind == TOURNAMENT:
+                back_at = now if ref in self._unserved else self._back_at
+                self._wake_tournament(ref, max(self._awake_since, self._stalled_at, back_at))
+            elif due_at is not None and not self._painter.is_late(ref):
                 house.meter.fired_timer(now - due_at)
                 action = await self._due(ref, now)
                 await self._painter.show(await house.tables.act(Request.by_house(ref), action))

@@ -1,8 +1,10 @@
 """What fills the placeholders of many sentences: a player, a count, a value, a quotation."""
 
+from collections.abc import Sequence
+
 from core.chat.message import Mention
 from core.chat.text import terms
-from core.chat.text.catalogue import Fact, Phrase, Plural
+from core.chat.text.catalogue import Fact, Listed, Phrase, Plural, Several
 from core.game.seats import is_bot, parse_bot_id
 
 _QUOTED_LETTERS = 40
@@ -21,6 +23,17 @@ def chips(number: int) -> Phrase:
 
 def rounds(number: int) -> Phrase:
     return Plural("{n} round", "{n} rounds", number)
+
+
+def hands(number: int) -> Phrase:
+    return Plural("{n} hand", "{n} hands", number)
+
+
+def some_of(names: Sequence[Fact], most: int) -> Listed:
+    """The first few, and how many others there are."""
+    if (others := len(names) - most) > 1:
+        return Listed([*names[:most], Several("{n} others", others)], "and")
+    return Listed(names, "and")
 
 
 def days(number: int) -> Phrase:

@@ -12,8 +12,6 @@ from core.game import refusals as game
 from core.game.moves import Move
 from core.game.rules import LimitsOutOfOrder
 from core.house import refusals as house
-from core.house.people.person import Person
-from core.house.servers.config import Settings
 
 _LIMITS = {
     "bet": Phrase("The bet must be from {least} to {most} here, not {amount}."),
@@ -24,25 +22,6 @@ _SIDE_LIMITS = Phrase("The {wager} bet must be from {least} to {most} here, not 
 
 def explain(refusal: game.Refusal) -> Phrase:
     return refusal.phrase if isinstance(refusal, Declined) else _WORDS[type(refusal)](refusal)
-
-
-def how_to_get_chips(person: Person, settings: Settings, now: float) -> Phrase:
-    if not settings.daily_chips:
-        if settings.gift_limit:
-            return Phrase("For more chips, ask an admin or a friend.")
-        return Phrase("For more chips, ask an admin.")
-    ready_at = person.profile.next_daily_at(settings)
-    n = settings.daily_chips
-    phrase = (
-        Plural(
-            "{command} pays you {n} chip right now.", "{command} pays you {n} chips right now.", n
-        )
-        if ready_at <= now
-        else Plural(
-            "{command} pays you {n} chip {when}.", "{command} pays you {n} chips {when}.", n
-        )
-    )
-    return phrase.given(command=Usage("daily"), when=Moment(ready_at))
 
 
 def clash_words(problem: LimitsOutOfOrder) -> Phrase:
@@ -102,6 +81,9 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
     ),
     game.WaitingListFull: lambda _: Phrase(
         "The table is full, and so is its waiting list. Try later, or in another channel."
+    ),
+    game.NotInHeat: lambda _: Phrase(
+        "This table is kept for a tournament's final. It is everyone's again once that is over."
     ),
     game.NotSeated: lambda _: Phrase(
         "You have no seat here. {command} takes one.", command=Usage("join")
@@ -186,4 +168,58 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
         "At most {n} channels can have rules of their own.", r.most
     ),
     house.Contradiction: _contradiction,
+    house.Banned: lambda _: Phrase("An admin has banned you from blackjack on this server."),
+    house.CannotReceive: lambda r: Phrase("{person} cannot take gifts.", person=Mention(r.person)),
+    house.NoBailouts: lambda _: Phrase("There are no bailouts on this server."),
+    house.DailyComesFirst: lambda _: Phrase("Your daily chips are due, so claim those first."),
+    house.NotBroke: lambda r: Phrase(
+        "A bailout is for someone who has less than {least}. You have {chips}, counting stakes, "
+        "buy-ins and what you gave away in the last day.",
+        least=r.least,
+        chips=chips(r.worth),
+    ),
+    house.NothingToTopUp: lambda r: Phrase(
+        "A bailout tops you up to {chips}, and you have that much.", chips=chips(r.chips)
+    ),
+    house.BailoutTooSoon: lambda r: Phrase(
+        "You have had a bailout within the hour. The next is ready {when}.", when=Moment(r.ready_at)
+    ),
+    house.SharedTooSoon: lambda r: Phrase(
+        "You can share once a minute. Try again {when}.", when=Moment(r.ready_at, "countdown")
+    ),
+    house.SeasonOver: lambda _: Phrase("That season has been ended already."),
+    house.ShortStack: lambda r: Plural(
+        "That takes {n} tournament chip, and your stack has {funds} free.",
+        "That takes {n} tournament chips, and your stack has {funds} free.",
+        r.needed,
+        funds=r.funds,
+    ),
+    house.NoTournament: lambda _: Phrase(
+        "No tournament is on in this channel. {champions} has past winners, "
+        "and admins open one with {command}.",
+        champions=Usage("leaderboard champions"),
+        command=Usage("tournament open", admin=True),
+    ),
+    house.TournamentOn: lambda r: Phrase(
+        "A tournament is on in {channel}. Wait for its end, or use {command} there.",
+        channel=Mention(r.channel, "channel"),
+        command=Usage("tournament cancel", admin=True),
+    ),
+    house.TournamentBegun: lambda _: Phrase("The tournament has begun, so entries are closed."),
+    house.TournamentFull: lambda r: Several("The tournament is full, with {n} entrants.", r.most),
+    house.AlreadyEntered: lambda _: Phrase("You have entered this tournament already."),
+    house.NotEntered: lambda _: Phrase(
+        "You are not in this tournament. {command} shows how it stands.",
+        command=Usage("tournament standings"),
+    ),
+    house.QualifierOver: lambda _: Phrase(
+        "The qualifier is over. {command} shows how the tournament stands.",
+        command=Usage("tournament standings"),
+    ),
+    house.RunOver: lambda _: Phrase(
+        "You have finished the qualifier. I will ping you if you reach the final."
+    ),
+    house.StillEntered: lambda _: Phrase(
+        "Nothing is erased yet: a tournament that you entered has begun. Ask again when it is over."
+    ),
 }

@@ -25,6 +25,12 @@ ADMIN_ACTS = Terms(
         "chips reset": Term("admin log", "chips reset"),
         "kick": Term("admin log", "kick"),
         "close": Term("admin log", "close"),
+        "ban": Term("admin log", "ban"),
+        "unban": Term("admin log", "unban"),
+        "season end": Term("admin log", "season end"),
+        "tournament open": Term("admin log", "tournament open"),
+        "tournament start": Term("admin log", "tournament start"),
+        "tournament cancel": Term("admin log", "tournament cancel"),
     }
 )
 _REASONS = Terms(
@@ -36,6 +42,11 @@ _REASONS = Terms(
         "insure": Term("ledger", "insure"),
         "starting chips": Term("ledger", "starting chips"),
         "daily": Term("ledger", "daily"),
+        "bailout": Term("ledger", "bailout"),
+        "buy-in": Term("ledger", "buy-in"),
+        "buy-in returned": Term("ledger", "buy-in returned"),
+        "buy-in pooled": Term("ledger", "buy-in pooled"),
+        "tournament prize": Term("ledger", "tournament prize"),
         "admin grant": Term("ledger", "admin grant"),
         "admin take": Term("ledger", "admin take"),
         "admin set": Term("ledger", "admin set"),

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,8 +14,15 @@ from core.house.chips.ledger import LEDGER_LINES, LedgerLine
 from core.house.people.boards import RICHEST
 from core.house.people.person import Person
 from core.house.place import Server, TableRef
-from core.house.store.protocol import BookedTable, Holdings, Store, UnreadableLedger
-from core.house.tables.policy import Policies, Policy
+from core.house.store.protocol import (
+    BookedTable,
+    Holdings,
+    Store,
+    UnreadableLedger,
+    UnreadableTournament,
+)
+from core.house.tables.policy import Policies, Policy, policy_of
+from core.house.tournaments.tournament import TOURNAMENT
 
 
 class Discrepancy(NamedTuple):
@@ -54,10 +61,15 @@ class Audit:
         found = list(_check_totals(held))
         refs = {ref: ref for ref in held.stakes}
         refs |= {_as_booked(ref): ref for ref in await self.store.tables.open_tables(server)}
+        refs |= {_as_booked(ref): ref for ref in await self.store.tournaments.on(server)}
         for booked, ref in sorted(refs.items()):
-            table = await books.table(ref, held.stakes.get(booked, ()))
-            account = f"table in {ref.place.channel} {ref.slot}".rstrip()
-            problems = _check_table(table, self.policies[ref.kind])
+            if ref.kind == TOURNAMENT:
+                account = f"tournament in {ref.place.channel}"
+                problems = await self._check_pool(ref, held.stakes.get(booked, ()))
+            else:
+                table = await books.table(ref, held.stakes.get(booked, ()))
+                account = f"table in {ref.place.channel} {ref.slot}".rstrip()
+                problems = _check_table(table, policy_of(self.policies, ref, table.state))
             found += (Discrepancy(account, problem) for problem in problems)
         # Someone whose wallet has vanished still has a rank, stakes, or a gift in another's ledger.
         ranked = [each async for each in books.ranked(server, RICHEST)]
@@ -82,6 +94,14 @@ class Audit:
             found.append(Discrepancy("house", problem))
         return Statement(server, len(held.wallets), in_wallets, on_tables, held.house, found)
 
+    async def _check_pool(self, ref: TableRef, people: Iterable[str]) -> Iterable[str]:
+        """The house's own prize stays with the house until it is paid."""
+        try:
+            tournament, booked = await self.store.tournaments.with_stakes(ref, people)
+        except UnreadableTournament:
+            return ["cannot be read"]
+        return _check_stakes(tournament.stakes if tournament else {}, booked)
+
 
 def _as_booked(ref: TableRef) -> TableRef:
     return ref._replace(place=ref.place._replace(parent=""))
@@ -102,6 +122,10 @@ def _check_table(table: BookedTable, policy: Policy) -> Iterator[str]:
     except Exception as error:
         yield f"cannot be played out ({type(error).__name__})"
         return
+    yield from _check_stakes(lying, booked)
+
+
+def _check_stakes(lying: dict[str, int], booked: dict[str, int]) -> Iterator[str]:
     for person in sorted(booked.keys() | lying.keys()):
         if (chips := lying.get(person, 0)) != (on_books := booked.get(person, 0)):
             yield f"holds {chips:,} of {person}, but the books say {on_books:,}"

@@ -48,7 +48,7 @@ class Movement:
     @property
     def is_own_doing(self) -> bool:
         """Only this gets a person ranked. Others can open their wallet without their knowing."""
-        return self.is_at_a_table or self.reason in ("daily", "gift to")
+        return self.is_at_a_table or self.reason in ("daily", "bailout", "gift to")
 
     def change_in(self, account: Account) -> int:
         return self.amount * ((self.target == account) - (self.source == account))

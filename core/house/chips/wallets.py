@@ -1,4 +1,4 @@
-"""Chips that move away from the tables: dailies, gifts and an admin's corrections."""
+"""Chips that move away from the tables: gifts and an admin's corrections."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -14,11 +14,13 @@ from core.house.chips.credit import credit
 from core.house.chips.ledger import LedgerLine
 from core.house.coaching.grading import Coach
 from core.house.people.boards import unrank_play
-from core.house.people.person import Person, end_of_day
+from core.house.people.news import Gift
+from core.house.people.person import Person
 from core.house.people.tallies import ClearTallies
 from core.house.place import Server
 from core.house.servers.config import Settings
 from core.house.store.changes import (
+    AddNews,
     AdminAct,
     Change,
 )
@@ -26,6 +28,7 @@ from core.house.store.queues import Patience
 from core.house.store.transactions import Request, Transactions
 from core.house.tables.acting import Tables
 from core.house.tables.open_tables import Display, OpenTables
+from core.house.tournaments.exits import Exits
 
 Adjustment = Literal["grant", "take", "set"]
 
@@ -35,6 +38,7 @@ class Wallets:
     transactions: Transactions
     tables: Tables
     coach: Coach
+    exits: Exits
 
     async def look_up(self, server: Server, person: str) -> tuple[Person, Settings]:
         books = self.transactions.store.books
@@ -51,34 +55,18 @@ class Wallets:
         now, lines = await self.transactions.store.books.ledger(server, person)
         return (now.wallet or 0) + now.staked, [line for line in reversed(lines) if not line.staked]
 
-    async def claim_daily(self, request: Request) -> tuple[int, int]:
-        """The chips paid, and the wallet after."""
-
-        async def decide(now: float) -> tuple[tuple[int, int], list[Change]]:
-            person, settings = await self.look_up(request.place.server, request.person)
-            if not settings.daily_chips:
-                raise refusals.NoDaily
-            if (ready_at := person.profile.next_daily_at(settings)) > now:
-                raise refusals.DailyTooSoon(ready_at)
-            profile = replace(person.profile, daily_at=now)
-            changes = credit(person, settings, settings.daily_chips, "daily", profile=profile)
-            return (settings.daily_chips, person.funds(settings) + settings.daily_chips), changes
-
-        return await self.transactions.run(request, decide)
-
     async def give(self, request: Request, to: str, amount: Amount) -> tuple[int, int]:
         """The chips given, and the giver's wallet after."""
         if to == request.person:
             raise refusals.GiftToSelf
+        books, server = self.transactions.store.books, request.place.server
 
         async def decide(now: float) -> tuple[tuple[int, int], list[Change]]:
-            giver, settings = await self.look_up(request.place.server, request.person)
-            taker = await self.transactions.store.books.person(request.place.server, to)
-            if not settings.gift_limit:
-                raise refusals.NoGifts
-            if taker.wallet is None and taker.profile.left_with is not None:
-                raise refusals.NoWallet(to)
-            funds, profile = giver.funds(settings), taker.profile.today(now)
+            giver, taker = [await books.person(server, each) for each in (request.person, to)]
+            config = await books.config(server)
+            settings, calendar = config.settings, config.calendar
+            _check_may_give(giver, taker, settings)
+            funds, profile = giver.funds(settings), taker.profile.on(calendar.day(now))
             room = max(0, settings.gift_limit - profile.gifts)
             chips = chips_for(amount, funds, 1, min(room, funds) if amount == "max" else funds)
             if funds and not chips and isinstance(amount, Fraction):
@@ -87,11 +75,13 @@ class Wallets:
             if chips > funds:
                 raise ShortOfChips(needed=chips, funds=funds)
             if chips > room:
-                raise refusals.GiftLimitReached(to, room, end_of_day(now))
+                raise refusals.GiftLimitReached(to, room, calendar.end_of_day(now))
             profile = replace(profile, gifts=profile.gifts + chips)
+            givers = giver.profile.after_giving(chips, now)
             return (chips, funds - chips), [
-                *credit(giver, settings, -chips, "gift to", about=to),
+                *credit(giver, settings, -chips, "gift to", about=to, profile=givers),
                 *credit(taker, settings, chips, "gift from", about=giver.id, profile=profile),
+                AddNews(to, Gift(giver.id, chips)),
             ]
 
         return await self.transactions.run(request, decide)
@@ -117,11 +107,12 @@ class Wallets:
         return await self.transactions.run(request, decide)
 
     async def reset(self, request: Request, display: Display) -> None:
-        """Close every table, put every wallet back, and clear statistics and leaderboards."""
-        server, passes = request.place.server, count()
+        """End all play, put every wallet back, and clear statistics and leaderboards."""
+        books, server, passes = self.transactions.store.books, request.place.server, count()
         open_tables = OpenTables(self.tables, request, display)
 
         async def close_tables() -> None:
+            await self.exits.cancel_tournaments(request, display)
             await open_tables.act_everywhere(Close(), f"close{next(passes)}", in_private_too=True)
             await self.coach.catch_up(server)
 
@@ -129,18 +120,30 @@ class Wallets:
             return None, [AdminAct(now, request.person, "chips reset")]
 
         async def restart(whose: str, now: float) -> tuple[bool, list[Change]]:
-            person, settings = await self.look_up(server, whose)
+            person, config = await books.person(server, whose), await books.config(server)
+            settings = config.settings
             if person.wallet is None or person.staked:
                 return not person.staked, []
             change = settings.starting_chips - person.wallet
-            cleared = ClearTallies(whose), unrank_play(whose, now)
+            cleared = ClearTallies(whose), unrank_play(whose, config.season, now)
             return True, [*credit(person, settings, change, "reset"), *cleared]
 
         await self.transactions.run(request, note)
         await close_tables()
-        async for whose in self.transactions.store.books.people(server):
+        async for whose in books.people(server):
             patience = Patience()
             # Chips that reached a table since it closed must not sit the reset out there.
             while not await self.transactions.run(request.part(whose), partial(restart, whose)):
                 await patience.pause()
                 await close_tables()
+
+
+def _check_may_give(giver: Person, taker: Person, settings: Settings) -> None:
+    if giver.profile.is_banned:
+        raise refusals.Banned
+    if not settings.gift_limit:
+        raise refusals.NoGifts
+    if taker.profile.is_banned:
+        raise refusals.CannotReceive(taker.id)
+    if taker.wallet is None and taker.profile.left_with is not None:
+        raise refusals.NoWallet(taker.id)

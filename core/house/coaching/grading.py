@@ -41,6 +41,7 @@ class Finished(NamedTuple):
     ended: RoundEnded
     is_watched: bool
     """Whether the pit boss notes its bets."""
+    season: int
 
 
 class Grade(NamedTuple):
@@ -137,7 +138,7 @@ class Coach:
 
 def _everyones_grades(round_: Finished, solution: Solution) -> list[Count]:
     return [
-        count_grades(player, _tallies(round_, seat, solution))
+        count_grades(player, _tallies(round_, seat, solution), round_.season)
         for seat, player in enumerate(round_.ended.players, start=1)
         if not is_bot(player)
     ]

@@ -1,12 +1,14 @@
-"""The leaderboards: what enters each, and when its week turns."""
+"""The leaderboards: what enters each, and when each starts afresh."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
-from core.house.people.person import DAY_SECONDS, day_of
+from core.house.servers.calendar import DAY_SECONDS, Calendar
+from core.house.servers.config import Config
 
-BoardKind = Literal["richest", "win", "week", "accuracy"]
+SeasonKind = Literal["season", "win", "accuracy"]
+BoardKind = Literal["richest", "week", "last-week", SeasonKind]
 
 RANKED_FROM_DECISIONS = 50
 _WEEK_SECONDS = 7 * DAY_SECONDS
@@ -22,8 +24,6 @@ class Board(NamedTuple):
 
 RICHEST = Board("richest")
 """It follows each wallet, from the first movement that is its owner's own doing."""
-BIGGEST_WIN = Board("win")
-ACCURACY = Board("accuracy")
 RECENT = Board("recent", most=1000)
 """By the time of each person's last round."""
 
@@ -44,36 +44,68 @@ class Unrank:
     boards: Sequence[Board]
 
 
+@dataclass(slots=True)
+class DropBoards:
+    boards: Sequence[Board]
+
+
 class Standings(NamedTuple):
+    """Without those who are banned."""
+
     top: list[tuple[str, float]]
     own: tuple[int, float] | None
     """The asker's rank, from 1, and score."""
     size: int
 
 
-def week_board(now: float) -> Board:
-    """Weeks turn on Monday. Day 0 was a Thursday."""
-    return Board(f"week{(day_of(now) + 3) // 7}", keep_seconds=_WEEK_SECONDS + DAY_SECONDS)
+def in_season(name: str, season: int) -> str:
+    """The first has the plain names, so all that was played in format 1 is part of it."""
+    return name if season == 1 else f"{name}-{season}"
 
 
-def board_at(kind: BoardKind, now: float) -> Board:
-    boards = {"richest": RICHEST, "win": BIGGEST_WIN, "week": week_board(now), "accuracy": ACCURACY}
-    return boards[kind]
+def season_board(kind: SeasonKind, season: int) -> Board:
+    return Board(in_season(kind, season))
 
 
-def kept_boards(now: float) -> list[Board]:
+def season_boards(season: int) -> list[Board]:
+    """With those of the season before, which a round that ended with it may have brought back."""
+    seasons = range(max(1, season - 1), season + 1)
+    return [season_board(kind, each) for each in seasons for kind in get_args(SeasonKind)]
+
+
+def week_board(week: int) -> Board:
+    """It is shown for another week after its own."""
+    return Board(f"week{week}", keep_seconds=2 * _WEEK_SECONDS + DAY_SECONDS)
+
+
+def week_boards(now: float) -> list[Board]:
+    """Those that may be kept at this time, in whatever zone."""
+    week = Calendar().week(now)
+    return [week_board(each) for each in range(week - 4, week + 2)]
+
+
+def board_at(kind: BoardKind, config: Config, now: float) -> Board:
+    match kind:
+        case "richest":
+            return RICHEST
+        case "week" | "last-week":
+            return week_board(config.calendar.week(now) - (kind == "last-week"))
+    return season_board(kind, config.season)
+
+
+def kept_boards(season: int, now: float) -> list[Board]:
     """All that a server may have at this time."""
-    past_weeks = [week_board(now - weeks * _WEEK_SECONDS) for weeks in (1, 2)]
-    return [*(board_at(kind, now) for kind in get_args(BoardKind)), *past_weeks, RECENT]
+    return [RICHEST, RECENT, *season_boards(season), *week_boards(now)]
 
 
-def rank_round(person: str, net: int, now: float) -> Iterator[Rank]:
+def rank_round(person: str, net: int, config: Config, now: float) -> Iterator[Rank]:
     if net > 0:
-        yield Rank(person, BIGGEST_WIN, "raise", net)
-    yield Rank(person, week_board(now), "add", net)
+        yield Rank(person, board_at("win", config, now), "raise", net)
+    yield Rank(person, board_at("week", config, now), "add", net)
+    yield Rank(person, board_at("season", config, now), "add", net)
     yield Rank(person, RECENT, "set", now)
 
 
-def unrank_play(person: str, now: float) -> Unrank:
+def unrank_play(person: str, season: int, now: float) -> Unrank:
     """Off every board that their rounds put them on."""
-    return Unrank(person, [board for board in kept_boards(now) if board != RICHEST])
+    return Unrank(person, [board for board in kept_boards(season, now) if board != RICHEST])

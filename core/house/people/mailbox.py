@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from core.house.people.news import StoodHand
+from core.house.people.news import News
 from core.house.place import Server
 from core.house.store.protocol import Books
 
@@ -13,8 +13,10 @@ class Mailbox:
     books: Books
 
     async def deliver(
-        self, server: Server, person: str, tell: Callable[[StoodHand], Awaitable[None]]
+        self, server: Server, person: str, tell: Callable[[list[News]], Awaitable[None]]
     ) -> None:
-        for news in reversed(await self.books.news(server, person)):
-            await tell(news)
-            await self.books.drop_news(server, person, news)
+        """All of it at once, oldest first."""
+        if news := await self.books.news(server, person):
+            await tell(news[::-1])
+            for each in news:
+                await self.books.drop_news(server, person, each)

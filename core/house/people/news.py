@@ -1,4 +1,4 @@
-"""What befell a person while they were away. They hear of it at their next command."""
+"""What befell a person while they were away. They hear of it at their next command or click."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,7 +6,7 @@ from typing import Literal
 from core.game.hand import Hand
 
 NEWS_DAYS = 90
-MOST_NEWS = 10
+MOST_NEWS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,3 +18,16 @@ class StoodHand:
     hands: tuple[Hand, ...]
     net: int
     kind: Literal["stood hand"] = "stood hand"
+
+
+@dataclass(frozen=True, slots=True)
+class Gift:
+    """This is a stored format."""
+
+    about: str | None
+    """The giver, unless they have been forgotten."""
+    chips: int
+    kind: Literal["gift"] = "gift"
+
+
+News = StoodHand | Gift

@@ -5,18 +5,12 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from core.house.place import Place, Server, TableRef
+from core.house.servers.calendar import DAY_SECONDS
 from core.house.servers.config import Settings
 
-DAY_SECONDS = 86_400
-
-
-def day_of(now: float) -> int:
-    """Days turn at midnight UTC."""
-    return int(now // DAY_SECONDS)
-
-
-def end_of_day(now: float) -> float:
-    return (day_of(now) + 1) * DAY_SECONDS
+MARKER_DAYS = 90
+"""How long the hashed profile outlasts a wallet, unless a break or a ban lasts longer."""
+_HOUR_SECONDS = 3600
 
 
 def solo_table(server: Server, person: str) -> TableRef:
@@ -39,13 +33,29 @@ class Profile:
     phrase_hash: str = ""
     left_with: int | None = None
     """The chips held when forgotten, which cap the next wallet's."""
+    streak: int = 0
+    """The unbroken days with a daily before that of the last."""
+    bailout_at: float | None = None
+    given: tuple[tuple[float, int], ...] = ()
+    """The last day's gifts to others, hour by hour: the time of the latest, and the chips."""
+    shared_at: float | None = None
+    is_banned: bool = False
 
-    def today(self, now: float) -> "Profile":
-        day = day_of(now)
+    def on(self, day: int) -> "Profile":
         return self if day <= self.day else replace(self, day=day, rounds=0, gifts=0)
 
-    def next_daily_at(self, settings: Settings) -> float:
-        return 0 if self.daily_at is None else self.daily_at + settings.daily_hours * 3600
+    def marker_seconds(self, now: float) -> float | None:
+        """How long to keep it for someone who has no wallet. None is for good."""
+        return None if self.is_banned else max(MARKER_DAYS * DAY_SECONDS, self.break_until - now)
+
+    def given_lately(self, now: float) -> int:
+        return sum(chips for at, chips in self.given if at > now - DAY_SECONDS)
+
+    def after_giving(self, chips: int, now: float) -> "Profile":
+        given = [gift for gift in self.given if gift[0] > now - DAY_SECONDS]
+        if given and given[-1][0] // _HOUR_SECONDS == now // _HOUR_SECONDS:
+            chips += given.pop()[1]
+        return replace(self, given=(*given, (now, chips)))
 
 
 class Person(NamedTuple):
@@ -61,3 +71,6 @@ class Person(NamedTuple):
         left_with = self.profile.left_with
         starting = settings.starting_chips
         return starting if left_with is None else min(starting, left_with)
+
+    def keep_seconds(self, now: float) -> float | None:
+        return self.profile.marker_seconds(now) if self.wallet is None else None

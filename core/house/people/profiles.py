@@ -1,4 +1,4 @@
-"""What people decide for themselves: a break, a phrase for the shuffle, and being forgotten."""
+"""What people decide for themselves: a break, a phrase, a share, and being forgotten."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from core.house.chips.ledger import Movement
 from core.house.coaching.grading import Coach
 from core.house.people.boards import Unrank, kept_boards
 from core.house.people.names import Names
-from core.house.people.person import DAY_SECONDS, Profile, solo_table
+from core.house.people.person import Profile, solo_table
 from core.house.people.tallies import ClearTallies
 from core.house.place import Place, TableRef
 from core.house.store.changes import Change, ErasePerson, ExpectChips, SaveProfile
@@ -18,9 +18,9 @@ from core.house.store.transactions import Request, Transactions
 from core.house.tables.acting import Tables
 from core.house.tables.open_tables import Display, OpenTables
 from core.house.tables.past_rounds import PastRounds
+from core.house.tournaments.exits import Exits
 
-MARKER_DAYS = 90
-"""How long the hashed profile outlasts a wallet, or until the end of a break if that is later."""
+SHARE_SECONDS = 60
 
 
 @dataclass
@@ -30,6 +30,7 @@ class Profiles:
     tables: Tables
     past_rounds: PastRounds
     coach: Coach
+    exits: Exits
 
     async def take_break(self, request: Request, seconds: float, display: Display) -> float:
         """When the break ends. One that is running can only be lengthened."""
@@ -38,9 +39,7 @@ class Profiles:
             return replace(profile, break_until=max(profile.break_until, now + seconds))
 
         profile = await self._edit(request, lengthen)
-        open_tables = OpenTables(self.tables, request, display)
-        solo = solo_table(request.place.server, request.person)
-        await open_tables.act_everywhere(Leave(request.person), "leave", also=[solo])
+        await self.exits.leave_everything(request, request.person, display)
         return profile.break_until
 
     async def set_phrase(self, request: Request, phrase: str) -> str:
@@ -48,6 +47,18 @@ class Profiles:
         digest = sha256(phrase.encode()).hexdigest() if phrase else ""
         await self._edit(request, lambda profile, _: replace(profile, phrase_hash=digest))
         return digest
+
+    async def note_share(self, request: Request) -> None:
+        """Refuses someone who may not post in the channel yet."""
+
+        def note(profile: Profile, now: float) -> Profile:
+            if profile.is_banned:
+                raise refusals.Banned
+            if profile.shared_at is not None and profile.shared_at + SHARE_SECONDS > now:
+                raise refusals.SharedTooSoon(profile.shared_at + SHARE_SECONDS)
+            return replace(profile, shared_at=now)
+
+        await self._edit(request, note)
 
     async def forget(
         self, request: Request, display: Display, *, is_in_office: bool = False
@@ -57,6 +68,8 @@ class Profiles:
 
         async def decide(now: float) -> tuple[None, list[Change]]:
             person = await books.person(server, request.person)
+            if await self.exits.tournaments_of(server, person.id):
+                raise refusals.StillEntered
             if person.staked:
                 raise refusals.StillPlaying
             left_with = person.profile.left_with if person.wallet is None else person.wallet
@@ -66,15 +79,23 @@ class Profiles:
                 Movement(person.id, "wallet", "house", person.wallet or 0, "forgotten"),
                 ErasePerson(person.id),
                 ClearTallies(person.id),
-                Unrank(person.id, kept_boards(now)),
-                SaveProfile(person.id, marker, _marker_seconds(marker, now)),
+                Unrank(person.id, kept_boards((await books.config(server)).season, now)),
+                SaveProfile(person.id, marker, marker.marker_seconds(now)),
             ]
 
+        await self._leave_every_tournament(request)
         await self._leave_every_table(request, display)
         await self.coach.catch_up(server)
         await self.transactions.run(request, decide)
         self.names.forget(server, request.person)
         await books.unname(server, request.person, as_admin=not is_in_office)
+
+    async def _leave_every_tournament(self, request: Request) -> None:
+        """Once one has begun, their buy-in is part of the others' pool, or may yet come back."""
+        entered = await self.exits.tournaments_of(request.place.server, request.person)
+        if any(each.phase != "entries" for each in entered):
+            raise refusals.StillEntered
+        await self.exits.withdraw_entries(request, request.person)
 
     async def _leave_every_table(self, request: Request, display: Display) -> None:
         """A hand among others is not given up for them. A solo hand would never end, so stands."""
@@ -98,11 +119,7 @@ class Profiles:
                 request.place.server, request.person
             )
             profile = edit(person.profile, now)
-            keep_seconds = _marker_seconds(profile, now) if person.wallet is None else None
+            keep_seconds = person._replace(profile=profile).keep_seconds(now)
             return profile, [SaveProfile(person.id, profile, keep_seconds)]
 
         return await self.transactions.run(request, decide)
-
-
-def _marker_seconds(profile: Profile, now: float) -> float:
-    return max(MARKER_DAYS * DAY_SECONDS, profile.break_until - now)

@@ -1,9 +1,10 @@
 """How a person is doing: alone, and against the others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.house.coaching.grading import Coach
 from core.house.people.boards import BoardKind, Standings, board_at
+from core.house.people.champions import Honours
 from core.house.people.tallies import Record
 from core.house.place import Server
 from core.house.store.protocol import Books
@@ -22,4 +23,18 @@ class Stats:
     async def standings(self, server: Server, kind: BoardKind, person: str, top: int) -> Standings:
         if kind == "accuracy":
             await self.coach.catch_up(server)
-        return await self.books.standings(server, board_at(kind, self.clock()), person, top)
+        board = board_at(kind, await self.books.config(server), self.clock())
+        return await self.books.standings(server, board, person, top)
+
+    async def champions(self, server: Server) -> list[Honours]:
+        """Newest first, without those who are banned."""
+        banned, kept = await self.books.banned(server), []
+        for honours in await self.books.honours(server):
+            titles = [
+                replace(title, holders=holders)
+                for title in honours.titles
+                if (holders := tuple(each for each in title.holders if each not in banned))
+            ]
+            if titles:
+                kept.append(replace(honours, titles=tuple(titles)))
+        return kept

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.game.log import Settled
 from core.game.side_bets import SideBet
-from core.house.people.boards import ACCURACY, RANKED_FROM_DECISIONS, Board
+from core.house.people.boards import RANKED_FROM_DECISIONS, Board, in_season, season_board
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +76,10 @@ def count_round(person: str, settled: Sequence[Settled], *, is_blackjack: bool) 
     return Count(person, tallies, ["streak"] if net < 0 else [], {"streak": "best_streak"})
 
 
-def count_grades(person: str, tallies: Mapping[str, float]) -> Count:
-    accuracy = Ratio(ACCURACY, "correct", "decisions", RANKED_FROM_DECISIONS)
-    return Count(person, tallies, ratio=accuracy)
+def count_grades(person: str, tallies: Mapping[str, float], season: int) -> Count:
+    """Accuracy is ranked by the season's own decisions, and also kept for life."""
+    names = {name: in_season(name, season) for name in ("correct", "decisions")}
+    seasons = {theirs: tallies.get(name, 0) for name, theirs in names.items()}
+    board = season_board("accuracy", season)
+    accuracy = Ratio(board, names["correct"], names["decisions"], RANKED_FROM_DECISIONS)
+    return Count(person, {**tallies, **seasons}, ratio=accuracy)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from core.game.rules import MAX_BET, Rules
 from core.house.place import Place
+from core.house.servers.calendar import Calendar, DailyResets
 
 MAX_OVERRIDES = 100
 
@@ -39,6 +40,26 @@ class Settings(BaseModel):
         description="The most that one person may play in a day; 0 for no cap",
     )
     solo: bool = Field(True, title="Solo tables", description="People may play in private")
+    timezone: str = Field("UTC", title="Time zone", description="Its midnight turns days and weeks")
+    daily_resets: DailyResets = Field(
+        "hours",
+        title="Daily resets",
+        description="hours: daily_hours after the last claim; midnight: as each day begins",
+    )
+    daily_streak_bonus: int = Field(
+        0,
+        ge=0,
+        le=MAX_BET,
+        title="Streak bonus",
+        description="Added to a day's first daily for each unbroken day before it, up to seven",
+    )
+    bailout_chips: int = Field(
+        50,
+        ge=0,
+        le=MAX_BET,
+        title="Bailout chips",
+        description="What someone who is broke is topped up to, once an hour; 0 turns it off",
+    )
 
 
 class Access(BaseModel):
@@ -56,6 +77,15 @@ class Access(BaseModel):
         return person in self.managers or not roles.isdisjoint(self.manager_roles)
 
 
+class SeasonEnding(BaseModel):
+    """The last season is over, but its reset or its announcement may still be to come."""
+
+    model_config = ConfigDict(frozen=True)
+
+    began_at: float
+    resets_wallets: bool
+
+
 class Config(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -65,6 +95,13 @@ class Config(BaseModel):
     """By channel, only the rules that it sets for itself."""
     settings: Settings = Settings()
     access: Access = Access()
+    calendar: Calendar = Calendar()
+    """It follows the settings, from the end of the day on which they change."""
+    season: int = 1
+    season_ending: SeasonEnding | None = None
+
+    def with_changes(self, **changes: Any) -> "Config":
+        return Config(**dict(self) | changes)
 
     def override_at(self, place: Place) -> Mapping[str, Any]:
         return self.overrides.get(place.room, {})

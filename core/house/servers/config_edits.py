@@ -50,7 +50,7 @@ class ConfigEdits:
                 rules = checked_rules(config.rules, changes)
                 for channel, override in config.overrides.items():
                     checked_rules(rules, override, channel)
-                return Config(**dict(config) | {"rules": rules})
+                return config.with_changes(rules=rules)
             own = dict(config.override_at(place)) | dict(changes)
             own = {rule: value for rule, value in own.items() if value is not None}
             override = checked_rules(config.rules, own).model_dump(mode="json", include=set(own))
@@ -58,7 +58,7 @@ class ConfigEdits:
             overrides = {channel: rules for channel, rules in overrides.items() if rules}
             if len(overrides) > MAX_OVERRIDES:
                 raise refusals.TooManyOverrides(MAX_OVERRIDES)
-            return Config(**dict(config) | {"overrides": overrides})
+            return config.with_changes(overrides=overrides)
 
         def describe(old: Config, new: Config) -> Differences:
             return differences(rules_in(scope, old, place), rules_in(scope, new, place))
@@ -73,7 +73,7 @@ class ConfigEdits:
         """All of them, which also reaches those of channels that no longer exist."""
 
         def edit(config: Config) -> Config:
-            return Config(**dict(config) | {"overrides": {}})
+            return config.with_changes(overrides={})
 
         def describe(old: Config, _: Config) -> Differences:
             return {"overrides": (list(old.overrides), [])}
@@ -85,7 +85,9 @@ class ConfigEdits:
     async def change_settings(self, request: Request, changes: Mapping[str, Any]) -> Edit:
         def edit(config: Config) -> Config:
             settings = Settings.model_validate(dict(config.settings) | dict(changes))
-            return Config(**dict(config) | {"settings": settings})
+            now = self.transactions.clock()
+            calendar = config.calendar.changed(settings.timezone, settings.daily_resets, now)
+            return config.with_changes(settings=settings, calendar=calendar)
 
         return await self._edit(
             request, "settings", edit, lambda old, new: differences(old.settings, new.settings)
@@ -94,7 +96,7 @@ class ConfigEdits:
     async def change_access(self, request: Request, changes: Mapping[str, Any]) -> Edit:
         def edit(config: Config) -> Config:
             access = Access.model_validate(dict(config.access) | dict(changes))
-            return Config(**dict(config) | {"access": access})
+            return config.with_changes(access=access)
 
         return await self._edit(
             request, "settings", edit, lambda old, new: differences(old.access, new.access)

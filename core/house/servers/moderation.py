@@ -8,6 +8,7 @@ from core.house.store.changes import AdminAct
 from core.house.store.transactions import Request
 from core.house.tables.acting import Tables
 from core.house.tables.open_tables import Display
+from core.house.tables.snapshot import Snapshot
 
 
 @dataclass
@@ -17,8 +18,8 @@ class Moderation:
     async def kick(self, request: Request, whom: str, display: Display) -> None:
         await self._act_on_record(request, Leave(whom), display, "kick", about=whom)
 
-    async def close(self, request: Request, display: Display) -> None:
-        await self._act_on_record(request, Close(), display, "close")
+    async def close(self, request: Request, display: Display) -> Snapshot:
+        return await self._act_on_record(request, Close(), display, "close")
 
     async def log(self, server: Server) -> list[AdminAct]:
         """Newest first."""
@@ -26,7 +27,8 @@ class Moderation:
 
     async def _act_on_record(
         self, request: Request, action: Action, display: Display, act: str, about: str | None = None
-    ) -> None:
+    ) -> Snapshot:
         now, channel = self.tables.clock(), request.place.channel
         logged = AdminAct(now, request.person, act, about=about, channel=channel)
-        await display.show(await self.tables.act(request, action, along=[logged]))
+        await display.show(played := await self.tables.act(request, action, along=[logged]))
+        return played.table

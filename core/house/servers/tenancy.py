@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from core.house.people.person import DAY_SECONDS
 from core.house.place import Server
+from core.house.servers.calendar import DAY_SECONDS
 from core.house.store.protocol import ServerStore
 from core.house.store.transactions import Clock
 

@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 from core.game.records import RetiredShoe, RoundRecord
 from core.game.state import TableState
 from core.house.chips.ledger import Movement
-from core.house.people.boards import Rank, Unrank
-from core.house.people.news import StoodHand
+from core.house.people.boards import DropBoards, Rank, Unrank
+from core.house.people.champions import Honours
+from core.house.people.news import News
 from core.house.people.person import Person, Profile
 from core.house.people.tallies import ClearTallies, Count
 from core.house.place import TableRef
 from core.house.servers.config import Config, Settings
 from core.house.tables.results import PastRound
+from core.house.tournaments.tournament import Tournament
 
 LOG_ENTRIES = 1000
 """How many of a server's newest admin acts are kept."""
@@ -46,6 +48,57 @@ class SetTableAside:
     """Keeps a broken table's state for study, and clears its slot. Releases the lock."""
 
     lock: Lock
+
+
+@dataclass(slots=True)
+class DropTable:
+    """Removes a private table that holds no wallet's chips, whoever has its lock."""
+
+    ref: TableRef
+
+
+@dataclass(slots=True)
+class Wake:
+    """Has a timer fire now, if it is set."""
+
+    ref: TableRef
+
+
+@dataclass(slots=True)
+class SaveTournament:
+    """Conflicts unless `old` is still the stored one."""
+
+    new: Tournament
+    old: Tournament | None
+    wake_at: float
+
+
+@dataclass(slots=True)
+class DropTournament:
+    """Conflicts unless the stored one has this `mark`."""
+
+    ref: TableRef
+    mark: str
+
+
+@dataclass(slots=True)
+class ExpectPhase:
+    """Raises `PhaseOver` unless the tournament is still in the same one."""
+
+    tournament: Tournament
+
+
+@dataclass(slots=True)
+class AddHonours:
+    honours: Honours
+
+
+@dataclass(slots=True)
+class HideFromBoards:
+    """Their scores stay, for when they are shown again."""
+
+    person: str
+    is_hidden: bool
 
 
 @dataclass(slots=True)
@@ -88,7 +141,7 @@ class SaveNames:
 @dataclass(slots=True)
 class AddNews:
     person: str
-    news: StoodHand
+    news: News
 
 
 @dataclass(slots=True)
@@ -138,6 +191,14 @@ Change = (
     Movement
     | SaveTable
     | SetTableAside
+    | DropTable
+    | Wake
+    | SaveTournament
+    | DropTournament
+    | ExpectPhase
+    | AddHonours
+    | HideFromBoards
+    | DropBoards
     | SaveRound
     | Count
     | Rank

@@ -8,12 +8,14 @@ from core.game.records import RetiredShoe, RoundRecord
 from core.game.state import TableState
 from core.house.chips.ledger import LedgerLine
 from core.house.people.boards import Board, Standings
-from core.house.people.news import StoodHand
+from core.house.people.champions import Honours
+from core.house.people.news import News
 from core.house.people.person import Person
 from core.house.place import Server, TableRef
 from core.house.servers.config import Config
 from core.house.store.changes import AdminAct, Change, Lock
 from core.house.tables.results import PastRound
+from core.house.tournaments.tournament import Tournament
 
 REDRAW_SECONDS = 4
 """If nobody has drawn a change by then, as after a crash, a sweeper does."""
@@ -41,6 +43,15 @@ class AlreadyDone(Exception):
 
 class UnreadableTable(Exception):
     """A table's state is damaged. Whoever was locking it holds the lock."""
+
+
+class PhaseOver(Exception):
+    """The tournament has moved on from the phase that the commit was for. Nothing is written."""
+
+
+class UnreadableTournament(Exception):
+    def __init__(self, mark: str) -> None:
+        self.mark = mark
 
 
 class UnreadableLedger(Exception): ...
@@ -81,6 +92,7 @@ class Loaded(NamedTuple):
     person: Person
     resumed_at: float
     """When the server last went on after a long pause, or 0."""
+    has_news: bool
 
 
 class Holdings(NamedTuple):
@@ -138,6 +150,18 @@ class TableStore(Protocol):
         """Push a due timer forward, and tell when it was due. None if it no longer is."""
 
 
+class TournamentStore(Protocol):
+    async def read(self, ref: TableRef) -> Tournament | None:
+        """Raises `UnreadableTournament`."""
+
+    async def on(self, server: Server) -> list[TableRef]: ...
+
+    async def with_stakes(
+        self, ref: TableRef, people: Iterable[str]
+    ) -> tuple[Tournament | None, dict[str, int]]:
+        """At one instant, with what the books have there of those people and of its entrants."""
+
+
 class Books(Protocol):
     """Everything else that a server keeps. Lists come newest first."""
 
@@ -171,11 +195,16 @@ class Books(Protocol):
 
     async def standings(self, server: Server, board: Board, person: str, top: int) -> Standings: ...
 
+    async def banned(self, server: Server) -> set[str]:
+        """Those who are hidden from the boards."""
+
+    async def honours(self, server: Server) -> list[Honours]: ...
+
     async def history(self, server: Server, person: str) -> list[PastRound]: ...
 
-    async def news(self, server: Server, person: str) -> list[StoodHand]: ...
+    async def news(self, server: Server, person: str) -> list[News]: ...
 
-    async def drop_news(self, server: Server, person: str, news: StoodHand) -> None: ...
+    async def drop_news(self, server: Server, person: str, news: News) -> None: ...
 
     async def rounds(self, server: Server, ids: Sequence[str]) -> list[RoundRecord]:
         """Those that are still kept, in the order asked."""
@@ -185,7 +214,7 @@ class Books(Protocol):
     async def recent_shoes(self, ref: TableRef) -> list[RetiredShoe]: ...
 
     async def unname(self, server: Server, person: str, *, as_admin: bool) -> None:
-        """Take a person out of others' ledgers and the admin log; `as_admin`, of their own acts."""
+        """Take a person out of others' and the server's lists; `as_admin`, of their own acts."""
 
 
 class ServerStore(Protocol):
@@ -214,6 +243,9 @@ class ServerStore(Protocol):
 class Store(Protocol):
     @property
     def tables(self) -> TableStore: ...
+
+    @property
+    def tournaments(self) -> TournamentStore: ...
 
     @property
     def books(self) -> Books: ...

@@ -20,13 +20,14 @@ PATIENCE_SECONDS = 8
 class Queues:
     """A bounded first-come lock for each key, kept only while it is in use."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_waiters: int | None = None) -> None:
+        self._most_waiters = most_waiters
         self._locks: dict[Hashable, asyncio.Lock] = {}
         self._users: Counter[Hashable] = Counter()
 
     @asynccontextmanager
     async def turn(self, key: Hashable) -> AsyncIterator["Patience"]:
-        if self._users[key] > MAX_WAITERS:
+        if self._users[key] > (self._most_waiters or MAX_WAITERS):
             raise Busy
         patience = Patience()
         self._users[key] += 1

@@ -30,7 +30,7 @@ from core.house.store.protocol import (
 from core.house.store.queues import Patience, Queues, keep_trying
 from core.house.store.transactions import Clock, Request
 from core.house.tables.planning import Plan, Planner
-from core.house.tables.policy import Occasion, Policies
+from core.house.tables.policy import Occasion, Policies, policy_of
 from core.house.tables.snapshot import Played, Snapshot, snapshot_of
 
 log = logging.getLogger(__name__)
@@ -79,7 +79,8 @@ class Tables:
         if stored.state is None:
             return None
         config = await self.store.books.config(ref.server)
-        return snapshot_of(ref, stored.state, stored, self.policies[ref.kind], config)
+        policy = policy_of(self.policies, ref, stored.state)
+        return snapshot_of(ref, stored.state, stored, policy, config)
 
     async def _prepare(
         self, request: Request, action: Action, along: Sequence[Change], patience: Patience
@@ -104,7 +105,7 @@ class Tables:
     async def _plan(self, lock: Lock, loaded: Loaded, request: Request, action: Action) -> Plan:
         """No move of a player's may void a round, or a bug would be a way out of a losing hand."""
         try:
-            policy = self.policies[lock.ref.kind]
+            policy = policy_of(self.policies, lock.ref, loaded.table.state, action)
             asked_in = request.asked_in or request.place
             occasion = Occasion(lock.ref, asked_in, loaded.config, loaded.person, self.clock())
             rules = policy.rules(occasion)  # Here, since damaged rules are no damage to the table.

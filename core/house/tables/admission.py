@@ -8,7 +8,7 @@ from core.game.events import BetPlaced, BetReturned, Event
 from core.game.seats import is_bot
 from core.game.state import TableState
 from core.house import refusals
-from core.house.people.person import end_of_day
+from core.house.people.person import Profile
 from core.house.store.changes import Change, SaveProfile, opening
 from core.house.tables.policy import Occasion
 
@@ -18,13 +18,20 @@ def admit(action: Action, state: TableState, occasion: Occasion) -> None:
     if isinstance(action, Join | JoinOrWait | PlaceBet):
         if not config.access.allows(place):
             raise refusals.WrongChannel(config.access.channels)
-        if person.profile.break_until > now and not is_bot(action.player):
-            raise refusals.OnBreak(person.profile.break_until)
+        if person.profile.is_banned or not is_bot(action.player):
+            check_may_bet(person.profile, now)
     elif isinstance(action, TakeHint):
         if not (state.live_round or state).rules.hints:
             raise refusals.NoHints
     elif isinstance(action, Close) and state.is_closed:
         raise refusals.NoTable
+
+
+def check_may_bet(profile: Profile, now: float) -> None:
+    if profile.is_banned:
+        raise refusals.Banned
+    if profile.break_until > now:
+        raise refusals.OnBreak(profile.break_until)
 
 
 def count_towards_cap(events: Sequence[Event], occasion: Occasion) -> list[Change]:
@@ -37,8 +44,8 @@ def count_towards_cap(events: Sequence[Event], occasion: Occasion) -> list[Chang
     )
     if not change:
         return []
-    profile, cap = person.profile.today(now), config.settings.rounds_per_day
+    profile, cap = person.profile.on(config.calendar.day(now)), config.settings.rounds_per_day
     if change > 0 and 0 < cap <= profile.rounds:
-        raise refusals.RoundCapReached(cap, end_of_day(now))
+        raise refusals.RoundCapReached(cap, config.calendar.end_of_day(now))
     counted = replace(profile, rounds=max(0, profile.rounds + change))
     return [*opening(person, config.settings), SaveProfile(person.id, counted)]

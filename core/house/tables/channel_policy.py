@@ -8,6 +8,7 @@ from typing import ClassVar
 from core.game.actions import Action
 from core.game.events import Event, RoundEnded
 from core.game.hand import Hand
+from core.game.refusals import ShortOfChips
 from core.game.rules import Rules
 from core.game.seats import is_bot
 from core.game.state import TableState
@@ -26,6 +27,7 @@ from core.house.tables.results import past_round
 class ChannelPolicy:
     coach: Coach
     is_watched: ClassVar[bool] = True
+    shortage: ClassVar[type[ShortOfChips]] = ShortOfChips
 
     def rules(self, occasion: Occasion) -> Rules:
         return occasion.config.rules_at(occasion.ref.place)
@@ -36,7 +38,7 @@ class ChannelPolicy:
     def admit(self, action: Action, state: TableState, occasion: Occasion) -> None:
         admit(action, state, occasion)
 
-    def funds(self, events: Sequence[Event], occasion: Occasion) -> int:
+    def funds(self, events: Sequence[Event], state: TableState, occasion: Occasion) -> int:
         """The wallet, with any bet that a change of rules has just sent back."""
         ref, _, config, person, _ = occasion
         movements = (movement for event in events for movement in movements_for(event, ref, 0))
@@ -63,7 +65,7 @@ class ChannelPolicy:
     def after_round(self, ended: RoundEnded, state: TableState, occasion: Occasion) -> Sequel:
         """It goes into everyone's history, tallies and ranks, and is graded."""
         results = list(_results(ended, occasion))
-        finished = Finished(ended, self.is_watched)
+        finished = Finished(ended, self.is_watched, occasion.config.season)
         if (grades := self.coach.grades_at_hand(finished)) is None:
             return Sequel(results, [partial(self.coach.grade_later, occasion.ref.server, finished)])
         return Sequel([*results, *grades])
@@ -76,5 +78,5 @@ def _results(ended: RoundEnded, occasion: Occasion) -> Iterator[Change]:
             past = players[player] = past_round(record, seat, ref.place.channel, now)
             is_blackjack = Hand(record.first_cards(seat)).is_blackjack
             yield count_round(player, record.settled(seat), is_blackjack=is_blackjack)
-            yield from rank_round(player, past.net, now)
+            yield from rank_round(player, past.net, occasion.config, now)
     yield SaveRound(ref, record, players)

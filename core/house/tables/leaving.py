@@ -18,7 +18,9 @@ async def leave_together(
     tables: Tables, ref: TableRef, people: Sequence[str], display: Display
 ) -> Snapshot | None:
     """Close it too, if no other person sits there. Gives the result of a round that this ends."""
-    result = None
+    result, table = None, await tables.look(ref)
+    if table and table.live_heat:
+        return None  # It holds no wallet's chips, and getting up would decide it.
 
     async def act(action: Action, person: str = "") -> None:
         nonlocal result

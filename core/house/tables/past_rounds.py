@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from core.game.records import RetiredShoe, RoundRecord, ShoeRecord
-from core.house.people.person import DAY_SECONDS
 from core.house.place import Server, TableRef
+from core.house.servers.calendar import DAY_SECONDS
 from core.house.store.protocol import Books
 from core.house.store.transactions import Clock
 from core.house.tables.results import HISTORY_DAYS, PastRound, round_id

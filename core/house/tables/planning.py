@@ -15,6 +15,7 @@ from core.game.actions import (
     Tick,
 )
 from core.game.events import Event, RoundEnded, ShoeRetired
+from core.game.refusals import ShortOfChips
 from core.game.rules import Rules
 from core.game.shuffle import CardSource
 from core.game.state import TableState
@@ -41,7 +42,7 @@ class Planner:
     loaded: Loaded
     policy: Policy
     occasion: Occasion
-    rules: Rules
+    rules: Rules | None
     cards: CardSource
     solution_for: SolutionFor
     shown_round: int | None
@@ -49,13 +50,18 @@ class Planner:
     def plan(self, action: Action) -> Plan:
         lock, stored, policy, occasion = self.lock, self.loaded.table, self.policy, self.occasion
         ref, _, config, person, now = occasion
-        state = stored.state or TableState.new(secrets.token_hex(5), self.rules, self.cards)
+        state = stored.state or TableState.new(
+            secrets.token_hex(5), self.rules or config.rules, self.cards
+        )
         table = Table(state, self.cards, shown_round=self.shown_round)
         was_closed, due_at = state.is_closed, policy.due_at(state)
         events: list[Event] = []
 
         def apply(step: Action) -> None:
-            events.extend(table.apply(step, now, policy.funds(events, occasion)))
+            try:
+                events.extend(table.apply(step, now, policy.funds(events, state, occasion)))
+            except ShortOfChips as short:
+                raise policy.shortage(short.needed, short.funds) from None
             events.extend(let_bots_act(table, now, self.solution_for))
 
         for step in (meanwhile := list(self._meanwhile(state, action))):
@@ -83,7 +89,7 @@ class Planner:
             *(SaveShoe(ref, event.shoe) for event in events if isinstance(event, ShoeRetired)),
             SaveTable(lock, state, after.version, was_closed, wake_at, awaits_draw),
         ]
-        played = Played(after, events, lock.token if awaits_draw else "")
+        played = Played(after, events, lock.token if awaits_draw else "", self.loaded.has_news)
         return Plan(played, changes, [step for sequel in sequels for step in sequel.then])
 
     def _meanwhile(self, state: TableState, action: Action) -> Iterator[Action]:
@@ -94,7 +100,7 @@ class Planner:
             yield RestartClock(self.occasion.now)
         elif since is not None and since < self.loaded.resumed_at:
             yield RestartClock(self.loaded.resumed_at)
-        if state.rules != self.rules:
+        if self.rules and state.rules != self.rules:
             yield ChangeRules(self.rules)
 
 

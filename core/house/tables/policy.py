@@ -1,10 +1,11 @@
 """How one kind of table differs from another. Nothing else asks which kind a table is."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
-from core.game.actions import Action
+from core.game.actions import Action, StartHeat
 from core.game.events import Event, RoundEnded
+from core.game.refusals import ShortOfChips
 from core.game.rules import Rules
 from core.game.state import TableState
 from core.game.view import TableView
@@ -34,7 +35,11 @@ class Sequel(NamedTuple):
 class Policy(Protocol):
     """None of its methods waits, since the table is locked meanwhile."""
 
-    def rules(self, occasion: Occasion) -> Rules: ...
+    shortage: ClassVar[type[ShortOfChips]]
+    """The refusal for someone whose `funds` do not suffice."""
+
+    def rules(self, occasion: Occasion) -> Rules | None:
+        """None keeps those that the table has."""
 
     def in_effect(self, action: Action, state: TableState, occasion: Occasion) -> Action | None:
         """What an action comes to at this table. None is nothing."""
@@ -42,7 +47,7 @@ class Policy(Protocol):
     def admit(self, action: Action, state: TableState, occasion: Occasion) -> None:
         """Who may sit and act. Raises a `Refusal`."""
 
-    def funds(self, events: Sequence[Event], occasion: Occasion) -> int:
+    def funds(self, events: Sequence[Event], state: TableState, occasion: Occasion) -> int:
         """Whose chips: those that the person may still stake, after these events."""
 
     def payments(
@@ -64,3 +69,13 @@ class Policy(Protocol):
 
 Policies = Mapping[str, Policy]
 """By a table's `kind`."""
+
+FINAL = "final"
+"""The kind that a channel's own table is while a heat is played there."""
+
+
+def policy_of(
+    policies: Policies, ref: TableRef, state: TableState | None, action: Action | None = None
+) -> Policy:
+    is_heat = isinstance(action, StartHeat) or (state and state.live_heat)
+    return policies[FINAL if is_heat and not ref.kind else ref.kind]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from core.game.details import Details, details_of
 from core.game.events import Event, RoundEnded
+from core.game.heat import Heat
 from core.game.seats import is_bot
 from core.game.state import TableState
 from core.game.view import RoundView, TableView
@@ -43,6 +44,14 @@ class Snapshot(NamedTuple):
         return round_ if round_ and round_.phase != "over" else None
 
     @property
+    def heat(self) -> Heat | None:
+        return self.details.sitting.heat
+
+    @property
+    def live_heat(self) -> Heat | None:
+        return None if self.view.is_closed else self.heat
+
+    @property
     def round_on_show(self) -> RoundView | None:
         return self.view.round or self.details.last_round
 
@@ -50,7 +59,8 @@ class Snapshot(NamedTuple):
     def named(self) -> list[str]:
         """Every player on show."""
         spots = self.round_on_show.spots if self.round_on_show else ()
-        return [*(seat.player for seat in self.view.seats), *(spot.player for spot in spots)]
+        players = [*(seat.player for seat in self.view.seats), *(spot.player for spot in spots)]
+        return [*players, *self.details.sitting.stacks]
 
     def has_seated(self, player: str) -> bool:
         return any(seat.player == player for seat in self.view.seats)
@@ -78,6 +88,8 @@ class Played(NamedTuple):
     events: list[Event]
     draw: str = ""
     """The draw that its commit noted as under way; empty if there is nothing to draw."""
+    has_news: bool = True
+    """False if it is known that none is waiting for the person who acted."""
 
     @property
     def ended_a_round(self) -> bool:

@@ -8,8 +8,8 @@ from core.game.rules import Rules
 from core.game.state import TableState
 from core.game.view import TableView, view_of
 from core.house.people.news import StoodHand
-from core.house.people.person import DAY_SECONDS
 from core.house.refusals import NoSolo
+from core.house.servers.calendar import DAY_SECONDS
 from core.house.store.changes import AddNews
 from core.house.tables.channel_policy import ChannelPolicy
 from core.house.tables.policy import Occasion, Sequel

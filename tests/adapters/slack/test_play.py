@@ -41,7 +41,7 @@ async def test_no_answer_shows_the_id_behind_a_name_that_was_typed(playing):
         "@p2": "“@p2”",
         "bet @p2": "“@p2”",
         "give #lobby 50": "“#lobby”",
-        "balance @p1 #lobby": "“@p1 #lobby”",
+        "daily @p1 #lobby": "“@p1 #lobby”",
         "admin set decks @p2": "“@p2”",
         "admin set @p2 2": "“@p2”",
         "admin settings channels @p1 @p2 @p3 @p4": "“@p1 @p2 …”",

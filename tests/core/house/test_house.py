@@ -14,7 +14,7 @@ from core.game.rules import Rules
 from core.house.chips.credit import WALLET_CAP
 from core.house.house import House
 from core.house.people.boards import RANKED_FROM_DECISIONS
-from core.house.people.profiles import MARKER_DAYS
+from core.house.people.person import MARKER_DAYS
 from core.house.people.tallies import count_grades
 from core.house.place import Place, Server
 from core.house.refusals import DailyTooSoon, WalletFull
@@ -34,7 +34,7 @@ async def outcomes(*attempts):
 
 
 async def test_fifty_daily_claims_across_processes_pay_once(houses, by):
-    claims = [house.wallets.claim_daily(by("p1")) for house in houses * 5]
+    claims = [house.dailies.claim(by("p1")) for house in houses * 5]
     assert await outcomes(*claims) == [DailyTooSoon.__name__] * 49 + ["tuple"]
 
 
@@ -63,7 +63,7 @@ async def test_the_largest_balances_stay_exact(house, by, cards):
     await house.config.change_rules(by("you"), "server", {"max_bet": 10**9, "insurance": False})
     await house.wallets.adjust(by("you"), "set", "p1", WALLET_CAP - 1, "")
     with pytest.raises(WalletFull):
-        await house.wallets.claim_daily(by("p1"))
+        await house.dailies.claim(by("p1"))
     played = await house.tables.act(by("p1"), PlaceBet("p1", Amounts("max", "max", "max")))
     assert played.table.balances == {"p1": WALLET_CAP - 1 + 124 * 10**9}
 
@@ -113,7 +113,7 @@ async def test_nothing_names_a_forgotten_person(house, by, cards, redis):
 
 async def test_a_name_is_never_part_of_a_keys_structure(house, by, redis):
     odd = Place(Server("test", "a}{*:"), "x:y")
-    await house.wallets.claim_daily(by("p1"))
+    await house.dailies.claim(by("p1"))
     await house.tables.act(by("[p]", odd), PlaceBet("[p]", Amounts(10)))
     await house.coach.catch_up()
     assert not (await house.audit.check(odd.server)).discrepancies
@@ -132,7 +132,7 @@ async def test_accuracy_is_ranked_only_after_enough_decisions(house, by, cards):
         await house.tables.act(by("p1"), Play("p1", Move.STAND if played else Move.SURRENDER))
     await house.coach.catch_up()
     rest = {"decisions": RANKED_FROM_DECISIONS - 48, "correct": RANKED_FROM_DECISIONS - 48}
-    await house.store.commit(HOME, "rest", 0, [count_grades("p1", rest)])
+    await house.store.commit(HOME, "rest", 0, [count_grades("p1", rest, 1)])
     assert (await house.stats.standings(HOME, "accuracy", "p1", 10)).own == (1, 0.98)
 
 
@@ -173,9 +173,9 @@ async def test_a_bad_split_is_charged_for_itself_and_not_for_those_after_it(hous
 
 
 async def test_late_grades_do_not_bring_a_forgotten_person_back(house, by, redis):
-    await house.wallets.claim_daily(by("p-one"))
+    await house.dailies.claim(by("p-one"))
     await house.profiles.forget(by("p-one"), AsyncMock())
-    await house.store.commit(HOME, "late", 0, [count_grades("p-one", {"decisions": 60})])
+    await house.store.commit(HOME, "late", 0, [count_grades("p-one", {"decisions": 60}, 1)])
     assert "p-one" not in await dump(redis)
 
 

@@ -45,13 +45,18 @@ _WHOLE_NUMBERS_ONLY = {
 }
 
 
+def reason_given(call: Call) -> str:
+    reason = " ".join(call.values.get("reason", "").split())
+    if len(reason) > _LONGEST_REASON:
+        raise Declined(Several("A reason can have at most {n} characters.", _LONGEST_REASON))
+    return reason
+
+
 async def adjust(how: Adjustment, call: Call) -> None:
-    whose, reason = call.named_person(), " ".join(call.values.get("reason", "").split())
+    whose, reason = call.named_person(), reason_given(call)
     if how in _WHOLE_NUMBERS_ONLY and read_number(call.values["amount"]) is None:
         raise Declined(_WHOLE_NUMBERS_ONLY[how])
     amount = parse_amount(call.values["amount"], zero=how == "set")
-    if len(reason) > _LONGEST_REASON:
-        raise Declined(Several("A reason can have at most {n} characters.", _LONGEST_REASON))
     if not await call.interaction.is_person(whose):
         raise Declined("Only people have wallets, not bots.")
     old, new = await call.house.wallets.adjust(call.request, how, whose, amount, reason)
@@ -79,8 +84,9 @@ for _how, _description in _ADJUSTMENTS.items():
 @routes.command("chips reset", "Put every wallet back to the starting chips")
 async def ask_to_reset(call: Call) -> None:
     warning = Phrase(
-        "This closes every table, puts every wallet on this server back to {chips}, and "
-        "clears all stats and leaderboards. Breaks stay. It cannot be undone.",
+        "This closes every table, cancels any tournament, puts every wallet on this server back to "
+        "{chips}, and clears all stats and leaderboards. Breaks, bans and past champions stay. "
+        "It cannot be undone.",
         chips=chips((await call.config()).settings.starting_chips),
     )
     await confirming.ask(

@@ -1,13 +1,16 @@
 """The economy's settings, where play is allowed, and who may manage."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from functools import partial
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from core.chat.command import Option
 from core.chat.dispatch.call import Call, NotAdmin
 from core.chat.dispatch.routes import Routes
 from core.chat.form import MentionField
-from core.chat.message import Bold, Button, Choice, Mention, Message, Note, Text
+from core.chat.message import Bold, Button, Choice, Mention, Message, Moment, Note, Text
 from core.chat.rules import fields
 from core.chat.rules.fields import RULES, SETTINGS
 from core.chat.text.catalogue import Fact, Listed, Phrase, Several
@@ -22,10 +25,14 @@ routes = Routes(is_admin=True)
 _LISTS = ("channels", "managers")
 _PARTS = {
     "economy": Phrase("Economy"),
+    "days": Phrase("Days"),
     "channels": Phrase("Channels"),
     "managers": Phrase("Managers"),
 }
-_ECONOMY = ("starting_chips", "daily_chips", "daily_hours", "gift_limit", "rounds_per_day")
+_FORMS = {
+    "economy": ("starting_chips", "daily_chips", "daily_hours", "gift_limit", "rounds_per_day"),
+    "days": ("timezone", "daily_resets", "daily_streak_bonus", "bailout_chips"),
+}
 _LONGEST_LIST = 25
 Kind = Literal["person", "role", "channel"]
 
@@ -37,14 +44,14 @@ def _suggest_names(typed: Mapping[str, str]) -> list[Choice]:
 
 @routes.command(
     "settings",
-    "Starting chips, dailies, gifts, solo tables, channels and managers",
+    "Starting chips, dailies, the time zone, gifts, solo tables, channels and managers",
     Option("name", "A setting to change at once", suggest=_suggest_names),
     Option("value", "Its new value", kind="text"),
 )
 async def settings(call: Call) -> None:
     name, typed = slug(call.values.get("name", "")), call.values.get("value", "")
     if not name:
-        await call.reply(_panel(await call.config(), call.locale))
+        await call.reply(_panel(call, await call.config()))
     elif not typed:
         raise Declined("The value for {name} is missing.", name=quoted(name))
     elif name == "channels":
@@ -56,29 +63,32 @@ async def settings(call: Call) -> None:
         knob = fields.find_setting(name, also=_LISTS)
         changes = {knob.name: knob.parse(typed)}
         _, config = await call.house.config.change_settings(call.request, changes)
-        await call.reply(_panel(config, call.locale, saved=True))
+        await call.reply(_panel(call, config, saved=True))
 
 
-@routes.control("economy")
-async def open_economy(call: Call) -> None:
+async def open_form(part: str, call: Call) -> None:
     settings = (await call.config()).settings
-    shown = {name: getattr(settings, name) for name in _ECONOMY}
+    shown = {name: getattr(settings, name) for name in _FORMS[part]}
     form_fields = [SETTINGS[name].field(value, call.locale) for name, value in shown.items()]
-    await call.open(f"economy-form:{fields.stamp(shown)}", _PARTS["economy"], form_fields)
+    await call.open(f"{part}-form:{fields.stamp(shown)}", _PARTS[part], form_fields)
 
 
-@routes.control("economy-form")
-async def save_economy(call: Call, shown: str) -> None:
-    values = {name: SETTINGS[name].parse(call.values.get(name, "")) for name in _ECONOMY}
+async def save_form(part: str, call: Call, shown: str) -> None:
+    values = {name: SETTINGS[name].parse(call.values.get(name, "")) for name in _FORMS[part]}
     _, config = await call.house.config.change_settings(call.request, fields.changed(values, shown))
-    await call.rewrite(_panel(config, call.locale, saved=True))
+    await call.rewrite(_panel(call, config, saved=True))
+
+
+for _part in _FORMS:
+    routes.control(_part)(partial(open_form, _part))
+    routes.control(f"{_part}-form")(partial(save_form, _part))
 
 
 @routes.control("setting")
 async def switch(call: Call, name: str, value: str) -> None:
     knob = fields.find_setting(name, also=())
     _, config = await call.house.config.change_settings(call.request, {name: knob.parse(value)})
-    await call.rewrite(_panel(config, call.locale, saved=True))
+    await call.rewrite(_panel(call, config, saved=True))
 
 
 @routes.control("channels")
@@ -117,7 +127,7 @@ async def save_managers(call: Call, shown: str) -> None:
 
 async def _save_access(call: Call, changes: Mapping[str, list[str]]) -> Message:
     _, config = await call.house.config.change_access(call.request, changes)
-    return _panel(config, call.locale, saved=True)
+    return _panel(call, config, saved=True)
 
 
 def _read_channels(call: Call, typed: str) -> dict[str, list[str]]:
@@ -153,8 +163,8 @@ def _read_mentions(call: Call, typed: str, *kinds: Kind) -> list[list[str]]:
     return [sorted({each.id for each in named if each.kind == kind}) for kind in kinds]
 
 
-def _panel(config: Config, locale: Locale, *, saved: bool = False) -> Message:
-    access = config.access
+def _panel(call: Call, config: Config, *, saved: bool = False) -> Message:
+    access, locale = config.access, call.locale
     managers = [*map(Mention, access.managers), *(Mention(r, "role") for r in access.manager_roles)]
     channels = [Mention(channel, "channel") for channel in access.channels]
     values: list[Fact] = [
@@ -169,12 +179,30 @@ def _panel(config: Config, locale: Locale, *, saved: bool = False) -> Message:
         if managers
         else Phrase("Managers: <b>none</b>"),
     ]
-    note = locale.line("0 turns off dailies, gifts or the cap. Days turn at midnight UTC.")
+    note = locale.line("0 turns off dailies, gifts, bailouts or the cap.")
     buttons = [Button(name, locale.text(label)) for name, label in _PARTS.items()]
     buttons.append(
         Button("setting:solo:no", locale.text("Turn solo off"))
         if config.settings.solo
         else Button("setting:solo:yes", locale.text("Turn solo on"))
     )
+    days = Text(locale.lines(_calendar_words(config, call.house.clock(), locale)))
     title = locale.text("Settings saved") if saved else locale.text("Settings")
-    return Message([Text(locale.lines(values)), Note([note])], title, controls=[buttons])
+    return Message([Text(locale.lines(values)), days, Note([note])], title, controls=[buttons])
+
+
+def _calendar_words(config: Config, now: float, locale: Locale) -> Iterator[Phrase]:
+    """The local time shows at a glance whether the zone is the one that was meant."""
+    zone, newest = config.settings.timezone, config.calendar.eras[-1]
+    local = datetime.fromtimestamp(now, ZoneInfo(zone))
+    yield Phrase(
+        "It is <b>{time}</b> on {day} in {zone}.",
+        time=local.strftime("%H:%M"),
+        day=locale.day(local.date()),
+        zone=zone,
+    )
+    if newest.since > now:
+        yield Phrase(
+            "The change of time zone or daily resets takes hold when this day ends, {when}.",
+            when=Moment(newest.since),
+        )

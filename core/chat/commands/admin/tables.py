@@ -15,6 +15,7 @@ from core.chat.text.locale import Locale
 from core.chat.text.stored_words import ADMIN_ACTS, IdKind, named
 from core.game.refusals import NotSeated
 from core.house.store.changes import LOG_ENTRIES, AdminAct
+from core.house.tournaments.tournament import tournament_ref
 from core.odds.pit import MIN_ROUNDS, Assessment
 
 routes = Routes(is_admin=True)
@@ -37,13 +38,16 @@ _GUIDE = {
     "preset": Phrase("{command} offers well-known tables."),
     "export": Phrase("{command} gives the rules as a file, and import reads one."),
     "settings": Phrase(
-        "{command} has starting chips, dailies, gifts, solo tables, channels and managers."
+        "{command} has starting chips, dailies, the time zone, gifts, channels and managers."
     ),
     "chips grant": Phrase(
         "{command} corrects a wallet, as do take and set; reset starts everyone over."
     ),
     "ledger": Phrase("{command} shows a person's chip movements."),
     "kick": Phrase("{command} unseats a person, and close ends the table."),
+    "ban": Phrase("{command} bars a person from the game, and unban lets them back."),
+    "tournament open": Phrase("{command} takes entries here; start and cancel do as they say."),
+    "season end": Phrase("{command} crowns the season's champions, and starts the next."),
     "pit": Phrase("{command} tells who seems to be counting cards."),
     "log": Phrase("{command} lists what admins have done."),
 }
@@ -67,8 +71,11 @@ async def kick(call: Call) -> None:
 
 @routes.command("close", "Close this table. Dealt hands stand; undealt bets go back")
 async def close(call: Call) -> None:
-    await call.house.moderation.close(call.request, call.painter)
-    await call.say("The table is closed. Dealt hands were settled, and other bets returned.")
+    if (await call.house.moderation.close(call.request, call.painter)).heat:
+        call.announcer.refresh(tournament_ref(call.place))
+        await call.say("The final is stopped, so the tournament is cancelled. Any buy-ins go back.")
+    else:
+        await call.say("The table is closed. Dealt hands were settled, and other bets returned.")
 
 
 @routes.command("pit", "Who seems to be counting cards", costly=True)

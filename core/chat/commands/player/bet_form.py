@@ -6,6 +6,7 @@ from core.chat.text.amounts import parse_amount
 from core.chat.text.catalogue import Phrase, Term
 from core.game.bets import Amounts
 from core.game.events import BetPlaced
+from core.game.rules import Rules
 from core.game.side_bets import PAYTABLES, SideBet
 from core.house.tables.snapshot import Played
 
@@ -17,8 +18,8 @@ _SIDE_LABELS = {
 }
 
 
-async def open_bet_form(call: Call, form_id: str) -> None:
-    rules, locale = await call.rules(), call.locale
+async def open_bet_form(call: Call, form_id: str, rules: Rules) -> None:
+    locale = call.locale
     hint = locale.text(
         "From {least} to {most}, or 10%, min, max, half or all",
         least=rules.min_bet,

@@ -84,7 +84,8 @@ async def bet(call: Call) -> None:
         case "cancel":
             played = await call.act(WithdrawBet(call.person))
             returned = [e.bet for e in played.events if isinstance(e, BetReturned)]
-            await call.say("Your bet is withdrawn: {chips} back.", chips=chips(returned[-1].total))
+            back = Phrase("Your bet is withdrawn: {chips} back.", chips=chips(returned[-1].total))
+            await call.say(Phrase("Your sealed bet is withdrawn.") if played.table.heat else back)
         case "same":
             await _place_bet(call, None)
         case _:
@@ -101,7 +102,7 @@ async def bet_button(call: Call, decision: str, amount: str) -> None:
 
 @routes.control("other")
 async def other_button(call: Call, decision: str) -> None:
-    await open_bet_form(call, f"bet-form:{decision}")
+    await open_bet_form(call, f"bet-form:{decision}", await call.table_rules())
     await _break_silence(call)
 
 
@@ -112,7 +113,7 @@ async def submit_bet_form(call: Call, decision: str) -> None:
 
 async def _check_one_meaning(call: Call) -> None:
     """Refuse a line's 10 500 where this table would also take 10,500."""
-    rules, values = await call.rules(), call.values
+    rules, values = await call.table_rules(), call.values
     for first, second in pairwise(["amount", *SIDE_OPTIONS.values()]):
         if first in values and second in values[IN_DOUBT].split():
             typed = f"{values[first]} {values[second]}"

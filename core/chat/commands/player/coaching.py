@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from core.chat.commands.player import solo
+from core.chat.commands.player import qualifier, solo
 from core.chat.commands.player.advice import advice, facing
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
@@ -25,6 +25,7 @@ from core.game.actions import Decision, TakeHint
 from core.game.moves import least_cost
 from core.house.coaching import grading
 from core.house.coaching.grading import Grade
+from core.house.refusals import NoHints
 from core.odds.chart import chart as chart_of
 from core.odds.chart_picture import draw_chart
 from core.odds.solver import Solution
@@ -34,6 +35,8 @@ routes = Routes()
 
 @routes.command("hint", "The best move for your hand, and what each is worth")
 async def hint(call: Call) -> None:
+    if await qualifier.for_typed_moves(call):
+        raise NoHints
     if await solo.takes_typed_moves(call):
         await solo.hint(call)
     else:
@@ -70,7 +73,7 @@ async def review(call: Call) -> None:
 @routes.command("chart", "The strategy chart for this table's rules", costly=True)
 async def chart(call: Call) -> None:
     await call.interaction.defer()
-    rules, locale = await call.rules(), call.locale
+    rules, locale = await call.table_rules(), call.locale
     solution = await call.solve(rules)
     grid, drawn = await call.house.worker.run(lambda: _charted(solution, locale), call.person)
     caption = locale.text("The strategy chart, which the message gives as text")

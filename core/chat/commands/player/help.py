@@ -32,7 +32,8 @@ _THE_MOVES = (
 )
 _COMMANDS = (
     (Phrase("At the table: {commands}"), ("bet 100", "leave", "table", "rules", "bots")),
-    (Phrase("Chips: {commands}"), ("balance", "daily", "give", "stats", "leaderboard")),
+    (Phrase("Chips: {commands}"), ("balance", "daily", "bailout", "give", "stats", "leaderboard")),
+    (Phrase("Compete: {commands}"), ("tournament join", "tournament play", "tournament standings")),
     (Phrase("Play better: {commands}"), ("hint", "review", "chart")),
     (Phrase("Check the dealer: {commands}"), ("history", "verify")),
     (Phrase("For yourself: {commands}"), ("me break", "me phrase", "me forget")),
@@ -41,7 +42,7 @@ _COMMANDS = (
 
 @routes.command("rules", "This table's rules, paytables and house edge", costly=True)
 async def rules(call: Call) -> None:
-    rules, locale = await call.rules(), call.locale
+    rules, locale = await call.table_rules(), call.locale
     edge = (await call.solve(rules)).house_edge
     odds = Text(locale.lines(rule_words.edge_words(edge)))
     table = await call.table()

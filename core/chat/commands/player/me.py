@@ -1,7 +1,5 @@
 """What people decide for themselves."""
 
-import re
-
 from core.chat.command import Option
 from core.chat.dispatch import confirming
 from core.chat.dispatch.call import Call
@@ -11,10 +9,10 @@ from core.chat.message import Code, Message, Moment, Usage
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Phrase, Several
 from core.chat.text.declined import Declined
+from core.chat.text.durations import read_seconds
 from core.chat.text.facts import quoted
-from core.chat.text.typed_text import plain
-from core.house.people.person import DAY_SECONDS
-from core.house.people.profiles import MARKER_DAYS
+from core.house.people.person import MARKER_DAYS
+from core.house.servers.calendar import DAY_SECONDS
 
 routes = Routes()
 
@@ -22,12 +20,12 @@ _LONGEST_BREAK_DAYS = 365
 _UNASKED_DAYS = 31
 """A longer break may be a slip of the finger, so it is confirmed first."""
 _LONGEST_PHRASE = 200
-_DURATION = re.compile(r"(\d{1,5}) *(h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)", re.ASCII)
-_UNIT_HOURS = {"h": 1, "d": 24, "w": 7 * 24, "m": 30 * 24, "y": 365 * 24}
+_BREAK_UNITS = ("hour", "day", "week", "month", "year")
+"""Not minutes, since 3m could as well be months."""
 _MARKER = Several(
-    "A marker stays for {n} days, or until your break ends if that is later. It is kept "
-    "under a hash of your id, and holds only your break, your daily limits and how many chips you "
-    "had: if you come back, you start with no more than that.",
+    "A marker stays for {n} days, or for as long as a break or a ban lasts. It is kept under "
+    "a hash of your id, and holds only those, your daily limits and how many chips you had: "
+    "if you come back, you start with no more than that.",
     MARKER_DAYS,
 )
 
@@ -40,8 +38,7 @@ _MARKER = Several(
 )
 async def take_break(call: Call) -> None:
     typed = call.values["length"]
-    match = _DURATION.fullmatch(plain(typed))
-    seconds = int(match[1]) * _UNIT_HOURS[match[2][0]] * 3600 if match else 0
+    seconds = read_seconds(typed, _BREAK_UNITS) or 0
     if not 0 < seconds <= _LONGEST_BREAK_DAYS * DAY_SECONDS:
         raise Declined(
             Several(
@@ -65,7 +62,6 @@ async def take_break(call: Call) -> None:
 async def take_long_break(call: Call, seconds: str, asked_at: str) -> None:
     confirming.check_fresh(call, asked_at)
     await call.rewrite(await _start_break(call, read_number(seconds) or 0))
-    await tell_news(call)
 
 
 async def _start_break(call: Call, seconds: int) -> Message:

@@ -1,8 +1,9 @@
 """Moves, and getting up from the table."""
 
 from core.chat.command import Option
-from core.chat.commands.player import solo
+from core.chat.commands.player import qualifier, solo
 from core.chat.commands.player.cannot_post import show_privately
+from core.chat.commands.player.tournament import ask_to_give_up
 from core.chat.dispatch import confirming
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
@@ -54,8 +55,12 @@ async def insure(call: Call) -> None:
 
 @routes.command("leave", "Give up your seat. A dealt hand stands, and is still paid")
 async def leave(call: Call) -> None:
+    seen = await call.table()
+    if seen and seen.live_heat and seen.has_seated(call.person):
+        await ask_to_give_up(call, seen.live_heat.name)
+        return
     try:
-        await call.say(await _leave(call, await call.table(), None))
+        await call.say(await _leave(call, seen, None))
     except NotSeated:
         if await solo.has_hand(call):
             raise Declined(
@@ -73,7 +78,9 @@ async def leave_button(call: Call, decision: str) -> None:
     if seen is None or seen.view.decision.table != at.table:
         raise StaleDecision
     at = seen.view.decision
-    if call.person in seen.details.hands_to_play:
+    if seen.live_heat and seen.has_seated(call.person):
+        await ask_to_give_up(call, seen.live_heat.name)
+    elif call.person in seen.details.hands_to_play:
         warning = Phrase("Your hand would stand as it is, and be settled when the round ends.")
         title, label = Phrase("Leave with a hand in play?"), Phrase("Leave the table")
         await confirming.ask(call, title, [warning], f"leave-hand:{encode_decision(at)}", label)
@@ -101,7 +108,12 @@ async def table(call: Call) -> None:
 
 
 async def _typed_move(call: Call, move: Play) -> None:
-    await (solo.play if await solo.takes_typed_moves(call) else _move)(call, move)
+    if tournament := await qualifier.for_typed_moves(call):
+        await qualifier.act(call, tournament, move)
+    elif await solo.takes_typed_moves(call):
+        await solo.play(call, move)
+    else:
+        await _move(call, move)
 
 
 async def _move(call: Call, move: Play) -> None:

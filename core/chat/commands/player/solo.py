@@ -16,9 +16,11 @@ from core.chat.dispatch.call import Call
 from core.chat.dispatch.line_options import key
 from core.chat.dispatch.news import tell_news
 from core.chat.dispatch.routes import Routes
-from core.chat.message import Block, Text, Usage
+from core.chat.dispatch.sharing import share
+from core.chat.message import Block, Message, Text, Usage
+from core.chat.table import parts
 from core.chat.table.buttons import MOVE_KEYS, decode_decision, decode_move
-from core.chat.table.solo_message import solo_message
+from core.chat.table.solo_message import outdated_words, solo_message
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.facts import chips
@@ -29,9 +31,6 @@ from core.game.refusals import AlreadyDealt, StaleDecision
 from core.house.tables.snapshot import Played, Snapshot
 
 routes = Routes()
-
-_STALE = Phrase("That button was for an earlier moment. This is where things stand.")
-_UNFINISHED = Phrase("Finish this hand first. No new bet was placed.")
 
 
 @routes.command("solo", "Play at a private table of your own, at once", Option("bet", AMOUNTS))
@@ -63,7 +62,7 @@ async def bet_button(call: Call, decision: str, amount: str) -> None:
 
 @routes.control("solo-other")
 async def other_button(call: Call, decision: str) -> None:
-    await open_bet_form(call, f"solo-form:{decision}")
+    await open_bet_form(call, f"solo-form:{decision}", await call.rules())
 
 
 @routes.control("solo-form")
@@ -79,6 +78,15 @@ async def play_button(call: Call, decision: str, move: str) -> None:
 @routes.control("solo-hint")
 async def hint_button(call: Call, decision: str) -> None:
     await hint(call, decode_decision(decision))
+
+
+@routes.control("share-solo", costly=True)
+async def share_result(call: Call, decision: str) -> None:
+    table = await call.solo_table()
+    if not (table and table.view.round and table.view.decision == decode_decision(decision)):
+        raise Declined("Only your latest solo result can be shared.")
+    hands = parts.hands(table._replace(balances={}), call.locale)
+    await share(call, Message(hands, call.locale.text("Solo blackjack")))
 
 
 async def has_hand(call: Call) -> bool:
@@ -126,7 +134,9 @@ async def _sit_down(call: Call) -> Snapshot:
 async def _act(call: Call, action: Action) -> Played:
     """It deals at once: if the answer is lost, the hand waits to be shown again."""
     request = call.request.at(call.solo_ref)._replace(shown_round=None)
-    return await call.house.tables.act(request, action)
+    played = await call.house.tables.act(request, action)
+    call.may_have_news = played.has_news
+    return played
 
 
 async def _show(call: Call, played: Played, remarks: Sequence[Block] = ()) -> None:
@@ -135,11 +145,10 @@ async def _show(call: Call, played: Played, remarks: Sequence[Block] = ()) -> No
 
 @asynccontextmanager
 async def _or_afresh(call: Call) -> AsyncIterator[None]:
-    """Nothing redraws a private message, so an outdated one is put right when it is used."""
     try:
         yield
     except (StaleDecision, AlreadyDealt) as refusal:
-        why = _STALE if isinstance(refusal, StaleDecision) else _UNFINISHED
+        why = outdated_words(refusal)
         table = await call.solo_table()
         if table is None or table.view.is_closed:
             await tell_news(call)

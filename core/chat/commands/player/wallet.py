@@ -1,44 +1,44 @@
-"""A player's own chips."""
+"""Looking at a wallet, and giving from one's own."""
 
 from core.chat.command import Option
+from core.chat.commands.player.free_chips import ways_to_chips
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Mention, Message, Text
 from core.chat.text.amounts import parse_amount
-from core.chat.text.catalogue import Phrase, Plural
+from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.facts import chips
-from core.chat.text.refusal_words import how_to_get_chips
 
 routes = Routes()
 
+_HOLDINGS = {  # By whether they are the asker's own, and whether any are staked.
+    (True, True): Phrase("You have <b>{chips}</b>, and {staked} on tables."),
+    (True, False): Phrase("You have <b>{chips}</b>."),
+    (False, True): Phrase("{person} has <b>{chips}</b>, and {staked} on tables."),
+    (False, False): Phrase("{person} has <b>{chips}</b>."),
+}
 
-@routes.command("balance", "Your free chips, and those on tables")
+
+@routes.command(
+    "balance",
+    "Your free chips, and those on tables",
+    Option("person", "Whose, if not your own", kind="person"),
+)
 async def balance(call: Call) -> None:
-    person, settings = await call.house.wallets.look_up(call.server, call.person)
-    funds = person.funds(settings)
-    holding = (
-        Phrase("You have <b>{chips}</b>, and {staked} on tables.")
-        if person.staked
-        else Phrase("You have <b>{chips}</b>.")
+    whose, locale = call.named_person(), call.locale
+    prospects = await call.house.dailies.prospects(call.server, whose)
+    person, is_own = prospects.person, whose == call.person
+    if person.wallet is None and not is_own:
+        raise Declined("{person} has no wallet here yet.", person=Mention(whose))
+    holding = _HOLDINGS[is_own, bool(person.staked)]
+    holding = holding.given(
+        person=Mention(whose), chips=chips(prospects.funds), staked=person.staked
     )
-    facts = [holding.given(chips=chips(funds), staked=person.staked)]
-    if funds < (await call.rules()).min_bet:
-        facts.append(how_to_get_chips(person, settings, call.house.clock()))
-    await call.reply(Message([Text(call.locale.lines(facts))]))
-
-
-@routes.command("daily", "Claim your free chips")
-async def daily(call: Call) -> None:
-    paid, wallet = await call.house.wallets.claim_daily(call.request)
-    await call.say(
-        Plural(
-            "Here is your daily <b>{n} chip</b>. You now have {wallet}.",
-            "Here are your daily <b>{n} chips</b>. You now have {wallet}.",
-            paid,
-            wallet=wallet,
-        )
-    )
+    is_short = is_own and prospects.funds < prospects.config.rules_at(call.place).min_bet
+    advice, buttons = ways_to_chips(prospects, locale) if is_short else ([], [])
+    told = Text(locale.lines([holding, *advice]))
+    await call.reply(Message([told], controls=[buttons] if buttons else []))
 
 
 @routes.command(

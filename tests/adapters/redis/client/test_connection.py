@@ -102,7 +102,7 @@ async def test_a_malformed_address_is_refused_with_an_example(url):
 )
 async def test_an_address_works_as_other_programs_write_it(house, redis_url, form):
     request = Request("daily", Place(Server("test", "home"), "lobby"), "p1")
-    await house.wallets.claim_daily(request)
+    await house.dailies.claim(request)
     async with connect(form.format(redis_url.removeprefix("redis://"))) as client:
         assert (
             await Audit(RedisStore(client), house.policies).run() == await house.audit.run() != []

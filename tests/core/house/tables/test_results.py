@@ -65,7 +65,7 @@ async def test_a_commit_is_refused_whole_if_what_it_read_has_changed(house, by, 
         "profile": SaveProfile("p1", person.profile),
         "config": SaveConfig(config),
     }
-    await house.wallets.claim_daily(by("p1"))
+    await house.dailies.claim(by("p1"))
     await house.config.change_settings(by("you"), {"daily_chips": 1})
     with pytest.raises(Conflict):
         await house.store.commit(

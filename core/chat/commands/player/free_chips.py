@@ -1,0 +1,69 @@
+"""The daily and the bailout, and the offer of them to someone who is short."""
+
+from core.chat.dispatch.call import Call
+from core.chat.dispatch.routes import Routes
+from core.chat.message import Button, Message, Moment, Text, Usage
+from core.chat.text.catalogue import Fact, Phrase, Plural, Several
+from core.chat.text.facts import chips
+from core.chat.text.locale import Locale
+from core.house.chips.dailies import Prospects
+from core.house.refusals import BailoutTooSoon
+
+routes = Routes()
+
+
+@routes.command("daily", "Claim your free chips")
+@routes.control("daily")
+async def daily(call: Call) -> None:
+    paid = await call.house.dailies.claim(call.request)
+    lines: list[Phrase] = [
+        Plural(
+            "Here is your daily <b>{n} chip</b>. You now have {wallet}.",
+            "Here are your daily <b>{n} chips</b>. You now have {wallet}.",
+            paid.chips + paid.bonus,
+            wallet=paid.wallet,
+        )
+    ]
+    if paid.bonus:
+        streak = Several(
+            "That includes a bonus of {bonus}, for {n} days in a row.", paid.streak + 1
+        )
+        lines.append(streak.given(bonus=paid.bonus))
+    await call.reply(Message([Text(call.locale.lines(lines))]))
+
+
+@routes.command("bailout", "If you are broke, get back in the game")
+@routes.control("bailout")
+async def bailout(call: Call) -> None:
+    paid, wallet = await call.house.dailies.bail_out(call.request)
+    await call.say(
+        "Here is a bailout of <b>{chips}</b>. You now have {wallet}.",
+        chips=chips(paid),
+        wallet=wallet,
+    )
+
+
+def ways_to_chips(prospects: Prospects, locale: Locale) -> tuple[list[Phrase], list[Button]]:
+    """The first phrase is about the daily."""
+    settings = prospects.config.settings
+    if prospects.person.profile.is_banned:
+        return [], []
+    if not settings.daily_chips:
+        if settings.gift_limit:
+            return [Phrase("For more chips, ask an admin or a friend.")], []
+        return [Phrase("For more chips, ask an admin.")], []
+    daily = Phrase("{command} pays you {chips} right now.")
+    if prospects.no_daily:
+        daily = Phrase("{command} pays you {chips} {when}.", when=Moment(prospects.daily_at))
+    advice = [daily.given(command=Usage("daily"), chips=chips(settings.daily_chips))]
+    if not prospects.no_daily:
+        return advice, [Button("daily", locale.text("Claim daily"), "primary")]
+    top_up: dict[str, Fact] = {"command": Usage("bailout"), "chips": chips(settings.bailout_chips)}
+    match prospects.no_bailout:
+        case None:
+            advice.append(Phrase("{command} tops you up to {chips} right now.", **top_up))
+            return advice, [Button("bailout", locale.text("Bailout"), "primary")]
+        case BailoutTooSoon(ready_at):
+            later = Phrase("{command} tops you up to {chips} {when}.", **top_up)
+            advice.append(later.given(when=Moment(ready_at)))
+    return advice, []

@@ -1,0 +1,166 @@
+"""Entering a tournament, and following it."""
+
+from contextlib import suppress
+
+from core.chat.command import Option
+from core.chat.commands.player import qualifier
+from core.chat.commands.player.bet_form import AMOUNTS
+from core.chat.dispatch import confirming
+from core.chat.dispatch.call import Call
+from core.chat.dispatch.routes import Routes
+from core.chat.message import Moment, Usage
+from core.chat.table.posts import link_to
+from core.chat.text.catalogue import Fact, Phrase
+from core.chat.text.declined import Declined
+from core.chat.text.facts import chips
+from core.chat.tournament.message import starts_when, tournament_message
+from core.game.actions import Leave
+from core.game.refusals import NotSeated
+from core.house.refusals import NotEntered, TournamentBegun
+from core.house.tournaments.tournament import Tournament
+
+routes = Routes()
+
+
+@routes.command("tournament join", "Enter this channel's tournament")
+async def join(call: Call) -> None:
+    await _join(call, await call.tournament())
+
+
+@routes.control("tournament-join")
+async def join_button(call: Call, name: str) -> None:
+    await _join(call, await call.tournament(name))
+
+
+@routes.command("tournament leave", "Withdraw. Before the start, your buy-in comes back")
+async def leave(call: Call) -> None:
+    await _leave(call, await call.tournament())
+
+
+@routes.control("tournament-leave")
+async def leave_button(call: Call, name: str) -> None:
+    await _leave(call, await call.tournament(name))
+
+
+@routes.control("tournament-give-up")
+async def give_up(call: Call, name: str, asked_at: str) -> None:
+    confirming.check_fresh(call, asked_at)
+    seen, entries = await call.tournament(name), call.house.tournaments.entries
+    left = await entries.leave(call.request, seen, call.person, even_if_begun=True)
+    if left.phase in ("seating", "final") and (table := await call.table()) and table.live_heat:
+        with suppress(NotSeated):
+            await call.act_as_step(Leave(call.person), "leave")
+    call.announcer.refresh(left.ref)
+    await call.rewrite(call.locale.say("You are out of the tournament."))
+
+
+@routes.command("tournament standings", "How this channel's tournament stands")
+async def standings(call: Call) -> None:
+    await _standings(call, await call.tournament())
+
+
+@routes.control("tournament-standings")
+async def standings_button(call: Call, name: str) -> None:
+    await _standings(call, await call.tournament(name))
+
+
+@routes.command(
+    "tournament play",
+    "Play your qualifier, or get ready for the final",
+    Option("bet", AMOUNTS),
+)
+async def play(call: Call) -> None:
+    await _play(call, await call.tournament())
+
+
+@routes.control("tournament-play")
+async def play_button(call: Call, name: str) -> None:
+    await _play(call, await call.tournament(name))
+
+
+async def ask_to_give_up(call: Call, name: str) -> None:
+    warning = Phrase("You could not come back, and any buy-in would stay in the pool.")
+    title, label = Phrase("Leave the tournament?"), Phrase("Leave the tournament")
+    await confirming.ask(call, title, [warning], f"tournament-give-up:{name}", label)
+
+
+async def _join(call: Call, seen: Tournament) -> None:
+    entered = await call.house.tournaments.entries.join(call.request, seen)
+    call.announcer.refresh(entered.ref)
+    phrase = (
+        Phrase("You are in, for a buy-in of {chips}. It starts {when}, and I will ping you then.")
+        if entered.terms.buy_in
+        else Phrase("You are in. It starts {when}, and I will ping you then.")
+    )
+    await call.say(phrase.given(chips=chips(entered.terms.buy_in), when=starts_when(entered)))
+
+
+async def _leave(call: Call, seen: Tournament) -> None:
+    try:
+        left = await call.house.tournaments.entries.leave(call.request, seen, call.person)
+    except TournamentBegun:
+        await ask_to_give_up(call, seen.id)
+        return
+    call.announcer.refresh(left.ref)
+    if buy_in := left.terms.buy_in:
+        await call.say("You have withdrawn, and your {chips} are back.", chips=chips(buy_in))
+    else:
+        await call.say("You have withdrawn.")
+
+
+async def _standings(call: Call, tournament: Tournament) -> None:
+    await call.reply(
+        tournament_message(tournament, call.locale, _own_part(tournament, call.person))
+    )
+
+
+async def _play(call: Call, tournament: Tournament) -> None:
+    if tournament.phase == "entries":
+        entered = call.person in tournament.entrants
+        phrase = (
+            Phrase("The tournament starts {when}, and I will ping you then.")
+            if entered
+            else Phrase("The tournament starts {when}. {command} enters you.")
+        )
+        raise Declined(phrase.given(when=starts_when(tournament), command=Usage("tournament join")))
+    if tournament.phase in ("qualifier", "counting"):
+        await qualifier.play_on(call, tournament)
+        return
+    if call.person not in tournament.contenders:
+        raise NotEntered
+    if tournament.phase == "interval":
+        await call.house.tournaments.entries.get_ready(call.request, tournament)
+        call.announcer.refresh(tournament.ref)
+        await call.say(
+            "You are ready. The final begins {when}, or once all are.",
+            when=Moment(tournament.deadline, "countdown"),
+        )
+    elif (table := await call.table()) and table.live_heat and table.has_message:
+        if not table.has_seated(call.person):
+            raise NotEntered
+        await call.say(
+            "The final is at {the_table}. Bet with its buttons, or as in {command}.",
+            the_table=link_to(table, call.locale),
+            command=Usage(f"bet {tournament.rules.min_bet}"),
+        )
+    else:
+        await call.say(
+            "The final takes this channel's table in a moment, once its round has ended."
+        )
+
+
+def _own_part(tournament: Tournament, person: str) -> list[Fact]:
+    """Until the qualifier is over, nothing of anyone else's stack."""
+    run = tournament.runs.get(person)
+    if person not in tournament.entrants:
+        return [Phrase("You have not entered.")]
+    if person in tournament.withdrawn:
+        return [Phrase("You are out of the tournament.")]
+    if not tournament.finalists:
+        finished = Phrase("You have finished, with a stack of <b>{stack}</b>.")
+        return [finished.given(stack=run.stack) if run else Phrase("You have entered.")]
+    if run and run.hands:
+        ranked = tournament.qualified
+        came = Phrase("In the qualifier you came number {rank} of {size}, with a stack of {stack}.")
+        return [came.given(rank=ranked.index(person) + 1, size=len(ranked), stack=run.stack)]
+    return [] if person in tournament.finalists else [Phrase("You played no hand, so you are out.")]

@@ -1,0 +1,26 @@
+"""Posting in the channel what a person was shown in private."""
+
+from dataclasses import replace
+
+from core.chat.dispatch.call import Call
+from core.chat.message import Mention, Message, Note
+from core.chat.platform import Undelivered
+from core.chat.table.posts import announce, digest
+from core.chat.text.declined import Declined
+from core.house.refusals import WrongChannel
+
+
+async def share(call: Call, message: Message) -> None:
+    """It notifies nobody, and has no buttons."""
+    locale, access = call.locale, (await call.config()).access
+    if not access.allows(call.place):
+        raise WrongChannel(access.channels)
+    if call.interaction.can_post is False:
+        raise Declined("I can't post in this channel.")
+    await call.house.profiles.note_share(call.request)
+    by = Note([locale.line("Shared by {person}", person=Mention(call.person))])
+    public = replace(message, blocks=[*message.blocks, by], controls=(), locale=locale.code)
+    try:
+        await announce(call.platform, call.place, public, digest(call.interaction.id)[:24])
+    except Undelivered:
+        raise Declined("I could not post that in this channel.") from None

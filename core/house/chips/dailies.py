@@ -1,0 +1,132 @@
+"""Free chips: the daily with its streak, and the bailout of someone who is broke."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from core.game.refusals import Refusal
+from core.house import refusals
+from core.house.chips.credit import credit
+from core.house.people.person import Person, Profile
+from core.house.place import Server
+from core.house.servers.config import Config
+from core.house.store.changes import Change
+from core.house.store.transactions import Request, Transactions
+
+LONGEST_PAID_STREAK = 7
+BAILOUT_SECONDS = 3600
+
+
+class Daily(NamedTuple):
+    chips: int
+    bonus: int
+    streak: int
+    """The unbroken days before this one."""
+    wallet: int
+
+
+@dataclass(frozen=True)
+class Prospects:
+    """What a person can claim at this moment, and otherwise when."""
+
+    person: Person
+    config: Config
+    now: float
+
+    @property
+    def funds(self) -> int:
+        return self.person.funds(self.config.settings)
+
+    @property
+    def daily_at(self) -> float:
+        """A change of the settings may take hold before then."""
+        day_ends = self.config.calendar.end_of_day(self.now)
+        ready_at = self._daily_by_the_rule_at(self.now)
+        return (
+            ready_at if ready_at < day_ends else max(day_ends, self._daily_by_the_rule_at(day_ends))
+        )
+
+    @property
+    def no_daily(self) -> Refusal | None:
+        if self.person.profile.is_banned:
+            return refusals.Banned()
+        if not self.config.settings.daily_chips:
+            return refusals.NoDaily()
+        return refusals.DailyTooSoon(self.daily_at) if self.daily_at > self.now else None
+
+    @property
+    def no_bailout(self) -> Refusal | None:
+        settings, profile, least = (
+            self.config.settings,
+            self.person.profile,
+            self.config.rules.min_bet,
+        )
+        if profile.is_banned:
+            return refusals.Banned()
+        if not (settings.bailout_chips and settings.daily_chips):
+            return refusals.NoBailouts()
+        # A buy-in is a stake. Gifts count, or a bailout could be passed on every hour.
+        if (worth := self.funds + self.person.staked + profile.given_lately(self.now)) >= least:
+            return refusals.NotBroke(worth, least)
+        if self.no_daily is None:
+            return refusals.DailyComesFirst()
+        if self.funds >= settings.bailout_chips:
+            return refusals.NothingToTopUp(settings.bailout_chips)
+        if profile.bailout_at is not None and profile.bailout_at + BAILOUT_SECONDS > self.now:
+            return refusals.BailoutTooSoon(profile.bailout_at + BAILOUT_SECONDS)
+        return None
+
+    def _daily_by_the_rule_at(self, time: float) -> float:
+        calendar, last = self.config.calendar, self.person.profile.daily_at
+        if last is None:
+            return 0
+        if calendar.era(time).daily_resets == "midnight":
+            return calendar.end_of_day(last)
+        return last + self.config.settings.daily_hours * 3600
+
+
+@dataclass
+class Dailies:
+    transactions: Transactions
+
+    async def prospects(self, server: Server, person: str) -> Prospects:
+        books, now = self.transactions.store.books, self.transactions.clock()
+        return Prospects(await books.person(server, person), await books.config(server), now)
+
+    async def claim(self, request: Request) -> Daily:
+        async def decide(now: float) -> tuple[Daily, list[Change]]:
+            seen = await self.prospects(request.place.server, request.person)
+            if refusal := seen.no_daily:
+                raise refusal
+            person, settings = seen.person, seen.config.settings
+            streak, is_days_first = _streak(person.profile, seen.config, seen.now)
+            bonus = settings.daily_streak_bonus * min(streak, LONGEST_PAID_STREAK) * is_days_first
+            paid = settings.daily_chips + bonus
+            profile = replace(person.profile, daily_at=seen.now, streak=streak)
+            daily = Daily(settings.daily_chips, bonus, streak, seen.funds + paid)
+            return daily, credit(person, settings, paid, "daily", profile=profile)
+
+        return await self.transactions.run(request, decide)
+
+    async def bail_out(self, request: Request) -> tuple[int, int]:
+        """The chips paid, and the wallet after."""
+
+        async def decide(now: float) -> tuple[tuple[int, int], list[Change]]:
+            seen = await self.prospects(request.place.server, request.person)
+            if refusal := seen.no_bailout:
+                raise refusal
+            person, settings = seen.person, seen.config.settings
+            paid = settings.bailout_chips - seen.funds
+            profile = replace(person.profile, bailout_at=now)
+            changes = credit(person, settings, paid, "bailout", profile=profile)
+            return (paid, settings.bailout_chips), changes
+
+        return await self.transactions.run(request, decide)
+
+
+def _streak(profile: Profile, config: Config, now: float) -> tuple[int, bool]:
+    """The unbroken days before today, and whether this is today's first daily."""
+    if profile.daily_at is None:
+        return 0, True
+    if now < config.calendar.end_of_day(profile.daily_at):
+        return profile.streak, False
+    return (profile.streak + 1 if config.calendar.is_unbroken(profile.daily_at, now) else 0), True

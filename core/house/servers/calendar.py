@@ -1,0 +1,76 @@
+"""When a server's days and weeks turn. This is a stored format."""
+
+from datetime import date, datetime, time, timedelta
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, ConfigDict
+
+DAY_SECONDS = 86_400
+_ERAS_KEPT = 8
+_FIRST_MONDAY = date(1969, 12, 29)
+
+DailyResets = Literal["hours", "midnight"]
+
+
+class Era(BaseModel):
+    """A stretch of days under the same settings. It begins as a day of the one before ends."""
+
+    model_config = ConfigDict(frozen=True)
+
+    timezone: str = "UTC"
+    daily_resets: DailyResets = "hours"
+    since: float = 0
+    first_day: int = 0
+    """Days are numbered on from era to era, though a change of zone may repeat a date."""
+
+    def date_at(self, now: float) -> date:
+        return datetime.fromtimestamp(now, ZoneInfo(self.timezone)).date()
+
+    def midnight_after(self, now: float) -> float:
+        tomorrow = self.date_at(now) + timedelta(days=1)
+        return datetime.combine(tomorrow, time(), ZoneInfo(self.timezone)).timestamp()
+
+
+class Calendar(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    eras: tuple[Era, ...] = (Era(),)
+    """Oldest first. The last may not have begun."""
+
+    def era(self, now: float) -> Era:
+        return next((era for era in reversed(self.eras) if era.since <= now), self.eras[0])
+
+    def day(self, now: float) -> int:
+        era = self.era(now)
+        return era.first_day + (era.date_at(now) - era.date_at(era.since)).days
+
+    def end_of_day(self, now: float) -> float:
+        return self.era(now).midnight_after(now)
+
+    def week(self, now: float) -> int:
+        """Weeks turn on Monday."""
+        return (self.era(now).date_at(now) - _FIRST_MONDAY).days // 7
+
+    def is_unbroken(self, earlier: float, later: float) -> bool:
+        """Whether no day lies between those of two dailies, but one that may be missed."""
+        start = self.end_of_day(earlier)
+        while (end := self.end_of_day(start)) <= later:
+            era = self.era(start)
+            # The first day after a change may last minutes, and a wait of 24 hours can leap
+            # the day on which the clocks go forward.
+            is_short = era.daily_resets == "hours" and end - start < DAY_SECONDS
+            if not (start == era.since or is_short):
+                return False
+            start = end
+        return True
+
+    def changed(self, timezone: str, daily_resets: DailyResets, now: float) -> "Calendar":
+        """With these settings from the end of the current day."""
+        eras, current = [era for era in self.eras if era.since <= now], self.era(now)
+        if (current.timezone, current.daily_resets) != (timezone, daily_resets):
+            since, day = self.end_of_day(now), self.day(now) + 1
+            eras.append(
+                Era(timezone=timezone, daily_resets=daily_resets, since=since, first_day=day)
+            )
+        return Calendar(eras=tuple(eras[-_ERAS_KEPT:]))

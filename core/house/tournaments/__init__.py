@@ -1,0 +1,1 @@
+"""Tournaments: their entries, their phases and their prizes. The hands are played as heats."""

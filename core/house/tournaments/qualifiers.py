@@ -1,0 +1,90 @@
+"""The qualifier: a heat for each entrant, at a private table."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from core.game.actions import Action, Close, StartHeat
+from core.game.refusals import StaleDecision
+from core.house import refusals
+from core.house.store.changes import ExpectPhase
+from core.house.store.protocol import PhaseOver, UnreadableTable
+from core.house.store.transactions import Request
+from core.house.tables.snapshot import Played, Snapshot
+from core.house.tables.solo_policy import solo_rules
+from core.house.tournaments.phases import Step, visibly
+from core.house.tournaments.records import Records
+from core.house.tournaments.tournament import MIN_BET, Run, Tournament
+
+
+@dataclass
+class Qualifiers:
+    """A table commits on its own, so that 500 people do not take turns at one record."""
+
+    records: Records
+
+    async def look(self, tournament: Tournament, entrant: str) -> Snapshot | None:
+        with suppress(UnreadableTable):  # The next action there replaces it.
+            return await self.records.tables.look(tournament.qualifier_table(entrant))
+        return None
+
+    async def sit_down(self, request: Request, tournament: Tournament) -> Snapshot:
+        """The entrant's table as it is, which the first time is new."""
+        _check_playing(tournament, request.person)
+        if table := await self.look(tournament, request.person):
+            return table
+        if request.person in tournament.runs:
+            raise refusals.RunOver
+        start = StartHeat(tournament.heat([request.person]), solo_rules(tournament.rules))
+        try:
+            return (await self.act(request.part("seat"), tournament, start)).table
+        except StaleDecision:  # A double click.
+            return await self.sit_down(request, tournament)
+
+    async def act(self, request: Request, tournament: Tournament, action: Action) -> Played:
+        """It deals at once, as at a solo table."""
+        _check_playing(tournament, request.person)
+        at_table = request.at(tournament.qualifier_table(request.person))._replace(shown_round=None)
+        try:
+            return await self.records.tables.act(at_table, action, [ExpectPhase(tournament)])
+        except PhaseOver:
+            raise refusals.QualifierOver from None
+
+    async def note_run(self, tournament: Tournament, entrant: str, table: Snapshot) -> Tournament:
+        """If it has ended. A crash before this is made up for by the director."""
+
+        def note(current: Tournament, now: float) -> Step:
+            if entrant in current.runs:
+                return Step(current)
+            return Step(visibly(current, runs={**current.runs, entrant: _run(table, entrant)}))
+
+        return await self.records.advance(tournament, note) if table.view.is_closed else tournament
+
+    async def cut_short(self, tournament: Tournament) -> dict[str, Run]:
+        """End the runs that are not noted. A hand in play stands, so walking away saves nothing."""
+        runs, tables = {}, self.records.tables
+        for entrant in tournament.unfinished:
+            table = await self.look(tournament, entrant)
+            if table and not table.view.is_closed:
+                with suppress(refusals.NoTable, refusals.TableSetAside):
+                    await tables.act(
+                        Request.by_house(table.ref), Close(), [ExpectPhase(tournament)]
+                    )
+                table = await self.look(tournament, entrant)
+            if table:
+                runs[entrant] = _run(table, entrant)
+        return runs
+
+
+def _check_playing(tournament: Tournament, person: str) -> None:
+    if tournament.phase != "qualifier":
+        raise refusals.QualifierOver
+    if person not in tournament.entrants or person in tournament.withdrawn:
+        raise refusals.NotEntered
+
+
+def _run(closed: Snapshot, entrant: str) -> Run:
+    sitting = closed.details.sitting
+    unplayed = sitting.heat.hands - sitting.rounds if sitting.heat else 0
+    stack = max(0, sitting.stacks[entrant] - unplayed * MIN_BET)
+    is_played_out = sitting.heat and sitting.heat.is_decided
+    return Run(stack, sitting.rounds, closed.details.active_at if is_played_out else None)

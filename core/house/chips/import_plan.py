@@ -1,0 +1,47 @@
+"""What an import does with each row."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Literal
+
+from core.house.chips.credit import WALLET_CAP
+from core.house.people.person import Person
+
+Skip = Literal["infinite", "over_limit", "forgotten", "staked", "earlier_click"]
+"""Why a wallet is left alone. Files show these ids."""
+
+
+@dataclass
+class ImportPlan:
+    """Everything is by person, in the order of the file."""
+
+    before: dict[str, int | None] = field(default_factory=dict)
+    """The wallets that change. None is one that the import opens."""
+    after: dict[str, int] = field(default_factory=dict)
+    skipped: dict[str, Skip] = field(default_factory=dict)
+    unchanged: int = 0
+    rounded: int = 0
+    """How many amounts were debts or had decimals."""
+
+    def add(self, person: Person, amount: Decimal) -> None:
+        if cause := _unfit(amount) or _out_of_reach(person):
+            self.skipped[person.id] = cause
+            return
+        chips = int(amount) if amount > 0 else 0
+        self.rounded += chips != amount
+        if chips == person.wallet:
+            self.unchanged += 1
+        else:
+            self.before[person.id], self.after[person.id] = person.wallet, chips
+
+
+def _unfit(amount: Decimal) -> Skip | None:
+    if amount.is_infinite():
+        return "infinite"
+    return "over_limit" if amount >= WALLET_CAP + 1 else None
+
+
+def _out_of_reach(person: Person) -> Skip | None:
+    if person.wallet is None and person.profile.left_with is not None:
+        return "forgotten"
+    return "staked" if person.staked else None

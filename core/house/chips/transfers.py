@@ -1,0 +1,140 @@
+"""A whole server's chips, moving in and out. All goes in small batches, between which play runs."""
+
+import secrets
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import islice
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from core.house.chips.import_plan import ImportPlan, Skip
+from core.house.chips.ledger import Movement
+from core.house.people.person import Person
+from core.house.place import Server
+from core.house.store.changes import AdminAct, Change, ExpectChips, SaveProfile
+from core.house.store.protocol import AlreadyDone
+from core.house.store.transactions import Request, Transactions
+
+_READ_AT_ONCE = 100
+_SET_AT_ONCE = 25
+"""A click waits for one such commit at each of its own trips to the store."""
+
+
+class PendingImport(NamedTuple):
+    """Only what the admin was shown, so a confirmation touches no other wallet."""
+
+    token: str
+    chips: dict[str, int]
+    skipped: dict[str, Skip]
+
+
+class Imported(NamedTuple):
+    wallets: int
+    skipped: dict[str, Skip]
+
+
+class Holding(NamedTuple):
+    person: str
+    chips: int
+    """Staked ones too."""
+    name: str
+
+
+_PENDING = TypeAdapter(PendingImport)
+
+
+@dataclass
+class Transfers:
+    transactions: Transactions
+
+    async def holdings(self, server: Server) -> list[Holding]:
+        """Each is exact, but they are not of one instant."""
+        store, found = self.transactions.store, []
+        for ids in _batches([each async for each in store.books.people(server)], _READ_AT_ONCE):
+            names = await store.books.names(server, ids)
+            found += [
+                Holding(person.id, person.wallet + person.staked, names.get(person.id, ""))
+                for person in await store.transfers.people(server, ids)
+                if person.wallet is not None
+            ]
+        return found
+
+    async def plan(self, server: Server, amounts: Mapping[str, Decimal]) -> ImportPlan:
+        plan = ImportPlan()
+        for ids in _batches(amounts, _READ_AT_ONCE):
+            for person in await self.transactions.store.transfers.people(server, ids):
+                plan.add(person, amounts[person.id])
+        return plan
+
+    async def hold(self, request: Request, plan: ImportPlan, seconds: int) -> str:
+        """Gives the token by which any process finds it."""
+        token, store = secrets.token_hex(8), self.transactions.store
+        rows = _PENDING.dump_json(PendingImport(token, plan.after, plan.skipped)).decode()
+        await store.transfers.hold(request.place.server, request.person, token, rows, seconds)
+        return token
+
+    async def pending(self, request: Request, token: str) -> PendingImport | None:
+        store = self.transactions.store
+        rows = await store.transfers.held(request.place.server, request.person, token)
+        return _PENDING.validate_json(rows) if rows else None
+
+    async def apply(self, request: Request, pending: PendingImport) -> Imported:
+        """Asked again, at the same time or after a crash, it does only the batches that are left.
+
+        That is because its commits are named after the import, and not after the click.
+        """
+        request = request._replace(id=f"import/{pending.token}")
+
+        async def note(now: float) -> tuple[None, list[Change]]:
+            return None, [AdminAct(now, request.person, "chips import")]
+
+        with suppress(AlreadyDone):
+            await self.transactions.run(request, note)
+        missed: dict[str, Skip] = {}
+        for number, ids in enumerate(_batches(pending.chips, _SET_AT_ONCE)):
+            batch = {each: pending.chips[each] for each in ids}
+            missed |= await self._set(request.part(str(number)), batch)
+        store = self.transactions.store
+        await store.transfers.drop(request.place.server, request.person, pending.token)
+        return Imported(len(pending.chips) - len(missed), pending.skipped | missed)
+
+    async def _set(self, request: Request, chips: Mapping[str, int]) -> dict[str, Skip]:
+        """In one commit. Gives those whom it left with other chips."""
+        store, server = self.transactions.store, request.place.server
+
+        async def look() -> tuple[list[Person], ImportPlan]:
+            people, plan = await store.transfers.people(server, list(chips)), ImportPlan()
+            for person in people:
+                plan.add(person, Decimal(chips[person.id]))
+            return [person for person in people if person.id in plan.after], plan
+
+        async def decide(now: float) -> tuple[dict[str, Skip], list[Change]]:
+            changing, plan = await look()
+            changes = [each for person in changing for each in _setting(person, chips[person.id])]
+            return plan.skipped, changes
+
+        try:
+            return await self.transactions.run(request, decide)
+        except AlreadyDone:
+            _, plan = await look()
+            return plan.skipped | dict.fromkeys(plan.after, "earlier_click")
+
+
+def _setting(person: Person, chips: int) -> Iterator[Change]:
+    """A new wallet opens with these chips, in place of the starting ones."""
+    yield ExpectChips(person)
+    if person.wallet is None:
+        yield SaveProfile(person.id, person.profile)
+    if (more := chips - (person.wallet or 0)) >= 0:
+        yield Movement(person.id, "house", "wallet", more, "admin import")
+    else:
+        yield Movement(person.id, "wallet", "house", -more, "admin import")
+
+
+def _batches(people: Iterable[str], size: int) -> Iterator[list[str]]:
+    rest = iter(people)
+    while batch := list(islice(rest, size)):
+        yield batch

@@ -13,6 +13,7 @@ from adapters.redis.layout.servers import RedisServers
 from adapters.redis.layout.state_cache import StateCache
 from adapters.redis.layout.tables import RedisTables
 from adapters.redis.layout.tournaments import RedisTournaments
+from adapters.redis.layout.transfers import RedisTransfers
 from core.house.place import Server
 from core.house.store.changes import Change
 from core.house.store.protocol import (
@@ -40,6 +41,7 @@ class RedisStore:
         self.tournaments = RedisTournaments(caller)
         self.books = RedisBooks(caller)
         self.servers = RedisServers(caller)
+        self.transfers = RedisTransfers(caller)
 
     async def commit(
         self, server: Server, request: str, now: float, changes: Sequence[Change]

@@ -14,7 +14,7 @@ GROUPS: Mapping[tuple[str, ...], str] = {
     (PLAYERS, "me"): "Your breaks, your data and your part in the shuffle",
     (PLAYERS, "tournament"): "Enter and play this channel's tournament",
     (ADMINS,): "Run the blackjack house",
-    (ADMINS, "chips"): "Correct a wallet, or reset them all",
+    (ADMINS, "chips"): "Correct a wallet, or import, export or reset them all",
     (ADMINS, "tournament"): "Hold a tournament in this channel",
     (ADMINS, "season"): "Crown a season's champions",
 }

@@ -5,6 +5,7 @@ import secrets
 from core.game.shuffle import CardSource, FairCards
 from core.house.chips.audit import Audit
 from core.house.chips.dailies import Dailies
+from core.house.chips.transfers import Transfers
 from core.house.chips.wallets import Wallets
 from core.house.coaching.grading import Coach
 from core.house.coaching.solutions import Solutions
@@ -60,6 +61,7 @@ class House:
         exits = self.tournaments.exits
         self.wallets = Wallets(transactions, self.tables, self.coach, exits)
         self.dailies = Dailies(transactions)
+        self.transfers = Transfers(transactions)
         self.audit = Audit(store, self.policies)
         self.mailbox = Mailbox(store.books)
         self.names = Names(store.books)

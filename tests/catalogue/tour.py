@@ -17,6 +17,7 @@ ASKED_AFTER_PLAY = """
     admin set decks 2 channel; admin rules; admin rules channel; admin settings channels #lobby
     admin settings managers @p2; admin pit; bots add basic 2; bots; bots remove; admin kick @p2
     verify; admin close; verify; admin ledger @you; admin ledger @you 2; admin ledger @p2 csv
+    admin chips export; admin chips import
 """
 SOLO_AND_WAITING = """
     p2 leave; p2 solo; p2 solo 50; p2 solo 50; p2 hint; p2 play decline; admin set pace together

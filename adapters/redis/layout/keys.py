@@ -104,7 +104,7 @@ def is_stamp_or_mark(key: str) -> bool:
 
 def is_data(key: str) -> bool:
     """The rest says who is at work on the store, and belongs in no backup."""
-    return not is_stamp_or_mark(key) and owner_of(key)[1] not in ("lock", "pause")
+    return not is_stamp_or_mark(key) and owner_of(key)[1] not in ("lock", "pause", "import")
 
 
 def shows_use(key: str) -> bool:

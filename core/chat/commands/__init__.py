@@ -1,6 +1,7 @@
 """Every command and control. One in a module that is listed here works in all three chats."""
 
 from core.chat.commands.admin import (
+    balances,
     bans,
     chips,
     import_export,
@@ -32,7 +33,8 @@ from core.chat.commands.player import help as player_help
 _MODULES = (
     *(betting, solo, playing, player_help, wallet, free_chips, stats, boards),
     *(tournament, qualifier, coaching, bots, history, verify, me),
-    *(rules, presets, import_export, settings, chips, tables, bans, admin_tournament, seasons),
+    *(rules, presets, import_export, settings, chips, balances, tables, bans),
+    *(admin_tournament, seasons),
 )
 _COMMANDS = {path: entry for module in _MODULES for path, entry in module.routes.commands.items()}
 

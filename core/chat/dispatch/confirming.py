@@ -1,21 +1,29 @@
 """Asking before something that cannot be undone."""
 
 from core.chat.dispatch.call import Call
-from core.chat.message import Button, Message, Text
+from core.chat.message import Attachment, Button, Message, Text
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.locale import Locale
 
-_GOOD_FOR_SECONDS = 300
+GOOD_FOR_SECONDS = 300
 
 
-async def ask(call: Call, title: Phrase, facts: list[Phrase], control: str, label: Phrase) -> None:
+async def ask(
+    call: Call,
+    title: Phrase,
+    facts: list[Phrase],
+    control: str,
+    label: Phrase,
+    file: Attachment | None = None,
+) -> None:
     """The button's id is `control`, then the time, which `check_fresh` takes."""
     locale = call.locale
     yes = Button(f"{control}:{int(call.house.clock())}", locale.text(label), "danger", key="yes")
     question = [Text(locale.lines(facts))]
-    await call.reply(Message(question, locale.text(title), controls=[[yes, cancel_button(locale)]]))
+    controls = [[yes, cancel_button(locale)]]
+    await call.reply(Message(question, locale.text(title), controls=controls, attachment=file))
 
 
 def cancel_button(locale: Locale) -> Button:
@@ -23,5 +31,5 @@ def cancel_button(locale: Locale) -> Button:
 
 
 def check_fresh(call: Call, asked_at: str) -> None:
-    if call.house.clock() - (read_number(asked_at) or 0) > _GOOD_FOR_SECONDS:
+    if call.house.clock() - (read_number(asked_at) or 0) > GOOD_FOR_SECONDS:
         raise Declined("That question has expired, so nothing was done. Please ask again.")

@@ -23,6 +23,7 @@ ADMIN_ACTS = Terms(
         "chips take": Term("admin log", "chips take"),
         "chips set": Term("admin log", "chips set"),
         "chips reset": Term("admin log", "chips reset"),
+        "chips import": Term("admin log", "chips import"),
         "kick": Term("admin log", "kick"),
         "close": Term("admin log", "close"),
         "ban": Term("admin log", "ban"),
@@ -50,6 +51,7 @@ _REASONS = Terms(
         "admin grant": Term("ledger", "admin grant"),
         "admin take": Term("ledger", "admin take"),
         "admin set": Term("ledger", "admin set"),
+        "admin import": Term("ledger", "admin import"),
         "reset": Term("ledger", "reset"),
         "table set aside": Term("ledger", "table set aside"),
     }

@@ -14,6 +14,7 @@ from core.house.people.person import Person
 from core.house.place import Server, TableRef
 from core.house.servers.config import Config
 from core.house.store.changes import AdminAct, Change, Lock
+from core.house.store.transfers import TransferStore
 from core.house.tables.results import PastRound
 from core.house.tournaments.tournament import Tournament
 
@@ -252,6 +253,9 @@ class Store(Protocol):
 
     @property
     def servers(self) -> ServerStore: ...
+
+    @property
+    def transfers(self) -> TransferStore: ...
 
     async def commit(
         self, server: Server, request: str, now: float, changes: Sequence[Change]

@@ -43,6 +43,7 @@ _GUIDE = {
     "chips grant": Phrase(
         "{command} corrects a wallet, as do take and set; reset starts everyone over."
     ),
+    "chips import": Phrase("{command} sets wallets from a file, and chips export writes one."),
     "ledger": Phrase("{command} shows a person's chip movements."),
     "kick": Phrase("{command} unseats a person, and close ends the table."),
     "ban": Phrase("{command} bars a person from the game, and unban lets them back."),

@@ -13,7 +13,7 @@ from core.chat.text.declined import Declined
 from core.chat.text.facts import name_of, quoted
 from core.chat.text.locale import Locale
 from core.game.actions import Join, Leave
-from core.game.refusals import TableFull
+from core.game.refusals import NotInHeat, TableFull
 from core.game.seats import bot_id, is_bot, parse_bot_id
 from core.odds.strategies import STRATEGIES
 
@@ -55,6 +55,8 @@ async def bots(call: Call) -> None:
             )
         )
     elif call.values:
+        if table and table.details.reserved_for:
+            raise NotInHeat
         wanted, room = _how_many(call, default=1), (await call.rules()).seats - len(seats)
         if room <= 0:
             raise TableFull

@@ -15,6 +15,7 @@ from tests.fakes.terminal import fake_terminal
 PLATFORMS = ["discord", "slack"]
 platforms_only = pytest.mark.parametrize("chat", PLATFORMS, indirect=True)
 on_discord = pytest.mark.parametrize("chat", ["discord"], indirect=True)
+in_terminal = pytest.mark.parametrize("chat", ["terminal"], indirect=True)
 on_slack = pytest.mark.parametrize("chat", ["slack"], indirect=True)
 
 

@@ -1,0 +1,221 @@
+"""What a cancellation, a break, an erasure, a ban, a reset and an outage do in each phase."""
+
+import pytest
+
+from adapters.redis.layout.keys import keys_of, stake_account
+from core.chat.chat import Chat
+from core.chat.platform import ChannelClosed, Undelivered
+from core.house.place import Place, Server
+from core.house.tournaments.qualifiers import Qualifiers
+from core.house.tournaments.tournament import tournament_ref
+from tests.fakes.terminal import Switchboard
+from tests.scenarios.conftest import in_terminal
+from tests.scenarios.steps import balance
+from tests.scenarios.tournaments import (
+    EIGHT,
+    WIN,
+    deal_to,
+    enter,
+    final,
+    notice,
+    play_hand,
+    qualify,
+)
+
+pytestmark = in_terminal
+
+HOME = Server("terminal", "home")
+REF = tournament_ref(Place(HOME, "lobby"))
+PHASES = ["entries", "qualifier", "interval", "final"]
+BEGUN = PHASES[1:]
+
+
+@pytest.fixture
+def reach(chat, cards, wait):
+    """Eight enter. p1 leads the qualifier, and plays the final with p2."""
+
+    async def reach(phase):
+        await enter(chat, *EIGHT)
+        if phase != "entries":
+            await chat.type("you", "admin tournament start")
+            await qualify(chat, cards, "p1", 100, [WIN])
+            await qualify(chat, cards, "p2", 50, [WIN])
+        if phase in ("interval", "final"):
+            await wait(600)
+        if phase == "final":
+            cards.stack(deal_to("win", "push") + deal_to("push", "push") * 2)
+            await wait(120)
+            await play_hand(chat, wait, {"p1": 100, "p2": 10})
+
+    return reach
+
+
+@pytest.fixture
+def finish(chat, house, wait):
+    """Nobody does anything more."""
+
+    async def finish():
+        while tournament := await house.tournaments.records.at(REF):
+            is_timed = tournament.phase in ("entries", "qualifier", "interval")
+            await wait(tournament.deadline - house.clock() if is_timed else 10)
+
+    return finish
+
+
+async def confirm(chat, person, line):
+    question = (await chat.type(person, line)).last
+    return await chat.click(person, question, next(iter(question.buttons)))
+
+
+async def assert_all_given_back(chat, redis):
+    assert "cancelled" in notice(chat).text
+    assert {await balance(chat, person) for person in EIGHT} == {1000}
+    assert await redis.keys("*tournament*") + await redis.keys("*qualifier*") == []
+    assert "kept for" not in (await chat.type("p9", "join")).text
+
+
+@pytest.mark.parametrize("phase", PHASES)
+async def test_cancelling_gives_every_buy_in_back(chat, redis, reach, phase):
+    await reach(phase)
+    await chat.type("you", "admin tournament cancel")
+    await assert_all_given_back(chat, redis)
+
+
+@pytest.mark.parametrize("phase", PHASES)
+async def test_a_reset_cancels_it(chat, redis, reach, wait, phase):
+    await reach(phase)
+    await confirm(chat, "you", "admin chips reset")
+    await wait(0)
+    await assert_all_given_back(chat, redis)
+
+
+@pytest.mark.parametrize("phase", PHASES)
+async def test_close_ends_only_a_final(chat, redis, reach, phase):
+    await reach(phase)
+    await chat.type("you", "admin close")
+    if phase == "final":
+        assert "was stopped" in final(chat).text
+        await assert_all_given_back(chat, redis)
+    else:
+        assert await balance(chat, "p1") == 900
+
+
+@pytest.mark.parametrize("phase", PHASES)
+async def test_a_channel_that_is_gone_cancels_it(chat, reach, finish, monkeypatch, phase):
+    async def gone(*_):
+        raise ChannelClosed
+
+    await reach(phase)
+    for method in "post", "edit":
+        monkeypatch.setattr(Switchboard, method, gone)
+    await finish()
+    assert {await balance(chat, person) for person in EIGHT} == {1000}
+
+
+@pytest.mark.parametrize("line", ["p1: me break 1h", "you: admin ban p1"])
+@pytest.mark.parametrize("phase", PHASES)
+async def test_a_break_or_a_ban_takes_an_entrant_out(chat, reach, finish, phase, line):
+    await reach(phase)
+    await chat.type(*line.split(": "))
+    await finish()
+    is_second = phase == "final" and "break" in line  # They rank by how long they lasted.
+    expected = [1000, 1000] if phase == "entries" else [1140, 1460] if is_second else [900, 1700]
+    assert [await balance(chat, person) for person in ("p1", "p2")] == expected
+
+
+async def test_being_forgotten_withdraws_an_entry(chat, reach, redis):
+    await reach("entries")
+    assert "is erased" in (await confirm(chat, "p1", "me forget")).text
+    assert "p1" not in await redis.hget(keys_of(HOME).tournament(REF), "json")
+    assert await balance(chat, "p1") == 1000
+
+
+@pytest.mark.parametrize("phase", BEGUN)
+async def test_being_forgotten_waits_for_one_that_has_begun(chat, reach, finish, redis, phase):
+    await reach(phase)
+    assert "Nothing is erased" in (await confirm(chat, "p1", "me forget")).text
+    await finish()
+    assert "is erased" in (await confirm(chat, "p1", "me forget")).text
+    keys = keys_of(HOME)
+    assert '"p1"' not in await redis.hget(keys.of_table("table", REF._replace(slot="")), "state")
+    assert '"p1"' not in "".join(await redis.lrange(keys.champions, 0, -1))
+
+
+@pytest.mark.parametrize("phase", BEGUN)
+async def test_leaving_after_the_start_asks_first_and_forfeits(chat, reach, finish, phase):
+    await reach(phase)
+    await confirm(chat, "p1", "leave" if phase == "final" else "tournament leave")
+    await finish()
+    assert "@p2 wins the tournament" in notice(chat).text
+
+
+async def test_a_season_cannot_end_during_one(chat, reach):
+    question = (await chat.type("you", "admin season end")).last
+    await reach("entries")
+    assert "is on in #lobby" in (await chat.click("you", question, "End the season")).text
+
+
+@pytest.mark.parametrize(
+    ("phase", "seconds"), [("entries", 600), ("qualifier", 600), ("interval", 120)]
+)
+@pytest.mark.parametrize("outage", [50, 5000])
+async def test_an_outage_uses_up_no_time(chat, house, clock, reach, wait, phase, seconds, outage):
+    await reach(phase)
+    await wait(30)
+    clock.advance(outage)
+    chat.chats[0] = Chat(house, Switchboard(chat._window_at))
+    await wait(0)
+    await wait(seconds - 31)
+    assert (await house.tournaments.records.at(REF)).phase == phase
+    await wait(1)
+    assert (await house.tournaments.records.at(REF)).phase != phase
+
+
+async def test_the_clock_waits_for_a_ping_that_fails(chat, house, reach, wait, monkeypatch):
+    async def fail(*_):
+        raise Undelivered
+
+    await reach("entries")
+    with monkeypatch.context() as patch:
+        patch.setattr(Switchboard, "post", fail)
+        await chat.type("you", "admin tournament start")
+        await wait(15)
+    await wait(15)
+    assert "The qualifier is on. It closes" in chat.messages()[-1].text
+    assert (await house.tournaments.records.at(REF)).deadline == house.clock() + 600
+
+
+async def test_a_finish_that_a_crash_left_unnoted_is_found(chat, cards, reach, wait, monkeypatch):
+    async def crash(_, tournament, *__):
+        return tournament
+
+    await reach("entries")
+    await chat.type("you", "admin tournament start")
+    with monkeypatch.context() as patch:
+        patch.setattr(Qualifiers, "note_run", crash)
+        for person in EIGHT:
+            await qualify(chat, cards, person, 10)
+    await wait(10)
+    assert "The final begins" in notice(chat).text
+
+
+async def test_the_audit_checks_the_pool(house, redis, reach):
+    await reach("qualifier")
+    account = stake_account("lobby", "tournament", "p3")
+    await redis.hincrby(keys_of(HOME).balances, account, -1)
+    (statement,) = await house.audit.run()
+    assert (
+        "tournament in lobby",
+        "holds 100 of p3, but the books say 99",
+    ) in statement.discrepancies
+    await redis.hincrby(keys_of(HOME).balances, account, 1)
+
+
+@pytest.mark.parametrize("phase", ["entries", "final"])
+async def test_a_damaged_one_gives_every_buy_in_back(chat, house, redis, reach, wait, phase):
+    await reach(phase)
+    await redis.hset(keys_of(HOME).tournament(REF), "json", "{")
+    assert (await house.audit.run())[0].discrepancies == [("tournament in lobby", "cannot be read")]
+    await wait(10)
+    assert {await balance(chat, person) for person in EIGHT} == {1000}
+    assert "kept for" not in (await chat.type("p9", "join")).text

@@ -30,6 +30,7 @@ from core.house.store.transactions import Request
 from tests.bot.stores import at, contents
 from tests.fakes.redis import RedisServer
 from tests.fakes.terminal import fake_terminal
+from tests.scenarios.tournaments import WIN, begin, qualify
 
 HOME = Server("terminal", "home")
 REQUESTS = map(str, count())
@@ -127,6 +128,13 @@ async def test_every_kind_of_key_is_found_though_it_came_after_the_scan(
             await chat.type("you", "admin close", channel="den")
             cards.stack("TS 9D KH 8C")
             await chat.type("p1", "solo 10")
+            await chat.type("you", "admin ban @p2")
+            question = (await chat.type("you", "admin season end")).last
+            await chat.click("you", question, "End the season")
+            cards.stack("AS 9D KH 7C")
+            await chat.type("p1", "join 10")
+            await begin(chat, *(f"q{number}" for number in range(8)))
+            await qualify(chat, cards, "q0", 10, [WIN])
         await house.profiles.take_break(Request("rest", Place(HOME, "den"), "p1"), 60, AsyncMock())
         await house.dailies.claim(Request("named", Place(HOME, "den"), "p1", {"p1": "Ada"}))
         await house.coach.catch_up()

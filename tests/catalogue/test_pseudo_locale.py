@@ -32,7 +32,7 @@ SHOWN_FIELDS = {
 # Admins type these in English, in every language.
 AS_TYPED = " ".join(
     [f"{knob.name} {' '.join(knob.examples)}" for knob in (*RULES.values(), *SETTINGS.values())]
-    + ["channels managers wallet true false"]
+    + ["channels managers wallet true false buy-in prize season"]
 )
 
 

@@ -23,6 +23,13 @@ SOLO_AND_WAITING = """
     p2 leave; p2 solo; p2 solo 50; p2 solo 50; p2 hint; p2 play decline; admin set pace together
     admin set seats 1; join; p2 join 50; p2 leave; p2 join; leave; p2 bet 50; admin set seats 7
 """
+TOURNAMENT = """
+    tournament play; admin tournament open in:1; admin tournament open hands:3 buy-in:10 prize:5
+    tournament play; tournament join; tournament join; tournament leave; tournament join
+    p2 tournament join; tournament standings; admin season end; admin tournament start; bet 50
+    tournament play; p2 bet 50; tournament standings; leave; admin tournament cancel
+    bailout; balance @p2; stats @p2; admin ban @p2; p2 daily; admin unban @p2; leaderboard champions
+"""
 ROUNDS = {  # The cards, and what is typed after the bets.
     "8S TH AD  8H 9C 7D  3S 2C TS 5H KD": (
         "insure; p2 play hit; p2 play decline; p2 play hit; hint; play split; play double; play hit"
@@ -34,7 +41,9 @@ PANELS = {  # A command, and the controls that are then pressed in turn.
     "admin rules": ["rules-subject"],
     "admin rules channel": ["rules-inherit"],
     "admin preset european": ["preset-apply"],
-    "admin settings": ["economy", "channels", "managers"],
+    "admin settings": ["economy", "channels", "managers", "days"],
+    "leaderboard season": ["share-board"],
+    "admin season end": ["season-end"],
     "admin chips reset": ["cancel", "reset"],
     "me break 2 months": ["break"],
     "me forget": ["forget"],
@@ -70,6 +79,7 @@ async def tour(chat, cards, wait):
     await type_all(SOLO_AND_WAITING)
     await wait(DAY_SECONDS)
     await type_all(ASKED_AFTER_PLAY + "admin import")
+    await type_all(TOURNAMENT)
     for line, controls in PANELS.items():
         for control in controls:
             await press(note(await chat.type("you", line)).last, control)

@@ -17,3 +17,8 @@ async def deal(chat, *people, bet="Bet 100", **where):
     await seat(chat, *people, **where)
     for person in people:
         await chat.press(person, bet, **where)
+
+
+async def confirm(chat, person, line):
+    question = (await chat.type(person, line)).last
+    return await chat.click(person, question, next(iter(question.buttons)))

@@ -10,7 +10,7 @@ from core.house.tournaments.qualifiers import Qualifiers
 from core.house.tournaments.tournament import tournament_ref
 from tests.fakes.terminal import Switchboard
 from tests.scenarios.conftest import in_terminal
-from tests.scenarios.steps import balance
+from tests.scenarios.steps import balance, confirm
 from tests.scenarios.tournaments import (
     EIGHT,
     WIN,
@@ -60,11 +60,6 @@ def finish(chat, house, wait):
             await wait(tournament.deadline - house.clock() if is_timed else 10)
 
     return finish
-
-
-async def confirm(chat, person, line):
-    question = (await chat.type(person, line)).last
-    return await chat.click(person, question, next(iter(question.buttons)))
 
 
 async def assert_all_given_back(chat, redis):

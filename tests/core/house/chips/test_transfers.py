@@ -45,7 +45,7 @@ async def test_another_process_finishes_what_a_crash_left(house, redis, by, pend
     dying.store.commit = commit_and_die
     with pytest.raises(StoreUnavailable):
         await dying.transfers.apply(by("admin"), pending)
-    await house.wallets.claim_daily(by("p0"))
+    await house.dailies.claim(by("p0"))
 
     found = await house.transfers.pending(by("admin"), pending.token)
     imported = await house.transfers.apply(by("admin"), found)
@@ -66,9 +66,7 @@ async def test_two_clicks_at_once_set_each_wallet_once(house, redis, by, pending
 
 
 async def test_a_daily_gets_its_turn_before_the_import_ends(house, by, pending):
-    await asyncio.gather(
-        house.transfers.apply(by("admin"), pending), house.wallets.claim_daily(by("p5"))
-    )
+    await asyncio.gather(house.transfers.apply(by("admin"), pending), house.dailies.claim(by("p5")))
     assert (await house.wallets.ledger(HOME, "p5"))[0].movement.reason == "admin import"
 
 
@@ -82,7 +80,7 @@ async def test_waiting_rows_expire_are_in_no_backup_and_go_once_applied(house, r
 
 async def test_a_wallet_that_changes_under_a_batch_is_read_again(house, redis, by, pending):
     other = House(RedisStore(redis), house.clock)
-    await house.wallets.claim_daily(by("p0"))
+    await house.dailies.claim(by("p0"))
     commit, grants = house.store.commit, [1]
 
     async def commit_too_late(server, request, *rest):

@@ -24,7 +24,7 @@ async def test_a_solve_that_failed_is_tried_again(house, monkeypatch):
         with pytest.raises(ZeroDivisionError):
             await house.solutions.solve(Rules())
     assert house.solutions.at_hand(Rules()) is None
-    assert (await house.solutions.solve(Rules())).rules == Rules()
+    assert (await house.solutions.solve(Rules())).house_edge > 0
 
 
 async def test_people_take_turns_and_nobody_fills_the_queue(house):

@@ -1,0 +1,139 @@
+"""The calendar, the streak and the bailout. The clock starts on a Friday, at 08:00 UTC."""
+
+import pytest
+
+from tests.scenarios.conftest import in_terminal
+from tests.scenarios.steps import balance, confirm
+
+HOUR = 3600
+
+
+async def settle(chat, clock, **settings):
+    """Make the settings, and go on to the midnight at which they take hold."""
+    for name, value in settings.items():
+        await chat.type("you", f"admin settings {name} {value}")
+    clock.advance(16 * HOUR)
+
+
+async def claim(chat, person="p1"):
+    before = await balance(chat, person)
+    await chat.type(person, "daily")
+    return await balance(chat, person) - before
+
+
+async def go_broke(chat, chips=0):
+    await chat.type("p1", "daily")
+    await chat.type("you", f"admin chips set @p1 {chips}")
+
+
+async def test_a_zone_is_confirmed_with_its_time(chat):
+    form = (await chat.click("you", (await chat.type("you", "admin settings")).last, "Days")).form
+    answer = await chat.submit("you", form, timezone=" america/NEW york ")
+    assert "03:00 on 15 Jan 2027 in America/New_York" in answer.text
+    assert "takes hold when this day ends" in answer.text
+
+
+@in_terminal
+@pytest.mark.parametrize(
+    ("typed", "guess"), [("tokyo", "Asia/Tokyo"), ("Europe/Berln", "Europe/Berlin"), ("GMT+2", "")]
+)
+async def test_an_unknown_zone_gets_a_guess_that_is_safe(chat, typed, guess):
+    text = (await chat.type("you", f"admin settings timezone {typed}")).text
+    assert "no time zone" in text
+    assert f"Did you mean {guess}?" in text if guess else "Did you mean" not in text
+
+
+@in_terminal
+async def test_a_daily_turns_at_midnight_once_the_day_of_the_change_is_over(chat, clock):
+    await chat.type("p1", "daily")
+    await chat.type("you", "admin settings timezone Asia/Tokyo")
+    await chat.type("you", "admin settings daily_resets midnight")
+    paid = []
+    for hours in 8, 8, 14, 1:  # Past Tokyo's midnight, to UTC's, and around Tokyo's next.
+        clock.advance(hours * HOUR)
+        paid.append(await claim(chat))
+    assert paid == [0, 500, 0, 500]
+
+
+@in_terminal
+async def test_a_streak_pays_for_up_to_seven_days_and_a_gap_ends_it(chat, clock):
+    await settle(chat, clock, daily_resets="midnight", daily_streak_bonus=10)
+    paid = []
+    for days in [1] * 9 + [2, 1]:
+        clock.advance(days * 24 * HOUR)
+        paid.append(await claim(chat) - 500)
+    assert paid == [0, 10, 20, 30, 40, 50, 60, 70, 70, 0, 10]
+
+
+@in_terminal
+async def test_only_a_days_first_daily_has_the_bonus(chat, clock):
+    await chat.type("p1", "daily")
+    await settle(chat, clock, daily_hours=1, daily_streak_bonus=10)
+    assert "bonus of 10, for 2 days in a row" in (await chat.type("p1", "daily")).text
+    paid = []
+    for hours in 1, 24:
+        clock.advance(hours * HOUR)
+        paid.append(await claim(chat))
+    assert paid == [500, 520]
+
+
+@in_terminal
+async def test_the_zone_turns_the_gift_limit(chat, clock):
+    await settle(chat, clock, timezone="Asia/Tokyo", gift_limit=100)
+    await chat.type("p1", "give @p2 100")
+    clock.advance(15 * HOUR - 1)
+    assert "no more" in (await chat.type("p1", "give @p2 100")).text
+    clock.advance(1)
+    assert "You gave" in (await chat.type("p1", "give @p2 100")).text
+
+
+async def test_someone_broke_is_offered_their_daily_and_then_a_bailout(chat):
+    await chat.type("you", "admin chips set @p1 0")
+    assert list((await chat.type("p1", "bailout")).last.buttons) == ["Claim daily"]
+    await chat.click("p1", (await chat.type("p1", "solo 10")).last, "Claim daily")
+    await chat.type("you", "admin chips set @p1 7")
+    answer = await chat.click("p1", (await chat.type("p1", "balance")).last, "Bailout")
+    assert "bailout of 43 chips. You now have 50" in answer.text
+
+
+@in_terminal
+async def test_a_bailout_comes_once_an_hour_even_to_someone_forgotten(chat, clock):
+    await go_broke(chat)
+    await chat.type("p1", "bailout")
+    await go_broke(chat)
+    await confirm(chat, "p1", "me forget")
+    clock.advance(HOUR - 1)
+    assert "within the hour" in (await chat.type("p1", "bailout")).text
+    clock.advance(1)
+    assert "You now have 50" in (await chat.type("p1", "bailout")).text
+
+
+@in_terminal
+@pytest.mark.parametrize("hiding", ["bet 10", "tournament join", "give @p2 10", "balance"])
+async def test_chips_out_of_the_wallet_still_count(chat, hiding):
+    await chat.type("p2", "join")
+    await chat.type("you", "admin tournament open buy-in 10")
+    await go_broke(chat, 10)
+    await chat.type("p1", hiding)
+    assert "You have 10 chips, counting" in (await chat.type("p1", "bailout")).text
+
+
+@in_terminal
+async def test_a_gift_counts_for_a_day_and_outlasts_being_forgotten(chat, clock):
+    await chat.type("you", "admin settings daily_hours 168")
+    await go_broke(chat, 10)
+    await chat.type("p1", "give @p2 all")
+    await confirm(chat, "p1", "me forget")
+    clock.advance(24 * HOUR - 1)
+    assert "counting" in (await chat.type("p1", "bailout")).text
+    clock.advance(1)
+    assert "You now have 50" in (await chat.type("p1", "bailout")).text
+
+
+@in_terminal
+@pytest.mark.parametrize("setting", ["bailout_chips", "daily_chips"])
+async def test_bailouts_can_be_off(chat, setting):
+    await go_broke(chat)
+    await chat.type("you", f"admin settings {setting} 0")
+    assert "no bailouts" in (await chat.type("p1", "bailout")).text
+    assert (await chat.type("p1", "balance")).last.buttons == {}

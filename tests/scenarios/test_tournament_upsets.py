@@ -62,6 +62,10 @@ def finish(chat, house, wait):
     return finish
 
 
+async def gone(*_):
+    raise ChannelClosed
+
+
 async def assert_all_given_back(chat, redis):
     assert "cancelled" in notice(chat).text
     assert {await balance(chat, person) for person in EIGHT} == {1000}
@@ -97,9 +101,6 @@ async def test_close_ends_only_a_final(chat, redis, reach, phase):
 
 @pytest.mark.parametrize("phase", PHASES)
 async def test_a_channel_that_is_gone_cancels_it(chat, reach, finish, monkeypatch, phase):
-    async def gone(*_):
-        raise ChannelClosed
-
     await reach(phase)
     for method in "post", "edit":
         monkeypatch.setattr(Switchboard, method, gone)
@@ -164,6 +165,26 @@ async def test_an_outage_uses_up_no_time(chat, house, clock, reach, wait, phase,
     assert (await house.tournaments.records.at(REF)).phase == phase
     await wait(1)
     assert (await house.tournaments.records.at(REF)).phase != phase
+
+
+async def test_a_short_outage_uses_up_none_of_a_finalists_time(chat, house, clock, reach, wait):
+    await reach("final")
+    clock.advance(18)
+    chat.chats[0] = Chat(house, Switchboard(chat._window_at))
+    for seconds in 2, 17:
+        await wait(seconds)
+    assert "Next round: place your bets" in final(chat).text
+    await wait(1)
+    assert "to act" in final(chat).text
+
+
+async def test_long_entries_find_out_within_an_hour_that_the_channel_is_gone(
+    chat, wait, monkeypatch
+):
+    await enter(chat, "p1", terms="buy-in 100 in 1w")
+    monkeypatch.setattr(Switchboard, "edit", gone)
+    await wait(3600)
+    assert await balance(chat, "p1") == 1000
 
 
 async def test_the_clock_waits_for_a_ping_that_fails(chat, house, reach, wait, monkeypatch):

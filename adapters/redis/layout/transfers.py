@@ -1,16 +1,15 @@
 """Reads many people at once, and keeps the imports that await their confirmation."""
 
-import json
 from collections.abc import Sequence
 
 from adapters.redis.client.caller import Caller, Script
+from adapters.redis.layout.at_once import at_once
 from adapters.redis.layout.codec import decode_person
 from adapters.redis.layout.keys import STAKED, WALLET, keys_of
 from core.house.people.person import Person
 from core.house.place import Server
 
 _HOLD = Script("hold")
-_READ = Script("read")
 
 
 class RedisTransfers:
@@ -19,12 +18,12 @@ class RedisTransfers:
 
     async def people(self, server: Server, ids: Sequence[str]) -> list[Person]:
         keys = keys_of(server)
-        chips = [["HMGET", *(account + each for each in ids)] for account in (WALLET, STAKED)]
-        wallets, staked, *profiles = await self._caller.run(
-            _READ,
-            [keys.balances, keys.balances, *map(keys.profile, ids)],
-            json.dumps(chips + [["HGET", "json"]] * len(ids)),
-        )
+        chips = [
+            ("HMGET", keys.balances, *(account + each for each in ids))
+            for account in (WALLET, STAKED)
+        ]
+        reads = [("HGET", keys.profile(each), "json") for each in ids]
+        wallets, staked, *profiles = await at_once(self._caller, *chips, *reads)
         return list(map(decode_person, ids, wallets, staked, profiles))
 
     async def hold(self, server: Server, admin: str, token: str, rows: str, seconds: int) -> None:

@@ -23,6 +23,7 @@ OUTAGE_SECONDS = 10
 """A deadline found this late was missed by the bot, so it is not held against the player."""
 _BLIP_SECONDS = 3
 """A connection that is back this soon has missed no click."""
+_LONGEST_CLOCK_SECONDS = 600
 _AT_ONCE = 8
 
 
@@ -103,9 +104,12 @@ class Sweeper:
         """No clock runs down while people cannot see it, or cannot be heard."""
         is_cut_off = ref in self._unserved or self._painter.has_failed(ref)
         usable_since = now if is_cut_off else self._back_at
-        if usable_since:
+        woke_at = max(self._awake_since, self._stalled_at)
+        if usable_since or now - woke_at <= _LONGEST_CLOCK_SECONDS:
             with suppress(UnreadableTable):  # A tick sets it aside.
                 table = await self._house.tables.look(ref)
+                if table and table.live_heat:  # There, even a part of a turn is given back.
+                    usable_since = max(usable_since, woke_at)
                 if table and table.waiting_since is not None and table.waiting_since < usable_since:
                     return RestartClock(usable_since)
         return Tick(max(self._awake_since, now - OUTAGE_SECONDS))

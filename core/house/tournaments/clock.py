@@ -8,6 +8,8 @@ from core.house.tournaments.tournament import Tournament
 MOST_NAMED = 20
 """With more entrants, changes to the message are gathered for `_GATHER_SECONDS`."""
 _GATHER_SECONDS = 4
+_PROBE_SECONDS = 3600
+"""Only an edit finds out that the channel is gone, and its buy-ins should not wait a week."""
 _BEAT_SECONDS = 10
 _SEATING_BEAT_SECONDS = 2
 _LATE_SECONDS = 10
@@ -33,7 +35,8 @@ def draw_at(tournament: Tournament) -> float | None:
     if tournament.to_ping or shown.call != tournament.call or shown.phase != tournament.phase:
         return shown.busy_until
     if shown.version == tournament.version:
-        return None
+        is_waiting = tournament.phase == "entries"
+        return max(shown.busy_until, shown.at + _PROBE_SECONDS) if is_waiting else None
     is_crowded = len(tournament.entrants) > MOST_NAMED and tournament.phase != "final"
     return max(shown.busy_until, shown.at + _GATHER_SECONDS * is_crowded)
 

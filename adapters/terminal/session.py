@@ -161,6 +161,8 @@ class Session:
         if messages := [*self._channel.take_news(), *answers]:
             async with self._keyboard.aside():
                 for message in messages:
+                    for person in message.notify:  # They are called to the channel's table.
+                        self._private_tables.pop(person, None)
                     self._screen.show(message, is_table=message is self._channel.table)
                     if message.attachment:
                         self._screen.write(self._locale.text(save(message.attachment)))

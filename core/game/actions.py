@@ -123,7 +123,9 @@ class StartHeat:
 
 
 @dataclass(slots=True)
-class Close: ...
+class Close:
+    heat: str | None = None
+    """Only if this is the name of the heat in play or, being empty, there is none."""
 
 
 Action = (

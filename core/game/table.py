@@ -82,6 +82,8 @@ class Table:
             case actions.StartHeat():
                 start_heat(state, action, now)
             case actions.Close():
+                if action.heat not in (None, heat.name if heat else ""):
+                    raise refusals.StaleDecision
                 self._close()
         if in_heat and not state.is_closed and in_heat.is_over:
             in_heat.heat.is_decided = True

@@ -149,6 +149,10 @@ class TournamentOn(Refusal):
     channel: str
 
 
+class ResultPending(Refusal):
+    """The last tournament is over, but the channel has not been told yet."""
+
+
 class TournamentBegun(Refusal): ...
 
 
@@ -162,6 +166,9 @@ class AlreadyEntered(Refusal): ...
 
 class NotEntered(Refusal):
     """Or out of it by now."""
+
+
+class OutOfFinal(Refusal): ...
 
 
 class QualifierOver(Refusal): ...

@@ -36,13 +36,13 @@ class Seasons:
         request: Request,
         season: int,
         display: Display,
-        announce: Callable[[Honours, bool], Awaitable[None]],
+        announce: Callable[[Honours], Awaitable[None]],
         *,
         resets_wallets: bool,
     ) -> None:
         """One commit ends it. If the rest is cut short, asking again does only the rest.
 
-        `announce` is also told whether the wallets were reset.
+        Whether that includes a reset is as it is asked then, which may be long afterwards.
         """
         books, server = self.transactions.store.books, request.place.server
 
@@ -57,7 +57,7 @@ class Seasons:
             if season != config.season:
                 raise refusals.SeasonOver
             honours = Honours(now, await self._titles(server, season), season)
-            ending = SeasonEnding(began_at=now, resets_wallets=resets_wallets)
+            ending = SeasonEnding(began_at=now)
             return (honours, ending), [
                 SaveConfig(config.with_changes(season=season + 1, season_ending=ending)),
                 AddHonours(honours),
@@ -65,15 +65,21 @@ class Seasons:
                 AdminAct(now, request.person, "season end", {"season": (season, season + 1)}),
             ]
 
-        async def finish(now: float) -> tuple[None, list[Change]]:
-            return None, [SaveConfig((await books.config(server)).with_changes(season_ending=None))]
+        async def note(step: str, ending: SeasonEnding | None) -> None:
+            async def decide(now: float) -> tuple[None, list[Change]]:
+                config = await books.config(server)
+                return None, [SaveConfig(config.with_changes(season_ending=ending))]
+
+            await self.transactions.run(request.part(step), decide)
 
         await self.coach.catch_up(server)
         honours, ending = await self.transactions.run(request, begin)
-        if ending.resets_wallets:
+        if not ending.is_announced:
+            await announce(honours)
+        if resets_wallets:
+            await note("announced", SeasonEnding(began_at=ending.began_at, is_announced=True))
             await self.wallets.reset(request.part("reset"), display)
-        await announce(honours, ending.resets_wallets)
-        await self.transactions.run(request.part("finish"), finish)
+        await note("finished", None)
 
     async def _titles(self, server: Server, season: int) -> tuple[Title, ...]:
         """Where everyone lost, nobody is the largest winner."""

@@ -52,8 +52,9 @@ async def test_a_season_ends_with_its_titles_and_starts_afresh(chat, play, monke
 
 
 @in_terminal
-async def test_a_reset_that_is_cut_short_is_finished_without_a_second_ending(
-    chat, play, clock, monkeypatch
+@pytest.mark.parametrize(("line", "chips"), [("season end reset", 1000), ("season end", 1100)])
+async def test_an_ending_that_is_cut_short_is_finished_as_it_is_asked_for_then(
+    chat, play, clock, monkeypatch, line, chips
 ):
     async def fail(*_):
         raise StoreUnavailable
@@ -62,13 +63,13 @@ async def test_a_reset_that_is_cut_short_is_finished_without_a_second_ending(
     question = (await chat.type("you", "admin season end reset")).last
     with monkeypatch.context() as patch:
         patch.setattr(Wallets, "reset", fail)
-        await chat.click("you", question, "End the season")
+        await chat.click("you", question, "End it, and reset all")
     clock.advance(60)
-    await confirm(chat, "you", "admin season end")
-    assert "ended already" in (await chat.click("you", question, "End the season")).text
+    await confirm(chat, "you", f"admin {line}")
+    assert "ended already" in (await chat.click("you", question, "End it, and reset all")).text
     (told,) = chat.messages()
-    assert "Season 2 begins now, and every wallet" in told.text
-    assert await balance(chat, "p1") == 1000
+    assert "Season 2 begins now" in told.text
+    assert await balance(chat, "p1") == chips
     assert (await board(chat, "champions")).count("Largest net winner: @p1") == 1
 
 
@@ -131,6 +132,17 @@ async def test_gifts_are_told_once_at_the_next_command_or_click(chat, cards):
     assert "(forgotten) gave you 5" in (await chat.type("p2", "help")).text
     await chat.type("p3", "give @p4 5")
     assert "@p3 gave you 5" in (await chat.press("p4", "Leave")).text
+
+
+@in_terminal
+async def test_no_flood_of_gifts_hides_another(chat, monkeypatch):
+    for module in "core.house.chips.wallets", "adapters.redis.layout.commit":
+        monkeypatch.setattr(f"{module}.MOST_NEWS", 6)
+    await chat.type("p3", "give @p1 500")
+    for _ in range(9):
+        await chat.type("p2", "give @p1 1")
+    told = (await chat.type("p1", "balance")).text
+    assert ("@p3 gave you 500" in told, "@p2 gave you 9" in told) == (True, True)
 
 
 async def test_a_ban_unseats_and_bars_and_hides(chat, cards, play):

@@ -35,7 +35,8 @@ async def test_a_zone_is_confirmed_with_its_time(chat):
 
 @in_terminal
 @pytest.mark.parametrize(
-    ("typed", "guess"), [("tokyo", "Asia/Tokyo"), ("Europe/Berln", "Europe/Berlin"), ("GMT+2", "")]
+    ("typed", "guess"),
+    [("tokyo", "Asia/Tokyo"), ("Europe/Berln", "Europe/Berlin"), ("GMT+2", ""), ("PST", "")],
 )
 async def test_an_unknown_zone_gets_a_guess_that_is_safe(chat, typed, guess):
     text = (await chat.type("you", f"admin settings timezone {typed}")).text
@@ -69,6 +70,7 @@ async def test_a_streak_pays_for_up_to_seven_days_and_a_gap_ends_it(chat, clock)
 async def test_only_a_days_first_daily_has_the_bonus(chat, clock):
     await chat.type("p1", "daily")
     await settle(chat, clock, daily_hours=1, daily_streak_bonus=10)
+    assert "pays you 510 chips" in (await chat.type("p1", "give @p2 5k")).text
     assert "bonus of 10, for 2 days in a row" in (await chat.type("p1", "daily")).text
     paid = []
     for hours in 1, 24:
@@ -115,7 +117,7 @@ async def test_chips_out_of_the_wallet_still_count(chat, hiding):
     await chat.type("you", "admin tournament open buy-in 10")
     await go_broke(chat, 10)
     await chat.type("p1", hiding)
-    assert "You have 10 chips, counting" in (await chat.type("p1", "bailout")).text
+    assert "come to 10 chips" in (await chat.type("p1", "bailout")).text
 
 
 @in_terminal
@@ -125,7 +127,7 @@ async def test_a_gift_counts_for_a_day_and_outlasts_being_forgotten(chat, clock)
     await chat.type("p1", "give @p2 all")
     await confirm(chat, "p1", "me forget")
     clock.advance(24 * HOUR - 1)
-    assert "counting" in (await chat.type("p1", "bailout")).text
+    assert "come to" in (await chat.type("p1", "bailout")).text
     clock.advance(1)
     assert "You now have 50" in (await chat.type("p1", "bailout")).text
 

@@ -2,10 +2,12 @@
 
 import pytest
 
-from adapters.redis.layout.keys import keys_of, stake_account
+from adapters.redis.layout.keys import encode_ref, keys_of, stake_account
 from core.chat.chat import Chat
 from core.chat.platform import ChannelClosed, Undelivered
+from core.game.actions import Close, StartHeat
 from core.house.place import Place, Server
+from core.house.store.transactions import Request
 from core.house.tournaments.qualifiers import Qualifiers
 from core.house.tournaments.tournament import tournament_ref
 from tests.fakes.terminal import Switchboard
@@ -60,6 +62,10 @@ def finish(chat, house, wait):
             await wait(tournament.deadline - house.clock() if is_timed else 10)
 
     return finish
+
+
+async def fail(*_):
+    raise Undelivered
 
 
 async def gone(*_):
@@ -126,10 +132,16 @@ async def test_being_forgotten_withdraws_an_entry(chat, reach, redis):
     assert await balance(chat, "p1") == 1000
 
 
+async def test_being_forgotten_is_checked_again_at_the_click(chat, reach):
+    question = (await chat.type("p1", "me forget")).last
+    await reach("qualifier")
+    assert "Nothing is erased" in (await chat.click("p1", question, "Erase my data")).text
+
+
 @pytest.mark.parametrize("phase", BEGUN)
 async def test_being_forgotten_waits_for_one_that_has_begun(chat, reach, finish, redis, phase):
     await reach(phase)
-    assert "Nothing is erased" in (await confirm(chat, "p1", "me forget")).text
+    assert "Nothing is erased" in (await chat.type("p1", "me forget")).text
     await finish()
     assert "is erased" in (await confirm(chat, "p1", "me forget")).text
     keys = keys_of(HOME)
@@ -188,9 +200,6 @@ async def test_long_entries_find_out_within_an_hour_that_the_channel_is_gone(
 
 
 async def test_the_clock_waits_for_a_ping_that_fails(chat, house, reach, wait, monkeypatch):
-    async def fail(*_):
-        raise Undelivered
-
     await reach("entries")
     with monkeypatch.context() as patch:
         patch.setattr(Switchboard, "post", fail)
@@ -235,3 +244,59 @@ async def test_a_damaged_one_gives_every_buy_in_back(chat, house, redis, reach, 
     await wait(10)
     assert {await balance(chat, person) for person in EIGHT} == {1000}
     assert "kept for" not in (await chat.type("p9", "join")).text
+
+
+async def test_a_second_process_does_not_close_the_final_that_the_first_started(
+    chat, house, wait, monkeypatch
+):
+    async def overtaken(request, action, along=()):
+        if isinstance(action, Close):
+            await act(request, action)
+            tournament = await house.tournaments.records.at(REF)
+            start = StartHeat(tournament.heat(["p1", "p2"]), tournament.rules)
+            await act(Request.by_house(request.ref), start)
+            request = Request.by_house(request.ref)
+        return await act(request, action, along)
+
+    await chat.type("p9", "join")
+    await enter(chat, "p1", "p2")
+    act = house.tables.act
+    monkeypatch.setattr(house.tables, "act", overtaken)
+    await chat.type("you", "admin tournament start")
+    await wait(2)
+    assert "The final is on" in notice(chat).text
+
+
+async def test_a_decided_final_waits_for_its_prizes_however_long(chat, redis, reach, wait):
+    await reach("final")
+    await play_hand(chat, wait, {"p2": 10, "p1": 10})
+    for line in "p1 bet 10", "p2 bet 10", "p1 stand":
+        await chat.type(*line.split(" ", 1))
+    table = keys_of(HOME).of_table("table", REF._replace(slot=""))
+    await redis.zrem(keys_of(HOME).timers, encode_ref(REF))
+    await chat.type("p2", "stand")
+    assert await redis.ttl(table) == -1
+    await redis.zadd(keys_of(HOME).timers, {encode_ref(REF): 0})
+    await wait(0)
+    assert (await balance(chat, "p1"), await redis.ttl(table) > 0) == (1460, True)
+
+
+async def test_the_next_waits_until_the_channel_has_the_end_of_the_last(
+    chat, reach, wait, monkeypatch
+):
+    await reach("entries")
+    with monkeypatch.context() as patch:
+        patch.setattr(Switchboard, "edit", fail)
+        await chat.type("you", "admin tournament cancel")
+        assert "not reached" in (await chat.type("you", "admin tournament open")).text
+    await wait(15)
+    assert "cancelled" in notice(chat).text
+    assert "is open" in (await chat.type("you", "admin tournament open")).text
+
+
+async def test_an_erasure_that_is_refused_leaves_the_entry(chat, cards, reach):
+    await reach("entries")
+    cards.stack(WIN)
+    await chat.type("p1", "bet 10")
+    assert "hand in play" in (await confirm(chat, "p1", "me forget")).text
+    assert "8 entrants" in notice(chat).text

@@ -2,8 +2,10 @@
 
 import pytest
 
+from adapters.slack.connection import SlackConnection
+from core.chat.platform import Undelivered
 from core.house.tournaments import entries
-from tests.scenarios.conftest import in_terminal, on_discord, platforms_only
+from tests.scenarios.conftest import in_terminal, on_discord, on_slack, platforms_only
 from tests.scenarios.steps import balance, deal
 from tests.scenarios.tournaments import (
     EIGHT,
@@ -91,6 +93,21 @@ async def test_only_the_calls_ping(chat, cards, wait):
     assert [each.pinged for each in chat.messages()] == [set(), {"p1", "p2"}, set()]
 
 
+@on_slack
+async def test_a_result_gets_its_names_though_the_first_edit_fails(chat, cards, wait, monkeypatch):
+    async def fail(*_):
+        raise Undelivered
+
+    await begin(chat, *EIGHT)
+    await qualify(chat, cards, "p5", 10, [WIN])
+    with monkeypatch.context() as patch:
+        patch.setattr(SlackConnection, "edit", fail)
+        await wait(600)
+    assert "@someone wins" in notice(chat).text
+    await wait(15)
+    assert "@p5 wins" in notice(chat).text
+
+
 @on_discord
 async def test_pings_fill_as_few_posts_as_fit(chat, house):
     people = [f"p{number}" for number in range(85)]
@@ -144,6 +161,33 @@ async def test_typed_moves_go_to_the_qualifier_before_a_solo_hand(chat, cards):
 
 
 @in_terminal
+async def test_a_typed_bet_in_mid_tournament_takes_nothing_from_the_wallet(chat, cards, wait):
+    await begin(chat, *EIGHT)
+    await qualify(chat, cards, "p2", 10, [WIN])
+    await chat.type("p1", "tournament play")
+    cards.stack(WIN)
+    assert "Qualifier" in (await chat.type("p1", "bet 50")).text
+    await chat.type("p1", "stand")
+    assert "1 hand, and your stack is 1,050" in (await chat.type("p1", "tournament standings")).text
+    assert "Ask again in #lobby" in (await chat.type("p1", "tournament play", channel="den")).text
+    await wait(600)
+    assert "has not begun" in (await chat.type("p1", "bet 50")).text
+    assert await balance(chat, "p1") == 900
+
+
+@in_terminal
+async def test_the_call_to_the_final_takes_the_keys_from_a_solo_table(chat):
+    await enter(chat, "p1", "p2", "p3")
+    await chat.type("p2", "solo")
+    await chat.type("you", "admin tournament start")
+    await chat.type("p2", "3")
+    assert "@p2  1,000  has bet" in final(chat).text
+    assert "replaces the last" in (await chat.type("p2", "bet 20")).text
+    await chat.type("you", "admin kick p3")
+    assert "out of the final" in (await chat.type("p3", "bet 20")).text
+
+
+@in_terminal
 async def test_a_short_stack_is_not_sent_for_more_chips(chat, cards):
     await begin(chat, *EIGHT)
     await qualify(chat, cards, "p1", 400, [LOSS, LOSS])
@@ -162,7 +206,9 @@ async def test_the_final_waits_for_the_round_at_the_table(chat, cards, wait):
     await chat.type("p3", "play stand")
     await wait(2)
     assert "@p3 wins 100" in "".join(message.text for message in chat.messages())
-    await wait(4)
+    for seconds in 4, 2:
+        await wait(seconds)
+    assert "closed, after 1 round" in chat.messages()[0].text
     assert "hand 1 of 3" in final(chat).text
     assert [await balance(chat, person) for person in ("p3", "p4")] == [1100, 1000]
     assert "Solo" in (await chat.type("p3", "join")).last.buttons
@@ -180,13 +226,17 @@ async def test_a_final_that_nobody_plays_is_cancelled(chat, cards, wait):
 
 
 @in_terminal
-async def test_the_finals_shoe_can_be_verified(chat, wait):
+async def test_the_finals_shoe_can_be_verified(chat, cards, wait):
     await chat.type("p1", "solo 10")
     await begin(chat, "p1", "p2")
     while "is over" not in final(chat).text:
         await chat.type("p1", "bet 10")
         await wait(10)
     assert "Fair." in (await chat.type("p1", "verify")).text
+    await wait(60)
+    cards.stack("AS 9D KH 7C")
+    await chat.type("p3", "solo 10")
+    assert "solo shuffles" in (await chat.type("p3", "verify")).text
 
 
 @in_terminal
@@ -234,7 +284,8 @@ async def test_entries_are_checked(chat, monkeypatch, wait):
         ("in 59s", "a minute to a week"),
         ("in 8 days", "a minute to a week"),
         ("hands 2", "3 to 30"),
-        ("hands 5 100", "3 to 30"),
+        ("buy-in 100 500", "could be one amount"),
+        ("hands 5 6", "3 to 30"),
         ("prize all", "0 to 1,000,000,000"),
         ("hands 5 hands 6", "twice"),
         ("prize", "missing"),

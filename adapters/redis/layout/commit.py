@@ -124,9 +124,8 @@ class Commit:
             case changes.SaveNames(names=names):
                 for person_id, name in names.items():
                     self._write("HSET", keys.names, person_id, name)
-            case changes.AddNews(person=person_id, news=news):
-                item = codec.NEWS.dump_json(news).decode()
-                self._push(keys.of("news", person_id), item, MOST_NEWS, NEWS_DAYS * DAY_SECONDS)
+            case changes.AddNews():
+                self._add_news(change)
             case changes.SaveConfig(config=config):
                 revised = config.revision + 1
                 stored = config.model_copy(update={"revision": revised})
@@ -153,7 +152,8 @@ class Commit:
         if save.state.is_closed:
             # It holds no chips. It stays a while for the commitment that it has shown.
             self._write("SREM", keys.open_tables, member)
-            self._keep(key, _CLOSED_TABLE_SECONDS)
+            awaits_prizes = save.state.reserved_for and not save.lock.ref.is_private
+            self._keep(key, None if awaits_prizes else _CLOSED_TABLE_SECONDS)
             if save.lock.ref.is_private:  # No draw will end its timer.
                 self._write("ZREM", keys.timers, member)
             elif not save.was_closed:
@@ -177,6 +177,13 @@ class Commit:
         self._write("HSET", key, "mark", new.mark, "phase", _phase(new), "json", stored)
         self._write("SADD", keys.tournaments, encode_ref(new.ref))
         self._write("ZADD", keys.timers, save.wake_at, encode_ref(new.ref))
+
+    def _add_news(self, add: changes.AddNews) -> None:
+        key = self._keys.of("news", add.person)
+        item, *old = (codec.NEWS.dump_json(each).decode() for each in (add.news, *add.instead_of))
+        for each in old:
+            self._write("LREM", key, 1, each)
+        self._push(key, item, MOST_NEWS, NEWS_DAYS * DAY_SECONDS)
 
     def _erase(self, person: str) -> None:
         keys = self._keys

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from core.chat.form import Field, Form
-from core.chat.message import Message
+from core.chat.message import Mention, Message
 from core.chat.platform import Interaction, Platform, Undelivered
 from core.chat.table.painter import Painter
 from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.declined import Declined
-from core.chat.text.facts import quoted
+from core.chat.text.facts import quoted, some_of
 from core.chat.text.locale import Locale
 from core.chat.tournament.announcer import Announcer
 from core.game.actions import Action
@@ -27,6 +27,7 @@ from core.house.tables.snapshot import Played, Snapshot
 from core.house.tournaments.tournament import Tournament, tournament_ref
 from core.odds.solver import Solution
 
+_CHANNELS_NAMED = 5
 _SAVE = Phrase("Save")
 
 
@@ -91,9 +92,16 @@ class Call:
         here = await records.at(tournament_ref(self.place))
         if here and here.phase != "over" and name in (None, here.id):
             return here
+        running = await records.running(self.server)
+        if name is None and running:
+            channels = [Mention(each.place.channel, "channel") for each in running]
+            raise Declined(
+                "No tournament is on in this channel. Ask again in {channels}.",
+                channels=some_of(channels, _CHANNELS_NAMED),
+            )
         if name is None:
             raise NoTournament
-        for each in await records.running(self.server):
+        for each in running:
             if each.id == name:
                 return each
         raise Declined("That tournament is over, or was cancelled.")

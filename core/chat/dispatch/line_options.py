@@ -85,6 +85,8 @@ def _fill_by_name(command: Command, words: list[str]) -> dict[str, str]:
             raise Declined("{name} is set twice.", name=name)
         if not value.strip():
             raise Declined("The value for {name} is missing.", name=quoted(name))
+        if 0 < surest_amount(value.split()) < longest_amount(value.split()):
+            raise Declined(_could_be_one(value.strip()))
         values[name] = value
     return values
 
@@ -141,10 +143,14 @@ def _length(option: Option, words: Sequence[str], later: Sequence[Option]) -> in
 def _check_whole(amount: str, rest: Sequence[str], *, before_text: bool = False) -> None:
     if read_amount(amount) is None or not could_go_on(amount, " ".join(rest)):
         return
-    problem = Phrase(
-        "{typed} could be one amount. Write that without spaces: 5,000, 5k, 5m or 5%.",
-        typed=quoted(" ".join([amount, *rest])),
-    )
+    problem = _could_be_one(" ".join([amount, *rest]))
     if before_text:
         raise Declined("{problem} If it is not, start the text with another word.", problem=problem)
     raise Declined(problem)
+
+
+def _could_be_one(typed: str) -> Phrase:
+    return Phrase(
+        "{typed} could be one amount. Write that without spaces: 5,000, 5k, 5m or 5%.",
+        typed=quoted(typed),
+    )

@@ -109,7 +109,7 @@ class ZoneKnob(Knob):
         if typed in zones:
             return zones[typed]
         problem: Fact = Phrase("There is no time zone {typed}.", typed=quoted(text.strip()))
-        cities = {key.split("/")[-1]: key for key in zones}
+        cities = {key.split("/")[-1]: key for key in zones if "/" in key}
         # No guess for GMT+2, since Etc/GMT+2 is two hours behind.
         if not re.search(r"\d", typed) and (city := nearest(typed.split("/")[-1], list(cities))):
             problem = [problem, " ", Phrase("Did you mean {guess}?", guess=zones[cities[city]])]

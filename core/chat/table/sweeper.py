@@ -14,13 +14,12 @@ from core.house.place import TableRef
 from core.house.refusals import Busy
 from core.house.store.protocol import ServerPaused, StoreUnavailable, UnreadableTable
 from core.house.store.transactions import Request
+from core.house.tables.timers import OUTAGE_SECONDS
 from core.house.tournaments.tournament import TOURNAMENT
 
 log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 0.5
-OUTAGE_SECONDS = 10
-"""A deadline found this late was missed by the bot, so it is not held against the player."""
 _BLIP_SECONDS = 3
 """A connection that is back this soon has missed no click."""
 _LONGEST_CLOCK_SECONDS = 600

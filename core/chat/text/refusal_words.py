@@ -173,8 +173,8 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
     house.NoBailouts: lambda _: Phrase("There are no bailouts on this server."),
     house.DailyComesFirst: lambda _: Phrase("Your daily chips are due, so claim those first."),
     house.NotBroke: lambda r: Phrase(
-        "A bailout is for someone who has less than {least}. You have {chips}, counting stakes, "
-        "buy-ins and what you gave away in the last day.",
+        "A bailout is for someone with less than {least}. Your wallet, stakes and buy-ins, and "
+        "your gifts of the last 24 hours, come to {chips}.",
         least=r.least,
         chips=chips(r.worth),
     ),
@@ -205,12 +205,19 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
         channel=Mention(r.channel, "channel"),
         command=Usage("tournament cancel", admin=True),
     ),
+    house.ResultPending: lambda _: Phrase(
+        "The end of the last tournament has not reached this channel yet. Try again in a minute."
+    ),
     house.TournamentBegun: lambda _: Phrase("The tournament has begun, so entries are closed."),
     house.TournamentFull: lambda r: Several("The tournament is full, with {n} entrants.", r.most),
     house.AlreadyEntered: lambda _: Phrase("You have entered this tournament already."),
     house.NotEntered: lambda _: Phrase(
-        "You are not in this tournament. {command} shows how it stands.",
+        "You are not in this tournament, or are out of it. {command} shows how it stands.",
         command=Usage("tournament standings"),
+    ),
+    house.OutOfFinal: lambda _: Phrase(
+        "You are out of the final. So is anyone who misses two hands in a row, "
+        "falls below the minimum bet, or leaves."
     ),
     house.QualifierOver: lambda _: Phrase(
         "The qualifier is over. {command} shows how the tournament stands.",

@@ -6,14 +6,14 @@ tournament's timer is still set, and a sweeper tries again.
 
 import asyncio
 import logging
-from contextlib import suppress
 from dataclasses import replace
 
 from cachetools import LRUCache
 
+from core.chat.message import people_in
 from core.chat.platform import ChannelClosed, MessageGone, Platform, Undelivered
 from core.chat.table.painter import Painter, log_failure
-from core.chat.table.posts import announce, digest, discard
+from core.chat.table.posts import digest, discard
 from core.chat.text.locale import Locale
 from core.chat.tournament.jobs import Jobs
 from core.chat.tournament.message import ping_message, tournament_message
@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 
 _TRIES = 4
 """After as many, a ping is given up, and a message that takes no edit is posted anew."""
+_NAMELESS = 0
+"""No version, so that an edit follows a post that could name nobody."""
 _REMEMBERED = 1000
 
 
@@ -131,15 +133,21 @@ class Announcer:
 
     async def _show(self, tournament: Tournament) -> Shown:
         """The result moves to the bottom of the channel, below the final."""
-        place, old = tournament.place, tournament.shown.message_id
+        place, shown = tournament.place, tournament.shown
         message, drawn = tournament_message(tournament, self._locale), self._drawn(tournament)
-        is_result = tournament.outcome == "won" and tournament.shown.tries == 1
-        if old and not is_result and tournament.shown.tries % _TRIES:
-            with suppress(MessageGone):
-                await self._platform.edit(place, old, message)
+        moves_down = tournament.outcome == "won" and shown.phase != "over" and shown.tries == 1
+        lacks_names = getattr(self._platform, "posts_no_names", False) and people_in(message)
+        if shown.message_id and not moves_down and shown.tries % _TRIES:
+            try:
+                await self._platform.edit(place, shown.message_id, message)
+            except MessageGone:
+                if shown.version == _NAMELESS:  # Edits are barred, so only a ping can name anyone.
+                    message, lacks_names = replace(message, notify=list(tournament.prizes)), False
+            else:
                 return drawn
-        key = digest(tournament.id, tournament.version, old)[:24]
-        return replace(drawn, message_id=await announce(self._platform, place, message, key))
+        key = digest(tournament.id, tournament.version, shown.message_id)[:24]
+        posted = replace(drawn, message_id=await self._platform.post(place, message, key))
+        return replace(posted, version=_NAMELESS) if lacks_names else posted
 
     async def _give_up(self, tournament: Tournament) -> Shown:
         """Nobody can see it, so the buy-ins go back. A final's own table finds that out."""

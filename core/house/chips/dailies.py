@@ -6,7 +6,7 @@ from typing import NamedTuple
 from core.game.refusals import Refusal
 from core.house import refusals
 from core.house.chips.credit import credit
-from core.house.people.person import Person, Profile
+from core.house.people.person import Person
 from core.house.place import Server
 from core.house.servers.config import Config
 from core.house.store.changes import Change
@@ -18,10 +18,10 @@ BAILOUT_SECONDS = 3600
 
 class Daily(NamedTuple):
     chips: int
+    """With the bonus."""
     bonus: int
     streak: int
     """The unbroken days before this one."""
-    wallet: int
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,21 @@ class Prospects:
     @property
     def funds(self) -> int:
         return self.person.funds(self.config.settings)
+
+    def daily(self, claimed_at: float) -> Daily:
+        """The bonus is for a day's first."""
+        settings, calendar, profile = (
+            self.config.settings,
+            self.config.calendar,
+            self.person.profile,
+        )
+        last, streak, bonus = profile.daily_at, 0, 0
+        if last is not None and claimed_at < calendar.end_of_day(last):
+            streak = profile.streak
+        elif last is not None and calendar.is_unbroken(last, claimed_at):
+            streak = profile.streak + 1
+            bonus = settings.daily_streak_bonus * min(streak, LONGEST_PAID_STREAK)
+        return Daily(settings.daily_chips + bonus, bonus, streak)
 
     @property
     def daily_at(self) -> float:
@@ -92,18 +107,17 @@ class Dailies:
         books, now = self.transactions.store.books, self.transactions.clock()
         return Prospects(await books.person(server, person), await books.config(server), now)
 
-    async def claim(self, request: Request) -> Daily:
-        async def decide(now: float) -> tuple[Daily, list[Change]]:
+    async def claim(self, request: Request) -> tuple[Daily, int]:
+        """What was paid, and the wallet after."""
+
+        async def decide(now: float) -> tuple[tuple[Daily, int], list[Change]]:
             seen = await self.prospects(request.place.server, request.person)
             if refusal := seen.no_daily:
                 raise refusal
-            person, settings = seen.person, seen.config.settings
-            streak, is_days_first = _streak(person.profile, seen.config, seen.now)
-            bonus = settings.daily_streak_bonus * min(streak, LONGEST_PAID_STREAK) * is_days_first
-            paid = settings.daily_chips + bonus
-            profile = replace(person.profile, daily_at=seen.now, streak=streak)
-            daily = Daily(settings.daily_chips, bonus, streak, seen.funds + paid)
-            return daily, credit(person, settings, paid, "daily", profile=profile)
+            person, daily = seen.person, seen.daily(seen.now)
+            profile = replace(person.profile, daily_at=seen.now, streak=daily.streak)
+            changes = credit(person, seen.config.settings, daily.chips, "daily", profile=profile)
+            return (daily, seen.funds + daily.chips), changes
 
         return await self.transactions.run(request, decide)
 
@@ -121,12 +135,3 @@ class Dailies:
             return (paid, settings.bailout_chips), changes
 
         return await self.transactions.run(request, decide)
-
-
-def _streak(profile: Profile, config: Config, now: float) -> tuple[int, bool]:
-    """The unbroken days before today, and whether this is today's first daily."""
-    if profile.daily_at is None:
-        return 0, True
-    if now < config.calendar.end_of_day(profile.daily_at):
-        return profile.streak, False
-    return (profile.streak + 1 if config.calendar.is_unbroken(profile.daily_at, now) else 0), True

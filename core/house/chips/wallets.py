@@ -14,7 +14,7 @@ from core.house.chips.credit import credit
 from core.house.chips.ledger import LedgerLine
 from core.house.coaching.grading import Coach
 from core.house.people.boards import unrank_play
-from core.house.people.news import Gift
+from core.house.people.news import MOST_NEWS, Gift, News
 from core.house.people.person import Person
 from core.house.people.tallies import ClearTallies
 from core.house.place import Server
@@ -81,7 +81,7 @@ class Wallets:
             return (chips, funds - chips), [
                 *credit(giver, settings, -chips, "gift to", about=to, profile=givers),
                 *credit(taker, settings, chips, "gift from", about=giver.id, profile=profile),
-                AddNews(to, Gift(giver.id, chips)),
+                _gift_news(to, Gift(giver.id, chips), await books.news(server, to)),
             ]
 
         return await self.transactions.run(request, decide)
@@ -147,3 +147,14 @@ def _check_may_give(giver: Person, taker: Person, settings: Settings) -> None:
         raise refusals.CannotReceive(taker.id)
     if taker.wallet is None and taker.profile.left_with is not None:
         raise refusals.NoWallet(taker.id)
+
+
+def _gift_news(to: str, gift: Gift, untold: list[News]) -> AddNews:
+    """No flood of small gifts pushes other news out.
+
+    They are summed only then, since one that is being told at this moment would count twice.
+    """
+    is_filling = len(untold) >= MOST_NEWS // 2
+    same = [each for each in untold if isinstance(each, Gift) and each.about == gift.about]
+    summed = same if is_filling else []
+    return AddNews(to, Gift(gift.about, gift.chips + sum(each.chips for each in summed)), summed)

@@ -12,7 +12,7 @@ from core.house.people.boards import Unrank, kept_boards
 from core.house.people.names import Names
 from core.house.people.person import Profile, solo_table
 from core.house.people.tallies import ClearTallies
-from core.house.place import Place, TableRef
+from core.house.place import Place, Server, TableRef
 from core.house.store.changes import Change, ErasePerson, ExpectChips, SaveProfile
 from core.house.store.transactions import Request, Transactions
 from core.house.tables.acting import Tables
@@ -60,6 +60,11 @@ class Profiles:
 
         await self._edit(request, note)
 
+    async def check_may_forget(self, server: Server, person: str) -> None:
+        """Once a tournament has begun, their buy-in is in its pool, or may yet come back."""
+        if any(each.phase != "entries" for each in await self.exits.tournaments_of(server, person)):
+            raise refusals.StillEntered
+
     async def forget(
         self, request: Request, display: Display, *, is_in_office: bool = False
     ) -> None:
@@ -83,19 +88,13 @@ class Profiles:
                 SaveProfile(person.id, marker, marker.marker_seconds(now)),
             ]
 
-        await self._leave_every_tournament(request)
+        await self.check_may_forget(server, request.person)
         await self._leave_every_table(request, display)
+        await self.exits.withdraw_entries(request, request.person)
         await self.coach.catch_up(server)
         await self.transactions.run(request, decide)
         self.names.forget(server, request.person)
         await books.unname(server, request.person, as_admin=not is_in_office)
-
-    async def _leave_every_tournament(self, request: Request) -> None:
-        """Once one has begun, their buy-in is part of the others' pool, or may yet come back."""
-        entered = await self.exits.tournaments_of(request.place.server, request.person)
-        if any(each.phase != "entries" for each in entered):
-            raise refusals.StillEntered
-        await self.exits.withdraw_entries(request, request.person)
 
     async def _leave_every_table(self, request: Request, display: Display) -> None:
         """A hand among others is not given up for them. A solo hand would never end, so stands."""
@@ -104,7 +103,9 @@ class Profiles:
         open_tables = OpenTables(self.tables, request, display)
         await open_tables.act_everywhere(WithdrawBet(person), "withdraw")
         in_solo = (await books.table(solo, [person])).stakes.get(person, 0)
-        if (await books.person(server, person)).staked > in_solo:
+        entered = await self.exits.tournaments_of(server, person)
+        buy_ins = sum(each.terms.buy_in for each in entered)
+        if (await books.person(server, person)).staked > in_solo + buy_ins:
             raise refusals.StillPlaying
         await open_tables.act_everywhere(Leave(person), "leave", also=[solo])
         # A table remembers its players for a while after it has closed. Format 1 listed none.

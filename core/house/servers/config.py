@@ -78,12 +78,12 @@ class Access(BaseModel):
 
 
 class SeasonEnding(BaseModel):
-    """The last season is over, but its reset or its announcement may still be to come."""
+    """The last season is over, but its announcement or its reset may still be to come."""
 
     model_config = ConfigDict(frozen=True)
 
     began_at: float
-    resets_wallets: bool
+    is_announced: bool = False
 
 
 class Config(BaseModel):

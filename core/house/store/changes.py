@@ -1,6 +1,6 @@
 """What a commit can hold. The store applies a list of these whole, or not at all."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -142,6 +142,7 @@ class SaveNames:
 class AddNews:
     person: str
     news: News
+    instead_of: Sequence[News] = ()
 
 
 @dataclass(slots=True)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from core.game.actions import Action, Close, RestartClock, Tick
+from core.game.refusals import StaleDecision
 from core.game.seats import is_bot
 from core.game.shuffle import CardSource
 from core.game.view import RoundView
@@ -157,7 +158,7 @@ def _plan_or_give_up(planner: Planner, action: Action, booked: BookedTable) -> P
         if booked.state and planner.policy.booked_stakes(booked.state) != booked.stakes:
             raise ValueError("its stakes are not those in the books")
         return planner.plan(action)
-    except NoTable:
+    except (NoTable, StaleDecision):
         raise
     except Exception as error:
         raise UnreadableTable from error

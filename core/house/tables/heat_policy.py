@@ -37,6 +37,8 @@ class FinalPolicy:
     def admit(self, action: Action, state: TableState, occasion: Occasion) -> None:
         if isinstance(action, PlaceBet):
             check_may_bet(occasion.person.profile, occasion.now)
+            if state.live_heat and action.player in state.live_heat.lasted:
+                raise refusals.OutOfFinal
         elif isinstance(action, TakeHint):
             raise refusals.NoHints
         elif isinstance(action, Close) and state.is_closed:

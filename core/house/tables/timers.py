@@ -6,6 +6,8 @@ from core.house.place import TableRef
 from core.house.store.protocol import TableStore
 from core.house.store.transactions import Clock
 
+OUTAGE_SECONDS = 10
+"""A deadline found this late was missed by the bot, so it is not held against the player."""
 CLAIM_SECONDS = 5
 """If its claimant dies, a timer fires again after this."""
 

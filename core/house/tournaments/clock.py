@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from core.house.tables.timers import OUTAGE_SECONDS
 from core.house.tournaments.phases import visibly
 from core.house.tournaments.tournament import Tournament
 
@@ -12,8 +13,6 @@ _PROBE_SECONDS = 3600
 """Only an edit finds out that the channel is gone, and its buy-ins should not wait a week."""
 _BEAT_SECONDS = 10
 _SEATING_BEAT_SECONDS = 2
-_LATE_SECONDS = 10
-"""A deadline that is found this late was missed by the bot."""
 _LAST_CALL_SECONDS = 600
 """An outage before this much is left for entries does not move the start that was announced."""
 _TIMED = ("entries", "qualifier", "interval")
@@ -23,7 +22,7 @@ def keep_time(tournament: Tournament, awake_since: float, now: float) -> Tournam
     """No time runs while the bot is away, or before those who are called have been pinged."""
     since, deadline = _watched_since(tournament), tournament.deadline
     if tournament.phase in _TIMED:
-        is_missed = now > deadline + _LATE_SECONDS or tournament.to_ping
+        is_missed = now > deadline + OUTAGE_SECONDS or tournament.to_ping
         if (lost := (now if is_missed else awake_since) - since) > 0:
             return visibly(tournament, deadline=deadline + lost, seen_at=now)
     return replace(tournament, seen_at=now) if _next_beat(tournament) <= now else tournament

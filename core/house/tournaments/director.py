@@ -25,6 +25,8 @@ from core.house.tournaments.tournament import Outcome, Standing, Tournament
 
 _RESULT_SECONDS = 5
 """How long the last round before the final stays on show, counted from a look at it in play."""
+_SUMMARY_SECONDS = 2
+"""For the sitting before the final to be summed up. Until then, a new one deletes its message."""
 _FEW_LEFT = 10
 
 
@@ -97,16 +99,21 @@ class Director:
             await act(Reserve(tournament.id))
             table = await self._table(tournament)
         if table and table.live_round:
-            return await self.records.advance(
-                tournament, lambda it, now: Step(replace(it, deadline=now + _RESULT_SECONDS))
-            )
+            return await self._wait(tournament, _RESULT_SECONDS)
         if tournament.to_ping or tournament.deadline > self.records.transactions.clock():
             return tournament
-        if is_open:
-            await act(Close())
+        if table and is_open:
+            await act(Close(heat=""))  # Not the final, which another process may just have started.
+            if table.details.sitting.rounds:
+                return await self._wait(tournament, _SUMMARY_SECONDS)
         await act(StartHeat(tournament.heat(players), tournament.rules))
         is_started = _final_at(await self._table(tournament), tournament)
         return await self._seat(tournament, display) if is_started else tournament
+
+    async def _wait(self, tournament: Tournament, seconds: float) -> Tournament:
+        return await self.records.advance(
+            tournament, lambda it, now: Step(replace(it, deadline=now + seconds))
+        )
 
     async def _follow_final(self, tournament: Tournament) -> Tournament:
         table = await self._table(tournament)
@@ -141,9 +148,8 @@ class Director:
         return await self.records.advance(tournament, pay)
 
     async def _clear_up(self, over: Tournament, display: Display) -> None:
-        with suppress(NoTable, TableSetAside, UnreadableTable):
-            if freed := await free_table(self.records.tables, over.table, [ExpectPhase(over)]):
-                await display.show(freed)
+        if freed := await free_table(self.records.tables, over.table, [ExpectPhase(over)]):
+            await display.show(freed)
         if draw_at(over) is None:
             await self.records.drop(over)
 

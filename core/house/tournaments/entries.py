@@ -28,9 +28,7 @@ class Entries:
     records: Records
     director: Director
 
-    async def open(
-        self, request: Request, terms: Terms, wait_seconds: float, display: Display
-    ) -> Tournament:
+    async def open(self, request: Request, terms: Terms, wait_seconds: float) -> Tournament:
         transactions, place = self.records.transactions, request.place
 
         async def decide(now: float) -> tuple[Tournament, list[Change]]:
@@ -40,23 +38,24 @@ class Entries:
             last = await self.records.at(tournament_ref(place))
             if last and last.phase != "over":
                 raise refusals.TournamentOn(place.channel)
+            if last:
+                raise refusals.ResultPending
             rules = heat_rules(config.rules_at(place))
             new = Tournament(secrets.token_hex(4), place, terms, rules, now + wait_seconds, now)
             facts = {"buy-in": (0, terms.buy_in), "prize": (0, terms.prize)}
             act = _act(request, "tournament open", now)
             act = replace(act, changed={name: was for name, was in facts.items() if any(was)})
-            return new, [SaveTournament(new, last, wake_at(new)), act]
+            return new, [SaveTournament(new, None, wake_at(new)), act]
 
-        await self.director.advance(tournament_ref(place), display)  # The last may hold the table.
         return await transactions.run(request, decide)
 
     async def join(self, request: Request, seen: Tournament) -> Tournament:
         books = self.records.transactions.store.books
 
         async def decide(tournament: Tournament, now: float) -> Step:
+            _check_open(tournament)
             if request.person in tournament.entrants:
                 raise refusals.AlreadyEntered
-            _check_open(tournament)
             if len(tournament.entrants) >= MOST_ENTRANTS:
                 raise refusals.TournamentFull(MOST_ENTRANTS)
             person = await books.person(request.place.server, request.person)

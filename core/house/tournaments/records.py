@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from core.game.refusals import Refusal
 from core.house.log_fields import where
 from core.house.place import Server, TableRef
 from core.house.refusals import NoTournament
@@ -71,8 +70,7 @@ class Records:
 
     async def _set_aside(self, ref: TableRef, damage: UnreadableTournament) -> None:
         """It cannot be played out, so every buy-in goes home."""
-        with suppress(Refusal):
-            await free_table(self.tables, TableRef(ref.place))
+        await free_table(self.tables, TableRef(ref.place))
         stakes = await self.transactions.store.tables.stakes(ref)
         with suppress(Conflict):
             await self._commit(ref, [*refunds(ref, stakes), DropTournament(ref, damage.mark)])

@@ -59,8 +59,8 @@ class Standing:
     """The hands that they lasted, if they are out."""
 
     @property
-    def merit(self) -> tuple[bool, int, int]:
-        return self.lasted is None, self.lasted or 0, self.stack
+    def merit(self) -> tuple[bool, int]:
+        return (True, self.stack) if self.lasted is None else (False, self.lasted)
 
 
 @dataclass(frozen=True, slots=True)

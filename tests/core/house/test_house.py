@@ -35,7 +35,7 @@ async def outcomes(*attempts):
 
 async def test_fifty_daily_claims_across_processes_pay_once(houses, by):
     claims = [house.dailies.claim(by("p1")) for house in houses * 5]
-    assert await outcomes(*claims) == ["Daily"] + [DailyTooSoon.__name__] * 49
+    assert await outcomes(*claims) == [DailyTooSoon.__name__] * 49 + ["tuple"]
 
 
 async def test_one_wallet_backs_one_bet_across_processes(house, houses, by):

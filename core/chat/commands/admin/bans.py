@@ -30,7 +30,8 @@ async def ban(call: Call) -> None:
     if not await call.house.bans.ban(call.request, whom, reason, call.painter):
         raise Declined("{person} is banned already.", person=Mention(whom))
     await call.say(
-        "{person} is banned. Any dealt hand stands, and their wallet stays. {command} lifts it.",
+        "{person} is banned, and out of any tournament. A dealt hand stands, and their wallet "
+        "stays. {command} lifts it.",
         person=Mention(whom),
         command=Usage("unban", admin=True),
     )

@@ -1,5 +1,7 @@
 """Ending a season."""
 
+from contextlib import suppress
+
 from core.chat.command import Option
 from core.chat.dispatch import confirming
 from core.chat.dispatch.call import Call
@@ -28,36 +30,40 @@ async def ask_to_end(call: Call) -> None:
     await call.house.seasons.check_may_end(call.server)
     config, wallets = await call.config(), call.values.get("reset", "keep")
     season = config.season - bool(config.season_ending)
-    facts = [
-        Phrase(
+    ending = (
+        Phrase("Its ending was cut short, and this finishes it. The next season goes on.")
+        if config.season_ending
+        else Phrase(
             "This announces its largest net winner, biggest win and best accuracy in this channel, "
             "and starts those tallies afresh. It cannot be undone."
-        ),
-        Phrase(
-            "It also closes every table, puts every wallet back to {chips}, "
-            "and clears all stats and the other leaderboards.",
-            chips=chips(config.settings.starting_chips),
         )
-        if wallets == "reset"
-        else Phrase("Wallets, stats and the week's board carry on."),
-    ]
-    if config.season_ending:
-        facts = [Phrase("Its ending was cut short. This finishes it, as it was asked for then.")]
-    title = Phrase("End season {number}?", number=season)
-    await confirming.ask(
-        call, title, facts, f"season-end:{season}:{wallets}", Phrase("End the season")
     )
+    wipe = Phrase(
+        "It also closes every table, puts every wallet back to {chips}, "
+        "and clears all stats and the other leaderboards.",
+        chips=chips(config.settings.starting_chips),
+    )
+    facts = [
+        ending,
+        wipe if wallets == "reset" else Phrase("Wallets, stats and the week's board carry on."),
+    ]
+    title, control = Phrase("End season {number}?", number=season), f"season-end:{season}:{wallets}"
+    label = Phrase("End it, and reset all") if wallets == "reset" else Phrase("End the season")
+    await confirming.ask(call, title, facts, control, label)
 
 
 @routes.control("season-end", costly=True)
 async def end(call: Call, season: str, wallets: str, asked_at: str) -> None:
     confirming.check_fresh(call, asked_at)
-    locale = call.locale
+    locale, resets_wallets = call.locale, wallets == "reset"
     answer = locale.say("The season is over, and the next has begun.")
 
-    async def tell_the_channel(honours: Honours, was_reset: bool) -> None:
+    async def tell_the_channel(honours: Honours) -> None:
         nonlocal answer
-        message = _announcement(honours, locale, was_reset=was_reset)
+        if resets_wallets:  # It may take minutes, in which the button would invite another click.
+            with suppress(Undelivered):
+                await call.rewrite(locale.say("The season is over. The wallets are being reset."))
+        message = _announcement(honours, locale, with_reset=resets_wallets)
         try:
             await announce(call.platform, call.place, message, digest(honours)[:24])
         except Undelivered:
@@ -69,16 +75,16 @@ async def end(call: Call, season: str, wallets: str, asked_at: str) -> None:
         read_number(season) or 0,
         call.painter,
         tell_the_channel,
-        resets_wallets=wallets == "reset",
+        resets_wallets=resets_wallets,
     )
     await call.rewrite(answer)
 
 
-def _announcement(honours: Honours, locale: Locale, *, was_reset: bool) -> Message:
+def _announcement(honours: Honours, locale: Locale, *, with_reset: bool) -> Message:
     titles: list[Fact] = [["🏆 ", title_words(title, _HOLDERS_NAMED)] for title in honours.titles]
     begins = (
         Phrase("Season {number} begins now, and every wallet starts over.")
-        if was_reset
+        if with_reset
         else Phrase("Season {number} begins now.")
     )
     kept = Phrase("{command} keeps the winners.", command=Usage("leaderboard champions"))

@@ -1,7 +1,7 @@
 """The economy's settings, where play is allowed, and who may manage."""
 
 from collections.abc import Iterator, Mapping
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from functools import partial
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -179,6 +179,8 @@ def _panel(call: Call, config: Config, *, saved: bool = False) -> Message:
         if managers
         else Phrase("Managers: <b>none</b>"),
     ]
+    if 0 < config.settings.bailout_chips < config.rules.min_bet:
+        values.append(Phrase("<b>Warning:</b> a bailout is less than the minimum bet."))
     note = locale.line("0 turns off dailies, gifts, bailouts or the cap.")
     buttons = [Button(name, locale.text(label)) for name, label in _PARTS.items()]
     buttons.append(
@@ -188,7 +190,7 @@ def _panel(call: Call, config: Config, *, saved: bool = False) -> Message:
     )
     days = Text(locale.lines(_calendar_words(config, call.house.clock(), locale)))
     title = locale.text("Settings saved") if saved else locale.text("Settings")
-    return Message([Text(locale.lines(values)), days, Note([note])], title, controls=[buttons])
+    return Message([days, Text(locale.lines(values)), Note([note])], title, controls=[buttons])
 
 
 def _calendar_words(config: Config, now: float, locale: Locale) -> Iterator[Phrase]:
@@ -196,10 +198,11 @@ def _calendar_words(config: Config, now: float, locale: Locale) -> Iterator[Phra
     zone, newest = config.settings.timezone, config.calendar.eras[-1]
     local = datetime.fromtimestamp(now, ZoneInfo(zone))
     yield Phrase(
-        "It is <b>{time}</b> on {day} in {zone}.",
+        "It is <b>{time}</b> on {day} in {zone} ({offset}).",
         time=local.strftime("%H:%M"),
         day=locale.day(local.date()),
         zone=zone,
+        offset=str(timezone(local.utcoffset() or timedelta())),
     )
     if newest.since > now:
         yield Phrase(

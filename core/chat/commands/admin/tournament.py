@@ -14,7 +14,7 @@ from core.chat.text.facts import quoted
 from core.chat.tournament.message import cancelled_words, starts_when
 from core.game.rules import MAX_BET
 from core.house.servers.calendar import DAY_SECONDS
-from core.house.tournaments.tournament import Terms
+from core.house.tournaments.tournament import Terms, tournament_ref
 
 routes = Routes(is_admin=True)
 
@@ -42,7 +42,8 @@ async def open_tournament(call: Call) -> None:
         )
     check_may_post(call)
     entries, terms = call.house.tournaments.entries, Terms(hands, buy_in, prize)
-    opened = await entries.open(call.request, terms, wait, call.painter)
+    await call.announcer.failure_to_show(tournament_ref(call.place))  # The last one's end.
+    opened = await entries.open(call.request, terms, wait)
     failure = await call.announcer.failure_to_show(opened.ref)
     if isinstance(failure, ChannelClosed):
         raise CannotShow(call, failure)

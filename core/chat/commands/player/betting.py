@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from core.chat.command import Option
+from core.chat.commands.player import qualifier
 from core.chat.commands.player.bet_form import (
     AMOUNTS,
     SIDE_OPTIONS,
@@ -87,12 +88,12 @@ async def bet(call: Call) -> None:
             back = Phrase("Your bet is withdrawn: {chips} back.", chips=chips(returned[-1].total))
             await call.say(Phrase("Your sealed bet is withdrawn.") if played.table.heat else back)
         case "same":
-            await _place_bet(call, None)
+            await _typed_bet(call, None)
         case _:
             amounts = read_amounts(call)
             if IN_DOUBT in call.values:
                 await _check_one_meaning(call)
-            await _place_bet(call, amounts)
+            await _typed_bet(call, amounts)
 
 
 @routes.control("bet")
@@ -109,6 +110,14 @@ async def other_button(call: Call, decision: str) -> None:
 @routes.control("bet-form")
 async def submit_bet_form(call: Call, decision: str) -> None:
     await _place_bet(call, read_amounts(call), decode_decision(decision))
+
+
+async def _typed_bet(call: Call, amounts: Amounts | None) -> None:
+    """One that is meant for a tournament must not come out of a wallet."""
+    if tournament := await qualifier.for_typed_bets(call):
+        await qualifier.bet(call, tournament, amounts)
+    else:
+        await _place_bet(call, amounts)
 
 
 async def _check_one_meaning(call: Call) -> None:
@@ -165,6 +174,8 @@ async def _place_bet(call: Call, amounts: Amounts | None, decision: Decision | N
             raise CannotShow(call, failure)
         await show_privately(call, failure)
     placed, notices = bet_placed(played, call.person), cut_words(played, call.person)
+    if played.table.heat and any(isinstance(event, BetReturned) for event in played.events):
+        notices.append(Phrase("Your new bet replaces the last, and is sealed until the deal."))
     if placed.missed_deal:
         notice = Phrase("The cards were already out, so your bet ({bet}) is for the next round.")
         notices.append(notice.given(bet=bet_words(placed.bet)))

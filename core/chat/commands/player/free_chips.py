@@ -15,13 +15,13 @@ routes = Routes()
 @routes.command("daily", "Claim your free chips")
 @routes.control("daily")
 async def daily(call: Call) -> None:
-    paid = await call.house.dailies.claim(call.request)
+    paid, wallet = await call.house.dailies.claim(call.request)
     lines: list[Phrase] = [
         Plural(
             "Here is your daily <b>{n} chip</b>. You now have {wallet}.",
             "Here are your daily <b>{n} chips</b>. You now have {wallet}.",
-            paid.chips + paid.bonus,
-            wallet=paid.wallet,
+            paid.chips,
+            wallet=wallet,
         )
     ]
     if paid.bonus:
@@ -55,7 +55,8 @@ def ways_to_chips(prospects: Prospects, locale: Locale) -> tuple[list[Phrase], l
     daily = Phrase("{command} pays you {chips} right now.")
     if prospects.no_daily:
         daily = Phrase("{command} pays you {chips} {when}.", when=Moment(prospects.daily_at))
-    advice = [daily.given(command=Usage("daily"), chips=chips(settings.daily_chips))]
+    due = prospects.daily(max(prospects.now, prospects.daily_at))
+    advice = [daily.given(command=Usage("daily"), chips=chips(due.chips))]
     if not prospects.no_daily:
         return advice, [Button("daily", locale.text("Claim daily"), "primary")]
     top_up: dict[str, Fact] = {"command": Usage("bailout"), "chips": chips(settings.bailout_chips)}

@@ -5,7 +5,7 @@ from core.chat.dispatch import confirming
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.news import tell_news
 from core.chat.dispatch.routes import Routes
-from core.chat.message import Code, Message, Moment, Usage
+from core.chat.message import Code, Message, Moment, Text, Usage
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Phrase, Several
 from core.chat.text.declined import Declined
@@ -65,12 +65,20 @@ async def take_long_break(call: Call, seconds: str, asked_at: str) -> None:
 
 
 async def _start_break(call: Call, seconds: int) -> Message:
+    entered = await call.house.tournaments.exits.tournaments_of(call.server, call.person)
     until = await call.house.profiles.take_break(call.request, seconds, call.painter)
-    return call.locale.say(
-        "You are on a break from betting on this server. It ends {when}, "
-        "and nobody can lift it early. Your chips will be here.",
-        when=Moment(until),
-    )
+    told = [
+        Phrase(
+            "You are on a break from betting on this server. It ends {when}, "
+            "and nobody can lift it early. Your chips will be here.",
+            when=Moment(until),
+        )
+    ]
+    if entered:
+        told.append(
+            Phrase("You are out of the tournament. A buy-in comes back only before its start.")
+        )
+    return Message([Text(call.locale.lines(told))])
 
 
 @routes.command(
@@ -97,6 +105,7 @@ async def set_phrase(call: Call) -> None:
 
 @routes.command("me forget", "Erase your chips and data on this server")
 async def ask_to_forget(call: Call) -> None:
+    await call.house.profiles.check_may_forget(call.server, call.person)
     warning = Phrase(
         "This takes you off every table here, stands any solo hand, "
         "and erases your chips, ledger, stats and history."

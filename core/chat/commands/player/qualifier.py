@@ -11,23 +11,25 @@ from core.chat.commands.player.bet_form import (
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.line_options import key
 from core.chat.dispatch.routes import Routes
+from core.chat.message import Usage
 from core.chat.table.buttons import MOVE_KEYS, decode_decision, decode_move
 from core.chat.table.solo_message import outdated_words
 from core.chat.text.catalogue import Phrase
+from core.chat.text.declined import Declined
 from core.chat.tournament.qualifier_message import qualifier_message
 from core.game.actions import Decision, PlaceBet, Play
 from core.game.bets import Amounts
 from core.game.moves import Move
 from core.game.refusals import AlreadyDealt, StaleDecision
 from core.house.tables.snapshot import Snapshot
-from core.house.tournaments.tournament import Tournament
+from core.house.tournaments.tournament import Tournament, tournament_ref
 
 routes = Routes()
 
 
 @routes.control("qualifier-bet")
 async def bet_button(call: Call, name: str, decision: str, amount: str) -> None:
-    await _bet(call, await call.tournament(name), button_amounts(amount), decode_decision(decision))
+    await bet(call, await call.tournament(name), button_amounts(amount), decode_decision(decision))
 
 
 @routes.control("qualifier-other")
@@ -38,7 +40,7 @@ async def other_button(call: Call, name: str, decision: str) -> None:
 
 @routes.control("qualifier-form")
 async def submit_bet_form(call: Call, name: str, decision: str) -> None:
-    await _bet(call, await call.tournament(name), read_amounts(call), decode_decision(decision))
+    await bet(call, await call.tournament(name), read_amounts(call), decode_decision(decision))
 
 
 @routes.control("qualifier-play")
@@ -57,7 +59,7 @@ async def play_on(call: Call, tournament: Tournament) -> None:
     elif key(typed) in MOVE_KEYS:
         await act(call, tournament, Play(call.person, Move(key(typed))))
     else:
-        await _bet(call, tournament, button_amounts("same" if key(typed) == "same" else typed))
+        await bet(call, tournament, button_amounts("same" if key(typed) == "same" else typed))
 
 
 async def for_typed_moves(call: Call) -> Tournament | None:
@@ -73,6 +75,23 @@ async def for_typed_moves(call: Call) -> Tournament | None:
     return None
 
 
+async def for_typed_bets(call: Call) -> Tournament | None:
+    """This channel's tournament, if someone with no seat here is in the middle of it."""
+    tournaments = call.house.tournaments
+    here = await tournaments.records.at(tournament_ref(call.place))
+    if not (here and here.phase in ("qualifier", "interval") and call.person in here.contenders):
+        return None
+    if (shared := await call.table()) and shared.has_seated(call.person):
+        return None
+    if here.phase == "interval":
+        raise Declined(
+            "The final has not begun. To bet chips from your wallet meanwhile, type {command}.",
+            command=Usage("join"),
+        )
+    table = await tournaments.qualifiers.look(here, call.person)
+    return here if table and not table.view.is_closed else None
+
+
 async def act(call: Call, tournament: Tournament, action: PlaceBet | Play) -> None:
     qualifiers = call.house.tournaments.qualifiers
     try:
@@ -86,7 +105,7 @@ async def act(call: Call, tournament: Tournament, action: PlaceBet | Play) -> No
         await _show(call, tournament, played.table, remarks)
 
 
-async def _bet(
+async def bet(
     call: Call, tournament: Tournament, amounts: Amounts | None, decision: Decision | None = None
 ) -> None:
     await act(call, tournament, PlaceBet(call.person, amounts, decision, call.interaction.id))

@@ -12,12 +12,12 @@ from core.chat.message import Moment, Usage
 from core.chat.table.posts import link_to
 from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.declined import Declined
-from core.chat.text.facts import chips
+from core.chat.text.facts import chips, hands
 from core.chat.tournament.message import starts_when, tournament_message
 from core.game.actions import Leave
 from core.game.refusals import NotSeated
-from core.house.refusals import NotEntered, TournamentBegun
-from core.house.tournaments.tournament import Tournament
+from core.house.refusals import NotEntered, OutOfFinal, TournamentBegun
+from core.house.tournaments.tournament import STACK, Tournament
 
 routes = Routes()
 
@@ -109,9 +109,14 @@ async def _leave(call: Call, seen: Tournament) -> None:
 
 
 async def _standings(call: Call, tournament: Tournament) -> None:
-    await call.reply(
-        tournament_message(tournament, call.locale, _own_part(tournament, call.person))
-    )
+    own = _own_part(tournament, call.person)
+    if tournament.phase == "qualifier" and call.person in tournament.unfinished:
+        table = await call.house.tournaments.qualifiers.look(tournament, call.person)
+        played = table.details.sitting.rounds if table else 0
+        stack = table.details.sitting.stacks[call.person] if table else STACK
+        so_far = Phrase("You have played {hands}, and your stack is <b>{stack}</b>.")
+        own = [so_far.given(hands=hands(played), stack=stack)]
+    await call.reply(tournament_message(tournament, call.locale, own))
 
 
 async def _play(call: Call, tournament: Tournament) -> None:
@@ -137,7 +142,7 @@ async def _play(call: Call, tournament: Tournament) -> None:
         )
     elif (table := await call.table()) and table.live_heat and table.has_message:
         if not table.has_seated(call.person):
-            raise NotEntered
+            raise OutOfFinal
         await call.say(
             "The final is at {the_table}. Bet with its buttons, or as in {command}.",
             the_table=link_to(table, call.locale),
@@ -160,7 +165,7 @@ def _own_part(tournament: Tournament, person: str) -> list[Fact]:
         finished = Phrase("You have finished, with a stack of <b>{stack}</b>.")
         return [finished.given(stack=run.stack) if run else Phrase("You have entered.")]
     if run and run.hands:
-        ranked = tournament.qualified
+        ranked = list(dict.fromkeys([*tournament.finalists, *tournament.qualified]))
         came = Phrase("In the qualifier you came number {rank} of {size}, with a stack of {stack}.")
         return [came.given(rank=ranked.index(person) + 1, size=len(ranked), stack=run.stack)]
     return [] if person in tournament.finalists else [Phrase("You played no hand, so you are out.")]

@@ -86,9 +86,11 @@ async def _table_meant(call: Call, wanted: str) -> TableRef:
             and _names_live_shoe(wanted, table.view.commitments)
         ):
             return table.ref
-    if shared and shared.heat:  # Its rounds are in nobody's history.
-        return call.ref
-    if history := await call.house.past_rounds.history(call.server, call.person):
+    history = await call.house.past_rounds.history(call.server, call.person)
+    last_played = history[0].time if history else 0
+    if shared and shared.heat and shared.details.active_at >= last_played:
+        return call.ref  # A final's rounds are in nobody's history.
+    if history:
         return call.ref if history[0].channel else call.solo_ref
     return call.solo_ref if solo and not shared else call.ref
 

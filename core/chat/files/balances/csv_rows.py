@@ -1,5 +1,6 @@
 """Finds the ids and the amounts in a CSV file, however a spreadsheet has laid them out."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from io import StringIO
@@ -22,10 +23,12 @@ _TOP_ROWS = 30
 
 _UNKNOWN_HEADER = Phrase(
     "{typed} is neither a header that I know, nor just an id and an amount. "
-    "Head one column {ids}, and another {chips}.",
+    "Head one column {ids}, and another {chips}. A person's display name is no id.",
     ids=Listed(_ID_HEADERS, "or"),
     chips=Listed(_CHIPS_HEADERS, "or"),
 )
+_THOUSANDS = re.compile(r"-?\d{1,3},\d{3}(?:\.\d+)?")
+_SPLIT_AMOUNT = Phrase("{typed} could be one amount or two cells. Write it without the comma.")
 _TWO_COLUMNS = Phrase("Two columns could be meant: {first} and {second}. Rename one of them.")
 _ABOVE_HEADER = Phrase("This balance stands above the header. Move the header to the top.")
 _STRAY_CELL = Phrase(
@@ -51,10 +54,20 @@ def csv_rows(text: str, person_meant: PersonMeant) -> list[Row]:
             continue
         if stray := [column for column in record.filled() if column not in layout.columns]:
             raise BadRow(record.number, _STRAY_CELL, typed=quoted(record.at(stray[0])))
+        _check_whole(record, layout)
         if len(rows) == MAX_ROWS:
             raise TooManyRows
         rows.append(Row(record.number, record.at(layout.person), record.at(layout.amount)))
     return rows
+
+
+def _check_whole(record: Record, layout: _Layout) -> None:
+    """The rest of a bare 1,250 may fall into a column that holds no numbers."""
+    after = layout.amount + 1
+    if layout.delimiter == "," and after != layout.person:
+        amount = f"{record.at(layout.amount)},{record.at(after)}"
+        if _THOUSANDS.fullmatch(amount) and _name(layout.header.at(after)) in ("", "name"):
+            raise BadRow(record.number, _SPLIT_AMOUNT, typed=quoted(amount))
 
 
 def _find_layout(file: StringIO, person_meant: PersonMeant) -> _Layout | None:

@@ -13,13 +13,16 @@ _LONGEST = 200
 _WRAPPED = re.compile(r"""<@([^<>]+)>|="(.+)"|['@](.+)|`(.+)`""")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?e\+?\d+", re.IGNORECASE)
 _NO_ID = Phrase("The id is missing.")
-_BAD_ID = Phrase("{typed} is not a person's id in this chat.")
+_BAD_ID = Phrase(
+    "{typed} is not a person's id in this chat. On Discord that is what Copy User ID gives, "
+    "on Slack what Copy member ID gives, and in the terminal a name of one word."
+)
 _RUINED = Phrase(
     "A spreadsheet has rounded the id {typed}, and the digits are lost. "
     "Start again from the original file, and open its column of ids as text."
 )
 _ALL_RUINED = Phrase(
-    "Every long id ends in zeros, as {typed} does, so a spreadsheet has rounded them. "
+    "The long ids end in zeros, as {typed} does, so a spreadsheet has rounded them. "
     "Start again from the original file, and open its column of ids as text. "
     "If an id really ends so, write it as a mention."
 )
@@ -43,8 +46,9 @@ def read_person(row: Row, person_meant: PersonMeant) -> str:
 def check_not_rounded(rows: Sequence[Row]) -> None:
     """One id may end in zeros by chance. A mention is text, which nothing rounds."""
     long = [row for row in rows if len(row.person) > _KEPT_DIGITS and row.person.isdecimal()]
+    rounded = [row for row in long if row.person.endswith("000")]
     # A rounded id of 17 digits has only two zeros, which proves nothing by itself.
-    if all(row.person.endswith("0" * min(3, len(row.person) - _KEPT_DIGITS)) for row in long):
-        for row in long:
-            if row.person.endswith("000"):
-                raise BadRow(row.number, _ALL_RUINED, typed=quoted(row.person))
+    is_each = all(row.person.endswith("0" * min(3, len(row.person) - _KEPT_DIGITS)) for row in long)
+    is_most = len(rounded) > max(1, len(long) / 2)  # As when a row was added afterwards.
+    if rounded and (is_each or is_most):
+        raise BadRow(rounded[0].number, _ALL_RUINED, typed=quoted(rounded[0].person))

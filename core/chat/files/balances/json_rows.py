@@ -1,6 +1,7 @@
 """UnbelievaBoat's leaderboard: a list of users or, if a page was asked for, an object with one."""
 
 import json
+import re
 from decimal import Decimal, InvalidOperation
 from itertools import count
 from typing import Any
@@ -14,6 +15,7 @@ from core.chat.text.facts import quoted
 _MOST_MARKS = {",": 20 * MAX_ROWS, "[": 2 * MAX_ROWS, "{": 4 * MAX_ROWS}
 """Counted before parsing, which could not be stopped in a list of millions."""
 _KEYS = ("users", "total_pages", "user_id", "total")
+_PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,3}\.[0-9]{3}")
 _NO_USER = Phrase("It needs a user_id and a total, each a number or text.")
 
 
@@ -67,5 +69,7 @@ def _row(number: int, user: object) -> Row:
     match user:
         case {"user_id": str() | Decimal() as person, "total": str() | Decimal() as total}:
             amount = total.strip() if isinstance(total, str) else total
+            if isinstance(amount, str) and _PLAIN_DECIMAL.fullmatch(amount):
+                amount = Decimal(amount)  # A program wrote it, so its point parts no thousands.
             return Row(number, str(person).strip(), amount)
     raise BadRow(number, _NO_USER)

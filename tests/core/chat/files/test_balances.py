@@ -82,7 +82,10 @@ def test_amounts(typed, meant):
     [
         ("id,chips\nANN,5\n\n1.23457E+17,5", "Row 4: A spreadsheet has rounded the id “1.23457E"),
         ("1,23457E+17;5", "Row 1: A spreadsheet has rounded"),
-        ("80821761460928500,1\n261674810914897000,5\n261674810914897000,6", "Row 2: Every long id"),
+        ("80821761460928500,1\n261674810914897000,5\n261674810914897000,6", "Row 2: The long ids"),
+        ("261674810914897000,5\n361674810914897000,6\nBOB,1", "Row 1: The long ids"),
+        ("user_id,chips,\nANN,1,250", "Row 2: “1,250” could be one amount"),
+        ("user_id,chips,name\nANN,1,250", "Row 2: “1,250” could be one amount"),
         ("ANN,5\nBOB,5\n<@ANN>,6", f"Row 3: “<@{ANN}>” has another amount in row 1"),
         ("Ann,5\nBOB,5", "Row 1: “Ann” is not a person's id"),
         ("id,chips\n,5", "Row 2: The id is missing"),
@@ -163,3 +166,7 @@ def test_a_large_export_comes_in_parts_that_each_import(monkeypatch, limit, valu
     monkeypatch.setattr(writing, limit, value)
     files = dump_holdings(Holding(person, chips, "") for person, chips in BOTH.items())
     assert [read(file).amounts for file in files] == [{ANN: 1250}, {BOB: 7}]
+
+
+def test_a_point_in_json_is_a_decimal_point():
+    assert int(*read('[{"user_id": "ANN", "total": "12.345"}]').amounts.values()) == 12

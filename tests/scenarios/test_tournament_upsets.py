@@ -7,7 +7,9 @@ from core.chat.chat import Chat
 from core.chat.platform import ChannelClosed, Undelivered
 from core.game.actions import Close, StartHeat
 from core.house.place import Place, Server
+from core.house.refusals import QualifierOver
 from core.house.store.transactions import Request
+from core.house.tables.heat_policy import SEALED
 from core.house.tournaments.qualifiers import Qualifiers
 from core.house.tournaments.tournament import tournament_ref
 from tests.fakes.terminal import Switchboard
@@ -300,3 +302,19 @@ async def test_an_erasure_that_is_refused_leaves_the_entry(chat, cards, reach):
     await chat.type("p1", "bet 10")
     assert "hand in play" in (await confirm(chat, "p1", "me forget")).text
     assert "8 entrants" in notice(chat).text
+
+
+async def test_a_click_that_the_end_overtakes_leaves_no_table(chat, house, redis, reach):
+    await reach("qualifier")
+    seen = await house.tournaments.records.at(REF)
+    await chat.type("you", "admin tournament cancel")
+    with pytest.raises(QualifierOver):
+        await house.tournaments.qualifiers.sit_down(Request("late", REF.place, "p3"), seen)
+    await assert_all_given_back(chat, redis)
+
+
+async def test_no_sealed_bet_leaves_the_house(chat, house, reach):
+    await reach("final")
+    await chat.type("p1", "bet 377")
+    table = await house.tables.look(REF._replace(slot=""))
+    assert [seat.bet for seat in table.view.seats] == [None, SEALED]

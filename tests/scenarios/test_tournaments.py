@@ -197,6 +197,15 @@ async def test_a_short_stack_is_not_sent_for_more_chips(chat, cards):
     assert "have finished" in (await chat.type("p1", "tournament play 10")).text
 
 
+@in_terminal
+async def test_lost_insurance_is_gone_from_the_stack_at_once(chat, cards):
+    await begin(chat, *EIGHT)
+    cards.stack("5S AD 6H 7C")
+    await chat.type("p1", "tournament play 500")
+    await chat.type("p1", "insure")
+    assert "stack has 250 free" in (await chat.type("p1", "double")).text
+
+
 async def test_the_final_waits_for_the_round_at_the_table(chat, cards, wait):
     cards.stack(WIN)
     await deal(chat, "p3")

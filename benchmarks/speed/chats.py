@@ -14,8 +14,8 @@ REMEMBERED = 2000
 class Discord:
     name = "Discord"
 
-    def __init__(self):
-        self.fake = FakeDiscord(remember=REMEMBERED)
+    def __init__(self, remember=REMEMBERED, **options):
+        self.fake = FakeDiscord(remember=remember, **options)
         self.fake.on_draw = self._on_draw
         self.watchers = defaultdict(lambda: lambda shown: None)
         """By channel: what to call with each public message that is drawn there."""

@@ -53,7 +53,7 @@ class Party:
             await self._bet(person)
         assert "Place your bets" not in self.shown.text, self.shown.text
         dealt_at, due = clock.now, {}
-        while f"Bet {BET}" not in self.shown.buttons:
+        while {"Stand", "Decline"} & self.shown.buttons.keys():
             moves = await self._best_moves()
             due = {each: due.get(each) or clock.now + pause(each) for each in moves}
             person = min(due, key=due.get)

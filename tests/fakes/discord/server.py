@@ -37,10 +37,16 @@ class FakeDiscord:
     """
 
     def __init__(
-        self, *, rate_limits=False, has_emojis=True, remember=None, application_id=APPLICATION_ID
+        self,
+        *,
+        rate_limits=False,
+        has_emojis=True,
+        remember=None,
+        application_id=APPLICATION_ID,
+        id_digits=18,
     ):
         self.application_id = application_id
-        self.directory = Directory()
+        self.directory = Directory(id_digits)
         self.bot = self.directory.user("Upcard")
         self.gateway = Gateway(self)
         self.faults = Faults()

@@ -19,13 +19,14 @@ MAY_POST = Permissions(274877959168)
 class Directory:
     """Ids for plain names. A name has the same id in every run."""
 
-    def __init__(self):
+    def __init__(self, digits=18):
         self.names = {}
+        self._lowest = {18: 1 << 59, 19: 1 << 60}[digits]
 
     def id(self, kind, name, server=""):
         """`kind` is "person", "role", "channel" or "server"."""
         key = f"{kind}/{server}/{name}".encode()
-        snowflake = str((1 << 59) + (zlib.crc32(key) << 22) + zlib.adler32(key) % (1 << 22))
+        snowflake = str(self._lowest + (zlib.crc32(key) << 22) + zlib.adler32(key) % (1 << 22))
         self.names[snowflake] = name
         return snowflake
 

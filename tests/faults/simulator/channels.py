@@ -1,11 +1,12 @@
 """A chat in memory: its channels, and the bot's messages in them."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import islice
 
-from core.chat.message import Message
+from core.chat.message import Mention, Message, Note, Rows, Text, row_as_line
 from core.chat.platform import ChannelClosed, MessageGone
 from core.house.place import Place
 
@@ -20,6 +21,18 @@ def has_moves(message):
 
 def says(message, words):
     return isinstance(message, Message) and words in str(message.blocks)
+
+
+def lines_of(message):
+    for block in message.blocks:
+        if isinstance(block, Rows):
+            yield from map(row_as_line, block.rows)
+        elif isinstance(block, Text | Note):
+            yield from block.lines
+
+
+def named_in(line):
+    return [span.id for span in line if isinstance(span, Mention)]
 
 
 def sitting_of(message):
@@ -45,6 +58,13 @@ class Post:
     def table(self):
         return self.sitting.partition("-")[0]
 
+    @property
+    def kind(self):
+        """Of one that has buttons."""
+        if not self.message.controls[0][0].id.startswith("tournament-"):
+            return "table"
+        return "call" if self.message.notify else "notice"
+
 
 @dataclass
 class Channel:
@@ -53,6 +73,7 @@ class Channel:
     place: Place
     keys_count: bool
     on_post: Callable = lambda channel, post: None
+    on_show: Callable = lambda place, message: None
     posts: dict[str, Post] = field(default_factory=dict)
     keys: dict[str, str] = field(default_factory=dict)
     last_number: int = 0
@@ -66,8 +87,15 @@ class Channel:
 
     def tables(self):
         """The table messages on show, newest first."""
-        posts = reversed(self.posts.values())
-        return (post for post in posts if post.message.controls and not post.deleted_by)
+        return self._live("table")
+
+    def notices(self):
+        """Likewise, those of tournaments that have not ended."""
+        return self._live("notice")
+
+    def calls(self):
+        """Likewise, the tournaments' pings."""
+        return self._live("call")
 
     def is_in_play(self):
         return any(has_moves(post.message) for post in islice(self.tables(), 1))
@@ -101,9 +129,14 @@ class Channel:
     def delete(self, post_id):
         self._find(post_id).deleted_by = "bot"
 
+    def _live(self, kind):
+        posts = reversed(self.posts.values())
+        return (p for p in posts if p.message.controls and not p.deleted_by and p.kind == kind)
+
     def _show(self, message):
-        table = sitting_of(message).partition("-")[0]
-        self._shown.add((table, message.title.rpartition(" round ")[2]))
+        self.on_show(self.place, message)
+        if table := sitting_of(message).partition("-")[0]:
+            self._shown.add((table, re.search(r"round (\d+)", message.summary[0])[1]))
 
     def _admit(self):
         if self.is_barred:

@@ -17,6 +17,7 @@ CHANCES = {
     "lost permissions": 0.001,
     "damaged table": 0.001,
     "damaged solo table": 0.0005,
+    "damaged tournament": 0.0002,
     "clock jump": 0.003,
     # For each solo bet
     "wallet emptied under a bet": 0.03,

@@ -94,7 +94,7 @@ async def rounds(house, witness):
         paid = [(each.seat, each.hand) for each in settled if each.wager == "hand"]
         if records and not hands == len(paid) == len(set(paid)):
             yield f"round {name} had {hands} hands, and settled {paid}"
-        for each in settled:
+        for each in () if round_ in witness.from_stacks else settled:
             expected[server, players[each.seat - 1]] += each.net
     for (server, person), chips in expected.items():
         if not is_bot(person):

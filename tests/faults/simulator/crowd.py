@@ -57,8 +57,10 @@ _APPEAL = {
 _MUST_COMMIT = (
     *("join", "bet", "play", "insure", "leave", "daily", "give", "forget", "reset"),
     *("solo ", "solo-bet", "solo-form", "solo-play"),
+    *("admin tournament", "tournament join", "tournament-join"),
+    *("qualifier-bet", "qualifier-form", "qualifier-play"),
 )
-_OFFERED = ("forget", "reset", "leave-hand")
+_OFFERED = ("forget", "reset", "leave-hand", "tournament-give-up", "season-end")
 
 
 @dataclass
@@ -86,7 +88,7 @@ class Deed:
 class Crowd:
     def __init__(self, random, channels):
         self._random = random
-        self._channels = channels
+        self.channels = channels
         self._ids = (f"i{number}" for number in count())
         self._seen = defaultdict(lambda: deque(maxlen=30))
         self._solo_screens = defaultdict(lambda: deque(maxlen=5))  # by server and person
@@ -94,10 +96,10 @@ class Crowd:
 
     def wander(self):
         """Some tables get crowded, and others are left to their timers."""
-        self._weights = [self._random.choice((0.001, 0.2, 1, 3)) for _ in self._channels]
+        self._weights = [self._random.choice((0.001, 0.2, 1, 3)) for _ in self.channels]
 
     def move(self, old, new):
-        self._channels = [new if channel is old else channel for channel in self._channels]
+        self.channels = [new if channel is old else channel for channel in self.channels]
 
     def rush(self, channel):
         lines = "join", "join", "join 25"
@@ -105,9 +107,9 @@ class Crowd:
 
     def come_back(self):
         """After a calm, in which the chat has moved on."""
-        for channel in self._channels:
+        for channel in self.channels:
             channel.talk()
-        return [self.deed(each, self._random.choice(PEOPLE), "bet 25") for each in self._channels]
+        return [self.deed(each, self._random.choice(PEOPLE), "bet 25") for each in self.channels]
 
     def next_deeds(self):
         """One deed, or several that race."""
@@ -116,9 +118,9 @@ class Crowd:
             self.wander()
         if random.random() < 0.12:
             return self._maybe_race(self._play_solo())
-        (channel,) = random.choices(self._channels, self._weights)
+        (channel,) = random.choices(self.channels, self._weights)
         if random.random() < 0.25:  # Cards draw people, but not to a table that they have left.
-            pairs = zip(self._channels, self._weights, strict=True)
+            pairs = zip(self.channels, self._weights, strict=True)
             dealt = [each for each, weight in pairs if weight > 0.1 and each.is_in_play()]
             channel = random.choice(dealt or [channel])
         if random.random() < 0.0003:
@@ -130,18 +132,19 @@ class Crowd:
             return [self._type(channel)]
         seen = self._seen[channel.place]
         seen.append((post.id, post.message))
-        click = self._click(channel, *(random.choice(seen) if random.random() < 0.05 else seen[-1]))
+        click = self.click(channel, *(random.choice(seen) if random.random() < 0.05 else seen[-1]))
         if click.control.endswith(("double", "split", "insure")) and random.random() < 0.3:
             return [click, self.deed(channel, ADMIN, f"admin chips take @{click.person} all")]
         if random.random() < 0.1:
-            return [click, self._click(channel, *seen[-1])]
-        return self._maybe_twice(click)
+            return [click, self.click(channel, *seen[-1])]
+        return self.maybe_twice(click)
 
     def follow_up(self, deed, shown):
         """Fill in a form, say yes to a question, or keep a solo table to play on."""
         channel, person = deed.channel, deed.person
         if isinstance(shown, Form):
-            values = {"amount": self._random.choice(_AMOUNTS), "pairs": "5"}
+            sides = {} if shown.id.startswith("qualifier") else {"pairs": "5"}
+            values = {"amount": self._random.choice(_AMOUNTS), **sides}
             return self.deed(channel, person, "", shown.id, deed.message_id, values)
         if not (shown and shown.controls):
             return None
@@ -155,6 +158,30 @@ class Crowd:
     def deed(self, *details):
         return Deed(next(self._ids), *details)
 
+    def click(self, channel, post_id, message):
+        random = self._random
+        news = [line for block in message.blocks if isinstance(block, Text) for line in block.lines]
+        called = [span.id for line in news for span in line if isinstance(span, Mention)]
+        if (ping := channel.newest_ping()) and says(ping.message, "have a seat"):
+            called += ping.message.notify
+        person = random.choice(called if called and random.random() < 0.9 else PEOPLE)
+        return self.press(channel, person, post_id, message)
+
+    def press(self, channel, person, message_id, message, label=None):
+        buttons = [each for each in buttons_of(message) if label in (None, each.label)]
+        (button,) = self._random.choices(buttons, [_APPEAL.get(each.label, 1) for each in buttons])
+        now = round(asyncio.get_running_loop().time(), 3)
+        return self.deed(channel, person, "", button.id, message_id, {}, now)
+
+    def maybe_twice(self, deed):
+        """The second press may be too late to be a double click."""
+        chance = 0.5 if deed.control.endswith(":hit") else 0.25
+        if "play:" not in deed.control or self._random.random() > chance:
+            return [deed]
+        gap = self._random.choice((0.05, 0.1, 0.2, 0.69, 0.71))
+        pressed_at = deed.pressed_at + gap
+        return [deed, replace(deed, id=next(self._ids), pressed_at=pressed_at, after_seconds=gap)]
+
     def _type(self, channel):
         choice = self._random.choice
         (line,) = self._random.choices(list(_LINES), _LINES.values())
@@ -165,38 +192,14 @@ class Crowd:
         random = self._random
         if not self._solo_screens or random.random() < 0.2:
             line = f"solo {random.choice(_AMOUNTS)}"
-            return self.deed(random.choice(self._channels), random.choice(PEOPLE), line)
+            return self.deed(random.choice(self.channels), random.choice(PEOPLE), line)
         (_, person), screens = random.choice(list(self._solo_screens.items())[-8:])
         channel, *screen = random.choice(screens) if random.random() < 0.1 else screens[-1]
-        return self._press(channel, person, *screen)
-
-    def _click(self, channel, post_id, message):
-        random = self._random
-        news = [line for block in message.blocks if isinstance(block, Text) for line in block.lines]
-        called = [span.id for line in news for span in line if isinstance(span, Mention)]
-        if (ping := channel.newest_ping()) and says(ping.message, "have a seat"):
-            called += ping.message.notify
-        person = random.choice(called if called and random.random() < 0.9 else PEOPLE)
-        return self._press(channel, person, post_id, message)
-
-    def _press(self, channel, person, message_id, message):
-        buttons = buttons_of(message)
-        (button,) = self._random.choices(buttons, [_APPEAL.get(each.label, 1) for each in buttons])
-        now = round(asyncio.get_running_loop().time(), 3)
-        return self.deed(channel, person, "", button.id, message_id, {}, now)
+        return self.press(channel, person, *screen)
 
     def _maybe_race(self, deed):
         """No lock stands between the two, so only the commit can refuse an overdraft."""
         is_bet = deed.line or deed.control.startswith("solo-bet")
         if is_bet and self._random.strikes("wallet emptied under a bet"):
             return [deed, self.deed(deed.channel, ADMIN, f"admin chips take @{deed.person} all")]
-        return self._maybe_twice(deed)
-
-    def _maybe_twice(self, deed):
-        """The second press may be too late to be a double click."""
-        chance = 0.5 if deed.control.endswith(":hit") else 0.25
-        if "play:" not in deed.control or self._random.random() > chance:
-            return [deed]
-        gap = self._random.choice((0.05, 0.1, 0.2, 0.69, 0.71))
-        pressed_at = deed.pressed_at + gap
-        return [deed, replace(deed, id=next(self._ids), pressed_at=pressed_at, after_seconds=gap)]
+        return self.maybe_twice(deed)

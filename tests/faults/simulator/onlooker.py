@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from weakref import WeakSet
 
+from core.chat.message import Message
 from tests.faults.simulator.bots import CHEAP_EDIT_SECONDS, MOST_SKEW_SECONDS
 from tests.faults.simulator.channels import has_moves, says
 from tests.faults.simulator.platform import SERVING
@@ -11,13 +12,18 @@ from tests.faults.simulator.platform import SERVING
 _REPOST_SECONDS = 60
 _SKEW_SECONDS = 2 * MOST_SKEW_SECONDS
 _LANDING_SECONDS = 30
-_NOT_DONE = ("for an earlier moment", "Finish this hand first", "would stand as it is")
+_NOT_DONE = (
+    *("for an earlier moment", "Finish this hand first", "would stand as it is"),
+    "You could not come back",
+)
 
 
 class Onlooker:
     def __init__(self, channels, witness):
         self.asking = Counter()
         """By place, the `table` commands that are being served."""
+        self.unseen = set()
+        """The tournaments whose result was turned away from their channel."""
         self._channels = channels
         self._witness = witness
         self._counts, self._expect = witness.counts, witness.expect
@@ -25,7 +31,7 @@ class Onlooker:
         self._retries = WeakSet()  # the tasks that draw a table whose last draw failed
         self._solo_answers = []
 
-    def watch(self, house, voice, painter):
+    def watch(self, house, voice, painter, announcer):
         """Nothing that they do is changed."""
         look, swap = house.tables.look_to_draw, house.draws.swap_posted
 
@@ -39,6 +45,12 @@ class Onlooker:
                 self._replaced(self._channels[ref.place], old.message_id, new.message_id)
             return swap(ref, old, new)
 
+        def watched_give_up(tournament):
+            if tournament.phase == "over":
+                self.unseen.add(tournament.id)
+            return give_up(tournament)
+
+        give_up, announcer._give_up = announcer._give_up, watched_give_up
         house.tables.look_to_draw, house.draws.swap_posted = watched_look, watched_swap
         for name in "post", "edit", "delete":
             setattr(voice, name, self._counted(getattr(voice, name)))
@@ -55,7 +67,12 @@ class Onlooker:
             if owed:
                 owed[0].was_pinged = True
 
+    def shown(self, place, message, reader=None):
+        self._witness.problems += self._witness.seals.leaks(place, message, reader)
+
     def replied(self, delivery, message):
+        if isinstance(message, Message):
+            self.shown(delivery.place, message, delivery.person)
         if says(message, "left a solo hand unfinished"):
             untold = self._witness.untold[delivery.place.server, delivery.person]
             untold.discard(int(message.title.split()[-1]))

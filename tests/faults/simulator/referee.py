@@ -29,6 +29,12 @@ class Seating:
     was_pinged: bool = False
 
 
+def wallet_stakes(state):
+    """Bots play with the house's chips, and a heat is played from stacks."""
+    stakes = {} if state.live_heat else state.stakes()
+    return {player: chips for player, chips in stakes.items() if not is_bot(player)}
+
+
 class Referee:
     def __init__(self, counts):
         self.seatings = defaultdict(list)  # by place and person
@@ -38,14 +44,15 @@ class Referee:
 
     def judge(self, ref, before, state, action, stakes):
         """Yields what is wrong. `stakes` are the chips that have been moved to the table."""
-        lying = {player: chips for player, chips in state.stakes().items() if not is_bot(player)}
-        if lying != stakes:
+        if (lying := wallet_stakes(state)) != stakes:
             yield f"{name_of(ref)} holds {lying}, but was moved {dict(stakes)}"
         if isinstance(action, Play):
             yield from self._move(ref, before, action)
-        if ref.is_private:
+        if state.live_heat:
+            yield from self._heat(ref, state)
+        if ref.kind == "solo":
             yield from self._solo(ref, before, state, action)
-        else:
+        elif not ref.is_private:
             yield from self._waiting_list(ref, before, state, stakes)
             self._note_seatings(ref.place, before, state)
 
@@ -64,6 +71,13 @@ class Referee:
             if any(its == this_round and _is_near(at, click) for its, at in presses):
                 yield f"a double click of {action.player} made two moves in {name_of(ref)}"
             presses.append((this_round, click.pressed_at))
+
+    def _heat(self, ref, state):
+        heat, stacks = state.live_heat, state.sitting.stacks
+        if any(seat.player not in heat.players for seat in state.seats):
+            yield f"a stranger is seated in the heat at {name_of(ref)}"
+        if any(chips > stacks[player] for player, chips in state.stakes().items()):
+            yield f"{state.stakes()} is staked from {stacks} at {name_of(ref)}"
 
     def _solo(self, ref, before, state, action):
         now = asyncio.get_running_loop().time()

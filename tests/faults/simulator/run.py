@@ -5,7 +5,7 @@ import logging
 import secrets
 from collections import Counter
 from contextlib import ExitStack, closing
-from itertools import cycle
+from itertools import cycle, islice
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -21,10 +21,12 @@ from core.house.people.person import solo_table
 from core.house.place import Place, Server, TableRef
 from core.house.store import queues
 from core.house.store.protocol import UnreadableTable
-from tests.faults.simulator import checks
+from core.house.tournaments import phases
+from tests.faults.simulator import aftermath, checks
 from tests.faults.simulator.bots import Bot
 from tests.faults.simulator.channels import Channel
 from tests.faults.simulator.chaos import Chaos, Process
+from tests.faults.simulator.contestants import Contestants
 from tests.faults.simulator.crowd import Crowd
 from tests.faults.simulator.loop import VirtualLoop
 from tests.faults.simulator.onlooker import Onlooker
@@ -37,6 +39,14 @@ from tests.faults.simulator.witness import Witness
 CALM_SECONDS = 40
 """For the last request to land and be drawn over, on clocks that disagree."""
 _LONGEST_ROUND_SECONDS = 1800
+_LONGEST_TOURNAMENT_SECONDS = 3600
+_ABANDONED_SECONDS = 14 * DAY_SECONDS
+_SHORT_PHASES = {
+    "SHORTEST_QUALIFIER_SECONDS": 60,
+    "QUALIFIER_SECONDS_A_HAND": 0,
+    "INTERVAL_SECONDS": 20,
+}
+"""So that deadlines fall within storms too."""
 _LAST_FAULT_SECONDS = 10
 _QUIET_SWEEP_SECONDS = 2
 _BUCKETS = 4
@@ -49,6 +59,9 @@ _MUST_OCCUR = (
     *("turns shoes replayed", "together shoes replayed", "solo shoes replayed"),
     *("solo hands stood after a day", "stood hands told", "reposts unasked"),
     *("waiting lists filled", "waiters seated", "waiters pinged"),
+    *("qualifier rounds", "final rounds", "qualifier shoes replayed", "final shoes replayed"),
+    *("buy-ins returned", "buy-ins pooled", "pools checked place by place"),
+    *("messages searched for a sealed bet", "tournament results found in the channel"),
 )
 
 
@@ -68,8 +81,11 @@ class Report(NamedTuple):
 class Broken(AssertionError): ...
 
 
-def simulate(url, seed, storms, actions_per_storm=500, cut="", stress=None):
-    """Empties the Redis at `url`. Raises `Broken`, which names the seed."""
+def simulate(url, seed, storms, actions_per_storm=500, cut="", stress=None, contests=(0, 0.3, 0.8)):
+    """Empties the Redis at `url`. Raises `Broken`, which names the seed.
+
+    The storms take turns with `contests`: the share of what people do that is about tournaments.
+    """
     chaos, witness = Chaos(seed, stress), Witness()
     with ExitStack() as stack:
         redis = stack.enter_context(closing(RealRedis(url, witness, cut)))
@@ -80,12 +96,13 @@ def simulate(url, seed, storms, actions_per_storm=500, cut="", stress=None):
         for module in ("layout.keys", "layout.tables", "layout.servers", "store"):
             stack.enter_context(patch(f"adapters.redis.{module}.BUCKETS", _BUCKETS))
         stack.enter_context(patch.object(solutions, "solve", _solve_once))
+        stack.enter_context(patch.multiple(phases, **_SHORT_PHASES))
         stack.enter_context(patch.object(queues, "random", chaos))
         stack.enter_context(patch.object(logging.getLogger("core"), "handlers", [run.log]))
         stack.enter_context(patch.object(logging.getLogger("core"), "propagate", False))
         try:
             with asyncio.Runner(loop_factory=VirtualLoop) as runner:
-                runner.run(run.play(storms, actions_per_storm))
+                runner.run(run.play(islice(cycle(contests), storms), actions_per_storm))
         except Exception as error:
             raise Broken(f"seed {seed}, {storms} storms: {error}") from error
     run.counts.update(commits=len(witness.requests), rounds=len(witness.dealt))
@@ -115,14 +132,16 @@ class Run:
         places = [Place(server, f"c{number}") for server in self._servers for number in range(3)]
         self._channels = channels = {}
         self._onlooker = Onlooker(channels, witness)
-        channels |= {place: Channel(place, keys_count, self._onlooker.posted) for place in places}
+        watchers = self._onlooker.posted, self._onlooker.shown
+        channels |= {place: Channel(place, keys_count, *watchers) for place in places}
         self._crowd = Crowd(chaos, list(channels.values()))
+        self._contestants = Contestants(chaos, self._crowd)
         self._deliveries = set()
         witness.was_shown = lambda ref, *round_: channels[ref.place].has_shown(*round_)
         calm = Chaos(0)
         self._inspector = House(RedisStore(Wire(redis, calm, Process(calm, None))), lambda: 0)
 
-    async def play(self, storms, actions_per_storm):
+    async def play(self, contests, actions_per_storm):
         chaos, servers, witness = self._chaos, self._servers, self._witness
         self._loop = asyncio.get_running_loop()
         self._loop.set_exception_handler(lambda _, what: witness.problems.append(str(what)))
@@ -130,16 +149,19 @@ class Run:
         parts = self._channels, self._redis, chaos, witness, self._onlooker
         self._bots = [Bot(share, *parts) for share in shares]
         await self._open()
-        for _ in range(storms):
-            await self._storm(actions_per_storm)
+        for contest in contests:
+            await self._storm(actions_per_storm, contest)
             await self._calm()
             await self._check_messages()
             await self._check(checks.books(self._inspector, witness, servers))
+        await self._let_tournaments_end()
         await self._leave_to_timers()
         await self._check_messages()
         await self._come_back()
         unhurt = [task for task in witness.set_aside if task and task not in chaos.hurt]
         witness.expect(self.log.set_aside >= len(unhurt), "a table was set aside unlogged")
+        await self._check(aftermath.store(self._redis, witness))
+        await self._check(aftermath.results(self._channels, witness, self._onlooker, chaos.hurt))
         await self._check(checks.audit(self._inspector))
         await self._check(checks.rounds(self._inspector, witness))
         await self._check(checks.shoes(self._inspector, witness))
@@ -153,11 +175,10 @@ class Run:
             self._send(deed)
         await asyncio.wait(self._deliveries)
 
-    async def _storm(self, actions):
+    async def _storm(self, actions, contest):
         chaos, gap = self._chaos, self._chaos.choice((0.03, 0.06, 0.15))
         enough = self.counts["actions"] + actions
-        states = self._witness.states
-        upsets = Upsets(chaos, self._redis, states, self._bots, self._channels, self._crowd)
+        upsets = Upsets(chaos, self._redis, self._witness, self._bots, self._channels, self._crowd)
         chaos.storm()
         for deed in self._crowd.come_back():
             self._send(deed)
@@ -165,7 +186,8 @@ class Run:
             await chaos.travel(gap)
             assert not self._witness.problems, self._witness.problems[0]
             upsets.maybe_strike()
-            for deed in self._crowd.next_deeds():
+            people = self._contestants if contest and chaos.random() < contest else self._crowd
+            for deed in people.next_deeds():
                 self._send(deed)
         chaos.calm()
 
@@ -215,8 +237,19 @@ class Run:
         finally:
             self._onlooker.asking[place] -= deed.line == "table"
         self._onlooker.answered(deed, delivery)
-        if follow_up := self._crowd.follow_up(deed, delivery.shown):
-            self._send(follow_up)
+        for people in self._crowd, self._contestants:
+            if follow_up := people.follow_up(deed, delivery.shown):
+                self._send(follow_up)
+
+    async def _let_tournaments_end(self):
+        stored, ends = (
+            self._witness.treasurer.stored,
+            self._loop.time() + _LONGEST_TOURNAMENT_SECONDS,
+        )
+        with patch.object(sweeper, "SWEEP_SECONDS", _QUIET_SWEEP_SECONDS):
+            while stored:
+                assert self._loop.time() < ends, f"tournaments {list(stored.values())} never end"
+                await asyncio.sleep(10)
 
     async def _leave_to_timers(self):
         """With nobody left to click, every round must end, and then every table close."""
@@ -231,7 +264,10 @@ class Run:
             unwanted = [ref for ref in shared if ref in states and not states[ref].waiting_list]
             await self._expect_closed(unwanted, after=IDLE_SECONDS)
             await self._expect_closed(shared, after=IDLE_SECONDS)
-            await self._expect_closed(list(states), after=DAY_SECONDS)
+            solo = [ref for ref in states if ref.kind == "solo"]
+            await self._expect_closed(solo, after=DAY_SECONDS)
+            if self._witness.treasurer.damaged:  # Its qualifier tables are left behind.
+                await self._expect_closed(list(states), after=_ABANDONED_SECONDS)
             await asyncio.sleep(CALM_SECONDS - _LAST_FAULT_SECONDS)
         timers = await self._inspector.store.count_open_tables(Voice.name)
         self._witness.expect(not timers, f"{timers} timers are left")

@@ -8,6 +8,7 @@ from tests.faults.simulator.channels import Channel
 from tests.faults.simulator.chaos import Chaos
 from tests.faults.simulator.crowd import Crowd
 from tests.faults.simulator.wire import RealRedis
+from tests.faults.simulator.witness import Witness
 
 _DAMAGE = (("state", '{"rules": {'), ("state", b"\xff\xfe"), ("version", "?"), ("posted", "7"))
 
@@ -16,7 +17,7 @@ _DAMAGE = (("state", '{"rules": {'), ("state", b"\xff\xfe"), ("version", "?"), (
 class Upsets:
     chaos: Chaos
     redis: RealRedis
-    states: dict
+    witness: Witness
     bots: list
     channels: dict
     crowd: Crowd
@@ -24,6 +25,8 @@ class Upsets:
     def maybe_strike(self):
         self._upset_store()
         self._upset_chat(self.chaos.choice(list(self.channels.values())))
+        if stored := self.witness.treasurer.stored:
+            self._upset_tournament(*self.chaos.choice(list(stored.items())))
 
     def _upset_store(self):
         chaos, redis, later = self.chaos, self.redis, asyncio.get_running_loop().call_later
@@ -39,7 +42,7 @@ class Upsets:
         for kind, is_private in ("damaged table", False), ("damaged solo table", True):
             refs = [
                 ref
-                for ref, state in self.states.items()
+                for ref, state in self.witness.states.items()
                 if ref.is_private == is_private and not state.is_closed
             ]
             if refs and not redis.is_full and chaos.strikes(kind):
@@ -63,8 +66,19 @@ class Upsets:
             channel.is_barred = True
             self._replace(channel)
 
+    def _upset_tournament(self, place, name):
+        chaos, treasurer = self.chaos, self.witness.treasurer
+        if (post := next(self.channels[place].notices(), None)) and chaos.strikes(
+            "deleted message"
+        ):
+            post.deleted_by = "moderator"
+        if not self.redis.is_full and chaos.strikes("damaged tournament"):
+            key = keys_of(place.server).tournament(treasurer.tournaments[name].ref)
+            self.redis.client.hset(key, "json", "{")
+            treasurer.damaged.add(name)
+
     def _replace(self, deleted):
         """People move on to a new channel, and leave their hands behind."""
         place = deleted.place._replace(channel=f"c{len(self.channels)}")
-        self.channels[place] = Channel(place, deleted.keys_count, deleted.on_post)
+        self.channels[place] = Channel(place, deleted.keys_count, deleted.on_post, deleted.on_show)
         self.crowd.move(deleted, self.channels[place])

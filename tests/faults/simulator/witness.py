@@ -9,12 +9,15 @@ from hashlib import sha256
 from adapters.redis.layout.codec import STATE
 from core.game.actions import Play, TakeHint
 from core.game.log import Decided
-from core.game.seats import is_bot
 from core.house.chips.ledger import Movement
+from core.house.people.boards import Rank
 from core.house.people.person import solo_table
+from core.house.people.tallies import Count
 from core.house.place import Place, TableRef
-from core.house.store.changes import ErasePerson, SaveRound, SaveTable, SetTableAside
-from tests.faults.simulator.referee import Referee, name_of
+from core.house.store.changes import DropTable, ErasePerson, SaveRound, SaveTable, SetTableAside
+from tests.faults.simulator.referee import Referee, name_of, wallet_stakes
+from tests.faults.simulator.seals import Seals
+from tests.faults.simulator.treasurer import Treasurer, is_tournament_money
 
 _COMMIT = ContextVar("commit")
 _ACTION = ContextVar("action", default=None)
@@ -26,13 +29,16 @@ class Witness:
         self.requests = set()
         self.counts = Counter()
         self.referee = Referee(self.counts)
+        self.treasurer = Treasurer(self.counts)
+        self.seals = Seals(self.counts)
         self.states = {}  # by ref
         self.stakes = defaultdict(Counter)  # by ref and person
         self.shoes = defaultdict(Counter)  # by server, table and commitment: its kinds of round
         self.dealt = {}  # by server, table and number: who was dealt in
         self.endings = Counter()  # by the same
         self.acknowledged = defaultdict(Counter)  # by the same: (player, move)
-        self.voided = {}  # by the same: the log of a round whose table was set aside
+        self.voided = {}  # by the same: the log of a round whose table was set aside or dropped
+        self.from_stacks = set()  # of the same, the rounds of heats
         self.set_aside = []  # the tasks that did it
         self.tables_set_aside = set()
         self.wallets = Counter()  # by server and person, as are the next
@@ -71,11 +77,13 @@ class Witness:
         self.expect(not self.is_repeat(), f"request {request} was applied twice")
         self.requests.add((server, request))
         self.history.update(request.encode())
+        self.problems += self.treasurer.judge(changes)
         for change in changes:
             match change:
                 case Movement():
                     self._move(server, change)
                 case SaveTable():
+                    self._check_stacks_are_apart(change, changes)
                     self._save(change)
                 case SaveRound():
                     self._end_round(change.ref, change.record, change.players)
@@ -83,6 +91,8 @@ class Witness:
                     self._erase(server, person)
                 case SetTableAside(lock=lock):
                     self._set_aside(lock.ref, changes)
+                case DropTable(ref=ref) if ref in self.states:
+                    self._void(ref)
 
     def expect(self, is_true, problem):
         if not is_true:
@@ -103,9 +113,15 @@ class Witness:
         if movement.channel or movement.slot:
             ref = TableRef(Place(server, movement.channel), movement.slot)
             self.stakes[ref][movement.person] += movement.change_in("table")
-        else:
+        if is_tournament_money(movement) or not (movement.channel or movement.slot):
             self.transfers[whose] += change
         self.history.update(f"{movement.person}{change}".encode())
+
+    def _check_stacks_are_apart(self, save, changes):
+        before = self.states.get(ref := save.lock.ref)
+        if save.state.live_heat or (before and before.live_heat):
+            touched = [each for each in changes if isinstance(each, Movement | Count | Rank)]
+            self.expect(not touched, f"a stack at {name_of(ref)} led to {touched}")
 
     def _save(self, save):
         ref, state = save.lock.ref, save.state
@@ -122,14 +138,22 @@ class Witness:
             is_seen = round_ in self.dealt or ref.is_private or self.was_shown(ref, *round_[1:])
             self.expect(is_seen, f"round {state.round_number} was dealt unseen in {name_of(ref)}")
             self.dealt[round_] = players
+            if state.live_heat or (before and before.live_heat):
+                self.from_stacks.add(round_)
+        if not ref.is_private:
+            self.seals.note(ref.place, state)
         self.states[ref], self._versions[ref] = state, save.version
 
     def _end_round(self, ref, record, players):
-        kind = "solo" if ref.is_private else record.rules.pace
+        state = self.states.get(ref)
+        heat = state and state.live_heat
+        kind = ref.kind or ("final" if heat else record.rules.pace)
         self.endings[ref.server, record.table, record.number] += 1
         self.shoes[ref.server, record.table, record.shoe][kind] += 1
         self.counts[f"{kind} rounds"] += 1
-        if ref.is_private and any(type(each) is Decided and each.absence for each in record.log):
+        if kind == "final":
+            self.treasurer.note_final_round(heat.name, record, _dealt_in(state))
+        if kind == "solo" and any(type(each) is Decided and each.absence for each in record.log):
             (person,) = players
             self.untold[ref.server, person].add(record.number)
 
@@ -139,11 +163,21 @@ class Witness:
         self.expect(not (state and state.live_round), f"{person} was erased with a solo hand")
 
     def _set_aside(self, ref, changes):
-        state = self.states.pop(ref)
+        state = self._void(ref)
         returned = {each.person: each.amount for each in changes if isinstance(each, Movement)}
-        lying = {player: chips for player, chips in state.stakes().items() if not is_bot(player)}
+        lying = wallet_stakes(state)
         self.expect(returned == lying, f"a table with {lying} was set aside with {returned}")
         self.set_aside.append(asyncio.current_task())
         self.tables_set_aside.add(state.shoe.table)
+        self.seals.note(ref.place, None)
+
+    def _void(self, ref):
+        state = self.states.pop(ref)
         if round_ := state.live_round:
             self.voided[ref.server, state.shoe.table, state.round_number] = round_.log
+        return state
+
+
+def _dealt_in(state):
+    """Those of the round in play or, if it ends as it is dealt, of the next."""
+    return [each.player for each in (state.live_round.spots if state.live_round else state.seats)]

@@ -29,8 +29,9 @@ async def measure(report, opening, people, most_posts):
             minutes = (chat.clock.now - started) / 60
             await party.walk_away()
             assert any("🏆" in each.text for each in chat.client.messages()), "there is no result"
-            posts = chat.fake.requests["post"]
-        figures = f"{posts}, with a final of {minutes:.0f} minutes"
+        *before_result, _ = chat.posts
+        posts, nudges = len(chat.posts), sum(each.is_ping for each in before_result)
+        figures = f"{posts}, of which {nudges} hurry a player, in a final of {minutes:.0f} minutes"
         report.target(f"Posts at {name}", figures, f"at most {most_posts}", posts <= most_posts)
 
 

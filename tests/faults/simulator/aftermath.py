@@ -6,7 +6,8 @@ from core.chat.tournament.message import tournament_message
 from tests.faults.simulator.channels import buttons_of
 from tests.faults.simulator.referee import name_of
 
-_MAY_STAY = ("aside", "request")
+_MAY_STAY = ("aside", "lock", "request")
+"""These expire."""
 
 
 async def store(redis, witness):

@@ -82,7 +82,7 @@ class Channel:
     """When an interaction last told the bot that the chat had moved on."""
     is_barred: bool = False
     turned_away: bool = False
-    """The bot was refused here, and has posted nothing since."""
+    """The bot was refused here, and has posted no table since."""
     _shown: set = field(default_factory=set)
 
     def tables(self):
@@ -116,7 +116,7 @@ class Channel:
             self.last_number += 1
             self.keys[key] = post_id = f"m{self.last_number}"
             self.posts[post_id] = Post(post_id, message, sender, sitting_of(message))
-            self.turned_away = False
+            self.turned_away &= not sitting_of(message)
             self._show(message)
             self.on_post(self, self.posts[post_id])
         return self.keys[key]

@@ -31,7 +31,7 @@ class Onlooker:
         self._retries = WeakSet()  # the tasks that draw a table whose last draw failed
         self._solo_answers = []
 
-    def watch(self, house, voice, painter, announcer):
+    def watch(self, house, voice, painter):
         """Nothing that they do is changed."""
         look, swap = house.tables.look_to_draw, house.draws.swap_posted
 
@@ -45,15 +45,26 @@ class Onlooker:
                 self._replaced(self._channels[ref.place], old.message_id, new.message_id)
             return swap(ref, old, new)
 
+        house.tables.look_to_draw, house.draws.swap_posted = watched_look, watched_swap
+        for name in "post", "edit", "delete":
+            setattr(voice, name, self._counted(getattr(voice, name)))
+
+    def watch_tournaments(self, notices, announcer):
+        """Likewise."""
+        note, give_up = notices.note, announcer._give_up
+
+        def watched_note(claimed, shown):
+            old, posts = claimed.shown, self._channels[claimed.place].posts
+            for gone in {old.message_id, *old.ping_ids} - {"", shown.message_id, *shown.ping_ids}:
+                posts[gone].replacers.add(asyncio.current_task())
+            return note(claimed, shown)
+
         def watched_give_up(tournament):
             if tournament.phase == "over":
                 self.unseen.add(tournament.id)
             return give_up(tournament)
 
-        give_up, announcer._give_up = announcer._give_up, watched_give_up
-        house.tables.look_to_draw, house.draws.swap_posted = watched_look, watched_swap
-        for name in "post", "edit", "delete":
-            setattr(voice, name, self._counted(getattr(voice, name)))
+        notices.note, announcer._give_up = watched_note, watched_give_up
 
     def posted(self, channel, post):
         if post.message.controls or not says(post.message, "have a seat"):

@@ -44,7 +44,9 @@ def main(actions, first_seed, minutes, workers):
             seconds = time.monotonic() - started
             if actions > max(1, total.counts["actions"]) and seconds < 60 * minutes:
                 running[pool.submit(simulate, url, next(seeds), STORMS)] = url
-    show("In all", total.counts)
+    played = {name: n for name, n in total.counts.items() if name.startswith("tournament")}
+    show("In all", total.counts - Counter(played))
+    show(f"{played.get('tournaments that reached: entries', 0):,} tournaments", played)
     show(f"{total.faults.total():,} faults", total.faults)
     show("Crashes", total.crashes)
     print(f"\n{failures} seeds failed, in {seconds:,.0f} s.")

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.fakes.redis import RedisNodes, RedisServer
-from tests.faults.simulator.run import Broken, simulate
+from tests.faults.simulator.run import IN_TOURNAMENTS, Broken, simulate
 
 # Each guard's text, what goes wrong without it, and the faults that bring that out soon.
 GUARDS = {
@@ -35,21 +35,32 @@ def url():
 
 def test_no_fault_sends_a_chip_astray(url):
     """The first seed's bots share the servers out, and the second's all serve them all."""
-    reports = [simulate(url, seed, storms=3, actions_per_storm=70) for seed in (1, 5)]
+    reports = [simulate(url, seed, storms=3, actions_per_storm=70, contests=[0]) for seed in (1, 5)]
     assert all(report.counts["rounds"] > 10 for report in reports)
     assert sum(report.faults.total() for report in reports) > 60
-    assert not set(reports[0].untried) & set(reports[1].untried)
+    assert set(reports[0].untried) & set(reports[1].untried) == set(IN_TOURNAMENTS)
     assert reports[0].history != reports[1].history
+
+
+def test_nor_in_a_tournament(url):
+    """The seeds after the first are for when it no longer happens to play one to its prizes."""
+    runs = (simulate(url, seed, 1, actions_per_storm=300, contests=[1]) for seed in range(3, 20))
+    wanted = {"qualifier rounds", "final rounds", "buy-ins pooled"}
+    assert any(wanted.isdisjoint(report.untried) for report in runs)
 
 
 def test_nor_on_a_cluster():
     with RedisNodes(appendonly="no") as cluster:
-        assert simulate(cluster.url, seed=3, storms=1, actions_per_storm=60).counts["rounds"]
+        report = simulate(cluster.url, seed=3, storms=1, actions_per_storm=60, contests=[0.2])
+        assert report.counts["rounds"]
+        assert report.counts["tournaments that reached: entries"]
         assert sum(bool(node.call("DBSIZE")) for node in cluster.nodes) > 1
 
 
 def test_a_seed_replays_its_run(url):
-    first, again = (simulate(url, 4, storms=1, actions_per_storm=30) for _ in range(2))
+    first, again = (
+        simulate(url, 4, storms=1, actions_per_storm=30, contests=[0.2]) for _ in range(2)
+    )
     assert first == again
 
 
@@ -58,7 +69,7 @@ def test_it_finds_a_guard_cut_out_of_the_commit(url, cut, problem, stress):
     found = ""
     for seed in range(4, 20):
         try:
-            simulate(url, seed, storms=3, actions_per_storm=200, cut=cut, stress=stress)
+            simulate(url, seed, 3, actions_per_storm=200, cut=cut, stress=stress, contests=[0])
         except Broken as broken:
             found = str(broken)
         if problem in found:  # A missing guard can show in another way first.

@@ -19,6 +19,7 @@ _UPSETS = {
     "tournament standings": 2,
     "tournament play 25": 2,
     "play stand": 2,
+    "join": 1,
     "leave": 1,
     "table": 1,
     "daily": 1,

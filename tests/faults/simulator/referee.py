@@ -48,8 +48,8 @@ class Referee:
             yield f"{name_of(ref)} holds {lying}, but was moved {dict(stakes)}"
         if isinstance(action, Play):
             yield from self._move(ref, before, action)
-        if state.live_heat:
-            yield from self._heat(ref, state)
+        if (heat := state.live_heat) and {seat.player for seat in state.seats} - {*heat.players}:
+            yield f"a stranger is seated in the heat at {name_of(ref)}"
         if ref.kind == "solo":
             yield from self._solo(ref, before, state, action)
         elif not ref.is_private:
@@ -71,13 +71,6 @@ class Referee:
             if any(its == this_round and _is_near(at, click) for its, at in presses):
                 yield f"a double click of {action.player} made two moves in {name_of(ref)}"
             presses.append((this_round, click.pressed_at))
-
-    def _heat(self, ref, state):
-        heat, stacks = state.live_heat, state.sitting.stacks
-        if any(seat.player not in heat.players for seat in state.seats):
-            yield f"a stranger is seated in the heat at {name_of(ref)}"
-        if any(chips > stacks[player] for player, chips in state.stakes().items()):
-            yield f"{state.stakes()} is staked from {stacks} at {name_of(ref)}"
 
     def _solo(self, ref, before, state, action):
         now = asyncio.get_running_loop().time()

@@ -59,6 +59,8 @@ _MUST_OCCUR = (
     *("turns shoes replayed", "together shoes replayed", "solo shoes replayed"),
     *("solo hands stood after a day", "stood hands told", "reposts unasked"),
     *("waiting lists filled", "waiters seated", "waiters pinged"),
+)
+IN_TOURNAMENTS = (
     *("qualifier rounds", "final rounds", "qualifier shoes replayed", "final shoes replayed"),
     *("buy-ins returned", "buy-ins pooled", "pools checked place by place"),
     *("messages searched for a sealed bet", "tournament results found in the channel"),
@@ -75,7 +77,7 @@ class Report(NamedTuple):
     @property
     def untried(self):
         """What never happened, so that its checks prove nothing."""
-        return [name for name in _MUST_OCCUR if not self.counts[name]]
+        return [name for name in (*_MUST_OCCUR, *IN_TOURNAMENTS) if not self.counts[name]]
 
 
 class Broken(AssertionError): ...

@@ -18,6 +18,12 @@ def is_tournament_money(change):
     return isinstance(change, Movement) and change.slot == "tournament"
 
 
+def _milestone(tournament):
+    if tournament.outcome:
+        return f"tournaments ended: {tournament.outcome}"
+    return f"tournaments that reached: {tournament.phase}"
+
+
 class Treasurer:
     def __init__(self, counts):
         self.tournaments = {}  # by id, each as it was last saved
@@ -63,7 +69,7 @@ class Treasurer:
         elif legs["pooled"] or legs["won"]:
             yield f"tournament {new.id} paid out, but nobody won it"
         if not old or old.phase != new.phase:
-            self._counts[f"tournaments that reached: {new.outcome or new.phase}"] += 1
+            self._counts[_milestone(new)] += 1
 
     def _drop(self, name, legs):
         yield from self._buy_ins(name, legs)

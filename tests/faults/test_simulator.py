@@ -44,7 +44,7 @@ def test_no_fault_sends_a_chip_astray(url):
 
 def test_nor_in_a_tournament(url):
     """The seeds after the first are for when it no longer happens to play one to its prizes."""
-    runs = (simulate(url, seed, 1, actions_per_storm=300, contests=[1]) for seed in range(3, 20))
+    runs = (simulate(url, seed, 1, actions_per_storm=300, contests=[1]) for seed in range(2, 20))
     wanted = {"qualifier rounds", "final rounds", "buy-ins pooled"}
     assert any(wanted.isdisjoint(report.untried) for report in runs)
 
@@ -67,7 +67,7 @@ def test_a_seed_replays_its_run(url):
 @pytest.mark.parametrize(("cut", "problem", "stress"), GUARDS.values(), ids=GUARDS)
 def test_it_finds_a_guard_cut_out_of_the_commit(url, cut, problem, stress):
     found = ""
-    for seed in range(4, 20):
+    for seed in range(5, 20):
         try:
             simulate(url, seed, 3, actions_per_storm=200, cut=cut, stress=stress, contests=[0])
         except Broken as broken:

@@ -98,6 +98,9 @@ def report_channel(report, fake, crowd, finalists):
         figures = f"{len(pinged)} people, {pinged.total()} times"
         report.target(f'Pinged "{words}"', figures, "each once", pinged == Counter(called))
     report.figure("Channel requests", listed(requests, "post", "edit", "delete"))
+    # A click's token can edit too, which costs no channel request.
+    notice, *_ = posts
+    report.figure("Edits of the tournament's message", crowd.lobby.rewrites[notice.id])
     report.figure("429s", fake.refusals[429])
 
 

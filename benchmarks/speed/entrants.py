@@ -23,6 +23,7 @@ class Lobby:
     def __init__(self, chat):
         self.posts = {}  # by id, each as it was last drawn
         self.pings = defaultdict(list)  # by person
+        self.rewrites = Counter()  # by id, however they were sent
         self._drawn = asyncio.Event()
         chat.watchers["lobby"] = self._on_draw
 
@@ -40,7 +41,9 @@ class Lobby:
         return await self.until(lambda: self.newest(words))
 
     def _on_draw(self, shown):
-        if shown.id not in self.posts:
+        if shown.id in self.posts:
+            self.rewrites[shown.id] += 1
+        else:
             for person in shown.pinged:
                 self.pings[person].append(shown)
         self.posts[shown.id] = shown

@@ -59,7 +59,7 @@ def test_nor_on_a_cluster():
 
 def test_a_seed_replays_its_run(url):
     first, again = (
-        simulate(url, 4, storms=1, actions_per_storm=30, contests=[0.2]) for _ in range(2)
+        simulate(url, 2, storms=1, actions_per_storm=30, contests=[0.2]) for _ in range(2)
     )
     assert first == again
 

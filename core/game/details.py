@@ -40,7 +40,7 @@ def details_of(state: TableState) -> Details:
             for spot in spots
             if round_ and not spot.absence and round_.moves(spot)
         },
-        nudged=[spot.player for spot in spots if spot.nudged],
+        nudged=_nudged(state, round_) if round_ else [],
         sat_out=[seat.player for seat in state.seats if seat.sat_out],
         called=[seat.player for seat in state.seats if seat.is_called],
         waiting_list=[waiter.player for waiter in state.waiting_list],
@@ -48,6 +48,12 @@ def details_of(state: TableState) -> Details:
         reserved_for=state.reserved_for,
         active_at=state.active_at,
     )
+
+
+def _nudged(state: TableState, round_: Round) -> list[str]:
+    nudged, heat = [spot.player for spot in round_.spots if spot.nudged], state.live_heat
+    now = state.round_number, round_.step
+    return [each for each in nudged if heat.first_nudged.get(each) == now] if heat else nudged
 
 
 def _moves(round_: Round) -> frozenset[Move]:

@@ -14,6 +14,8 @@ class Heat:
     """For those who are out, how many hands had ended by then."""
     played: list[str] = field(default_factory=list)
     """Those who have made a bet or a move of their own."""
+    first_nudged: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """The round and step at which each player first used half their time. Only that is told."""
     is_decided: bool = False
     """It ran its course. One that was closed before then is not."""
 
@@ -21,3 +23,4 @@ class Heat:
         self.players = [each for each in self.players if each != player]
         self.played = [each for each in self.played if each != player]
         self.lasted.pop(player, None)
+        self.first_nudged.pop(player, None)

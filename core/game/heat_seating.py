@@ -54,6 +54,7 @@ class HeatSeating(Seating):
         Seating.unseat(self, seat)
         if not self.heat.is_decided:
             self.heat.lasted[seat.player] = self.state.sitting.rounds
+        self._time_betting()
 
     def place_bet(self, action: PlaceBet, funds: int) -> None:
         if self.state.seat_of(action.player) is None:

@@ -204,6 +204,8 @@ class Table:
         state, waiting, step = self.state, round_.waiting_for(), round_.step
         for spot in waiting:
             spot.nudged |= state.half_time_of(spot, round_) <= self._now
+            if spot.nudged and state.live_heat:
+                state.live_heat.first_nudged.setdefault(spot.player, (state.round_number, step))
         state.nudged = True
         if overdue := [spot for spot in waiting if state.deadline_of(spot, round_) <= self._now]:
             self._dealer(round_).time_out(overdue)

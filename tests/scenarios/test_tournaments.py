@@ -93,6 +93,35 @@ async def test_only_the_calls_ping(chat, cards, wait):
     assert [each.pinged for each in chat.messages()] == [set(), {"p1", "p2"}, set()]
 
 
+@on_discord
+async def test_a_slow_final_amid_chat_pings_each_once_and_seldom_comes_down(chat, cards, wait):
+    cards.stack(deal_to("push", "push") * 4)
+    await begin(chat, "p1", "p2", terms="hands:12")
+    posts = {message.id: message for message in chat.messages()}
+    for order in [("p1", "p2"), ("p2", "p1")] * 2:
+        chat.talk()
+        for person in order:
+            await chat.type(person, "bet 10")
+        for person in order:
+            await wait(29)
+            posts |= {message.id: message for message in chat.messages()}
+            await chat.type(person, "play stand")
+        await wait(5)
+    hurried = [each.pinged for each in posts.values() if "waiting for you" in each.text]
+    assert hurried == [{"p1"}, {"p2"}]
+    assert sum("Tournament final" in each.text for each in posts.values()) == 2
+
+
+@in_terminal
+async def test_bots_let_the_round_before_a_final_end(chat, cards, wait):
+    await chat.type("p3", "bots add basic")
+    cards.stack(deal_to("win", "win"))
+    await chat.type("p3", "bet 100")
+    await begin(chat, "p1", "p2")
+    await chat.type("p3", "stand")
+    assert await balance(chat, "p3") == 1100
+
+
 @on_slack
 async def test_a_result_gets_its_names_though_the_first_edit_fails(chat, cards, wait, monkeypatch):
     async def fail(*_):

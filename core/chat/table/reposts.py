@@ -6,6 +6,7 @@ from core.chat.platform import Interaction, Platform
 from core.house.tables.snapshot import Snapshot
 
 REPOST_SECONDS = 60
+_POSTS_OF_A_HEAT = 4
 
 
 def is_buried(table: Snapshot, interaction: Interaction) -> bool:
@@ -20,5 +21,9 @@ def is_old(table: Snapshot, platform: Platform, now: float) -> bool:
 
 
 def may_repost(table: Snapshot, now: float) -> bool:
+    if heat := table.live_heat:
+        hands_since = table.view.round_number - table.posted.round
+        if hands_since < heat.hands / _POSTS_OF_A_HEAT:
+            return False
     is_between_rounds = not (table.live_round or table.view.is_closed)
     return table.has_message and is_between_rounds and table.posted.at + REPOST_SECONDS <= now

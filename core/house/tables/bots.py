@@ -29,7 +29,7 @@ def let_bots_act(table: Table, now: float, solution_for: SolutionFor) -> Iterato
         move = strategy.move(round_.situation(spot, MAX_BET), solution)
         yield from table.apply(Play(spot.player, move), now, MAX_BET)
     for seat in state.seats:
-        if is_bot(seat.player) and not seat.bet:
+        if is_bot(seat.player) and not (seat.bet or state.reserved_for):
             strategy = STRATEGIES[parse_bot_id(seat.player)[0]]
             amounts = Amounts(strategy.bet(table.shoe_view(), state.rules))
             yield from table.apply(PlaceBet(seat.player, amounts), now, MAX_BET)

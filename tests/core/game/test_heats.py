@@ -80,6 +80,13 @@ def test_one_that_is_closed_is_not_decided_and_keeps_its_table():
     assert casino.join("ann").state.sitting.heat is None
 
 
+def test_one_that_closes_between_hands_leaves_no_clock_running():
+    casino = heat("", "ann", "bob")
+    for action in actions.Close(), actions.Reserve(""), actions.Join("cy"):
+        casino.do(action)
+    assert casino.wait(100).state.round is None
+
+
 @pytest.mark.parametrize(
     "action", [actions.Join("dee"), actions.JoinOrWait("dee"), actions.PlaceBet("dee", Amounts(10))]
 )

@@ -13,6 +13,11 @@ from tests.fakes.chance import ManualClock, RiggedCards
 from tests.fakes.redis import RedisNodes, RedisServer, server_program
 
 
+def pytest_collection_modifyitems(items):
+    """The manual's commands take longest. Last, they would leave the other workers idle."""
+    items.sort(key=lambda item: item.path.name != "test_docs.py")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _own_environment(tmp_path_factory):
     """Keep the developer's tokens, proxies and data out of reach of every test."""

@@ -12,7 +12,7 @@ from core.house.house import House
 from core.house.log_fields import where
 from core.house.place import TableRef
 from core.house.refusals import Busy
-from core.house.store.protocol import ServerPaused, StoreUnavailable, UnreadableTable
+from core.house.store.protocol import ServerPaused, StoreUnavailable
 from core.house.store.transactions import Request
 from core.house.tables.timers import OUTAGE_SECONDS
 from core.house.tournaments.tournament import TOURNAMENT
@@ -105,7 +105,7 @@ class Sweeper:
         usable_since = now if is_cut_off else self._back_at
         woke_at = max(self._awake_since, self._stalled_at)
         if usable_since or now - woke_at <= _LONGEST_CLOCK_SECONDS:
-            with suppress(UnreadableTable):  # A tick sets it aside.
+            with suppress(Exception):  # If it is too damaged to look at, a tick sets it aside.
                 table = await self._house.tables.look(ref)
                 if table and table.live_heat:  # There, even a part of a turn is given back.
                     usable_since = max(usable_since, woke_at)

@@ -44,6 +44,24 @@ async def test_a_summary_that_an_old_draw_has_covered_is_deleted(world, cards):
     assert [post.id for post in world.channel.tables()] == [(await world.table()).posted.message_id]
 
 
+async def test_so_is_one_whose_table_opens_while_its_repair_waits_for_a_turn(world, cards):
+    async def land_after_the_summary(effect):
+        await world.type("you", "admin close", at=1)
+        return effect()
+
+    async def open_meanwhile(*_):
+        await world.type("p3", "join", at=1)
+        await asyncio.sleep(0.02)
+
+    cards.stack("AS 9D KH 7C")
+    await world.type("p1", "bet 10")
+    world.voices[0].instead["replace"] = land_after_the_summary
+    world.voices[0].pace = open_meanwhile
+    await world.press("p2", "join")
+    await world.settle()
+    assert [post.id for post in world.channel.tables()] == [(await world.table()).posted.message_id]
+
+
 async def test_of_two_draws_that_claim_the_same_ping_one_wins(world):
     await world.type("p1", "join")
     old = (await world.table()).posted

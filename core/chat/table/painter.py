@@ -245,6 +245,7 @@ class Painter:
     async def _edit(self, table: Snapshot, redraw: _Redraw) -> bool:
         """False if the message is gone."""
         message = table_message(table, self._locale)
+        redraw.drawn_on.discard(table.posted.message_id)
         try:
             await self._platform.edit(table.place, table.posted.message_id, message)
         except MessageGone:
@@ -263,6 +264,8 @@ class Painter:
         drawn_on, redraw.drawn_on = redraw.drawn_on, set()
         if table := await self._house.tables.look_to_draw(ref, redraw.draw):
             await self._posts.discard_overdrawn(table, drawn_on)
+            if table.view.is_closed:  # It may open again before its summary is put right.
+                redraw.drawn_on.update(filter(table.is_shown_in, drawn_on))
         return table
 
     async def _post(self, table: Snapshot, redraw: _Redraw, *, is_gone: bool = False) -> bool:

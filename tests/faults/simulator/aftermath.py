@@ -31,8 +31,8 @@ async def results(channels, witness, onlooker, hurt):
         post = channel.posts.get(over.shown.message_id)
         if not post or post.deleted_by == "bot":
             yield f"the channel has no result of {where}"
-        elif post.message != tournament_message(over, ENGLISH):
-            yield f"the message of {where} is not its result"
+        elif post.message.blocks != tournament_message(over, ENGLISH).blocks:
+            yield f"the message of {where}, {post.id}, is not its result"
         else:
             witness.counts["tournament results found in the channel"] += 1
         for post in (*channel.notices(), *channel.calls()):

@@ -213,8 +213,8 @@ async def test_the_clock_waits_for_a_ping_that_fails(chat, house, reach, wait, m
 
 
 async def test_a_finish_that_a_crash_left_unnoted_is_found(chat, cards, reach, wait, monkeypatch):
-    async def crash(_, tournament, *__):
-        return tournament
+    async def crash(*_):
+        """It notes nothing."""
 
     await reach("entries")
     await chat.type("you", "admin tournament start")

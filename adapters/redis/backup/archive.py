@@ -47,6 +47,9 @@ class Items(_Key):
     type: Literal["hash", "list", "set", "zset"]
     value: Annotated[list[str], Field(min_length=1, fail_fast=True)]
 
+    def as_hash(self) -> dict[str, str]:
+        return dict(zip(self.value[::2], self.value[1::2], strict=True))
+
     @model_validator(mode="after")
     def _check_pairs(self) -> Self:
         if self.type in ("hash", "zset") and len(self.value) % 2:

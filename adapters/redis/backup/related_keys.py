@@ -46,27 +46,23 @@ def leads_to(entry: Entry, server: Server) -> Iterator[str]:
             case "tables", Items(value=members):
                 for member in members:
                     yield from _of_table(keys, decode_ref(server.platform, member))
-            case "config", Items(value=pairs):
-                season = codec.decode_config(_fields(pairs).get("json")).season
+            case "config", Items() as stored:
+                season = codec.decode_config(stored.as_hash().get("json")).season
                 yield from map(keys.board, season_boards(season))
             case "tournaments", Items(value=members):
                 yield from (keys.tournament(decode_ref(server.platform, each)) for each in members)
-            case "tournament", Items(value=pairs):
-                yield from _of_tournament(keys, _fields(pairs))
+            case "tournament", Items() as stored:
+                yield from _of_tournament(keys, stored.as_hash())
             case "history", Items(value=lines):
                 yield from _of_history(server, lines)
-            case "table", Items(value=pairs):
-                yield from _of_state(keys, _fields(pairs))
+            case "table", Items() as stored:
+                yield from _of_state(keys, stored.as_hash())
             case "round", Text(value=record):
                 round_ = codec.ROUND.validate_json(record)
                 yield keys.of("shoe", fingerprint(round_.shoe))
                 yield from _rounds_up_to(keys, round_.table, round_.number)
             case "shoes", Items(value=names):
                 yield from (keys.of("shoe", name) for name in names)
-
-
-def _fields(pairs: list[str]) -> dict[str, str]:
-    return dict(zip(pairs[::2], pairs[1::2], strict=True))
 
 
 def _of_tournament(keys: Keys, fields: dict[str, str]) -> Iterator[str]:

@@ -14,7 +14,7 @@ def reseeded(entry: Entry, cards: CardSource) -> Entry:
         isinstance(entry, Items) and entry.type == "hash" and owner_of(entry.key)[1] == "table"
     ):
         return entry
-    fields = dict(zip(entry.value[::2], entry.value[1::2], strict=True))
+    fields = entry.as_hash()
     with suppress(StoreUnavailable):  # A table with a rule that is unknown here deals nothing.
         if state := codec.decode_state(fields.get("state", "")):
             state.shoe.distrust(cards)

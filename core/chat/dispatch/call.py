@@ -1,7 +1,6 @@
 """One interaction being served, with all that a command needs at hand."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from core.chat.form import Field, Form
@@ -20,7 +19,6 @@ from core.house.people.person import solo_table
 from core.house.place import Place, Server, TableRef
 from core.house.refusals import NoTournament
 from core.house.servers.config import Config
-from core.house.store.protocol import UnreadableTable
 from core.house.store.transactions import NO_ROUND, Request
 from core.house.tables.open_tables import OpenTables
 from core.house.tables.snapshot import Played, Snapshot
@@ -82,9 +80,7 @@ class Call:
         return await self.house.tables.look(self.ref)
 
     async def solo_table(self) -> Snapshot | None:
-        with suppress(UnreadableTable):  # The next action there replaces it.
-            return await self.house.tables.look(self.solo_ref)
-        return None
+        return await self.house.tables.look_unless_damaged(self.solo_ref)
 
     async def tournament(self, name: str | None = None) -> Tournament:
         """This channel's or, for a button, the one with that id wherever it is."""
@@ -114,10 +110,8 @@ class Call:
 
     async def table_rules(self) -> Rules:
         """Those of this channel's table, which during a final are the tournament's."""
-        with suppress(UnreadableTable):
-            if (table := await self.table()) and table.live_heat:
-                return table.view.rules
-        return await self.rules()
+        table = await self.house.tables.look_unless_damaged(self.ref)
+        return table.view.rules if table and table.live_heat else await self.rules()
 
     async def solve(self, rules: Rules) -> Solution:
         if self.house.solutions.at_hand(rules) is None:
@@ -167,12 +161,11 @@ class Call:
         """Whom an option names; the caller, if it was left out."""
         if (typed := self.values.get(option)) is None:
             return self.person
-        people = [each.id for each in self.interaction.mentions(typed) if each.kind == "person"]
-        if len(people) != 1:
+        if (person := self._mentioned(typed)) is None:
             raise Declined(
                 "{typed} is not a person. Type @ and pick their name.", typed=quoted(typed)
             )
-        return people[0]
+        return person
 
     def person_meant(self, text: str) -> str | None:
         """Whom a mention or a bare id names. They may have left, or never have been there."""
@@ -180,6 +173,9 @@ class Call:
             found: str | None = read_id(text)
             if found:
                 return found
+        return self._mentioned(text)
+
+    def _mentioned(self, text: str) -> str | None:
         people = [each.id for each in self.interaction.mentions(text) if each.kind == "person"]
         return people[0] if len(people) == 1 else None
 

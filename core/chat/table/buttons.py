@@ -8,7 +8,6 @@ from core.chat.message import Button
 from core.chat.text import terms
 from core.chat.text.locale import Locale
 from core.game.actions import Decision
-from core.game.heat import Heat
 from core.game.moves import Move
 from core.game.refusals import StaleDecision
 from core.game.rules import Rules
@@ -72,12 +71,12 @@ def solo_buttons(table: Snapshot, locale: Locale) -> list[Sequence[Button]]:
     return [_moves(table, "solo-play", locale), *([[hint]] if round_.rules.hints else [])]
 
 
-def qualifier_buttons(table: Snapshot, heat: Heat, locale: Locale) -> list[Sequence[Button]]:
+def qualifier_buttons(table: Snapshot, tournament: str, locale: Locale) -> list[Sequence[Button]]:
     if table.view.is_closed:
         return []
     if table.live_round:
-        return [_moves(table, f"qualifier-play:{heat.name}", locale)]
-    return [*_bets(table, f"qualifier-bet:{heat.name}", f"qualifier-other:{heat.name}", locale)]
+        return [_moves(table, f"qualifier-play:{tournament}", locale)]
+    return [*_bets(table, f"qualifier-bet:{tournament}", f"qualifier-other:{tournament}", locale)]
 
 
 def share_button(what: str, locale: Locale) -> Button:

@@ -53,14 +53,13 @@ class Posts:
                 await discard(self.platform, table.place, message_id)
 
 
-async def announce(platform: Platform, place: Place, message: Message, key: str) -> str:
+async def announce(platform: Platform, place: Place, message: Message, key: str) -> None:
     """Post it. Where a name in a post would notify, an edit puts the names in, if it can."""
     message_id = await platform.post(place, message, key)
     if getattr(platform, "posts_no_names", False) and people_in(message):
         with suppress(Undelivered):
             await platform.pace(place, message_id)
             await platform.edit(place, message_id, message)
-    return message_id
 
 
 def link_to(table: Snapshot, locale: Locale) -> Link:
@@ -74,7 +73,12 @@ async def discard(platform: Platform, place: Place, message_id: str) -> None:
 
 def post_key(table: Snapshot, kind: str) -> str:
     """The same whenever the same thing is posted in place of the same message."""
-    return digest(kind, table.view.decision.table, table.version, table.posted)[:24]
+    return key_for(kind, table.view.decision.table, table.version, table.posted)
+
+
+def key_for(*facts: object) -> str:
+    """For `Platform.post`."""
+    return digest(*facts)[:24]
 
 
 def digest(*facts: object) -> str:

@@ -78,7 +78,7 @@ class Sweeper:
             due_at = await house.timers.claim(ref, now)
             if due_at is not None and ref.kind == TOURNAMENT:
                 back_at = now if ref in self._unserved else self._back_at
-                self._wake_tournament(ref, max(self._awake_since, self._stalled_at, back_at))
+                self._wake_tournament(ref, max(self._woke_at, back_at))
             elif due_at is not None and not self._painter.is_late(ref):
                 house.meter.fired_timer(now - due_at)
                 action = await self._due(ref, now)
@@ -89,6 +89,10 @@ class Sweeper:
             self._awake_since = house.clock()
         except Exception:
             log.exception("A timer failed", extra=where(ref.place))
+
+    @property
+    def _woke_at(self) -> float:
+        return max(self._awake_since, self._stalled_at)
 
     def _watch_connection(self) -> None:
         now = self._house.clock()
@@ -103,12 +107,11 @@ class Sweeper:
         """No clock runs down while people cannot see it, or cannot be heard."""
         is_cut_off = ref in self._unserved or self._painter.has_failed(ref)
         usable_since = now if is_cut_off else self._back_at
-        woke_at = max(self._awake_since, self._stalled_at)
-        if usable_since or now - woke_at <= _LONGEST_CLOCK_SECONDS:
+        if usable_since or now - self._woke_at <= _LONGEST_CLOCK_SECONDS:
             with suppress(Exception):  # If it is too damaged to look at, a tick sets it aside.
                 table = await self._house.tables.look(ref)
                 if table and table.live_heat:  # There, even a part of a turn is given back.
-                    usable_since = max(usable_since, woke_at)
+                    usable_since = max(usable_since, self._woke_at)
                 if table and table.waiting_since is not None and table.waiting_since < usable_since:
                     return RestartClock(usable_since)
         return Tick(max(self._awake_since, now - OUTAGE_SECONDS))

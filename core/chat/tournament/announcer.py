@@ -13,7 +13,7 @@ from cachetools import LRUCache
 from core.chat.message import people_in
 from core.chat.platform import ChannelClosed, MessageGone, Platform, Undelivered
 from core.chat.table.painter import Painter, log_failure
-from core.chat.table.posts import digest, discard
+from core.chat.table.posts import discard, key_for
 from core.chat.text.locale import Locale
 from core.chat.tournament.jobs import Jobs
 from core.chat.tournament.message import ping_message, tournament_message
@@ -127,7 +127,7 @@ class Announcer:
         if shown.tries > _TRIES or not people:
             return done
         message = ping_message(tournament, people, self._locale)
-        key = digest(tournament.id, shown.call, shown.pinged)[:24]
+        key = key_for(tournament.id, shown.call, shown.pinged)
         ping_id = await self._platform.post(tournament.place, message, key)
         return replace(done, ping_ids=(*shown.ping_ids, ping_id))
 
@@ -145,7 +145,7 @@ class Announcer:
                     message, lacks_names = replace(message, notify=list(tournament.prizes)), False
             else:
                 return drawn
-        key = digest(tournament.id, tournament.version, shown.message_id)[:24]
+        key = key_for(tournament.id, tournament.version, shown.message_id)
         posted = replace(drawn, message_id=await self._platform.post(place, message, key))
         return replace(posted, version=_NAMELESS) if lacks_names else posted
 

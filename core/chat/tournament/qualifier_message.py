@@ -7,7 +7,6 @@ from core.chat.table import parts
 from core.chat.table.buttons import qualifier_buttons
 from core.chat.text.catalogue import Fact, Phrase, Plural
 from core.chat.text.locale import Locale
-from core.game.heat import Heat
 from core.house.tables.snapshot import Snapshot
 from core.house.tournaments.tournament import Tournament
 
@@ -15,22 +14,21 @@ from core.house.tournaments.tournament import Tournament
 def qualifier_message(
     table: Snapshot, tournament: Tournament, locale: Locale, remarks: Sequence[Fact] = ()
 ) -> Message:
-    heat = table.heat or tournament.heat([])
-    prompts = Text(locale.lines([*_prompts(table, heat, tournament, locale), *remarks]))
+    prompts = Text(locale.lines([*_prompts(table, tournament, locale), *remarks]))
     blocks: list[Block] = [*parts.hands(table, locale), prompts]
     if not table.view.is_closed:
         blocks.append(parts.small_print(table, locale))
     title = locale.text(
-        "Qualifier · hand {number} of {hands}", number=parts.hand_number(table), hands=heat.hands
+        "Qualifier · hand {number} of {hands}",
+        number=parts.hand_number(table),
+        hands=tournament.terms.hands,
     )
-    summary, buttons = (
-        parts.summary(table.view, blocks, locale),
-        qualifier_buttons(table, heat, locale),
-    )
+    summary = parts.summary(table.view, blocks, locale)
+    buttons = qualifier_buttons(table, tournament.id, locale)
     return Message(blocks, title, summary, buttons, locale=locale.code)
 
 
-def _prompts(table: Snapshot, heat: Heat, tournament: Tournament, locale: Locale) -> Iterator[Fact]:
+def _prompts(table: Snapshot, tournament: Tournament, locale: Locale) -> Iterator[Fact]:
     sitting, rules = table.details.sitting, table.view.rules
     stack, when = sum(sitting.stacks.values()), Moment(tournament.deadline, "countdown")
     if table.view.is_closed:
@@ -40,7 +38,7 @@ def _prompts(table: Snapshot, heat: Heat, tournament: Tournament, locale: Locale
     yield Plural(
         "Your stack is <b>{stack}</b>, with {n} hand left. The qualifier closes {when}.",
         "Your stack is <b>{stack}</b>, with {n} hands left. The qualifier closes {when}.",
-        heat.hands - sitting.rounds,
+        tournament.terms.hands - sitting.rounds,
         stack=stack,
         when=when,
     )

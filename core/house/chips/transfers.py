@@ -1,11 +1,10 @@
 """A whole server's chips, moving in and out. All goes in small batches, between which play runs."""
 
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
@@ -14,6 +13,7 @@ from core.house.chips.import_plan import ImportPlan, Skip
 from core.house.chips.ledger import Movement
 from core.house.people.person import Person
 from core.house.place import Server
+from core.house.store.batches import in_batches
 from core.house.store.changes import AdminAct, Change, ExpectChips, SaveProfile
 from core.house.store.protocol import AlreadyDone
 from core.house.store.transactions import Request, Transactions
@@ -53,7 +53,7 @@ class Transfers:
     async def holdings(self, server: Server) -> list[Holding]:
         """Each is exact, but they are not of one instant."""
         store, found = self.transactions.store, []
-        for ids in _batches([each async for each in store.books.people(server)], _READ_AT_ONCE):
+        for ids in in_batches([each async for each in store.books.people(server)], _READ_AT_ONCE):
             names = await store.books.names(server, ids)
             found += [
                 Holding(person.id, person.wallet + person.staked, names.get(person.id, ""))
@@ -64,7 +64,7 @@ class Transfers:
 
     async def plan(self, server: Server, amounts: Mapping[str, Decimal]) -> ImportPlan:
         plan = ImportPlan()
-        for ids in _batches(amounts, _READ_AT_ONCE):
+        for ids in in_batches(amounts, _READ_AT_ONCE):
             for person in await self.transactions.store.transfers.people(server, ids):
                 plan.add(person, amounts[person.id])
         return plan
@@ -94,7 +94,7 @@ class Transfers:
         with suppress(AlreadyDone):
             await self.transactions.run(request, note)
         missed: dict[str, Skip] = {}
-        for number, ids in enumerate(_batches(pending.chips, _SET_AT_ONCE)):
+        for number, ids in enumerate(in_batches(pending.chips, _SET_AT_ONCE)):
             batch = {each: pending.chips[each] for each in ids}
             missed |= await self._set(request.part(str(number)), batch)
         store = self.transactions.store
@@ -132,9 +132,3 @@ def _setting(person: Person, chips: int) -> Iterator[Change]:
         yield Movement(person.id, "house", "wallet", more, "admin import")
     else:
         yield Movement(person.id, "wallet", "house", -more, "admin import")
-
-
-def _batches(people: Iterable[str], size: int) -> Iterator[list[str]]:
-    rest = iter(people)
-    while batch := list(islice(rest, size)):
-        yield batch

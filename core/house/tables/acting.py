@@ -50,6 +50,12 @@ class Tables:
     async def look(self, ref: TableRef) -> Snapshot | None:
         return await self._snapshot(ref, await self.store.tables.read(ref))
 
+    async def look_unless_damaged(self, ref: TableRef) -> Snapshot | None:
+        """A damaged table is as good as none: its timer, or the next action, sets it aside."""
+        with suppress(UnreadableTable):
+            return await self.look(ref)
+        return None
+
     async def look_to_draw(self, ref: TableRef, draw: str) -> Snapshot | None:
         """The draw is under way from now until `Draws.confirm` ends it."""
         stored = await self.store.tables.begin_draw(ref, draw, self.clock())

@@ -11,7 +11,7 @@ from core.game.sitting import Sitting
 from core.house.place import TableRef
 from core.house.refusals import NoTable, NoTournament, TableSetAside
 from core.house.store.changes import ExpectPhase
-from core.house.store.protocol import PhaseOver, UnreadableTable
+from core.house.store.protocol import PhaseOver
 from core.house.store.transactions import Request
 from core.house.tables.open_tables import Display
 from core.house.tables.reserving import free_table
@@ -154,9 +154,7 @@ class Director:
             await self.records.drop(over)
 
     async def _table(self, tournament: Tournament) -> Snapshot | None:
-        with suppress(UnreadableTable):  # Its timer, or the next action there, sets it aside.
-            return await self.records.tables.look(tournament.table)
-        return None
+        return await self.records.tables.look_unless_damaged(tournament.table)
 
 
 def _by_time_or_readiness(awake_since: float | None, tournament: Tournament, now: float) -> Step:

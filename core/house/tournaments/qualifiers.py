@@ -7,7 +7,7 @@ from core.game.actions import Action, Close, StartHeat
 from core.game.refusals import StaleDecision
 from core.house import refusals
 from core.house.store.changes import ExpectPhase
-from core.house.store.protocol import PhaseOver, UnreadableTable
+from core.house.store.protocol import PhaseOver
 from core.house.store.transactions import Request
 from core.house.tables.snapshot import Played, Snapshot
 from core.house.tables.solo_policy import solo_rules
@@ -23,9 +23,7 @@ class Qualifiers:
     records: Records
 
     async def look(self, tournament: Tournament, entrant: str) -> Snapshot | None:
-        with suppress(UnreadableTable):  # The next action there replaces it.
-            return await self.records.tables.look(tournament.qualifier_table(entrant))
-        return None
+        return await self.records.tables.look_unless_damaged(tournament.qualifier_table(entrant))
 
     async def sit_down(self, request: Request, tournament: Tournament) -> Snapshot:
         """The entrant's table as it is, which the first time is new."""
@@ -49,7 +47,7 @@ class Qualifiers:
         except PhaseOver:
             raise refusals.QualifierOver from None
 
-    async def note_run(self, tournament: Tournament, entrant: str, table: Snapshot) -> Tournament:
+    async def note_run(self, tournament: Tournament, entrant: str, table: Snapshot) -> None:
         """If it has ended. A crash before this is made up for by the director."""
 
         def note(current: Tournament, now: float) -> Step:
@@ -57,7 +55,8 @@ class Qualifiers:
                 return Step(current)
             return Step(visibly(current, runs={**current.runs, entrant: _run(table, entrant)}))
 
-        return await self.records.advance(tournament, note) if table.view.is_closed else tournament
+        if table.view.is_closed:
+            await self.records.advance(tournament, note)
 
     async def cut_short(self, tournament: Tournament) -> dict[str, Run]:
         """End the runs that are not noted. A hand in play stands, so walking away saves nothing."""

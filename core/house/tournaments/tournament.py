@@ -8,6 +8,7 @@ from typing import Literal
 from core.game.heat import Heat
 from core.game.rules import Rules
 from core.house.place import Place, TableRef
+from core.house.servers.config import amended
 
 TOURNAMENT = "tournament"
 STACK = 1000
@@ -29,7 +30,7 @@ def tournament_ref(place: Place) -> TableRef:
 
 def heat_rules(rules: Rules) -> Rules:
     fixed = {"side_bets": (), "hints": False, "seats": FINAL_SEATS, "pace": "turns"}
-    return Rules.model_validate(dict(rules) | fixed | {"min_bet": MIN_BET, "max_bet": MAX_BET})
+    return amended(rules, fixed | {"min_bet": MIN_BET, "max_bet": MAX_BET})
 
 
 @dataclass(frozen=True, slots=True)

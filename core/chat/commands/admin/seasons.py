@@ -8,7 +8,7 @@ from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Message, Text, Usage
 from core.chat.platform import Undelivered
-from core.chat.table.posts import announce, digest
+from core.chat.table.posts import announce, key_for
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.facts import chips
@@ -65,7 +65,7 @@ async def end(call: Call, season: str, wallets: str, asked_at: str) -> None:
                 await call.rewrite(locale.say("The season is over. The wallets are being reset."))
         message = _announcement(honours, locale, with_reset=resets_wallets)
         try:
-            await announce(call.platform, call.place, message, digest(honours)[:24])
+            await announce(call.platform, call.place, message, key_for(honours))
         except Undelivered:
             failure = Text([locale.line("I could not post this in the channel.")])
             answer = Message([*message.blocks, failure], message.title)

@@ -45,7 +45,9 @@ def main(actions, first_seed, minutes, workers):
             if actions > max(1, total.counts["actions"]) and seconds < 60 * minutes:
                 running[pool.submit(simulate, url, next(seeds), STORMS)] = url
     played = {name: n for name, n in total.counts.items() if name.startswith("tournament")}
-    show("In all", total.counts - Counter(played))
+    by_game = {name: n for name, n in total.counts.items() if name.startswith("rounds of")}
+    show("In all", total.counts - Counter(played) - Counter(by_game))
+    show("By game", by_game)
     show(f"{played.get('tournaments that reached: entries', 0):,} tournaments", played)
     show(f"{total.faults.total():,} faults", total.faults)
     show("Crashes", total.crashes)

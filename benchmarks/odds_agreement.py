@@ -1,4 +1,7 @@
-"""Do the table and the solver agree? Usage: python -m benchmarks.odds_agreement [ROUNDS]"""
+"""Do the table and the solver agree?
+
+Usage: python -m benchmarks.odds_agreement [ROUNDS [RULE SET...]]
+"""
 
 import sys
 import time
@@ -41,12 +44,17 @@ RULE_SETS = {
         "min_bet": 7,
         "max_bet": 33,
     },
+    **{game: {"game": game} for game in ("spanish-21", "double-exposure", "pontoon")},
 }
 
 
-def main(rounds=10_000_000):
-    worst = 0
+def main(rounds=10_000_000, *names):
+    if unknown := set(names) - RULE_SETS.keys():
+        sys.exit(f"No rule set is called {unknown.pop()}. There are: {', '.join(RULE_SETS)}")
+    worst, rounds = 0, int(rounds)
     for seed, (name, changes) in enumerate(RULE_SETS.items()):
+        if names and name not in names:
+            continue
         rules = Rules(penetration=0, **changes)
         exact = solve(rules).house_edge
         started = time.perf_counter()
@@ -63,4 +71,4 @@ def main(rounds=10_000_000):
 
 
 if __name__ == "__main__":
-    sys.exit(not main(*map(int, sys.argv[1:])))
+    sys.exit(not main(*sys.argv[1:]))

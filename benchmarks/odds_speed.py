@@ -1,18 +1,22 @@
 """The CPU time and memory of a solve and of a hint. Usage: python -m benchmarks.odds_speed"""
 
-import pickle
 import statistics
 import sys
 import time
 import timeit
-import tracemalloc
 
 from core.game.rules import Rules
 from core.odds.solver import solve
 from tests.core.odds.figures import offer, turn
 
-DEFAULT = Rules()
 HEAVIEST = Rules(dealer_hits_soft_17=True, resplit_aces=True, hit_split_aces=True)
+LARGEST = Rules(game="double-exposure", max_hands=4, resplit_aces=True, hit_split_aces=True)
+SOLVES = {
+    "default rules": (Rules(), 0.7),
+    "aces hit and resplit": (HEAVIEST, 0.7),
+    **{game: (Rules(game=game), 1.5) for game in ("spanish-21", "double-exposure", "pontoon")},
+    "the largest": (LARGEST, 1.5),
+}
 
 
 def solve_seconds(rules):
@@ -30,22 +34,20 @@ def hint_seconds(solution, situation):
 
 
 def main():
-    slowest = 0
-    for name, rules in (("default rules", DEFAULT), ("aces hit and resplit", HEAVIEST)):
+    is_met = True
+    for name, (rules, target) in SOLVES.items():
         seconds = [solve_seconds(rules) for _ in range(11)]
-        slowest = max(slowest, *seconds)
+        is_met &= max(seconds) <= target
         print(f"Solve, {name}: median {statistics.median(seconds):.2f} s, worst {max(seconds):.2f}")
 
-    tracemalloc.start()
-    solution = solve(HEAVIEST)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    print(f"Memory: {peak / 1e6:.0f} MB to solve, {len(pickle.dumps(solution)) / 1e6:.1f} MB kept")
+    for name, rules in (("classic", HEAVIEST), ("the largest", LARGEST)):
+        print(f"A solution, {name}: {sys.getsizeof(solve(rules)) / 1e6:.1f} MB")
 
+    solution = solve(HEAVIEST)
     on_turn = hint_seconds(solution, turn("88", "A", HEAVIEST))
     on_offer = hint_seconds(solution, offer("88", "A", HEAVIEST))
     print(f"Hint: {on_turn * 1e6:.0f} µs on a turn, {on_offer * 1e6:.0f} µs on an offer")
-    return slowest <= 0.7 and max(on_turn, on_offer) < 0.001
+    return is_met and max(on_turn, on_offer) < 0.001
 
 
 if __name__ == "__main__":

@@ -75,17 +75,25 @@ def edge(rules_file: Path | None, as_json: bool) -> None:
 
 @upcard.command()
 @click.argument("cards", nargs=-1, required=True)
-@click.option("--dealer", required=True, help="The dealer's upcard.")
+@click.option(
+    "--dealer",
+    default="",
+    help="The upcard, or both in Double Exposure, as in T,2.",
+)
+@click.option("--doubled", is_flag=True, help="The hand is already doubled.")
 @_rules
 @_json
-def advise(cards: tuple[str, ...], dealer: str, rules_file: Path | None, as_json: bool) -> None:
+def advise(
+    cards: tuple[str, ...], dealer: str, doubled: bool, rules_file: Path | None, as_json: bool
+) -> None:
     """Value each move, as in: upcard advise T 6 --dealer T
 
     CARDS may also be written together, as A7 or A+A, or as a total, such as soft 18.
+    In Spanish 21 their suits count, if all have one.
     """
     from bot.commands.advise import run
 
-    run(cards, dealer, rules_file, as_json)
+    run(cards, dealer, doubled, rules_file, as_json)
 
 
 @upcard.command()

@@ -22,7 +22,7 @@ _HARD = {
 
 
 def read_cards(text: str) -> tuple[Card, ...]:
-    """A suit makes no difference to the odds, so it may be left out."""
+    """A suit seldom makes a difference to the odds, so it may be left out."""
     codes = []
     for word in _BETWEEN_CARDS.split(plain(text)):
         if _CARD.sub("", word):
@@ -32,6 +32,11 @@ def read_cards(text: str) -> tuple[Card, ...]:
             )
         codes += [rank + (suit or "s") for rank, suit in _CARD.findall(word)]
     return parse_cards(" ".join(codes))
+
+
+def has_suits(text: str) -> bool:
+    """Whether every card that `read_cards` finds was given one."""
+    return all(suit for _, suit in _CARD.findall(plain(text)))
 
 
 def cards_for_total(text: str) -> tuple[Card, ...] | None:

@@ -12,7 +12,7 @@ from prompt_toolkit.shortcuts import CompleteStyle
 from adapters.terminal.keyboard import PROMPT
 from core.chat.command import ADMINS
 from core.chat.commands import COMMANDS
-from core.chat.table.buttons import MOVE_KEYS
+from core.chat.table.buttons import MOVE_NAMES
 
 
 class Prompt:
@@ -48,7 +48,7 @@ class Commands(Completer):
 
 def _next_words(words: list[str]) -> Iterator[str]:
     if not words:
-        yield from (*MOVE_KEYS, "quit")
+        yield from (*MOVE_NAMES, "quit")
     for command in COMMANDS:
         root, *path = command.path
         if root == ADMINS:

@@ -2,6 +2,7 @@
 
 from itertools import cycle
 
+from core.game.games import GAMES
 from tests.fakes.client import until
 from tests.fakes.discord.screen import show
 
@@ -29,8 +30,9 @@ async def new_rule_sets(chat, server):
     # They take turns, because a fast machine solves more than one person may ask for.
     chat.fake.admins.update(ADMINS)
     admins = cycle(ADMINS)
-    for pays in cycle(("6:5", "7:5", "1:1", "2:1", "3:2")):
-        for change in (f"blackjack_pays {pays}", *(f"decks {decks}" for decks in range(1, 9))):
+    for game, pays in zip(cycle(GAMES), cycle(("6:5", "7:5", "1:1", "2:1", "3:2"))):
+        decks = (f"decks {decks}" for decks in range(1, 8))
+        for change in (f"game {game}", f"blackjack_pays {pays}", *decks, "max_hands 4"):
             reply = await ask(chat, next(admins), f"admin set {change}", "lobby", server)
             assert "edge" in str(reply.body), reply.body
             yield

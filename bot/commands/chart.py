@@ -11,7 +11,7 @@ from core.odds.chart import chart
 from core.odds.chart_picture import draw_chart
 from core.odds.solver import solve
 
-_COLOURS = {"S": "yellow", "P": "green", "D": "cyan", "R": "red", "E": "magenta"}
+_COLOURS = {"S": "yellow", "P": "green", "D": "cyan", "R": "red", "X": "red", "E": "magenta"}
 
 
 def run(rules_file: Path | None, png: Path | None) -> None:
@@ -25,5 +25,5 @@ def run(rules_file: Path | None, png: Path | None) -> None:
     text = Text(strategy.as_text())
     text.highlight_regex(rf"(?m)^({'|'.join(strategy.sections)}) .*", "bold")
     for letter, colour in _COLOURS.items():
-        text.highlight_regex(rf"\b{letter}[hsp]?\b", f"bold {colour}")
+        text.highlight_regex(rf"\b{letter}[hsp]?\d?\b", f"bold {colour}")
     Console().print(text)

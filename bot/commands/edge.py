@@ -15,7 +15,7 @@ def run(rules_file: Path | None, as_json: bool) -> None:
     edge = solve(rules).house_edge
     beside = {str(bet): float(side_bet_edge(bet, rules.decks)) for bet in rules.side_bets}
     if rules.insurance:
-        beside["insurance"] = float(insurance_edge(rules.decks))
+        beside["insurance"] = float(insurance_edge(rules))
 
     if as_json:
         percents = {name: 100 * share for name, share in beside.items()}

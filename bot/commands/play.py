@@ -28,11 +28,12 @@ from bot.settings import Settings, load_settings
 from bot.wiring import open_redis
 from core.chat.chat import Chat
 from core.chat.message import Bold, Message, Text, Usage
-from core.chat.rules.saving import kept_words
+from core.chat.rules.saving import override_words
 from core.chat.text import rule_words
 from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.locale import ENGLISH
 from core.game.cards import Card, parse_cards
+from core.game.games import game_of
 from core.game.rules import Rules
 from core.game.shuffle import StackedCards
 from core.house.house import FAIR_CARDS, House
@@ -67,6 +68,8 @@ def _read_stack(cards: str, rules: Rules) -> tuple[Card, ...]:
         raise Failure(f"--cards: {error}") from None
     if not top:
         raise Failure('--cards names no card. Give some, as in "AS KD TH 9C".')
+    if strangers := [card for card in top if card.code not in game_of(rules).pack]:
+        raise Failure(f"--cards has {strangers[0]}, which is not in the pack of {rules.game}.")
     ((card, copies),) = Counter(top).most_common(1)
     if copies > rules.decks:
         shoe = f"a shoe of {count(rules.decks, 'deck')} holds only {rules.decks}"
@@ -173,7 +176,7 @@ async def _import_rules(house: House, place: Place, rules: Rules) -> list[Fact]:
     news: list[Fact] = [*map(Bold, rule_words.changes(old.rules, new.rules, ENGLISH))]
     if news:
         news += rule_words.edge_words((await house.solutions.solve(rules)).house_edge, warn=True)
-    return [*news, *kept_words(place, new, "server", dict(rules))]
+    return [*news, *override_words(place, (old, new), "server", dict(rules))]
 
 
 def _on_signal(act: Callable[[], object]) -> None:

@@ -8,13 +8,16 @@ import click
 from rich.console import Console
 from rich.progress import Progress
 
+from bot.errors import Failure
 from bot.rules_file import load_rules
 from core.odds.simulation import simulate
-from core.odds.strategies import STRATEGIES
+from core.odds.strategies import STRATEGIES, strategies_for
 
 
 def run(rounds: int, seed: int, strategy: str, rules_file: Path | None, as_json: bool) -> None:
     rules = load_rules(rules_file)
+    if strategy not in strategies_for(rules):
+        raise Failure(f"The {strategy} strategy is for classic blackjack alone, not {rules.game}.")
     console = Console(stderr=True)
     started = time.perf_counter()
     # With no thread to refresh the bar, it is safe to fork the workers.

@@ -1,9 +1,15 @@
 """The moves that there are, what each costs, and what a player knows when choosing one."""
 
+from collections.abc import Sequence
 from enum import StrEnum
+from operator import not_
+from typing import Annotated
+
+from pydantic import Field
 
 from core.game.cards import Card
 from core.game.frozen import frozen
+from core.game.hand import Hand
 
 
 class Move(StrEnum):
@@ -15,6 +21,7 @@ class Move(StrEnum):
     INSURE = "insure"
     EVEN_MONEY = "even-money"
     DECLINE = "decline"
+    RESCUE = "rescue"
 
 
 _MATCH_THE_BET = Move.DOUBLE, Move.SPLIT
@@ -25,16 +32,36 @@ class Situation:
     """All that a player may know when deciding, and all that a strategy is given."""
 
     cards: tuple[Card, ...]
-    upcard: Card
+    upcard: Card | None
+    """None where the dealer shows no card."""
     bet: int
     hands: int
     """How many hands the seat holds; more than one means that this one came from a split."""
     moves: tuple[Move, ...]
     """Those that are legal, and that the player can pay for."""
+    # A record of format 1 has neither of these.
+    second_upcard: Annotated[Card | None, Field(exclude_if=not_)] = None
+    doubled: Annotated[bool, Field(exclude_if=not_)] = False
 
     @property
     def is_offer(self) -> bool:
         return Move.DECLINE in self.moves
+
+    @property
+    def upcards(self) -> tuple[Card, ...]:
+        first, second = self.upcard, self.second_upcard
+        return (first, second) if first and second else (first,) if first else ()
+
+    @property
+    def hand(self) -> Hand:
+        return Hand(self.cards, self.bet, self.hands > 1, "doubled" if self.doubled else None)
+
+
+def situation_of(
+    hand: Hand, upcards: Sequence[Card], hands: int, moves: tuple[Move, ...]
+) -> Situation:
+    upcard, second = (*upcards, None, None)[:2]
+    return Situation(hand.cards, upcard, hand.bet, hands, moves, second, hand.is_doubled)
 
 
 def full_insurance(bet: int) -> int:

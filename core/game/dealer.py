@@ -9,8 +9,8 @@ from functools import cache, lru_cache
 
 from core.game import refusals
 from core.game.bets import Amount, chips_for
-from core.game.cards import PACK
-from core.game.choices import Move, Situation, full_insurance, least_cost
+from core.game.cards import PACK, Card
+from core.game.choices import Move, Situation, full_insurance, least_cost, situation_of
 from core.game.events import Event, Paid, Raised
 from core.game.games.game import Game
 from core.game.hand import Hand, may_be_blackjack
@@ -52,19 +52,19 @@ class Dealer:
             if showing == "face up":
                 self._deal_to_self()
             elif showing == "face down":
-                round_.hole = self.shoe.draw(self.cards)
-                round_.log.append(_dealt(DEALER, 1, ""))
-        for spot in round_.spots:
-            if spot.bet.has_sides:
-                self._settle_side_bets(spot)
-            spot.offers = self.game.offers(spot.hands[0], round_.upcard, round_.rules)
+                self._deal_face_down()
+        if upcard := round_.upcard:
+            for spot in round_.spots:
+                if spot.bet.has_sides:
+                    self._settle_side_bets(spot, upcard)
+                spot.offers = self.game.offers(spot.hands[0], upcard, round_.rules)
         self._carry_on()
 
     def play(self, spot: Spot, move: Move, funds: int, insurance: Amount) -> None:
         """Make the move of a spot that the round is waiting for, or refuse it."""
         situation = self.round.situation(spot, funds)
         if move not in situation.moves and move not in (legal := self.round.moves(spot)):
-            raise refusals.IllegalMove(move, legal)
+            raise refusals.IllegalMove(move, legal, self.round.rules.game)
         if move is Move.INSURE:
             stake = _insurance_stake(insurance, spot.bet.main, funds)
         else:
@@ -105,7 +105,7 @@ class Dealer:
             case Move.HIT:
                 self._deal_to(spot, index)
             case Move.STAND:
-                spot.hands[index] = hand.ended("stood")
+                spot.hands[index] = hand.ended("doubled and stood" if hand.ending else "stood")
             case Move.DOUBLE:
                 spot.hands[index] = hand.ended("doubled")
                 self._deal_to(spot, index)
@@ -116,6 +116,8 @@ class Dealer:
                 self._deal_to(spot, index + 1)
             case Move.SURRENDER:
                 spot.hands[0] = hand.ended("surrendered early" if spot.offers else "surrendered")
+            case Move.RESCUE:
+                spot.hands[index] = hand.ended("rescued")
             case Move.EVEN_MONEY:
                 spot.hands[0] = hand.ended("took even money")
             case Move.INSURE:
@@ -141,12 +143,11 @@ class Dealer:
     def _peek(self) -> bool:
         """Whether the dealer holds a blackjack. Insurance is settled either way."""
         round_ = self.round
-        if not self.game.peeks(round_.upcard, round_.rules):
+        if not self.game.peeks(round_.rules):
             return False
-        dealer = round_.dealer.with_card(round_.hole) if round_.hole else round_.dealer
-        has_blackjack = dealer.is_blackjack
+        has_blackjack = Hand((*round_.dealer.cards, *round_.holes)).is_blackjack
         if has_blackjack and self._is_a_hand_left():
-            self._show_hole()
+            self._show_holes()
         self._settle_insurance()
         return has_blackjack
 
@@ -165,15 +166,19 @@ class Dealer:
         return bool([spot for spot in spots if self._has_turn(spot)])
 
     def _has_turn(self, spot: Spot) -> bool:
-        """Move on to the spot's next hand that needs a decision. An absent player's all stand."""
+        """Move on to the spot's next hand that needs a decision.
+
+        An absent player's all stand, as soon as the game lets them.
+        """
         round_, hands = self.round, len(spot.hands)
         for index in range(spot.hand_index, hands):
-            spot.hand_index, hand = index, spot.hands[index]
-            if moves := self.game.legal_moves(hand, hands, round_.rules):
-                spot.turn = Situation(hand.cards, round_.upcard, hand.bet, hands, moves)
+            spot.hand_index = index
+            while moves := self.game.legal_moves(spot.hands[index], hands, round_.rules):
+                spot.turn = situation_of(spot.hands[index], round_.dealer.cards, hands, moves)
                 if not spot.absence:
                     return True
-                self._decide_for(spot, Move.STAND, spot.absence)
+                move = Move.STAND if Move.STAND in moves else Move.HIT
+                self._decide_for(spot, move, spot.absence)
         return False
 
     def _finish(self) -> None:
@@ -184,7 +189,7 @@ class Dealer:
                 self._deal_to_self()
             self._settle_insurance()
         elif plays_out or self._is_a_hand_left():
-            self._show_hole()
+            self._show_holes()
         while plays_out and self.draws_to(round_.dealer, rules):
             self._deal_to_self()
         for spot in round_.spots:
@@ -202,25 +207,26 @@ class Dealer:
         return False
 
     def _is_blackjack_feared(self) -> bool:
-        return may_be_blackjack(self.round.upcard) and any(
+        return may_be_blackjack(self.round.dealer.cards[0]) and any(
             spot.insurance or any(map(self.game.fears_blackjack, spot.hands))
             for spot in self.round.spots
         )
 
     def _is_a_hand_left(self) -> bool:
         hands = (hand for spot in self.round.spots for hand in spot.hands)
-        return not all(hand.is_surrendered or hand.is_bust for hand in hands)
+        return not all(hand.is_given_up or hand.is_bust for hand in hands)
 
-    def _show_hole(self) -> None:
+    def _show_holes(self) -> None:
         round_ = self.round
-        if round_.hole:
-            round_.log.append(Revealed(round_.hole))
-            round_.dealer, round_.hole = round_.dealer.with_card(round_.hole), None
+        for card in round_.holes:
+            round_.log.append(Revealed(card))
+            round_.dealer = round_.dealer.with_card(card)
+        round_.hole = round_.second_hole = None
 
-    def _settle_side_bets(self, spot: Spot) -> None:
+    def _settle_side_bets(self, spot: Spot, upcard: Card) -> None:
         first, second = spot.hands[0].cards
         for side_bet, stake in spot.bet.sides.items():
-            result = side_bet_result(side_bet, first, second, self.round.upcard)
+            result = side_bet_result(side_bet, first, second, upcard)
             payout = stake * (PAYTABLES[side_bet][result] + 1) if result else 0
             self._pay(spot, Settled(spot.seat, 0, side_bet, result or Outcome.LOSS, stake, payout))
 
@@ -240,6 +246,14 @@ class Dealer:
         card = self.shoe.draw(self.cards)
         spot.hands[index] = spot.hands[index].with_card(card)
         self.round.log.append(_dealt(spot.seat, index + 1, card.code))
+
+    def _deal_face_down(self) -> None:
+        round_, card = self.round, self.shoe.draw(self.cards)
+        if round_.hole:
+            round_.second_hole = card
+        else:
+            round_.hole = card
+        round_.log.append(_dealt(DEALER, 1, ""))
 
     def _deal_to_self(self) -> None:
         card = self.shoe.draw(self.cards)

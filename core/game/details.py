@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from core.game.choices import Move
 from core.game.games import game_of
+from core.game.moves import offers_for
 from core.game.round import Round
 from core.game.sitting import Sitting
 from core.game.state import TableState
@@ -57,10 +58,10 @@ def _nudged(state: TableState, round_: Round) -> list[str]:
 
 
 def _moves(round_: Round) -> frozenset[Move]:
-    game, rules = game_of(round_.rules), round_.rules
+    rules = round_.rules
     if round_.phase == "offers":
-        offers = (game.offers(spot.hands[0], round_.upcard, rules) for spot in round_.spots)
+        offers = (offers_for(spot.hands[0], round_.upcard, rules) for spot in round_.spots)
         return frozenset().union(*offers)
     if rules.pace == "together":
-        return frozenset(game.possible_moves(rules))
+        return frozenset(game_of(rules).possible_moves(rules))
     return frozenset(round_.moves(round_.waiting_for()[0]))

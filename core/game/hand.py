@@ -31,7 +31,16 @@ def may_be_blackjack(upcard: Card) -> bool:
     return upcard.value in (1, 10)
 
 
-Ending = Literal["stood", "doubled", "surrendered", "surrendered early", "took even money"]
+Ending = Literal[
+    "stood",
+    "doubled",
+    "doubled and stood",
+    "rescued",
+    "surrendered",
+    "surrendered early",
+    "took even money",
+]
+_DOUBLED = frozenset[Ending | None](["doubled", "doubled and stood", "rescued"])
 
 
 @frozen
@@ -42,7 +51,10 @@ class Hand:
     bet: int = 0
     from_split: bool = False
     ending: Ending | None = None
-    """The decision that closed it. A hand can also be over without one, as at 21."""
+    """The decision that closed it. A hand can also be over without one, as at 21.
+
+    In some games a hand plays on after "doubled".
+    """
 
     @property
     def total(self) -> Total:
@@ -50,7 +62,11 @@ class Hand:
 
     @property
     def wager(self) -> int:
-        return self.bet * 2 if self.ending == "doubled" else self.bet
+        return self.bet * 2 if self.ending in _DOUBLED else self.bet
+
+    @property
+    def is_doubled(self) -> bool:
+        return self.ending in _DOUBLED
 
     @property
     def is_bust(self) -> bool:
@@ -66,6 +82,10 @@ class Hand:
     @property
     def is_surrendered(self) -> bool:
         return self.ending in ("surrendered", "surrendered early")
+
+    @property
+    def is_given_up(self) -> bool:
+        return self.is_surrendered or self.ending == "rescued"
 
     def is_charlie(self, charlie: int) -> bool:
         return 0 < charlie <= len(self.cards) and not self.is_bust

@@ -29,7 +29,7 @@ class Dealt:
     seat: int
     hand: int
     card: Card | None
-    """None is the hole card."""
+    """None is a hole card."""
     kind: Literal["card"] = "card"
 
 

@@ -34,6 +34,6 @@ def legal_moves(hand: Hand, hands: int, rules: Rules) -> tuple[Move, ...]:
     return game_of(rules).legal_moves(hand, hands, rules)
 
 
-def offers_for(hand: Hand, upcard: Card, rules: Rules) -> tuple[Move, ...]:
+def offers_for(hand: Hand, upcard: Card | None, rules: Rules) -> tuple[Move, ...]:
     """What a seat is asked before the peek, if anything."""
-    return game_of(rules).offers(hand, upcard, rules)
+    return game_of(rules).offers(hand, upcard, rules) if upcard else ()

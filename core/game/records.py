@@ -4,15 +4,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, SerializerFunctionWrapHandler, WrapSerializer
 
-from core.game.cards import Card
+from core.game.cards import DECK, Card
 from core.game.frozen import frozen
 from core.game.log import Dealt, Entry, Settled, Whole
 from core.game.rules import Rules
 
 Hex32 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+Pack = Annotated[str, Field(pattern="^([A2-9TJQK][SHDC]){1,52}$", exclude_if=DECK.__eq__)]
+"""The cards of each deck. The usual 52 are not stored."""
 Format = Literal[1, 2]
 
-_SINCE_FORMAT_2 = {name: Rules.model_fields[name].default for name in ("pace",)}
+_SINCE_FORMAT_2 = {name: Rules.model_fields[name].default for name in ("game", "pace")}
 
 
 def format_for(rules: Rules) -> Format:
@@ -56,6 +58,7 @@ class RetiredShoe:
     first_round: Whole
     rounds: Whole
     cards_dealt: Whole
+    pack: Pack = DECK
 
 
 @frozen

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from core.game.choices import Move
+from core.game.games import GameName
 from core.game.side_bets import SideBet
 
 
@@ -63,6 +64,7 @@ class NotYourTurn(Refusal):
 class IllegalMove(Refusal):
     move: Move
     legal: tuple[Move, ...]
+    game: GameName = "classic"
 
 
 @dataclass

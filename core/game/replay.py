@@ -21,7 +21,7 @@ _PLENTY = 3 * MAX_BET
 
 @dataclass
 class WrongSeed:
-    """The seed, table, number and decks do not hash to the commitment."""
+    """The seed, table, number, decks and pack do not hash to the commitment."""
 
     found: str
 
@@ -59,7 +59,7 @@ def first_difference(record: ShoeRecord) -> Difference | None:
 def _differences(record: ShoeRecord) -> Iterator[Difference]:
     claim, rules = record.shoe, record.rounds[0].rules
     shoe = Shoe.new(claim.table, claim.number, rules, claim.seed, claim.seed)
-    shoe.decks = claim.decks  # The commitment is to the record's, whatever its rounds say.
+    shoe.decks, shoe.pack = claim.decks, claim.pack  # It commits to these, whatever its rounds say.
     if shoe.commitment != claim.commitment:
         yield WrongSeed(shoe.commitment)
     if claim.rounds != len(record.rounds):

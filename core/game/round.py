@@ -1,6 +1,7 @@
 """The state of one dealt round, and whose decision it waits for. The dealer moves it on."""
 
 from dataclasses import InitVar, dataclass, field
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -8,7 +9,7 @@ from pydantic import Field
 from core.game import refusals
 from core.game.bets import Bet
 from core.game.cards import Card
-from core.game.choices import Move, Situation, least_cost
+from core.game.choices import Move, Situation, least_cost, situation_of
 from core.game.games import game_of
 from core.game.hand import Hand
 from core.game.log import Absence, Entry
@@ -61,6 +62,7 @@ class Round:
     log: list[Entry] = field(default_factory=list)
     stored_index: InitVar[Annotated[int, Field(validation_alias="hand_index")]] = 0
     """Format 1 stored here the `hand_index` of the spot on turn."""
+    second_hole: Annotated[Card | None, Field(exclude_if=not_)] = field(default=None, repr=False)
 
     def __post_init__(self, stored_index: int) -> None:
         if stored_index:
@@ -73,8 +75,13 @@ class Round:
         return next((spot.hand_index for spot in self.waiting_for()), 0)
 
     @property
-    def upcard(self) -> Card:
-        return self.dealer.cards[0]
+    def upcard(self) -> Card | None:
+        return self.dealer.cards[0] if self.dealer.cards else None
+
+    @property
+    def holes(self) -> list[Card]:
+        """The dealer's cards that lie face down, in the order of the deal."""
+        return [card for card in (self.hole, self.second_hole) if card]
 
     def spot_of(self, player: str) -> Spot | None:
         for spot in self.spots:
@@ -122,7 +129,7 @@ class Round:
         if spot.turn and funds >= hand.bet:
             return spot.turn
         moves = tuple(move for move in self.moves(spot) if least_cost(move, hand.bet) <= funds)
-        return Situation(hand.cards, self.upcard, hand.bet, len(spot.hands), moves)
+        return situation_of(hand, self.dealer.cards, len(spot.hands), moves)
 
     def shown(self) -> list[Card]:
         cards: list[Card] = []

@@ -1,32 +1,23 @@
 """The house rules. Forms, completions, help and the rules file are all made from this model."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from core.game.games import GAMES, GameName
+from core.game.payout import Payout
 from core.game.side_bets import SideBet
 
+__all__ = ["MAX_BET", "PLAYING_RULES", "LimitsOutOfOrder", "NotInGame", "Payout", "Rules"]
+
 MAX_BET = 1_000_000_000
-
-
-class Payout(StrEnum):
-    THREE_TO_TWO = "3:2"
-    SEVEN_TO_FIVE = "7:5"
-    SIX_TO_FIVE = "6:5"
-    ONE_TO_ONE = "1:1"
-    TWO_TO_ONE = "2:1"
-
-    @property
-    def ratio(self) -> tuple[int, int]:
-        won, staked = self.split(":")
-        return int(won), int(staked)
-
-    def on(self, bet: int) -> int:
-        """The winnings, rounded down like every payout."""
-        won, staked = self.ratio
-        return bet * won // staked
+PLAYING_RULES = (
+    *("decks", "penetration", "dealer_hits_soft_17", "blackjack_pays", "hole_card", "double_on"),
+    *("double_after_split", "max_hands", "resplit_aces", "hit_split_aces", "surrender"),
+    *("insurance", "charlie", "side_bets"),
+)
+"""Those that belong to one game, and would be wrong for another."""
 
 
 @dataclass
@@ -38,14 +29,31 @@ class LimitsOutOfOrder(ValueError):
         return f"min_bet ({self.min_bet:,}) must be no more than max_bet ({self.max_bet:,})"
 
 
+@dataclass
+class NotInGame(ValueError):
+    game: GameName
+    rule: str
+    value: object
+
+    def __str__(self) -> str:
+        return f"{self.game} does not allow that value of {self.rule}"
+
+
 def _in_order(side_bets: tuple[SideBet, ...]) -> tuple[SideBet, ...]:
     return tuple(side_bet for side_bet in SideBet if side_bet in side_bets)
 
 
 class Rules(BaseModel):
+    """A rule that is left out has its game's default. Those below are classic's."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    decks: int = Field(6, ge=1, le=8, title="Decks", description="Decks of 52 cards in the shoe")
+    game: GameName = Field(
+        "classic",
+        title="Game",
+        description="Changing it in chat resets the rules of play to the new game's",
+    )
+    decks: int = Field(6, ge=1, le=8, title="Decks", description="Decks of cards in the shoe")
     penetration: float = Field(
         0.75,
         ge=0,
@@ -71,7 +79,7 @@ class Rules(BaseModel):
     double_on: Literal["any", "9-11", "10-11", "none"] = Field(
         "any",
         title="Double on",
-        description="The two-card totals that may be doubled; a range means hard totals",
+        description="The totals that may be doubled; a range means hard totals",
     )
     double_after_split: bool = Field(
         True, title="Double after split", description="A split hand may be doubled"
@@ -120,6 +128,17 @@ class Rules(BaseModel):
     pace: Literal["turns", "together"] = Field(
         "turns", title="Pace", description="turns: one seat after another; together: all at once"
     )
+
+    @model_validator(mode="after")
+    def _fit_for_the_game(self) -> Self:
+        game = GAMES[self.game]
+        defaults = {name: allowed[0] for name, allowed in game.allows.items()} | {**game.defaults}
+        for name in defaults.keys() - self.model_fields_set:
+            vars(self)[name] = defaults[name]  # It is frozen, but nobody has seen it yet.
+        for name, allowed in game.allows.items():
+            if (value := getattr(self, name)) not in allowed:
+                raise NotInGame(self.game, name, value)
+        return self
 
     @model_validator(mode="after")
     def _limits_in_order(self) -> Self:

@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Annotated, NamedTuple
-
-from pydantic import Field
+from typing import NamedTuple
 
 from core.game.cards import DECK, PACK, Card, pack_cards
 from core.game.games import game_of
-from core.game.records import RetiredShoe
+from core.game.records import Pack, RetiredShoe
 from core.game.rules import Rules
 from core.game.shuffle import CardSource, commitment
 
@@ -42,8 +40,7 @@ class Shoe:
     seen: str = ""
     first_round: int = 0
     rounds: int = 0
-    pack: Annotated[str, Field(exclude_if=DECK.__eq__)] = field(default=DECK, repr=False)
-    """The cards of each deck. The usual 52 are not stored."""
+    pack: Pack = field(default=DECK, repr=False)
 
     @classmethod
     def new(cls, table: str, number: int, rules: Rules, seed: str, next_seed: str) -> "Shoe":
@@ -52,10 +49,11 @@ class Shoe:
 
     @property
     def commitment(self) -> str:
-        return _commitment(self.table, self.number, self.decks, self.seed)
+        return _commitment(self.table, self.number, self.decks, self.seed, self.pack)
 
-    def next_commitment(self, decks: int) -> str:
-        return _commitment(self.table, self.number + 1, decks, self.next_seed)
+    def next_commitment(self, rules: Rules) -> str:
+        pack = game_of(rules).pack
+        return _commitment(self.table, self.number + 1, rules.decks, self.next_seed, pack)
 
     @property
     def size(self) -> int:
@@ -116,6 +114,7 @@ class Shoe:
             first_round=self.first_round,
             rounds=self.rounds,
             cards_dealt=self.dealt,
+            pack=self.pack,
         )
 
     def distrust(self, source: CardSource) -> None:

@@ -7,7 +7,7 @@ from hashlib import sha256, shake_256
 from itertools import count
 from typing import Protocol
 
-from core.game.cards import Card, pack_cards
+from core.game.cards import DECK, Card, pack_cards
 
 SEED_BYTES = 32
 _WORD_VALUES = 1 << 16
@@ -45,7 +45,10 @@ class FairCards:
 
 
 class StackedCards:
-    """Puts chosen cards on top of the first shoe, to practise a hand. They must fit in it."""
+    """Puts chosen cards on top of the first shoe, to practise a hand.
+
+    They must fit in it. One that its pack lacks is never dealt.
+    """
 
     def __init__(self, source: CardSource, top: tuple[Card, ...]) -> None:
         self._source = source
@@ -60,14 +63,19 @@ class StackedCards:
         self._first_seed = self._first_seed or seed
         if refill or seed != self._first_seed:
             return order
-        for card in self._top:
-            # No rank is also a suit, so a code can only match at the start of a card.
-            order = order.replace(str(card), "", 1)
-        return pack_cards(self._top) + order
+        # No rank is also a suit, so a code can only match at the start of a card.
+        top = [card for card in self._top if card.code in cards]
+        for card in top:
+            order = order.replace(card.code, "", 1)
+        return pack_cards(top) + order
 
 
-def commitment(table: str, number: int, decks: int, seed: str) -> str:
-    return sha256(f"upcard shoe 1\n{table}\n{number}\n{decks}\n{seed}".encode()).hexdigest()
+def commitment(table: str, number: int, decks: int, seed: str, pack: str = DECK) -> str:
+    if pack == DECK:
+        text = f"upcard shoe 1\n{table}\n{number}\n{decks}\n{seed}"
+    else:
+        text = f"upcard shoe 2\n{table}\n{number}\n{decks}\n{pack}\n{seed}"
+    return sha256(text.encode()).hexdigest()
 
 
 def fingerprint(digest: str) -> str:

@@ -76,7 +76,7 @@ class TableState:
         """The chips that each player has on the table."""
         stakes = Counter({seat.player: seat.bet.total for seat in self.seats if seat.bet})
         if round_ := self.live_round:
-            peeks = game_of(round_.rules).peeks(round_.upcard, round_.rules)
+            peeks = game_of(round_.rules).peeks(round_.rules)
             for spot in round_.spots:
                 stakes[spot.player] += sum(hand.wager for hand in spot.hands)
                 # A peek settles insurance as the offers close.

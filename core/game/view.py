@@ -37,6 +37,7 @@ class RoundView(NamedTuple):
     phase: Literal["offers", "turns", "over"]
     dealer: Hand
     has_hole: bool
+    """Those of the dealer's first two cards that `dealer` lacks lie face down."""
     spots: tuple[SpotView, ...]
     hand_index: int
     """Which of its hands the first spot that has moves is playing."""
@@ -82,7 +83,7 @@ def view_of(state: TableState) -> TableView:
         commitments=Commitments(
             shoe.number,
             shoe.commitment,
-            shoe.next_commitment(state.rules.decks),
+            shoe.next_commitment(state.rules),
             shoe.contribution if shoe.order else None,
         ),
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from core.game.refusals import Refusal, ShortOfChips
-from core.game.rules import LimitsOutOfOrder
+from core.game.rules import LimitsOutOfOrder, NotInGame
 
 
 class Busy(Refusal):
@@ -89,7 +89,7 @@ class TooManyOverrides(Refusal):
 
 @dataclass
 class Contradiction(Refusal):
-    problem: LimitsOutOfOrder
+    problem: LimitsOutOfOrder | NotInGame
     channel: str | None
     """Whose override would no longer fit the server's rules."""
 

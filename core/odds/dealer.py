@@ -1,81 +1,103 @@
 """How the dealer finishes, for thousands of shoes at once.
 
 Every order of a set of cards is as likely as any other, so the dealer's play is reduced to the
-sets on which he stands, each with the number of orders that lead to it from each upcard.
+sets on which he stands, each with the number of orders that lead to it from what he shows.
 """
 
-from functools import cache
-from itertools import pairwise
+from collections import defaultdict
+from itertools import accumulate, pairwise, product
+from typing import NamedTuple
 
 import numpy as np
+from cachetools import cached
 
 from core.game.games import game_of
-from core.game.games.game import Game
 from core.game.hand import Hand
 from core.game.rules import Rules
-from core.odds.hands import BUST, CARDS, COUNTS, HANDS, NEXT, TOTALS, Floats, Ints, row_of
-
-FINAL_TOTALS = np.arange(17, 22)
+from core.odds.arrays import to_work_in
+from core.odds.hands import BUST, CARDS, COUNTS, HANDS, NEXT, Floats, Ints, distinct, row_of
+from core.odds.upcards import upcards_of
 
 # Shoes differ in few ways within a few values, so each group's products are worked out only once.
-_VALUE_GROUPS = (slice(0, 2), slice(2, 5), slice(5, 10))
-_SHOES_AT_ONCE = 32  # few enough for the processor's cache
+_VALUE_GROUPS = slice(0, 3), slice(3, 10)
+_SHOES_AT_ONCE = 64  # few enough for the processor's cache
 _TRACE = 1e-30
 
 
+class _Sets(NamedTuple):
+    """Those on which the dealer stands, by rank, and then those that he can show."""
+
+    by_group: list[tuple[Ints, Ints]]
+    """The `distinct` counts of each group of values."""
+    by_length: tuple[Ints, Ints]
+    orders: Floats
+    """Of the former, as [set, upcards]."""
+    ranks: list[slice]
+    examples: list[Hand]
+
+
+def endings(rules: Rules) -> list[Hand]:
+    """A hand of each rank on which the dealer can stand, short of a blackjack, from the lowest."""
+    return _sets(rules).examples
+
+
 def finishes(shoes: Ints, rules: Rules) -> Floats:
-    """The chance of each final total, short of a blackjack, as [shoe, upcard, total].
+    """The chance of each of those endings, as [shoe, upcards, ending].
 
-    Each shoe is ten counts, and still holds the upcard.
+    Each shoe is ten counts, and still holds the upcards, whose own chance divides away.
     """
-    sets, orders, by_total = _standing_sets(game_of(rules), rules.dealer_hits_soft_17)
-    # A trace of a value that has run out divides away again, should it be the upcard.
-    left = np.maximum(shoes, _TRACE)
-    size = shoes.sum(axis=1, keepdims=True)
-    factors = [_ways_to_draw(sets[:, group], left[:, group]) for group in _VALUE_GROUPS]
-    any_cards, by_size = _ways_to_draw(sets.sum(axis=1, keepdims=True), size.astype(float))
-    per_order = 1 / any_cards
+    sets = _sets(rules)
+    standing, shown = slice(len(sets.orders)), slice(len(sets.orders), None)
+    groups = [shoes[:, group] for group in _VALUE_GROUPS]
+    (low, by_low), (high, by_high) = map(_ways_to_draw, sets.by_group, groups)
+    any_cards, by_size = _ways_to_draw(sets.by_length, shoes.sum(axis=1, keepdims=True))
 
-    chances = np.empty((len(FINAL_TOTALS), len(shoes), len(CARDS)))
-    for start in range(0, len(shoes), _SHOES_AT_ONCE):
-        some = slice(start, start + _SHOES_AT_ONCE)
-        one_order = per_order[by_size[some]]
-        for ways, by_shoe in factors:
-            one_order *= ways[by_shoe[some]]
-        for total, ending in enumerate(by_total):
-            np.matmul(one_order[:, ending], orders[ending], out=chances[total, some])
-    chances *= size / left
-    return chances.transpose(1, 2, 0)
+    chances = to_work_in((len(shoes), sets.orders.shape[1], len(sets.ranks)))
+    buffers = np.empty((2, _SHOES_AT_ONCE, low.shape[1]))  # "clip" fills them with no copy.
+    for size, all_ways in enumerate(any_cards):
+        of_size, weights = np.flatnonzero(by_size == size), sets.orders / all_ways[standing, None]
+        for start in range(0, len(of_size), _SHOES_AT_ONCE):
+            some = of_size[start : start + _SHOES_AT_ONCE]
+            ways, factor = buffers[:, : len(some)]
+            low.take(by_low[some], axis=0, out=ways, mode="clip")
+            ways *= high.take(by_high[some], axis=0, out=factor, mode="clip")
+            ends = np.array([ways[:, rank] @ weights[rank] for rank in sets.ranks])
+            chances[some] = (ends * (all_ways[shown] / ways[:, shown])).transpose(1, 2, 0)
+    return chances
 
 
-def _ways_to_draw(sets: Ints, shoes: Floats) -> tuple[Floats, Ints]:
+def _ways_to_draw(distinct_sets: tuple[Ints, Ints], shoes: Ints) -> tuple[Floats, Ints]:
     """The ways to draw each set in one order, as [distinct shoe, set], and each shoe's row."""
-    keys = shoes.astype(int) @ 512 ** np.arange(shoes.shape[1])
-    _, distinct, rows = np.unique(keys, return_index=True, return_inverse=True)
-    ways = np.ones((len(distinct), len(sets)))
-    for drawn, left in zip(sets.T, shoes[distinct].T, strict=True):
-        falling = np.ones((len(distinct), drawn.max() + 1))
-        falling[:, 1:] = np.maximum(left[:, None] - np.arange(drawn.max()), 0).cumprod(axis=1)
-        ways *= falling.take(drawn, axis=1)
-    return ways, rows
+    (sets, columns), (shoes, rows) = distinct_sets, distinct(shoes)
+    # A trace of a value that has run out divides away again, should the dealer show it.
+    least = _TRACE * (np.arange(sets.max()) < 2)
+    falling = np.ones((*shoes.shape, len(least) + 1))
+    falling[..., 1:] = np.maximum(shoes[..., None] - np.arange(len(least)), least).cumprod(axis=-1)
+    ways: Floats = falling[:, np.arange(sets.shape[1]), sets].prod(axis=-1)
+    return ways.take(columns, axis=1), rows
 
 
-@cache
-def _standing_sets(game: Game, hits_soft_17: bool) -> tuple[Ints, Floats, list[slice]]:
-    """The sets, their orders from each upcard, and the stretch of them that makes each total."""
-    rules = Rules(dealer_hits_soft_17=hits_soft_17)
-    orders = np.zeros((BUST + 1, len(CARDS)))
-    for up, upcard in enumerate(CARDS):
-        for second in CARDS:
-            if not Hand((upcard, second)).is_blackjack:
-                orders[row_of((upcard, second)), up] = 1
-    standing = []
+@cached({}, key=lambda rules: (game_of(rules), rules.dealer_hits_soft_17))
+def _sets(rules: Rules) -> _Sets:
+    game, upcards = game_of(rules), upcards_of(rules)
+    orders = np.zeros((BUST + 1, len(upcards)))
+    for column, shown in enumerate(upcards.sets):
+        for hidden in product(CARDS, repeat=2 - len(shown)):
+            if not Hand(shown + hidden).is_blackjack:
+                orders[row_of(shown + hidden), column] += 1
+    by_rank = defaultdict[int, list[int]](list)
     for row, hand in enumerate(HANDS):
         if game.dealer_draws(hand, rules):
             orders[NEXT[row]] += orders[row]
         elif orders[row].any():
-            standing.append(row)
-    standing.sort(key=TOTALS.item)
-    starts = np.searchsorted(TOTALS[standing], FINAL_TOTALS)
-    by_total = [slice(*ends) for ends in pairwise([*starts, None])]
-    return COUNTS[standing], orders[standing], by_total
+            by_rank[game.rank(hand)].append(row)
+    ranked = [by_rank[rank] for rank in sorted(by_rank)]
+    rows = np.concatenate(ranked)
+    counts = np.concatenate([COUNTS[rows], upcards.counts])
+    return _Sets(
+        by_group=[distinct(counts[:, group]) for group in _VALUE_GROUPS],
+        by_length=distinct(counts.sum(axis=1, keepdims=True)),
+        orders=orders[rows],
+        ranks=[slice(*ends) for ends in pairwise([0, *accumulate(map(len, ranked))])],
+        examples=[HANDS[alike[0]] for alike in ranked],
+    )

@@ -1,9 +1,9 @@
 """Every hand that is not bust, listed once. Order and suits do not matter, which leaves 3,072.
 
-A hand is a row in the solver's arrays. Cards and upcards run along an axis of ten, ace first.
+A hand is a row in the solver's arrays. Cards run along an axis of ten, ace first.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -22,19 +22,11 @@ CARDS = tuple({card.value: card for card in PACK.values() if card.rank not in "J
 ACE, TEN = 0, 9
 
 
-@cache
-def _counts(pack: str) -> Ints:
-    return np.bincount([card.value - 1 for card in unpack_cards(pack)], minlength=len(CARDS))
-
-
-DECK = _counts("".join(PACK))
-"""How many cards of each value the usual 52 hold."""
-
 # A set of cards as one number, with five bits for the count of each value.
 _DIGITS = {card.value: 1 << 5 * place for place, card in enumerate(CARDS)}
 
 
-def _key(cards: Iterable[Card]) -> int:
+def key_of(cards: Iterable[Card]) -> int:
     return sum([_DIGITS[card.value] for card in cards])
 
 
@@ -48,12 +40,15 @@ def _adding_to(hard: int, highest: int = 10) -> Iterator[tuple[Card, ...]]:
 
 HANDS = [Hand(cards) for hard in range(2, 22) for cards in _adding_to(hard) if len(cards) > 1]
 BUST = len(HANDS)
-_ROWS = {_key(hand.cards): row for row, hand in enumerate(HANDS)}
+_ROWS = {key_of(hand.cards): row for row, hand in enumerate(HANDS)}
 
 COUNTS: Ints = np.array(list(_ROWS))[:, None] // list(_DIGITS.values()) % 32
 """How many cards of each value each hand holds."""
 HARD_TOTALS: Ints = COUNTS @ np.array([card.value for card in CARDS])
 TOTALS: Ints = np.array([hand.total.value for hand in HANDS])
+LENGTHS: Ints = COUNTS.sum(axis=1)
+KINDS: Ints = (32 * TOTALS + HARD_TOTALS) * 32 + LENGTHS
+"""The same for hands of one total and as many cards. To save time, one answers for the rest."""
 NEXT: Ints = np.array(
     [[_ROWS.get(key + digit, BUST) for digit in _DIGITS.values()] for key in _ROWS]
 )
@@ -65,19 +60,36 @@ STARTING_HANDS = [Hand(hand.cards, WHOLE_BET) for hand in HANDS if len(hand.card
 
 
 def row_of(cards: Iterable[Card]) -> int:
-    return _ROWS[_key(cards)]
+    return _ROWS[key_of(cards)]
 
 
-def deck_of(rules: Rules) -> Ints:
-    """How many cards of each value one of the game's decks holds."""
-    return _counts(game_of(rules).pack)
+def distinct(counts: Ints) -> tuple[Ints, Ints]:
+    """The different rows of `counts`, and where each is among them. numpy's own way is slow."""
+    keys = (counts - counts[0]) @ 64 ** np.arange(counts.shape[1])  # No two are 32 cards apart.
+    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+    return counts[firsts], places
 
 
-def chance_of_deal(hand: Hand, upcard: Card, decks: int, deck: Ints = DECK) -> float:
-    """Of this starting hand, in either order, and this upcard from a full shoe."""
-    left: list[int] = (decks * deck).tolist()
-    chance = 1.0 if hand.cards[0].value == hand.cards[1].value else 2.0
-    for card in (*hand.cards, upcard):
-        chance *= left[card.value - 1] / sum(left)
-        left[card.value - 1] -= 1
+def shoe_of(rules: Rules) -> Ints:
+    """How many cards of each value a full one holds."""
+    return rules.decks * _counts(game_of(rules).pack)
+
+
+@cache
+def _counts(pack: str) -> Ints:
+    return np.bincount([card.value - 1 for card in unpack_cards(pack)], minlength=len(CARDS))
+
+
+def chance_of_deal(hand: Hand, upcards: Sequence[Card], shoe: Ints) -> float:
+    """Of these cards to the player and those to the dealer, each in any order."""
+    left: list[int] = shoe.tolist()
+    size, chance = sum(left), 1.0
+    for cards in hand.cards, upcards:
+        copies = [0] * len(CARDS)
+        for length, card in enumerate(cards, start=1):
+            place = card.value - 1
+            copies[place] += 1
+            chance *= max(left[place], 0) / size * length / copies[place]
+            left[place] -= 1
+            size -= 1
     return chance

@@ -1,43 +1,68 @@
-"""What each hand brings back when it stands, by the game's own settlement."""
+"""What each hand brings back when it ends, by the game's own settlement."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
-from core.game.cards import parse_cards
-from core.game.hand import Hand
+from core.game.cards import parse_cards, unpack_cards
+from core.game.games import game_of
+from core.game.hand import Ending, Hand
 from core.game.rules import Rules
-from core.game.settlement import outcome_of, payout_for
-from core.odds.dealer import FINAL_TOTALS
-from core.odds.hands import COUNTS, HANDS, TOTALS, WHOLE_BET, Floats
+from core.odds.dealer import endings
+from core.odds.hands import CARDS, HANDS, KINDS, WHOLE_BET, Floats, row_of
 
 DEALER_BLACKJACK = Hand(parse_cards("AS TS"))
 DEALER_BUST = Hand(parse_cards("TS 6S TS"))
 
-# To save time, one hand answers for all of its kind: the dealer's of one total, and the player's
-# of one total and as many cards.
-_DEALER_STANDS = [Hand(parse_cards(f"TS 5S {total - 15}S")) for total in FINAL_TOTALS]
-_, _ONE_OF_A_KIND, _KINDS = np.unique(
-    32 * TOTALS + COUNTS.sum(axis=1), return_index=True, return_inverse=True
-)
-
 
 class Payoffs(NamedTuple):
-    """In bets, stake included."""
+    """In first bets, stake included."""
 
     on_bust: Floats
-    """When the dealer busts, as [hand]."""
-    on_total: Floats
-    """When he stands, as [hand, final total]."""
+    """When the dealer busts, as [hand, doubled]."""
+    on_ending: Floats
+    """When he stands, as [hand, doubled, ending]."""
+    on_rescue: float
 
 
 def payoffs_of(rules: Rules) -> Payoffs:
-    # An ace and a ten that get as far as standing came from a split.
-    hands = [Hand(HANDS[row].cards, WHOLE_BET, from_split=True) for row in _ONE_OF_A_KIND]
-    ends = DEALER_BUST, *_DEALER_STANDS
-    returns = np.array([[return_of(hand, dealer, rules) for dealer in ends] for hand in hands])
-    return Payoffs(returns[_KINDS, 0], returns[_KINDS, 1:])
+    suited = {
+        row_of(CARDS[v - 1] for v in values): values for values in game_of(rules).suited_hands
+    }
+    kinds = KINDS.copy()
+    kinds[list(suited)] = -np.arange(len(suited))
+    _, examples, places = np.unique(kinds, return_index=True, return_inverse=True)
+    ends = DEALER_BUST, *endings(rules)
+
+    def returns(row: int, ending: Ending | None) -> list[float]:
+        # An ace and a ten that get as far as standing came from a split.
+        hand = Hand(() if row in suited else HANDS[row].cards, WHOLE_BET, True, ending)
+        return [average_return(hand, suited.get(row, ()), dealer, rules) for dealer in ends]
+
+    table = np.array([[returns(row, None), returns(row, "doubled")] for row in examples.tolist()])
+    rescued = Hand(DEALER_BUST.cards[:2], WHOLE_BET, ending="rescued")
+    return Payoffs(
+        table[places, :, 0], table[places, :, 1:], return_of(rescued, DEALER_BUST, rules)
+    )
 
 
 def return_of(hand: Hand, dealer: Hand, rules: Rules) -> float:
-    return payout_for(outcome_of(hand, dealer, rules), hand.wager, rules) / hand.bet
+    game = game_of(rules)
+    return game.payout(game.outcome(hand, dealer, rules), hand.wager, rules) / hand.bet
+
+
+def average_return(hand: Hand, values: tuple[int, ...], dealer: Hand, rules: Rules) -> float:
+    """Once the hand has drawn cards of these values, over the suits that they may have."""
+    if not values:
+        return return_of(hand, dealer, rules)
+    pack = unpack_cards(game_of(rules).pack)
+    left = Counter({card: rules.decks for card in pack if card.value == values[0]})
+    left -= Counter(hand.cards)
+    return (
+        sum(
+            copies * average_return(hand.with_card(card), values[1:], dealer, rules)
+            for card, copies in left.items()
+        )
+        / left.total()
+    )

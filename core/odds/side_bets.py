@@ -7,7 +7,9 @@ from itertools import combinations_with_replacement
 from math import comb
 
 from core.game.cards import PACK
+from core.game.rules import Rules
 from core.game.side_bets import INSURANCE_PAYS, PAYTABLES, SideBet, side_bet_result
+from core.odds.hands import TEN, shoe_of
 
 _CARDS_THAT_COUNT = {SideBet.PAIRS: 2, SideBet.TWENTY_ONE_PLUS_THREE: 3}
 
@@ -22,9 +24,9 @@ def side_bet_edge(side_bet: SideBet, decks: int) -> Fraction:
     return 1 - Fraction(returned, comb(decks * len(PACK), size))
 
 
-def insurance_edge(decks: int) -> Fraction:
-    tens = decks * sum(card.value == 10 for card in PACK.values())
-    return 1 - Fraction(tens, decks * len(PACK) - 1) * (INSURANCE_PAYS + 1)
+def insurance_edge(rules: Rules) -> Fraction:
+    shoe: list[int] = shoe_of(rules).tolist()
+    return 1 - Fraction(shoe[TEN], sum(shoe) - 1) * (INSURANCE_PAYS + 1)
 
 
 @cache

@@ -1,76 +1,96 @@
 """The exact value of every move, and the house edge, under any house rules.
 
-One player, a full shoe, and decisions that depend on the very cards held and on the upcard.
+One player, a full shoe, and decisions that depend on the very cards held and on the upcards.
 """
 
-from collections.abc import Hashable
-from functools import cache
+from collections.abc import Hashable, Mapping
+from functools import lru_cache
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from core.game.cards import Card
+from core.game.choices import situation_of
 from core.game.games import game_of
 from core.game.hand import Hand
 from core.game.moves import Move, Situation, full_insurance, legal_moves, offers_for
 from core.game.rules import Rules
 from core.game.settlement import Outcome, payout_for
 from core.game.side_bets import INSURANCE_PAYS
-from core.odds.hands import BUST, CARDS, STARTING_HANDS, Floats, chance_of_deal, deck_of, row_of
+from core.odds.best_play import best_first, best_plays
+from core.odds.hands import BUST, CARDS, STARTING_HANDS, Floats, chance_of_deal, row_of, shoe_of
+from core.odds.outlook import shoes_without
 from core.odds.payoffs import DEALER_BLACKJACK, DEALER_BUST, return_of
-from core.odds.play import Nets, best_play, dealer_blackjack, shoes_without
 from core.odds.splits import split_nets
+from core.odds.suits import gain_from_suits, suited_draws
+from core.odds.upcards import Upcards, upcards_of
+
+Nets = Mapping[tuple[Move, bool], Floats]
+"""By a `Choice`, its expected net in first bets. A round that the peek ends counts as nothing."""
 
 
 class Solution:
-    def __init__(self, rules: Rules, nets: Nets, splits: dict[int, dict[int, Floats]]) -> None:
+    def __init__(
+        self, rules: Rules, nets: tuple[Nets, Nets], splits: dict[int, dict[int, Floats]]
+    ) -> None:
+        """`nets` are those of unsplit hands, and of split ones."""
         self.rules = rules
         """A solution is shared by rules with the same `odds_key`, so rely only on those in it."""
         self._nets = nets
         self._splits = splits
-        self._peeks = [game_of(rules).peeks(upcard, rules) for upcard in CARDS]
-        deck = deck_of(rules)
-        self._blackjack = _blackjack_chances(*rules.decks * deck)
+        self._peeks = game_of(rules).peeks(rules)
+        self._upcards = upcards_of(rules)
+        self._suited = suited_draws(rules)
+        shoe = shoe_of(rules)
+        self._blackjack = _blackjack_chances(self._upcards, *shoe)
         self.house_edge = -sum(
-            chance_of_deal(hand, upcard, rules.decks, deck) * self._dealt(hand, upcard)
+            chance_of_deal(hand, upcards, shoe) * self._dealt(hand, upcards)
             for hand in STARTING_HANDS
-            for upcard in CARDS
+            for upcards in self._upcards.sets
         )
         """The house's expected win as a share of the first bet, against perfect play."""
 
-    def values(self, situation: Situation) -> dict[Move, float]:
-        """Each move's expected net in bets, best first, with payouts rounded as at the table.
+    def __sizeof__(self) -> int:
+        arrays = {id(array): array for nets in self._nets for array in nets.values()}
+        return sum(array.nbytes for array in arrays.values())
+
+    def values(self, situation: Situation, *, suits: bool = True) -> dict[Move, float]:
+        """Each move's expected net in first bets, best first.
 
         A turn's values are given that the peek, if there was one, found nothing. An offer's are
-        those of the whole hand before the peek.
+        those of the whole hand before the peek. A blackjack, a surrender and insurance are rounded
+        as at the table. With no `suits`, it is the average over all that the cards could have.
         """
-        values = self._offers(situation) if situation.is_offer else self._turn(situation)
-        return dict(sorted(values.items(), key=lambda item: -item[1]))
+        values = self._offers(situation) if situation.is_offer else self._turn(situation, suits)
+        return best_first(values)
 
     def best(self, situation: Situation) -> Move:
-        values = self._offers(situation) if situation.is_offer else self._turn(situation)
-        return max(values, key=values.__getitem__)
+        return next(iter(self.values(situation)))
 
-    def _turn(self, situation: Situation) -> dict[Move, float]:
-        row, up = row_of(situation.cards), situation.upcard.value - 1
-        blackjack = self._blackjack.item(row, up)
-        reached = 1 - blackjack if self._peeks[up] else 1
+    def _turn(self, situation: Situation, suits: bool) -> dict[Move, float]:
+        row, column = row_of(situation.cards), self._upcards.column_of(situation.upcards)
+        blackjack = self._blackjack.item(row, column)
+        reached = 1 - blackjack if self._peeks else 1
         values = {}
         for move in situation.moves:
             if move is Move.SURRENDER:
                 net = self._return(Outcome.SURRENDER, situation.bet) * (1 - blackjack) - reached
             elif move is Move.SPLIT:
                 limit = self.rules.max_hands - situation.hands + 1
-                net = self._splits[situation.cards[0].value][limit].item(up)
+                net = self._splits[situation.cards[0].value][limit].item(column)
             else:
-                net = self._nets[move].item(row, up)
+                net = self._nets[situation.hands > 1][move, situation.doubled].item(row, column)
+            if suits and row in self._suited and move is Move.HIT:
+                net += gain_from_suits(situation.cards, column, self._suited[row], self.rules)
             values[move] = net / reached
         return values
 
     def _offers(self, situation: Situation) -> dict[Move, float]:
-        bet, upcard = situation.bet, situation.upcard
-        blackjack = self._blackjack.item(row_of(situation.cards), upcard.value - 1)
-        declined = self._declined(Hand(situation.cards, bet), upcard)
+        bet, hand, upcards = situation.bet, situation.hand, situation.upcards
+        blackjack, declined = (
+            self._chance_of_blackjack(hand, upcards),
+            self._declined(hand, upcards),
+        )
         insurance = full_insurance(bet) / bet * (blackjack * (INSURANCE_PAYS + 1) - 1)
         values = {
             Move.DECLINE: declined,
@@ -80,21 +100,24 @@ class Solution:
         }
         return {move: values[move] for move in situation.moves}
 
-    def _declined(self, hand: Hand, upcard: Card) -> float:
+    def _declined(self, hand: Hand, upcards: tuple[Card, ...]) -> float:
         """A starting hand's value before the peek, with no offer taken."""
-        up = upcard.value - 1
-        blackjack = self._blackjack.item(row_of(hand.cards), up)
-        if hand.is_blackjack:
+        blackjack = self._chance_of_blackjack(hand, upcards)
+        if hand.is_blackjack or blackjack == 1:
             alone = return_of(hand, DEALER_BUST, self.rules) - 1
             matched = return_of(hand, DEALER_BLACKJACK, self.rules) - 1
             return (1 - blackjack) * alone + blackjack * matched
-        turn = Situation(hand.cards, upcard, hand.bet, 1, legal_moves(hand, 1, self.rules))
-        best = max(self._turn(turn).values())
-        return best * (1 - blackjack) - blackjack if self._peeks[up] else best
+        turn = situation_of(hand, upcards, 1, legal_moves(hand, 1, self.rules))
+        best = max(self._turn(turn, suits=False).values())
+        return best * (1 - blackjack) - blackjack if self._peeks else best
 
-    def _dealt(self, hand: Hand, upcard: Card) -> float:
-        offers = offers_for(hand, upcard, self.rules) or (Move.DECLINE,)
-        return max(self._offers(Situation(hand.cards, upcard, hand.bet, 1, offers)).values())
+    def _dealt(self, hand: Hand, upcards: tuple[Card, ...]) -> float:
+        if offers := offers_for(hand, next(iter(upcards), None), self.rules):
+            return max(self._offers(situation_of(hand, upcards, 1, offers)).values())
+        return self._declined(hand, upcards)
+
+    def _chance_of_blackjack(self, hand: Hand, upcards: tuple[Card, ...]) -> float:
+        return self._blackjack.item(row_of(hand.cards), self._upcards.column_of(upcards))
 
     def _return(self, outcome: Outcome, bet: int) -> float:
         return payout_for(outcome, bet, self.rules) / bet
@@ -103,15 +126,16 @@ class Solution:
 def solve(rules: Rules) -> Solution:
     # The matrices are small: more threads would only take cores from the tables.
     with threadpool_limits(1, user_api="blas"):
-        play = best_play(rules)
+        unsplit, split = best_plays(rules)
         pairs = CARDS if rules.max_hands > 1 else ()
-        splits = {card.value: split_nets(card, play, rules) for card in pairs}
-    return Solution(rules, play.nets, splits)
+        splits = {card.value: split_nets(card, split, rules) for card in pairs}
+    return Solution(rules, (unsplit.nets, split.nets), splits)
 
 
 def odds_key(rules: Rules) -> Hashable:
     """Equal for rules with the same solution. From a full shoe, insurance is never worth taking."""
     return (
+        rules.game,
         rules.decks,
         rules.dealer_hits_soft_17,
         rules.blackjack_pays,
@@ -126,7 +150,7 @@ def odds_key(rules: Rules) -> Hashable:
     )
 
 
-@cache  # It would be a quarter of every solution's memory.
-def _blackjack_chances(*shoe: int) -> Floats:
-    """The dealer's, from a shoe with so many cards of each value, as [hand, upcard]."""
-    return dealer_blackjack(shoes_without(np.arange(BUST), np.array([shoe])))[:, 0]
+@lru_cache(maxsize=8)  # It would be a quarter of every solution's memory.
+def _blackjack_chances(upcards: Upcards, *shoe: int) -> Floats:
+    """The dealer's, from a shoe with so many cards of each value, as [hand, upcards]."""
+    return upcards.blackjack(shoes_without(np.arange(BUST), np.array([shoe])))[:, 0]

@@ -16,8 +16,10 @@ from core.game.cards import Card
 from core.game.hand import Hand
 from core.game.moves import Move, legal_moves
 from core.game.rules import Rules
-from core.odds.hands import BUST, CARDS, NEXT, Floats, Ints, deck_of, row_of
-from core.odds.play import BestPlay, Outlook, next_card
+from core.odds.best_play import BestPlay
+from core.odds.hands import BUST, CARDS, NEXT, Floats, Ints, row_of, shoe_of
+from core.odds.outlook import Choice, Outlook
+from core.odds.upcards import upcards_of
 
 
 class _Pattern(NamedTuple):
@@ -31,18 +33,18 @@ class _Pattern(NamedTuple):
 
 
 def split_nets(card: Card, play: BestPlay, rules: Rules) -> dict[int, Floats]:
-    """The net of splitting two of these, against each upcard, by the most hands it may make."""
+    """The net of splitting two of these, as [upcards], by the most hands it may make."""
     may_resplit = Move.SPLIT in legal_moves(Hand((card, card), from_split=True), 2, rules)
     most_hands = rules.max_hands if may_resplit else 2
     pair = card.value - 1
     most_seen = 2 * (most_hands - 2)
     # Shoe n lacks the other half of the pair and n more.
     one_card = np.eye(len(CARDS), dtype=int)[pair]
-    shoes = rules.decks * deck_of(rules) - np.arange(1, most_seen + 2)[:, None] * one_card
-    second_card = next_card(np.maximum(shoes - one_card, 0))
+    shoes = shoe_of(rules) - np.arange(1, most_seen + 2)[:, None] * one_card
+    second_card = upcards_of(rules).next_card(np.maximum(shoes - one_card, 0))
 
     by_second_card = second_card * _one_hand(card, shoes, play, rules)
-    all_pair_cards = np.ones((len(shoes), len(CARDS)))
+    all_pair_cards = np.ones(second_card.shape[:2])
     all_pair_cards[1:] = second_card[:-1, :, pair].cumprod(axis=0)
     with_any = all_pair_cards * by_second_card.sum(axis=2)
     with_other = with_any - all_pair_cards * by_second_card[..., pair]
@@ -56,35 +58,42 @@ def split_nets(card: Card, play: BestPlay, rules: Rules) -> dict[int, Floats]:
 
 
 def _one_hand(card: Card, shoes: Ints, play: BestPlay, rules: Rules) -> Floats:
-    """The net of a split hand that is not split again, as [shoe, upcard, second card]."""
+    """The net of a split hand that is not split again, as [shoe, upcards, second card]."""
     hands = [Hand((card, second), from_split=True) for second in CARDS]
     starts = np.array([row_of(hand.cards) for hand in hands])
     choices = [legal_moves(hand, rules.max_hands, rules) or (Move.STAND,) for hand in hands]
     drawing = starts[[Move.HIT in moves for moves in choices]]
 
     outlook = Outlook(np.union1d(starts, _reached(drawing, play)), shoes, play.payoffs, rules)
-    returns = outlook.standing.copy()
+    returns = outlook.standing  # The plan leaves hands of two cards as they are.
     for level in outlook.levels:
-        rows = level[play.hits[level].any(axis=1)]
-        hitting = outlook.after_a_card(rows, returns)
-        returns[rows] = np.where(play.hits[rows, None], hitting, returns[rows])
-    nets = outlook.nets(starts, returns)
+        for choice, where in play.plan.items():
+            if len(rows := level[where[level].any(axis=1)]):
+                kept, worth = returns[choice.doubled], outlook.worth(choice, rows, returns)
+                kept[rows] = np.where(where[rows, None], worth, kept[rows])
+    nets = {
+        move: outlook.worth(Choice(move), starts, returns) - outlook.stake(starts)
+        for move in set().union(*choices)
+    }
 
     played = []
     for second, (row, moves) in enumerate(zip(starts, choices, strict=True)):
-        best = np.argmax([play.nets[move][row] for move in moves], axis=0)
+        best = np.argmax([play.nets[Choice(move)][row] for move in moves], axis=0)
         played.append(np.choose(best, [nets[move][second] for move in moves]))
     return np.stack(played, axis=-1)
 
 
 def _reached(drawing: Ints, play: BestPlay) -> Ints:
-    """The hands that these can become by drawing a card and playing on, against any upcard."""
+    """The hands that these can become by drawing a card and playing on, against any upcards."""
     reached = np.zeros(BUST + 1, dtype=bool)
-    hits = np.append(play.hits.any(axis=1), False)
+    draws = np.zeros(BUST + 1, dtype=bool)
+    for choice, where in play.plan.items():
+        if choice.move is not Move.RESCUE:
+            draws[:BUST] |= where.any(axis=1)
     while len(drawing):
         drawn = np.unique(NEXT[drawing])
         reached[drawn] = True
-        drawing = drawn[hits[drawn]]
+        drawing = drawn[draws[drawn]]
     return np.flatnonzero(reached[:BUST])
 
 
@@ -100,7 +109,7 @@ def _patterns(limit: int, pair_cards: int = 0, other_cards: int = 0) -> Iterator
 def _net(pattern: _Pattern, with_any: Floats, with_other: Floats) -> Floats:
     """The net of all the pattern's hands, times its chance."""
     pairs, others, anys = pattern
-    net = np.zeros(len(CARDS))
+    net = np.zeros(with_any.shape[1])
     for hands, nets, elsewhere in ((others, with_other, others - 1), (anys, with_any, others)):
         if hands:
             for n in range(elsewhere + 1):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from core.game.games import game_of
 from core.game.moves import Move, Situation
 from core.game.rules import Rules
 from core.game.shoe import ShoeView
@@ -25,6 +26,8 @@ def flat_bet(_shoe: ShoeView, rules: Rules) -> int:
 
 def counted_bet(shoe: ShoeView, rules: Rules) -> int:
     """One unit until the true count reaches +1, then 3, 6, 9 and, from +4, 12."""
+    if not game_of(rules).is_counted:
+        return flat_bet(shoe, rules)
     units = min(max(1, _UNITS_PER_COUNT * int(true_count(shoe))), _MOST_UNITS)
     return min(units * rules.min_bet, rules.max_bet)
 
@@ -37,3 +40,9 @@ STRATEGIES: Mapping[str, Strategy] = {
     "basic": Strategy(flat_bet, best_move),
     "counter": Strategy(counted_bet, best_move),
 }
+
+
+def strategies_for(rules: Rules) -> list[str]:
+    """Those that the game can be played with."""
+    is_counted = game_of(rules).is_counted
+    return [name for name, each in STRATEGIES.items() if is_counted or each.bet is not counted_bet]

@@ -126,3 +126,48 @@ def test_simulate_prints_only_json(run):
     assert abs(figures["house_edge_percent"]) < 4 * figures["standard_error_percent"]
     assert figures["rounds"] == 400
     assert figures["rounds_per_second"] > 0
+
+
+SPANISH, EXPOSED, PONTOON = (
+    f"game = {name}" for name in ("Spanish 21", "double_exposure", "pontoon")
+)
+
+
+@pytest.mark.parametrize(
+    ("rules", "line", "best", "ev"),
+    [
+        (SPANISH, "7S 8S --dealer 4", "hit", -0.279873),
+        (SPANISH, "7H 8C --dealer 4", "stand", -0.287426),
+        (SPANISH, "7 8 --dealer 4", "stand", -0.287426),
+        (SPANISH, "5 6 4 --dealer T --doubled", "rescue", -1),
+        (EXPOSED, "T 6 --dealer T,2", "stand", -0.038548),
+        (EXPOSED, "T 9 --dealer K+Q", "hit", -0.83248),
+        (EXPOSED, "5 6 --dealer 16", "double", 0.986548),
+        (PONTOON, "T 4", "hit", -0.45787),
+        (PONTOON, "A 2 7 --doubled", "hit", 0.986194),
+    ],
+)
+def test_advise_takes_any_game(run, rules, line, best, ev):
+    answer = json.loads(run(f"advise {line} --json", rules).stdout)
+    assert (answer["best"], answer["ev"][best]) == (best, pytest.approx(ev, abs=1e-6))
+
+
+@pytest.mark.parametrize(
+    ("rules", "line", "told"),
+    [
+        ("", "advise T 6", "The dealer shows one card"),
+        ("", "advise 5 6 4 --dealer T --doubled", "a doubled hand stands by itself"),
+        (SPANISH, "advise 5 6 --dealer T --doubled", "at least three"),
+        (EXPOSED, "advise T 6 --dealer T", "shows two cards"),
+        (EXPOSED, "advise T 6 --dealer A,K", "the dealer's blackjack ends the round"),
+        (PONTOON, "advise T 6 --dealer T", "leave out --dealer"),
+        (PONTOON, "advise 2 3 4 5 6", "the hand is a five-card trick"),
+        (PONTOON, "simulate --strategy counter", "classic blackjack alone"),
+        (PONTOON + "\ncharlie = 5", "edge", "Pontoon, charlie can only be 0, not 5"),
+        (SPANISH, "play --cards KS,TD", "TD, which is not in the pack of spanish-21"),
+    ],
+)
+def test_what_does_not_fit_the_game_is_refused(run, rules, line, told):
+    result = run(line, rules)
+    assert result.exit_code == (2 if line == "advise T 6" else 1)
+    assert told in result.stderr

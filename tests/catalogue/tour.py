@@ -37,6 +37,11 @@ ROUNDS = {  # The cards, and what is typed after the bets.
     "AS TH 9D  KH 6C 7D  9S": "p2 hint; p2 play surrender",
     "TS 5H 6D  9H 6C TD  TC 9S": "hint; play hit; p2 leave",
 }
+PONTOON = """
+    admin set decks 2 channel; admin set game pontoon; admin set charlie 5; bots add counter; help
+    rules; solo 50; play stick; hint; play buy; play twist; play twist; review; stats
+    admin preset spanish-21; admin set game classic
+"""
 PANELS = {  # A command, and the controls that are then pressed in turn.
     "admin rules": ["rules-subject"],
     "admin rules channel": ["rules-inherit"],
@@ -78,6 +83,8 @@ async def tour(chat, cards, wait):
     cards.stack("8S AD 8H 7C")
     await type_all(SOLO_AND_WAITING)
     await wait(DAY_SECONDS)
+    cards.stack("2S QD 3S 9C  4S 2H 3H")
+    await type_all(PONTOON)
     await type_all(ASKED_AFTER_PLAY + "admin import")
     await type_all(TOURNAMENT)
     for line, controls in PANELS.items():

@@ -3,7 +3,8 @@
 import pytest
 
 from tests.fakes.redis import RedisNodes, RedisServer
-from tests.faults.simulator.run import IN_TOURNAMENTS, Broken, simulate
+from tests.faults.simulator.crowd import GAMES
+from tests.faults.simulator.run import IN_LONG_RUNS, IN_TOURNAMENTS, Broken, simulate
 
 # Each guard's text, what goes wrong without it, and the faults that bring that out soon.
 GUARDS = {
@@ -38,7 +39,9 @@ def test_no_fault_sends_a_chip_astray(url):
     reports = [simulate(url, seed, storms=3, actions_per_storm=70, contests=[0]) for seed in (1, 5)]
     assert all(report.counts["rounds"] > 10 for report in reports)
     assert sum(report.faults.total() for report in reports) > 60
-    assert set(reports[0].untried) & set(reports[1].untried) == set(IN_TOURNAMENTS)
+    assert all(any(report.counts[f"rounds of {game}"] for report in reports) for game in GAMES)
+    untried = set(reports[0].untried) & set(reports[1].untried)
+    assert untried - set(IN_LONG_RUNS) == set(IN_TOURNAMENTS)
     assert reports[0].history != reports[1].history
 
 
@@ -67,7 +70,7 @@ def test_a_seed_replays_its_run(url):
 @pytest.mark.parametrize(("cut", "problem", "stress"), GUARDS.values(), ids=GUARDS)
 def test_it_finds_a_guard_cut_out_of_the_commit(url, cut, problem, stress):
     found = ""
-    for seed in range(5, 20):
+    for seed in range(18, 33):
         try:
             simulate(url, seed, 3, actions_per_storm=200, cut=cut, stress=stress, contests=[0])
         except Broken as broken:

@@ -4,6 +4,7 @@ from core.chat.commands import COMMANDS
 from core.chat.rules import editor
 from core.chat.rules.fields import RULES
 from core.chat.text.locale import ENGLISH
+from core.game.rules import Rules
 from tests.scenarios.conftest import platforms_only
 from tests.scenarios.steps import balance, deal, seat
 
@@ -50,7 +51,7 @@ async def test_a_change_that_sets_off_the_deal_is_announced_with_it(chat, cards)
 
 async def test_the_editor_covers_every_rule(chat):
     covered = set()
-    for title, _ in editor.forms().values():
+    for title, _ in editor.forms(Rules()).values():
         panel = (await chat.type("you", "admin rules")).last
         form = (await chat.click("you", panel, ENGLISH.text(title))).form
         covered |= form.values.keys()

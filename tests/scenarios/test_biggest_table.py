@@ -19,7 +19,7 @@ hole_card = "european"
 min_bet = {MAX_BET}
 max_bet = {MAX_BET}
 """
-# It changes every rule but `seats`, so a new rule needs a line here.
+# It changes every rule but `seats` and `game`, so a new rule needs a line here.
 NEW_RULES = f"""
 decks = 7
 penetration = 0.123456
@@ -76,17 +76,17 @@ async def test_the_biggest_table_is_shown_whole(chat, cards):
     for move in moves[:-1]:
         await chat.press("p7", move)
     # Whoever is to act holds a seat, so only six can wait.
-    assert_whole(chat.table(), hands=27, waiting=6, changes=len(RULES) - 1)
+    assert_whole(chat.table(), hands=27, waiting=6, changes=len(RULES) - 2)
     assert list(chat.table().buttons) == ["Hit", "Stand", "Join", "Leave", "Hint", "Solo"]
 
     await chat.type("p7", "leave")
     await chat.type("p8", "bots add basic")
     result = chat.table()
-    assert_whole(result, hands=27, waiting=7, changes=len(RULES) - 1)
+    assert_whole(result, hands=27, waiting=7, changes=len(RULES) - 2)
     assert result.text.count("lost 1,000,000,000 to blackjack") == 28
     assert result.text.count("insurance won 1,000,000,000") == 7
     assert result.text.count("balance") == 7
     assert "Same bet" in result.buttons
 
     await chat.type("you", "admin set seats 6")  # The last rule, which unseats the bot.
-    assert_whole(chat.table(), hands=27, waiting=6, changes=len(RULES))
+    assert_whole(chat.table(), hands=27, waiting=6, changes=len(RULES) - 1)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from core.chat.command import ADMINS, GROUPS, PLAYERS, Command, Option
 from core.chat.dispatch.line_options import IN_DOUBT, fill, key, usage
 from core.chat.message import Usage
-from core.chat.table.buttons import MOVE_KEYS
+from core.chat.table.buttons import MOVE_KEYS, MOVE_NAMES
 from core.chat.text.catalogue import Listed, Phrase, Several
 from core.chat.text.declined import Declined
 from core.chat.text.facts import quoted
@@ -16,7 +16,8 @@ from core.chat.text.typed_text import nearest, unstyled
 MAX_LETTERS = 1000
 
 _SHORTHANDS = {
-    **{word: ["play", move] for move, letter in MOVE_KEYS.items() for word in (move, letter)},
+    **{letter: ["play", move] for move, letter in MOVE_KEYS.items()},
+    **{word: ["play", word] for word in MOVE_NAMES},
     "insure": ["insure"],
     "i": ["insure"],
     "insurance": ["insure"],
@@ -126,6 +127,6 @@ def _advice(words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool)
         if rest[1:] == [first]:
             return Phrase("Did you mean {guess}?", guess=Usage(" ".join(rest), root == ADMINS))
     names = [path[1] for path in paths if path[0] == (ADMINS if admin else PLAYERS)]
-    if guess := nearest(first, names if admin else [*names, *MOVE_KEYS]):
+    if guess := nearest(first, names if admin else [*names, *MOVE_NAMES]):
         return Phrase("Did you mean {guess}?", guess=Usage(guess, admin))
     return Phrase("{command} lists them.", command=Usage("help", admin))

@@ -1,4 +1,4 @@
-"""House rules as TOML. A rule that a file leaves out has its default."""
+"""House rules as TOML. A rule that a file leaves out has its game's default."""
 
 import json
 import re
@@ -12,9 +12,10 @@ from core.chat.text.declined import Declined
 from core.chat.text.facts import quoted
 from core.chat.text.refusal_words import clash_words
 from core.chat.text.typed_text import plain_letters
+from core.game.games import game_of
 from core.game.rules import Rules
 from core.house.refusals import Contradiction
-from core.house.servers.config_edits import checked_rules
+from core.house.servers.rule_changes import checked_rules
 
 MAX_BYTES = 64 * 1024
 _MOST_MARKS = 4000
@@ -31,6 +32,7 @@ def dump_rules(rules: Rules) -> str:
     return "\n".join(
         f"# {RULES[name].description}\n{tomli_w.dumps({name: value})}"
         for name, value in rules.model_dump(mode="json").items()
+        if game_of(rules).has_rule(name)
     )
 
 

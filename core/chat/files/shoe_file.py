@@ -13,6 +13,7 @@ from core.chat.text.locale import Locale
 from core.chat.text.round_words import entry_words
 from core.chat.text.terms import Terms
 from core.game import replay
+from core.game.games import GAMES
 from core.game.log import Entry
 from core.game.records import ShoeRecord
 
@@ -104,6 +105,6 @@ def _plain(entry: Entry, locale: Locale) -> str:
     hole_card = locale.text("the hole card")
     words = (
         str(span.cards[0] or hole_card) if isinstance(span, Cards) else str(span)
-        for span in locale.line(entry_words(entry))
+        for span in locale.line(entry_words(entry, GAMES["classic"]))  # As the record names moves.
     )
     return locale.text(quoted("".join(words), letters=100))

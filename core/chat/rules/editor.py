@@ -1,19 +1,22 @@
 """The rules editor: every rule by subject, with the house edge that they come to."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 from core.chat.message import Block, Bold, Button, Line, Mention, Message, Text
 from core.chat.rules.fields import RULES
+from core.chat.table.buttons import in_fives
 from core.chat.text import rule_words
 from core.chat.text.catalogue import Fact, Listed, Phrase
 from core.chat.text.facts import spelled
 from core.chat.text.locale import Locale
+from core.game.games import game_of
+from core.game.rules import Rules
 from core.house.place import Place
 from core.house.servers.config import Config
-from core.house.servers.config_edits import Scope, rules_in
+from core.house.servers.rule_changes import Scope, rules_in
 
 SUBJECTS = {
+    "game": (Phrase("The game"), ("game",)),
     "shoe": (
         Phrase("Shoe and dealer"),
         ("decks", "penetration", "dealer_hits_soft_17", "hole_card", "blackjack_pays"),
@@ -28,16 +31,13 @@ SUBJECTS = {
         ("min_bet", "max_bet", "seats", "bet_seconds", "turn_seconds", "pace"),
     ),
 }
-_FIVE = 5
-"""The most fields in a form, and the most buttons in a row."""
-_T = TypeVar("_T")
 
 
-def forms() -> dict[str, tuple[Phrase, Sequence[str]]]:
+def forms(rules: Rules) -> dict[str, tuple[Phrase, Sequence[str]]]:
     """By id. A subject's first form keeps its id as it grows, so an open one can be saved."""
     found = {}
     for subject, (title, names) in SUBJECTS.items():
-        first, *rest = _in_fives(names)
+        first, *rest = in_fives(_in_game(names, rules))
         found[subject] = title, first
         for number, more in enumerate(rest, start=2):
             numbered = Phrase("{subject} ({number})", subject=title, number=number)
@@ -63,6 +63,9 @@ def rules_panel(
     ]
     if scope == "channel":
         intro += [" ", Phrase("A * marks its own; the rest follow the server.")]
+        if rules.game != config.rules.game:
+            other = Phrase("The server plays another game, so its rules of play do not count here.")
+            intro += [" ", other]
     elif override:
         intro += [" ", Phrase("This channel has its own {rules}.", rules=Listed(list(override)))]
     blocks: list[Block] = [Text(locale.lines([intro, *news]))]
@@ -78,12 +81,12 @@ def rules_panel(
                 Bold(spelled(getattr(rules, name))),
                 " *" if scope == "channel" and name in override else "",
             ]
-            for name in names
+            for name in _in_game(names, rules)
         ]
         blocks.append(Text(lines, locale.text(title)))
     subjects = [
         Button(f"rules-subject:{scope}:{name}", locale.text(title))
-        for name, (title, _) in forms().items()
+        for name, (title, _) in forms(rules).items()
     ]
     scopes = [
         Button("rules:channel", locale.text("This channel only"))
@@ -98,8 +101,8 @@ def rules_panel(
         Text([locale.line("Pick a subject to read what its rules mean, and change them.")]),
         rule_words.edge_note(locale),
     ]
-    return Message(blocks, locale.text("Edit the rules"), controls=[*_in_fives(subjects), scopes])
+    return Message(blocks, locale.text("Edit the rules"), controls=[*in_fives(subjects), scopes])
 
 
-def _in_fives(items: Sequence[_T]) -> list[Sequence[_T]]:
-    return [items[start : start + _FIVE] for start in range(0, len(items), _FIVE)]
+def _in_game(names: Sequence[str], rules: Rules) -> list[str]:
+    return [name for name in names if game_of(rules).has_rule(name)]

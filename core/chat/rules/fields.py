@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cache
 from importlib.resources import files
-from typing import Any, get_args, get_origin
+from typing import Any, Self, get_args, get_origin
 from zlib import crc32
 
 from pydantic import BaseModel
@@ -54,6 +54,9 @@ class Knob:
         if self.is_list:
             return [spelled(self.values), *self.values, "none"]
         return [spelled(value) for value in self.values or (self.least, self.most)]
+
+    def only(self, values: Sequence[Any] | None) -> Self:
+        return replace(self, values=values) if values else self
 
     def parse(self, text: str) -> Any:
         typed = plain(text).strip(" \"'")
@@ -126,8 +129,8 @@ def _zones() -> dict[str, str]:
 
 
 def _bare(text: str) -> str:
-    """The same for "3:2", "3/2" and "3 to 2"."""
-    return re.sub(r" ?(to|[-/:]) ?", ":", text)
+    """The same for "3:2", "3/2" and "3 to 2", and for "spanish-21" and "spanish 21"."""
+    return re.sub(r"(?<=[a-z])[ _:]", "", re.sub(r" ?(to|[-–/:]) ?", ":", text))
 
 
 def _read_share(typed: str) -> float | None:

@@ -1,22 +1,25 @@
 """What every way of changing the rules shares: saving, announcing, and telling the effect."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
-from core.chat.message import Bold, Message, Text, Usage
+from core.chat.message import Bold, Mention, Message, Text, Usage
 from core.chat.rules.editor import for_scope
 from core.chat.text import rule_words
 from core.chat.text.catalogue import Fact, Listed, Phrase
+from core.chat.text.facts import some_of
 from core.chat.text.locale import Locale
-from core.game.rules import Rules
+from core.game.rules import PLAYING_RULES, Rules
 from core.house.place import Place
 from core.house.refusals import Busy
 from core.house.servers.config import Config
-from core.house.servers.config_edits import Scope, rules_in
+from core.house.servers.config_edits import Edit
+from core.house.servers.rule_changes import Scope, dropped_overrides, rules_in
 
 SCOPE = Option("scope", "The whole server, or only this channel", choices=["server", "channel"])
+_MOST_CHANNELS = 10
 
 
 def scope_of(name: str | None) -> Scope:
@@ -40,7 +43,7 @@ async def save_rules(
         news.append(Phrase("Saved. The rules in force are the same as before."))
     return [
         *news,
-        *kept_words(call.place, after, scope, changes),
+        *override_words(call.place, (before, after), scope, changes),
         *await edge_words(call, old, new),
     ]
 
@@ -49,9 +52,28 @@ def news_message(news: list[Fact], locale: Locale, title: str = "") -> Message:
     return Message([Text(locale.lines(news)), rule_words.edge_note(locale)], title)
 
 
-def kept_words(place: Place, config: Config, scope: Scope, rules: Iterable[str]) -> list[Phrase]:
-    own = sorted(config.override_at(place).keys() & rules) if scope == "server" else []
-    return [Phrase("This channel keeps its own {rules}.", rules=Listed(own))] if own else []
+def override_words(
+    place: Place, edit: Edit, scope: Scope, changes: Mapping[str, Any]
+) -> list[Fact]:
+    """The overrides that a change of game drops, and those that keep a change from this channel."""
+    dropped: list[Fact] = []
+    for channel, names in dropped_overrides(*edit).items():
+        if gone := [name for name in names if scope == "server" or changes.get(name) is None]:
+            dropped.append([Mention(channel, "channel"), " (", Listed(gone), ")"])
+    told: list[Fact] = []
+    if dropped:
+        listing = some_of(dropped, _MOST_CHANNELS)
+        told.append(Phrase("With the change of game, these overrides go: {rules}.", rules=listing))
+    if scope == "server" and (own := _kept(edit[1], place, changes)):
+        told.append(Phrase("This channel keeps its own {rules}.", rules=Listed(own)))
+    return told
+
+
+def _kept(config: Config, place: Place, rules: Collection[str]) -> list[str]:
+    own = config.override_at(place).keys() & rules
+    if config.rules_at(place).game != config.rules.game and set(rules) & set(PLAYING_RULES):
+        own = (own - set(PLAYING_RULES)) | {"game"}
+    return sorted(own)
 
 
 async def edge_words(call: Call, old: Rules, new: Rules) -> list[Phrase]:

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, TypeVar
 
 from core.chat.message import Button
-from core.chat.text import terms
 from core.chat.text.locale import Locale
+from core.chat.text.terms import label_of
 from core.game.actions import Decision
+from core.game.games import GAMES
 from core.game.moves import Move
 from core.game.refusals import StaleDecision
 from core.game.rules import Rules
@@ -22,7 +23,11 @@ MOVE_KEYS = {
     Move.INSURE: "i",
     Move.EVEN_MONEY: "e",
     Move.DECLINE: "n",
+    Move.RESCUE: "re",
 }
+MOVE_NAMES = {game.word_for(move): move for game in GAMES.values() for move in Move}
+"""What people may type, in one game or another."""
+_T = TypeVar("_T")
 _ROUND_AMOUNTS = [5, *(first * 10**zeros for zeros in range(8) for first in (10, 25, 50))]
 
 
@@ -56,7 +61,7 @@ def table_buttons(table: Snapshot, locale: Locale) -> list[Sequence[Button]]:
     if round_ := table.live_round:
         deal = encode_decision(view.decision._replace(step=1))
         hint = [_hint(f"hint:{deal}", locale)] if round_.rules.hints else []
-        return [_moves(table, "play", locale), [*seating, *hint, *solo]]
+        return [*_moves(table, "play", locale), [*seating, *hint, *solo]]
     amounts, others = _bets(table, "bet", "other", locale)
     return [amounts, [*others, *seating, *solo]]
 
@@ -68,15 +73,20 @@ def solo_buttons(table: Snapshot, locale: Locale) -> list[Sequence[Button]]:
             others.append(share_button(f"solo:{encode_decision(table.view.decision)}", locale))
         return [amounts, others]
     hint = _hint(f"solo-hint:{encode_decision(table.view.decision)}", locale)
-    return [_moves(table, "solo-play", locale), *([[hint]] if round_.rules.hints else [])]
+    return [*_moves(table, "solo-play", locale), *([[hint]] if round_.rules.hints else [])]
 
 
 def qualifier_buttons(table: Snapshot, tournament: str, locale: Locale) -> list[Sequence[Button]]:
     if table.view.is_closed:
         return []
     if table.live_round:
-        return [_moves(table, f"qualifier-play:{tournament}", locale)]
+        return _moves(table, f"qualifier-play:{tournament}", locale)
     return [*_bets(table, f"qualifier-bet:{tournament}", f"qualifier-other:{tournament}", locale)]
+
+
+def in_fives(items: Sequence[_T]) -> list[Sequence[_T]]:
+    """Five is the most buttons in a row, and the most fields in a form."""
+    return [items[start : start + 5] for start in range(0, len(items), 5)]
 
 
 def share_button(what: str, locale: Locale) -> Button:
@@ -115,13 +125,14 @@ def _hint(control: str, locale: Locale) -> Button:
     return Button(control, locale.text("Hint"), key="?")
 
 
-def _moves(table: Snapshot, control: str, locale: Locale) -> list[Button]:
-    at = encode_decision(table.view.decision)
-    return [
-        Button(f"{control}:{at}:{move}", locale.text(terms.MOVE_LABELS[move]), _style(move), key)
+def _moves(table: Snapshot, control: str, locale: Locale) -> list[Sequence[Button]]:
+    at, rules = encode_decision(table.view.decision), table.rules_in_play
+    buttons = [
+        Button(f"{control}:{at}:{move}", locale.text(label_of(move, rules)), _style(move), key)
         for move, key in MOVE_KEYS.items()
         if move in table.details.moves
     ]
+    return in_fives(buttons)
 
 
 def _style(move: Move) -> Literal["plain", "primary"]:

@@ -47,7 +47,7 @@ def result_message(table: Snapshot, locale: Locale) -> Message:
 
 
 def _title(view: TableView, locale: Locale) -> str:
-    return locale.text("Blackjack · round {number}", number=str(view.round_number))
+    return parts.title(parts.game_words(view).name, view.round_number, locale)
 
 
 def _sitting_words(sitting: Sitting, locale: Locale) -> list[Fact]:

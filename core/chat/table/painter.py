@@ -293,7 +293,7 @@ class Painter:
 
     async def _deal(self, table: Snapshot) -> bool:
         """False if it is left to the table's timer."""
-        request = Request.by_house(table.ref, table.view.round_number)
+        request = Request.by_house(table.ref).after_showing(table.view)
         try:
             played = await self._house.tables.act(request, Tick())
         except (Busy, StoreUnavailable):

@@ -7,6 +7,7 @@ from core.chat.table.rows import hand_rows, results
 from core.chat.text import rule_words, terms
 from core.chat.text.catalogue import Fact, Listed, Phrase
 from core.chat.text.facts import name_of
+from core.chat.text.game_words import GAME_WORDS, GameWords
 from core.chat.text.locale import Locale
 from core.chat.text.screen_reader import sentences
 from core.game.moves import Move
@@ -35,6 +36,15 @@ def hands(table: Snapshot, locale: Locale) -> list[Block]:
     return [rows, Text(locale.lines(results(round_, table)))] if round_.phase == "over" else [rows]
 
 
+def game_words(view: TableView) -> GameWords:
+    """Those of the round on show, or of the one that takes bets."""
+    return GAME_WORDS[(view.round or view).rules.game]
+
+
+def title(name: Fact, number: int, locale: Locale) -> str:
+    return locale.text("{game} · round {number}", game=name, number=str(number))
+
+
 def hand_number(table: Snapshot) -> int:
     """In a heat, that of the round on show, or of the one that takes bets."""
     round_ = table.view.round
@@ -58,7 +68,7 @@ def offers(round_: RoundView, locale: Locale) -> str:
 def small_print(table: Snapshot, locale: Locale) -> Note:
     """A fingerprint is of use before a bet is made. `verify` has the rest."""
     view, round_, shoes = table.view, table.live_round, table.view.commitments
-    facts: list[Fact] = [rule_words.headline((round_ or view).rules)]
+    facts = rule_words.outline(table.rules_in_play)
     if round_ is None:
         current, following = fingerprint(shoes.current), fingerprint(shoes.following)
         facts.append(Phrase("Shoe {shoe} · next {following}", shoe=current, following=following))
@@ -75,10 +85,11 @@ def summary(view: TableView, blocks: list[Block], locale: Locale) -> Line:
     spots = view.round.spots if view.round else ()
     with_suits = sum(len(hand.cards) for spot in spots for hand in spot.hands) <= _MOST_SUITS_TOLD
     told = [block for kind in (Text, Rows) for block in blocks if isinstance(block, kind)]
-    if view.round and view.round.phase == "over":
-        opening = locale.text("Blackjack, round {number} is over.", number=str(view.round_number))
-    else:
-        opening = locale.text("Blackjack, round {number}.", number=str(view.round_number))
+    is_over = view.round and view.round.phase == "over"
+    told_as = (
+        Phrase("{game}, round {number} is over.") if is_over else Phrase("{game}, round {number}.")
+    )
+    opening = locale.text(told_as.given(game=game_words(view).name, number=str(view.round_number)))
     said = sentences(told, locale, with_suits=with_suits)
     return [opening, *(span for sentence in said for span in (" ", *sentence))]
 
@@ -119,8 +130,14 @@ def prompt(view: TableView, locale: Locale) -> Fact:
             players=names,
             when=when,
         )
+    timeout = game_words(view).timeout
     if round_.rules.pace == "together":
         return Phrase(
-            "<b>Still deciding:</b> {players} · next auto-stand {when}", players=names, when=when
+            "<b>Still deciding:</b> {players} · next {timeout} {when}",
+            players=names,
+            timeout=timeout,
+            when=when,
         )
-    return Phrase("{player} <b>to act</b> · auto-stand {when}", player=names, when=when)
+    return Phrase(
+        "{player} <b>to act</b> · {timeout} {when}", player=names, timeout=timeout, when=when
+    )

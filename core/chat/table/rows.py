@@ -7,33 +7,49 @@ from core.chat.text import terms
 from core.chat.text.catalogue import Fact, Listed, Phrase, Plural
 from core.chat.text.facts import name_of
 from core.chat.text.locale import Locale
-from core.chat.text.round_words import bet_words, outcome_words, side_outcome_words, total_words
+from core.chat.text.round_words import (
+    bet_words,
+    bonus_words,
+    outcome_words,
+    side_outcome_words,
+    total_words,
+)
+from core.game.games import game_of
+from core.game.games.game import Game
+from core.game.hand import Hand
 from core.game.outcomes import Outcome
 from core.game.seats import is_bot
 from core.game.view import RoundView, SpotView
 from core.house.tables.snapshot import Snapshot
 
+_NOT_PLAIN_TO_SEE = Outcome.CHARLIE, Outcome.TIE_LOST, Outcome.DEALER_PONTOON, Outcome.DEALER_TRICK
+
 
 def hand_rows(
     round_: RoundView, hands_to_play: Mapping[str, int], locale: Locale
 ) -> Iterator[list[Line]]:
-    dealer = round_.dealer
-    yield [
-        [Bold(locale.text(terms.DEALER))],
-        [Cards([*dealer.cards, None] if round_.has_hole else dealer.cards)],
-        [Bold(locale.text(total_words(dealer)))] if len(dealer.cards) > 1 else [],
-    ]
+    game = game_of(round_.rules)
+    yield dealer_row(round_.dealer, game, locale, has_hole=round_.has_hole)
     for spot in round_.spots:
         in_play = hands_to_play.get(spot.player) if spot.moves else None
         for index, hand in enumerate(spot.hands):
             yield [
                 locale.line(_whose(round_, spot, index, in_play)),
                 [Cards(hand.cards)],
-                [Bold(locale.text(total_words(hand)))],
-                locale.line(_fate(spot, index)),
+                [Bold(locale.text(total_words(hand, game, plays_on=index == in_play)))],
+                locale.line(_fate(spot, index, game)),
             ]
         if sides := list(_side_bets(spot)):
             yield [["↳"], [], [], locale.line(Listed(sides))]
+
+
+def dealer_row(dealer: Hand, game: Game, locale: Locale, *, has_hole: bool) -> list[Line]:
+    face_down = [None] * (2 - len(dealer.cards)) if has_hole else []
+    return [
+        [Bold(locale.text(terms.DEALER))],
+        [Cards([*dealer.cards, *face_down])],
+        [Bold(locale.text(total_words(dealer, game)))] if len(dealer.cards) > 1 else [],
+    ]
 
 
 def results(round_: RoundView, table: Snapshot) -> Iterator[Fact]:
@@ -83,18 +99,20 @@ def _whose(round_: RoundView, spot: SpotView, index: int, in_play: int | None) -
     return ["↳ ", who] if index else who
 
 
-def _fate(spot: SpotView, index: int) -> Listed:
+def _fate(spot: SpotView, index: int, game: Game) -> Listed:
     """What is staked on a hand, or what came of it where its player's result does not say."""
     hand = spot.hands[index]
     settled = next((each for each in spot.settled if each.hand == index + 1), None)
     notes: list[Fact] = []
-    if hand.ending == "doubled" and not settled:
+    if hand.is_doubled and not (settled or hand.is_given_up):
         notes.append(Phrase("doubled to {amount}", amount=hand.wager))
     elif hand.ending and hand.ending != "stood":
         notes.append(terms.ENDINGS[hand.ending])
+    if settled:
+        notes += bonus_words(settled, game)
     if settled and len(spot.settled) > 1:
         notes.append(outcome_words(settled))
-    elif settled and settled.outcome == Outcome.CHARLIE:
+    elif settled and settled.outcome in _NOT_PLAIN_TO_SEE:
         notes.append(terms.OUTCOMES[settled.outcome])
     elif not (settled or notes):
         notes.append(Phrase("bet {amount}", amount=hand.wager))

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from core.chat.message import Block, Bold, Cards, Line, Message, Rows, Text, Usage
+from core.chat.message import Block, Bold, Cards, Message, Rows, Text, Usage
 from core.chat.table import parts
 from core.chat.table.buttons import solo_buttons
-from core.chat.text import terms
+from core.chat.table.rows import dealer_row
 from core.chat.text.catalogue import Fact, Phrase
+from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
 from core.chat.text.round_words import total_words
-from core.game.hand import Hand
+from core.game.games import GAMES
 from core.game.refusals import AlreadyDealt, StaleDecision
 from core.house.people.news import StoodHand
 from core.house.tables.snapshot import Snapshot
@@ -25,15 +26,17 @@ def solo_message(table: Snapshot, locale: Locale, remarks: Sequence[Block] = ())
         *remarks,
         parts.small_print(table, locale),
     ]
-    title = locale.text("Solo blackjack · round {number}", number=str(view.round_number))
+    title = parts.title(parts.game_words(view).solo, view.round_number, locale)
     summary = parts.summary(view, blocks, locale)
     return Message(blocks, title, summary, solo_buttons(table, locale), locale=locale.code)
 
 
 def stood_hand_message(stood: StoodHand, locale: Locale) -> Message:
-    def row(whose: Fact, hand: Hand) -> list[Line]:
-        return locale.lines([whose, Cards(hand.cards), Bold(locale.text(total_words(hand)))])
-
+    game, words = GAMES[stood.game], GAME_WORDS[stood.game]
+    rows = [dealer_row(stood.dealer, game, locale, has_hole=not stood.dealer.cards)]
+    for hand in stood.hands:
+        total = Bold(locale.text(total_words(hand, game)))
+        rows.append(locale.lines([Phrase("Your hand"), Cards(hand.cards), total]))
     if stood.net:
         result = (
             Phrase("You left a solo hand unfinished, so it stood, and you won <b>{amount}</b>.")
@@ -44,9 +47,9 @@ def stood_hand_message(stood: StoodHand, locale: Locale) -> Message:
         ).given(amount=abs(stood.net))
     else:
         result = Phrase("You left a solo hand unfinished, so it stood, and you broke even.")
-    rows = [row(terms.DEALER, stood.dealer), *(row(Phrase("Your hand"), h) for h in stood.hands)]
-    title = locale.text("Solo blackjack · round {number}", number=str(stood.round))
-    return Message([Text([locale.line(result)]), Rows(rows)], title, locale=locale.code)
+    told = Text(locale.lines(filter(None, [result, words.before_standing])))
+    title = parts.title(words.solo, stood.round, locale)
+    return Message([told, Rows(rows)], title, locale=locale.code)
 
 
 def _prompt(table: Snapshot, locale: Locale) -> Fact:

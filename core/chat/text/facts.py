@@ -1,6 +1,7 @@
 """What fills the placeholders of many sentences: a player, a count, a value, a quotation."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from core.chat.message import Mention
 from core.chat.text import terms
@@ -38,6 +39,10 @@ def some_of(names: Sequence[Fact], most: int) -> Listed:
 
 def days(number: int) -> Phrase:
     return Plural("{n} day", "{n} days", number)
+
+
+def odds(pays: Fraction | int) -> str:
+    return f"{pays.numerator}:{pays.denominator}"
 
 
 def spelled(value: object) -> str:

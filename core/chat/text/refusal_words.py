@@ -6,11 +6,13 @@ from typing import Any
 from core.chat.message import Mention, Moment, Usage
 from core.chat.text.catalogue import Listed, Phrase, Plural, Several
 from core.chat.text.declined import Declined
-from core.chat.text.facts import chips, name_of
+from core.chat.text.facts import chips, name_of, spelled
+from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.terms import MOVE_VERBS, WAGERS
 from core.game import refusals as game
+from core.game.games import GAMES
 from core.game.moves import Move
-from core.game.rules import LimitsOutOfOrder
+from core.game.rules import LimitsOutOfOrder, NotInGame
 from core.house import refusals as house
 
 _LIMITS = {
@@ -24,7 +26,16 @@ def explain(refusal: game.Refusal) -> Phrase:
     return refusal.phrase if isinstance(refusal, Declined) else _WORDS[type(refusal)](refusal)
 
 
-def clash_words(problem: LimitsOutOfOrder) -> Phrase:
+def clash_words(problem: LimitsOutOfOrder | NotInGame) -> Phrase:
+    if isinstance(problem, NotInGame):
+        allowed = [spelled(value) for value in GAMES[problem.game].allows[problem.rule]]
+        return Phrase(
+            "in {game}, {name} can only be {allowed}, not {value}",
+            game=GAME_WORDS[problem.game].name,
+            name=problem.rule,
+            allowed=Listed(allowed, "or"),
+            value=spelled(problem.value),
+        )
     return Phrase(
         "min_bet ({least}) must be no more than max_bet ({most})",
         least=problem.min_bet,
@@ -38,8 +49,12 @@ def _illegal_move(refusal: game.IllegalMove) -> Phrase:
         if Move.DECLINE in refusal.legal
         else Phrase("You can't {move} now. You can {moves}.")
     )
-    legal = Listed([MOVE_VERBS[move] for move in refusal.legal], "or")
-    return phrase.given(move=MOVE_VERBS[refusal.move], moves=legal)
+    word_for = GAMES[refusal.game].word_for
+    legal = Listed([MOVE_VERBS[word_for(move)] for move in refusal.legal], "or")
+    phrase = phrase.given(move=MOVE_VERBS[word_for(refusal.move)], moves=legal)
+    if refusal.move is Move.STAND and (why := GAME_WORDS[refusal.game].before_standing):
+        return Phrase("{problem} {reason}", problem=phrase, reason=why)
+    return phrase
 
 
 def _outside_limits(refusal: game.OutsideLimits) -> Phrase:

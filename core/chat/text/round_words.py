@@ -4,14 +4,16 @@ from collections.abc import Iterator
 
 from core.chat.message import Cards
 from core.chat.text import terms
-from core.chat.text.catalogue import Fact, Listed, Phrase, Signed, Term
+from core.chat.text.catalogue import Fact, Listed, Phrase, Signed
+from core.chat.text.facts import odds
 from core.game.bets import Bet
+from core.game.games.game import Game
 from core.game.hand import Hand
 from core.game.log import DEALER, Dealt, Decided, Entry, Revealed, Settled, Wagered
 from core.game.moves import Move
 from core.game.settlement import Outcome
 
-_MOVES = {
+_MOVES: dict[str, Phrase] = {
     Move.HIT: Phrase("{who} hits"),
     Move.STAND: Phrase("{who} stands"),
     Move.DOUBLE: Phrase("{who} doubles for {stake}"),
@@ -20,16 +22,27 @@ _MOVES = {
     Move.INSURE: Phrase("{who} insures for {stake}"),
     Move.EVEN_MONEY: Phrase("{who} takes even money"),
     Move.DECLINE: Phrase("{who} declines the offer"),
+    Move.RESCUE: Phrase("{who} rescues"),
+    "twist": Phrase("{who} twists"),
+    "stick": Phrase("{who} sticks"),
+    "buy": Phrase("{who} buys for {stake}"),
+}
+_RESULTS: dict[str, Phrase] = {
+    Outcome.DEALER_BLACKJACK: Phrase("lost {amount} to blackjack"),
+    Outcome.DEALER_PONTOON: Phrase("lost {amount} to a pontoon"),
+    Outcome.DEALER_TRICK: Phrase("lost {amount} to a trick"),
+    Outcome.TIE_LOST: Phrase("lost {amount} on a tie"),
+    Outcome.CHARLIE: Phrase("won {amount} by charlie"),
 }
 
 
-def total_words(hand: Hand) -> Fact:
+def total_words(hand: Hand, game: Game, *, plays_on: bool = False) -> Fact:
     total, is_soft = hand.total
-    if hand.is_blackjack:
-        return Term("total", "Blackjack")
+    if title := game.title_of(hand):
+        return terms.TITLES[title]
     if total > 21:
         return Phrase("{total} bust", total=total)
-    return Phrase("soft {total}", total=total) if is_soft and total < 21 else total
+    return Phrase("soft {total}", total=total) if is_soft and (total < 21 or plays_on) else total
 
 
 def bet_words(bet: Bet) -> Listed:
@@ -44,12 +57,16 @@ def outcome_words(settled: Settled) -> Fact:
     amount = abs(settled.net)
     if not amount:
         return terms.OUTCOMES[Outcome.PUSH]
-    if settled.outcome == Outcome.DEALER_BLACKJACK:
-        return Phrase("lost {amount} to blackjack", amount=amount)
-    if settled.outcome == Outcome.CHARLIE:
-        return Phrase("won {amount} by charlie", amount=amount)
-    phrase = Phrase("won {amount}") if settled.net > 0 else Phrase("lost {amount}")
-    return phrase.given(amount=amount)
+    plain = Phrase("won {amount}") if settled.net > 0 else Phrase("lost {amount}")
+    return _RESULTS.get(settled.outcome, plain).given(amount=amount)
+
+
+def bonus_words(settled: Settled, game: Game) -> list[Phrase]:
+    outcome = Outcome(settled.outcome)
+    if outcome not in game.bonuses:
+        return []
+    bonus, pays = terms.OUTCOMES[outcome], odds(game.bonuses[outcome])
+    return [Phrase("{bonus} pays {odds}", bonus=bonus, odds=pays)]
 
 
 def side_outcome_words(settled: Settled) -> Phrase:
@@ -60,7 +77,7 @@ def side_outcome_words(settled: Settled) -> Phrase:
     return phrase.given(wager=wager, amount=abs(settled.net))
 
 
-def entry_words(entry: Entry, split_seats: frozenset[int] = frozenset()) -> Fact:
+def entry_words(entry: Entry, game: Game, split_seats: frozenset[int] = frozenset()) -> Fact:
     def who(seat: int, hand: int = 0) -> Phrase:
         if seat == DEALER:
             return terms.DEALER
@@ -76,7 +93,7 @@ def entry_words(entry: Entry, split_seats: frozenset[int] = frozenset()) -> Fact
         case Revealed(card):
             return Phrase("Dealer turns over {card}", card=Cards([card]))
         case Decided(seat, hand, move):
-            did = _MOVES[move].given(who=who(seat, hand), stake=entry.stake)
+            did = _MOVES[game.word_for(move)].given(who=who(seat, hand), stake=entry.stake)
             why = terms.ABSENCES[entry.absence] if entry.absence else Phrase("after a hint")
             return [did, " (", why, ")"] if entry.absence or entry.hinted else did
         case Settled(seat, hand, wager):
@@ -91,9 +108,9 @@ def entry_words(entry: Entry, split_seats: frozenset[int] = frozenset()) -> Fact
             )
 
 
-def story(log: list[Entry]) -> Iterator[Fact]:
+def story(log: list[Entry], game: Game) -> Iterator[Fact]:
     split_seats = frozenset[int]()
     for entry in log:
-        yield entry_words(entry, split_seats)
+        yield entry_words(entry, game, split_seats)
         if isinstance(entry, Decided) and entry.move is Move.SPLIT:
             split_seats |= {entry.seat}

@@ -1,13 +1,17 @@
 """House rules and their odds, in plain words."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from fractions import Fraction
 
-from core.chat.message import Block, Note, Text
-from core.chat.text.catalogue import Fact, Percent, Phrase, Plural, Several
-from core.chat.text.facts import spelled
+from core.chat.message import Block, Bold, Note, Text
+from core.chat.text.catalogue import Fact, Listed, Percent, Phrase, Plural, Several
+from core.chat.text.facts import odds, spelled
+from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
 from core.chat.text.terms import OUTCOMES
-from core.game.rules import Payout, Rules
+from core.game.games import game_of
+from core.game.rules import Rules
 from core.game.side_bets import INSURANCE_PAYS, PAYTABLES, SideBet
 from core.house.servers.config_edits import differences
 from core.odds.side_bets import insurance_edge, side_bet_edge
@@ -29,12 +33,6 @@ _SURRENDER = {
         "Surrender for half your bet back, even before the dealer checks for blackjack."
     ),
 }
-_DOUBLING = {  # By whether any two cards may be doubled, and whether a split hand may.
-    (True, True): Phrase("Double on any two cards, also after a split."),
-    (True, False): Phrase("Double on any two cards, but not after a split."),
-    (False, True): Phrase("Double on a hard {totals}, also after a split."),
-    (False, False): Phrase("Double on a hard {totals}, but not after a split."),
-}
 _SPLIT_ACES = {  # By whether they may be hit, and whether they may be split again.
     (True, True): Phrase("Split aces play on, and may be split again."),
     (True, False): Phrase("Split aces play on, and may not be split again."),
@@ -50,6 +48,13 @@ def headline(rules: Rules) -> list[Fact]:
     return [decks, " · ", dealer, " · ", Phrase("pays {ratio}", ratio=rules.blackjack_pays.value)]
 
 
+def outline(rules: Rules) -> list[Fact]:
+    """What someone who knows only classic needs to sit down."""
+    words = GAME_WORDS[rules.game]
+    doubles = words.doubles_differ if rules.double_on != "none" else ()
+    return [*words.differences, *doubles, headline(rules)]
+
+
 def changes(old: Rules, new: Rules, locale: Locale) -> list[str]:
     return [
         f"{_title(name, locale)}: {spelled(was)} → {spelled(now)}"
@@ -58,10 +63,10 @@ def changes(old: Rules, new: Rules, locale: Locale) -> list[str]:
 
 
 def departures(rules: Rules, locale: Locale) -> list[str]:
-    """Where rules differ from the defaults, beyond what the headline says."""
+    """Where rules differ from their game's defaults, beyond what the headline says."""
     return [
         f"{_title(name, locale).lower()}: {spelled(value)}"
-        for name, (_, value) in differences(Rules(), rules).items()
+        for name, (_, value) in differences(Rules(game=rules.game), rules).items()
         if name not in ("decks", "dealer_hits_soft_17", "blackjack_pays")
     ]
 
@@ -70,6 +75,7 @@ def in_full(rules: Rules, locale: Locale) -> list[Block]:
     return [
         Text(locale.lines(_the_table(rules)), locale.text("The table")),
         Text(locale.lines(_the_moves(rules)), locale.text("Your moves")),
+        *_bonuses(rules, locale),
         *(_paytable(side_bet, rules.decks, locale) for side_bet in rules.side_bets),
     ]
 
@@ -110,6 +116,8 @@ def _cost(per_thousand: int, *, players_lose: bool) -> Phrase:
 
 
 def _the_table(rules: Rules) -> Iterator[Fact]:
+    words = GAME_WORDS[rules.game]
+    yield Phrase("The game is {game}.", game=words.name)
     if rules.penetration:
         yield Plural(
             "{n} deck, shuffled after {share} is dealt.",
@@ -121,13 +129,14 @@ def _the_table(rules: Rules) -> Iterator[Fact]:
         yield Plural(
             "{n} deck, shuffled every round.", "{n} decks, shuffled every round.", rules.decks
         )
-    ratio = rules.blackjack_pays.value
-    yield Phrase("Blackjack pays {ratio}, other wins 1:1. Payouts round down.", ratio=ratio)
+    yield words.pays.given(ratio=rules.blackjack_pays.value)
     if rules.dealer_hits_soft_17:
         yield Phrase("The dealer draws to 17 and hits soft 17.")
     else:
         yield Phrase("The dealer draws to 17 and stands on soft 17.")
-    yield _HOLE_CARD[rules.hole_card]
+    yield from words.own_rules
+    if game_of(rules).has_rule("hole_card"):
+        yield _HOLE_CARD[rules.hole_card]
     limits = Phrase("Bets from {least} to {most}.", least=rules.min_bet, most=rules.max_bet)
     yield [limits, " ", Plural("{n} seat.", "{n} seats.", rules.seats)]
     clocks = Several(
@@ -141,33 +150,45 @@ def _the_table(rules: Rules) -> Iterator[Fact]:
 
 
 def _the_moves(rules: Rules) -> Iterator[Fact]:
+    words = GAME_WORDS[rules.game]
     if rules.double_on == "none":
         yield Phrase("No doubling.")
     else:
-        doubling = _DOUBLING[rules.double_on == "any", rules.double_after_split]
+        doubling = words.doubling[rules.double_on == "any", rules.double_after_split]
         yield doubling.given(totals=rules.double_on)
+        yield from words.after_doubling
     if rules.max_hands == 1:
         yield Phrase("No splitting.")
     else:
         splitting = Several("Split cards of equal value, to {n} hands.", rules.max_hands)
         yield [splitting, " ", _SPLIT_ACES[rules.hit_split_aces, rules.resplit_aces]]
-    yield _SURRENDER[rules.surrender]
-    yield _insurance(rules) if rules.insurance else Phrase("No insurance.")
+    if game_of(rules).has_rule("surrender"):
+        yield _SURRENDER[rules.surrender]
+    if game_of(rules).has_rule("insurance"):
+        yield _insurance(rules) if rules.insurance else Phrase("No insurance.")
 
 
 def _insurance(rules: Rules) -> Fact:
     insurance = Phrase(
         "Insure against an ace for up to half your bet. It pays {odds}:1 (house edge {edge}).",
         odds=INSURANCE_PAYS,
-        edge=Percent(float(insurance_edge(rules.decks)), 2),
+        edge=Percent(float(insurance_edge(rules)), 2),
     )
-    if rules.blackjack_pays is Payout.THREE_TO_TWO:
+    if game_of(rules).has_even_money(rules):
         return [insurance, " ", Phrase("A blackjack may take even money.")]
     return insurance
 
 
+def _bonuses(rules: Rules, locale: Locale) -> list[Block]:
+    hands = defaultdict[Fraction, list[Fact]](list)
+    for outcome, pays in game_of(rules).bonuses.items():
+        hands[pays].append(OUTCOMES[outcome])
+    lines = locale.lines([[Bold(odds(pays)), " ", Listed(hands[pays])] for pays in hands])
+    return [Text(lines, locale.text("Bonuses"))] if lines else []
+
+
 def _paytable(side_bet: SideBet, decks: int, locale: Locale) -> Text:
-    pays = [f"{locale.text(OUTCOMES[hit])} {odds}:1" for hit, odds in PAYTABLES[side_bet].items()]
+    pays = [f"{locale.text(OUTCOMES[hit])} {odds(n)}" for hit, n in PAYTABLES[side_bet].items()]
     edge = Percent(float(side_bet_edge(side_bet, decks)), 2)
     lines = locale.lines([" · ".join(pays), Phrase("Its house edge is {edge}.", edge=edge)])
     return Text(lines, locale.text(_SIDE_BETS[side_bet]))

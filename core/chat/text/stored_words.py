@@ -6,7 +6,7 @@ The ids look like English, but they are a stored format: change the words, never
 from typing import Literal
 
 from core.chat.message import Mention
-from core.chat.text.catalogue import Fact, Phrase, Term
+from core.chat.text.catalogue import Fact, Phrase, Several, Term
 from core.chat.text.terms import OUTCOMES, WAGERS, Terms
 from core.house.chips.ledger import Movement
 
@@ -80,8 +80,12 @@ def reason_words(moved: Movement) -> Fact:
 
 
 def hand_words(stored: str) -> Fact:
-    """The hand of a `Habit`."""
+    """The hand of a `Habit`, or what the dealer showed."""
     match stored.split():
+        case ["doubled", *rest]:
+            return Phrase("{hand} after doubling", hand=hand_words(" ".join(rest)))
+        case [kind, total, "in", cards]:
+            return Several("{hand} in {n} cards", int(cards), hand=hand_words(f"{kind} {total}"))
         case ["hard", total]:
             return Phrase("hard {total}", total=total)
         case ["soft", total]:

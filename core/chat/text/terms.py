@@ -1,7 +1,9 @@
 """The game's own words, by the ids under which they are stored."""
 
 from core.chat.text.catalogue import Fact, Phrase, Term
+from core.game.games import game_of
 from core.game.moves import Move
+from core.game.rules import Rules
 from core.game.settlement import Outcome
 from core.game.side_bets import SideBet
 
@@ -13,6 +15,7 @@ class Terms(dict[str, Fact]):
         return [stored]
 
 
+# Moves go by the word that a game has for them.
 MOVE_LABELS = Terms(
     {
         Move.HIT: Term("move", "Hit"),
@@ -23,6 +26,10 @@ MOVE_LABELS = Terms(
         Move.INSURE: Term("move", "Insure"),
         Move.EVEN_MONEY: Term("move", "Even money"),
         Move.DECLINE: Term("move", "Decline"),
+        Move.RESCUE: Term("move", "Rescue"),
+        "twist": Term("move", "Twist"),
+        "stick": Term("move", "Stick"),
+        "buy": Term("move", "Buy"),
     }
 )
 MOVE_VERBS = Terms(
@@ -35,6 +42,10 @@ MOVE_VERBS = Terms(
         Move.INSURE: Term("infinitive", "insure"),
         Move.EVEN_MONEY: Term("infinitive", "take even money"),
         Move.DECLINE: Term("infinitive", "decline"),
+        Move.RESCUE: Term("infinitive", "rescue"),
+        "twist": Term("infinitive", "twist"),
+        "stick": Term("infinitive", "stick"),
+        "buy": Term("infinitive", "buy"),
     }
 )
 MOVE_HABITS = Terms(
@@ -47,6 +58,10 @@ MOVE_HABITS = Terms(
         Move.INSURE: Term("what you tend to do", "insure"),
         Move.EVEN_MONEY: Term("what you tend to do", "take even money"),
         Move.DECLINE: Term("what you tend to do", "decline"),
+        Move.RESCUE: Term("what you tend to do", "rescue"),
+        "twist": Term("what you tend to do", "twist"),
+        "stick": Term("what you tend to do", "stick"),
+        "buy": Term("what you tend to do", "buy"),
     }
 )
 OFFERS = {
@@ -57,6 +72,8 @@ OFFERS = {
 ENDINGS = Terms(
     {
         "doubled": Term("a hand's end", "doubled"),
+        "doubled and stood": Term("a hand's end", "doubled"),
+        "rescued": Term("a hand's end", "rescued"),
         "surrendered": Term("a hand's end", "surrendered"),
         "surrendered early": Term("a hand's end", "surrendered early"),
         "took even money": Term("a hand's end", "took even money"),
@@ -83,6 +100,21 @@ OUTCOMES = Terms(
         Outcome.WIN: Term("outcome", "win"),
         Outcome.PUSH: Term("outcome", "push"),
         Outcome.LOSS: Term("outcome", "loss"),
+        Outcome.TIE_LOST: Term("outcome", "dealer wins the tie"),
+        Outcome.RESCUE: Term("outcome", "rescue"),
+        Outcome.FIVE_CARD_21: Term("outcome", "five-card 21"),
+        Outcome.SIX_CARD_21: Term("outcome", "six-card 21"),
+        Outcome.SEVEN_CARD_21: Term("outcome", "seven-plus-card 21"),
+        Outcome.MIXED_678: Term("outcome", "mixed 6-7-8"),
+        Outcome.SUITED_678: Term("outcome", "suited 6-7-8"),
+        Outcome.SPADE_678: Term("outcome", "spade 6-7-8"),
+        Outcome.MIXED_777: Term("outcome", "mixed 7-7-7"),
+        Outcome.SUITED_777: Term("outcome", "suited 7-7-7"),
+        Outcome.SPADE_777: Term("outcome", "spade 7-7-7"),
+        Outcome.PONTOON: Term("outcome", "pontoon"),
+        Outcome.DEALER_PONTOON: Term("outcome", "dealer's pontoon wins"),
+        Outcome.TRICK: Term("outcome", "five-card trick"),
+        Outcome.DEALER_TRICK: Term("outcome", "dealer's trick wins"),
         "suited pair": Term("outcome", "suited pair"),
         "same-colour pair": Term("outcome", "same-colour pair"),
         "mixed pair": Term("outcome", "mixed pair"),
@@ -93,5 +125,16 @@ OUTCOMES = Terms(
         "flush": Term("outcome", "flush"),
     }
 )
+TITLES = Terms(
+    {
+        Outcome.BLACKJACK: Term("total", "Blackjack"),
+        Outcome.PONTOON: Term("total", "Pontoon"),
+        Outcome.TRICK: Term("total", "Trick"),
+    }
+)
 STRATEGIES = Terms(basic=Term("kind of bot", "Basic"), counter=Term("kind of bot", "Counter"))
 DEALER = Phrase("Dealer")
+
+
+def label_of(move: Move, rules: Rules) -> Fact:
+    return MOVE_LABELS[game_of(rules).word_for(move)]

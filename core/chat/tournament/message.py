@@ -42,8 +42,8 @@ def tournament_message(tournament: Tournament, locale: Locale, own: Sequence[Fac
         blocks.append(Text(locale.lines(own)))
     if tournament.phase != "over":
         blocks.append(Text(locale.lines(_terms(tournament))))
-        rules = [locale.text(rule_words.headline(tournament.rules))]
-        blocks.append(Note([rules, *locale.lines(_small_print(tournament))]))
+        rules = rule_words.outline(tournament.rules)
+        blocks.append(Note(locale.lines([*rules, *_small_print(tournament)])))
     title, controls = locale.text("Blackjack tournament"), _buttons(tournament, locale)
     return Message(blocks, title, controls=[controls] if controls else [], locale=locale.code)
 

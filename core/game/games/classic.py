@@ -1,11 +1,18 @@
 """Classic blackjack, from the deal to the payout."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from core.game.cards import DECK, Card
 from core.game.choices import Move, full_insurance
 from core.game.games.game import Game, Showing
 from core.game.hand import Hand, may_be_blackjack
 from core.game.outcomes import Outcome
-from core.game.rules import Payout, Rules
+from core.game.payout import Payout
+
+if TYPE_CHECKING:
+    from core.game.rules import Rules
 
 _DOUBLING_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11), "none": ()}
 # In Python 3.11 an enum's member is slow to look up, so the busiest are looked up once.
@@ -24,6 +31,7 @@ _WAGERS_BACK = {
 
 class Classic(Game):
     pack = DECK
+    is_counted = True
 
     def dealer_shows(self, rules: Rules) -> tuple[Showing, Showing]:
         return "face up", "face down" if rules.hole_card == "peek" else "after the turns"
@@ -35,14 +43,17 @@ class Classic(Game):
         if upcard.is_ace and rules.insurance:
             if full_insurance(hand.bet):
                 offers.append(Move.INSURE)
-            if hand.is_blackjack and rules.blackjack_pays is Payout.THREE_TO_TWO:
+            if hand.is_blackjack and self.has_even_money(rules):
                 offers.append(Move.EVEN_MONEY)
         if rules.surrender == "early" and not hand.is_blackjack:
             offers.append(Move.SURRENDER)
         return (*offers, Move.DECLINE) if offers else ()
 
-    def peeks(self, upcard: Card, rules: Rules) -> bool:
-        return may_be_blackjack(upcard) and rules.hole_card == "peek"
+    def has_even_money(self, rules: Rules) -> bool:
+        return rules.insurance and rules.blackjack_pays is Payout.THREE_TO_TWO
+
+    def peeks(self, rules: Rules) -> bool:
+        return rules.hole_card == "peek"
 
     def legal_moves(self, hand: Hand, hands: int, rules: Rules) -> tuple[Move, ...]:
         if hand.ending or hand.total.value >= 21:
@@ -77,7 +88,7 @@ class Classic(Game):
     def _may_double(self, hand: Hand, rules: Rules) -> bool:
         if hand.from_split and not rules.double_after_split:
             return False
-        # Two soft cards make 12 or more, so a range never takes in a soft hand.
+        # A soft hand makes 12 or more, so a range never takes one in.
         return rules.double_on == "any" or hand.total.value in _DOUBLING_TOTALS[rules.double_on]
 
     def dealer_draws(self, dealer: Hand, rules: Rules) -> bool:
@@ -121,4 +132,6 @@ class Classic(Game):
             return wager + rules.blackjack_pays.on(wager)
         if outcome == Outcome.SURRENDER:
             return wager // 2
+        if bonus := self.bonuses.get(outcome):
+            return wager + int(wager * bonus)
         return wager * _WAGERS_BACK[outcome]

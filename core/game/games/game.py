@@ -1,13 +1,19 @@
 """What the table and the solver ask of a game."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Literal
 
 from core.game.cards import Card
 from core.game.choices import Move
 from core.game.hand import Hand
 from core.game.outcomes import Outcome
-from core.game.rules import Rules
+
+if TYPE_CHECKING:
+    from core.game.rules import Rules
 
 Showing = Literal["face up", "face down", "after the turns"]
 """How the dealer takes one of his first two cards."""
@@ -18,17 +24,50 @@ class Game(ABC):
 
     pack: str
     """The cards of one deck, as a shoe holds them."""
+    defaults: Mapping[str, object] = {}
+    """Of the house rules, where they are not classic's."""
+    allows: Mapping[str, Sequence[object]] = {}
+    """The only values that it takes for some rules, each with its default first."""
+    words: Mapping[Move, str] = {}
+    """Its own names for moves."""
+    bonuses: Mapping[Outcome, Fraction] = {}
+    """The wins that pay more than 1:1, blackjack aside."""
+    suited_hands: Sequence[tuple[int, ...]] = ()
+    """The sure wins whose suits can change their pay, each as its cards' values."""
+    pays_for_length = False
+    """Whether the number of cards held is part of its basic strategy."""
+    is_counted = False
+    """Whether the Hi-Lo count is made for it."""
+
+    def has_rule(self, name: str) -> bool:
+        """Whether it leaves the house a choice."""
+        return len(self.allows.get(name, ())) != 1
+
+    def word_for(self, move: Move) -> str:
+        return self.words.get(move, move.value)
+
+    def title_of(self, hand: Hand) -> Outcome | None:
+        """What a hand is called, if not by its total."""
+        return Outcome.BLACKJACK if hand.is_blackjack else None
+
+    def rank(self, hand: Hand) -> int:
+        """Two hands on which the dealer stands settle alike, if they have the same."""
+        return hand.total.value
 
     @abstractmethod
     def dealer_shows(self, rules: Rules) -> tuple[Showing, Showing]:
-        """A round has one upcard, which is the first, and at most one hole card."""
+        """Cards that lie face up come first."""
 
     @abstractmethod
     def offers(self, hand: Hand, upcard: Card, rules: Rules) -> tuple[Move, ...]:
         """What a seat is asked before the peek, if anything."""
 
     @abstractmethod
-    def peeks(self, upcard: Card, rules: Rules) -> bool:
+    def has_even_money(self, rules: Rules) -> bool:
+        """Whether a blackjack is offered it against an ace."""
+
+    @abstractmethod
+    def peeks(self, rules: Rules) -> bool:
         """Whether the dealer looks for a blackjack before the turns. It would end the round."""
 
     @abstractmethod

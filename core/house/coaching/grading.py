@@ -10,12 +10,13 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from core.game.events import RoundEnded
-from core.game.hand import Hand, total_of
+from core.game.games import game_of
 from core.game.log import Decided, Wagered
 from core.game.moves import Move, Situation, full_insurance, legal_moves
 from core.game.records import RoundRecord
 from core.game.rules import Rules
 from core.game.seats import is_bot
+from core.house.coaching.habits import Habit, habit_of
 from core.house.coaching.solutions import Solutions
 from core.house.people.boards import RECENT
 from core.house.people.tallies import Count, count_grades
@@ -49,15 +50,6 @@ class Grade(NamedTuple):
     best: Move
     cost: float
     """In chips, on average; 0 for the best move."""
-
-
-class Habit(NamedTuple):
-    """One kind of mistake, such as standing on a hard 12 against a 2."""
-
-    move: str
-    hand: str
-    upcard: str
-    best: str
 
 
 class Report(NamedTuple):
@@ -168,14 +160,14 @@ def _faced(decided: Decided, rules: Rules) -> Situation:
     seen = decided.situation
     if not decided.absence or seen.is_offer:
         return seen
-    hand = Hand(seen.cards, seen.bet, from_split=seen.hands > 1)
-    return replace(seen, moves=legal_moves(hand, seen.hands, rules))
+    return replace(seen, moves=legal_moves(seen.hand, seen.hands, rules))
 
 
 def _tallies(round_: Finished, seat: int, solution: Solution) -> dict[str, float]:
     record, shoe = round_.ended.record, round_.ended.shoe_at_deal
     bet = next(e.bet.main for e in record.log if type(e) is Wagered and e.seat == seat)
-    seen = pit.observe(bet / record.rules.min_bet, true_count(shoe)) if round_.is_watched else {}
+    is_watched = round_.is_watched and game_of(record.rules).is_counted
+    seen = pit.observe(bet / record.rules.min_bet, true_count(shoe)) if is_watched else {}
     tallies = defaultdict(float, {f"pit:{name}": value for name, value in seen.items()})
     tallies["edge_cost"] = solution.house_edge * bet
     for grade in review(record, seat, solution):
@@ -187,20 +179,9 @@ def _tallies(round_: Finished, seat: int, solution: Solution) -> dict[str, float
             tallies["correct"] += not grade.cost
         if grade.cost:
             tallies["mistakes_cost"] += grade.cost
-            tallies["habit:" + "|".join(_habit(grade))] += grade.cost
+            habit = habit_of(grade.decided, grade.best, record.rules)
+            tallies[f"habit:{habit.key}"] += grade.cost
     return tallies
-
-
-def _habit(grade: Grade) -> Habit:
-    situation, move = grade.decided.situation, grade.decided.move
-    value, is_soft = total_of(situation.cards)
-    hand = f"{'soft' if is_soft else 'hard'} {value}"
-    if move is Move.INSURE:
-        hand = "any hand"
-    elif Move.SPLIT in (move, grade.best):
-        hand = "a pair of " + ("aces" if is_soft else f"{situation.cards[0].value}s")
-    upcard = "A" if situation.upcard.is_ace else str(situation.upcard.value)
-    return Habit(move, hand, upcard, grade.best)
 
 
 def _under(prefix: str, tallies: Mapping[str, float]) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """Solved rule sets: each solved once, off the event loop, and kept in a bounded cache."""
 
 import asyncio
+import sys
 from collections.abc import Hashable
 from functools import partial
 
@@ -10,13 +11,14 @@ from core.game.rules import Rules
 from core.house.coaching.worker import Worker
 from core.odds.solver import Solution, odds_key, solve
 
-CACHED_RULE_SETS = 32
+CACHED_BYTES = 16_500_000
+"""Enough for 22 sets of classic rules, or 4 of Double Exposure's."""
 
 
 class Solutions:
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
-        self._solved: LRUCache[Hashable, Solution] = LRUCache(CACHED_RULE_SETS)
+        self._solved: LRUCache[Hashable, Solution] = LRUCache(CACHED_BYTES, sys.getsizeof)
         self._solving: dict[Hashable, asyncio.Future[Solution]] = {}
 
     def at_hand(self, rules: Rules) -> Solution | None:

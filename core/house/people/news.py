@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from core.game.games import GameName
 from core.game.hand import Hand
 
 NEWS_DAYS = 90
@@ -17,6 +18,7 @@ class StoodHand:
     dealer: Hand
     hands: tuple[Hand, ...]
     net: int
+    game: GameName = "classic"
     kind: Literal["stood hand"] = "stood hand"
 
 

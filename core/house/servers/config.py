@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from core.game.rules import MAX_BET, Rules
+from core.game.rules import MAX_BET, PLAYING_RULES, Rules
 from core.house.place import Place
 from core.house.servers.calendar import Calendar, DailyResets
 
@@ -115,4 +115,11 @@ class Config(BaseModel):
 
 
 def amended(rules: Rules, changes: Mapping[str, Any]) -> Rules:
-    return Rules.model_validate(dict(rules) | dict(changes))
+    """Another game starts from its own defaults."""
+    is_same_game = changes.get("game", rules.game) == rules.game
+    kept = dict(rules) if is_same_game else without_playing_rules(dict(rules))
+    return Rules.model_validate(kept | dict(changes))
+
+
+def without_playing_rules(rules: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in rules.items() if name not in PLAYING_RULES}

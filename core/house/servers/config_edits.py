@@ -2,21 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from core.game.actions import Tick
-from core.game.rules import LimitsOutOfOrder, Rules
-from core.house import refusals
-from core.house.place import Place, Server
-from core.house.servers.config import MAX_OVERRIDES, Access, Config, Settings, amended
+from core.house.place import Server
+from core.house.servers.config import Access, Config, Settings
+from core.house.servers.rule_changes import Scope, rules_in, with_rules
 from core.house.store.changes import AdminAct, Change, Differences, SaveConfig
 from core.house.store.transactions import Request, Transactions
 from core.house.tables.acting import Tables
 from core.house.tables.open_tables import Display, OpenTables
 
-Scope = Literal["server", "channel"]
 Edit = tuple[Config, Config]
 """Before and after."""
 
@@ -39,26 +37,11 @@ class ConfigEdits:
         act: str = "rules",
         display: Display | None = None,
     ) -> Edit:
-        """For a channel, a value of None hands that rule back to the server.
-
-        With no `display`, the open tables learn of it only at their next action.
-        """
+        """With no `display`, the open tables learn of it only at their next action."""
         place = request.place
 
         def edit(config: Config) -> Config:
-            if scope == "server":
-                rules = checked_rules(config.rules, changes)
-                for channel, override in config.overrides.items():
-                    checked_rules(rules, override, channel)
-                return config.with_changes(rules=rules)
-            own = dict(config.override_at(place)) | dict(changes)
-            own = {rule: value for rule, value in own.items() if value is not None}
-            override = checked_rules(config.rules, own).model_dump(mode="json", include=set(own))
-            overrides = dict(config.overrides) | {place.room: override}
-            overrides = {channel: rules for channel, rules in overrides.items() if rules}
-            if len(overrides) > MAX_OVERRIDES:
-                raise refusals.TooManyOverrides(MAX_OVERRIDES)
-            return config.with_changes(overrides=overrides)
+            return with_rules(config, scope, place, changes)
 
         def describe(old: Config, new: Config) -> Differences:
             return differences(rules_in(scope, old, place), rules_in(scope, new, place))
@@ -126,19 +109,5 @@ class ConfigEdits:
         return await self.transactions.run(request, decide)
 
 
-def rules_in(scope: Scope, config: Config, place: Place) -> Rules:
-    return config.rules if scope == "server" else config.rules_at(place)
-
-
 def differences(old: BaseModel, new: BaseModel) -> Differences:
     return {name: (was, now) for (name, was), (_, now) in zip(old, new, strict=True) if was != now}
-
-
-def checked_rules(rules: Rules, changes: Mapping[str, Any], channel: str | None = None) -> Rules:
-    try:
-        return amended(rules, changes)
-    except ValidationError as error:
-        problem = error.errors()[0].get("ctx", {}).get("error")
-        if isinstance(problem, LimitsOutOfOrder):
-            raise refusals.Contradiction(problem, channel) from None
-        raise

@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
+from core.game.state import TableState
+from core.game.view import TableView
 from core.house.place import Place, TableRef
 from core.house.store.changes import Change, KeepServer, SaveNames
 from core.house.store.protocol import Conflict, ServerPaused, Store
@@ -30,10 +32,19 @@ class Request(NamedTuple):
     """Which of the place's tables it is for."""
     asked_in: Place | None = None
     """Where it came from, if not from the table's own place."""
+    shown_table: str = ""
+    """Whose round that is. A table that replaces a damaged one counts its own from 1 again."""
 
     @classmethod
-    def by_house(cls, ref: TableRef, shown_round: int = NO_ROUND) -> "Request":
-        return cls(secrets.token_hex(8), ref.place, shown_round=shown_round, slot=ref.slot)
+    def by_house(cls, ref: TableRef) -> "Request":
+        return cls(secrets.token_hex(8), ref.place, shown_round=NO_ROUND, slot=ref.slot)
+
+    def after_showing(self, view: TableView) -> "Request":
+        return self._replace(shown_round=view.round_number, shown_table=view.decision.table)
+
+    def round_to_deal(self, state: TableState) -> int | None:
+        is_replaced = self.shown_table and self.shown_table != state.decision.table
+        return NO_ROUND if is_replaced else self.shown_round
 
     @property
     def ref(self) -> TableRef:

@@ -117,9 +117,7 @@ class Tables:
             occasion = Occasion(lock.ref, asked_in, loaded.config, loaded.person, self.clock())
             rules = policy.rules(occasion)  # Here, since damaged rules are no damage to the table.
             at_hand = self.solutions.at_hand
-            planner = Planner(
-                lock, loaded, policy, occasion, rules, self.cards, at_hand, request.shown_round
-            )
+            planner = Planner(lock, loaded, policy, occasion, rules, self.cards, at_hand, request)
             if isinstance(action, Tick | Close) and loaded.table.state:
                 booked = await self.store.books.table(lock.ref, ())
                 return _plan_or_give_up(planner, action, booked)

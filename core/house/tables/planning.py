@@ -22,6 +22,7 @@ from core.game.state import TableState
 from core.game.table import Table
 from core.house.store.changes import Change, Lock, SaveShoe, SaveTable
 from core.house.store.protocol import REDRAW_SECONDS, Loaded
+from core.house.store.transactions import Request
 from core.house.tables.bots import SolutionFor, bot_to_move, let_bots_act
 from core.house.tables.policy import Occasion, Policy
 from core.house.tables.snapshot import Played, Snapshot, snapshot_of
@@ -45,7 +46,7 @@ class Planner:
     rules: Rules | None
     cards: CardSource
     solution_for: SolutionFor
-    shown_round: int | None
+    request: Request
 
     def plan(self, action: Action) -> Plan:
         lock, stored, policy, occasion = self.lock, self.loaded.table, self.policy, self.occasion
@@ -53,7 +54,7 @@ class Planner:
         state = stored.state or TableState.new(
             secrets.token_hex(5), self.rules or config.rules, self.cards
         )
-        table = Table(state, self.cards, shown_round=self.shown_round)
+        table = Table(state, self.cards, shown_round=self.request.round_to_deal(state))
         was_closed, due_at = state.is_closed, policy.due_at(state)
         events: list[Event] = []
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from core.game.details import Details, details_of
 from core.game.events import Event, RoundEnded
 from core.game.heat import Heat
+from core.game.rules import Rules
 from core.game.seats import is_bot
 from core.game.state import TableState
 from core.game.view import RoundView, TableView
@@ -42,6 +43,11 @@ class Snapshot(NamedTuple):
     def live_round(self) -> RoundView | None:
         round_ = self.view.round
         return round_ if round_ and round_.phase != "over" else None
+
+    @property
+    def rules_in_play(self) -> Rules:
+        """Those of the live round, or else of the next."""
+        return (self.live_round or self.view).rules
 
     @property
     def heat(self) -> Heat | None:

@@ -44,7 +44,13 @@ class SoloPolicy(ChannelPolicy):
         sequel = super().after_round(ended, state, occasion)
         if state.round and (spot := state.round.spots[0]).absence:
             net = sum(settled.net for settled in ended.record.settled(spot.seat))
-            stood = StoodHand(ended.record.number, state.round.dealer, tuple(spot.hands), net)
+            stood = StoodHand(
+                ended.record.number,
+                state.round.dealer,
+                tuple(spot.hands),
+                net,
+                game=ended.record.rules.game,
+            )
             sequel.changes.append(AddNews(spot.player, stood))
         return sequel
 

@@ -15,7 +15,8 @@ def play_shoe(seed, players=2, prefers=("insure", "split", "double", "stand", "d
     game = Casino(seed=seed, **{"decks": 1} | rules).join(*[f"p{n + 1}" for n in range(players)])
     while not game.all(ShoeRetired):
         for player in game.seated:
-            game.bet(player, 20, 5, 5, contribution=f"{player}é")
+            sides = [5 for _ in game.state.rules.side_bets]
+            game.bet(player, 20, *sides, contribution=f"{player}é")
         while game.waiting_for:
             moves = game.moves(game.waiting_for[0]).split()
             game.play(next(move for move in prefers if move in moves))

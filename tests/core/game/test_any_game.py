@@ -15,6 +15,7 @@ from core.game.bets import Amounts
 from core.game.cards import PACK, unpack_cards
 from core.game.details import details_of
 from core.game.events import Paid, RoundEnded
+from core.game.games import GAMES
 from core.game.moves import Move
 from core.game.refusals import Refusal
 from core.game.replay import first_difference
@@ -51,7 +52,9 @@ amounts = st.sampled_from([0, 0, 1, 15, 25, -1, 501, "min", "max", "half", "all"
 
 def random_rules(seed):
     chance = Random(seed)
-    return {name: chance.choice(values) for name, values in RULES.items()}
+    game = chance.choice(["classic", *GAMES])
+    choices = RULES | GAMES[game].allows
+    return {"game": game} | {name: chance.choice(values) for name, values in choices.items()}
 
 
 class AnyGame(RuleBasedStateMachine):
@@ -78,11 +81,12 @@ class AnyGame(RuleBasedStateMachine):
             self.bet_and_play(chance, most_moves)
 
     def bet_and_play(self, chance, most_moves):
+        stakes = [0, 0, 0, 2] if self.game.state.rules.side_bets else [0]
         bettors = chance.sample(PLAYERS, chance.randint(1, 7))
         for player in bettors:
             self.attempt(actions.JoinOrWait(player) if player[0] == "p" else actions.Join(player))
         for player in [bettors[0], *bettors]:  # The first thinks again.
-            asked = Amounts(chance.choice(["min", 15, 25]), *chance.choices([0, 0, 0, 2], k=2))
+            asked = Amounts(chance.choice(["min", 15, 25]), *chance.choices(stakes, k=2))
             self.attempt(actions.PlaceBet(player, asked, contribution=str(chance.random())))
         if self.game.state.deadline and not self.game.waiting_for:
             self.tick_when_due(outage=False)
@@ -176,7 +180,7 @@ class AnyGame(RuleBasedStateMachine):
     def check_cards(self):
         shoe, round_ = self.game.state.shoe, self.game.state.live_round
         if round_:
-            out = [*round_.shown(), *filter(None, [round_.hole])]
+            out = [*round_.shown(), *round_.holes]
             assert len(out) == shoe.dealt - shoe.discards
             out += [] if shoe.refills else unpack_cards(shoe.seen)
             fresh_packs = max(0, shoe.refills - bool(shoe.discards))
@@ -194,7 +198,8 @@ class AnyGame(RuleBasedStateMachine):
         )
         old.shoe.order = "2C" * (len(old.shoe.order) // 2)
         if old.round and old.round.hole:
-            old.round.hole = PACK["5C" if old.round.hole.value == 10 else "KC"]
+            others = [PACK["5C" if card.value == 10 else "KC"] for card in old.round.holes]
+            old.round.hole, old.round.second_hole = [*others, None][:2]
         assert (view_of(old), old.shoe.view()) == (view, game.table.shoe_view())
         assert details_of(old) == details
         for player in game.waiting_for:
@@ -203,7 +208,7 @@ class AnyGame(RuleBasedStateMachine):
 
 TestAnyGame = AnyGame.TestCase
 TestAnyGame.settings = settings(
-    max_examples=25,
+    max_examples=32,
     stateful_step_count=30,
     derandomize=True,
     database=None,

@@ -9,11 +9,14 @@ from random import Random
 import pytest
 
 from core.chat.files.shoe_file import parse_record
+from core.game.actions import ChangeRules
 from core.game.cards import DECK, unpack_cards
 from core.game.moves import Move
-from core.game.replay import first_difference
+from core.game.replay import WrongSeed, first_difference
+from core.game.rules import Rules
 from core.game.shoe import Shoe
 from core.game.shuffle import FairCards
+from core.game.view import view_of
 from tests.core.game import verifier
 from tests.core.game.casino import Casino
 from tests.core.game.shoes import BOLD, exhausted_shoe, play_shoe
@@ -42,6 +45,47 @@ def test_the_documented_vector_is_what_upcard_and_the_verifier_compute():
     assert drawn[56:] == vector["refill_2_starts"].split()
 
 
+def test_the_documented_vector_of_another_pack_is_too():
+    doc = (Path(__file__).parents[3] / "docs/fairness.md").read_text(encoding="utf-8")
+    usual, changes = map(json.loads, re.findall(r"```json(.*?)```", doc, re.DOTALL))
+    vector, rules = usual | changes, Rules(game="spanish-21", decks=1)
+    vector["pack"] = "".join(vector["pack"])
+    shoe = Shoe.new(vector["table"], vector["number"], rules, vector["seed"], "")
+    assert vector["commitment"] == shoe.commitment == verifier.commitment(vector)
+
+    shoe.shuffle(FAIR, vector["contribution"], 1)
+    drawn = [str(shoe.draw(FAIR)) for _ in range(48)]
+    assert drawn == verifier.shuffled(verifier.pack_of(vector), vector, 0)
+    assert drawn == " ".join(vector["order"]).split()
+
+
+@pytest.mark.parametrize("game", ["spanish-21", "double-exposure", "pontoon"])
+def test_the_verifier_reproduces_a_shoe_of_each_game(game):
+    prefers = "split", "rescue", "double", "stand", "hit", "decline"
+    record = play_shoe(1, 5, prefers, game=game, decks=2)
+    verifier.check(record)
+    assert (record["format"], difference(record)) == (2, None)
+    record["rounds"][0]["rules"]["game"] = "classic"
+    assert difference(record) is not None
+
+
+def test_a_shoe_cannot_be_passed_off_as_one_of_another_pack():
+    record = play_shoe(1, prefers=BOLD, game="spanish-21")
+    del record["shoe"]["pack"]
+    assert isinstance(difference(record), WrongSeed)
+
+
+@pytest.mark.parametrize("game", ["spanish-21", "double-exposure"])
+def test_a_change_of_game_retires_only_a_shoe_of_another_pack(game):
+    casino = Casino()
+    casino.bet("p1")
+    casino.do(ChangeRules(Rules(game=game)))
+    promised = view_of(casino.state).commitments
+    casino.stand_all()
+    expected = promised.following if game == "spanish-21" else promised.current
+    assert casino.state.shoe.commitment == expected
+
+
 @pytest.mark.parametrize("decks", range(1, 9))
 def test_the_verifier_reproduces_a_shoe(decks):
     record = play_shoe(decks, 7, BOLD, decks=decks, hole_card=["peek", "european"][decks % 2])
@@ -67,7 +111,7 @@ def test_the_contribution_is_that_of_the_standing_bets_in_seat_order():
 
 def test_the_next_shoe_is_the_one_that_was_committed_to():
     game = Casino(penetration=0)
-    promised = game.state.shoe.next_commitment(6)
+    promised = game.state.shoe.next_commitment(game.state.rules)
     game.bet("p1")
     game.stand_all()
     assert game.state.shoe.commitment == promised

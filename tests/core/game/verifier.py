@@ -5,9 +5,15 @@ from hashlib import sha256, shake_256
 PACK = [rank + suit for suit in "SHDC" for rank in "A23456789TJQK"]
 
 
+def pack_of(shoe):
+    codes = shoe.get("pack")
+    return [codes[at : at + 2] for at in range(0, len(codes), 2)] if codes else PACK
+
+
 def commitment(shoe):
-    text = "upcard shoe 1\n{table}\n{number}\n{decks}\n{seed}".format(**shoe)
-    return sha256(text.encode()).hexdigest()
+    usual = "upcard shoe 1\n{table}\n{number}\n{decks}\n{seed}"
+    other = "upcard shoe 2\n{table}\n{number}\n{decks}\n{pack}\n{seed}"
+    return sha256((other if "pack" in shoe else usual).format(**shoe).encode()).hexdigest()
 
 
 def shuffled(cards, shoe, refill):
@@ -23,16 +29,17 @@ def shuffled(cards, shoe, refill):
 def check(record):
     shoe = record["shoe"]
     assert commitment(shoe) == shoe["commitment"]
-    order, dealt, refills = shuffled(PACK * shoe["decks"], shoe, 0), 0, 0
+    order, dealt, refills = shuffled(pack_of(shoe) * shoe["decks"], shoe, 0), 0, 0
     for round_ in record["rounds"]:
-        discards, hole = order[:dealt], None
+        discards, holes = order[:dealt], []
         for entry in round_["log"]:
             if entry["kind"] == "card":
                 if dealt == len(order):
                     refills += 1
-                    order += shuffled(discards or PACK, shoe, refills)
+                    order += shuffled(discards or pack_of(shoe), shoe, refills)
                     discards = []
                 assert entry["card"] in (order[dealt], None)
-                hole, dealt = hole if entry["card"] else order[dealt], dealt + 1
-            assert entry["kind"] != "reveal" or entry["card"] == hole
+                holes += [] if entry["card"] else [order[dealt]]
+                dealt += 1
+            assert entry["kind"] != "reveal" or entry["card"] == holes.pop(0)
     assert dealt == shoe["cards_dealt"]

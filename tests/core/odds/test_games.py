@@ -22,7 +22,7 @@ class PicturesAndNines(Classic):
 
 
 def test_the_solver_takes_the_pack_and_the_payoffs_from_the_game(monkeypatch):
-    monkeypatch.setattr(games, "CLASSIC", PicturesAndNines())
+    monkeypatch.setitem(games.GAMES, "classic", PicturesAndNines())
     rules = Rules(decks=2, max_hands=1)
     # Of the 37 cards left, 8 aces and 7 nines give the dealer 20 and 18, and 22 pictures 19.
     values = solve(rules).values(turn("KQ", "9", rules))

@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 
+from core.game.rules import Rules
 from core.game.side_bets import SideBet
 from core.odds.side_bets import insurance_edge, side_bet_edge
 from tests.core.odds.figures import reference
@@ -21,4 +22,9 @@ def test_a_side_bet_has_the_reference_edge(side_bet, name):
 
 
 def test_insurance_has_the_reference_edge():
-    assert {decks: insurance_edge(decks) for decks in (1, 2, 4, 6, 8)} == edges("insurance")
+    found = {decks: insurance_edge(Rules(decks=decks)) for decks in (1, 2, 4, 6, 8)}
+    assert found == edges("insurance")
+
+
+def test_insurance_costs_more_with_the_tens_out():
+    assert insurance_edge(Rules(game="spanish-21")) == 1 - Fraction(3 * 72, 287)

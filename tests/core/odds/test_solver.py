@@ -2,16 +2,17 @@ import pytest
 
 from core.game.moves import Move
 from core.game.rules import Rules
-from core.odds import play
 from core.odds.dealer import finishes
-from core.odds.hands import ACE, CARDS, DECK, STARTING_HANDS, chance_of_deal
+from core.odds.hands import ACE, CARDS, STARTING_HANDS, chance_of_deal, shoe_of
 from core.odds.solver import odds_key
+from core.odds.upcards import upcards_of
 from tests.core.odds import figures
 from tests.core.odds.brute_force import BruteForce
 from tests.core.odds.figures import offer, reference, solved, turn
 
 EDGES = reference("house_edges")["cases"]
 DEFAULT = Rules()
+DECK = shoe_of(Rules(decks=1))
 EUROPEAN_CHARLIE = Rules(decks=1, hole_card="european", charlie=5, max_hands=2, resplit_aces=True)
 EUROPEAN_EARLY = Rules(
     decks=1, hole_card="european", surrender="early", double_on="none", max_hands=1
@@ -57,7 +58,7 @@ def test_the_dealer_ends_as_published_with_an_ace_up_and_endless_decks(
 ):
     shoe = 10**7 * DECK[None]
     ends = finishes(shoe, Rules(dealer_hits_soft_17=hits_soft_17))[0, ACE]
-    ends[-1] += play.dealer_blackjack(shoe)[0, ACE]
+    ends[-1] += upcards_of(DEFAULT).blackjack(shoe)[0, ACE]
     assert ends == pytest.approx(totals, abs=1e-4)
     assert 1 - ends.sum() == pytest.approx(bust, abs=1e-4)
     assert 1 - ends.sum() + ends[0] - ends[2:].sum() == pytest.approx(standing_on_18, abs=1e-4)
@@ -66,7 +67,7 @@ def test_the_dealer_ends_as_published_with_an_ace_up_and_endless_decks(
 @pytest.mark.parametrize(("decks", "chance"), [(1, 0.0483), (6, 0.0475)])
 def test_the_chance_of_a_blackjack_is_as_published(decks, chance):
     (blackjack,) = (hand for hand in STARTING_HANDS if hand.is_blackjack)
-    assert sum(chance_of_deal(blackjack, up, decks) for up in CARDS) == pytest.approx(
+    assert sum(chance_of_deal(blackjack, [up], decks * DECK) for up in CARDS) == pytest.approx(
         chance, abs=5e-5
     )
 

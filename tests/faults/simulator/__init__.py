@@ -15,6 +15,7 @@ loop stopped, so nothing but the seed decides what happens next.
     treasurer    and to a tournament
     onlooker     follows what the channels are sent
     seals        looks there for a final's sealed bets
+    holes        and there, in views and in logs, for the dealer's face-down cards
     checks       what must hold once the faults stop
     aftermath    and once the tournaments have ended
     upsets       the faults that come from outside the bots

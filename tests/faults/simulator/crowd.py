@@ -13,6 +13,8 @@ from tests.faults.simulator.platform import ADMIN
 PEOPLE = [f"p{number}" for number in range(1, 7)]
 GUESTS = [f"g{number}" for number in range(1, 27)]
 """They come all at once: more than a small table and its waiting list can hold."""
+VARIANTS = ("spanish-21", "double-exposure", "pontoon")
+GAMES = ("classic", *VARIANTS)
 
 _LINES = {
     "join": 3,
@@ -20,9 +22,13 @@ _LINES = {
     "bet {amount}": 6,
     "bet {amount} 10 10": 3,
     "bet cancel": 1,
-    "play hit": 3,
-    "play stand": 3,
-    "play double": 1,
+    "play hit": 2,
+    "play stand": 2,
+    "play double": 0.5,
+    "play twist": 1,
+    "play stick": 1,
+    "play buy": 0.5,
+    "play rescue": 0.3,
     "insure": 1,
     "hint": 0.5,
     "solo": 0.5,
@@ -40,6 +46,9 @@ _LINES = {
     "admin kick @{other}": 1,
     "admin close": 0.5,
     "admin set {rule}": 2,
+    "admin set game {game} {scope}": 0.5,
+    "admin set game inherit": 0.2,
+    "admin preset {preset} {scope}": 0.3,
     "admin settings solo no": 0.05,
     "admin settings solo yes": 0.5,
 }
@@ -50,17 +59,28 @@ _RULES = (
     *("hole_card european", "hole_card peek"),
     *("pace together", "pace turns", "pace together channel", "seats 2 channel"),
 )
+_FILLINGS = {
+    "amount": _AMOUNTS,
+    "other": PEOPLE,
+    "rule": _RULES,
+    "game": ("classic", *GAMES),  # It has the most rules: side bets, even money, no hole card.
+    "preset": ("european", *VARIANTS),  # Each further set of rules would have to be solved.
+    "scope": ("server", "channel"),
+}
 _APPEAL = {
     **{"Join": 0.1, "Solo": 0.1, "Leave": 0.15, "Hint": 0.2, "Surrender": 0.2},
     **{"Other…": 0.3, "Hit": 2, "Stand": 2, "Split": 4},
+    **{"Twist": 2, "Stick": 2, "Rescue": 2},
 }
+_WORDS = ("Hit", "Stand", "Double", "Rescue", "Twist", "Stick", "Buy")
+_TYPED_AS = {"play": "play", "solo-play": "solo", "qualifier-play": "tournament play"}
 _MUST_COMMIT = (
     *("join", "bet", "play", "insure", "leave", "daily", "give", "forget", "reset"),
     *("solo ", "solo-bet", "solo-form", "solo-play"),
     *("admin tournament", "tournament join", "tournament-join"),
     *("qualifier-bet", "qualifier-form", "qualifier-play"),
 )
-_OFFERED = ("forget", "reset", "leave-hand", "tournament-give-up", "season-end")
+_OFFERED = ("forget", "reset", "leave-hand", "tournament-give-up", "season-end", "preset-apply")
 
 
 @dataclass
@@ -143,7 +163,7 @@ class Crowd:
         """Fill in a form, say yes to a question, or keep a solo table to play on."""
         channel, person = deed.channel, deed.person
         if isinstance(shown, Form):
-            sides = {} if shown.id.startswith("qualifier") else {"pairs": "5"}
+            sides = {each.name: "5" for each in shown.fields if each.name == "pairs"}
             values = {"amount": self._random.choice(_AMOUNTS), **sides}
             return self.deed(channel, person, "", shown.id, deed.message_id, values)
         if not (shown and shown.controls):
@@ -170,6 +190,9 @@ class Crowd:
     def press(self, channel, person, message_id, message, label=None):
         buttons = [each for each in buttons_of(message) if label in (None, each.label)]
         (button,) = self._random.choices(buttons, [_APPEAL.get(each.label, 1) for each in buttons])
+        if button.label in _WORDS and self._random.random() < 0.1:  # Some type what it says.
+            command = _TYPED_AS[button.id.partition(":")[0]]
+            return self.deed(channel, person, f"{command} {button.label.lower()}")
         now = round(asyncio.get_running_loop().time(), 3)
         return self.deed(channel, person, "", button.id, message_id, {}, now)
 
@@ -185,7 +208,7 @@ class Crowd:
     def _type(self, channel):
         choice = self._random.choice
         (line,) = self._random.choices(list(_LINES), _LINES.values())
-        line = line.format(amount=choice(_AMOUNTS), other=choice(PEOPLE), rule=choice(_RULES))
+        line = line.format_map({name: choice(each) for name, each in _FILLINGS.items()})
         return self.deed(channel, ADMIN if line.startswith("admin") else choice(PEOPLE), line)
 
     def _play_solo(self):

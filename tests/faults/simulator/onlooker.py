@@ -14,7 +14,7 @@ _SKEW_SECONDS = 2 * MOST_SKEW_SECONDS
 _LANDING_SECONDS = 30
 _NOT_DONE = (
     *("for an earlier moment", "Finish this hand first", "would stand as it is"),
-    "You could not come back",
+    *("would twist until it has 15", "You could not come back"),
 )
 
 
@@ -80,10 +80,14 @@ class Onlooker:
 
     def shown(self, place, message, reader=None):
         self._witness.problems += self._witness.seals.leaks(place, message, reader)
+        person = reader or (SERVING.get() and SERVING.get().person)
+        self._witness.problems += self._witness.holes.leaks(place, message, person)
 
     def replied(self, delivery, message):
         if isinstance(message, Message):
             self.shown(delivery.place, message, delivery.person)
+        else:
+            self._witness.problems += self._witness.holes.leaks(delivery.place, message, None)
         if says(message, "left a solo hand unfinished"):
             untold = self._witness.untold[delivery.place.server, delivery.person]
             untold.discard(int(message.title.split()[-1]))

@@ -116,7 +116,7 @@ class Delivery:
 
     async def refuse(self, message, field=None):
         self.refusal = message
-        await self._answer("refuse", lambda: None)
+        await self._answer("refuse", partial(self._on_reply, self, message))
 
     async def replace(self, message):
         if self.message_id in self._channel.posts:

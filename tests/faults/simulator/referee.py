@@ -6,11 +6,20 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from core.game.actions import Play, Tick
+from core.game.log import Decided
+from core.game.moves import Move
 from core.game.seats import is_bot
 from core.house.people.person import solo_table
 from tests.faults.simulator.platform import SERVING
 
 DAY_SECONDS = 86_400
+VARIANTS_WORDS = {
+    "rescue": ("spanish-21", Move.RESCUE),
+    "twist": ("pontoon", Move.HIT),
+    "stick": ("pontoon", Move.STAND),
+    "buy": ("pontoon", Move.DOUBLE),
+}
+_LEAST_TO_STICK = 15
 _DOUBLE_CLICK_SECONDS = 0.7
 _MOST_WAITING = 20
 _CLOCKS_APART_SECONDS = 60
@@ -48,6 +57,8 @@ class Referee:
             yield f"{name_of(ref)} holds {lying}, but was moved {dict(stakes)}"
         if isinstance(action, Play):
             yield from self._move(ref, before, action)
+        if before and before.live_round and before.rules.game != state.rules.game:
+            self._counts["games changed in mid-round"] += 1
         if (heat := state.live_heat) and {seat.player for seat in state.seats} - {*heat.players}:
             yield f"a stranger is seated in the heat at {name_of(ref)}"
         if ref.kind == "solo":
@@ -55,6 +66,18 @@ class Referee:
         elif not ref.is_private:
             yield from self._waiting_list(ref, before, state, stakes)
             self._note_seatings(ref.place, before, state)
+
+    def judge_round(self, ref, record):
+        """Yields what is wrong. For the absent, the table does only what it must."""
+        least = _LEAST_TO_STICK if record.rules.game == "pontoon" else 0
+        for each in (entry for entry in record.log if type(entry) is Decided):
+            total = each.situation.hand.total.value
+            if each.move is Move.STAND and total < least:
+                yield f"a hand stuck on {total} in {name_of(ref)}"
+            if each.absence and each.move is not Move.DECLINE:
+                self._counts["cards drawn for the absent"] += each.move is Move.HIT
+                if each.move is not (Move.HIT if total < least else Move.STAND):
+                    yield f"an absent player had to {each.move} on {total} in {name_of(ref)}"
 
     def is_second_press(self, deed):
         """Whether a move was made that the same person pressed just before it, or after it."""
@@ -66,7 +89,12 @@ class Referee:
         is_turn = round_ and any(spot.player == action.player for spot in round_.waiting_for())
         if not (is_turn and action.decision in (None, before.decision)):
             yield f"{action.player} acted out of turn in {name_of(ref)}"
-        elif round_.rules.pace == "together" and (click := SERVING.get()).pressed_at is not None:
+            return
+        click = SERVING.get()
+        for word, meaning in VARIANTS_WORDS.items():
+            if meaning == (round_.rules.game, action.move):
+                self._counts[f"moves {'pressed' if click.pressed_at else 'typed'}: {word}"] += 1
+        if round_.rules.pace == "together" and click.pressed_at is not None:
             presses, this_round = self._presses[ref.place, action.player], before.decision[:2]
             if any(its == this_round and _is_near(at, click) for its, at in presses):
                 yield f"a double click of {action.player} made two moves in {name_of(ref)}"

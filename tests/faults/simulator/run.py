@@ -27,11 +27,12 @@ from tests.faults.simulator.bots import Bot
 from tests.faults.simulator.channels import Channel
 from tests.faults.simulator.chaos import Chaos, Process
 from tests.faults.simulator.contestants import Contestants
-from tests.faults.simulator.crowd import Crowd
+from tests.faults.simulator.crowd import GAMES, Crowd
+from tests.faults.simulator.holes import cards_in
 from tests.faults.simulator.loop import VirtualLoop
 from tests.faults.simulator.onlooker import Onlooker
 from tests.faults.simulator.platform import ADMIN, Voice
-from tests.faults.simulator.referee import DAY_SECONDS, name_of
+from tests.faults.simulator.referee import DAY_SECONDS, VARIANTS_WORDS, name_of
 from tests.faults.simulator.upsets import Upsets
 from tests.faults.simulator.wire import RealRedis, Wire
 from tests.faults.simulator.witness import Witness
@@ -51,7 +52,7 @@ _LAST_FAULT_SECONDS = 10
 _QUIET_SWEEP_SECONDS = 2
 _BUCKETS = 4
 """Enough to reach each of three nodes. Sweeping all 64 would be most of the work."""
-_solve_once = cached({}, key=solutions.odds_key)(solutions.solve)
+_SOLVED = {}
 """Or each bot would solve the same rules again at every start."""
 _FIRST_RULES = "bet_seconds 5", "pace together channel", "seats 2 channel"
 _MUST_OCCUR = (
@@ -59,11 +60,19 @@ _MUST_OCCUR = (
     *("turns shoes replayed", "together shoes replayed", "solo shoes replayed"),
     *("solo hands stood after a day", "stood hands told", "reposts unasked"),
     *("waiting lists filled", "waiters seated", "waiters pinged"),
+    *("messages searched for two hole cards", "log lines searched for a card"),
+    *(f"rounds of {game}" for game in GAMES),
 )
 IN_TOURNAMENTS = (
     *("qualifier rounds", "final rounds", "qualifier shoes replayed", "final shoes replayed"),
     *("buy-ins returned", "buy-ins pooled", "pools checked place by place"),
     *("messages searched for a sealed bet", "tournament results found in the channel"),
+)
+_KINDS = ("turns", "together", "solo", "qualifier", "final", "with bots")
+IN_LONG_RUNS = (
+    *(f"rounds of {game}: {kind}" for game in GAMES for kind in _KINDS),
+    *(f"moves {how}: {word}" for how in ("pressed", "typed") for word in VARIANTS_WORDS),
+    *("cards drawn for the absent", "games changed in mid-round"),
 )
 
 
@@ -77,7 +86,8 @@ class Report(NamedTuple):
     @property
     def untried(self):
         """What never happened, so that its checks prove nothing."""
-        return [name for name in (*_MUST_OCCUR, *IN_TOURNAMENTS) if not self.counts[name]]
+        wanted = *_MUST_OCCUR, *IN_TOURNAMENTS, *IN_LONG_RUNS
+        return [name for name in wanted if not self.counts[name]]
 
 
 class Broken(AssertionError): ...
@@ -97,11 +107,14 @@ def simulate(url, seed, storms, actions_per_storm=500, cut="", stress=None, cont
         stack.enter_context(patch.object(secrets, "token_hex", lambda n: chaos.randbytes(n).hex()))
         for module in ("layout.keys", "layout.tables", "layout.servers", "store"):
             stack.enter_context(patch(f"adapters.redis.{module}.BUCKETS", _BUCKETS))
-        stack.enter_context(patch.object(solutions, "solve", _solve_once))
+        solve_once = cached(_SOLVED, key=solutions.odds_key)(solutions.solve)
+        stack.enter_context(patch.object(solutions, "solve", solve_once))
         stack.enter_context(patch.multiple(phases, **_SHORT_PHASES))
         stack.enter_context(patch.object(queues, "random", chaos))
-        stack.enter_context(patch.object(logging.getLogger("core"), "handlers", [run.log]))
-        stack.enter_context(patch.object(logging.getLogger("core"), "propagate", False))
+        for logger in map(logging.getLogger, ("core", "adapters")):
+            stack.enter_context(patch.multiple(logger, handlers=[run.log], propagate=False))
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.DEBUG)
         try:
             with asyncio.Runner(loop_factory=VirtualLoop) as runner:
                 runner.run(run.play(islice(cycle(contests), storms), actions_per_storm))
@@ -122,6 +135,10 @@ class Log(logging.Handler):
         self.set_aside += "set aside" in record.msg
         if record.exc_info:
             self._witness.problems.append(self.format(record))
+        # None at all, since a line may be written before the commit that tells which are hidden.
+        self._witness.counts["log lines searched for a card"] += 1
+        if cards := cards_in(f"{record.getMessage()} {vars(record)}"):
+            self._witness.problems.append(f"{sorted(cards)} came out in the log: {record.msg}")
 
 
 class Run:
@@ -169,10 +186,18 @@ class Run:
         await self._check(checks.shoes(self._inspector, witness))
 
     async def _open(self):
-        """Each server starts with a table that plays together, and one that is soon full."""
-        channels = list(self._channels.values())
-        for channel, rule in zip(channels, cycle(_FIRST_RULES)):
-            await self._deliver(self._crowd.deed(channel, ADMIN, f"admin set {rule}"), 0)
+        """Each server starts with a table that plays together, and one that is soon full.
+
+        The channels take turns with the games, and the first of a server follows that server's.
+        """
+        channels, games = list(self._channels.values()), self._chaos.sample(GAMES, len(GAMES))
+        for channel, rule, game in zip(channels, cycle(_FIRST_RULES), cycle(games)):
+            scope = "server" if channel is self._lobby(channel.place.server) else "channel"
+            lines = [f"admin set game {game} {scope}", f"admin set {rule}"]
+            if "seats" not in rule:
+                lines.append("bots add")
+            for line in lines:
+                await self._deliver(self._crowd.deed(channel, ADMIN, line), 0)
         for deed in self._crowd.rush(channels[2]):
             self._send(deed)
         await asyncio.wait(self._deliveries)

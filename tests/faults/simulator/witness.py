@@ -9,12 +9,14 @@ from hashlib import sha256
 from adapters.redis.layout.codec import STATE
 from core.game.actions import Play, TakeHint
 from core.game.log import Decided
+from core.game.seats import is_bot
 from core.house.chips.ledger import Movement
 from core.house.people.boards import Rank
 from core.house.people.person import solo_table
 from core.house.people.tallies import Count
 from core.house.place import Place, TableRef
 from core.house.store.changes import DropTable, ErasePerson, SaveRound, SaveTable, SetTableAside
+from tests.faults.simulator.holes import Holes
 from tests.faults.simulator.referee import Referee, name_of, wallet_stakes
 from tests.faults.simulator.seals import Seals
 from tests.faults.simulator.treasurer import Treasurer, is_tournament_money
@@ -31,6 +33,7 @@ class Witness:
         self.referee = Referee(self.counts)
         self.treasurer = Treasurer(self.counts)
         self.seals = Seals(self.counts)
+        self.holes = Holes(self.counts)
         self.states = {}  # by ref
         self.stakes = defaultdict(Counter)  # by ref and person
         self.shoes = defaultdict(Counter)  # by server, table and commitment: its kinds of round
@@ -132,6 +135,7 @@ class Witness:
         is_next = not before or save.version - version in steps
         self.expect(is_next, f"a move was overwritten in {name_of(ref)}")
         self.problems += self.referee.judge(ref, before, state, _ACTION.get(), +self.stakes[ref])
+        self.problems += self.holes.note(ref, state)
         if state.round:
             players = [spot.player for spot in state.round.spots]
             round_ = ref.server, state.shoe.table, state.round_number
@@ -150,7 +154,11 @@ class Witness:
         kind = ref.kind or ("final" if heat else record.rules.pace)
         self.endings[ref.server, record.table, record.number] += 1
         self.shoes[ref.server, record.table, record.shoe][kind] += 1
-        self.counts[f"{kind} rounds"] += 1
+        of_game = f"rounds of {record.rules.game}"
+        self.counts.update([f"{kind} rounds", of_game, f"{of_game}: {kind}"])
+        if state and any(map(is_bot, _dealt_in(state))):
+            self.counts[f"{of_game}: with bots"] += 1
+        self.problems += self.referee.judge_round(ref, record)
         if kind == "final":
             self.treasurer.note_final_round(heat.name, record, _dealt_in(state))
         if kind == "solo" and any(type(each) is Decided and each.absence for each in record.log):

@@ -9,7 +9,7 @@ from core.chat.message import Attachment, Message, Preformatted
 from core.chat.rules.saving import SCOPE, news_message, save_rules, scope_of
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
-from core.house.servers.config_edits import Scope, rules_in
+from core.house.servers.rule_changes import Scope, rules_in
 
 routes = Routes(is_admin=True)
 

@@ -9,12 +9,18 @@ from core.chat.dispatch.routes import Routes
 from core.chat.message import Button, Choice, Menu, Message, Text
 from core.chat.rules.editor import for_scope
 from core.chat.rules.presets import PRESETS
-from core.chat.rules.saving import SCOPE, edge_words, kept_words, news_message, save_rules, scope_of
+from core.chat.rules.saving import (
+    SCOPE,
+    edge_words,
+    news_message,
+    override_words,
+    save_rules,
+    scope_of,
+)
 from core.chat.text import rule_words
 from core.chat.text.catalogue import Fact, Phrase
 from core.game.refusals import StaleDecision
-from core.house.servers.config import amended
-from core.house.servers.config_edits import Scope, rules_in
+from core.house.servers.rule_changes import Scope, rules_in, with_rules
 
 routes = Routes(is_admin=True)
 
@@ -55,8 +61,8 @@ async def _preview(call: Call, scope: Scope, name: str | None) -> Message:
         return Message([Text([prompt])], locale.text("Well-known tables"), controls=[menu])
     title, values = PRESETS[name]
     config = await call.config()
-    old = rules_in(scope, config, call.place)
-    new = amended(old, values)
+    changed = with_rules(config, scope, call.place, values)
+    old, new = (rules_in(scope, each, call.place) for each in (config, changed))
     effects: list[Fact] = [
         *(rule_words.changes(old, new, locale) or [locale.text("Nothing.")]),
         *await edge_words(call, old, new),
@@ -66,7 +72,7 @@ async def _preview(call: Call, scope: Scope, name: str | None) -> Message:
             Phrase("Not applied yet. It would hold for the whole server."),
             Phrase("Not applied yet. It would hold for {channel}."),
         ),
-        *kept_words(call.place, config, scope, values),
+        *override_words(call.place, (config, changed), scope, values),
     ]
     effect = Text(locale.lines(effects), locale.text("What would change"))
     apply = Button(f"preset-apply:{scope}:{quote(name)}", locale.text("Apply"), "primary", "yes")

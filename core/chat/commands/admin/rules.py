@@ -12,8 +12,10 @@ from core.chat.rules.fields import RULES, SETTINGS
 from core.chat.rules.saving import SCOPE, edge_words, news_message, save_rules, scope_of
 from core.chat.text.catalogue import Phrase
 from core.chat.text.typed_text import slug
+from core.game.games import game_of
 from core.game.refusals import StaleDecision
-from core.house.servers.config_edits import Scope, rules_in
+from core.game.rules import Rules
+from core.house.servers.rule_changes import Scope, rules_in
 
 routes = Routes(is_admin=True)
 
@@ -47,17 +49,25 @@ async def switch_scope(call: Call, scope: str) -> None:
 
 @routes.control("rules-subject")
 async def open_subject(call: Call, scope: str, subject: str) -> None:
-    title, names = _subject(subject)
     rules = rules_in(scope_of(scope), await call.config(), call.place)
+    (title, names), allows = _subject(subject, rules), game_of(rules).allows
     shown = {name: getattr(rules, name) for name in names}
-    form_fields = [RULES[name].field(value, call.locale) for name, value in shown.items()]
-    form_id = f"rules-form:{scope}:{subject}:{fields.stamp(shown)}"
+    form_fields = [
+        RULES[name].only(allows.get(name)).field(value, call.locale)
+        for name, value in shown.items()
+    ]
+    form_id = f"rules-form:{scope}:{subject}:{fields.stamp(shown)}+{rules.game}"
     await call.open(form_id, title, form_fields)
 
 
 @routes.control("rules-form", costly=True)
 async def save_subject(call: Call, scope: str, subject: str, shown: str) -> None:
-    values = {name: RULES[name].parse(call.values.get(name, "")) for name in _subject(subject)[1]}
+    rules = rules_in(scope_of(scope), await call.config(), call.place)
+    shown, _, game = shown.partition("+")  # A form from the first release names none.
+    if (game or Rules().game) != rules.game:  # What suits that game may ruin this one.
+        raise StaleDecision
+    _, names = _subject(subject, rules)
+    values = {name: RULES[name].parse(call.values.get(name, "")) for name in names}
     news = await save_rules(call, scope_of(scope), fields.changed(values, shown))
     await call.rewrite(
         rules_panel(await call.config(), scope_of(scope), call.place, news, call.locale)
@@ -108,7 +118,7 @@ async def _panel(call: Call, scope: Scope) -> Message:
     return rules_panel(config, scope, call.place, await edge_words(call, rules, rules), call.locale)
 
 
-def _subject(name: str) -> tuple[Phrase, Sequence[str]]:
-    if (form := forms().get(name)) is None:
+def _subject(name: str, rules: Rules) -> tuple[Phrase, Sequence[str]]:
+    if (form := forms(rules).get(name)) is None:
         raise StaleDecision
     return form

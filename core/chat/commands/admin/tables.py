@@ -35,7 +35,9 @@ _LISTS_OF_IDS: dict[str, IdKind] = {
 _GUIDE = {
     "rules": Phrase("{command} opens the rules editor."),
     "set decks 2": Phrase("{command} changes one rule; end it with channel for this channel only."),
-    "preset": Phrase("{command} offers well-known tables."),
+    "preset": Phrase(
+        "{command} offers well-known tables, and Spanish 21, Double Exposure and Pontoon."
+    ),
     "export": Phrase("{command} gives the rules as a file, and import reads one."),
     "settings": Phrase(
         "{command} has starting chips, dailies, the time zone, gifts, channels and managers."
@@ -83,7 +85,10 @@ async def close(call: Call) -> None:
 async def pit(call: Call) -> None:
     watched = await call.house.coach.watch_list(call.server)
     if not watched:
-        raise Declined("Nobody has played yet, so there are too few rounds to say.")
+        raise Declined(
+            "Nobody has played yet at a table of classic blackjack, the only game that the pit "
+            "watches, so there are too few rounds to say."
+        )
     order = list(_VERDICTS)
     ranked = sorted(
         watched.items(), key=lambda item: (order.index(item[1].verdict), -item[1].rounds)
@@ -92,7 +97,8 @@ async def pit(call: Call) -> None:
     rows = [locale.lines(_pit_row(person, seen)) for person, seen in ranked[:_PIT_ROWS]]
     note = Several(
         "A counter's bets rise with the true count. Telling that from chance takes "
-        "{n} rounds. This only informs: counting breaks no rule.",
+        "{n} rounds, and only those of classic blackjack count. "
+        "This only informs: counting breaks no rule.",
         MIN_ROUNDS,
     )
     await call.reply(Message([Rows(rows), Note([locale.line(note)])], locale.text("The pit boss")))

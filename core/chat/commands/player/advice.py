@@ -2,8 +2,8 @@
 
 from core.chat.dispatch.call import Call
 from core.chat.message import Block, Cards, Note, Rows, Text
-from core.chat.text.catalogue import Phrase, Signed
-from core.chat.text.terms import MOVE_LABELS
+from core.chat.text.catalogue import Fact, Phrase, Signed
+from core.chat.text.terms import label_of
 from core.game.events import HintTaken
 from core.game.moves import Move, Situation
 from core.house.tables.snapshot import Played
@@ -16,20 +16,24 @@ _RESPLITS = Phrase("Split assumes that you split again whenever you may.")
 
 async def advice(call: Call, played: Played) -> list[Block]:
     situation = next(event.situation for event in played.events if isinstance(event, HintTaken))
-    view = played.table.view
-    values = (await call.solve((view.round or view).rules)).values(situation)
+    rules = played.table.rules_in_play
+    values = (await call.solve(rules)).values(situation)
     locale, best = call.locale, next(iter(values))
     rows = [
-        locale.lines([MOVE_LABELS[move], Signed(value * situation.bet, 1)])
+        locale.lines([label_of(move, rules), Signed(value * situation.bet, 1)])
         for move, value in values.items()
     ]
     verdict = locale.line(
-        "{facing}: <b>{move}</b> is best.", facing=facing(situation), move=MOVE_LABELS[best]
+        "{facing}: <b>{move}</b> is best.", facing=facing(situation), move=label_of(best, rules)
     )
     note = locale.line([_AVERAGES, " ", _RESPLITS] if Move.SPLIT in values else _AVERAGES)
     return [Text([verdict]), Rows(rows), Note([note])]
 
 
-def facing(situation: Situation) -> Phrase:
-    hand, upcard = Cards(situation.cards), Cards([situation.upcard])
-    return Phrase("{hand} against {upcard}", hand=hand, upcard=upcard)
+def facing(situation: Situation) -> Fact:
+    hand: Fact = Cards(situation.cards)
+    if situation.doubled:
+        hand = Phrase("{hand} after doubling", hand=hand)
+    if not situation.upcards:
+        return hand
+    return Phrase("{hand} against {upcard}", hand=hand, upcard=Cards(situation.upcards))

@@ -11,18 +11,22 @@ from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Listed, Phrase, Plural, Several
 from core.chat.text.declined import Declined
 from core.chat.text.facts import name_of, quoted
+from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
 from core.game.actions import Join, Leave
 from core.game.refusals import NotInHeat, TableFull
 from core.game.seats import bot_id, is_bot, parse_bot_id
-from core.odds.strategies import STRATEGIES
+from core.odds.strategies import STRATEGIES, strategies_for
 
 routes = Routes()
 
 _MOST = 6
 _GUIDE = {
     "bots add basic": Phrase("{command} seats one that plays perfectly, with a flat bet."),
-    "bots add counter": Phrase("{command} seats one that counts cards, and bets 1 to 12 units."),
+    "bots add counter": Phrase(
+        "{command} seats one that counts cards, and bets 1 to 12 units. It is for classic "
+        "blackjack alone, and bets flat if the game changes."
+    ),
     "bots remove": Phrase(
         "{command} sends them away. They use house chips, and give way to people."
     ),
@@ -73,11 +77,20 @@ async def bots(call: Call) -> None:
 
 async def _add(call: Call, seated: list[str], strategy: str | None, how_many: int) -> None:
     check_may_post(call)
-    await call.solve(await call.rules())
+    rules = await call.rules()
+    strategies = strategies_for(rules)
+    if strategy and strategy not in strategies:
+        raise Declined(
+            "That bot counts cards in classic blackjack alone, and this is {game}. "
+            "{command} seats another.",
+            game=GAME_WORDS[rules.game].name,
+            command=Usage("bots add basic"),
+        )
+    await call.solve(rules)
     taken = {parse_bot_id(bot)[1] for bot in seated}
     free = (number for number in count(1) if number not in taken)
     for step, number in zip(range(how_many), free, strict=False):
-        bot = bot_id(strategy or list(STRATEGIES)[(number - 1) % len(STRATEGIES)], number)
+        bot = bot_id(strategy or strategies[(number - 1) % len(strategies)], number)
         await call.act_as_step(Join(bot), str(step))
     await check_shown(call)
 

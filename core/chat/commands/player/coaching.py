@@ -1,6 +1,6 @@
 """The best move: now, in the last round, and for every hand."""
 
-from functools import lru_cache
+from cachetools import LRUCache, cached
 
 from core.chat.commands.player import qualifier, solo
 from core.chat.commands.player.advice import advice, facing
@@ -19,16 +19,18 @@ from core.chat.table.buttons import decode_decision
 from core.chat.text import rule_words
 from core.chat.text.catalogue import Fact, Phrase, Rounded, Signed
 from core.chat.text.declined import Declined
+from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
-from core.chat.text.terms import ABSENCES, MOVE_LABELS
+from core.chat.text.terms import ABSENCES, label_of
 from core.game.actions import Decision, TakeHint
 from core.game.moves import least_cost
+from core.game.rules import Rules
 from core.house.coaching import grading
 from core.house.coaching.grading import Grade
 from core.house.refusals import NoHints
 from core.odds.chart import chart as chart_of
 from core.odds.chart_picture import draw_chart
-from core.odds.solver import Solution
+from core.odds.solver import Solution, odds_key
 
 routes = Routes()
 
@@ -63,7 +65,7 @@ async def review(call: Call) -> None:
         " ",
         Phrase("The round came to {net}.", net=Signed(history[0].net)),
     ]
-    lines = call.locale.lines([*map(_grade_words, grades), summary])
+    lines = call.locale.lines([*(_grade_words(each, record.rules) for each in grades), summary])
     is_solo = not history[0].channel
     of = Phrase("Review of solo round {number}") if is_solo else Phrase("Review of round {number}")
     title = call.locale.text(of.given(number=str(record.number)))
@@ -77,12 +79,14 @@ async def chart(call: Call) -> None:
     solution = await call.solve(rules)
     grid, drawn = await call.house.worker.run(lambda: _charted(solution, locale), call.person)
     caption = locale.text("The strategy chart, which the message gives as text")
-    blocks: list[Block] = [Preformatted(grid), Note([locale.line(rule_words.headline(rules))])]
+    game = locale.line([GAME_WORDS[rules.game].name, " · ", rule_words.headline(rules)])
+    blocks: list[Block] = [Preformatted(grid), Note([game])]
     picture = Attachment("chart.png", drawn, caption)
     await call.reply(Message(blocks, locale.text("Strategy chart"), attachment=picture))
 
 
-@lru_cache(maxsize=8)  # Drawing one costs as much CPU as hundreds of clicks.
+# Drawing one costs as much CPU as hundreds of clicks. The key keeps no solution alive.
+@cached(LRUCache(8), key=lambda solution, locale: (odds_key(solution.rules), locale))
 def _charted(solution: Solution, locale: Locale) -> tuple[str, bytes]:
     made = chart_of(solution, locale.translate)
     return made.as_text(), draw_chart(made)
@@ -105,7 +109,7 @@ def _verdict(grades: list[Grade]) -> Phrase:
     return Phrase("You played it perfectly.")
 
 
-def _grade_words(grade: Grade) -> Fact:
+def _grade_words(grade: Grade, rules: Rules) -> Fact:
     decided = grade.decided
     if not grade.cost:
         phrase = Phrase("{facing}: <b>{move}</b>{absence} was best.")
@@ -118,9 +122,9 @@ def _grade_words(grade: Grade) -> Fact:
         phrase = Phrase("{facing}: <b>{move}</b>{absence}. {best} was better, by {cost} chips.")
     graded = phrase.given(
         facing=facing(decided.situation),
-        move=MOVE_LABELS[decided.move],
+        move=label_of(decided.move, rules),
         absence=[" (", ABSENCES[decided.absence], ")"] if decided.absence else [],
-        best=MOVE_LABELS[grade.best],
+        best=label_of(grade.best, rules),
         cost=Rounded(grade.cost, 1),
     )
     return ["✗ " if grade.cost else "✓ ", graded]

@@ -7,6 +7,7 @@ from core.chat.dispatch.routes import Routes
 from core.chat.message import Block, Message, Note, Text, Usage
 from core.chat.text import rule_words
 from core.chat.text.catalogue import Listed, Phrase
+from core.chat.text.game_words import GAME_WORDS, GameWords
 from core.house.store.protocol import StoreUnavailable
 
 routes = Routes()
@@ -20,15 +21,6 @@ _THE_GAME = (
     Phrase(
         "Number cards count as shown, J, Q and K count 10, and an ace is 11 or 1, whichever helps."
     ),
-    Phrase("You get two cards and see one of the dealer's, who plays last and must draw to 17."),
-    Phrase("A win doubles your bet and a tie returns it. An ace with a 10 is a blackjack."),
-)
-_THE_MOVES = (
-    Phrase("<b>Hit</b> takes a card. <b>Stand</b> ends your turn."),
-    Phrase("<b>Double</b> doubles your bet for exactly one more card."),
-    Phrase("<b>Split</b> plays a pair as two hands, with a bet on each."),
-    Phrase("<b>Surrender</b> gives up for half your bet."),
-    Phrase("<b>Insurance</b> is a side bet that the dealer's ace makes a blackjack."),
 )
 _COMMANDS = (
     (Phrase("At the table: {commands}"), ("bet 100", "leave", "table", "rules", "bots")),
@@ -56,8 +48,9 @@ async def rules(call: Call) -> None:
 @routes.command("help", "How to play, and every command")
 async def show_help(call: Call) -> None:
     locale = call.locale
-    start = [_TO_START]
+    start, words = [_TO_START], GameWords()
     with suppress(StoreUnavailable):
+        words = GAME_WORDS[(await call.table_rules()).game]
         if (await call.config()).settings.solo:
             start.append(_SOLO)
     commands = [
@@ -70,9 +63,9 @@ async def show_help(call: Call) -> None:
     )
     blocks: list[Block] = [
         Text(locale.lines(start)),
-        Text(locale.lines(_THE_GAME), locale.text("The game")),
-        Text(locale.lines(_THE_MOVES), locale.text("Moves")),
+        Text(locale.lines([*_THE_GAME, *words.basics]), locale.text("The game")),
+        Text(locale.lines(words.moves), locale.text("Moves")),
         Text(locale.lines(commands), locale.text("Commands")),
         Note([locale.line(small_print)]),
     ]
-    await call.reply(Message(blocks, locale.text("How to play blackjack")))
+    await call.reply(Message(blocks, locale.text(words.how_to)))

@@ -23,8 +23,10 @@ from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Phrase, Several, Signed
 from core.chat.text.declined import Declined
 from core.chat.text.facts import days, quoted
+from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
 from core.chat.text.round_words import story
+from core.game.games import game_of
 from core.game.shuffle import fingerprint
 from core.house.tables.results import HISTORY_DAYS, HISTORY_ROUNDS, PastRound
 
@@ -112,13 +114,14 @@ async def _replay(call: Call, whose: str, past: PastRound) -> Message:
         net=Signed(past.net),
     )
     rules = [
+        locale.text(GAME_WORDS[record.rules.game].name),
         locale.text(rule_words.headline(record.rules)),
         *rule_words.departures(record.rules, locale),
         locale.text("other rules as by default"),
     ]
     verify = Usage(f"verify {fingerprint(record.shoe)}")
     proof = locale.line("{command} checks the shoe that dealt it.", command=verify)
-    told = Text(locale.lines(story(record.log)))
+    told = Text(locale.lines(story(record.log, game_of(record.rules))))
     blocks: list[Block] = [Text([locale.line(intro)]), told, Note([[" · ".join(rules)], proof])]
     back = Button(f"history:{whose}:1", locale.text("All rounds"))
     return Message(blocks, locale.text(_name(past)), controls=[[back]])

@@ -1,19 +1,24 @@
 """Moves, and getting up from the table."""
 
+from functools import partial
+
 from core.chat.command import Option
 from core.chat.commands.player import qualifier, solo
 from core.chat.commands.player.cannot_post import show_privately
+from core.chat.commands.player.move_names import move_named, move_named_at
 from core.chat.commands.player.tournament import ask_to_give_up
 from core.chat.dispatch import confirming
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Usage
-from core.chat.table.buttons import decode_decision, decode_move, encode_decision
+from core.chat.table.buttons import MOVE_NAMES, decode_decision, decode_move, encode_decision
 from core.chat.text.amounts import parse_amount
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.facts import chips
+from core.chat.text.game_words import GAME_WORDS
 from core.game.actions import Decision, Leave, Play
+from core.game.bets import Amount
 from core.game.events import BetReturned
 from core.game.moves import Move
 from core.game.refusals import DoubleClick, NotSeated, StaleDecision
@@ -26,10 +31,10 @@ routes = Routes()
 @routes.command(
     "play",
     "Make a move, as the buttons do",
-    Option("move", "What to do", required=True, kind="text", choices=[str(move) for move in Move]),
+    Option("move", "What to do", required=True, kind="text", choices=list(MOVE_NAMES)),
 )
 async def play(call: Call) -> None:
-    await _typed_move(call, Play(call.person, Move(call.values["move"])))
+    await _typed_move(call, call.values["move"])
 
 
 @routes.control("play")
@@ -50,7 +55,7 @@ async def play_button(call: Call, decision: str, move: str) -> None:
 )
 async def insure(call: Call) -> None:
     amount = parse_amount(call.values.get("amount", "max"))
-    await _typed_move(call, Play(call.person, Move.INSURE, insurance=amount))
+    await _typed_move(call, Move.INSURE, amount)
 
 
 @routes.command("leave", "Give up your seat. A dealt hand stands, and is still paid")
@@ -81,7 +86,7 @@ async def leave_button(call: Call, decision: str) -> None:
     if seen.live_heat and seen.has_seated(call.person):
         await ask_to_give_up(call, seen.live_heat.name)
     elif call.person in seen.details.hands_to_play:
-        warning = Phrase("Your hand would stand as it is, and be settled when the round ends.")
+        warning = GAME_WORDS[seen.rules_in_play.game].leaving
         title, label = Phrase("Leave with a hand in play?"), Phrase("Leave the table")
         await confirming.ask(call, title, [warning], f"leave-hand:{encode_decision(at)}", label)
     else:
@@ -107,13 +112,14 @@ async def table(call: Call) -> None:
         await show_privately(call, failure)
 
 
-async def _typed_move(call: Call, move: Play) -> None:
+async def _typed_move(call: Call, word: str, insurance: Amount = "max") -> None:
+    action = partial(Play, call.person, insurance=insurance)
     if tournament := await qualifier.for_typed_moves(call):
-        await qualifier.act(call, tournament, move)
+        await qualifier.act(call, tournament, action(move_named(word, tournament.rules)))
     elif await solo.takes_typed_moves(call):
-        await solo.play(call, move)
+        await solo.play(call, action(await move_named_at(call, word, call.solo_table)))
     else:
-        await _move(call, move)
+        await _move(call, action(await move_named_at(call, word, call.table)))
 
 
 async def _move(call: Call, move: Play) -> None:
@@ -134,5 +140,5 @@ async def _leave(call: Call, before: Snapshot | None, decision: Decision | None)
     if before and call.person in before.details.waiting_list:
         return Phrase("You are off the waiting list.")
     if round_ and round_.phase != "over" and any(s.player == call.person for s in round_.spots):
-        return Phrase("You have left the table. Your hand stands, and is paid when the round ends.")
+        return GAME_WORDS[round_.rules.game].left
     return Phrase("You have left the table.")

@@ -8,18 +8,18 @@ from core.chat.commands.player.bet_form import (
     open_bet_form,
     read_amounts,
 )
+from core.chat.commands.player.move_names import move_named
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.line_options import key
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Usage
-from core.chat.table.buttons import MOVE_KEYS, decode_decision, decode_move
+from core.chat.table.buttons import MOVE_NAMES, decode_decision, decode_move
 from core.chat.table.solo_message import outdated_words
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 from core.chat.tournament.qualifier_message import qualifier_message
 from core.game.actions import Decision, PlaceBet, Play
 from core.game.bets import Amounts
-from core.game.moves import Move
 from core.game.refusals import AlreadyDealt, StaleDecision
 from core.house.tables.snapshot import Snapshot
 from core.house.tournaments.tournament import Tournament, tournament_ref
@@ -56,8 +56,8 @@ async def play_on(call: Call, tournament: Tournament) -> None:
     if not typed:
         await call.reply(qualifier_message(table, tournament, call.locale))
         await _note_run(call, tournament, table)
-    elif key(typed) in MOVE_KEYS:
-        await act(call, tournament, Play(call.person, Move(key(typed))))
+    elif key(typed) in MOVE_NAMES:
+        await act(call, tournament, Play(call.person, move_named(key(typed), tournament.rules)))
     else:
         await bet(call, tournament, button_amounts("same" if key(typed) == "same" else typed))
 

@@ -12,6 +12,7 @@ from core.chat.commands.player.bet_form import (
     open_bet_form,
     read_amounts,
 )
+from core.chat.commands.player.move_names import move_named_at
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.line_options import key
 from core.chat.dispatch.news import tell_news
@@ -19,14 +20,13 @@ from core.chat.dispatch.routes import Routes
 from core.chat.dispatch.sharing import share
 from core.chat.message import Block, Message, Text, Usage
 from core.chat.table import parts
-from core.chat.table.buttons import MOVE_KEYS, decode_decision, decode_move
+from core.chat.table.buttons import MOVE_NAMES, decode_decision, decode_move
 from core.chat.table.solo_message import outdated_words, solo_message
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.facts import chips
 from core.game.actions import Action, Decision, Join, PlaceBet, Play, TakeHint
 from core.game.bets import Amounts
-from core.game.moves import Move
 from core.game.refusals import AlreadyDealt, StaleDecision
 from core.house.tables.snapshot import Played, Snapshot
 
@@ -38,8 +38,8 @@ async def solo(call: Call) -> None:
     typed = call.values.get("bet", "")
     if not typed:
         await show(call)
-    elif key(typed) in MOVE_KEYS:
-        await play(call, Play(call.person, Move(key(typed))))
+    elif key(typed) in MOVE_NAMES:
+        await play(call, Play(call.person, await move_named_at(call, key(typed), call.solo_table)))
     else:
         await _bet(call, button_amounts("same" if key(typed) == "same" else typed))
 
@@ -86,7 +86,7 @@ async def share_result(call: Call, decision: str) -> None:
     if not (table and table.view.round and table.view.decision == decode_decision(decision)):
         raise Declined("Only your latest solo result can be shared.")
     hands = parts.hands(table._replace(balances={}), call.locale)
-    await share(call, Message(hands, call.locale.text("Solo blackjack")))
+    await share(call, Message(hands, call.locale.text(parts.game_words(table.view).solo)))
 
 
 async def has_hand(call: Call) -> bool:

@@ -19,18 +19,30 @@ from core.chat.message import (
     Usage,
 )
 from core.chat.table.buttons import share_button
-from core.chat.text.catalogue import Percent, Phrase, Plural, Signed
+from core.chat.text.catalogue import Fact, Percent, Phrase, Plural, Signed
 from core.chat.text.declined import Declined
 from core.chat.text.facts import chips
+from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
 from core.chat.text.stored_words import hand_words
-from core.chat.text.terms import MOVE_HABITS, MOVE_VERBS
+from core.chat.text.terms import MOVE_HABITS, MOVE_VERBS, Terms
 from core.house.coaching.grading import Report
 from core.house.people.tallies import Record
 
 routes = Routes()
 
 _HABITS = 3
+_HABIT = {  # By whether it is one's own, and whether the dealer showed anything.
+    (True, True): Phrase(
+        "With {hand} against {upcard} you {move}, but should {best}: {net} so far."
+    ),
+    (False, True): Phrase(
+        "With {hand} against {upcard} they {move}, but should {best}: {net} so far."
+    ),
+    (True, False): Phrase("With {hand} you {move}, but should {best}: {net} so far."),
+    (False, False): Phrase("With {hand} they {move}, but should {best}: {net} so far."),
+}
+_GAMES = Terms({game: words.name for game, words in GAME_WORDS.items()})
 
 
 @routes.command(
@@ -54,7 +66,10 @@ async def stats(call: Call) -> None:
         picture = Attachment("bankroll.png", drawn, caption)
     facts = [*_record_words(record), Phrase("Bankroll: {chips}", chips=worth)]
     source = Phrase("Where your {net} came from") if is_own else Phrase("Where the {net} came from")
-    play = [_accuracy_words(report), *_habit_words(report, is_own=is_own)]
+    play = [
+        _accuracy_words(report),
+        *_habit_words(report, (await call.rules()).game, is_own=is_own),
+    ]
     blocks: list[Block] = [
         Text(locale.lines(facts if is_own else [_whose_words(whose), *facts])),
         Rows(_shares(record, report, locale), locale.text(source.given(net=Signed(record.net)))),
@@ -142,17 +157,13 @@ def _accuracy_words(report: Report) -> Phrase:
     )
 
 
-def _habit_words(report: Report, *, is_own: bool) -> Iterator[Phrase]:
-    phrase = (
-        Phrase("With {hand} against {upcard} you {move}, but should {best}: {net} so far.")
-        if is_own
-        else Phrase("With {hand} against {upcard} they {move}, but should {best}: {net} so far.")
-    )
+def _habit_words(report: Report, game_here: str, *, is_own: bool) -> Iterator[Fact]:
     for habit, cost in report.habits[:_HABITS]:
-        yield phrase.given(
+        told = _HABIT[is_own, bool(habit.upcard)].given(
             hand=hand_words(habit.hand),
-            upcard=habit.upcard,
+            upcard=hand_words(habit.upcard),
             move=MOVE_HABITS[habit.move],
             best=MOVE_VERBS[habit.best],
             net=Signed(-cost, 1),
         )
+        yield told if habit.game == game_here else [_GAMES[habit.game], " · ", told]

@@ -5,12 +5,12 @@ from typing import get_args
 
 import pytest
 
+from core.chat.table.buttons import MOVE_NAMES
 from core.chat.text import terms
 from core.chat.text.locale import ENGLISH, Locale
 from core.chat.text.stored_words import hand_words, reason_words
 from core.game.hand import Ending
 from core.game.log import Absence
-from core.game.moves import Move
 from core.game.settlement import Outcome
 from core.game.side_bets import PAYTABLES, SideBet
 from core.house.chips.ledger import Movement
@@ -36,8 +36,9 @@ def reason(stored):
 @pytest.mark.parametrize(
     ("words", "ids"),
     [
-        (terms.MOVE_LABELS, Move),
-        (terms.MOVE_VERBS, Move),
+        (terms.MOVE_LABELS, MOVE_NAMES),
+        (terms.MOVE_VERBS, MOVE_NAMES),
+        (terms.MOVE_HABITS, MOVE_NAMES),
         (terms.ENDINGS, set(get_args(Ending)) - {"stood"}),
         (terms.ABSENCES, get_args(Absence)),
         (terms.WAGERS, ["hand", "insurance", *SideBet]),

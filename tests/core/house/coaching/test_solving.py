@@ -9,6 +9,7 @@ from core.game.rules import Rules
 from core.house.coaching import solutions
 from core.house.coaching.worker import MAX_JOBS_EACH
 from core.house.refusals import Busy
+from tests.core.odds import figures
 
 
 async def test_a_rule_set_is_solved_once_however_many_ask(house, monkeypatch):
@@ -16,6 +17,15 @@ async def test_a_rule_set_is_solved_once_however_many_ask(house, monkeypatch):
     monkeypatch.setattr(solutions, "solve", lambda rules: solved.append(rules) or len(solved))
     asked = [Rules(), Rules(min_bet=50), Rules(decks=1)] * 5
     assert await asyncio.gather(*map(house.solutions.solve, asked)) == [1, 1, 2] * 5
+
+
+async def test_the_cache_is_bounded_by_what_its_solutions_take(house, monkeypatch):
+    large = figures.solved(Rules(game="double-exposure"))
+    monkeypatch.setattr(solutions, "solve", lambda _: large)
+    asked = [Rules(decks=decks) for decks in range(1, 9)]
+    for rules in asked:
+        await house.solutions.solve(rules)
+    assert [bool(house.solutions.at_hand(rules)) for rules in asked] == [False] * 4 + [True] * 4
 
 
 async def test_a_solve_that_failed_is_tried_again(house, monkeypatch):

@@ -24,7 +24,10 @@ class OpenTwenty(Game):
     def offers(self, hand, upcard, rules):
         return ()
 
-    def peeks(self, upcard, rules):
+    def has_even_money(self, rules):
+        return False
+
+    def peeks(self, rules):
         return False
 
     def legal_moves(self, hand, hands, rules):
@@ -52,7 +55,7 @@ class OpenTwenty(Game):
 
 @pytest.fixture
 def open_twenty(monkeypatch):
-    monkeypatch.setattr(games, "CLASSIC", OpenTwenty())
+    monkeypatch.setitem(games.GAMES, "classic", OpenTwenty())
 
 
 @pytest.mark.usefixtures("open_twenty")

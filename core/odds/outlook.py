@@ -1,0 +1,95 @@
+"""What each move is worth, for many hands at once.
+
+The work is done in returns: the first bets that come back, stake included. A bust returns nothing
+and so does a dealer blackjack, which lets every draw keep its plain chance, peek or no peek.
+Arrays run [hand, shoe, upcards].
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.game.games import game_of
+from core.game.moves import Move
+from core.game.rules import Rules
+from core.odds.arrays import to_work_in
+from core.odds.dealer import finishes
+from core.odds.hands import BUST, CARDS, COUNTS, HARD_TOTALS, NEXT, Floats, Ints, distinct
+from core.odds.payoffs import Payoffs
+from core.odds.upcards import upcards_of
+
+Returns = Sequence[Floats]
+"""Those of hands that are not doubled, and of those that are."""
+
+_VALUES_AT_ONCE = 16_000  # It bounds the memory of a step.
+
+
+class Choice(NamedTuple):
+    move: Move
+    doubled: bool = False
+    """Whether the hand is, before the move."""
+
+
+def shoes_without(rows: Ints, shoes: Ints) -> Ints:
+    """What each hand leaves of each shoe. A refilled shoe can deal a hand that it did not hold."""
+    left: Ints = np.maximum(shoes - COUNTS[rows, None], 0)
+    return left
+
+
+class Outlook:
+    """Some hands, each drawn from each of a few shoes."""
+
+    def __init__(self, rows: Ints, shoes: Ints, payoffs: Payoffs, rules: Rules) -> None:
+        self.payoffs = payoffs
+        self._shoes = shoes
+        self._upcards = upcards_of(rules)
+        self._peeks = game_of(rules).peeks(rules)
+        at_once = _VALUES_AT_ONCE // (len(shoes) * len(self._upcards))
+        alike = (rows[HARD_TOTALS[rows] == hard] for hard in range(21, 1, -1))
+        self.levels = [batch for level in alike for batch in _batches(level, at_once)]
+        """In batches of one hard total, highest first: a card only leads to an earlier batch."""
+        shape = BUST + 1, len(shoes), len(self._upcards)
+        self.standing = [to_work_in(shape) for _doubled in (False, True)]
+        # A hand with one more pair card leaves the same shoe as one more pair card taken out.
+        different, places = distinct(shoes_without(rows, shoes).reshape(-1, len(CARDS)))
+        self._left = np.zeros(shape[:2], dtype=int)
+        """Which of the different shoes each hand leaves."""
+        self._left[rows] = places.reshape(len(rows), -1)
+        self._no_blackjack = 1 - self._upcards.blackjack(different)
+        dealer = finishes(different, rules)
+        for batch in _batches(rows, at_once):
+            self._stand(batch, dealer[self._left[batch]])
+
+    def worth(self, choice: Choice, rows: Ints, returns: Returns) -> Floats:
+        """`returns` are those of the hands that a card leads to, played to their end."""
+        match choice.move:
+            case Move.HIT:
+                return self._after_a_card(rows, returns[choice.doubled])
+            case Move.DOUBLE:
+                return self._after_a_card(rows, returns[True]) - self.stake(rows)
+            case Move.RESCUE:
+                return self.payoffs.on_rescue * self._no_blackjack[self._left[rows]]
+        return self.standing[choice.doubled][rows]
+
+    def stake(self, rows: Ints, doubled: bool = False) -> Floats | int:
+        """What makes a return a net. A round that the peek ends counts as nothing here."""
+        return (1 + doubled) * (self._no_blackjack[self._left[rows]] if self._peeks else 1)
+
+    def _stand(self, rows: Ints, dealer: Floats) -> None:
+        """The dealer's busts are not counted, so an ending is weighed by what it takes from one."""
+        no_blackjack, on_bust = self._no_blackjack[self._left[rows]], self.payoffs.on_bust[rows]
+        taken = (on_bust[..., None] - self.payoffs.on_ending[rows]).transpose(0, 2, 1)
+        by_hand = dealer.reshape(len(rows), -1, dealer.shape[-1])
+        short = (by_hand @ taken).reshape(*no_blackjack.shape, -1)
+        for doubled, standing in enumerate(self.standing):
+            standing[rows] = on_bust[:, doubled, None, None] * no_blackjack - short[..., doubled]
+
+    def _after_a_card(self, rows: Ints, returns: Floats) -> Floats:
+        chances = self._upcards.next_card(shoes_without(rows, self._shoes))
+        average: Floats = np.einsum("hsuc,hcsu->hsu", chances, returns[NEXT[rows]])
+        return average
+
+
+def _batches(rows: Ints, most: int) -> list[Ints]:
+    return [rows[start : start + most] for start in range(0, len(rows), most)]

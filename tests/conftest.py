@@ -1,5 +1,6 @@
 import logging
 import os
+import sys
 
 import pytest
 from cachetools import cached
@@ -29,6 +30,16 @@ def _own_environment(tmp_path_factory):
             if is_setting or upper.endswith("_PROXY"):
                 patch.delenv(name)
         patch.setenv("UPCARD_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _compile_once_per_run(tmp_path_factory):
+    """Where Python may not write bytecode, each child would spend seconds compiling libraries."""
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.dont_write_bytecode:
+            patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+            patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.mktemp("bytecode")))
         yield
 
 

@@ -9,6 +9,7 @@ from core.game.cards import parse_cards, unpack_cards
 from core.game.games import game_of
 from core.game.hand import Ending, Hand
 from core.game.rules import Rules
+from core.game.settlement import outcome_of, payout_for
 from core.odds.dealer import endings
 from core.odds.hands import CARDS, HANDS, KINDS, WHOLE_BET, Floats, row_of
 
@@ -48,8 +49,7 @@ def payoffs_of(rules: Rules) -> Payoffs:
 
 
 def return_of(hand: Hand, dealer: Hand, rules: Rules) -> float:
-    game = game_of(rules)
-    return game.payout(game.outcome(hand, dealer, rules), hand.wager, rules) / hand.bet
+    return payout_for(outcome_of(hand, dealer, rules), hand.wager, rules) / hand.bet
 
 
 def average_return(hand: Hand, values: tuple[int, ...], dealer: Hand, rules: Rules) -> float:

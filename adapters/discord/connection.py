@@ -3,7 +3,8 @@
 import asyncio
 import hashlib
 import logging
-from collections.abc import Coroutine, Sequence
+import time
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import AsyncExitStack
 from typing import Any
 
@@ -21,6 +22,7 @@ from adapters.discord.names import Names
 from adapters.discord.registration import Registration
 from adapters.discord.sender import Sender
 from adapters.discord.throttle import Throttle
+from adapters.platform_clock import PlatformClock
 from core.chat.command import Command
 from core.chat.message import Attachment, Message
 from core.chat.platform import (
@@ -64,6 +66,7 @@ class DiscordConnection:
         shard_count: int | None = None,
         shard_ids: Sequence[int] | None = None,
         meter: Meter = Meter(),  # noqa: B008  (it has no state)
+        monotonic: Callable[[], float] = time.monotonic,
     ) -> None:
         self._token = token
         self._commands = commands
@@ -72,6 +75,8 @@ class DiscordConnection:
         self._shard_count = shard_count or 1
         self._shard_ids = shard_ids or range(self._shard_count)
         self._throttle = Throttle(NAME, meter)
+        self._clock = PlatformClock(monotonic)
+        self._clock.watch(self._throttle.trace)
         self._registration = Registration(commands)
         self._faces = dict(TEXT_FACES)
         self._resources = AsyncExitStack()
@@ -109,7 +114,7 @@ class DiscordConnection:
         )
         self._api = Api(self.gateway, await self._resources.enter_async_context(session))
         self._sender = Sender(self._faces, self._registration.ids, Names(self._api, listener))
-        self._inbox = Inbox(self._commands, self.gateway, self._api, self._sender)
+        self._inbox = Inbox(self._commands, self.gateway, self._api, self._sender, self._clock)
         self.gateway.listener = listener
         await self._registration.attempt(self._api)
         self._is_taking = True

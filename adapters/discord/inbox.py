@@ -12,6 +12,7 @@ from adapters.discord.interaction import PRIVATE, DiscordInteraction, Response
 from adapters.discord.login import invite_link
 from adapters.discord.modal import read_form
 from adapters.discord.sender import Sender
+from adapters.platform_clock import PlatformClock
 from core.chat.command import Command
 from core.chat.platform import Undelivered
 from core.chat.text.catalogue import Phrase
@@ -28,7 +29,12 @@ _NO_BOT = Phrase(
 
 class Inbox:
     def __init__(
-        self, commands: Sequence[Command], gateway: Gateway, api: Api, sender: Sender
+        self,
+        commands: Sequence[Command],
+        gateway: Gateway,
+        api: Api,
+        sender: Sender,
+        clock: PlatformClock,
     ) -> None:
         self.click_tokens: TTLCache[str, str] = TTLCache(5000, _TOKEN_SECONDS)
         """By a public message's id, the token of the last click that can edit it."""
@@ -36,6 +42,7 @@ class Inbox:
         self._gateway = gateway
         self._api = api
         self._sender = sender
+        self._clock = clock
         self._seen: FIFOCache[str, bool] = FIFOCache(2000)
 
     def take(self, payload: Json) -> None:
@@ -59,7 +66,9 @@ class Inbox:
 
     async def _hand_over(self, payload: Json) -> None:
         kind, data, listener = payload["type"], payload["data"], self._gateway.listener
-        interaction = DiscordInteraction(payload, self._api, self._sender, self.click_tokens)
+        interaction = DiscordInteraction(
+            payload, self._api, self._sender, self.click_tokens, self._clock
+        )
         if kind == _COMMAND:
             path, arguments = read_command(self._commands, data, interaction.locale)
             await listener.on_command(interaction, path, arguments)

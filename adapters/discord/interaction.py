@@ -15,6 +15,8 @@ from adapters.discord.markup import read_mentions
 from adapters.discord.modal import draw_form
 from adapters.discord.names import names_in
 from adapters.discord.sender import Sender
+from adapters.platform_clock import PlatformClock
+from core.chat.deadline import Deadline
 from core.chat.form import Form
 from core.chat.message import Attachment, Mention, Message
 from core.chat.platform import ChannelClosed, MessageGone, Rights, Undelivered
@@ -47,7 +49,12 @@ class DiscordInteraction:
     """Reads only the payload, so it needs no server or channel to be cached."""
 
     def __init__(
-        self, payload: Json, api: Api, sender: Sender, click_tokens: MutableMapping[str, str]
+        self,
+        payload: Json,
+        api: Api,
+        sender: Sender,
+        click_tokens: MutableMapping[str, str],
+        clock: PlatformClock,
     ) -> None:
         channel, clicked = payload["channel"], payload.get("message")
         in_thread = channel["type"] in _THREAD_TYPES
@@ -61,6 +68,8 @@ class DiscordInteraction:
         self.names = names_in(payload)
         self.locale: str = payload.get("locale", "")
         self.server_locale = server_locale(payload)
+        self.pressed_at = _time_of(self.id)
+        self.deadline = Deadline(clock.age_of(self.pressed_at))
 
         self._is_on_public_message = bool(clicked and not clicked.get("flags", 0) & PRIVATE)
         self._last_message_id: str | None = channel.get("last_message_id")
@@ -74,8 +83,8 @@ class DiscordInteraction:
         self._answering = asyncio.Lock()
 
     @property
-    def pressed_at(self) -> float:
-        return snowflake_time(int(self.id)).timestamp()
+    def account_created_at(self) -> float:
+        return _time_of(self.person)
 
     def has_moved_on(self, message_id: str) -> bool:
         """Ids rise with time. Discord need not tell the channel's last."""
@@ -184,11 +193,22 @@ class DiscordInteraction:
         # Set first: a request that fails without a verdict may still have arrived.
         self._response = response
         body = {"type": response.value, "data": data} if data else {"type": response.value}
+        age = self.deadline.age
         try:
             await self._api.respond(self.id, self._token, body)
-        except (BodyRefused, MessageGone, ChannelClosed):
-            self._response = None
+        except Undelivered as error:
+            may_answer_again = isinstance(error, BodyRefused | MessageGone | ChannelClosed)
+            if may_answer_again:
+                self._response = None
+            if response in (Response.ACKNOWLEDGE, Response.THINKING) or not may_answer_again:
+                self.deadline.refused()
             raise
+        self.deadline.acknowledged(age)
         leads_to_message = response in (Response.ACKNOWLEDGE, Response.REWRITE)
         if leads_to_message and self.message_id and self._is_on_public_message:
             self._click_tokens[self.message_id] = self._token
+
+
+def _time_of(snowflake: str) -> float:
+    """An id holds the Unix time at which Discord made it."""
+    return snowflake_time(int(snowflake)).timestamp()

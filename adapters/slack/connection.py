@@ -2,9 +2,14 @@
 
 import asyncio
 import logging
+import time
+from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 
+import aiohttp
+
+from adapters.platform_clock import PlatformClock
 from adapters.slack.api import TIMEOUT_SECONDS, Api, CallRejected, open_session
 from adapters.slack.backoff import patiently
 from adapters.slack.blocks import draw
@@ -44,12 +49,14 @@ class SlackConnection:
         key_values: KeyValues,
         meter: Meter = Meter(),  # noqa: B008 - it has no state
         edits_per_minute: int = UPDATES_PER_MINUTE,
+        monotonic: Callable[[], float] = time.monotonic,
     ) -> None:
         self._options = options
         self._key_values = key_values
         self._meter = meter
         self._workspaces = Workspaces(options, key_values, self._api, edits_per_minute)
         self._locales = Locales()
+        self._clock = PlatformClock(monotonic)
         self._doors: list[Socket | Endpoint] = []
         self._chores: list[asyncio.Task[None]] = []
         self._in_flight: set[asyncio.Task[None]] = set()
@@ -75,7 +82,8 @@ class SlackConnection:
         if faults := faults_in(self._options):
             raise faults[0]
         self._listener = listener
-        self._session = await self._resources.enter_async_context(open_session())
+        self._clock.watch(trace := aiohttp.TraceConfig())
+        self._session = await self._resources.enter_async_context(open_session(trace))
         self._resources.push_async_callback(self.settle)
         # As a chore, so that `close` ends a wait for Slack.
         self._chores.append(connecting := asyncio.create_task(self._connect()))
@@ -217,7 +225,7 @@ class SlackConnection:
 
     async def _open_doors(self) -> None:
         options, client = self._options, self._api("").client
-        inbox = Inbox(options, client, self._workspaces, self._locales, self._listener)
+        inbox = Inbox(options, client, self._workspaces, self._locales, self._listener, self._clock)
         self._in_flight = inbox.in_flight
         doors: list[Socket | Endpoint] = []
         if options.mode == "oauth":

@@ -11,6 +11,7 @@ from slack_bolt.async_app import AsyncApp, AsyncBoltContext
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
+from adapters.platform_clock import PlatformClock
 from adapters.slack.api import ResponseUrl, library_log
 from adapters.slack.blocks import read_action_id
 from adapters.slack.interaction import SlackInteraction
@@ -20,13 +21,14 @@ from adapters.slack.modals import submitted
 from adapters.slack.options import SlackOptions
 from adapters.slack.origin import Origin, names_direct_message
 from adapters.slack.workspaces import Workspaces
+from core.chat.deadline import Deadline
 from core.chat.platform import Listener
 
 EVENTS = ("app_uninstalled", "tokens_revoked")
 NOT_INSTALLED = "This app is not installed in your workspace. Ask an admin to install it again."
 """In English, since there is no token with which to ask for a locale."""
 ACKNOWLEDGE_SECONDS = 2.3
-"""Slack allows three, the way there and back included."""
+"""The age at which an interaction is acknowledged though the chat has not got to it."""
 
 log = logging.getLogger(__name__)
 
@@ -39,12 +41,14 @@ class Inbox:
         workspaces: Workspaces,
         locales: Locales,
         listener: Listener,
+        clock: PlatformClock,
     ) -> None:
         self.in_flight: set[asyncio.Task[None]] = set()
         self._admin_command = f"/{options.command}-admin"
         self._workspaces = workspaces
         self._locales = locales
         self._listener = listener
+        self._clock = clock
         self.app = AsyncApp(
             name="slack",
             logger=library_log,
@@ -64,6 +68,7 @@ class Inbox:
             self.app.event(event)(self._on_removal)
 
     async def _on_command(self, body: Json) -> BoltResponse:
+        deadline = Deadline()  # Only a click carries a timestamp.
         if not (workspace := await self._workspaces.find(body["team_id"])):
             return BoltResponse(status=200, body=NOT_INSTALLED)
         origin = Origin(
@@ -73,7 +78,7 @@ class Inbox:
             is_direct=names_direct_message(body.get("channel_name", "")),
         )
         interaction = SlackInteraction(
-            workspace, origin, body["trigger_id"], body["user_id"], is_command=True
+            workspace, origin, body["trigger_id"], body["user_id"], deadline, is_command=True
         )
         text, admin = as_typed(body.get("text", "")), body["command"] == self._admin_command
 
@@ -85,6 +90,8 @@ class Inbox:
 
     async def _on_click(self, body: Json) -> BoltResponse:
         container, action = body["container"], body["actions"][0]
+        pressed_at = float(action["action_ts"]) if "action_ts" in action else None
+        deadline = Deadline(self._clock.age_of(pressed_at) if pressed_at else 0)
         team, control_id = read_action_id(action["action_id"])
         if not (workspace := await self._workspaces.find(team)):
             return BoltResponse(status=200)
@@ -98,9 +105,13 @@ class Inbox:
         )
         chosen = action.get("selected_option")
         values = {"choice": chosen["value"]} if chosen else {}
-        pressed_at = float(action["action_ts"]) if "action_ts" in action else None
         interaction = SlackInteraction(
-            workspace, origin, body["trigger_id"], body["user"]["id"], pressed_at=pressed_at
+            workspace,
+            origin,
+            body["trigger_id"],
+            body["user"]["id"],
+            deadline,
+            pressed_at=pressed_at,
         )
         if locale := self._locales.of(workspace, interaction.person):
             interaction.locale = locale
@@ -113,14 +124,14 @@ class Inbox:
         )
 
     async def _on_submission(self, body: Json, context: AsyncBoltContext) -> BoltResponse:
-        view = body["view"]
+        view, deadline = body["view"], Deadline()
         # Bolt's team has installed the app, but in a shared channel it may not be the table's.
         origin = Origin.unpack(view["private_metadata"], default_team=context.team_id or "")
         if not (workspace := await self._workspaces.find(origin.team)):
             return BoltResponse(status=200)
         values = submitted(view)
         interaction = SlackInteraction(
-            workspace, origin, body["trigger_id"], body["user"]["id"], fields=values
+            workspace, origin, body["trigger_id"], body["user"]["id"], deadline, fields=values
         )
         interaction.locale = origin.locale or self._locales.of(workspace, interaction.person)
         return await self._run(
@@ -143,10 +154,11 @@ class Inbox:
     ) -> BoltResponse:
         """Start on an interaction, and acknowledge it with its first answer or at the deadline."""
         task = asyncio.create_task(handling)
-        deadline = task.get_loop().call_later(ACKNOWLEDGE_SECONDS, interaction.acknowledge)
+        seconds_left = max(0, ACKNOWLEDGE_SECONDS - interaction.deadline.age)
+        alarm = task.get_loop().call_later(seconds_left, interaction.acknowledge)
 
         def end(_: object) -> None:
-            deadline.cancel()
+            alarm.cancel()
             interaction.end()
             self.in_flight.discard(task)
 

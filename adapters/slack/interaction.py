@@ -12,6 +12,7 @@ from adapters.slack.modals import modal
 from adapters.slack.origin import Origin
 from adapters.slack.sockets import fits_acknowledgement
 from adapters.slack.workspaces import Workspace
+from core.chat.deadline import Deadline
 from core.chat.form import Form
 from core.chat.message import Mention, Message, Note, clip
 from core.chat.platform import Rights, Undelivered
@@ -34,6 +35,7 @@ class SlackInteraction:
         origin: Origin,
         trigger_id: str,
         person: str,
+        deadline: Deadline,
         *,
         is_command: bool = False,
         fields: Collection[str] = (),
@@ -45,6 +47,7 @@ class SlackInteraction:
         self.message_id = origin.message_id
         self.can_post: bool | None = None
         self.pressed_at = pressed_at
+        self.deadline = deadline
         self.locale = self.server_locale = ""
         self.acknowledgement: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
         self._workspace = workspace
@@ -62,6 +65,7 @@ class SlackInteraction:
         if self.acknowledgement.done() or (payload and not fits_acknowledgement(payload)):
             return False
         self.acknowledgement.set_result(payload or {})
+        self.deadline.acknowledged(self.deadline.age)  # Slack gives no verdict on it.
         return True
 
     def end(self) -> None:

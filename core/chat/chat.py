@@ -11,7 +11,7 @@ from functools import cache
 from core.chat.commands import COMMAND_ROUTES, COMMANDS_BY_PATH, CONTROL_ROUTES
 from core.chat.commands.player.cannot_post import CannotShow
 from core.chat.commands.player.free_chips import ways_to_chips
-from core.chat.dispatch.call import Call
+from core.chat.dispatch.call import Call, deadline_of
 from core.chat.dispatch.command_line import checked, parse_line
 from core.chat.dispatch.membership import Membership
 from core.chat.dispatch.news import tell_news
@@ -38,7 +38,9 @@ from core.house.store.protocol import AlreadyDone, ServerPaused, StoreUnavailabl
 log = logging.getLogger(__name__)
 
 DEFER_SECONDS = 1.5
-"""Half of what both platforms allow for a first answer."""
+"""The age at which an unanswered interaction is acknowledged: half of what platforms allow."""
+_HEAD_START_SECONDS = 0.1
+"""For one that arrives older than that. A quick answer spares a request, and a form needs it."""
 DRAIN_SECONDS = 8
 
 Routed = tuple[Route, Mapping[str, str], Sequence[str] | None]
@@ -143,7 +145,9 @@ class Chat:
         loop = asyncio.get_running_loop()
         started, answered = loop.time(), loop.create_future()
         self._in_flight.add(answered)
-        alarm = loop.call_later(DEFER_SECONDS, self._defer, interaction)
+        age = deadline.age if (deadline := deadline_of(interaction)) else 0
+        seconds_to_defer = max(DEFER_SECONDS - age, _HEAD_START_SECONDS)
+        alarm = loop.call_later(seconds_to_defer, self._defer, interaction)
         try:
             with suppress(Undelivered):
                 await self._serve(interaction, route, is_quick)

@@ -66,6 +66,8 @@ class Interaction(Protocol):
     - `locale`: the person's, such as "es-419", or empty if it is not known.
     - `server_locale`: likewise the server's, if that should decide what all can see.
     - `pressed_at`: for a click, its Unix time by the platform's clock.
+    - `deadline`: a `Deadline`, if the platform shows an unacknowledged interaction as failed.
+    - `account_created_at`: the Unix time at which the person's account was made.
     - `has_moved_on(message_id)`: whether the chat has gone on below that message of the bot's.
     - `read_id(text)`: the id of a person that `text` spells out, or None if it is no such id.
     """

@@ -10,6 +10,10 @@ class Busy(Refusal):
     """Some bound on waiting work is reached."""
 
 
+class TooLate(Refusal):
+    """The platform has shown the request as failed, or was about to."""
+
+
 class NoTable(Refusal): ...
 
 

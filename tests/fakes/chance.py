@@ -1,5 +1,6 @@
 """Time and cards, under a test's control."""
 
+from email.utils import formatdate
 from random import Random
 
 from core.game.cards import parse_cards
@@ -15,6 +16,15 @@ class ManualClock:
 
     def advance(self, seconds):
         self.now += seconds
+
+
+def date_responses(app, clock):
+    """Have a fake platform's `Date` header follow the clock that stamps its interactions."""
+
+    async def add_date(request, response):
+        response.headers["Date"] = formatdate(clock(), usegmt=True)
+
+    app.on_response_prepare.append(add_date)
 
 
 class RiggedCards:

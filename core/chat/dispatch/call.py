@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+from core.chat.deadline import Deadline
 from core.chat.dispatch.speech import Speech
 from core.chat.form import Field, Form
 from core.chat.message import Mention, Message
@@ -20,7 +22,7 @@ from core.house.people.person import solo_table
 from core.house.place import Place, Server, TableRef
 from core.house.refusals import NoTournament
 from core.house.servers.config import Config
-from core.house.store.transactions import NO_ROUND, Request
+from core.house.store.transactions import NO_ROUND, CommitGate, Request
 from core.house.tables.open_tables import OpenTables
 from core.house.tables.snapshot import Played, Snapshot
 from core.house.tournaments.tournament import Tournament, tournament_ref
@@ -31,6 +33,10 @@ _SAVE = Phrase("Save")
 
 
 class NotAdmin(Declined): ...
+
+
+def deadline_of(interaction: Interaction) -> Deadline | None:
+    return getattr(interaction, "deadline", None)
 
 
 @dataclass
@@ -76,7 +82,21 @@ class Call:
     def request(self) -> Request:
         """It deals no round. The painter does, once it has drawn one."""
         id_, language = self.interaction.id, self.speech.for_opening(self.interaction)
-        return Request(id_, self.place, self.person, self.names, NO_ROUND, language=language)
+        return Request(
+            id_,
+            self.place,
+            self.person,
+            self.names,
+            NO_ROUND,
+            language=language,
+            gate=self._gate,
+            account_created_at=getattr(self.interaction, "account_created_at", None),
+        )
+
+    @cached_property
+    def _gate(self) -> CommitGate:
+        deadline = deadline_of(self.interaction)
+        return CommitGate(lambda: bool(deadline and deadline.is_missed))
 
     @property
     def ref(self) -> TableRef:

@@ -128,6 +128,9 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
         "This table does not offer the {wager} side bet.", wager=WAGERS[r.side_bet]
     ),
     house.Busy: lambda _: Phrase("The dealer is too busy right now. Please try again in a moment."),
+    house.TooLate: lambda _: Phrase(
+        "That reached the dealer too late, so nothing was done. Please try again."
+    ),
     house.NoTable: lambda _: Phrase(
         "No table is open here. {command} opens one.", command=Usage("join")
     ),

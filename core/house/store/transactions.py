@@ -3,11 +3,12 @@
 import secrets
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from core.game.state import TableState
 from core.game.view import TableView
 from core.house.place import Place, TableRef
+from core.house.refusals import TooLate
 from core.house.store.changes import Change, KeepServer, SaveNames
 from core.house.store.protocol import Conflict, ServerPaused, Store
 from core.house.store.queues import Queues
@@ -16,6 +17,27 @@ T = TypeVar("T")
 Clock = Callable[[], float]
 
 NO_ROUND = 0
+
+
+@dataclass
+class CommitGate:
+    """Refuses a request's first commit once the person has been shown that the request failed.
+
+    A request that has made a commit may make the rest, since half of its work would be worse.
+    """
+
+    has_failed: Callable[[], bool]
+    _state: Literal["waiting", "committed", "refused"] = "waiting"
+
+    def check(self) -> None:
+        """Call it just before each commit, with no wait in between."""
+        if self._state == "waiting" and self.has_failed():
+            self._state = "refused"
+        if self._state == "refused":
+            raise TooLate
+
+    def note_commit(self) -> None:
+        self._state = "committed"
 
 
 class Request(NamedTuple):
@@ -36,6 +58,10 @@ class Request(NamedTuple):
     """Whose round that is. A table that replaces a damaged one counts its own from 1 again."""
     language: str = ""
     """For a sitting or a tournament that it opens, unless the server sets one."""
+    gate: CommitGate = CommitGate(lambda: False)
+    """Shared by all of a request's parts. The default is for work that nobody is waiting for."""
+    account_created_at: float | None = None
+    """Of the person's account, where the platform tells."""
 
     @classmethod
     def by_house(cls, ref: TableRef) -> "Request":
@@ -81,8 +107,10 @@ class Transactions:
                 answer, changes = await decide(now)
                 try:
                     if changes:
+                        request.gate.check()
                         changes = [*request.traces(), *changes]
                         await self.store.commit(server, request.id, now, changes)
+                        request.gate.note_commit()
                     return answer
                 except Conflict:
                     await patience.pause()

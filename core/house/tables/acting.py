@@ -123,8 +123,11 @@ class Tables:
             planner = Planner(lock, loaded, policy, occasion, rules, self.cards, at_hand, request)
             if isinstance(action, Tick | Close) and loaded.table.state:
                 booked = await self.store.books.table(lock.ref, ())
-                return _plan_or_give_up(planner, action, booked)
-            return planner.plan(action)
+                plan = _plan_or_give_up(planner, action, booked)
+            else:
+                plan = planner.plan(action)
+            request.gate.check()
+            return plan
         except UnreadableTable:
             raise  # Setting it aside needs the lock.
         except Exception:
@@ -134,6 +137,7 @@ class Tables:
     async def _commit(self, request: Request, plan: Plan, along: Sequence[Change]) -> Played:
         played, changes = plan.played, [*request.traces(), *plan.changes, *along]
         balances = await self.store.commit(request.place.server, request.id, self.clock(), changes)
+        request.gate.note_commit()
         for step in plan.then:
             step()
         if played.ended_a_round:

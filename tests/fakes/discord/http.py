@@ -8,6 +8,7 @@ from functools import partial
 
 from aiohttp import web
 
+from tests.fakes.chance import date_responses
 from tests.fakes.discord.limits import Invalid
 from tests.fakes.discord.rest import ROUTES, Refusal, Rest
 from tests.fakes.discord.world import APPLICATION_ID, TOKEN
@@ -18,6 +19,7 @@ API_PATH = "/api/v10"
 def application(fake):
     rest = Rest(fake)
     app = web.Application(client_max_size=32 * 2**20)
+    date_responses(app, lambda: fake.clock() + fake.clock_offset)
     for method, path, route in ROUTES:
         own_path = API_PATH + path.replace(APPLICATION_ID, fake.application_id)
         app.router.add_route(method, own_path, _bound(_serve, fake, getattr(rest, route)))

@@ -55,7 +55,11 @@ class FakeDiscord:
         """Set while bots are being killed: an unanswered interaction is then no violation."""
 
         self.clock = time.time
-        """Stamps the interactions."""
+        """Stamps the interactions, and is the monotonic clock of a bot in this process."""
+        self.clock_offset = 0
+        """By how many seconds Discord's time is ahead of that clock."""
+        self.lag = 0
+        """How many seconds old an interaction is when it reaches the bot."""
 
         self.on_draw = lambda posted: None
         """Called for each new or rewritten public message."""
@@ -123,6 +127,7 @@ class FakeDiscord:
     def connection(self, commands, **options):
         """A connection that points here, not yet started. It is closed with the fake."""
         defaults = {"token": TOKEN, "api_url": self.api_url, "gateway_url": self.gateway_url}
+        defaults["monotonic"] = lambda: self.clock()
         self.connections.append(DiscordConnection(commands=commands, **defaults | options))
         return self.connections[-1]
 
@@ -182,8 +187,10 @@ class FakeDiscord:
 
     def interact(self, kind, data, person, channel, message=None, *, is_direct=False):
         """Send an interaction and return at once, which is what a load test wants."""
-        snowflake = id_at(self.clock())
+        snowflake = id_at(self.clock() + self.clock_offset - self.lag)
         exchange = Exchange(snowflake, f"secret-token-{snowflake}", kind, channel, message)
+        exchange.sent_at -= self.lag
+        exchange.is_excused = self.lag > 0
         self.exchanges[exchange.token] = exchange
         payload = {
             "id": snowflake,

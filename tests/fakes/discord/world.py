@@ -21,12 +21,16 @@ class Directory:
 
     def __init__(self, digits=18):
         self.names = {}
+        self.created_at = {}
+        """By name, the Unix time of those accounts that are not years old."""
         self._lowest = {18: 1 << 59, 19: 1 << 60}[digits]
 
     def id(self, kind, name, server=""):
         """`kind` is "person", "role", "channel" or "server"."""
         key = f"{kind}/{server}/{name}".encode()
         snowflake = str(self._lowest + (zlib.crc32(key) << 22) + zlib.adler32(key) % (1 << 22))
+        if kind == "person" and name in self.created_at:
+            snowflake = str(_epoch_bits(self.created_at[name]) + int(snowflake) % 2**22)
         self.names[snowflake] = name
         return snowflake
 
@@ -157,5 +161,9 @@ def new_id():
 
 
 def id_at(now):
+    return str(_epoch_bits(now) + next(_serial) % 2**22)
+
+
+def _epoch_bits(now):
     """An id begins with its time, in milliseconds since 2015."""
-    return str((round(now * 1000) - DISCORD_EPOCH << 22) + next(_serial) % 2**22)
+    return round(now * 1000) - DISCORD_EPOCH << 22

@@ -89,7 +89,7 @@ class SlackClient(Client):
     def action(self, person, message, label):
         element = message.elements[label]
         action = {key: element[key] for key in ("type", "action_id", "value") if key in element}
-        action["action_ts"] = f"{self.slack.clock():.6f}"
+        action["action_ts"] = f"{self.slack.clock() + self.slack.clock_offset - self.slack.lag:.6f}"
         if element["type"] == "static_select":
             options = element["options"]
             action["selected_option"] = next(o for o in options if o["text"]["text"] == label)

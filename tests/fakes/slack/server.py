@@ -17,6 +17,7 @@ from cryptography.fernet import Fernet
 from adapters.slack.connection import SlackConnection
 from adapters.slack.edits import UPDATES_PER_MINUTE
 from adapters.slack.options import SlackOptions
+from tests.fakes.chance import date_responses
 from tests.fakes.slack.block_kit import Invalid, check_message, require
 from tests.fakes.slack.delivery import SIGNING_SECRET, Lost, Sockets, post_signed
 from tests.fakes.slack.faults import Faults
@@ -48,7 +49,11 @@ class FakeSlack:
         """How many of the coming payloads are sent twice."""
         self.on_post = self.on_rewrite = lambda channel, posted: None
         self.clock = time.time
-        """Stamps the clicks."""
+        """Stamps the clicks, and is the monotonic clock of a bot in this process."""
+        self.clock_offset = 0
+        """By how many seconds Slack's time is ahead of that clock."""
+        self.lag = 0
+        """How many seconds old a click is when it reaches the bot."""
         self.violations, self.received = [], []
         self.requests, self.throttled = Counter(), Counter()
         self.workspaces, self.connections = {}, []
@@ -67,6 +72,7 @@ class FakeSlack:
 
     async def __aenter__(self):
         app = web.Application(client_max_size=2**26)
+        date_responses(app, lambda: self.clock() + self.clock_offset)
         app.add_routes([*self.web_api.routes(), web.get("/link", self.sockets.serve)])
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01)
         await self._runner.setup()
@@ -113,6 +119,7 @@ class FakeSlack:
         arguments.setdefault(
             "edits_per_minute", UPDATES_PER_MINUTE if self.limits.are_on else 10**9
         )
+        arguments.setdefault("monotonic", lambda: self.clock())
         self.connections.append(
             SlackConnection(options or self.options(), key_values=key_values, **arguments)
         )

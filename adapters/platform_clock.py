@@ -1,0 +1,52 @@
+"""A platform's own clock, by which an interaction's age is told whatever the host's clock says.
+
+No timestamp can arrive before it was made, so the newest one, plus the time since it arrived, is a
+lower bound on the platform's time. Interactions carry timestamps, and so does every HTTP response,
+in its `Date` header. A response also gives an upper bound, which corrects a wrong estimate.
+"""
+
+import math
+from collections.abc import Callable
+from email.utils import mktime_tz, parsedate_tz
+from types import SimpleNamespace
+
+import aiohttp
+
+_SLOWEST_RATE = 0.9995
+"""Of the platform's clock against the host's. NTP allows a clock to be 500 ppm fast."""
+_DATE_RESOLUTION_SECONDS = 1
+
+
+class PlatformClock:
+    def __init__(self, monotonic: Callable[[], float]) -> None:
+        self._monotonic = monotonic
+        self._timestamp, self._seen_at = -math.inf, 0.0
+
+    def watch(self, trace: aiohttp.TraceConfig) -> None:
+        """Read the `Date` of every response to a session that has this trace."""
+        trace.on_request_start.append(self._note_request)
+        trace.on_request_end.append(self._read_date)
+
+    def age_of(self, timestamp: float) -> float:
+        """The seconds since a timestamp that has just arrived. It errs towards too few."""
+        if (age := self._now() - timestamp) > 0:
+            return age
+        self._set(timestamp)
+        return 0
+
+    def _now(self) -> float:
+        return self._timestamp + (self._monotonic() - self._seen_at) * _SLOWEST_RATE
+
+    def _set(self, timestamp: float) -> None:
+        self._timestamp, self._seen_at = timestamp, self._monotonic()
+
+    async def _note_request(self, _: object, context: SimpleNamespace, __: object) -> None:
+        context.sent_at = self._monotonic()
+
+    async def _read_date(
+        self, _: object, context: SimpleNamespace, request: aiohttp.TraceRequestEndParams
+    ) -> None:
+        if parsed := parsedate_tz(request.response.headers.get("Date", "")):
+            date, round_trip = mktime_tz(parsed), self._monotonic() - context.sent_at
+            if not date <= self._now() <= date + _DATE_RESOLUTION_SECONDS + round_trip:
+                self._set(date)

@@ -1,0 +1,37 @@
+"""The time that a platform allows for acknowledging an interaction.
+
+Discord and Slack show an interaction as failed if nothing acknowledges it within three seconds.
+Someone who sees that believes that nothing happened, so from then on nothing may be committed.
+"""
+
+import asyncio
+
+LATE_SECONDS = 2.5
+"""The rest of the three seconds is for the acknowledgement's way to the platform."""
+
+
+class Deadline:
+    """Tracks one interaction's age, and the platform's verdict on its acknowledgement."""
+
+    def __init__(self, age: float = 0) -> None:
+        """`age` is the seconds since the platform's timestamp, or 0 if there is no timestamp."""
+        self._time = asyncio.get_running_loop().time
+        self._created_at = self._time() - age
+        self._is_met = False
+        self._is_refused = False
+
+    @property
+    def age(self) -> float:
+        return self._time() - self._created_at
+
+    @property
+    def is_missed(self) -> bool:
+        """True if the person has seen the interaction fail, or may be about to."""
+        return self._is_refused or (not self._is_met and self.age >= LATE_SECONDS)
+
+    def acknowledged(self, age_when_sent: float) -> None:
+        self._is_met |= age_when_sent < LATE_SECONDS
+
+    def refused(self) -> None:
+        """The platform rejected the acknowledgement, or never confirmed it."""
+        self._is_refused = True

@@ -15,6 +15,7 @@ ERRORS = {
 }
 HARMLESS = {
     "AdminAct",
+    "CommitGate",
     "LOG_ENTRIES",
     "NO_ROUND",
     "Posted",

@@ -1,13 +1,13 @@
 """Spans as Discord's markdown. Whatever is text stays text."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from core.chat.command import ADMINS, PLAYERS
 from core.chat.message import Bold, Cards, Code, Line, Link, Mention, Moment, Span, Usage
 from core.chat.text.locale import Locale
+from core.chat.text.typed_text import isolated
 from core.game.cards import PACK
 
 Faces = Mapping[str | None, str]
@@ -34,7 +34,8 @@ TEXT_FACES: Faces = {None: "`??`"} | {
 _GAP = "\N{ZERO WIDTH SPACE}"
 # An address must not become a link, within which the other backslashes would show.
 _INLINE_MARK = re.compile(r"[\\*_~`|\[\]<]|:(?=//)")
-_MASS_MENTION = re.compile("@(?=everyone|here)")
+# No backslash stops a mass mention, or an address with no scheme, such as an invite.
+_BEFORE_GAP = re.compile(r"@(?=everyone|here)|\.(?<=\w\.)(?=[^\W\d_]{2})")
 _BLOCK_MARK = re.compile(r"^( *(?:\d+(?=\. ))?)(>|#(?=#* )|-(?=#? )|(?<=\d)\.)", re.MULTILINE)
 _MENTION = re.compile(r"<(@!?|@&|#)([0-9]{1,20})>")
 _SIGILS = {"person": "@", "role": "@&", "channel": "#"}
@@ -43,7 +44,7 @@ _SIGILS = {"person": "@", "role": "@&", "channel": "#"}
 def escape(text: str) -> str:
     if _INLINE_MARK.search(text):
         text = _INLINE_MARK.sub(r"\\\g<0>", text)
-    return _MASS_MENTION.sub("@" + _GAP, text) if "@" in text else text
+    return _BEFORE_GAP.sub(rf"\g<0>{_GAP}", text) if "@" in text or "." in text else text
 
 
 def escape_line_starts(markdown: str) -> str:
@@ -101,10 +102,8 @@ def _write_moment(moment: Moment, locale: Locale) -> str:
 
 
 def _write_name(name: str) -> str:
-    """The sign keeps a name from passing for the dealer's, and the isolate keeps a row in order."""
-    if not name.isascii() and {"R", "AL"} & set(map(unicodedata.bidirectional, name)):
-        name = f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"
-    return escape(f"@{name}")
+    """The sign keeps a name from passing for the dealer's."""
+    return escape(f"@{isolated(name)}")
 
 
 def _write_usage(usage: Usage, commands: CommandIds) -> str:

@@ -2,21 +2,22 @@
 
 import asyncio
 import unicodedata
+from collections import Counter
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 from cachetools import TTLCache
 
 from adapters.discord.api import Api, Json
-from core.chat.message import Message, people_in
+from core.chat.message import Message, clip, people_in
 from core.chat.platform import Listener, NameBook, Undelivered
+from core.chat.text.typed_text import printable, unaccented
 from core.house.place import Server
 
 LOOKUP_SECONDS = 1.0
 _MOST_LOOKUPS = 25
 _LONGEST_NAME = 32
-_JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
-"""Invisible, but part of emojis and of Persian words."""
-_INVISIBLE = ("Cc", "Cf", "Cs", "Zl", "Zp")
+_SHORTEST_CLIPPED_NAME = 8
 
 
 class Names:
@@ -25,29 +26,41 @@ class Names:
     def __init__(self, api: Api, listener: Listener) -> None:
         self._api = api
         self._book = listener if isinstance(listener, NameBook) else None
-        self._looked_up: TTLCache[str, str] = TTLCache(1000, 3600)
+        self._users: TTLCache[str, Json | None] = TTLCache(1000, 3600)
         self._unanswered: TTLCache[str, bool] = TTLCache(1000, 60)
 
     async def for_message(self, server: Server, message: Message) -> dict[str, str]:
+        """A nickname is not unique, so where that matters the username follows it."""
         if not (self._book and (people := people_in(message))):
             return {}
-        names = dict(await self._book.names_of(server, people))
-        if strangers := people - names.keys():
-            asked = self._looked_up, self._unanswered
-            new = [each for each in strangers if not any(each in cache for cache in asked)]
-            with suppress(TimeoutError):
-                async with asyncio.timeout(LOOKUP_SECONDS):
-                    await asyncio.gather(*map(self._look_up, new[:_MOST_LOOKUPS]))
-            names |= {each: self._looked_up.get(each, "") for each in strangers}
+        stored = await self._book.names_of(server, people)
+        names = {person: name for person in people if (name := printable(stored.get(person, "")))}
+        strangers = people - names.keys()
+        await self._look_up(people if message.identifies_people else strangers | _namesakes(names))
+        names |= {
+            who: _display_name(user, {}) for who in strangers if (user := self._users.get(who))
+        }
+        for person in names.keys() if message.identifies_people else _namesakes(names):
+            user = self._users.get(person)
+            names[person] = _with_username(names[person], user["username"] if user else person)
         return names
 
-    async def _look_up(self, person: str) -> None:
+    async def _look_up(self, people: Collection[str]) -> None:
+        new = [each for each in people if each not in self._users and each not in self._unanswered]
+        if new:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LOOKUP_SECONDS):
+                    await asyncio.gather(*map(self._fetch, new[:_MOST_LOOKUPS]))
+
+    async def _fetch(self, person: str) -> None:
         try:
             user = await self._api.user(person)
         except Undelivered:
             self._unanswered[person] = True
         else:
-            self._looked_up[person] = _display_name(user, {}) if user else ""
+            self._users[person] = user and {
+                key: user.get(key) for key in ("username", "global_name")
+            }
 
 
 def names_in(payload: Json) -> dict[str, str]:
@@ -62,15 +75,21 @@ def names_in(payload: Json) -> dict[str, str]:
 
 def _display_name(user: Json, member: Json) -> str:
     names = member.get("nick"), user.get("global_name"), user["username"]
-    return next(filter(None, (_printable(name) for name in names if name)), "")
+    return next(filter(None, (printable(name)[:_LONGEST_NAME] for name in names if name)), "")
 
 
-def _printable(name: str) -> str:
-    """Without what could break its line, or turn the rest of it around."""
-    if not name.isprintable():
-        name = "".join(
-            letter
-            for letter in name
-            if letter in _JOINERS or unicodedata.category(letter) not in _INVISIBLE
-        )
-    return name.strip()[:_LONGEST_NAME]
+def _namesakes(names: Mapping[str, str]) -> set[str]:
+    """Those whose name is another's too, apart from case, accents and styles of letter."""
+    if len(names) < 2:
+        return set()
+    looks = {who: unaccented(unicodedata.normalize("NFKC", name)) for who, name in names.items()}
+    counts = Counter(looks.values())
+    return {person for person, look in looks.items() if counts[look] > 1}
+
+
+def _with_username(name: str, username: str) -> str:
+    """The name gives way, so that a table of namesakes still fits in a message."""
+    if name == username:
+        return name
+    suffix = f" ({username})"
+    return clip(name, max(_SHORTEST_CLIPPED_NAME, _LONGEST_NAME - len(suffix))) + suffix

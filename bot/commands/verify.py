@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from bot.errors import Failure
-from core.chat.files.shoe_file import MAX_BYTES, parse_record, verdict
+from core.chat.files.shoe_file import MAX_BYTES, limits_of_proof, parse_record, verdict
 from core.chat.text.declined import Declined
 from core.chat.text.locale import ENGLISH
 from core.game.replay import first_difference
@@ -23,4 +23,5 @@ def run(path: Path) -> None:
         raise Failure(verdict(record, difference, ENGLISH))
     click.echo(verdict(record, None, ENGLISH))
     click.echo(f"Commitment: {record.shoe.commitment}")
-    click.echo("It must start with the fingerprint that the table showed before the deal.")
+    for limit in limits_of_proof(record.shoe):
+        click.echo(ENGLISH.text(limit))

@@ -147,6 +147,8 @@ class Message:
     """The only people whom a mention may ping."""
     locale: str = "en"
     """The language that it is in, for the few words that an adapter adds, as to a `Moment`."""
+    identifies_people: bool = False
+    """It is a record, in which nobody may be taken for someone else with the same nickname."""
 
 
 def say(*spans: Span) -> Message:

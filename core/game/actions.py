@@ -47,6 +47,8 @@ class PlaceBet:
     decision: Decision | None = None
     contribution: str = ""
     """Goes into the shuffle, if this bet opens a shoe."""
+    needs_seat: bool = False
+    """Refuse a player who has no seat, instead of seating them."""
 
 
 @dataclass(slots=True)
@@ -123,9 +125,18 @@ class StartHeat:
 
 
 @dataclass(slots=True)
+class CheckIn:
+    """A player whom a heat awaits has come, and so is dealt in even without a bet."""
+
+    player: str
+
+
+@dataclass(slots=True)
 class Close:
     heat: str | None = None
     """Only if this is the name of the heat in play or, being empty, there is none."""
+    dealt_before: float | None = None
+    """Only if a round is in play that was dealt before this time."""
 
 
 Action = (
@@ -143,5 +154,6 @@ Action = (
     | ChangeRules
     | Reserve
     | StartHeat
+    | CheckIn
     | Close
 )

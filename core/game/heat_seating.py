@@ -43,7 +43,7 @@ class HeatSeating(Seating):
         state, heat = self.state, self.heat
         if state.live_round:
             return False
-        if state.sitting.rounds >= heat.hands or not state.seats:
+        if state.sitting.rounds >= heat.hands or not state.seats or heat.is_deserted:
             return True
         return bool(heat.lasted) and len(state.seats) == 1 and state.seats[0].player in heat.played
 
@@ -52,7 +52,10 @@ class HeatSeating(Seating):
 
     def unseat(self, seat: Seat) -> None:
         Seating.unseat(self, seat)
-        if not self.heat.is_decided:
+        if seat.player in self.heat.awaited:
+            self.heat.forget(seat.player)
+            self.heat.no_shows += 1
+        elif not self.heat.is_decided:
             self.heat.lasted[seat.player] = self.state.sitting.rounds
         self._time_betting()
 
@@ -60,6 +63,13 @@ class HeatSeating(Seating):
         if self.state.seat_of(action.player) is None:
             raise refusals.NotInHeat
         Seating.place_bet(self, action, funds)
+        self.heat.check_in(action.player)
+
+    def close_betting(self) -> bool:
+        for seat in list(self.state.seats):
+            if seat.player in self.heat.awaited:
+                self.unseat(seat)
+        return not self.is_over
 
     def deal_in(self) -> list[Spot]:
         """A missed bet is the minimum."""

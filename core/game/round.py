@@ -63,6 +63,7 @@ class Round:
     stored_index: InitVar[Annotated[int, Field(validation_alias="hand_index")]] = 0
     """Format 1 stored here the `hand_index` of the spot on turn."""
     second_hole: Annotated[Card | None, Field(exclude_if=not_)] = field(default=None, repr=False)
+    dealt_at: float = 0
 
     def __post_init__(self, stored_index: int) -> None:
         if stored_index:

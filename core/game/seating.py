@@ -83,6 +83,8 @@ class Seating:
 
     def place_bet(self, action: PlaceBet, funds: int) -> None:
         state, player = self.state, action.player
+        if action.needs_seat and state.seat_of(player) is None:
+            raise refusals.NotSeated
         self._check_unreserved()
         missed_deal = self._check_may_bet(player, action.decision)
         seat = state.seat_of(player)
@@ -114,6 +116,10 @@ class Seating:
                     check_limits(seat.bet, self.state.rules)
             except refusals.Refusal:
                 self._return_bet(seat)
+
+    def close_betting(self) -> bool:
+        """Called just before a deal. False calls the deal off."""
+        return True
 
     def deal_in(self) -> list[Spot]:
         """Turn the bets into a round's spots. Whoever has none sits it out."""

@@ -55,6 +55,14 @@ class TableState:
         return self.round if self.round and self.round.phase != "over" else None
 
     @property
+    def dealt_at(self) -> float | None:
+        """When the round in play was dealt, if there is one."""
+        if (round_ := self.live_round) is None:
+            return None
+        # Format 2 did not store it. A seat is active as it bets, and not during its round.
+        return round_.dealt_at or min((seat.active_at for seat in self.seats), default=0)
+
+    @property
     def live_heat(self) -> Heat | None:
         return None if self.is_closed else self.sitting.heat
 

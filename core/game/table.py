@@ -81,9 +81,10 @@ class Table:
                 self._reserve(action.name)
             case actions.StartHeat():
                 start_heat(state, action, now)
+            case actions.CheckIn():
+                self._check_in(action.player)
             case actions.Close():
-                if action.heat not in (None, heat.name if heat else ""):
-                    raise refusals.StaleDecision
+                self._check_may_close(action)
                 self._close()
         if in_heat and not state.is_closed and in_heat.is_over:
             in_heat.heat.is_decided = True
@@ -227,6 +228,19 @@ class Table:
         elif not self.state.live_round:
             self._resume(self._now)
 
+    def _check_in(self, player: str) -> None:
+        heat = self.state.live_heat
+        if not (heat and player in heat.awaited):
+            raise refusals.StaleDecision
+        heat.check_in(player)
+
+    def _check_may_close(self, close: actions.Close) -> None:
+        heat, dealt_at = self.state.live_heat, self.state.dealt_at
+        if close.heat not in (None, heat.name if heat else ""):
+            raise refusals.StaleDecision
+        if close.dealt_before is not None and (dealt_at is None or dealt_at >= close.dealt_before):
+            raise refusals.StaleDecision
+
     def _close(self) -> None:
         state = self.state
         state.waiting_list.clear()
@@ -246,13 +260,13 @@ class Table:
         if state.round:
             state.open_next_round()
         state.is_change_new |= self._rules_changed_at == self._now
-        if self._shown_round not in (None, state.round_number):
+        if self._shown_round not in (None, state.round_number) or not self._seating.close_betting():
             return
         contribution = " ".join([seat.contribution for seat in state.seats if seat.contribution])
         spots = self._seating.deal_in()
         if state.shoe.is_spent(state.rules) or state.shoe.is_short_for(len(spots)):
             self._retire_shoe()
-        round_ = Round(state.rules, state.shoe.commitment, spots)
+        round_ = Round(state.rules, state.shoe.commitment, spots, dealt_at=self._now)
         state.round, state.last_round = round_, None
         if not state.shoe.order:
             round_.contribution = contribution

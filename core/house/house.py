@@ -76,5 +76,7 @@ class House:
         self.config = ConfigEdits(transactions, self.tables)
         self.moderation = Moderation(self.tables)
         self.bans = Bans(transactions, exits)
-        self.seasons = Seasons(transactions, self.wallets, self.coach, self.tournaments.records)
+        self.seasons = Seasons(
+            transactions, self.wallets, self.coach, self.tournaments.records, self.tables
+        )
         self.tenancy = Tenancy(store.servers, clock)

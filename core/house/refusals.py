@@ -27,6 +27,10 @@ class NoHints(Refusal): ...
 class NoSolo(Refusal): ...
 
 
+class RulesChanged(Refusal):
+    """The button was drawn under other rules than the bet would be played by."""
+
+
 class NoDaily(Refusal): ...
 
 
@@ -62,15 +66,13 @@ class DailyTooSoon(Refusal):
 
 
 @dataclass
-class GiftLimitReached(Refusal):
-    person: str
-    room: int
-    resets_at: float
+class GiftTooLarge(Refusal):
+    limit: int
 
 
 @dataclass
-class NoWallet(Refusal):
-    """The person asked to be forgotten, which a gift must not undo."""
+class Forgotten(Refusal):
+    """The person asked to be forgotten, which only their own play may undo."""
 
     person: str
 
@@ -98,14 +100,24 @@ class Contradiction(Refusal):
     """Whose override would no longer fit the server's rules."""
 
 
-class Banned(Refusal): ...
+@dataclass
+class Banned(Refusal):
+    until: float
+    """Infinity for a ban with no end."""
+
+
+@dataclass
+class AccountTooNew(Refusal):
+    least_days: int
+    old_enough_at: float
 
 
 @dataclass
 class CannotReceive(Refusal):
-    """The person is banned."""
+    """The person is banned, forgotten or near the day's limit. Which it is stays private."""
 
     person: str
+    limit: int
 
 
 class NoBailouts(Refusal): ...

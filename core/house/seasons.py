@@ -1,23 +1,30 @@
 """Ending a season: its titles go to the champions, and its tallies start afresh."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import get_args
 
+from core.game.actions import Close
+from core.game.refusals import StaleDecision
 from core.house import refusals
 from core.house.chips.wallets import Wallets
 from core.house.coaching.grading import Coach
 from core.house.people.boards import DropBoards, SeasonKind, season_board, season_boards
 from core.house.people.champions import Honours, Title
-from core.house.place import Server
+from core.house.place import Place, Server
 from core.house.servers.config import SeasonEnding
 from core.house.store.changes import AddHonours, AdminAct, Change, SaveConfig
+from core.house.store.protocol import AlreadyDone
 from core.house.store.transactions import Request, Transactions
-from core.house.tables.open_tables import Display
+from core.house.tables.acting import Tables
+from core.house.tables.open_tables import Display, OpenTables
 from core.house.tournaments.records import Records
 
 _MOST_TIED = 1000
 _DOUBLE_CLICK_SECONDS = 15
+STALE_HAND_SECONDS = 600
+"""A solo hand that is older stands as its season ends, so that its loss counts in that season."""
 
 
 @dataclass
@@ -26,9 +33,14 @@ class Seasons:
     wallets: Wallets
     coach: Coach
     tournaments: Records
+    tables: Tables
 
-    async def check_may_end(self, server: Server) -> None:
-        if running := await self.tournaments.running(server):
+    async def check_may_end(self, place: Place) -> None:
+        """`place` is where the end would be announced."""
+        access = (await self.transactions.store.books.config(place.server)).access
+        if not access.allows(place):
+            raise refusals.WrongChannel(access.channels)
+        if running := await self.tournaments.running(place.server):
             raise refusals.TournamentOn(running[0].place.channel)
 
     async def end(
@@ -48,7 +60,7 @@ class Seasons:
 
         async def begin(now: float) -> tuple[tuple[Honours, SeasonEnding], list[Change]]:
             config = await books.config(server)
-            await self.check_may_end(server)
+            await self.check_may_end(request.place)
             if (ending := config.season_ending) and season == config.season - 1:
                 if now < ending.began_at + _DOUBLE_CLICK_SECONDS:
                     raise refusals.SeasonOver
@@ -72,6 +84,9 @@ class Seasons:
 
             await self.transactions.run(request.part(step), decide)
 
+        if season == (await books.config(server)).season:
+            await self.check_may_end(request.place)
+            await self._stand_stale_solo_hands(request, display)
         await self.coach.catch_up(server)
         honours, ending = await self.transactions.run(request, begin)
         if not ending.is_announced:
@@ -81,11 +96,20 @@ class Seasons:
             await self.wallets.reset(request.part("reset"), display)
         await note("finished", None)
 
+    async def _stand_stale_solo_hands(self, request: Request, display: Display) -> None:
+        close = Close(dealt_before=self.transactions.clock() - STALE_HAND_SECONDS)
+        open_tables = OpenTables(self.tables, request, display)
+        for ref in (await self.transactions.store.books.holdings(request.place.server)).stakes:
+            if ref.is_private:
+                with suppress(StaleDecision, refusals.NoTable, refusals.TableSetAside, AlreadyDone):
+                    await open_tables.act_at(ref, close, "stand")
+
     async def _titles(self, server: Server, season: int) -> tuple[Title, ...]:
         """Where everyone lost, nobody is the largest winner."""
-        books, titles = self.transactions.store.books, []
+        books, now, titles = self.transactions.store.books, self.transactions.clock(), []
         for kind in get_args(SeasonKind):
-            top = (await books.standings(server, season_board(kind, season), "", _MOST_TIED)).top
-            if top and (best := top[0][1]) > 0:
-                titles.append(Title(kind, tuple(who for who, score in top if score == best), best))
+            board = season_board(kind, season)
+            rows = (await books.standings(server, board, now, range(_MOST_TIED))).rows
+            if rows and (best := rows[0].score) > 0:
+                titles.append(Title(kind, tuple(row.person for row in rows if row.rank == 1), best))
         return tuple(titles)

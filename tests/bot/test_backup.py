@@ -121,7 +121,7 @@ def edited(change):
         (edited(lambda text: text.replace(b"lobby", b"lobbi")), "damaged or cut"),
         (edited(lambda text: text[: text.rindex(b'{"sha256')]), "damaged or cut"),
         (edited(lambda text: text.replace(b'_backup":1', b'_backup":2')), "newer Upcard"),
-        (edited(lambda text: text.replace(b'_format":2', b'_format":3')), "newer Upcard"),
+        (edited(lambda text: text.replace(b'_format":3', b'_format":4')), "newer Upcard"),
     ],
 )
 async def test_a_spoilt_file_changes_nothing(saved, redis, redis_url, spoil, message):
@@ -201,7 +201,7 @@ async def test_an_interrupted_restore_is_not_played_on_or_saved(saved, redis, re
         await back_up(at(redis_url), saved)
     await restore(at(redis_url), saved, overwrite=True)
     assert await contents(redis) == original
-    assert await redis.get("upcard:format") == "2"
+    assert await redis.get("upcard:format") == "3"
 
 
 async def test_a_restore_that_runs_out_of_memory_says_so_and_a_smaller_one_follows(saved, tmp_path):

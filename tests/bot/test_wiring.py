@@ -13,7 +13,7 @@ async def test_a_new_store_is_stamped_with_its_format_and_nothing_else(redis, re
     async with open_redis(at(redis_url)):
         pass
     assert await redis.keys() == [FORMAT_KEY]
-    assert await redis.get(FORMAT_KEY) == "2"
+    assert await redis.get(FORMAT_KEY) == "3"
     assert not caplog.records
 
 
@@ -23,7 +23,7 @@ async def test_without_a_url_the_embedded_server_is_used(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("stored", "advice"), [("3", "Upgrade Upcard"), (RESTORING, "--overwrite")]
+    ("stored", "advice"), [("4", "Upgrade Upcard"), (RESTORING, "--overwrite")]
 )
 async def test_a_newer_or_half_restored_store_is_refused(redis, redis_url, stored, advice):
     await redis.set(FORMAT_KEY, stored)
@@ -50,7 +50,7 @@ async def test_a_store_that_does_not_persist_gets_a_warning_even_without_config(
     with RedisServer(appendonly="no") as server:
         server.call("ACL", "SETUSER", "bot", "on", ">secret", "~upcard:*", "+@all", "-config")
         async with open_redis(at(f"redis://bot:secret@{HOST}:{server.port}")) as client:
-            assert await client.get(FORMAT_KEY) == "2"
+            assert await client.get(FORMAT_KEY) == "3"
     (warning,) = caplog.records
     assert "keeps no append-only file" in warning.finding
     assert "appendonly" in warning.remedy

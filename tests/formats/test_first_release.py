@@ -56,7 +56,7 @@ async def test_the_round_in_progress_plays_on(chat):
         ("p1", "stats", "With hard 9 against 6 you stand"),
         ("p1", "history 1", "Dealer turns over Q♣"),
         ("p1", "leaderboard win", "+65"),
-        ("p1", "verify", "Fair."),
+        ("p1", "verify", "Passed."),
         ("p4", "join", "on a break"),
         ("p5", "balance", "100 chips"),
     ],

@@ -4,14 +4,26 @@ from pathlib import Path
 
 import pytest
 
+from adapters.redis.client.buckets import BUCKETS
+from adapters.redis.client.connection import connect
+from adapters.redis.layout.keys import keys_of
+from adapters.redis.layout.upgrade import upgrade
 from bot.commands.restore import restore
-from tests.bot.stores import at
+from core.house.people.boards import RICHEST
+from core.house.people.person import solo_table
+from core.house.place import Server
+from core.house.servers.calendar import DAY_SECONDS
+from tests.bot.stores import at, contents
 from tests.fakes.terminal import fake_terminal
+
+BACKUP = Path(__file__).with_name("store-2.backup")
+FAIR = Server("terminal", "fair")
 
 
 @pytest.fixture
-async def chat(house, redis_url):
-    await restore(at(redis_url), Path(__file__).with_name("store-2.backup"))
+async def chat(house, redis, redis_url):
+    await restore(at(redis_url), BACKUP)
+    await upgrade(redis)
     async with fake_terminal(house) as terminal:
         assert "Sprache: de" in await ask(terminal, "you", "admin settings")
         await ask(terminal, "you", "admin settings language en")
@@ -29,6 +41,8 @@ async def test_what_was_stored_is_there(chat):
         ("p1", "leaderboard champions", "Largest net winner: @p1, +100"),
         ("p2", "balance", "@p1 gave you 5 chips"),
         ("p9", "daily", "banned"),
+        ("you", "admin bans", "@p9 (spare): The ban has no end."),
+        ("you", "admin settings", "Minimum account age: 7"),
         ("p6", "join", "number 1 on its waiting list"),
     ]:
         assert expected in await ask(chat, person, line)
@@ -44,3 +58,39 @@ async def test_every_kind_of_table_plays_on(chat):
     for person in "f1", "f2":
         await ask(chat, person, "stand", "final")
     assert "@f1  stack 1,200" in chat.table("final", "fair").text
+
+
+async def test_the_upgrade_ranks_staked_chips_and_drops_only_names_without_wallets(
+    house, redis, redis_url
+):
+    await restore(at(redis_url), BACKUP)
+    keys, before = keys_of(FAIR), await contents(redis)
+    await redis.hset(keys.names, mapping={"p1": "Ada", "forgotten": "Gone"})
+    await redis.sadd(keys.prefix + "banned", "p9")
+    await upgrade(redis)
+
+    assert await redis.hgetall(keys.names) == {"p1": "Ada"}
+    p3 = await house.books.person(FAIR, "p3")
+    assert (p3.staked, await redis.zscore(keys.board(RICHEST), "p3")) == (40, p3.wallet + 40)
+    after = await contents(redis)
+    changed = {
+        key.rpartition(":")[2] for key in before | after if before.get(key) != after.get(key)
+    }
+    assert changed - {"banned"} == {"richest", "bans", "names"}
+
+
+async def test_a_solo_hand_that_has_no_time_of_dealing_stands_a_day_after_its_bet(
+    chat, house, clock
+):
+    table = (await house.store.tables.read(solo_table(FAIR, "p3"))).state
+    clock.now = table.seats[0].active_at + DAY_SECONDS - 1
+    await ask(chat, "p3", "hint")
+    assert (await house.tables.look(solo_table(FAIR, "p3"))).due_at == clock.now + 1
+
+
+async def test_on_a_cluster_the_upgrade_shuts_format_2_out_of_every_bucket(cluster_url):
+    await restore(at(cluster_url), BACKUP)
+    async with connect(cluster_url) as client:
+        await upgrade(client)
+        stamps = [await client.get(key) async for key in client.scan_iter("upcard:*format")]
+    assert stamps == ["3"] * (BUCKETS + 1)

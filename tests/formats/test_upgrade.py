@@ -1,4 +1,4 @@
-"""From format 1 to format 2, and what a process does about a format after its own."""
+"""From each earlier format to this one, and what a process does about a format after its own."""
 
 import asyncio
 import json
@@ -56,7 +56,7 @@ async def start(url):
 
 
 async def assert_upgraded(redis, old):
-    assert await redis.get(FORMAT_KEY) == "2"
+    assert await redis.get(FORMAT_KEY) == "3"
     assert await redis.zrange(RICHEST, 0, -1) == ["p3", "p1", "p2"]
     assert await redis.zrange(SEASON, 0, -1, withscores=True) == [("p1", 65)]
     boards = dict.fromkeys([RICHEST, SEASON])
@@ -99,20 +99,21 @@ async def test_one_that_is_killed_at_any_write_is_finished_by_the_next(
 
 
 @asynccontextmanager
-async def old_process(redis):
+async def old_process(redis, mark=""):
     async def renew():
-        while await redis.set(OLD_MARK, "", ex=15):  # noqa: ASYNC110
+        while await redis.set(OLD_MARK, mark, ex=15):  # noqa: ASYNC110
             await asyncio.sleep(0.05)
 
-    await redis.set(OLD_MARK, "", ex=15)
+    await redis.set(OLD_MARK, mark, ex=15)
     renewal = asyncio.create_task(renew())
     yield
     renewal.cancel()
     await redis.delete(OLD_MARK)
 
 
-async def test_it_refuses_under_a_process_of_format_1(old, redis, redis_url):
-    async with old_process(redis):
+@pytest.mark.parametrize("mark", ["", "2"])
+async def test_it_refuses_under_an_older_process(old, redis, redis_url, mark):
+    async with old_process(redis, mark):
         with pytest.raises(Failure, match="An earlier Upcard is using this store"):
             await start(redis_url)
     assert (await redis.get(FORMAT_KEY), await contents(redis)) == ("1", old)
@@ -125,7 +126,7 @@ async def test_it_waits_out_the_mark_of_one_that_was_killed(old, redis, redis_ur
     await assert_upgraded(redis, old)
 
 
-@pytest.mark.parametrize("stamp", ["3", "restoring"])
+@pytest.mark.parametrize("stamp", ["4", "restoring"])
 async def test_it_writes_over_no_stamp_that_came_while_it_waited(redis, monkeypatch, stamp):
     await redis.set(FORMAT_KEY, 1)
     monkeypatch.setattr(upgrade, "_wait_until_unused", lambda _: redis.set(FORMAT_KEY, stamp))
@@ -177,7 +178,7 @@ async def test_nothing_is_written_once_the_store_is_newer(redis, clock, where, r
     await restore(at(url), HERE / "store-2.backup", overwrite=True)
     async with connect(url) as client:
         house, before = House(RedisStore(client), clock), await contents(client)
-        await Caller(client).stamp("3")
+        await Caller(client).stamp("4")
         for attempt in (
             house.tables.act(Request("move", LOBBY, "p1"), Play("p1", Move.STAND)),
             house.store.commit(HOME, "gift", 0, [Movement("p1", "house", "wallet", 1, "daily")]),
@@ -207,9 +208,9 @@ async def test_a_running_process_upgrades_and_exits_on_a_newer_store(
         await process.stdout.readuntil(ready)
         while command == "serve" and len(await redis.keys("*:applications")) < 2:  # noqa: ASYNC110
             await asyncio.sleep(0.01)  # Or it would take its time over the roll call.
-        assert await redis.set(FORMAT_KEY, 3, get=True) == "2"
+        assert await redis.set(FORMAT_KEY, 4, get=True) == "3"
         output = await process.stdout.read()
         assert await process.wait() == 1
-    assert output.endswith(b"newer than this Upcard's format 2. Upgrade Upcard.\n")
+    assert output.endswith(b"newer than this Upcard's format 3. Upgrade Upcard.\n")
     assert b"Traceback" not in output
-    await redis.set(FORMAT_KEY, 2)
+    await redis.set(FORMAT_KEY, 3)

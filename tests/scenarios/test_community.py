@@ -154,7 +154,7 @@ async def test_a_ban_unseats_and_bars_and_hides(chat, cards, play):
     await chat.type("you", "admin tournament open")
     for line in "join", "bet 10", "solo 10", "daily", "bailout", "give @p2 5", "tournament join":
         assert "banned you" in (await chat.type("p1", line)).text, line
-    assert "cannot take gifts" in (await chat.type("p2", "give @p1 5")).text
+    assert "cannot take this gift" in (await chat.type("p2", "give @p1 5")).text
     for name in "richest", "win", "week", "season":
         text = await board(chat, name, "p2")
         assert ("@p1" in text, "number 1 of 1" in text) == (False, True)
@@ -171,7 +171,7 @@ async def test_a_ban_hides_a_champion_and_outlasts_being_forgotten(chat, play, r
     assert "@p1" not in await board(chat, "champions")
     await confirm(chat, "p1", "me forget")
     keys = keys_of(Server("terminal", "home"))
-    assert (await redis.ttl(keys.profile("p1")), await redis.exists(keys.banned)) == (-1, False)
+    assert (await redis.ttl(keys.profile("p1")), await redis.exists(keys.bans)) == (-1, False)
     assert "banned you" in (await chat.type("p1", "daily")).text
     await chat.type("you", "admin unban @p1")
     assert await redis.ttl(keys.profile("p1")) > 0

@@ -71,7 +71,7 @@ async def test_only_a_days_first_daily_has_the_bonus(chat, clock):
     await chat.type("p1", "daily")
     await settle(chat, clock, daily_hours=1, daily_streak_bonus=10)
     assert "pays you 510 chips" in (await chat.type("p1", "give @p2 5k")).text
-    assert "bonus of 10, for 2 days in a row" in (await chat.type("p1", "daily")).text
+    assert "bonus of 10, for a streak of 2" in (await chat.type("p1", "daily")).text
     paid = []
     for hours in 1, 24:
         clock.advance(hours * HOUR)
@@ -84,7 +84,7 @@ async def test_the_zone_turns_the_gift_limit(chat, clock):
     await settle(chat, clock, timezone="Asia/Tokyo", gift_limit=100)
     await chat.type("p1", "give @p2 100")
     clock.advance(15 * HOUR - 1)
-    assert "no more" in (await chat.type("p1", "give @p2 100")).text
+    assert "cannot take this gift" in (await chat.type("p1", "give @p2 100")).text
     clock.advance(1)
     assert "You gave" in (await chat.type("p1", "give @p2 100")).text
 
@@ -105,7 +105,7 @@ async def test_a_bailout_comes_once_an_hour_even_to_someone_forgotten(chat, cloc
     await go_broke(chat)
     await confirm(chat, "p1", "me forget")
     clock.advance(HOUR - 1)
-    assert "within the hour" in (await chat.type("p1", "bailout")).text
+    assert "had a bailout already" in (await chat.type("p1", "bailout")).text
     clock.advance(1)
     assert "You now have 50" in (await chat.type("p1", "bailout")).text
 
@@ -139,3 +139,49 @@ async def test_bailouts_can_be_off(chat, setting):
     await chat.type("you", f"admin settings {setting} 0")
     assert "no bailouts" in (await chat.type("p1", "bailout")).text
     assert (await chat.type("p1", "balance")).last.buttons == {}
+
+
+@in_terminal
+@pytest.mark.parametrize(("last_wait", "paid"), [(24 * 60 + 25, 700), (48 * 60, 700), (2881, 500)])
+async def test_under_hours_a_claim_may_be_a_day_late(chat, clock, last_wait, paid):
+    await chat.type("you", "admin settings daily_streak_bonus 100")
+    claims = []
+    for minutes in 15 * 60 + 30, 24 * 60 + 15, last_wait:  # The first is at 23:30.
+        clock.advance(minutes * 60)
+        claims.append(await claim(chat))
+    assert claims == [500, 600, paid]
+
+
+@pytest.mark.parametrize(("daily_chips", "topped_up_to"), [(500, 100), (80, 80)])
+async def test_a_bailout_below_the_minimum_bet_is_raised_and_comes_once_a_day(
+    chat, clock, daily_chips, topped_up_to
+):
+    for line in "set min_bet 100", f"settings daily_chips {daily_chips}", "settings daily_hours 72":
+        await chat.type("you", f"admin {line}")
+    await go_broke(chat, 7)
+    assert f"tops you up to {topped_up_to} chips" in (await chat.type("p1", "balance")).text
+    assert f"You now have {topped_up_to}." in (await chat.type("p1", "bailout")).text
+    await go_broke(chat)
+    clock.advance(24 * HOUR - 1)
+    assert "had a bailout already" in (await chat.type("p1", "bailout")).text
+    clock.advance(1)
+    assert f"You now have {topped_up_to}." in (await chat.type("p1", "bailout")).text
+
+
+@in_terminal
+@pytest.mark.parametrize(
+    ("line", "is_new_stuck", "is_broke_stuck"),
+    [
+        ("set min_bet 500", False, False),
+        ("set min_bet 501", False, True),
+        ("set min_bet 1001", True, True),
+        ("set min_bet 1001 channel", True, True),
+        ("settings starting_chips 9", True, False),
+        ("settings daily_chips 0", False, True),
+        ("settings daily_chips 5", False, False),
+    ],
+)
+async def test_an_admin_is_told_who_could_no_longer_bet(chat, line, is_new_stuck, is_broke_stuck):
+    await chat.type("you", "admin set max_bet 5000")
+    told = (await chat.type("you", f"admin {line}")).text
+    assert ("a new player" in told, "a broke player" in told) == (is_new_stuck, is_broke_stuck)

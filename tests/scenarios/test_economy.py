@@ -39,7 +39,7 @@ async def test_bad_gifts_are_refused(chat):
 
 async def test_spare_accounts_can_feed_in_only_so_much_a_day(chat, clock):
     await chat.type("p2", "give @p1 800")
-    assert "only 200 more" in (await chat.type("p3", "give @p1 201")).text
+    assert "at most 1,000 chips in gifts a day" in (await chat.type("p3", "give @p1 201")).text
     clock.advance(86_400)
     await chat.type("p3", "give @p1 all")
     assert await balance(chat, "p1") == 2800
@@ -111,7 +111,7 @@ async def test_being_forgotten_mints_no_chips(chat):
     assert await balance(chat, "p1") == 500
     assert "already claimed" in (await chat.type("p1", "daily")).text
     assert "@p1" not in (await chat.type("you", "admin ledger @p2")).text
-    assert "cannot take gifts" in (await chat.type("p2", "give @p1 1")).text
+    assert "cannot take this gift" in (await chat.type("p2", "give @p1 1")).text
     assert "@p1" not in (await chat.type("p2", "leaderboard")).text
 
 

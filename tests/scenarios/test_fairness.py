@@ -31,7 +31,7 @@ async def test_a_shoe_is_committed_to_before_the_bets_and_checks_out_after(chat,
 
     await chat.type("you", "admin close")
     proof = (await chat.type("p2", "verify")).last
-    assert "Fair." in proof.text
+    assert "Passed." in proof.text
     assert cards.seeds[0] in proof.text
     (file,) = proof.files.values()
     record = parse_record(file)

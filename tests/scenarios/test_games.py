@@ -124,7 +124,7 @@ async def test_a_change_of_game_waits_for_the_next_round_and_retires_another_pac
     await chat.type("you", "admin close")
     for number, format_, cards_a_deck in (1, 1, 52), (2, 2, 48):
         answer = (await chat.type("p1", f"verify {number}")).last
-        assert "Fair." in answer.text
+        assert "Passed." in answer.text
         record = json.loads(*answer.files.values())
         verifier.check(record)
         assert (record["format"], len(verifier.pack_of(record["shoe"]))) == (format_, cards_a_deck)

@@ -1,5 +1,7 @@
 """On Discord, people are shown by the names that Upcard keeps."""
 
+import re
+
 import pytest
 
 from core.house.people.names import Names
@@ -21,15 +23,43 @@ async def test_names_are_shown_everywhere_and_outlast_the_process(chat, cards, h
     await chat.type("p1", "give @p2 50")
     house.names = Names(house.books)
     assert "@Ada wins 150" in chat.table().text
+    for line in "leaderboard", "history @p1":
+        assert "@Ada" in (await chat.type("you", line)).text
+    assert chat.fake.requests["user"] == 0
     for line, names in {
-        "leaderboard": ["@Ada"],
-        "history @p1": ["@Ada"],
-        "admin ledger @p2": ["@Bo", "@Ada"],
-        "admin log": ["@Boss", "@Bo"],
+        "admin ledger @p2": ["@Bo (p2)", "@Ada (p1)"],
+        "admin log": ["@Boss (you)", "@Bo (p2)"],
     }.items():
         text = (await chat.type("you", line)).text
         assert [name for name in names if name not in text] == []
-    assert chat.fake.requests["user"] == 0
+
+
+async def test_namesakes_are_told_apart(chat):
+    chat.fake.nicknames = {"p1": "Ann", "p2": "ann\N{ZERO WIDTH SPACE}", "p3": "Bo"}
+    for person in chat.fake.nicknames:
+        await chat.type(person, "daily")
+    board = (await chat.type("p3", "leaderboard")).text
+    assert ("@Ann (p1)" in board, "@ann (p2)" in board, "@Bo (" in board) == (True, True, False)
+
+
+async def test_a_stored_name_of_fillers_gives_way_to_the_username(chat, house, redis):
+    await chat.type("p1", "daily")
+    (key,) = await redis.keys("*:names")
+    await redis.hset(key, chat.fake.directory.id("person", "p1"), "\N{HANGUL FILLER}")
+    house.names = Names(house.books)
+    assert "@p1" in (await chat.type("p2", "leaderboard")).text
+
+
+@pytest.mark.parametrize(
+    "address", ["discord.gg/abc", "https://discord.com/invite/a", "www.a.test"]
+)
+async def test_neither_a_name_nor_a_reason_holds_an_address_that_discord_would_link(chat, address):
+    chat.fake.nicknames["p1"] = address
+    await chat.type("p1", "join")
+    await chat.type("you", f"admin chips grant @p2 5 {address}")
+    assert address in (await chat.type("you", "admin ledger @p2")).text
+    assert address in chat.table().text
+    assert not re.search(r"discord\.gg|\.com/invite|www\.a\.test", chat.everything_received())
 
 
 async def test_the_last_name_counts_and_each_server_has_its_own(chat, redis):
@@ -46,9 +76,11 @@ async def test_the_last_name_counts_and_each_server_has_its_own(chat, redis):
     [
         ("**[a](https://b.test)** `", "@**[a](https://b.test)** `"),
         ("everyone <@1> </a b:1>", "@everyone <@1> </a b:1>"),
-        ("a\n# b\N{RIGHT-TO-LEFT OVERRIDE}", "@a# b"),
+        ("a\n# b\N{RIGHT-TO-LEFT OVERRIDE}", "@a # b"),
         ("שרה", "@\N{FIRST STRONG ISOLATE}שרה\N{POP DIRECTIONAL ISOLATE}"),
         ("\N{ZERO WIDTH SPACE}", "@p1"),
+        ("\N{HANGUL FILLER}\N{BRAILLE PATTERN BLANK}", "@p1"),
+        ("\N{ZERO WIDTH JOINER}\N{VARIATION SELECTOR-16}", "@p1"),
     ],
 )
 async def test_a_name_stays_text(chat, nickname, shown):

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 
 import pytest
 
@@ -7,7 +8,7 @@ from adapters.redis.layout.keys import keys_of
 from core.house.people.person import solo_table
 from core.house.place import Server
 from core.house.servers.calendar import DAY_SECONDS
-from tests.scenarios.conftest import on_discord, on_slack, platforms_only
+from tests.scenarios.conftest import in_terminal, on_discord, on_slack, platforms_only
 from tests.scenarios.steps import balance, deal, seat
 
 WINNER, LOSER, SMALL = "TS 9D KH 8C", "TS TD 6H KC", "2S 9D 3H 8C 4C 5C"
@@ -75,7 +76,7 @@ async def test_verify_proves_the_last_hand_at_once(chat):
             table = await press(chat, table, move)
         proof = (await chat.type("p1", "verify")).last
         assert f"Shoe {number}, retired after 1 round" in proof.text
-        assert "Fair." in proof.text
+        assert "Passed." in proof.text
         assert json.loads(*proof.files.values())["shoe"]["commitment"].startswith(promised)
 
 
@@ -92,15 +93,19 @@ async def test_one_table_follows_its_player_and_takes_the_rules_where_the_bet_is
     assert await balance(chat, "p1", server="away") == 1000
 
 
-async def test_there_is_no_clock_but_after_a_day_the_hand_stands(chat, cards, wait):
+async def test_there_is_no_clock_but_a_day_after_its_deal_the_hand_stands(chat, cards, wait):
     cards.stack(f"{SMALL} KS")
-    table = await solo(chat)
+    await solo(chat, bet="")
     await wait(DAY_SECONDS - 1)
+    table = await solo(chat)
+    await wait(DAY_SECONDS - 2)
     await chat.type("you", "admin set decks 2")
     await press(chat, table, "Hit")
-    await wait(DAY_SECONDS - 1)
+    await chat.type("p1", "hint")
+    await wait(1)
     assert "Your move" in (await solo(chat, bet="")).text
     await wait(1)
+    assert (await chat.type("p2", "balance @p1")).text == "@p1 has 900 chips."
     await wait(30 * DAY_SECONDS)
     told = (await chat.type("p1", "balance")).text
     assert "so it stood, and you lost 100" in told
@@ -137,7 +142,7 @@ async def test_typed_moves_go_to_the_channel_only_for_whoever_has_a_seat(chat, c
     await chat.type("p2", "leave")
     await chat.type("you", "admin close")
     assert "Solo round 1" in (await chat.type("p1", "history")).text
-    assert "Fair solo shuffles" in (await chat.type("p1", "verify solo")).text
+    assert "Checking a solo shuffle" in (await chat.type("p1", "verify solo")).text
 
 
 async def test_a_typed_move_is_for_the_hand_in_the_channel_if_there_are_two(chat, cards):
@@ -245,3 +250,50 @@ async def test_the_pit_boss_ignores_it(chat, cards):
     cards.stack("AS 9D KH 7C")
     await solo(chat)
     assert "too few rounds" in (await chat.type("you", "admin pit")).text
+
+
+@pytest.mark.parametrize("is_shown_again", [False, True])
+async def test_a_bet_button_takes_nothing_once_the_rules_have_changed(chat, cards, is_shown_again):
+    cards.stack("AS 9D KH 7C")
+    old = await solo(chat, bet="")
+    await chat.type("you", "admin set blackjack_pays 1:1")
+    if is_shown_again:
+        await solo(chat, bet="")
+    renewed = await press(chat, old, "Bet 100")
+    assert "The rules have changed" in renewed.text
+    assert "3:2 → 1:1" in renewed.text
+    assert await balance(chat, "p1") == 1000
+    assert "wins 100" in (await press(chat, renewed, "Bet 100")).text
+
+
+async def test_nor_does_a_form_but_a_rule_for_shared_tables_stops_neither(chat, cards):
+    cards.stack("AS 9D KH 7C")
+    table = await solo(chat, bet="")
+    form = (await chat.click("p1", table, "Other…")).form
+    await chat.type("you", "admin set min_bet 200")
+    renewed = (await chat.submit("p1", form, amount="100")).last
+    assert ("The rules have changed" in renewed.text, "Bet 200" in renewed.buttons) == (True, True)
+    await chat.type("you", "admin set seats 3")
+    assert "wins 300" in (await press(chat, renewed, "Bet 200")).text
+
+
+@in_terminal
+@pytest.mark.parametrize(("rule", "wallet"), [("seats 3", 1150), ("decks 2", 1000)])
+async def test_a_bet_button_of_the_last_release_goes_by_its_table(chat, cards, rule, wallet):
+    cards.stack("AS 9D KH 7C")
+    table = await solo(chat, bet="")
+    table.buttons["Bet 100"] = re.sub(r"\+\w+", "", table.buttons["Bet 100"])
+    await chat.type("you", f"admin set {rule}")
+    await press(chat, table, "Bet 100")
+    assert await balance(chat, "p1") == wallet
+
+
+async def test_verify_claims_only_what_it_has_proved(chat, cards):
+    for number in 1, 2:
+        table = await solo(chat, bet="50")
+        while "Same bet" not in table.buttons:
+            table = await press(chat, table, "Stand" if "Stand" in table.buttons else "Decline")
+        proof = (await chat.type("p1", "verify")).text
+        assert "fair" not in proof.lower()
+        assert "before your bet only if you saw the fingerprint" in proof
+        assert ("nobody saw that fingerprint" in proof) == (number == 1)

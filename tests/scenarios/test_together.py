@@ -76,5 +76,5 @@ async def test_its_shoe_verifies_in_the_newer_format(chat):
         await chat.type(person, f"play {move}")
     await chat.type("you", "admin close")
     proof = (await chat.type("p1", "verify")).last
-    assert "Fair." in proof.text
+    assert "Passed." in proof.text
     assert next(iter(proof.files.values())).startswith(b'{\n "format": 2')

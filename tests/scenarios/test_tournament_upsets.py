@@ -36,12 +36,14 @@ BEGUN = PHASES[1:]
 
 @pytest.fixture
 def reach(chat, cards, wait):
-    """Eight enter. p1 leads the qualifier, and plays the final with p2."""
+    """Eight enter, and press Play. p1 leads the qualifier, and plays the final with p2."""
 
     async def reach(phase):
         await enter(chat, *EIGHT)
         if phase != "entries":
             await chat.type("you", "admin tournament start")
+            for person in EIGHT:
+                await chat.type(person, "tournament play")
             await qualify(chat, cards, "p1", 100, [WIN])
             await qualify(chat, cards, "p2", 50, [WIN])
         if phase in ("interval", "final"):

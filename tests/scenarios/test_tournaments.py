@@ -128,6 +128,7 @@ async def test_a_result_gets_its_names_though_the_first_edit_fails(chat, cards, 
         raise Undelivered
 
     await begin(chat, *EIGHT)
+    await chat.type("p1", "tournament play")
     await qualify(chat, cards, "p5", 10, [WIN])
     with monkeypatch.context() as patch:
         patch.setattr(SlackConnection, "edit", fail)
@@ -173,9 +174,10 @@ async def test_the_earlier_finisher_wins_a_tie(chat, cards):
 @in_terminal
 async def test_a_lone_qualifier_takes_the_whole_pool(chat, cards, wait):
     await begin(chat, *EIGHT)
+    await chat.type("p1", "tournament play")
     await qualify(chat, cards, "p5", 10)
     await wait(600)
-    assert await balance(chat, "p5") == 1700
+    assert [await balance(chat, person) for person in ("p1", "p2", "p5")] == [900, 1000, 1100]
 
 
 @in_terminal
@@ -256,6 +258,8 @@ async def test_the_final_waits_for_the_round_at_the_table(chat, cards, wait):
 async def test_a_final_that_nobody_plays_is_cancelled(chat, cards, wait):
     cards.stack(deal_to("win", "loss") * 2)
     await begin(chat, "p1", "p2")
+    for person in "p1", "p2":
+        await chat.type(person, "tournament play")
     for seconds in (20, 30, 30) * 2:
         await wait(seconds)
     await wait(0)
@@ -267,14 +271,15 @@ async def test_a_final_that_nobody_plays_is_cancelled(chat, cards, wait):
 async def test_the_finals_shoe_can_be_verified(chat, cards, wait):
     await chat.type("p1", "solo 10")
     await begin(chat, "p1", "p2")
+    await chat.type("p2", "tournament play")
     while "is over" not in final(chat).text:
         await chat.type("p1", "bet 10")
         await wait(10)
-    assert "Fair." in (await chat.type("p1", "verify")).text
+    assert "Passed." in (await chat.type("p1", "verify")).text
     await wait(60)
     cards.stack("AS 9D KH 7C")
     await chat.type("p3", "solo 10")
-    assert "solo shuffles" in (await chat.type("p3", "verify")).text
+    assert "solo shuffle" in (await chat.type("p3", "verify")).text
 
 
 @in_terminal

@@ -19,7 +19,7 @@ from adapters.redis.layout.keys import (
     keys_of,
 )
 from core.game.shuffle import fingerprint
-from core.house.people.boards import kept_boards, season_boards, week_boards
+from core.house.people.boards import Board, kept_boards, season_boards, week_boards
 from core.house.people.person import solo_table
 from core.house.place import Place, Server, TableRef
 from core.house.store.protocol import StoreUnavailable, UnreadableTournament
@@ -32,8 +32,9 @@ _ROUNDS_BACK = 100
 def first_keys(server: Server) -> list[str]:
     keys = keys_of(server)
     named = [keys.config, keys.balances, keys.open_tables, keys.admin_log, keys.applications]
-    named += [keys.names, keys.closed_tables, keys.tournaments, keys.champions, keys.banned]
-    return [*named, *map(keys.board, kept_boards(1, time.time()))]
+    named += [keys.names, keys.closed_tables, keys.tournaments, keys.champions, keys.bans]
+    named.append(keys.recent_entrants)
+    return [*named, *_of_boards(keys, kept_boards(1, time.time()))]
 
 
 def leads_to(entry: Entry, server: Server) -> Iterator[str]:
@@ -48,7 +49,7 @@ def leads_to(entry: Entry, server: Server) -> Iterator[str]:
                     yield from _of_table(keys, decode_ref(server.platform, member))
             case "config", Items() as stored:
                 season = codec.decode_config(stored.as_hash().get("json")).season
-                yield from map(keys.board, season_boards(season))
+                yield from _of_boards(keys, season_boards(season))
             case "tournaments", Items(value=members):
                 yield from (keys.tournament(decode_ref(server.platform, each)) for each in members)
             case "tournament", Items() as stored:
@@ -63,6 +64,10 @@ def leads_to(entry: Entry, server: Server) -> Iterator[str]:
                 yield from _rounds_up_to(keys, round_.table, round_.number)
             case "shoes", Items(value=names):
                 yield from (keys.of("shoe", name) for name in names)
+
+
+def _of_boards(keys: Keys, boards: list[Board]) -> list[str]:
+    return [*map(keys.board, boards), *map(keys.excluded, boards)]
 
 
 def _of_tournament(keys: Keys, fields: dict[str, str]) -> Iterator[str]:
@@ -95,7 +100,7 @@ def _of_history(server: Server, lines: list[str]) -> Iterator[str]:
     for channel in sorted({past.channel for past in history if past.channel}):
         yield from _of_table(keys, TableRef(Place(server, channel)))
     yield from (keys.of("round", past.id) for past in history)
-    yield from map(keys.board, week_boards(history[0].time))
+    yield from _of_boards(keys, week_boards(history[0].time))
 
 
 def _of_state(keys: Keys, fields: dict[str, str]) -> Iterator[str]:

@@ -19,7 +19,6 @@ from adapters.redis.backup.pause import Pause
 from adapters.redis.backup.related_keys import first_keys, leads_to
 from adapters.redis.client.batches import batched
 from adapters.redis.client.caller import Caller, Script
-from adapters.redis.client.formats import FORMAT
 from adapters.redis.errors import StoreUnusable
 from adapters.redis.layout.keys import RECORD_KINDS, is_data, keys_of, owner_of, shows_use
 from core.house.place import Server
@@ -92,7 +91,7 @@ class Backup:
             draft.seek(0)
             draft.truncate()
             pause, digest = Pause(self.caller, server), hashlib.sha256()
-            async with pause if self.store_format == FORMAT else nullcontext():
+            async with pause if self.store_format > 1 else nullcontext():
                 async for entry in self._follow(server, living, records):
                     draft.write(line := encode(entry))
                     digest.update(line.partition(b',"type":')[2])  # An expiry is read to a ms.

@@ -90,9 +90,13 @@ class Caller:
                 raise StoreUnavailable("it restarted, failed over or was resharded meanwhile")
 
     async def stamp(self, stamp: str) -> None:
-        copies = [self._stamp_beside(key) for key in self._spread("format")]
-        for key in dict.fromkeys([*copies, FORMAT_KEY]):
-            await self.call("SET", key, stamp)
+        await self.stamp_buckets(stamp)
+        await self.call("SET", FORMAT_KEY, stamp)
+
+    async def stamp_buckets(self, stamp: str) -> None:
+        """Write the copies of the stamp that scripts read on a Cluster."""
+        for key in self._spread("format") if self._is_cluster else ():
+            await self.call("SET", self._stamp_beside(key), stamp)
 
     async def probe(self) -> None:
         """Raises unless every server's commits would be taken."""

@@ -2,14 +2,22 @@
 
 from core.house.store.protocol import StoreUnavailable
 
-FORMAT = 2
+FORMAT = 3
 FORMAT_KEY = "upcard:format"
-UPGRADING = f"{FORMAT} (being upgraded)"
-"""Format 1 refuses this stamp. Whoever knows the format finishes the work."""
 RESTORING = "restoring"
 """Stands in for the format while a restore runs, so half a store is never played on."""
 
-_FORMATS = {None: FORMAT, "1": 1, UPGRADING: 1, str(FORMAT): FORMAT}
+
+def upgrading_to(target: int) -> str:
+    """The stamp during one step of an upgrade. Older releases refuse it; newer ones go on."""
+    return f"{target} (being upgraded)"
+
+
+_FORMATS: dict[str | None, int] = {
+    None: FORMAT,
+    **{str(each): each for each in range(1, FORMAT + 1)},
+    **{upgrading_to(each + 1): each for each in range(1, FORMAT)},
+}
 
 
 class UnknownFormat(StoreUnavailable):

@@ -22,7 +22,7 @@ from adapters.redis.layout.keys import (
 )
 from core.game.records import RetiredShoe, RoundRecord
 from core.house.chips.ledger import LASTING, LedgerLine
-from core.house.people.boards import Board, Standings
+from core.house.people.boards import Board, Placing, Standings
 from core.house.people.champions import Honours
 from core.house.people.news import News
 from core.house.people.person import Person
@@ -114,14 +114,19 @@ class RedisBooks:
         stats = await self._caller.call("HGETALL", keys_of(server).of("stats", person))
         return {name: float(value) for name, value in stats.items()}
 
-    async def standings(self, server: Server, board: Board, person: str, top: int) -> Standings:
-        keys = [keys_of(server).board(board), keys_of(server).banned]
-        leaders, size, rank, score = await self._caller.run(_STANDINGS, keys, person, top)
-        own = None if rank is None else (rank, float(score))
-        return Standings([(who, float(score)) for who, score in leaders], own, size)
+    async def standings(
+        self, server: Server, board: Board, now: float, rows: range, person: str = ""
+    ) -> Standings:
+        keys = keys_of(server)
+        names = [keys.board(board), keys.bans, keys.excluded(board)]
+        arguments = person, keys.pseudonym(person), now, rows.start, len(rows)
+        found, own, size, is_excluded = await self._caller.run(_STANDINGS, names, *arguments)
+        return Standings([*map(_placing, found)], own and _placing(own), size, bool(is_excluded))
 
-    async def banned(self, server: Server) -> set[str]:
-        return set(await self._caller.call("SMEMBERS", keys_of(server).banned))
+    async def bans(self, server: Server, now: float) -> dict[str, float]:
+        query = keys_of(server).bans, f"({now}", "+inf", "WITHSCORES"
+        (found,) = await at_once(self._caller, ("ZRANGEBYSCORE", *query))
+        return dict(zip(found[::2], map(float, found[1::2]), strict=True))
 
     async def honours(self, server: Server) -> list[Honours]:
         entries = await self._caller.call("LRANGE", keys_of(server).champions, 0, -1)
@@ -199,6 +204,11 @@ def _person_reads(server: Server, person: str) -> list[Sequence[str]]:
         ("HMGET", keys.balances, WALLET + person, STAKED + person),
         ("HGET", keys.profile(person), "json"),
     ]
+
+
+def _placing(row: tuple[int, str, str]) -> Placing:
+    rank, person, score = row
+    return Placing(rank, person, float(score))
 
 
 def _ledger_lines(lines: Iterable[str]) -> list[LedgerLine]:

@@ -2,8 +2,9 @@
 
 import math
 import secrets
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, assert_never
 
 from pydantic_core import to_json
 
@@ -22,7 +23,7 @@ from adapters.redis.layout.keys import (
 from adapters.redis.layout.state_cache import StateCache
 from core.game.shuffle import fingerprint
 from core.house.chips.ledger import LASTING, LEDGER_LINES, Account, Movement
-from core.house.people.boards import RICHEST, DropBoards, Rank, Unrank
+from core.house.people.boards import RICHEST, Board, DropBoards, Exclude, Rank, Unrank
 from core.house.people.champions import MOST_HONOURS
 from core.house.people.news import MOST_NEWS, NEWS_DAYS
 from core.house.people.person import solo_table
@@ -59,7 +60,9 @@ class Commit:
             "expect": [],
             "moves": [],
             "writes": [],
+            "ranks": [],
             "counts": [],
+            "names": [],
         }
 
     @property
@@ -88,6 +91,10 @@ class Commit:
             case Unrank(person=person_id, boards=boards):
                 for board in boards:
                     self._write("ZREM", keys.board(board), person_id)
+            case Exclude(person=person_id, boards=boards):
+                for board in boards:
+                    self._write("SADD", keys.excluded(board), keys.pseudonym(person_id))
+                    self._keep(keys.excluded(board), board.keep_seconds)
             case changes.SaveShoe(ref=ref, shoe=shoe):
                 name = fingerprint(shoe.commitment)
                 self._write("SET", keys.of("shoe", name), _json(shoe), "EX", _HISTORY_SECONDS)
@@ -109,11 +116,15 @@ class Commit:
                 self._expect(keys.tournament(seen.ref), "phase", _phase(seen), "phase over")
             case changes.AddHonours(honours=honours):
                 self._push(keys.champions, _json(honours), MOST_HONOURS)
-            case changes.HideFromBoards(person=person_id, is_hidden=is_hidden):
-                self._write("SADD" if is_hidden else "SREM", keys.banned, person_id)
+            case changes.ListBan(person=person_id, until=until):
+                self._list_until(keys.bans, [person_id], until)
+            case changes.ListRecentEntrants(entrants=entrants, until=until):
+                self._list_until(keys.recent_entrants, entrants, until)
+                self._keep(keys.recent_entrants, until - self._now)
             case DropBoards(boards=boards):
                 for board in boards:
                     self._write("UNLINK", keys.board(board))
+                    self._write("UNLINK", keys.excluded(board))
             case changes.ExpectChips(person=person):
                 self._expect(keys.balances, WALLET + person.id, person.wallet)
                 self._expect(keys.balances, STAKED + person.id, person.staked or None)
@@ -121,9 +132,11 @@ class Commit:
                 key, revised = keys.profile(person_id), profile.revision + 1
                 self._revise(key, revised, _json(replace(profile, revision=revised)))
                 self._keep(key, change.keep_seconds)
-            case changes.SaveNames(names=names):
-                for person_id, name in names.items():
-                    self._write("HSET", keys.names, person_id, name)
+            case changes.SaveNames(names=names, seated=seated):
+                self._plan["names"] += [
+                    [self._index(keys.names), person_id, name, person_id == seated]
+                    for person_id, name in names.items()
+                ]
             case changes.AddNews():
                 self._add_news(change)
             case changes.SaveConfig(config=config):
@@ -137,6 +150,8 @@ class Commit:
                 self._erase(person_id)
             case changes.KeepServer():
                 self._plan["keeps_server"] = True
+            case _:
+                assert_never(change)
 
     def _save_table(self, save: changes.SaveTable) -> None:
         keys = self._keys
@@ -189,7 +204,8 @@ class Commit:
         keys = self._keys
         self._write("HDEL", keys.balances, WALLET + person)
         self._write("HDEL", keys.names, person)
-        self._write("SREM", keys.banned, person)
+        self._write("ZREM", keys.bans, person)
+        self._write("ZREM", keys.recent_entrants, person)
         for kind in ("ledger", *LASTING_KINDS, "history", "news"):
             self._write("DEL", keys.of(kind, person))
         self._drop_table(solo_table(self._server, person))
@@ -258,18 +274,32 @@ class Commit:
             "peaks": count.peaks,
         }
         if ratio := count.ratio:
-            planned["ratio"] = ratio._asdict() | {
-                "board": self._index(self._keys.board(ratio.board))
-            }
+            planned["ratio"] = ratio._asdict() | self._board_entry(ratio.board, count.person)
         self._plan["counts"].append(planned)
 
     def _rank(self, rank: Rank) -> None:
         board, key = rank.board, self._keys.board(rank.board)
-        self._write("ZADD", key, *_ZADD_OPTIONS[rank.how], rank.score, rank.person)
+        arguments = [*_ZADD_OPTIONS[rank.how], str(rank.score), rank.person]
+        self._plan["ranks"].append(self._board_entry(board, rank.person) | {"zadd": arguments})
         if board.keep_seconds:
             self._keep(key, board.keep_seconds)
         if board.most:
             self._write("ZREMRANGEBYRANK", key, 0, -board.most - 1)
+
+    def _board_entry(self, board: Board, person: str) -> dict[str, str | int]:
+        """What the script needs to put a person on a board, unless they are excluded from it."""
+        keys = self._keys
+        return {
+            "board": self._index(keys.board(board)),
+            "excluded": self._index(keys.excluded(board)),
+            "pseudonym": keys.pseudonym(person),
+        }
+
+    def _list_until(self, key: str, people: Iterable[str], until: float) -> None:
+        """In a sorted set of end times, which loses those that have passed."""
+        for person in people:
+            self._write("ZADD", key, until, person)
+        self._write("ZREMRANGEBYSCORE", key, "-inf", self._now)
 
     def _register_server(self) -> None:
         self._write("ZADD", self._keys.servers, "NX", math.inf, self._server.id)

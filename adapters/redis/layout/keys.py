@@ -63,7 +63,10 @@ class Keys:
         self.closed_tables = self.prefix + "closed"
         self.tournaments = self.prefix + "tournaments"
         self.champions = self.prefix + "champions"
-        self.banned = self.prefix + "banned"
+        self.bans = self.prefix + "bans"
+        """A sorted set of people, by when their ban ends."""
+        self.recent_entrants = self.prefix + "entrants"
+        """A sorted set of people, by until when their tournament counts as just ended."""
         self.admin_log = self.prefix + "log"
         self.applications = self.prefix + "applications"
         self.pause = self.prefix + "pause"
@@ -82,8 +85,16 @@ class Keys:
     def board(self, board: Board) -> str:
         return self.of("board", board.name)
 
+    def excluded(self, board: Board) -> str:
+        """A set of the pseudonyms of those who may not be ranked on the board."""
+        return self.of("excluded", board.name)
+
     def profile(self, person: str) -> str:
-        return f"{self.prefix}profile:{sha256((self.prefix + person).encode()).hexdigest()}"
+        return f"{self.prefix}profile:{self.pseudonym(person)}"
+
+    def pseudonym(self, person: str) -> str:
+        """A hash that stands for a person's id in whatever outlasts their erasure."""
+        return sha256((self.prefix + person).encode()).hexdigest()
 
 
 keys_of = lru_cache(maxsize=1024)(Keys)

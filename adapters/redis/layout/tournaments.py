@@ -21,6 +21,10 @@ class RedisTournaments:
         members = await self._caller.call("SMEMBERS", keys_of(server).tournaments)
         return [decode_ref(server.platform, member) for member in sorted(members)]
 
+    async def is_recent_entrant(self, server: Server, person: str, now: float) -> bool:
+        until = await self._caller.call("ZSCORE", keys_of(server).recent_entrants, person)
+        return float(until or 0) > now
+
     async def with_stakes(
         self, ref: TableRef, people: Iterable[str]
     ) -> tuple[Tournament | None, dict[str, int]]:

@@ -79,8 +79,15 @@ for _, move in ipairs(plan.moves) do
   add(move.target, move.person, move.amount)
   local wallet, staked = chips_in('wallet:' .. move.person), chips_in('staked:' .. move.person)
   record(move, move.line .. ',"wallet":' .. wallet .. ',"staked":' .. staked .. '}')
-  redis.call('ZADD', KEYS[plan.wallet_board], move.ranks and 'CH' or 'XX', wallet, move.person)
+  redis.call('ZADD', KEYS[plan.wallet_board], move.ranks and 'CH' or 'XX', wallet + staked, move.person)
 end
+
+local function rank(entry, ...)
+  if redis.call('SISMEMBER', KEYS[entry.excluded], entry.pseudonym) == 0 then
+    redis.call('ZADD', KEYS[entry.board], ...)
+  end
+end
+for _, entry in ipairs(plan.ranks) do rank(entry, unpack(entry.zadd)) end
 
 for _, write in ipairs(plan.writes) do
   write[2] = KEYS[write[2]]
@@ -102,15 +109,26 @@ local function count(tallies, person, steps, peaks, ratio)
     if tonumber(value or 0) > tonumber(highest or 0) then redis.call('HSET', tallies, peak, value) end
   end
   if not ratio then return end
-  local part, whole = unpack(redis.call('HMGET', tallies, ratio.part, ratio.whole))
-  if tonumber(whole or 0) >= ratio.least then
-    redis.call('ZADD', KEYS[ratio.board], (part or 0) / whole, person)
+  local whole = 0
+  for _, name in ipairs(ratio.whole) do whole = whole + (redis.call('HGET', tallies, name) or 0) end
+  if whole >= ratio.least then
+    rank(ratio, (redis.call('HGET', tallies, ratio.part) or 0) / whole, person)
   end
 end
 
+-- Neither tallies nor names may bring back someone who was erased, and so has no wallet.
+local function has_wallet(person)
+  return redis.call('HEXISTS', balances, 'wallet:' .. person) == 1
+end
 for _, each in ipairs(plan.counts) do
-  if redis.call('HEXISTS', balances, 'wallet:' .. each.person) == 1 then
+  if has_wallet(each.person) then
     count(KEYS[each.key], each.person, each.steps, each.peaks, each.ratio)
+  end
+end
+for _, each in ipairs(plan.names) do
+  local key, person, name, is_seated = unpack(each)
+  if is_seated or has_wallet(person) or redis.call('HEXISTS', KEYS[key], person) == 1 then
+    redis.call('HSET', KEYS[key], person, name)
   end
 end
 

@@ -1,19 +1,40 @@
--- Reads a board without those who are hidden: its leaders, its size, and one person's place.
-local board, hidden = unpack(KEYS)
-local person, top = ARGV[1], tonumber(ARGV[2])
-local unshown = redis.call('ZINTER', 2, board, hidden)
+-- Reads part of a board, and one person's place on it, without those who are banned.
+-- A rank is one more than the number of higher scores, so equal scores share it.
+local board, bans, excluded = unpack(KEYS)
+local person, pseudonym, now = unpack(ARGV)
+local skip, wanted = tonumber(ARGV[4]), tonumber(ARGV[5])
 
-local leaders = {}
-local highest = redis.call('ZREVRANGE', board, 0, top + #unshown - 1, 'WITHSCORES')
-for index = 1, #highest, 2 do
-  if #leaders < top and redis.call('SISMEMBER', hidden, highest[index]) == 0 then
-    leaders[#leaders + 1] = {highest[index], highest[index + 1]}
+local hidden_scores, hidden_indexes = {}, {}
+for _, banned in ipairs(redis.call('ZRANGEBYSCORE', bans, '(' .. now, '+inf')) do
+  local score = redis.call('ZSCORE', board, banned)
+  if score then
+    hidden_scores[banned] = tonumber(score)
+    hidden_indexes[#hidden_indexes + 1] = redis.call('ZREVRANK', board, banned)
   end
 end
 
-local rank = redis.call('SISMEMBER', hidden, person) == 0 and redis.call('ZREVRANK', board, person)
-local place = rank and rank + 1
-for _, other in ipairs(rank and unshown or {}) do
-  if redis.call('ZREVRANK', board, other) < rank then place = place - 1 end
+local function row(who, score)
+  local rank = redis.call('ZCOUNT', board, '(' .. score, '+inf') + 1
+  for _, hidden in pairs(hidden_scores) do
+    if hidden > tonumber(score) then rank = rank - 1 end
+  end
+  return {rank, who, score}
 end
-return {leaders, redis.call('ZCARD', board) - #unshown, place, redis.call('ZSCORE', board, person)}
+
+local first = skip
+table.sort(hidden_indexes)
+for _, index in ipairs(hidden_indexes) do
+  if index <= first then first = first + 1 end
+end
+
+local rows = {}
+local range = redis.call('ZREVRANGE', board, first, first + wanted + #hidden_indexes - 1, 'WITHSCORES')
+for index = 1, #range, 2 do
+  if #rows < wanted and not hidden_scores[range[index]] then
+    rows[#rows + 1] = row(range[index], range[index + 1])
+  end
+end
+
+local own_score = not hidden_scores[person] and redis.call('ZSCORE', board, person)
+local size = redis.call('ZCARD', board) - #hidden_indexes
+return {rows, own_score and row(person, own_score), size, redis.call('SISMEMBER', excluded, pseudonym)}

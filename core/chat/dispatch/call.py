@@ -133,6 +133,12 @@ class Call:
                 return each
         raise Declined("That tournament is over, or was cancelled.")
 
+    async def begun_tournaments(self) -> list[Tournament]:
+        """Those that the person has entered and that have begun, this channel's first."""
+        entered = await self.house.tournaments.exits.tournaments_of(self.server, self.person)
+        begun = [each for each in entered if each.phase != "entries"]
+        return sorted(begun, key=lambda each: each.place.channel != self.place.channel)
+
     async def config(self) -> Config:
         return await self.house.config.of(self.server)
 

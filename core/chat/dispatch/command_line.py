@@ -67,14 +67,16 @@ def parse_line(
     words = words or ["help"]
     # Not a word such as "all", which someone may type to see all the commands.
     if not admin and longest_amount(words) and any(map(str.isdecimal, "".join(words[:2]))):
-        words = ["join", *words]
-    elif not admin:
+        # It is read as `join` reads it, with no side bets, but may be meant for a tournament.
+        amount = fill(commands[PLAYERS, "join"], words, as_typed, locale)["bet"]
+        return commands[PLAYERS, "bet"], {"amount": amount}
+    if not admin:
         words[:1] = _SHORTHANDS.get(key(words[0]), words[:1])
     # An admin's command works under the players' name too, where the two do not clash.
     for root in (ADMINS,) if admin else (PLAYERS, ADMINS):
         for length in (1, 2):
             if command := commands.get((root, *map(key, words[:length]))):
-                return command, fill(command, words[length:], as_typed)
+                return command, fill(command, words[length:], as_typed, locale)
     raise _unknown(words, list(commands), admin)
 
 

@@ -8,7 +8,9 @@ from core.chat.message import Usage
 from core.chat.text.amounts import read_amount
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
+from core.chat.text.durations import words_in_duration
 from core.chat.text.facts import quoted
+from core.chat.text.locale import Locale
 from core.chat.text.spaced_amounts import could_be_one, could_go_on, longest_amount, surest_amount
 from core.chat.text.typed_text import plain, slug, unstyled
 
@@ -18,7 +20,9 @@ IN_DOUBT = "in doubt"
 _NAMED = re.compile(r"([^:=]++)[:=]?(.*)")
 
 
-def fill(command: Command, words: list[str], as_typed: Sequence[str]) -> dict[str, str]:
+def fill(
+    command: Command, words: list[str], as_typed: Sequence[str], locale: Locale
+) -> dict[str, str]:
     """`words` follow the command's name. Free text is taken from the whole line, `as_typed`."""
     if any(option.is_named for option in command.options):
         return _fill_by_name(command, words)
@@ -29,7 +33,7 @@ def fill(command: Command, words: list[str], as_typed: Sequence[str]) -> dict[st
         if named := _named(waiting, words):
             (option, words), previous = named, ""
             waiting.remove(option)
-        elif _passes_over(option := waiting.pop(0), words[0], waiting):
+        elif _passes_over(option := waiting.pop(0), words, waiting, locale):
             continue
         if option.kind in ("text", "file"):
             _check_whole(previous, words, before_text=True)
@@ -39,7 +43,7 @@ def fill(command: Command, words: list[str], as_typed: Sequence[str]) -> dict[st
         else:
             if key(words[-1]) == "chips" and longest_amount(words[:-1]) == len(words) - 1 > 0:
                 words = words[:-1]
-            taken = _length(option, words, waiting)
+            taken = _length(option, words, waiting, locale)
         value, words = " ".join(words[:taken]), words[taken:]
         if previous and could_be_one(previous, value):
             in_doubt.append(option.name)
@@ -121,20 +125,27 @@ def _named(options: Sequence[Option], words: list[str]) -> tuple[Option, list[st
     return None
 
 
-def _passes_over(option: Option, word: str, later: Sequence[Option]) -> bool:
-    """Whether the word is plainly meant for a later option."""
+def _passes_over(
+    option: Option, words: Sequence[str], later: Sequence[Option], locale: Locale
+) -> bool:
+    """Whether the first word is plainly meant for a later option."""
+    word = words[0]
     if not later or option.required or option.kind == "text":
         return False
     if option.kind == "person":
         return word.isdigit()
+    if option.name == "duration":
+        return not words_in_duration(words, locale)
     fits_later = word.isdigit() or any(key(word) in other.choices for other in later)
     return bool(option.choices) and fits_later
 
 
-def _length(option: Option, words: Sequence[str], later: Sequence[Option]) -> int:
-    """One word, unless it starts an amount of several."""
+def _length(option: Option, words: Sequence[str], later: Sequence[Option], locale: Locale) -> int:
+    """One word, unless it starts an amount or a duration of several."""
     if option.kind == "person":
         return 1
+    if option.name == "duration":
+        return words_in_duration(words, locale) or 1
     if option.name == "amount" and not later:
         return longest_amount(words) or 1
     return surest_amount(words, before_text=any(other.kind == "text" for other in later)) or 1

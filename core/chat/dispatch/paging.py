@@ -1,23 +1,32 @@
-"""Long lists, newest first, a page at a time."""
+"""Long lists, a page at a time."""
 
 from collections.abc import Sequence
 from typing import TypeVar
 
 from core.chat.message import Button
 from core.chat.text.amounts import read_number
+from core.chat.text.catalogue import Phrase, Term
 from core.chat.text.locale import Locale
 
 T = TypeVar("T")
 
 PAGE_SIZE = 10
 
+Labels = tuple[Phrase, Phrase]
+"""For the buttons that lead back a page, and on."""
+NEWEST_FIRST: Labels = Phrase("Newer"), Phrase("Older")
+RANKED: Labels = Term("page", "Previous"), Term("page", "Next")
+
 
 def page_of(
-    items: Sequence[T], page: str, control: str, locale: Locale
+    items: Sequence[T], page: str, control: str, locale: Locale, labels: Labels = NEWEST_FIRST
 ) -> tuple[Sequence[T], list[Button]]:
     """A page, counted from 1, and buttons to its neighbours, whose ids end in their numbers."""
     last = max(1, -(-len(items) // PAGE_SIZE))
     number = min(read_number(page) or 1, last)
-    neighbours = (number - 1, locale.text("Newer")), (number + 1, locale.text("Older"))
-    buttons = [Button(f"{control}:{to}", label) for to, label in neighbours if 1 <= to <= last]
+    buttons = [
+        Button(f"{control}:{to}", locale.text(label))
+        for to, label in zip((number - 1, number + 1), labels, strict=True)
+        if 1 <= to <= last
+    ]
     return items[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], buttons

@@ -1,5 +1,6 @@
 """A shoe's record as a JSON file, and the verdict on it."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -15,7 +16,8 @@ from core.chat.text.terms import Terms
 from core.game import replay
 from core.game.games import GAMES
 from core.game.log import Entry
-from core.game.records import ShoeRecord
+from core.game.records import RetiredShoe, ShoeRecord
+from core.game.shuffle import fingerprint
 
 MAX_BYTES = 4 * 1024 * 1024
 FORMAT = 2
@@ -80,6 +82,20 @@ def verdict(record: ShoeRecord, difference: replay.Difference | None, locale: Lo
         case replay.WrongEntry():
             phrase = _wrong_entry(difference, locale)
     return locale.text(phrase)
+
+
+def limits_of_proof(shoe: RetiredShoe) -> Iterator[Phrase]:
+    """A record cannot tell whether anyone saw the commitment in time."""
+    yield Phrase(
+        "That proves that the seed came before your bet only if you saw the fingerprint "
+        "{fingerprint} before you bet.",
+        fingerprint=fingerprint(shoe.commitment),
+    )
+    if shoe.number == 1:
+        yield Phrase(
+            "This was its table's first shoe. If a bet opened the table, nobody saw that "
+            "fingerprint before it."
+        )
 
 
 def _wrong_entry(wrong: replay.WrongEntry, locale: Locale) -> Phrase:

@@ -9,6 +9,7 @@ from core.chat.message import Bold, Mention, Message, Text, Usage
 from core.chat.rules.editor import for_scope
 from core.chat.text import rule_words
 from core.chat.text.catalogue import Fact, Listed, Phrase
+from core.chat.text.economy_words import shortfall_words
 from core.chat.text.facts import some_of
 from core.chat.text.locale import Locale
 from core.game.rules import PLAYING_RULES, Rules
@@ -44,6 +45,7 @@ async def save_rules(
     return [
         *news,
         *override_words(call.place, (before, after), scope, changes),
+        *(shortfall_words(after, new.min_bet) if new.min_bet != old.min_bet else ()),
         *await edge_words(call, old, new),
     ]
 

@@ -12,7 +12,7 @@ from core.game.games import GAMES
 from core.game.moves import Move
 from core.game.refusals import StaleDecision
 from core.game.rules import Rules
-from core.house.tables.snapshot import Snapshot
+from core.house.tables.snapshot import Snapshot, rules_stamp
 
 MOVE_KEYS = {
     Move.HIT: "h",
@@ -43,6 +43,12 @@ def decode_decision(text: str) -> Decision:
         raise StaleDecision from None
 
 
+def decode_stamped(text: str) -> tuple[Decision, str]:
+    """A solo bet's decision, and the `rules_stamp` of the message that its button was on."""
+    decision, _, stamp = text.partition("+")
+    return decode_decision(decision), stamp
+
+
 def decode_move(text: str) -> Move:
     if text not in MOVE_KEYS:
         raise StaleDecision
@@ -68,7 +74,7 @@ def table_buttons(table: Snapshot, locale: Locale) -> list[Sequence[Button]]:
 
 def solo_buttons(table: Snapshot, locale: Locale) -> list[Sequence[Button]]:
     if (round_ := table.live_round) is None:
-        amounts, others = _bets(table, "solo-bet", "solo-other", locale)
+        amounts, others = _bets(table, "solo-bet", "solo-other", locale, stamps_rules=True)
         if table.view.round:
             others.append(share_button(f"solo:{encode_decision(table.view.decision)}", locale))
         return [amounts, others]
@@ -110,9 +116,11 @@ def suggested_bets(rules: Rules) -> list[int]:
 
 
 def _bets(
-    table: Snapshot, bet: str, other: str, locale: Locale
+    table: Snapshot, bet: str, other: str, locale: Locale, *, stamps_rules: bool = False
 ) -> tuple[list[Button], list[Button]]:
     at = encode_decision(table.view.decision)
+    if stamps_rules:
+        at += f"+{rules_stamp(table.view.rules)}"
     amounts = [
         Button(f"{bet}:{at}:{n}", locale.text("Bet {amount}", amount=n), "primary", str(key))
         for key, n in enumerate(suggested_bets(table.view.rules), start=1)

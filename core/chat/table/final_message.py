@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from core.chat.message import Block, Bold, Line, Message, Rows, Text
 from core.chat.table import parts
 from core.chat.table.buttons import table_buttons
-from core.chat.text.catalogue import Fact, Phrase, Plural
+from core.chat.text.catalogue import Fact, Listed, Phrase, Plural
 from core.chat.text.facts import name_of
 from core.chat.text.locale import Locale
 from core.game.heat import Heat
@@ -16,17 +16,19 @@ def final_message(table: Snapshot, heat: Heat, locale: Locale) -> Message:
     view, left = table.view, heat.hands - table.details.sitting.rounds
     if view.is_closed:
         heading, title = Phrase("Stacks at the end"), Phrase("Tournament final")
-        ending = (
-            Phrase("The final is over.") if heat.is_decided else Phrase("The final was stopped.")
-        )
+        was_played = heat.is_decided and not heat.is_deserted
+        ending = Phrase("The final is over.") if was_played else Phrase("The final was stopped.")
         after: list[Block] = [Text([locale.line(ending)])]
     else:
         heading = Plural("Stacks, with {n} hand left", "Stacks, with {n} hands left", left)
         title = Phrase("Tournament final · hand {number} of {hands}")
         title = title.given(number=parts.hand_number(table), hands=heat.hands)
-        after = [Text(locale.lines(_prompts(table, locale))), parts.small_print(table, locale)]
+        after = [
+            Text(locale.lines(_prompts(table, heat, locale))),
+            parts.small_print(table, locale),
+        ]
     stacks = Rows(list(_stack_rows(table, heat, locale)), locale.text(heading))
-    blocks = [*parts.hands(table, locale), stacks, *after]
+    blocks = [*parts.hands(table, locale), *([stacks] if stacks.rows else []), *after]
     summary, buttons = parts.summary(view, blocks, locale), table_buttons(table, locale)
     return Message(blocks, locale.text(title), summary, buttons, locale=locale.code)
 
@@ -42,11 +44,16 @@ def _stack_rows(table: Snapshot, heat: Heat, locale: Locale) -> Iterator[list[Li
         yield locale.lines([name_of(player), Bold(locale.text(stacks[player])), doing])
 
 
-def _prompts(table: Snapshot, locale: Locale) -> Iterator[Fact]:
+def _prompts(table: Snapshot, heat: Heat, locale: Locale) -> Iterator[Fact]:
     yield parts.prompt(table.view, locale)
     if not table.live_round:
         yield Phrase(
             "Bets are sealed until the deal, and a missed one is {least}. {player} acts first.",
             least=table.view.rules.min_bet,
             player=name_of(table.view.seats[0].player),
+        )
+    if heat.awaited:
+        yield Phrase(
+            "Still to come: {players}. Whoever has not bet or pressed Play by the deal is out.",
+            players=Listed([name_of(player) for player in heat.awaited]),
         )

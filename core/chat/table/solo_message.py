@@ -65,7 +65,7 @@ def _prompt(table: Snapshot, locale: Locale) -> Fact:
         command=Usage(f"solo {rules.min_bet}"),
     )
     if table.view.round:
-        check = Phrase("{command} checks that the deal was fair.", command=Usage("verify"))
+        check = Phrase("{command} checks the deal.", command=Usage("verify"))
         return [call, " ", check]
     return [call, " ", Phrase("Only you see this table.")]
 

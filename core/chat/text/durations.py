@@ -1,32 +1,109 @@
-"""Lengths of time as people type them: 30m, 2 hours, 1d 12h."""
+"""Lengths of time as people type them, in English or their own language: 30m, 1d 12h, 7 Tage."""
 
+import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from datetime import timedelta
+from functools import cache
+from typing import Literal
 
-from core.chat.text.typed_text import plain
-from core.house.servers.calendar import DAY_SECONDS
+from babel.dates import format_timedelta
+from babel.units import format_unit
 
-_UNITS = {  # Each with its short forms. Any but a single letter may end in s.
-    "second": (1, ("s", "sec")),
-    "minute": (60, ("m", "min")),
-    "hour": (3600, ("h", "hr")),
-    "day": (DAY_SECONDS, ("d",)),
-    "week": (7 * DAY_SECONDS, ("w",)),
-    "month": (30 * DAY_SECONDS, ()),
-    "year": (365 * DAY_SECONDS, ("y",)),
+from core.chat.text.catalogue import Listed, Term
+from core.chat.text.locale import ENGLISH, Locale
+from core.chat.text.typed_text import unaccented
+from core.house.servers.calendar import DAY_SECONDS, HOUR_SECONDS
+
+Unit = Literal["second", "minute", "hour", "day", "week", "month", "year"]
+
+_SECONDS: dict[Unit, int] = {
+    "second": 1,
+    "minute": 60,
+    "hour": HOUR_SECONDS,
+    "day": DAY_SECONDS,
+    "week": 7 * DAY_SECONDS,
+    "month": 30 * DAY_SECONDS,
+    "year": 365 * DAY_SECONDS,
 }
-_PART = re.compile(r"(\d{1,6}) ?([a-z]+),? ?(?:and )?", re.ASCII)
+_LETTERS: dict[str, Unit] = {
+    "s": "second",
+    "m": "minute",
+    "h": "hour",
+    "d": "day",
+    "w": "week",
+    "y": "year",
+}
+_ONE = Term("the words for 1 before a unit of time", "a, an, one")
+_PLURAL_SAMPLES = (1, 2, 5)
+"""Between them they take each plural form of the languages that Upcard speaks."""
+_WIDTHS: tuple[Literal["long", "short"], ...] = ("long", "short")
+_TOKEN = re.compile(r"\d+|[^\W\d_]+|[^\s,.]")
+_MOST_DIGITS = 6
+_MOST_WORDS = 8
 
 
-def read_seconds(text: str, units: Collection[str] = tuple(_UNITS)) -> int | None:
-    """None unless each number has one of those units."""
-    typed, total = plain(text), 0
-    if not typed or _PART.sub("", typed):
+def read_seconds(
+    text: str, locale: Locale, units: Collection[Unit] = tuple(_SECONDS)
+) -> int | None:
+    """None unless the text is numbers, each with one of those units."""
+    if re.search(r"\d[.,]\d", text):  # Such as 1.5h, whose parts would be read one by one.
         return None
-    for number, word in _PART.findall(typed):
-        name = word.removesuffix("s") if len(word) > 2 else word
-        unit = next((unit for unit in units if name in (unit, *_UNITS[unit][1])), None)
-        if unit is None:
+    known_units, ones, fillers = _vocabulary(locale)
+    tokens = _tokens(text)
+    total, count, has_unit = 0, None, False
+    for token in tokens:
+        if count is not None:
+            if (unit := known_units.get(token)) is None or unit not in units:
+                return None
+            total, count, has_unit = total + count * _SECONDS[unit], None, True
+        elif token.isdecimal() and len(token) <= _MOST_DIGITS:
+            count = int(token)
+        elif token in ones:
+            count = 1
+        elif token not in fillers:
             return None
-        total += int(number) * _UNITS[unit][0]
-    return total
+    return total if has_unit and count is None and tokens[-1] in known_units else None
+
+
+def words_in_duration(words: Sequence[str], locale: Locale) -> int:
+    """How many of the first words are a duration in digits. "A second account" starts with none."""
+    if not words[0][0].isdecimal():
+        return 0
+    lengths = range(1, min(len(words), _MOST_WORDS) + 1)
+    is_duration = {n: read_seconds(" ".join(words[:n]), locale) is not None for n in lengths}
+    return max(filter(is_duration.get, lengths), default=0)
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(unaccented(text))
+
+
+@cache
+def _vocabulary(locale: Locale) -> tuple[dict[str, Unit], set[str], set[str]]:
+    """The units by their names, the words for 1, and the words that mean nothing: "in", "and".
+
+    They come from Babel, which also writes the durations that Upcard shows. English wins a clash.
+    """
+    units: dict[str, Unit] = {}
+    ones, fillers = set[str](), set[str]()
+    for language in locale, ENGLISH:
+        ones.update(_tokens(language.text(_ONE)))
+        fillers.update(_tokens(language.text(Listed(["", ""], "and"))))
+        for unit in _SECONDS:
+            for sample in _samples(unit, language.conventions):
+                *before, _, name = _tokens(sample)
+                units[name] = unit
+                fillers.update(before)
+    return units | _LETTERS, ones, fillers
+
+
+def _samples(unit: Unit, conventions: str) -> list[str]:
+    """Such as "2 Tage" and "in 2 Tagen", in every plural form and width."""
+    samples = []
+    for count in _PLURAL_SAMPLES:
+        length = timedelta(seconds=count * _SECONDS[unit])
+        for width in _WIDTHS:
+            samples.append(format_unit(count, f"duration-{unit}", width, locale=conventions))
+            samples.append(format_timedelta(length, unit, math.inf, True, width, conventions))
+    return samples

@@ -1,12 +1,14 @@
 """What fills the placeholders of many sentences: a player, a count, a value, a quotation."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from core.chat.message import Mention
+from core.chat.message import Mention, Moment
 from core.chat.text import terms
 from core.chat.text.catalogue import Fact, Listed, Phrase, Plural, Several, Term
 from core.chat.text.locale import ENGLISH, Locale
+from core.chat.text.typed_text import isolated
 from core.game.seats import is_bot, parse_bot_id
 
 _QUOTED_LETTERS = 40
@@ -67,5 +69,10 @@ def spelled(value: object, locale: Locale = ENGLISH) -> str:
 
 def quoted(typed: str, letters: int = _QUOTED_LETTERS) -> Phrase:
     """What someone typed, short enough to repeat to them."""
-    shown = "".join(letter if letter.isprintable() else " " for letter in typed[:letters])
-    return Phrase("“{words}”", words=shown + "…" * (len(typed) > letters))
+    return Phrase("“{words}”", words=isolated(typed[:letters]) + "…" * (len(typed) > letters))
+
+
+def ban_end_words(until: float) -> Phrase:
+    if until == math.inf:
+        return Phrase("The ban has no end.")
+    return Phrase("The ban ends {when}.", when=Moment(until))

@@ -6,7 +6,7 @@ from typing import Any
 from core.chat.message import Mention, Moment, Usage
 from core.chat.text.catalogue import Listed, Phrase, Plural, Several
 from core.chat.text.declined import Declined
-from core.chat.text.facts import chips, name_of, spelled
+from core.chat.text.facts import ban_end_words, chips, days, name_of, spelled
 from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.terms import MOVE_VERBS, WAGERS
 from core.game import refusals as game
@@ -61,16 +61,6 @@ def _outside_limits(refusal: game.OutsideLimits) -> Phrase:
     wager = WAGERS[refusal.what.removesuffix(" bet")]
     phrase = _LIMITS.get(refusal.what) or _SIDE_LIMITS.given(wager=wager)
     return phrase.given(least=refusal.least, most=chips(refusal.most), amount=refusal.amount)
-
-
-def _gift_limit(refusal: house.GiftLimitReached) -> Phrase:
-    phrase = (
-        Phrase("{person} can receive only {room} more in gifts today. The limit resets {when}.")
-        if refusal.room
-        else Phrase("{person} can receive no more in gifts today. The limit resets {when}.")
-    )
-    when = Moment(refusal.resets_at)
-    return phrase.given(person=Mention(refusal.person), room=refusal.room, when=when)
 
 
 def _contradiction(refusal: house.Contradiction) -> Phrase:
@@ -169,9 +159,12 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
         "You have already claimed your daily chips. The next are ready {when}.",
         when=Moment(r.ready_at),
     ),
-    house.GiftLimitReached: _gift_limit,
-    house.NoWallet: lambda r: Phrase(
-        "{person} has no wallet here, so cannot take gifts.", person=Mention(r.person)
+    house.GiftTooLarge: lambda r: Phrase(
+        "One person can receive at most {chips} in gifts a day.", chips=chips(r.limit)
+    ),
+    house.Forgotten: lambda r: Phrase(
+        "{person} asked to be forgotten, so has no wallet until they play again.",
+        person=Mention(r.person),
     ),
     house.WalletFull: lambda r: Several(
         "That would take the wallet past its limit of {n} chips.", r.cap
@@ -186,8 +179,25 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
         "At most {n} channels can have rules of their own.", r.most
     ),
     house.Contradiction: _contradiction,
-    house.Banned: lambda _: Phrase("An admin has banned you from blackjack on this server."),
-    house.CannotReceive: lambda r: Phrase("{person} cannot take gifts.", person=Mention(r.person)),
+    house.Banned: lambda r: Phrase(
+        "{problem} {reason}",
+        problem=Phrase("An admin has banned you from blackjack on this server."),
+        reason=ban_end_words(r.until),
+    ),
+    house.AccountTooNew: lambda r: Phrase(
+        "An account must be {age} old to give chips, or to enter a tournament with a buy-in or a "
+        "prize. Yours can do so {when}.",
+        age=days(r.least_days),
+        when=Moment(r.old_enough_at),
+    ),
+    house.CannotReceive: lambda r: Phrase(
+        "{person} cannot take this gift. One person can receive at most {chips} in gifts a day.",
+        person=Mention(r.person),
+        chips=chips(r.limit),
+    ),
+    house.RulesChanged: lambda _: Phrase(
+        "<b>The rules have changed</b> since that button was drawn, so no bet was placed."
+    ),
     house.NoBailouts: lambda _: Phrase("There are no bailouts on this server."),
     house.DailyComesFirst: lambda _: Phrase("Your daily chips are due, so claim those first."),
     house.NotBroke: lambda r: Phrase(
@@ -200,7 +210,7 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
         "A bailout tops you up to {chips}, and you have that much.", chips=chips(r.chips)
     ),
     house.BailoutTooSoon: lambda r: Phrase(
-        "You have had a bailout within the hour. The next is ready {when}.", when=Moment(r.ready_at)
+        "You have had a bailout already. The next is ready {when}.", when=Moment(r.ready_at)
     ),
     house.SharedTooSoon: lambda r: Phrase(
         "You can share once a minute. Try again {when}.", when=Moment(r.ready_at, "countdown")

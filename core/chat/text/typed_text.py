@@ -16,6 +16,41 @@ _LOOKALIKES = {
     "\N{ARABIC DECIMAL SEPARATOR}": ".",
     "\N{ARABIC PERCENT SIGN}": "%",
 }
+_JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
+"""Invisible, but part of emojis and of Persian words."""
+_FILLERS = (
+    "\N{HANGUL FILLER}\N{HALFWIDTH HANGUL FILLER}\N{HANGUL CHOSEONG FILLER}"
+    "\N{HANGUL JUNGSEONG FILLER}\N{BRAILLE PATTERN BLANK}\N{MUSICAL SYMBOL NULL NOTEHEAD}"
+)
+"""Unicode counts them as letters or symbols, but they show as nothing."""
+_CONTROL_CATEGORIES = ("Cc", "Cf", "Cs")
+
+
+def printable(text: str) -> str:
+    """The one guard for text that a person typed, before it is stored or shown.
+
+    The result is one line with single spaces. It has no control, direction or filler character,
+    and is empty if nothing of the text would be visible.
+    """
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
+    kept = " ".join("".join(map(_printable_letter, text)).split())
+    return kept if any(unicodedata.category(letter)[0] in "LNPS" for letter in kept) else ""
+
+
+def _printable_letter(letter: str) -> str:
+    if letter.isspace() or letter in _FILLERS:
+        return " "
+    is_control = unicodedata.category(letter) in _CONTROL_CATEGORIES and letter not in _JOINERS
+    return "" if is_control else letter
+
+
+def isolated(text: str) -> str:
+    """`printable`, for use within a line, whose order right-to-left letters would change."""
+    text = printable(text)
+    if text.isascii() or {"R", "AL"}.isdisjoint(map(unicodedata.bidirectional, text)):
+        return text
+    return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
 
 
 def plain(text: str) -> str:

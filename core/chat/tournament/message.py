@@ -27,6 +27,7 @@ _COUNTDOWN_SECONDS = 3600
 _CANCELLED: dict[Outcome | None, Phrase] = {
     "cancelled": Phrase("An admin has cancelled the tournament."),
     "too few": Phrase("The tournament is cancelled: it needs at least two entrants."),
+    "no-shows": Phrase("The tournament is cancelled: fewer than two entrants came to play."),
     "unplayed": Phrase("The tournament is cancelled: nobody played."),
     "closed": Phrase("The tournament is cancelled: its table was closed during the final."),
     "unseen": Phrase("The tournament is cancelled: I could not post in this channel."),
@@ -58,7 +59,7 @@ def ping_message(tournament: Tournament, people: Sequence[str], locale: Locale) 
             "You are in the final! It begins {when}, or once all have pressed Play.", when=when
         )
     else:
-        call = Phrase("The tournament's final is starting, at this channel's table.")
+        call = Phrase("The final is starting here. Press Play or bet, to be dealt in.")
     lines = [joined([Mention(each) for each in people], " "), locale.line(call)]
     controls = [[_play_button(tournament, locale)]]
     return Message([Text(lines)], controls=controls, notify=people, locale=locale.code)
@@ -117,8 +118,8 @@ def _result(tournament: Tournament) -> Iterator[Fact]:
     won = Plural("{people} wins the tournament!", "{people} win the tournament!", len(first))
     yield ["🏆 ", won.given(people=Listed(first, "and"))]
     yield Several(
-        "{n} people entered, and played for a pool of {chips}.",
-        len(tournament.entrants),
+        "{n} people played for a pool of {chips}.",
+        len(tournament.participants),
         chips=chips(tournament.pool),
     )
 
@@ -156,7 +157,7 @@ def _terms(tournament: Tournament) -> Iterator[Fact]:
         buy_in = Phrase("The buy-in is <b>{chips}</b>.", chips=chips(terms.buy_in))
         yield buy_in if terms.buy_in else Phrase("Entry is free.")
     if tournament.pool:
-        shares = [Percent(each / 100) for each in percentages(len(tournament.entrants))]
+        shares = [Percent(each / 100) for each in percentages(len(tournament.participants))]
         pool = (
             Phrase("The pool is <b>{chips}</b>, and the top places get {shares} of it.")
             if len(shares) > 1
@@ -173,6 +174,8 @@ def _small_print(tournament: Tournament) -> Iterator[Fact]:
             FINAL_SEATS,
             least=tournament.rules.min_bet,
         )
+    if tournament.phase in ("entries", "qualifier") or not tournament.has_qualifier:
+        yield Phrase("Whoever does not press Play or bet in time is out, and gets any buy-in back.")
     yield Phrase("In the final, whoever misses two hands in a row is out.")
 
 

@@ -6,14 +6,15 @@ from typing import NamedTuple
 from core.game.refusals import Refusal
 from core.house import refusals
 from core.house.chips.credit import credit
+from core.house.chips.free_chips import bailout_of
 from core.house.people.person import Person
 from core.house.place import Server
+from core.house.servers.calendar import DAY_SECONDS, HOUR_SECONDS
 from core.house.servers.config import Config
 from core.house.store.changes import Change
 from core.house.store.transactions import Request, Transactions
 
 LONGEST_PAID_STREAK = 7
-BAILOUT_SECONDS = 3600
 
 
 class Daily(NamedTuple):
@@ -46,7 +47,7 @@ class Prospects:
         last, streak, bonus = profile.daily_at, 0, 0
         if last is not None and claimed_at < calendar.end_of_day(last):
             streak = profile.streak
-        elif last is not None and calendar.is_unbroken(last, claimed_at):
+        elif last is not None and self._keeps_streak(last, claimed_at):
             streak = profile.streak + 1
             bonus = settings.daily_streak_bonus * min(streak, LONGEST_PAID_STREAK)
         return Daily(settings.daily_chips + bonus, bonus, streak)
@@ -62,33 +63,37 @@ class Prospects:
 
     @property
     def no_daily(self) -> Refusal | None:
-        if self.person.profile.is_banned:
-            return refusals.Banned()
+        if self.person.profile.is_banned_at(self.now):
+            return refusals.Banned(self.person.profile.banned_until)
         if not self.config.settings.daily_chips:
             return refusals.NoDaily()
         return refusals.DailyTooSoon(self.daily_at) if self.daily_at > self.now else None
 
     @property
     def no_bailout(self) -> Refusal | None:
-        settings, profile, least = (
-            self.config.settings,
-            self.person.profile,
-            self.config.rules.min_bet,
-        )
-        if profile.is_banned:
-            return refusals.Banned()
-        if not (settings.bailout_chips and settings.daily_chips):
+        profile, least = self.person.profile, self.config.rules.min_bet
+        top_up_to, wait_seconds = bailout_of(self.config)
+        if profile.is_banned_at(self.now):
+            return refusals.Banned(profile.banned_until)
+        if not top_up_to:
             return refusals.NoBailouts()
         # A buy-in is a stake. Gifts count, or a bailout could be passed on every hour.
         if (worth := self.funds + self.person.staked + profile.given_lately(self.now)) >= least:
             return refusals.NotBroke(worth, least)
         if self.no_daily is None:
             return refusals.DailyComesFirst()
-        if self.funds >= settings.bailout_chips:
-            return refusals.NothingToTopUp(settings.bailout_chips)
-        if profile.bailout_at is not None and profile.bailout_at + BAILOUT_SECONDS > self.now:
-            return refusals.BailoutTooSoon(profile.bailout_at + BAILOUT_SECONDS)
+        if self.funds >= top_up_to:
+            return refusals.NothingToTopUp(top_up_to)
+        if profile.bailout_at is not None and profile.bailout_at + wait_seconds > self.now:
+            return refusals.BailoutTooSoon(profile.bailout_at + wait_seconds)
         return None
+
+    def _keeps_streak(self, last: float, claimed_at: float) -> bool:
+        """A claim may be up to a day late, whichever way dailies reset."""
+        calendar = self.config.calendar
+        if calendar.era(claimed_at).daily_resets == "midnight":
+            return calendar.is_unbroken(last, claimed_at)
+        return claimed_at - last <= self.config.settings.daily_hours * HOUR_SECONDS + DAY_SECONDS
 
     def _daily_by_the_rule_at(self, time: float) -> float:
         calendar, last = self.config.calendar, self.person.profile.daily_at
@@ -96,7 +101,7 @@ class Prospects:
             return 0
         if calendar.era(time).daily_resets == "midnight":
             return calendar.end_of_day(last)
-        return last + self.config.settings.daily_hours * 3600
+        return last + self.config.settings.daily_hours * HOUR_SECONDS
 
 
 @dataclass
@@ -129,9 +134,9 @@ class Dailies:
             if refusal := seen.no_bailout:
                 raise refusal
             person, settings = seen.person, seen.config.settings
-            paid = settings.bailout_chips - seen.funds
+            paid = bailout_of(seen.config).top_up_to - seen.funds
             profile = replace(person.profile, bailout_at=now)
             changes = credit(person, settings, paid, "bailout", profile=profile)
-            return (paid, settings.bailout_chips), changes
+            return (paid, seen.funds + paid), changes
 
         return await self.transactions.run(request, decide)

@@ -13,7 +13,7 @@ from core.house import refusals
 from core.house.chips.credit import credit
 from core.house.chips.ledger import LedgerLine
 from core.house.coaching.grading import Coach
-from core.house.people.boards import unrank_play
+from core.house.people.boards import Unrank, kept_boards
 from core.house.people.news import MOST_NEWS, Gift, News
 from core.house.people.person import Person
 from core.house.people.tallies import ClearTallies
@@ -27,6 +27,7 @@ from core.house.store.changes import (
 from core.house.store.queues import Patience
 from core.house.store.transactions import Request, Transactions
 from core.house.tables.acting import Tables
+from core.house.tables.admission import check_account_age, check_not_banned
 from core.house.tables.open_tables import Display, OpenTables
 from core.house.tournaments.exits import Exits
 
@@ -65,17 +66,16 @@ class Wallets:
             giver, taker = [await books.person(server, each) for each in (request.person, to)]
             config = await books.config(server)
             settings, calendar = config.settings, config.calendar
-            _check_may_give(giver, taker, settings)
+            check_not_banned(giver.profile, now)
+            if not settings.gift_limit:
+                raise refusals.NoGifts
+            check_account_age(request, settings, now)
             funds, profile = giver.funds(settings), taker.profile.on(calendar.day(now))
-            room = max(0, settings.gift_limit - profile.gifts)
-            chips = chips_for(amount, funds, 1, min(room, funds) if amount == "max" else funds)
-            if funds and not chips and isinstance(amount, Fraction):
-                raise OutsideLimits("gift", chips, 1, funds)
-            chips = max(1, chips)
-            if chips > funds:
-                raise ShortOfChips(needed=chips, funds=funds)
-            if chips > room:
-                raise refusals.GiftLimitReached(to, room, calendar.end_of_day(now))
+            chips = _size_gift(amount, funds, settings.gift_limit)
+            # Last, and with one refusal for all three, so that asking reveals none of them.
+            is_over_limit = profile.gifts + chips > settings.gift_limit
+            if is_over_limit or profile.is_banned_at(now) or taker.is_forgotten:
+                raise refusals.CannotReceive(to, settings.gift_limit)
             profile = replace(profile, gifts=profile.gifts + chips)
             givers = giver.profile.after_giving(chips, now)
             return (chips, funds - chips), [
@@ -93,6 +93,8 @@ class Wallets:
 
         async def decide(now: float) -> tuple[tuple[int, int], list[Change]]:
             person, settings = await self.look_up(request.place.server, whose)
+            if person.is_forgotten:
+                raise refusals.Forgotten(whose)
             old = person.funds(settings)
             chips = chips_for(amount, old, 1, old)
             new = {"grant": old + chips, "take": old - chips, "set": chips}[how]
@@ -108,12 +110,12 @@ class Wallets:
 
     async def reset(self, request: Request, display: Display) -> None:
         """End all play, put every wallet back, and clear statistics and leaderboards."""
-        books, server, passes = self.transactions.store.books, request.place.server, count()
+        books, server, numbers = self.transactions.store.books, request.place.server, count()
         open_tables = OpenTables(self.tables, request, display)
 
         async def close_tables() -> None:
             await self.exits.cancel_tournaments(request, display)
-            await open_tables.act_everywhere(Close(), f"close{next(passes)}", in_private_too=True)
+            await open_tables.act_everywhere(Close(), f"close{next(numbers)}", in_private_too=True)
             await self.coach.catch_up(server)
 
         async def note(now: float) -> tuple[None, list[Change]]:
@@ -125,28 +127,31 @@ class Wallets:
             if person.wallet is None or person.staked:
                 return not person.staked, []
             change = settings.starting_chips - person.wallet
-            cleared = ClearTallies(whose), unrank_play(whose, config.season, now)
+            cleared = ClearTallies(whose), Unrank(whose, kept_boards(config.season, now))
             return True, [*credit(person, settings, change, "reset"), *cleared]
 
         await self.transactions.run(request, note)
         await close_tables()
         async for whose in books.people(server):
-            patience = Patience()
+            # Named by a number, since a commit's name is stored and would outlast an erasure.
+            part, patience = request.part(f"wallet{next(numbers)}"), Patience()
             # Chips that reached a table since it closed must not sit the reset out there.
-            while not await self.transactions.run(request.part(whose), partial(restart, whose)):
+            while not await self.transactions.run(part, partial(restart, whose)):
                 await patience.pause()
                 await close_tables()
 
 
-def _check_may_give(giver: Person, taker: Person, settings: Settings) -> None:
-    if giver.profile.is_banned:
-        raise refusals.Banned
-    if not settings.gift_limit:
-        raise refusals.NoGifts
-    if taker.profile.is_banned:
-        raise refusals.CannotReceive(taker.id)
-    if taker.wallet is None and taker.profile.left_with is not None:
-        raise refusals.NoWallet(taker.id)
+def _size_gift(amount: Amount, funds: int, limit: int) -> int:
+    """The chips that an amount comes to. It depends on nothing about who gets them."""
+    chips = chips_for(amount, funds, 1, min(limit, funds) if amount == "max" else funds)
+    if funds and not chips and isinstance(amount, Fraction):
+        raise OutsideLimits("gift", chips, 1, funds)
+    chips = max(1, chips)
+    if chips > funds:
+        raise ShortOfChips(needed=chips, funds=funds)
+    if chips > limit:
+        raise refusals.GiftTooLarge(limit)
+    return chips
 
 
 def _gift_news(to: str, gift: Gift, untold: list[News]) -> AddNews:

@@ -105,10 +105,12 @@ class Coach:
     async def watch_list(self, server: Server) -> dict[str, pit.Assessment]:
         """What the pit boss makes of those who played most recently."""
         await self.catch_up(server)
-        recent = await self.store.books.standings(server, RECENT, "", _WATCHED_PLAYERS)
+        recent = await self.store.books.standings(
+            server, RECENT, self.clock(), range(_WATCHED_PLAYERS)
+        )
         return {
             person: pit.assess(sums)
-            for person, _ in recent.top
+            for _, person, _ in recent.rows
             if (sums := _under("pit", await self.store.books.tallies(server, person)))
         }
 
@@ -171,6 +173,7 @@ def _tallies(round_: Finished, seat: int, solution: Solution) -> dict[str, float
     tallies = defaultdict(float, {f"pit:{name}": value for name, value in seen.items()})
     tallies["edge_cost"] = solution.house_edge * bet
     for grade in review(record, seat, solution):
+        tallies["hinted"] += grade.decided.hinted
         if grade.decided.absence:
             tallies["absence_cost"] += grade.cost
             continue

@@ -23,7 +23,7 @@ class Board(NamedTuple):
 
 
 RICHEST = Board("richest")
-"""It follows each wallet, from the first movement that is its owner's own doing."""
+"""By free and staked chips, from the first movement that is their owner's own doing."""
 RECENT = Board("recent", most=1000)
 """By the time of each person's last round."""
 
@@ -45,17 +45,33 @@ class Unrank:
 
 
 @dataclass(slots=True)
+class Exclude:
+    """Keeps a person off these boards for as long as each lasts. It stores a hash of their id."""
+
+    person: str
+    boards: Sequence[Board]
+
+
+@dataclass(slots=True)
 class DropBoards:
     boards: Sequence[Board]
 
 
-class Standings(NamedTuple):
-    """Without those who are banned."""
+class Placing(NamedTuple):
+    rank: int
+    """From 1. Equal scores share a rank, and the next is skipped: 1, 1, 3."""
+    person: str
+    score: float
 
-    top: list[tuple[str, float]]
-    own: tuple[int, float] | None
-    """The asker's rank, from 1, and score."""
+
+class Standings(NamedTuple):
+    """Part of a board, without those who are banned."""
+
+    rows: list[Placing]
+    own: Placing | None
     size: int
+    is_excluded: bool
+    """True if the person who asks cannot be ranked on this board."""
 
 
 def in_season(name: str, season: int) -> str:
@@ -98,14 +114,17 @@ def kept_boards(season: int, now: float) -> list[Board]:
     return [RICHEST, RECENT, *season_boards(season), *week_boards(now)]
 
 
+def running_boards(config: Config, now: float) -> list[Board]:
+    """Those of this week and this season."""
+    return [
+        board_at("week", config, now),
+        *(board_at(kind, config, now) for kind in get_args(SeasonKind)),
+    ]
+
+
 def rank_round(person: str, net: int, config: Config, now: float) -> Iterator[Rank]:
     if net > 0:
         yield Rank(person, board_at("win", config, now), "raise", net)
     yield Rank(person, board_at("week", config, now), "add", net)
     yield Rank(person, board_at("season", config, now), "add", net)
     yield Rank(person, RECENT, "set", now)
-
-
-def unrank_play(person: str, season: int, now: float) -> Unrank:
-    """Off every board that their rounds put them on."""
-    return Unrank(person, [board for board in kept_boards(season, now) if board != RICHEST])

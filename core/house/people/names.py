@@ -12,7 +12,7 @@ _MOST_AT_HAND = 10_000
 
 
 class Names:
-    """A name is stored only with a change that its request makes, so looking around stores none."""
+    """A cache of the stored names, and of those that came with recent interactions."""
 
     def __init__(self, books: Books) -> None:
         self._books = books

@@ -1,16 +1,16 @@
 """A person on one server: their chips, and the limits that they are under."""
 
+import math
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import NamedTuple
 
 from core.house.place import Place, Server, TableRef
-from core.house.servers.calendar import DAY_SECONDS
+from core.house.servers.calendar import DAY_SECONDS, HOUR_SECONDS
 from core.house.servers.config import Settings
 
 MARKER_DAYS = 90
 """How long the hashed profile outlasts a wallet, unless a break or a ban lasts longer."""
-_HOUR_SECONDS = 3600
 
 
 def solo_table(server: Server, person: str) -> TableRef:
@@ -40,20 +40,37 @@ class Profile:
     """The last day's gifts to others, hour by hour: the time of the latest, and the chips."""
     shared_at: float | None = None
     is_banned: bool = False
+    """Stays true after a ban has run out, so ask `is_banned_at`."""
+    ban_ends_at: float | None = None
+    """None for a ban with no end."""
+
+    @property
+    def banned_until(self) -> float:
+        """Infinity for a ban with no end, and 0 for no ban."""
+        return (self.ban_ends_at or math.inf) if self.is_banned else 0
+
+    def is_banned_at(self, now: float) -> bool:
+        return self.banned_until > now
+
+    def with_ban(self, until: float) -> "Profile":
+        """`until` is as `banned_until` gives it."""
+        ends_at = until if 0 < until < math.inf else None
+        return replace(self, is_banned=until > 0, ban_ends_at=ends_at)
 
     def on(self, day: int) -> "Profile":
         return self if day <= self.day else replace(self, day=day, rounds=0, gifts=0)
 
     def marker_seconds(self, now: float) -> float | None:
         """How long to keep it for someone who has no wallet. None is for good."""
-        return None if self.is_banned else max(MARKER_DAYS * DAY_SECONDS, self.break_until - now)
+        seconds = max(MARKER_DAYS * DAY_SECONDS, self.break_until - now, self.banned_until - now)
+        return seconds if seconds < math.inf else None
 
     def given_lately(self, now: float) -> int:
         return sum(chips for at, chips in self.given if at > now - DAY_SECONDS)
 
     def after_giving(self, chips: int, now: float) -> "Profile":
         given = [gift for gift in self.given if gift[0] > now - DAY_SECONDS]
-        if given and given[-1][0] // _HOUR_SECONDS == now // _HOUR_SECONDS:
+        if given and given[-1][0] // HOUR_SECONDS == now // HOUR_SECONDS:
             chips += given.pop()[1]
         return replace(self, given=(*given, (now, chips)))
 
@@ -64,6 +81,11 @@ class Person(NamedTuple):
     """None until chips first move."""
     staked: int
     profile: Profile
+
+    @property
+    def is_forgotten(self) -> bool:
+        """True from `me forget` until their own play opens a new wallet, or the marker expires."""
+        return self.wallet is None and self.profile.left_with is not None
 
     def funds(self, settings: Settings) -> int:
         if self.wallet is not None:

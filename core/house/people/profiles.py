@@ -8,7 +8,7 @@ from core.game.actions import ClearResult, Leave, WithdrawBet
 from core.house import refusals
 from core.house.chips.ledger import Movement
 from core.house.coaching.grading import Coach
-from core.house.people.boards import Unrank, kept_boards
+from core.house.people.boards import Exclude, Unrank, kept_boards, running_boards
 from core.house.people.names import Names
 from core.house.people.person import Profile, solo_table
 from core.house.people.tallies import ClearTallies
@@ -16,6 +16,7 @@ from core.house.place import Place, Server, TableRef
 from core.house.store.changes import Change, ErasePerson, ExpectChips, SaveProfile
 from core.house.store.transactions import Request, Transactions
 from core.house.tables.acting import Tables
+from core.house.tables.admission import check_not_banned
 from core.house.tables.open_tables import Display, OpenTables
 from core.house.tables.past_rounds import PastRounds
 from core.house.tournaments.exits import Exits
@@ -52,8 +53,7 @@ class Profiles:
         """Refuses someone who may not post in the channel yet."""
 
         def note(profile: Profile, now: float) -> Profile:
-            if profile.is_banned:
-                raise refusals.Banned
+            check_not_banned(profile, now)
             if profile.shared_at is not None and profile.shared_at + SHARE_SECONDS > now:
                 raise refusals.SharedTooSoon(profile.shared_at + SHARE_SECONDS)
             return replace(profile, shared_at=now)
@@ -77,14 +77,18 @@ class Profiles:
                 raise refusals.StillEntered
             if person.staked:
                 raise refusals.StillPlaying
-            left_with = person.profile.left_with if person.wallet is None else person.wallet
-            marker = replace(person.profile, phrase_hash="", left_with=left_with)
+            config = await books.config(server)
+            marker = replace(
+                person.profile, phrase_hash="", left_with=person.funds(config.settings)
+            )
             return None, [
                 ExpectChips(person),
                 Movement(person.id, "wallet", "house", person.wallet or 0, "forgotten"),
                 ErasePerson(person.id),
                 ClearTallies(person.id),
-                Unrank(person.id, kept_boards((await books.config(server)).season, now)),
+                Unrank(person.id, kept_boards(config.season, now)),
+                # Their losses are erased, so their later wins alone must not rank them.
+                Exclude(person.id, running_boards(config, now)),
                 SaveProfile(person.id, marker, marker.marker_seconds(now)),
             ]
 

@@ -20,15 +20,17 @@ class Stats:
     async def record(self, server: Server, person: str) -> Record:
         return Record.of(await self.books.tallies(server, person))
 
-    async def standings(self, server: Server, kind: BoardKind, person: str, top: int) -> Standings:
+    async def standings(
+        self, server: Server, kind: BoardKind, person: str, rows: range
+    ) -> Standings:
         if kind == "accuracy":
             await self.coach.catch_up(server)
-        board = board_at(kind, await self.books.config(server), self.clock())
-        return await self.books.standings(server, board, person, top)
+        board = board_at(kind, await self.books.config(server), now := self.clock())
+        return await self.books.standings(server, board, now, rows, person)
 
     async def champions(self, server: Server) -> list[Honours]:
         """Newest first, without those who are banned."""
-        banned, kept = await self.books.banned(server), []
+        banned, kept = await self.books.bans(server, self.clock()), []
         for honours in await self.books.honours(server):
             titles = [
                 replace(title, holders=holders)

@@ -5,8 +5,11 @@ from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 from core.game.log import Settled
+from core.game.outcomes import Outcome
 from core.game.side_bets import SideBet
 from core.house.people.boards import RANKED_FROM_DECISIONS, Board, in_season, season_board
+
+_RANKED_TALLIES = ("correct", "decisions", "hinted")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +32,11 @@ class Record:
 
 
 class Ratio(NamedTuple):
-    """Ranks a person by one tally over another, once the second has reached `least`."""
+    """Ranks a person by one tally over the sum of some, once that sum has reached `least`."""
 
     board: Board
     part: str
-    whole: str
+    whole: Sequence[str]
     least: int
 
 
@@ -57,18 +60,19 @@ class ClearTallies:
     person: str
 
 
-def count_round(person: str, settled: Sequence[Settled], *, is_blackjack: bool) -> Count:
+def count_round(person: str, settled: Sequence[Settled], *, is_dealt_21: bool) -> Count:
     """A win lengthens a streak and a loss ends it. A push does neither."""
     sides = [entry for entry in settled if entry.wager in list(SideBet)]
     side_net = sum(entry.net for entry in sides)
     net = sum(entry.net for entry in settled) - side_net
+    pontoons = sum(entry.outcome == Outcome.PONTOON for entry in settled)  # Split hands too.
     tallies = {
         "rounds": 1,
         "wins": int(net > 0),
         "pushes": int(net == 0),
         "losses": int(net < 0),
         "streak": int(net > 0),
-        "blackjacks": int(is_blackjack),
+        "blackjacks": max(int(is_dealt_21), pontoons),
         "net": net,
         "side_bets": len(sides),
         "side_net": side_net,
@@ -77,9 +81,13 @@ def count_round(person: str, settled: Sequence[Settled], *, is_blackjack: bool) 
 
 
 def count_grades(person: str, tallies: Mapping[str, float], season: int) -> Count:
-    """Accuracy is ranked by the season's own decisions, and also kept for life."""
-    names = {name: in_season(name, season) for name in ("correct", "decisions")}
-    seasons = {theirs: tallies.get(name, 0) for name, theirs in names.items()}
-    board = season_board("accuracy", season)
-    accuracy = Ratio(board, names["correct"], names["decisions"], RANKED_FROM_DECISIONS)
+    """Accuracy is kept for life, and ranked by the season's own decisions.
+
+    On the board a hinted decision counts as a miss. Otherwise a hint on every hard decision would
+    give a perfect score.
+    """
+    names = [in_season(name, season) for name in _RANKED_TALLIES]
+    seasons = {own: tallies.get(name, 0) for name, own in zip(_RANKED_TALLIES, names, strict=True)}
+    correct, *decisions = names
+    accuracy = Ratio(season_board("accuracy", season), correct, decisions, RANKED_FROM_DECISIONS)
     return Count(person, {**tallies, **seasons}, ratio=accuracy)

@@ -1,39 +1,63 @@
 """Barring a person from the game. The ban is in their profile, so it outlasts being forgotten."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from core.house.store.changes import AdminAct, Change, HideFromBoards, SaveProfile
+from core.house.place import Server
+from core.house.store.changes import AdminAct, Change, ListBan, SaveProfile
 from core.house.store.transactions import Request, Transactions
 from core.house.tables.open_tables import Display
 from core.house.tournaments.exits import Exits
 
 
+class Ban(NamedTuple):
+    person: str
+    until: float
+    """Infinity for a ban with no end."""
+    reason: str
+
+
 @dataclass
 class Bans:
+    """A ban with an end needs no timer: every check compares that end with the time."""
+
     transactions: Transactions
     exits: Exits
 
-    async def ban(self, request: Request, whom: str, reason: str, display: Display) -> bool:
-        """False if they were banned already. Either way they are left with no seat."""
-        is_new = await self._set(request, whom, reason, is_banned=True)
+    async def ban(
+        self, request: Request, whom: str, until: float, reason: str, display: Display
+    ) -> bool:
+        """Begin a ban, or move its end. False if it had that end already.
+
+        Either way the person is left with no seat.
+        """
+        is_changed = await self._set(request, whom, until, reason)
         await self.exits.leave_everything(request, whom, display)
-        return is_new
+        return is_changed
 
     async def unban(self, request: Request, whom: str) -> bool:
-        """False if they were not banned."""
-        return await self._set(request, whom, "", is_banned=False)
+        """False if the person was not banned."""
+        return await self._set(request, whom, 0, "")
 
-    async def _set(self, request: Request, whom: str, note: str, *, is_banned: bool) -> bool:
+    async def in_force(self, server: Server) -> list[Ban]:
+        """Soonest to end first. A reason is known for as long as the admin log has it."""
+        books = self.transactions.store.books
+        acts = reversed(await books.admin_log(server))
+        reasons = {act.about: act.note for act in acts if act.act == "ban"}
+        ends = await books.bans(server, self.transactions.clock())
+        return [Ban(person, until, reasons.get(person, "")) for person, until in ends.items()]
+
+    async def _set(self, request: Request, whom: str, until: float, note: str) -> bool:
         async def decide(now: float) -> tuple[bool, list[Change]]:
             person = await self.transactions.store.books.person(request.place.server, whom)
-            if person.profile.is_banned == is_banned:
+            if max(person.profile.banned_until, now) == max(until, now):
                 return False, []
-            person = person._replace(profile=replace(person.profile, is_banned=is_banned))
-            act = "ban" if is_banned else "unban"
+            person = person._replace(profile=person.profile.with_ban(until))
+            act, ends_at = "ban" if until else "unban", person.profile.ban_ends_at
             return True, [
                 SaveProfile(whom, person.profile, person.keep_seconds(now)),
-                HideFromBoards(whom, is_hidden=is_banned and person.wallet is not None),
-                AdminAct(now, request.person, act, about=whom, note=note),
+                ListBan(whom, until),
+                AdminAct(now, request.person, act, about=whom, note=note, until=ends_at),
             ]
 
         return await self.transactions.run(request, decide)

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict
 
+HOUR_SECONDS = 3600
 DAY_SECONDS = 86_400
 _ERAS_KEPT = 8
 _FIRST_MONDAY = date(1969, 12, 29)
@@ -56,11 +57,7 @@ class Calendar(BaseModel):
         """Whether no day lies between those of two dailies, but one that may be missed."""
         start = self.end_of_day(earlier)
         while (end := self.end_of_day(start)) <= later:
-            era = self.era(start)
-            # The first day after a change may last minutes, and a wait of 24 hours can leap
-            # the day on which the clocks go forward.
-            is_short = era.daily_resets == "hours" and end - start < DAY_SECONDS
-            if not (start == era.since or is_short):
+            if start != self.era(start).since:  # The first day after a change may last minutes.
                 return False
             start = end
         return True

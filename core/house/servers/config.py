@@ -62,6 +62,13 @@ class Settings(BaseModel):
         title="Bailout chips",
         description="What someone who is broke is topped up to, once an hour; 0 turns it off",
     )
+    min_account_days: int = Field(
+        7,
+        ge=0,
+        le=365,
+        title="Minimum account age",
+        description="On Discord, days before an account may give chips or play for a pool",
+    )
     language: str = Field(
         AUTO, title="Language", description="auto: each person's own, and at a table its opener's"
     )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from core.game.records import RetiredShoe, RoundRecord
 from core.game.state import TableState
 from core.house.chips.ledger import Movement
-from core.house.people.boards import DropBoards, Rank, Unrank
+from core.house.people.boards import DropBoards, Exclude, Rank, Unrank
 from core.house.people.champions import Honours
 from core.house.people.news import News
 from core.house.people.person import Person, Profile
@@ -95,11 +95,20 @@ class AddHonours:
 
 
 @dataclass(slots=True)
-class HideFromBoards:
-    """Their scores stay, for when they are shown again."""
+class ListBan:
+    """Lists a person as banned, which hides their scores on every board and removes none."""
 
     person: str
-    is_hidden: bool
+    until: float
+    """Infinity is for good, and a time in the past takes them off the list."""
+
+
+@dataclass(slots=True)
+class ListRecentEntrants:
+    """Remembers for a short while who was in a tournament that has just ended."""
+
+    entrants: Sequence[str]
+    until: float
 
 
 @dataclass(slots=True)
@@ -134,9 +143,11 @@ class SaveProfile:
 
 @dataclass(slots=True)
 class SaveNames:
-    """Display names, by id."""
+    """Display names, by id. Merely naming someone who has never played stores nothing."""
 
     names: Mapping[str, str]
+    seated: str = ""
+    """Whoever takes a seat in this commit, and so is stored even with no wallet."""
 
 
 @dataclass(slots=True)
@@ -163,6 +174,8 @@ class AdminAct:
     about: str | None = None
     channel: str | None = None
     note: str = ""
+    until: float | None = None
+    """For a ban that has an end, that end."""
 
     def without(self, person: str, *, as_admin: bool) -> "AdminAct":
         changed = dict(self.changed)
@@ -199,7 +212,9 @@ Change = (
     | DropTournament
     | ExpectPhase
     | AddHonours
-    | HideFromBoards
+    | ListBan
+    | ListRecentEntrants
+    | Exclude
     | DropBoards
     | SaveRound
     | Count

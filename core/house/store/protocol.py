@@ -159,6 +159,9 @@ class TournamentStore(Protocol):
 
     async def on(self, server: Server) -> list[TableRef]: ...
 
+    async def is_recent_entrant(self, server: Server, person: str, now: float) -> bool:
+        """Whether a `ListRecentEntrants` still holds for the person."""
+
     async def with_stakes(
         self, ref: TableRef, people: Iterable[str]
     ) -> tuple[Tournament | None, dict[str, int]]:
@@ -196,10 +199,13 @@ class Books(Protocol):
 
     async def tallies(self, server: Server, person: str) -> dict[str, float]: ...
 
-    async def standings(self, server: Server, board: Board, person: str, top: int) -> Standings: ...
+    async def standings(
+        self, server: Server, board: Board, now: float, rows: range, person: str = ""
+    ) -> Standings:
+        """Those rows, counted from 0, and the person's own."""
 
-    async def banned(self, server: Server) -> set[str]:
-        """Those who are hidden from the boards."""
+    async def bans(self, server: Server, now: float) -> dict[str, float]:
+        """By person, when their ban ends, soonest first. Infinity is never."""
 
     async def honours(self, server: Server) -> list[Honours]: ...
 

@@ -58,6 +58,8 @@ class Request(NamedTuple):
     """Whose round that is. A table that replaces a damaged one counts its own from 1 again."""
     language: str = ""
     """For a sitting or a tournament that it opens, unless the server sets one."""
+    shown_rules: str | None = None
+    """For a bet's button that nothing redraws, the `rules_stamp` of the message that it is on."""
     gate: CommitGate = CommitGate(lambda: False)
     """Shared by all of a request's parts. The default is for work that nobody is waiting for."""
     account_created_at: float | None = None
@@ -85,9 +87,10 @@ class Request(NamedTuple):
         """For one of several commits that serve the same request."""
         return self._replace(id=f"{self.id}/{name}")
 
-    def traces(self) -> list[Change]:
-        """What a person leaves by changing anything. It goes first, so that an erasure wins."""
-        return [KeepServer(), SaveNames(self.names)] if self.person else []
+    def traces(self, *, takes_seat: bool = False) -> list[Change]:
+        """What a person leaves by changing anything."""
+        names = SaveNames(self.names, seated=self.person if takes_seat else "")
+        return [KeepServer(), names] if self.person else []
 
 
 @dataclass

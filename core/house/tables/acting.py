@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from core.game.actions import Action, Close, RestartClock, Tick
+from core.game.events import Seated
 from core.game.refusals import StaleDecision
 from core.game.seats import is_bot
 from core.game.shuffle import CardSource
@@ -135,7 +136,9 @@ class Tables:
             raise
 
     async def _commit(self, request: Request, plan: Plan, along: Sequence[Change]) -> Played:
-        played, changes = plan.played, [*request.traces(), *plan.changes, *along]
+        played = plan.played
+        traces = request.traces(takes_seat=Seated(request.person) in played.events)
+        changes = [*traces, *plan.changes, *along]
         balances = await self.store.commit(request.place.server, request.id, self.clock(), changes)
         request.gate.note_commit()
         for step in plan.then:

@@ -9,7 +9,10 @@ from core.game.seats import is_bot
 from core.game.state import TableState
 from core.house import refusals
 from core.house.people.person import Profile
+from core.house.servers.calendar import DAY_SECONDS
+from core.house.servers.config import Settings
 from core.house.store.changes import Change, SaveProfile, opening
+from core.house.store.transactions import Request
 from core.house.tables.policy import Occasion
 
 
@@ -18,7 +21,7 @@ def admit(action: Action, state: TableState, occasion: Occasion) -> None:
     if isinstance(action, Join | JoinOrWait | PlaceBet):
         if not config.access.allows(place):
             raise refusals.WrongChannel(config.access.channels)
-        if person.profile.is_banned or not is_bot(action.player):
+        if person.profile.is_banned_at(now) or not is_bot(action.player):
             check_may_bet(person.profile, now)
     elif isinstance(action, TakeHint):
         if not (state.live_round or state).rules.hints:
@@ -27,9 +30,21 @@ def admit(action: Action, state: TableState, occasion: Occasion) -> None:
         raise refusals.NoTable
 
 
+def check_not_banned(profile: Profile, now: float) -> None:
+    if profile.is_banned_at(now):
+        raise refusals.Banned(profile.banned_until)
+
+
+def check_account_age(request: Request, settings: Settings, now: float) -> None:
+    """For whatever lets a spare account pass chips on to its owner."""
+    if request.account_created_at is not None and (days := settings.min_account_days):
+        old_enough_at = request.account_created_at + days * DAY_SECONDS
+        if old_enough_at > now:
+            raise refusals.AccountTooNew(days, old_enough_at)
+
+
 def check_may_bet(profile: Profile, now: float) -> None:
-    if profile.is_banned:
-        raise refusals.Banned
+    check_not_banned(profile, now)
     if profile.break_until > now:
         raise refusals.OnBreak(profile.break_until)
 

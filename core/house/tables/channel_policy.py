@@ -76,7 +76,7 @@ def _results(ended: RoundEnded, occasion: Occasion) -> Iterator[Change]:
     for seat, player in enumerate(ended.players, start=1):
         if not is_bot(player):
             past = players[player] = past_round(record, seat, ref.place.channel, now)
-            is_blackjack = Hand(record.first_cards(seat)).is_blackjack
-            yield count_round(player, record.settled(seat), is_blackjack=is_blackjack)
+            is_dealt_21 = Hand(record.first_cards(seat)).is_blackjack
+            yield count_round(player, record.settled(seat), is_dealt_21=is_dealt_21)
             yield from rank_round(player, past.net, occasion.config, now)
     yield SaveRound(ref, record, players)

@@ -20,12 +20,13 @@ from core.game.rules import Rules
 from core.game.shuffle import CardSource
 from core.game.state import TableState
 from core.game.table import Table
+from core.house.refusals import RulesChanged
 from core.house.store.changes import Change, Lock, SaveShoe, SaveTable
 from core.house.store.protocol import REDRAW_SECONDS, Loaded
 from core.house.store.transactions import Request
 from core.house.tables.bots import SolutionFor, bot_to_move, let_bots_act
 from core.house.tables.policy import Occasion, Policy
-from core.house.tables.snapshot import Played, Snapshot, snapshot_of
+from core.house.tables.snapshot import Played, Snapshot, rules_stamp, snapshot_of
 
 
 class Plan(NamedTuple):
@@ -54,6 +55,7 @@ class Planner:
         state = stored.state or TableState.new(
             secrets.token_hex(5), self.rules or config.rules, self.cards
         )
+        self._check_shown_rules(state)
         table = Table(state, self.cards, shown_round=self.request.round_to_deal(state))
         was_closed, sitting, due_at = state.is_closed, state.sitting, policy.due_at(state)
         events: list[Event] = []
@@ -96,6 +98,17 @@ class Planner:
         ]
         played = Played(after, events, lock.token if awaits_draw else "", self.loaded.has_news)
         return Plan(played, changes, [step for sequel in sequels for step in sequel.then])
+
+    def _check_shown_rules(self, state: TableState) -> None:
+        """A button with an empty stamp goes by the rules that the table last had."""
+        shown = self.request.shown_rules
+        if (
+            shown is not None
+            and self.rules
+            and not state.live_round
+            and (shown or rules_stamp(state.rules)) != rules_stamp(self.rules)
+        ):
+            raise RulesChanged
 
     def _meanwhile(self, state: TableState, action: Action) -> Iterator[Action]:
         """What has happened away from the table since its last action."""

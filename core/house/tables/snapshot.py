@@ -1,7 +1,9 @@
 """A table as the house hands it out to be shown. It holds no secret."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
+from zlib import crc32
 
 from core.game.details import Details, details_of
 from core.game.events import Event, RoundEnded
@@ -118,3 +120,9 @@ def snapshot_of(
         offers_solo=config.settings.solo,
         language=config.settings.language_or(stored.language),
     )
+
+
+@lru_cache(maxsize=256)
+def rules_stamp(rules: Rules) -> str:
+    """A checksum of the rules that fits in a button's id."""
+    return f"{crc32(rules.model_dump_json().encode()):x}"

@@ -34,7 +34,8 @@ class SoloPolicy(ChannelPolicy):
         super().admit(action, state, occasion)
 
     def due_at(self, state: TableState) -> float | None:
-        return None if state.is_closed else state.active_at + DAY_SECONDS
+        """A hand's day runs from its deal, so that no click can keep a losing hand open."""
+        return None if state.is_closed else (state.dealt_at or state.active_at) + DAY_SECONDS
 
     def view(self, state: TableState) -> TableView:
         return view_of(state)._replace(deadline=None)

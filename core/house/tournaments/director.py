@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from core.game.actions import Action, Close, Reserve, StartHeat
+from core.game.actions import Action, CheckIn, Close, Reserve, StartHeat
+from core.game.heat import Heat
 from core.game.refusals import StaleDecision
 from core.game.sitting import Sitting
 from core.house.place import TableRef
@@ -48,7 +49,19 @@ class Director:
         return None
 
     async def cancel(self, tournament: Tournament, why: Outcome) -> Tournament:
-        return await self.records.advance(tournament, lambda it, _: phases.cancel(it, why))
+        return await self.records.advance(tournament, lambda it, now: phases.cancel(it, why, now))
+
+    async def check_in(self, tournament: Tournament, display: Display) -> Snapshot | None:
+        """Tell the final's table who has pressed Play since it was set up. Gives the table."""
+        table = await self._table(tournament)
+        sitting = _final_at(table, tournament)
+        for person in sitting.heat.awaited if sitting and sitting.heat else ():
+            if person in tournament.ready:
+                with suppress(StaleDecision):  # The deal, or another process, came first.
+                    request = Request.by_house(tournament.table)
+                    await display.show(await self.records.tables.act(request, CheckIn(person)))
+                table = await self._table(tournament)
+        return table
 
     async def _step(
         self, tournament: Tournament, display: Display, awake_since: float | None
@@ -67,7 +80,7 @@ class Director:
             case "seating":
                 return await self._seat(timed, display)
             case "final":
-                return await self._follow_final(timed)
+                return await self._follow_final(timed, display)
             case "over":
                 await self._clear_up(timed, display)
         return timed
@@ -116,16 +129,19 @@ class Director:
             tournament, lambda it, now: Step(replace(it, deadline=now + seconds))
         )
 
-    async def _follow_final(self, tournament: Tournament) -> Tournament:
-        table = await self._table(tournament)
+    async def _follow_final(self, tournament: Tournament, display: Display) -> Tournament:
+        table = await self.check_in(tournament, display)
         sitting = _final_at(table, tournament)
         if not (table and sitting and (heat := sitting.heat)):
             return await self.cancel(tournament, "closed")
         if table.view.is_closed and not heat.is_decided:
             return await self.cancel(tournament, "closed")
+        if heat.is_deserted:
+            return await self.cancel(tournament, "no-shows")
         standings = [Standing(who, n, heat.lasted.get(who)) for who, n in sitting.stacks.items()]
         tournament = await self.records.advance(
-            tournament, lambda it, _: Step(_no_earlier(it, standings, sitting.rounds))
+            tournament,
+            lambda it, _: _refund_no_shows(_no_earlier(it, standings, sitting.rounds), heat),
         )
         if heat.is_decided and tournament.phase == "final":
             return await self._pay(tournament, standings, heat.played)
@@ -140,8 +156,9 @@ class Director:
         self, tournament: Tournament, standings: list[Standing], played: Collection[str]
     ) -> Tournament:
         """No prize goes to someone who never played, or is banned."""
-        banned = await self.records.transactions.store.books.banned(tournament.place.server)
-        may_win = {*played, *tournament.qualified} - banned
+        transactions = self.records.transactions
+        banned = await transactions.store.books.bans(tournament.place.server, transactions.clock())
+        may_win = {*played, *tournament.qualified}.difference(banned)
 
         def pay(it: Tournament, now: float) -> Step:
             return phases.pay(phases.with_standings(it, standings, it.hands_played), may_win, now)
@@ -172,6 +189,15 @@ def _by_time_or_readiness(awake_since: float | None, tournament: Tournament, now
             if is_time or len(players) < 2 or players <= set(tournament.ready):
                 return phases.to_the_table(tournament, now)
     return Step(tournament)
+
+
+def _refund_no_shows(tournament: Tournament, final: Heat) -> Step:
+    """Where there was no qualifier, once the final awaits nobody."""
+    if tournament.has_qualifier or final.awaited:
+        return Step(tournament)
+    # Whoever pressed Play, and then withdrew before the final began, has committed their buy-in.
+    gave_up = set(tournament.ready).intersection(tournament.withdrawn)
+    return phases.strike_off_all_but(tournament, gave_up.union(final.players))
 
 
 def _final_at(table: Snapshot | None, tournament: Tournament) -> Sitting | None:

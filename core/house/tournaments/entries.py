@@ -7,7 +7,7 @@ from core.game.refusals import ShortOfChips
 from core.house import refusals
 from core.house.store.changes import AdminAct, Change, SaveProfile, SaveTournament, opening
 from core.house.store.transactions import Request
-from core.house.tables.admission import check_may_bet
+from core.house.tables.admission import check_account_age, check_may_bet
 from core.house.tables.open_tables import Display
 from core.house.tournaments import phases
 from core.house.tournaments.clock import wake_at
@@ -62,6 +62,8 @@ class Entries:
             person = await books.person(request.place.server, request.person)
             settings = (await books.config(request.place.server)).settings
             check_may_bet(person.profile, now)
+            if tournament.terms.buy_in or tournament.terms.prize:
+                check_account_age(request, settings, now)
             if (buy_in := tournament.terms.buy_in) > (funds := person.funds(settings)):
                 raise ShortOfChips(needed=buy_in, funds=funds)
             paid = phases.movement(tournament.ref, person.id, "wallet", "table", buy_in, "buy-in")
@@ -75,7 +77,10 @@ class Entries:
     async def leave(
         self, request: Request, seen: Tournament, person: str, *, even_if_begun: bool = False
     ) -> Tournament:
-        """The buy-in goes back only before the start. The final is left at its table."""
+        """Before the start the buy-in goes back. After it, only as that of a no-show does.
+
+        The final is left at its table.
+        """
 
         def decide(tournament: Tournament, now: float) -> Step:
             if tournament.phase == "over" or person not in tournament.contenders:
@@ -92,13 +97,15 @@ class Entries:
 
         return await self.records.edit(request, seen, decide)
 
-    async def get_ready(self, request: Request, seen: Tournament) -> Tournament:
+    async def get_ready(self, request: Request, seen: Tournament, display: Display) -> None:
+        """A finalist presses Play. Where there was no qualifier, that commits their buy-in."""
+
         def decide(tournament: Tournament, now: float) -> Step:
-            if tournament.phase != "interval" or request.person in tournament.ready:
+            if tournament.call != "final" or request.person in tournament.ready:
                 return Step(tournament)
             return Step(visibly(tournament, ready=(*tournament.ready, request.person)))
 
-        return await self.records.edit(request, seen, decide)
+        await self.director.check_in(await self.records.edit(request, seen, decide), display)
 
     async def start(self, request: Request, seen: Tournament) -> Tournament:
         def decide(tournament: Tournament, now: float) -> Step:
@@ -112,7 +119,7 @@ class Entries:
             if tournament.phase == "over":
                 raise refusals.NoTournament
             act = _act(request, "tournament cancel", now)
-            return phases.cancel(tournament, "cancelled").along_with(act)
+            return phases.cancel(tournament, "cancelled", now).along_with(act)
 
         cancelled = await self.records.edit(request, seen, decide)
         await self.director.advance(seen.ref, display)

@@ -61,7 +61,7 @@ class Qualifiers:
     async def cut_short(self, tournament: Tournament) -> dict[str, Run]:
         """End the runs that are not noted. A hand in play stands, so walking away saves nothing."""
         runs, tables = {}, self.records.tables
-        for entrant in tournament.unfinished:
+        for entrant in (each for each in tournament.entrants if each not in tournament.runs):
             table = await self.look(tournament, entrant)
             if table and not table.view.is_closed:
                 with suppress(refusals.NoTable, refusals.TableSetAside):

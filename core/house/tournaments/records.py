@@ -14,7 +14,7 @@ from core.house.store.transactions import Request, Transactions
 from core.house.tables.acting import Tables
 from core.house.tables.reserving import free_table
 from core.house.tournaments.clock import wake_at
-from core.house.tournaments.phases import Step, refunds
+from core.house.tournaments.phases import Step, aftermath, refunds
 from core.house.tournaments.tournament import Tournament
 
 log = logging.getLogger(__name__)
@@ -39,6 +39,11 @@ class Records:
     async def running(self, server: Server) -> list[Tournament]:
         found = [await self.at(ref) for ref in await self.transactions.store.tournaments.on(server)]
         return [each for each in found if each and each.phase != "over"]
+
+    async def is_recent_entrant(self, server: Server, person: str) -> bool:
+        """Whether a tournament that the person was in has ended within `AFTERMATH_SECONDS`."""
+        store, now = self.transactions.store, self.transactions.clock()
+        return await store.tournaments.is_recent_entrant(server, person, now)
 
     async def edit(self, request: Request, seen: Tournament, decide: Decide) -> Tournament:
         """Of the tournament that was seen, as it is by now."""
@@ -72,8 +77,12 @@ class Records:
         """It cannot be played out, so every buy-in goes home."""
         await free_table(self.tables, TableRef(ref.place))
         stakes = await self.transactions.store.tables.stakes(ref)
+        ending = (
+            aftermath(list(stakes), self.transactions.clock()),
+            DropTournament(ref, damage.mark),
+        )
         with suppress(Conflict):
-            await self._commit(ref, [*refunds(ref, stakes), DropTournament(ref, damage.mark)])
+            await self._commit(ref, [*refunds(ref, stakes), *ending])
             log.error("A damaged tournament was cancelled", extra=where(ref.place))
 
     async def _commit(self, ref: TableRef, changes: list[Change]) -> None:

@@ -19,7 +19,7 @@ MOST_ENTRANTS = 500
 Phase = Literal["entries", "qualifier", "counting", "interval", "seating", "final", "over"]
 """In `counting`, hands left open are stood. In `seating`, the final waits for its table."""
 
-Outcome = Literal["won", "cancelled", "too few", "unplayed", "closed", "unseen"]
+Outcome = Literal["won", "cancelled", "too few", "no-shows", "unplayed", "closed", "unseen"]
 """All but the first give every buy-in back."""
 
 
@@ -100,6 +100,7 @@ class Tournament:
     """In the order in which they ended."""
     finalists: tuple[str, ...] = ()
     ready: tuple[str, ...] = ()
+    """The finalists who have pressed Play for the final."""
     standings: tuple[Standing, ...] = ()
     """The final's, best first."""
     hands_played: int = 0
@@ -111,6 +112,8 @@ class Tournament:
     revision: int = 0
     language: str = ""
     """That of the request which opened it."""
+    no_shows: tuple[str, ...] = ()
+    """The entrants who never pressed Play, bet or moved. They are out, and have been refunded."""
 
     @property
     def ref(self) -> TableRef:
@@ -127,14 +130,20 @@ class Tournament:
         return f"{self.id}:{self.revision}"
 
     @property
+    def participants(self) -> list[str]:
+        """The entrants who count towards the pool and the prize places, in order of entry."""
+        no_shows = set(self.no_shows)
+        return [each for each in self.entrants if each not in no_shows]
+
+    @property
     def pool(self) -> int:
-        return self.terms.prize + self.terms.buy_in * len(self.entrants)
+        return self.terms.prize + self.terms.buy_in * len(self.participants)
 
     @property
     def stakes(self) -> dict[str, int]:
         """What the books should have of each entrant."""
         is_held = self.terms.buy_in and self.phase != "over"
-        return dict.fromkeys(self.entrants, self.terms.buy_in) if is_held else {}
+        return dict.fromkeys(self.participants, self.terms.buy_in) if is_held else {}
 
     @property
     def has_qualifier(self) -> bool:
@@ -143,8 +152,8 @@ class Tournament:
     @property
     def contenders(self) -> list[str]:
         """Those who are still in it, until the final's own table tells."""
-        withdrawn = set(self.withdrawn)
-        return [each for each in self.finalists or self.entrants if each not in withdrawn]
+        out = {*self.withdrawn, *self.no_shows}
+        return [each for each in self.finalists or self.entrants if each not in out]
 
     @property
     def unfinished(self) -> list[str]:
@@ -169,9 +178,15 @@ class Tournament:
         called = {"qualifier": self.entrants, "final": self.finalists}.get(self.call, ())
         return called[self.shown.pinged if self.shown.call == self.call else 0 :]
 
+    def is_qualifying(self, person: str) -> bool:
+        """Whether the person may play a qualifier's hand now."""
+        return self.phase == "qualifier" and person in self.unfinished
+
     def qualifier_table(self, entrant: str) -> TableRef:
         slot = f"qualifier:{self.id}:{self.entrants.index(entrant)}"
         return TableRef(Place(self.place.server, ""), slot)
 
     def heat(self, players: list[str]) -> Heat:
-        return Heat(self.id, players, self.terms.hands, STACK)
+        """Where no qualifier has shown who is there, the final awaits those who are not ready."""
+        awaited = [] if self.has_qualifier else [each for each in players if each not in self.ready]
+        return Heat(self.id, players, self.terms.hands, STACK, awaited=awaited)

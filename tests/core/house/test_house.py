@@ -12,6 +12,7 @@ from core.game.moves import Move
 from core.game.refusals import ShortOfChips
 from core.game.rules import Rules
 from core.house.chips.credit import WALLET_CAP
+from core.house.chips.ledger import Movement
 from core.house.house import House
 from core.house.people.boards import RANKED_FROM_DECISIONS
 from core.house.people.person import MARKER_DAYS
@@ -127,13 +128,13 @@ async def test_accuracy_is_ranked_only_after_enough_decisions(house, by, cards):
         "TS 7D TH KC JS 7H JH KD QS 7S QH KS " * 8 + "TD 8D TC 9C JD 8H JC 9D QD 8S QC 9S " * 8
     )
     for played in range(48):
-        assert (await house.stats.standings(HOME, "accuracy", "p1", 10)).own is None
+        assert (await house.stats.standings(HOME, "accuracy", "p1", range(10))).own is None
         await house.tables.act(by("p1"), PlaceBet("p1", Amounts(10)))
         await house.tables.act(by("p1"), Play("p1", Move.STAND if played else Move.SURRENDER))
     await house.coach.catch_up()
     rest = {"decisions": RANKED_FROM_DECISIONS - 48, "correct": RANKED_FROM_DECISIONS - 48}
     await house.store.commit(HOME, "rest", 0, [count_grades("p1", rest, 1)])
-    assert (await house.stats.standings(HOME, "accuracy", "p1", 10)).own == (1, 0.98)
+    assert (await house.stats.standings(HOME, "accuracy", "p1", range(10))).own == (1, "p1", 0.98)
 
 
 @pytest.mark.parametrize("is_solved", [True, False])
@@ -224,3 +225,10 @@ async def test_a_move_that_was_not_committed_leaves_no_trace(house, by, cards, r
     await redis.delete(*await redis.keys("*:lock:*"))
     played = await house.tables.act(by("p1"), Play("p1", Move.HIT))
     assert played.table.view.round.spots[0].hands[0].cards == parse_cards("2S 2H 3S")
+
+
+async def test_a_commit_with_a_change_of_no_known_kind_fails_whole(house):
+    daily = Movement("p1", "house", "wallet", 5, "daily")
+    with pytest.raises(AssertionError, match="unreachable"):
+        await house.store.commit(HOME, "odd", 0, [daily, "no change"])
+    assert (await house.books.person(HOME, "p1")).wallet is None

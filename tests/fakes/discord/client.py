@@ -237,6 +237,8 @@ def _share_out(line, options):
         if match := re.search(rf"(?<!\S){name}:(\S*)", line):
             typed[name], line = match[1], line.replace(match[0], "", 1)
             names.remove(name)
+    if "duration" in names and not re.match(r"\S+ +\d", line.strip()):
+        names.remove("duration")  # A person would pick the option that they mean.
     words = (
         re.split(" +", line.strip(), maxsplit=len(names) - 1) if len(names) > 1 else [line.strip()]
     )

@@ -1,14 +1,30 @@
 """Barring a person from the game."""
 
+import math
+import re
+
 from core.chat.command import Option
 from core.chat.commands.admin.chips import reason_given
 from core.chat.dispatch.call import Call
+from core.chat.dispatch.paging import RANKED, page_of
 from core.chat.dispatch.routes import Routes
-from core.chat.message import Mention, Usage
+from core.chat.message import Mention, Message, Note, Text, Usage
+from core.chat.text.catalogue import Fact, Phrase, Several
 from core.chat.text.declined import Declined
-from core.chat.text.facts import quoted
+from core.chat.text.durations import Unit, read_seconds
+from core.chat.text.facts import ban_end_words, labelled, quoted
+from core.chat.text.typed_text import isolated, plain
+from core.house.servers.bans import Ban
+from core.house.servers.calendar import DAY_SECONDS
 
 routes = Routes(is_admin=True)
+
+_MOST_DAYS = 3650
+_UNITS: tuple[Unit, ...] = ("minute", "hour", "day", "week", "month", "year")
+"""Not seconds, since "2 second accounts" is a reason."""
+_STRAY_DURATION = re.compile(r"\d\S*")
+"""A reason such as "7" or "1.5h" was meant as a duration, and must not ban for good."""
+_MINUTES_OR_MONTHS = re.compile(r"\d ?m(?![^\W\d])")
 
 # Not a person's option, whose picker offers only those who are still on the server.
 _WHO = Option("person", "Who: a mention, or the id of someone who has left", required=True)
@@ -18,23 +34,27 @@ _WHO = Option("person", "Who: a mention, or the id of someone who has left", req
     "ban",
     "Bar someone from playing, claiming, gifts and the boards",
     _WHO,
+    Option("duration", "Such as 12h, 7d or 3 months; by default, for good"),
     Option("reason", "For the log", kind="text"),
     costly=True,
 )
 async def ban(call: Call) -> None:
-    whom, reason = _whom(call), reason_given(call)
+    whom, (seconds, reason) = _whom(call), _duration_and_reason(call)
     person, _ = await call.house.wallets.look_up(call.server, whom)
     is_known = person.wallet is not None or person.profile.revision
     if not (is_known or await call.interaction.is_person(whom)):
         raise Declined("{person} is a bot, or nobody that I can find.", person=Mention(whom))
-    if not await call.house.bans.ban(call.request, whom, reason, call.painter):
-        raise Declined("{person} is banned already.", person=Mention(whom))
-    await call.say(
+    until = call.house.clock() + seconds
+    if not await call.house.bans.ban(call.request, whom, until, reason, call.painter):
+        already = Phrase("{person} is banned already.", person=Mention(whom))
+        raise Declined("{problem} {reason}", problem=already, reason=ban_end_words(until))
+    banned = Phrase(
         "{person} is banned, and out of any tournament. A dealt hand stands, and their wallet "
         "stays. {command} lifts it.",
         person=Mention(whom),
         command=Usage("unban", admin=True),
     )
+    await call.say([banned, " ", ban_end_words(until)])
 
 
 @routes.command("unban", "Lift a ban", _WHO)
@@ -43,6 +63,55 @@ async def unban(call: Call) -> None:
     if not await call.house.bans.unban(call.request, whom):
         raise Declined("{person} is not banned.", person=Mention(whom))
     await call.say("{person} may play again.", person=Mention(whom))
+
+
+@routes.command("bans", "Who is banned, and until when", costly=True)
+async def list_bans(call: Call) -> None:
+    await call.reply(await _bans_page(call, "1"))
+
+
+@routes.control("bans", costly=True)
+async def turn_page(call: Call, page: str) -> None:
+    await call.rewrite(await _bans_page(call, page))
+
+
+async def _bans_page(call: Call, page: str) -> Message:
+    bans, locale = await call.house.bans.in_force(call.server), call.locale
+    shown, buttons = page_of(bans, page, "bans", locale, RANKED)
+    lines = locale.lines([*map(_ban_words, shown)] or [Phrase("Nobody is listed as banned.")])
+    note = locale.line("Someone who was erased while banned stays banned, but is not listed.")
+    return Message(
+        [Text(lines), Note([note])],
+        locale.text("Bans"),
+        controls=[buttons] if buttons else [],
+        identifies_people=True,
+    )
+
+
+def _ban_words(ban: Ban) -> Fact:
+    reason = isolated(ban.reason)
+    who: Fact = [Mention(ban.person), f" ({reason})"] if reason else Mention(ban.person)
+    return labelled(who, ban_end_words(ban.until))
+
+
+def _duration_and_reason(call: Call) -> tuple[float, str]:
+    """In seconds, which are infinite if none is given."""
+    typed, reason = call.values.get("duration"), reason_given(call)
+    if typed is None and (_STRAY_DURATION.fullmatch(reason) or read_seconds(reason, call.locale)):
+        typed, reason = reason, ""
+    if typed is None:
+        return math.inf, reason
+    seconds = read_seconds(typed, call.locale, _UNITS) or 0
+    if _MINUTES_OR_MONTHS.search(plain(typed)) or not 0 < seconds <= _MOST_DAYS * DAY_SECONDS:
+        raise Declined(
+            Several(
+                "{typed} is not a length of ban. Give one such as 30 minutes, 12h, 7d or "
+                "3 months, up to {n} days, or none for a ban with no end.",
+                _MOST_DAYS,
+                typed=quoted(typed),
+            )
+        )
+    return seconds, reason
 
 
 def _whom(call: Call) -> str:

@@ -26,7 +26,7 @@ from core.chat.text.declined import Declined
 from core.chat.text.facts import chips, labelled, quoted
 from core.chat.text.locale import Locale
 from core.chat.text.stored_words import reason_words
-from core.chat.text.typed_text import slug
+from core.chat.text.typed_text import isolated, printable, slug
 from core.house.chips.ledger import LEDGER_LINES, LedgerLine
 from core.house.chips.wallets import Adjustment
 
@@ -46,7 +46,7 @@ _WHOLE_NUMBERS_ONLY = {
 
 
 def reason_given(call: Call) -> str:
-    reason = " ".join(call.values.get("reason", "").split())
+    reason = printable(call.values.get("reason", ""))
     if len(reason) > _LONGEST_REASON:
         raise Declined(Several("A reason can have at most {n} characters.", _LONGEST_REASON))
     return reason
@@ -159,7 +159,7 @@ async def _ledger_page(call: Call, whose: str, page: str) -> Message:
         Note([locale.line(kept)]),
     ]
     buttons.append(Button(f"ledger-csv:{whose}", locale.text("CSV")))
-    return Message(blocks, locale.text("Ledger"), controls=[buttons])
+    return Message(blocks, locale.text("Ledger"), controls=[buttons], identifies_people=True)
 
 
 def _is_first_leg(line: LedgerLine) -> bool:
@@ -168,7 +168,8 @@ def _is_first_leg(line: LedgerLine) -> bool:
 
 def _ledger_row(entry: LedgerLine, locale: Locale) -> list[Fact]:
     moved = entry.movement
-    reason = [labelled(reason_words(moved), moved.note) if moved.note else reason_words(moved)]
+    note = isolated(moved.note)
+    reason = [labelled(reason_words(moved), note) if note else reason_words(moved)]
     if moved.round:
         reason += [", ", Phrase("round {number}", number=str(moved.round))]
     if (moved.source, moved.target) == ("table", "house"):

@@ -10,11 +10,12 @@ from core.chat.message import Message, Text, Usage
 from core.chat.platform import Undelivered
 from core.chat.table.posts import announce, key_for
 from core.chat.text.amounts import read_number
-from core.chat.text.catalogue import Fact, Phrase
+from core.chat.text.catalogue import Fact, Phrase, Several
 from core.chat.text.facts import chips
 from core.chat.text.locale import Locale
 from core.chat.text.title_words import title_words
 from core.house.people.champions import Honours
+from core.house.seasons import STALE_HAND_SECONDS
 
 routes = Routes(is_admin=True)
 
@@ -27,7 +28,7 @@ _HOLDERS_NAMED = 20
     Option("reset", "Also put every wallet back to the starting chips", choices=["reset"]),
 )
 async def ask_to_end(call: Call) -> None:
-    await call.house.seasons.check_may_end(call.server)
+    await call.house.seasons.check_may_end(call.place)
     config, wallets = await call.config(), call.values.get("reset", "keep")
     season = config.season - bool(config.season_ending)
     ending = (
@@ -47,6 +48,11 @@ async def ask_to_end(call: Call) -> None:
         ending,
         wipe if wallets == "reset" else Phrase("Wallets, stats and the week's board carry on."),
     ]
+    if not (config.season_ending or wallets == "reset"):
+        stale = Several(
+            "Solo hands that are over {n} minutes old stand first.", STALE_HAND_SECONDS // 60
+        )
+        facts.append(stale)
     title, control = Phrase("End season {number}?", number=season), f"season-end:{season}:{wallets}"
     label = Phrase("End it, and reset all") if wallets == "reset" else Phrase("End the season")
     await confirming.ask(call, title, facts, control, label)

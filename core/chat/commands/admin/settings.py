@@ -15,6 +15,7 @@ from core.chat.rules import fields
 from core.chat.rules.fields import RULES, SETTINGS
 from core.chat.text.catalogue import Fact, Listed, Phrase, Several, Term
 from core.chat.text.declined import Declined
+from core.chat.text.economy_words import shortfall_words
 from core.chat.text.facts import labelled, quoted, spelled
 from core.chat.text.languages import LOCALES, name_in
 from core.chat.text.locale import Locale
@@ -32,7 +33,7 @@ _PARTS = {
 }
 _FORMS = {
     "economy": ("starting_chips", "daily_chips", "daily_hours", "gift_limit", "rounds_per_day"),
-    "days": ("timezone", "daily_resets", "daily_streak_bonus", "bailout_chips"),
+    "days": ("timezone", "daily_resets", "daily_streak_bonus", "bailout_chips", "min_account_days"),
 }
 _ALL_CHANNELS, _NO_MANAGERS = Term("channels", "all"), Term("managers", "none")
 _LONGEST_LIST = 25
@@ -75,7 +76,9 @@ async def open_form(part: str, call: Call) -> None:
 
 async def save_form(part: str, call: Call, shown: str) -> None:
     values = {
-        name: SETTINGS[name].parse(call.values.get(name, ""), call.locale) for name in _FORMS[part]
+        name: SETTINGS[name].parse(call.values[name], call.locale)
+        for name in _FORMS[part]
+        if name in call.values
     }
     await call.rewrite(await _save(call, fields.changed(values, shown)))
 
@@ -191,8 +194,7 @@ def _panel(call: Call, config: Config, *, saved: bool = False) -> Message:
         labelled(_PARTS["channels"], Listed(channels or [Bold(locale.text(_ALL_CHANNELS))])),
         labelled(_PARTS["managers"], Listed(managers or [Bold(locale.text(_NO_MANAGERS))])),
     ]
-    if 0 < config.settings.bailout_chips < config.rules.min_bet:
-        values.append(Phrase("<b>Warning:</b> a bailout is less than the minimum bet."))
+    values += shortfall_words(config, config.rules.min_bet)
     note = locale.line("0 turns off dailies, gifts, bailouts or the cap.")
     buttons = [Button(name, locale.text(label)) for name, label in _PARTS.items()]
     buttons.append(

@@ -10,9 +10,10 @@ from core.chat.message import Bold, Mention, Message, Moment, Note, Rows, Text, 
 from core.chat.rules.presets import PRESETS
 from core.chat.text.catalogue import Fact, Listed, Phrase, Several, Signed, Term
 from core.chat.text.declined import Declined
-from core.chat.text.facts import labelled, rounds, spelled
+from core.chat.text.facts import ban_end_words, labelled, rounds, spelled
 from core.chat.text.locale import Locale
 from core.chat.text.stored_words import ADMIN_ACTS, LOGGED_FIGURES, IdKind, named
+from core.chat.text.typed_text import isolated
 from core.game.refusals import NotSeated
 from core.house.store.changes import LOG_ENTRIES, AdminAct
 from core.house.tournaments.tournament import tournament_ref
@@ -48,7 +49,9 @@ _GUIDE = {
     "chips import": Phrase("{command} sets wallets from a file, and chips export writes one."),
     "ledger": Phrase("{command} shows a person's chip movements."),
     "kick": Phrase("{command} unseats a person, and close ends the table."),
-    "ban": Phrase("{command} bars a person from the game, and unban lets them back."),
+    "ban": Phrase(
+        "{command} bars a person for a time or for good; unban lets them back, and bans lists them."
+    ),
     "tournament open": Phrase("{command} takes entries here; start and cancel do as they say."),
     "season end": Phrase("{command} crowns the season's champions, and starts the next."),
     "pit": Phrase("{command} tells who seems to be counting cards."),
@@ -135,7 +138,12 @@ async def _log_page(call: Call, page: str) -> Message:
     entries = [_log_entry(act, locale) for act in shown]
     listing = Text(locale.lines(entries or [Phrase("No admin has changed anything yet.")]))
     note = Note([locale.line(Several("The newest {n} entries are kept.", LOG_ENTRIES))])
-    return Message([listing, note], locale.text("Admin log"), controls=[buttons] if buttons else [])
+    return Message(
+        [listing, note],
+        locale.text("Admin log"),
+        controls=[buttons] if buttons else [],
+        identifies_people=True,
+    )
 
 
 def _log_entry(act: AdminAct, locale: Locale) -> Fact:
@@ -148,7 +156,9 @@ def _log_entry(act: AdminAct, locale: Locale) -> Fact:
     for name, (old, new) in act.changed.items():
         was, now = _logged_value(name, old, locale), _logged_value(name, new, locale)
         entry += [" · ", LOGGED_FIGURES[name], " ", was, " → ", now]
-    return [*entry, f" ({act.note})"] if act.note else entry
+    if act.until:
+        entry += [" · ", ban_end_words(act.until)]
+    return [*entry, f" ({note})"] if (note := isolated(act.note)) else entry
 
 
 def _act_words(act: str) -> Fact:

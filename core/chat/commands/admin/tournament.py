@@ -33,7 +33,7 @@ _SOONEST_SECONDS, _LATEST_SECONDS = 60, 7 * DAY_SECONDS
 async def open_tournament(call: Call) -> None:
     hands = _number(call, "hands", 3, 30, default=10)
     buy_in, prize = (_number(call, name, 0, MAX_BET, default=0) for name in ("buy-in", "prize"))
-    wait = read_seconds(typed := call.values.get("in", "10m")) or 0
+    wait = read_seconds(typed := call.values.get("in", "10m"), call.locale) or 0
     if not _SOONEST_SECONDS <= wait <= _LATEST_SECONDS:
         raise Declined(
             "It cannot start in {typed}. Give a time from a minute to a week, with its unit, "

@@ -21,6 +21,7 @@ from core.chat.commands.player.cannot_post import (
     check_shown,
     show_privately,
 )
+from core.chat.commands.player.refused_bets import refusal_of_bet, why_no_bet
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.line_options import IN_DOUBT, key
 from core.chat.dispatch.routes import Routes
@@ -40,6 +41,8 @@ from core.game.refusals import (
     AlreadyDealt,
     NoBet,
     NoLastBet,
+    NotInHeat,
+    NotSeated,
     OutsideLimits,
     Refusal,
     ShortOfChips,
@@ -48,8 +51,10 @@ from core.game.refusals import (
 from core.game.seats import WAITING_SECONDS
 from core.game.side_bets import SideBet
 from core.game.view import TableView
+from core.house.refusals import OutOfFinal, QualifierOver, RunOver
 from core.house.store.protocol import AlreadyDone, StoreUnavailable
 from core.house.tables.snapshot import Snapshot
+from core.house.tournaments.tournament import Tournament
 
 routes = Routes()
 
@@ -113,11 +118,29 @@ async def submit_bet_form(call: Call, decision: str) -> None:
 
 
 async def _typed_bet(call: Call, amounts: Amounts | None) -> None:
-    """One that is meant for a tournament must not come out of a wallet."""
-    if tournament := await qualifier.for_typed_bets(call):
-        await qualifier.bet(call, tournament, amounts)
+    # In this order, so that a tournament which ends between the two readings is not missed.
+    begun, records = await call.begun_tournaments(), call.house.tournaments.records
+    if begun or await records.is_recent_entrant(call.server, call.person):
+        await _entrants_bet(call, amounts, begun)
     else:
         await _place_bet(call, amounts)
+
+
+async def _entrants_bet(call: Call, amounts: Amounts | None, begun: list[Tournament]) -> None:
+    """It goes to a seat that they hold here, the final's or an ordinary one, or their qualifier."""
+    qualifying = [each for each in begun if each.is_qualifying(call.person)]
+    table = await call.house.tables.look_unless_damaged(call.ref)
+    try:
+        if table and table.has_seated(call.person):
+            await _place_bet(call, amounts, needs_seat=True)
+        elif qualifying:
+            await call.house.tournaments.qualifiers.sit_down(call.request, qualifying[0])
+            await qualifier.bet(call, qualifying[0], amounts)
+        else:
+            raise await refusal_of_bet(call, why_no_bet(call, begun))
+    except (NotSeated, NotInHeat, OutOfFinal, QualifierOver, RunOver):  # It has moved on since.
+        problem = Phrase("The tournament's table takes no bet from you now.")
+        raise await refusal_of_bet(call, problem) from None
 
 
 async def _check_one_meaning(call: Call) -> None:
@@ -160,8 +183,14 @@ async def _take_seat(call: Call, *, wanted_to_bet: bool = False) -> None:
     await _tell(call, table, notices, Phrase("You have a seat."))
 
 
-async def _place_bet(call: Call, amounts: Amounts | None, decision: Decision | None = None) -> None:
-    action = PlaceBet(call.person, amounts, decision, contribution=call.interaction.id)
+async def _place_bet(
+    call: Call,
+    amounts: Amounts | None,
+    decision: Decision | None = None,
+    *,
+    needs_seat: bool = False,
+) -> None:
+    action = PlaceBet(call.person, amounts, decision, call.interaction.id, needs_seat)
     check_may_post(call)
     try:
         played = await call.act_in_sight(action)

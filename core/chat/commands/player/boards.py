@@ -1,11 +1,12 @@
 """Who leads, and who has won."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
-from core.chat.dispatch.paging import page_of
+from core.chat.dispatch.paging import PAGE_SIZE, RANKED, page_of
 from core.chat.dispatch.routes import Routes
 from core.chat.dispatch.sharing import share
 from core.chat.message import Block, Bold, Button, Mention, Message, Moment, Note, Rows, Text
@@ -27,20 +28,22 @@ class _Board(NamedTuple):
     score_words: Callable[[float], Fact] = Signed
 
 
-_TOP = 10
 _HOLDERS_NAMED = 5
 _BUTTONS_IN_A_ROW = 4
 _CHAMPIONS = "champions"
 _BOARDS: Mapping[BoardKind, _Board] = {
     "richest": _Board(
-        Phrase("Richest"), Phrase("By chips in the wallet."), lambda score: chips(int(score))
+        Phrase("Richest"),
+        Phrase("By chips in the wallet and on tables."),
+        lambda score: chips(int(score)),
     ),
     "win": _Board(Phrase("Biggest win"), Phrase("By the best single round of season {season}.")),
     "week": _Board(Phrase("This week"), Phrase("By net winnings since Monday, {zone}.")),
     "accuracy": _Board(
         Phrase("Accuracy"),
         Several(
-            "By best moves in season {season}, over at least {n} decisions made without a hint.",
+            "By best moves in season {season}, over at least {n} decisions. "
+            "A decision made with a hint counts as no best move.",
             RANKED_FROM_DECISIONS,
         ),
         lambda score: Percent(score, 1),
@@ -76,6 +79,11 @@ async def turn_page(call: Call, page: str) -> None:
     await call.rewrite(await _board(call, _CHAMPIONS, page=page))
 
 
+@routes.control("board-page")
+async def turn_board_page(call: Call, board: str, page: str) -> None:
+    await call.rewrite(await _board(call, board, page=page))
+
+
 @routes.control("share-board", costly=True)
 async def share_board(call: Call, board: str, page: str) -> None:
     await share(call, await _board(call, board, page=page, is_public=True))
@@ -84,14 +92,14 @@ async def share_board(call: Call, board: str, page: str) -> None:
 async def _board(call: Call, name: str, *, page: str = "1", is_public: bool = False) -> Message:
     if name not in _TITLES:
         raise StaleDecision
-    locale, pages = call.public_locale if is_public else call.locale, list[Button]()
+    locale = call.public_locale if is_public else call.locale
     if name == _CHAMPIONS:
         champions = await call.house.stats.champions(call.server)
         shown, pages = page_of(champions, page, _CHAMPIONS, locale)
         none = Text([locale.line("Nobody has won a season or a tournament here yet.")])
         blocks: list[Block] = [Text(locale.lines(_honours_words(each))) for each in shown] or [none]
     else:
-        blocks = await _standings(call, _KINDS[name], locale, is_public=is_public)
+        blocks, pages = await _standings(call, _KINDS[name], page, locale, is_public=is_public)
     buttons = [
         Button(f"board:{each}", locale.text(_TITLES[each])) for each in _TITLES if each != name
     ]
@@ -101,24 +109,31 @@ async def _board(call: Call, name: str, *, page: str = "1", is_public: bool = Fa
 
 
 async def _standings(
-    call: Call, kind: BoardKind, locale: Locale, *, is_public: bool
-) -> list[Block]:
+    call: Call, kind: BoardKind, page: str, locale: Locale, *, is_public: bool
+) -> tuple[list[Block], list[Button]]:
     board, config = _BOARDS[kind], await call.config()
-    standings = await call.house.stats.standings(call.server, kind, call.person, _TOP)
+    read = partial(call.house.stats.standings, call.server, kind, call.person)
+    standings = await read(range(PAGE_SIZE))
+    indexes, pages = page_of(range(standings.size), page, f"board-page:{kind}", locale, RANKED)
+    if indexes and indexes[0]:  # The first reading has told how many pages there are.
+        standings = await read(range(indexes[0], indexes[-1] + 1))
     rows = [
         locale.lines([f"{rank}.", Mention(person), Bold(locale.text(board.score_words(score)))])
-        for rank, (person, score) in enumerate(standings.top, start=1)
+        for rank, person, score in standings.rows
     ]
     own = Phrase("You are not ranked here yet.")
     if standings.own:
-        rank, score = standings.own
+        rank, _, score = standings.own
         own = Phrase("You are number {rank} of {size}, with {score}.")
         own = own.given(rank=rank, size=standings.size, score=board.score_words(score))
+    elif standings.is_excluded:
+        own = Phrase("You are not ranked here, since your data was erased while this board ran.")
     blocks: list[Block] = [Rows(rows) if rows else Text([locale.line("Nobody is on this board.")])]
     if not is_public:
         blocks.append(Text([locale.line(own)]))
     zone = config.calendar.era(call.house.clock()).timezone
-    return [*blocks, Note([locale.line(board.basis.given(season=config.season, zone=zone))])]
+    basis = Note([locale.line(board.basis.given(season=config.season, zone=zone))])
+    return [*blocks, basis], pages
 
 
 def _honours_words(honours: Honours) -> Iterator[Phrase]:

@@ -3,10 +3,11 @@
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Button, Message, Moment, Text, Usage
-from core.chat.text.catalogue import Fact, Phrase, Plural, Several
+from core.chat.text.catalogue import Fact, Phrase, Plural
 from core.chat.text.facts import chips
 from core.chat.text.locale import Locale
 from core.house.chips.dailies import Prospects
+from core.house.chips.free_chips import bailout_of
 from core.house.refusals import BailoutTooSoon
 
 routes = Routes()
@@ -25,10 +26,8 @@ async def daily(call: Call) -> None:
         )
     ]
     if paid.bonus:
-        streak = Several(
-            "That includes a bonus of {bonus}, for {n} days in a row.", paid.streak + 1
-        )
-        lines.append(streak.given(bonus=paid.bonus))
+        bonus = Phrase("That includes a bonus of {bonus}, for a streak of {streak}.")
+        lines.append(bonus.given(bonus=paid.bonus, streak=paid.streak + 1))
     await call.reply(Message([Text(call.locale.lines(lines))]))
 
 
@@ -46,7 +45,7 @@ async def bailout(call: Call) -> None:
 def ways_to_chips(prospects: Prospects, locale: Locale) -> tuple[list[Phrase], list[Button]]:
     """The first phrase is about the daily."""
     settings = prospects.config.settings
-    if prospects.person.profile.is_banned:
+    if prospects.person.profile.is_banned_at(prospects.now):
         return [], []
     if not settings.daily_chips:
         if settings.gift_limit:
@@ -59,7 +58,8 @@ def ways_to_chips(prospects: Prospects, locale: Locale) -> tuple[list[Phrase], l
     advice = [daily.given(command=Usage("daily"), chips=chips(due.chips))]
     if not prospects.no_daily:
         return advice, [Button("daily", locale.text("Claim daily"), "primary")]
-    top_up: dict[str, Fact] = {"command": Usage("bailout"), "chips": chips(settings.bailout_chips)}
+    top_up_to = bailout_of(prospects.config).top_up_to
+    top_up: dict[str, Fact] = {"command": Usage("bailout"), "chips": chips(top_up_to)}
     match prospects.no_bailout:
         case None:
             advice.append(Phrase("{command} tops you up to {chips} right now.", **top_up))

@@ -9,7 +9,7 @@ from core.chat.message import Code, Message, Moment, Text, Usage
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Phrase, Several
 from core.chat.text.declined import Declined
-from core.chat.text.durations import read_seconds
+from core.chat.text.durations import Unit, read_seconds
 from core.chat.text.facts import quoted
 from core.house.people.person import MARKER_DAYS
 from core.house.servers.calendar import DAY_SECONDS
@@ -20,7 +20,7 @@ _LONGEST_BREAK_DAYS = 365
 _UNASKED_DAYS = 31
 """A longer break may be a slip of the finger, so it is confirmed first."""
 _LONGEST_PHRASE = 200
-_BREAK_UNITS = ("hour", "day", "week", "month", "year")
+_BREAK_UNITS: tuple[Unit, ...] = ("hour", "day", "week", "month", "year")
 """Not minutes, since 3m could as well be months."""
 _MARKER = Several(
     "A marker stays for {n} days, or for as long as a break or a ban lasts. It is kept under "
@@ -38,7 +38,7 @@ _MARKER = Several(
 )
 async def take_break(call: Call) -> None:
     typed = call.values["length"]
-    seconds = read_seconds(typed, _BREAK_UNITS) or 0
+    seconds = read_seconds(typed, call.locale, _BREAK_UNITS) or 0
     if not 0 < seconds <= _LONGEST_BREAK_DAYS * DAY_SECONDS:
         raise Declined(
             Several(
@@ -76,7 +76,9 @@ async def _start_break(call: Call, seconds: int) -> Message:
     ]
     if entered:
         told.append(
-            Phrase("You are out of the tournament. A buy-in comes back only before its start.")
+            Phrase(
+                "You are out of the tournament. A buy-in comes back if you had not begun to play."
+            )
         )
     return Message([Text(call.locale.lines(told))])
 
@@ -110,8 +112,9 @@ async def ask_to_forget(call: Call) -> None:
         "This takes you off every table here, stands any solo hand, "
         "and erases your chips, ledger, stats and history."
     )
+    unranked = Phrase("If you come back, you stay off the boards of this week and this season.")
     title, label = Phrase("Erase your data?"), Phrase("Erase my data")
-    await confirming.ask(call, title, [warning, _MARKER], "forget", label)
+    await confirming.ask(call, title, [warning, unranked, _MARKER], "forget", label)
 
 
 @routes.control("forget", costly=True)

@@ -12,17 +12,15 @@ from core.chat.commands.player.move_names import move_named
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.line_options import key
 from core.chat.dispatch.routes import Routes
-from core.chat.message import Usage
 from core.chat.table.buttons import MOVE_NAMES, decode_decision, decode_move
 from core.chat.table.solo_message import outdated_words
 from core.chat.text.catalogue import Phrase
-from core.chat.text.declined import Declined
 from core.chat.tournament.qualifier_message import qualifier_message
 from core.game.actions import Decision, PlaceBet, Play
 from core.game.bets import Amounts
 from core.game.refusals import AlreadyDealt, StaleDecision
 from core.house.tables.snapshot import Snapshot
-from core.house.tournaments.tournament import Tournament, tournament_ref
+from core.house.tournaments.tournament import Tournament
 
 routes = Routes()
 
@@ -64,32 +62,13 @@ async def play_on(call: Call, tournament: Tournament) -> None:
 
 async def for_typed_moves(call: Call) -> Tournament | None:
     """The tournament in whose qualifier they have a hand, unless one waits at this table."""
-    tournaments = call.house.tournaments
-    entered = await tournaments.exits.tournaments_of(call.server, call.person)
-    for each in sorted(entered, key=lambda each: each.place.channel != call.place.channel):
-        if each.phase == "qualifier" and call.person in each.unfinished:
-            table = await tournaments.qualifiers.look(each, call.person)
+    for each in await call.begun_tournaments():
+        if each.is_qualifying(call.person):
+            table = await call.house.tournaments.qualifiers.look(each, call.person)
             if table and table.live_round:
                 shared = await call.table()
                 return None if shared and call.person in shared.details.hands_to_play else each
     return None
-
-
-async def for_typed_bets(call: Call) -> Tournament | None:
-    """This channel's tournament, if someone with no seat here is in the middle of it."""
-    tournaments = call.house.tournaments
-    here = await tournaments.records.at(tournament_ref(call.place))
-    if not (here and here.phase in ("qualifier", "interval") and call.person in here.contenders):
-        return None
-    if (shared := await call.table()) and shared.has_seated(call.person):
-        return None
-    if here.phase == "interval":
-        raise Declined(
-            "The final has not begun. To bet chips from your wallet meanwhile, type {command}.",
-            command=Usage("join"),
-        )
-    table = await tournaments.qualifiers.look(here, call.person)
-    return here if table and not table.view.is_closed else None
 
 
 async def act(call: Call, tournament: Tournament, action: PlaceBet | Play) -> None:

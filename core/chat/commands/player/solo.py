@@ -20,14 +20,16 @@ from core.chat.dispatch.routes import Routes
 from core.chat.dispatch.sharing import share
 from core.chat.message import Block, Message, Text, Usage
 from core.chat.table import parts
-from core.chat.table.buttons import MOVE_NAMES, decode_decision, decode_move
+from core.chat.table.buttons import MOVE_NAMES, decode_decision, decode_move, decode_stamped
 from core.chat.table.solo_message import outdated_words, solo_message
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.facts import chips
+from core.chat.text.refusal_words import explain
 from core.game.actions import Action, Decision, Join, PlaceBet, Play, TakeHint
 from core.game.bets import Amounts
 from core.game.refusals import AlreadyDealt, StaleDecision
+from core.house.refusals import RulesChanged
 from core.house.tables.snapshot import Played, Snapshot
 
 routes = Routes()
@@ -57,7 +59,7 @@ async def show(call: Call) -> None:
 
 @routes.control("solo-bet", quick=True)
 async def bet_button(call: Call, decision: str, amount: str) -> None:
-    await _bet(call, main_bet(call, amount), decode_decision(decision))
+    await _bet(call, main_bet(call, amount), *decode_stamped(decision))
 
 
 @routes.control("solo-other")
@@ -67,7 +69,7 @@ async def other_button(call: Call, decision: str) -> None:
 
 @routes.control("solo-form")
 async def submit_bet_form(call: Call, decision: str) -> None:
-    await _bet(call, read_amounts(call), decode_decision(decision))
+    await _bet(call, read_amounts(call), *decode_stamped(decision))
 
 
 @routes.control("solo-play", quick=True)
@@ -122,9 +124,15 @@ async def hint(call: Call, decision: Decision | None = None) -> None:
         await _show(call, played, await advice(call, played))
 
 
-async def _bet(call: Call, amounts: Amounts | None, decision: Decision | None = None) -> None:
+async def _bet(
+    call: Call,
+    amounts: Amounts | None,
+    decision: Decision | None = None,
+    shown_rules: str | None = None,
+) -> None:
     async with _or_afresh(call):
-        played = await _act(call, PlaceBet(call.person, amounts, decision, call.interaction.id))
+        bet = PlaceBet(call.person, amounts, decision, call.interaction.id)
+        played = await _act(call, bet, shown_rules)
         await _show(call, played, _remarks(call, cut_words(played, call.person)))
 
 
@@ -132,9 +140,9 @@ async def _sit_down(call: Call) -> Snapshot:
     return (await _act(call, Join(call.person))).table
 
 
-async def _act(call: Call, action: Action) -> Played:
+async def _act(call: Call, action: Action, shown_rules: str | None = None) -> Played:
     """It deals at once: if the answer is lost, the hand waits to be shown again."""
-    request = call.request.at(call.solo_ref)._replace(shown_round=None)
+    request = call.request.at(call.solo_ref)._replace(shown_round=None, shown_rules=shown_rules)
     played = await call.house.tables.act(request, action)
     call.may_have_news = played.has_news
     return played
@@ -148,6 +156,10 @@ async def _show(call: Call, played: Played, remarks: Sequence[Block] = ()) -> No
 async def _or_afresh(call: Call) -> AsyncIterator[None]:
     try:
         yield
+    except RulesChanged as refusal:
+        await tell_news(call)
+        renewed = await _sit_down(call)  # This brings the table up to date with the rules.
+        await call.rewrite(solo_message(renewed, call.locale, _remarks(call, [explain(refusal)])))
     except (StaleDecision, AlreadyDealt) as refusal:
         why = outdated_words(refusal)
         table = await call.solo_table()

@@ -79,7 +79,9 @@ async def play_button(call: Call, name: str) -> None:
 
 
 async def ask_to_give_up(call: Call, name: str) -> None:
-    warning = Phrase("You could not come back, and any buy-in would stay in the pool.")
+    warning = Phrase(
+        "You could not come back. If you have pressed Play or bet, any buy-in stays in the pool."
+    )
     title, label = Phrase("Leave the tournament?"), Phrase("Leave the tournament")
     await confirming.ask(call, title, [warning], f"tournament-give-up:{name}", label)
 
@@ -110,7 +112,7 @@ async def _leave(call: Call, seen: Tournament) -> None:
 
 async def _standings(call: Call, tournament: Tournament) -> None:
     own = _own_part(tournament, call.person)
-    if tournament.phase == "qualifier" and call.person in tournament.unfinished:
+    if tournament.is_qualifying(call.person):
         table = await call.house.tournaments.qualifiers.look(tournament, call.person)
         played = table.details.sitting.rounds if table else 0
         stack = table.details.sitting.stacks[call.person] if table else STACK
@@ -131,16 +133,20 @@ async def _play(call: Call, tournament: Tournament) -> None:
     if tournament.phase in ("qualifier", "counting"):
         await qualifier.play_on(call, tournament)
         return
+    if call.person in tournament.no_shows:
+        raise Declined(_no_show_words(tournament))
     if call.person not in tournament.contenders:
         raise NotEntered
+    await call.house.tournaments.entries.get_ready(call.request, tournament, call.painter)
+    call.announcer.refresh(tournament.ref)
     if tournament.phase == "interval":
-        await call.house.tournaments.entries.get_ready(call.request, tournament)
-        call.announcer.refresh(tournament.ref)
         await call.say(
             "You are ready. The final begins {when}, or once all are.",
             when=Moment(tournament.deadline, "countdown"),
         )
     elif (table := await call.table()) and table.live_heat and table.has_message:
+        if call.person not in table.details.sitting.stacks:
+            raise Declined(_no_show_words(tournament))
         if not table.has_seated(call.person):
             raise OutOfFinal
         await call.say(
@@ -154,11 +160,19 @@ async def _play(call: Call, tournament: Tournament) -> None:
         )
 
 
+def _no_show_words(tournament: Tournament) -> Phrase:
+    if tournament.terms.buy_in:
+        return Phrase("You did not come in time, so you are out, and your buy-in goes back.")
+    return Phrase("You did not come in time, so you are out.")
+
+
 def _own_part(tournament: Tournament, person: str) -> list[Fact]:
     """Until the qualifier is over, nothing of anyone else's stack."""
     run = tournament.runs.get(person)
     if person not in tournament.entrants:
         return [Phrase("You have not entered.")]
+    if person in tournament.no_shows:
+        return [_no_show_words(tournament)]
     if person in tournament.withdrawn:
         return [Phrase("You are out of the tournament.")]
     if not tournament.finalists:

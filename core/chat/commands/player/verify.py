@@ -1,9 +1,9 @@
-"""The proof that a shoe was fair."""
+"""Checking a shoe against its commitment."""
 
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
-from core.chat.files.shoe_file import dump_record, verdict
+from core.chat.files.shoe_file import dump_record, limits_of_proof, verdict
 from core.chat.message import Attachment, Block, Choice, Code, Menu, Message, Note, Text, Usage
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Phrase, Plural
@@ -21,7 +21,7 @@ routes = Routes()
 
 _SHORTEST_NAME = 6
 _SCHEME = Phrase(
-    "Before you bet, the dealer picks a shoe's secret seed and shows its fingerprint. "
+    "The dealer picks a shoe's secret seed, and shows its fingerprint while bets are open. "
     "The shuffle mixes that seed with the bets that open the shoe, and any phrases of "
     "their players. When the shoe retires its seed is shown, and anyone can shuffle "
     "again and compare every card."
@@ -30,7 +30,7 @@ _SCHEME = Phrase(
 
 @routes.command(
     "verify",
-    "Check that a shoe was fair, and get its record",
+    "Check a shoe against its fingerprint, and get its record",
     Option("shoe", "Its fingerprint or number, or solo; by default, the last one where you played"),
     costly=True,
 )
@@ -70,7 +70,9 @@ async def _verify(call: Call, wanted: str) -> None:
         blocks.append(Text([locale.line(start)]))
     choices = [_choice(shoe, locale) for shoe in recent]
     menus = [Menu("verify", locale.text("Check another shoe"), choices)] if len(choices) > 1 else []
-    title = locale.text(Phrase("Fair solo shuffles") if ref.is_private else Phrase("Fair shuffles"))
+    title = locale.text(
+        Phrase("Checking a solo shuffle") if ref.is_private else Phrase("Checking a shuffle")
+    )
     await call.reply(Message(blocks, title, controls=menus, attachment=attachment))
 
 
@@ -134,8 +136,11 @@ async def _check(call: Call, shoe: RetiredShoe) -> tuple[list[Block], Attachment
         return [Text(locale.lines([too_old, *facts]), heading)], None
     difference = await call.house.worker.run(lambda: first_difference(record))
     name = f"shoe-{fingerprint(shoe.commitment)}.json"
-    result = Phrase("<b>Failed.</b> {verdict}") if difference else Phrase("<b>Fair.</b> {verdict}")
-    facts.insert(0, result.given(verdict=verdict(record, difference, locale)))
+    found = verdict(record, difference, locale)
+    if difference:
+        facts.insert(0, Phrase("<b>Failed.</b> {verdict}", verdict=found))
+    else:
+        facts[:0] = [Phrase("<b>Passed.</b> {verdict}", verdict=found), *limits_of_proof(shoe)]
     offline = locale.line(
         "To check it yourself, run {command}.", command=Code(f"upcard verify {name}")
     )

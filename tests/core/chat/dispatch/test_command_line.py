@@ -95,8 +95,8 @@ def test_a_mistake_gets_a_way_forward(line, help_given):
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [
-        ("100", "join 100"),
-        ("*$50*", "join $50"),
+        ("100", "bet 100"),
+        ("*$50*", "bet $50"),
         ("Hit me", "hit"),
         ("play double down", "double"),
         ("leaderboard Weekly", "leaderboard week"),

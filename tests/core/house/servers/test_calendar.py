@@ -64,8 +64,6 @@ def test_the_short_day_after_a_change_may_be_missed():
     assert not azores.is_unbroken(claimed, at("2027-01-17T12:00Z"))
 
 
-@pytest.mark.parametrize("resets", ["hours", "midnight"])
-def test_a_wait_of_24_hours_may_leap_the_day_that_loses_one(resets):
+def test_the_day_that_loses_an_hour_counts_as_a_day():
     claimed = at("2027-03-27T23:30+01:00")
-    is_unbroken = in_zone("Europe/Berlin", resets).is_unbroken(claimed, claimed + DAY_SECONDS)
-    assert is_unbroken == (resets == "hours")
+    assert not in_zone("Europe/Berlin", "midnight").is_unbroken(claimed, claimed + DAY_SECONDS)

@@ -28,8 +28,8 @@ def play(house, by):
 @pytest.fixture
 def score(house, clock):
     async def score(board):
-        own = (await house.stats.standings(HOME, board, "p1", 10)).own
-        return own and own[1]
+        own = (await house.stats.standings(HOME, board, "p1", range(10))).own
+        return own and own.score
 
     return score
 

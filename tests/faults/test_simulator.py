@@ -79,3 +79,29 @@ def test_it_finds_a_guard_cut_out_of_the_commit(url, cut, problem, stress):
             break
     assert found.startswith(f"seed {seed}")
     assert problem in found
+
+
+async def no_tournaments(call):
+    return []
+
+
+@pytest.mark.parametrize(
+    ("guard", "stub", "problem"),
+    [
+        ("core.house.store.transactions.CommitGate.check", lambda _: None, "after it had failed"),
+        (
+            "core.chat.dispatch.call.Call.begun_tournaments",
+            no_tournaments,
+            "came out of their wallet",
+        ),
+    ],
+    ids=["late interactions", "typed bets"],
+)
+def test_it_finds_chips_moved_against_their_owners_intent(url, monkeypatch, guard, stub, problem):
+    def run_seeds():
+        for seed in range(1, 10):
+            simulate(url, seed, 1, 150, stress={"delayed interaction": 0.1}, contests=[0.8])
+
+    monkeypatch.setattr(guard, stub)
+    with pytest.raises(Broken, match=problem):
+        run_seeds()

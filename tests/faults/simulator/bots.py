@@ -39,9 +39,9 @@ class Bot:
     def is_up(self):
         return not self._process.is_dead
 
-    async def serve(self, deed):
+    async def serve(self, deed, age):
         is_expired = self._chaos.strikes("expired token")
-        delivery = Delivery(deed, self._voice, is_expired, self._onlooker.replied)
+        delivery = Delivery(deed, self._voice, is_expired, self._onlooker.replied, age)
         SERVING.set(delivery)
         if deed.line:
             line = deed.line.removeprefix("admin ")

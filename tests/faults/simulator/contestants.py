@@ -19,6 +19,7 @@ _UPSETS = {
     "tournament standings": 2,
     "tournament play 25": 2,
     "play stand": 2,
+    "bet 25": 8,
     "join": 1,
     "leave": 1,
     "table": 1,
@@ -132,5 +133,7 @@ class Contestants:
         person = player if player != ADMIN and random.random() < 0.5 else random.choice(_FIELD)
         if line.startswith("me break") and person in PEOPLE:  # It would outlast the run.
             line = "tournament leave"
+        if line.startswith("bet") and random.random() < 0.5:
+            channel = random.choice(self._crowd.channels)
         typist = ADMIN if line.startswith("admin") else person
         return self._crowd.deed(channel, typist, line.format(other=person))

@@ -1,10 +1,12 @@
 """One process's unreliable way to the channels, and the interactions that reach it."""
 
 import asyncio
+import math
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
 
+from core.chat.deadline import Deadline
 from core.chat.message import Mention
 from core.chat.platform import Rights, Undelivered
 
@@ -12,6 +14,7 @@ ADMIN = "you"
 SERVING = ContextVar("serving", default=None)
 """The delivery that a task serves, or that started it."""
 _TIMEOUT_SECONDS = 3
+_LATE_SECONDS, _FAILED_SECONDS = 2.5, 3
 
 
 class Voice:
@@ -78,7 +81,13 @@ class Voice:
 class Delivery:
     """An `Interaction`: one delivery of what someone did."""
 
-    def __init__(self, deed, voice, is_expired, on_reply=lambda delivery, message: None):
+    def __init__(self, deed, voice, is_expired, on_reply=lambda delivery, message: None, age=0):
+        self._time = asyncio.get_running_loop().time
+        self.line, self.arrived_at, self._age_on_arrival = deed.line, self._time(), age
+        self.deadline = Deadline(age)
+        self.has_committed = False
+        self._acknowledged_at = None  # By its age. Infinite once that was refused.
+        self._is_answered = False
         self.id, self.person, self.message_id = deed.id, deed.person, deed.message_id
         self.place = deed.channel.place
         self.can_post = not deed.channel.is_barred if deed.channel.keys_count else None
@@ -97,6 +106,16 @@ class Delivery:
     @property
     def shown(self):
         return self.replies[-1] if self.replies else None
+
+    @property
+    def has_failed(self):
+        """By the simulator's own reckoning, and not by the `deadline` that the bot reads."""
+        age = self._age if self._acknowledged_at is None else self._acknowledged_at
+        return age >= _LATE_SECONDS
+
+    @property
+    def _age(self):
+        return self._age_on_arrival + self._time() - self.arrived_at
 
     def has_moved_on(self, message_id):
         """Discord tells the channel's last message. On Slack, whatever is typed counts."""
@@ -143,9 +162,21 @@ class Delivery:
         self._on_reply(self, message)
 
     async def _answer(self, step, effect):
-        if self._is_expired:
-            raise Undelivered("the token has expired")
-        await self._voice.request(step, effect)
+        """The first answer is the acknowledgement."""
+        is_first, self._is_answered, age = not self._is_answered, True, self._age
+        self._is_expired |= is_first and age > _FAILED_SECONDS
+        try:
+            if self._is_expired:
+                raise Undelivered("the token has expired")
+            await self._voice.request(step, effect)
+        except Undelivered:
+            if is_first:
+                self._acknowledged_at = math.inf
+                self.deadline.refused()
+            raise
+        if is_first:
+            self._acknowledged_at = age
+            self.deadline.acknowledged(age)
 
 
 def _unheard(effect):

@@ -59,6 +59,7 @@ _MUST_OCCUR = (
     *("turns rounds", "together rounds", "solo rounds", "double clicks ignored"),
     *("turns shoes replayed", "together shoes replayed", "solo shoes replayed"),
     *("solo hands stood after a day", "stood hands told", "reposts unasked"),
+    *("late interactions refused", "first commits checked against the deadline"),
     *("waiting lists filled", "waiters seated", "waiters pinged"),
     *("messages searched for two hole cards", "log lines searched for a card"),
     *(f"rounds of {game}" for game in GAMES),
@@ -66,12 +67,14 @@ _MUST_OCCUR = (
 IN_TOURNAMENTS = (
     *("qualifier rounds", "final rounds", "qualifier shoes replayed", "final shoes replayed"),
     *("buy-ins returned", "buy-ins pooled", "pools checked place by place"),
+    *("entrants' typed bets refused", "buy-ins of no-shows returned"),
     *("messages searched for a sealed bet", "tournament results found in the channel"),
 )
 _KINDS = ("turns", "together", "solo", "qualifier", "final", "with bots")
 IN_LONG_RUNS = (
     *(f"rounds of {game}: {kind}" for game in GAMES for kind in _KINDS),
     *(f"moves {how}: {word}" for how in ("pressed", "typed") for word in VARIANTS_WORDS),
+    *("entrants' typed bets refused after the end", "entrants' typed bets from a seat"),
     *("cards drawn for the absent", "games changed in mid-round"),
 )
 
@@ -241,18 +244,20 @@ class Run:
 
     def _send(self, deed):
         chaos = self._chaos
-        delays = [chaos.uniform(0, 3) if chaos.strikes("delayed interaction") else 0]
+        delays = [chaos.uniform(0, 4) if chaos.strikes("delayed interaction") else 0]
         if chaos.strikes("duplicated interaction"):
             delays.append(chaos.choice((0, 0.01, 1, 5)))
         self.counts["actions"] += 1
         for seconds in delays:
-            task = asyncio.create_task(self._deliver(deed, deed.after_seconds + seconds))
+            task = asyncio.create_task(self._deliver(deed, seconds))
             self._deliveries.add(task)
             task.add_done_callback(self._deliveries.discard)
 
     async def _deliver(self, deed, seconds):
-        if seconds:
-            await asyncio.sleep(seconds)
+        """So many seconds after it was done. A bot that is down gets it once it is back."""
+        done_at = self._loop.time() + deed.after_seconds
+        if wait := deed.after_seconds + seconds:
+            await asyncio.sleep(wait)
         place = deed.channel.place
         while not (
             bots := [bot for bot in self._bots if bot.is_up and place.server in bot.servers]
@@ -260,7 +265,7 @@ class Run:
             await self._chaos.travel(1)
         self._onlooker.asking[place] += deed.line == "table"
         try:
-            delivery = await self._chaos.choice(bots).serve(deed)
+            delivery = await self._chaos.choice(bots).serve(deed, self._loop.time() - done_at)
         finally:
             self._onlooker.asking[place] -= deed.line == "table"
         self._onlooker.answered(deed, delivery)

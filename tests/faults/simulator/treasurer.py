@@ -32,6 +32,16 @@ class Treasurer:
         self._counts = counts
         self._held = defaultdict(dict)  # by id and person
         self._nets = defaultdict(Counter)  # by id and person, in the final
+        self._players = defaultdict(set)  # by id: those who have had a bet in or been dealt to
+
+    def note_heat(self, state):
+        self._players[state.live_heat.name].update(
+            seat.player for seat in state.seats if seat.bet or seat.last_bet
+        )
+
+    def note_damaged_heat(self, heat):
+        """A damaged qualifier table shows nothing of its player, who is therefore refunded."""
+        self._players[heat.name].difference_update(heat.players)
 
     def note_final_round(self, name, record, players):
         for seat, player in enumerate(players, start=1):
@@ -62,8 +72,13 @@ class Treasurer:
             return
         yield from self._buy_ins(new.id, legs)
         is_held = new.terms.buy_in and new.phase != "over"
-        if self._held[new.id] != dict.fromkeys(new.entrants if is_held else (), new.terms.buy_in):
-            yield f"in {new.phase}, {new.entrants} have buy-ins of {self._held[new.id]}"
+        came = [each for each in new.entrants if each not in new.no_shows]
+        if struck_off := set(new.no_shows).difference(old.no_shows if old else ()):
+            self._counts["buy-ins of no-shows returned"] += len(legs["returned"])
+            if players := sorted(struck_off & self._players[new.id]):
+                yield f"{players} played in tournament {new.id}, and were taken for no-shows"
+        if self._held[new.id] != dict.fromkeys(came if is_held else (), new.terms.buy_in):
+            yield f"in {new.phase}, {came} have buy-ins of {self._held[new.id]}"
         if new.outcome == "won":
             yield from self._prizes(new, legs)
         elif legs["pooled"] or legs["won"]:
@@ -89,7 +104,10 @@ class Treasurer:
                     yield f"{person} had {chips} {fate}, which was not their buy-in"
 
     def _prizes(self, won, legs):
-        prizes, entrants, nets = legs["won"], len(won.entrants), self._nets[won.id]
+        prizes, nets = legs["won"], self._nets[won.id]
+        entrants = len(won.entrants) - len(won.no_shows)
+        if entrants < 2:
+            yield f"tournament {won.id} was won with {entrants} left"
         pool = won.terms.prize + won.terms.buy_in * entrants
         if prizes.total() != pool or legs["returned"]:
             yield f"a pool of {pool} paid {dict(prizes)}, and returned {dict(legs['returned'])}"

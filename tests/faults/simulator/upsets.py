@@ -47,6 +47,8 @@ class Upsets:
             ]
             if refs and not redis.is_full and chaos.strikes(kind):
                 ref = chaos.choice(refs)
+                if heat := self.witness.states[ref].live_heat:
+                    self.witness.treasurer.note_damaged_heat(heat)
                 redis.client.hset(
                     keys_of(ref.server).of_table("table", ref), *chaos.choice(_DAMAGE)
                 )

@@ -17,6 +17,7 @@ from core.house.people.tallies import Count
 from core.house.place import Place, TableRef
 from core.house.store.changes import DropTable, ErasePerson, SaveRound, SaveTable, SetTableAside
 from tests.faults.simulator.holes import Holes
+from tests.faults.simulator.intent import Intent
 from tests.faults.simulator.referee import Referee, name_of, wallet_stakes
 from tests.faults.simulator.seals import Seals
 from tests.faults.simulator.treasurer import Treasurer, is_tournament_money
@@ -32,6 +33,7 @@ class Witness:
         self.counts = Counter()
         self.referee = Referee(self.counts)
         self.treasurer = Treasurer(self.counts)
+        self.intent = Intent(self.counts)
         self.seals = Seals(self.counts)
         self.holes = Holes(self.counts)
         self.states = {}  # by ref
@@ -59,7 +61,10 @@ class Witness:
 
         async def watched_commit(server, request, now, changes):
             _COMMIT.set((server, request, [self._own_copy(change) for change in changes]))
-            return await commit(server, request, now, changes)
+            self.problems += self.intent.sending(request)
+            balances = await commit(server, request, now, changes)
+            self.intent.confirmed(request)
+            return balances
 
         async def watched_act(request, action, *rest, **options):
             _ACTION.set(action)
@@ -81,6 +86,7 @@ class Witness:
         self.requests.add((server, request))
         self.history.update(request.encode())
         self.problems += self.treasurer.judge(changes)
+        self.problems += self.intent.judge(server, request, changes, _ACTION.get(), self.states)
         for change in changes:
             match change:
                 case Movement():
@@ -144,6 +150,8 @@ class Witness:
             self.dealt[round_] = players
             if state.live_heat or (before and before.live_heat):
                 self.from_stacks.add(round_)
+        if state.live_heat:
+            self.treasurer.note_heat(state)
         if not ref.is_private:
             self.seals.note(ref.place, state)
         self.states[ref], self._versions[ref] = state, save.version

@@ -23,7 +23,9 @@ from tests.fakes.redis import RedisServer
 from tests.fakes.terminal import fake_terminal
 
 ROOT = Path(__file__).parent.parent
-PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {
+    path: path.read_text() for path in [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
+}
 MANUAL = "\n".join(PAGES.values())
 MISREAD = re.compile("no command|not expect|is missing|is not one|” is not|cannot be “|went wrong")
 

@@ -1,0 +1,30 @@
+"""Writes the lines of every CSV file that Upcard sends, so that no cell becomes a formula."""
+
+import csv
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Sequence
+from io import StringIO
+
+Cells = Sequence[str | int | None]
+
+# A spreadsheet that separates cells by semicolons or tabs ignores the quotes around ours. There,
+# a cell also starts after each semicolon, tab and line break. Some read full-width signs too.
+_FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
+
+
+def csv_file(rows: Iterable[Cells]) -> bytes:
+    """A whole file. Its byte order mark tells Excel that the text is UTF-8."""
+    return BOM_UTF8 + b"".join(map(csv_line, rows))
+
+
+def csv_line(cells: Cells) -> bytes:
+    line = StringIO()
+    guarded = [_without_formulas(cell) if isinstance(cell, str) else cell for cell in cells]
+    csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(guarded)
+    return line.getvalue().encode()
+
+
+def _without_formulas(text: str) -> str:
+    """The text with an apostrophe wherever a spreadsheet could see a formula start."""
+    return _FORMULA_START.sub("'", text)

@@ -1,4 +1,4 @@
-"""A whole server's chips, moving in and out. All goes in small batches, between which play runs."""
+"""A whole server's chips, moving in and out. An import goes in batches, between which play runs."""
 
 import secrets
 from collections.abc import Iterator, Mapping
@@ -19,6 +19,7 @@ from core.house.store.protocol import AlreadyDone
 from core.house.store.transactions import Request, Transactions
 
 _READ_AT_ONCE = 100
+_NAMES_AT_ONCE = 500
 _SET_AT_ONCE = 25
 """A click waits for one such commit at each of its own trips to the store."""
 
@@ -51,14 +52,14 @@ class Transfers:
     transactions: Transactions
 
     async def holdings(self, server: Server) -> list[Holding]:
-        """Each is exact, but they are not of one instant."""
-        store, found = self.transactions.store, []
-        for ids in in_batches([each async for each in store.books.people(server)], _READ_AT_ONCE):
-            names = await store.books.names(server, ids)
+        """Every wallet as it was at one instant. Only the names are read afterwards."""
+        books, found = self.transactions.store.books, []
+        held = await books.holdings(server)
+        for ids in in_batches(held.wallets, _NAMES_AT_ONCE):
+            names = await books.names(server, ids)
             found += [
-                Holding(person.id, person.wallet + person.staked, names.get(person.id, ""))
-                for person in await store.transfers.people(server, ids)
-                if person.wallet is not None
+                Holding(each, held.wallets[each] + held.staked.get(each, 0), names.get(each, ""))
+                for each in ids
             ]
         return found
 

@@ -92,3 +92,21 @@ async def test_a_wallet_that_changes_under_a_batch_is_read_again(house, redis, b
     await house.transfers.apply(by("admin"), pending)
     assert not grants
     assert await wallets(house) == CHIPS
+
+
+async def test_an_export_amid_gifts_adds_up(house, redis, by, pending, monkeypatch):
+    await house.transfers.apply(by("admin"), pending)
+    monkeypatch.setattr(transfers, "_NAMES_AT_ONCE", 1)
+    other, send = House(RedisStore(redis), house.clock), redis.execute_command
+    takers = [f"p{number}" for number in range(1, 6)]
+
+    async def give_after_each_command(*command, **options):
+        reply = await send(*command, **options)
+        if takers and asyncio.current_task() is exporting:
+            await asyncio.create_task(other.wallets.give(by("p0"), takers.pop(), 10))
+        return reply
+
+    monkeypatch.setattr(redis, "execute_command", give_after_each_command)
+    exporting = asyncio.create_task(house.transfers.holdings(HOME))
+    assert {each.person: each.chips for each in await exporting} == CHIPS
+    assert (await wallets(house))["p0"] == 50

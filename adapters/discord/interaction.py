@@ -137,6 +137,9 @@ class DiscordInteraction:
         user = self._resolved.get("users", {}).get(person) or await self._api.user(person)
         return bool(user and not user.get("bot"))
 
+    async def has_account(self, person: str) -> bool:
+        return await self._api.user(person) is not None
+
     async def read_file(self, reference: str, limit_bytes: int) -> bytes | None:
         file = self._resolved.get("attachments", {}).get(reference)
         return await self._api.download(file["url"], limit_bytes) if file else None

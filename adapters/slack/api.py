@@ -4,11 +4,13 @@ import asyncio
 import json
 import logging
 import math
+import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import urljoin
 
 import aiohttp
 from cachetools import LRUCache
@@ -18,6 +20,7 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from adapters.slack.blocks import simplified
 from adapters.slack.errors import DEAD_TOKEN, GONE, THROTTLED, UNDRAWABLE, barrier_of
+from adapters.slack.hosts import is_slacks
 from adapters.slack.markup import Json
 from core.chat.message import Attachment
 from core.chat.platform import Barrier, ChannelClosed, MessageGone, Undelivered
@@ -30,6 +33,7 @@ REST_SECONDS = 10
 """How long a token that Slack refused is left alone."""
 RESPONSE_URL = "response_url"
 MOST_DIRECT_CHANNELS = 100
+MOST_REDIRECTS = 3
 
 log = logging.getLogger(__name__)
 library_log = logging.getLogger("slack")
@@ -75,6 +79,8 @@ class Api:
         )
         self.direct_channels: LRUCache[str, None] = LRUCache(MOST_DIRECT_CHANNELS)
         """Those lately heard from. Slack's errors do not tell them from private channels."""
+        self.scopes: frozenset[str] = frozenset()
+        """The token's, as Slack's latest answer listed them. A reinstall may add to them."""
         self._session = session
         self._meter = meter
         self._paused_until: dict[str, float] = {}
@@ -117,6 +123,24 @@ class Api:
                 alt_txt=attachment.description[:1000] if attachment.is_picture else None,
             )
 
+    async def download(self, address: str, limit_bytes: int) -> bytes:
+        """A file that someone gave the app, cut off after `limit_bytes`.
+
+        The request carries the token, so neither it nor a redirect may leave Slack's hosts.
+        """
+        headers = {"Authorization": f"Bearer {self.client.token}"}
+        for _ in range(MOST_REDIRECTS + 1):
+            if not is_slacks(address, self.client.base_url):
+                raise Undelivered("download: the file is not on a host of Slack's")
+            with self._translating("download"):
+                async with self._session.get(
+                    address, headers=headers, allow_redirects=False, proxy=self.client.proxy
+                ) as response:
+                    if "Location" not in response.headers:
+                        return await _file_in(response, limit_bytes)
+                    address = urljoin(address, response.headers["Location"])
+        raise Undelivered("download: too many redirects")
+
     async def respond(self, url: ResponseUrl, payload: Json) -> bool:
         """False if this way is shut and the message should take another."""
         if not url.uses_left or self.pause_seconds(RESPONSE_URL):
@@ -143,6 +167,8 @@ class Api:
             else:
                 response = await self.client.api_call(method, data=arguments)
         self._refused_at = None
+        if scopes := response.headers.get("x-oauth-scopes"):
+            self.scopes = frozenset(re.findall(r"[^, ]+", scopes))
         return response
 
     async def _wait_for(self, route: str) -> None:
@@ -191,6 +217,16 @@ class Api:
         self._meter.throttled("slack")
         seconds = max(self.pause_seconds(route), float(headers.get("Retry-After", 1)))
         self._paused_until[route] = time.monotonic() + seconds
+
+
+async def _file_in(response: aiohttp.ClientResponse, limit_bytes: int) -> bytes:
+    # To a token that may not read the file, Slack sends its sign-in page with a status of 200.
+    if response.status != 200 or response.content_type == "text/html":
+        raise Undelivered(f"download: HTTP {response.status}, {response.content_type}")
+    try:
+        return await response.content.readexactly(limit_bytes)
+    except asyncio.IncompleteReadError as shorter:
+        return shorter.partial
 
 
 def _error_in(body: bytes) -> str | None:

@@ -95,9 +95,8 @@ async def identify(api: Api) -> Identity:
     answer = await _ask(api, "auth.test", "bot_token")
     if not answer.get("bot_id") or answer.get("is_enterprise_install"):
         raise TokenRefused("bot_token", "it is not the token of a bot in one workspace")
-    scopes = frozenset(re.findall(r"[^, ]+", answer.headers.get("x-oauth-scopes", "")))
     url = answer.get("url", "https://slack.com/")
-    return Identity(answer["team_id"], answer.get("team", ""), url, scopes, answer["user_id"])
+    return Identity(answer["team_id"], answer.get("team", ""), url, api.scopes, answer["user_id"])
 
 
 async def socket_url(api: Api) -> str:

@@ -17,7 +17,7 @@ from adapters.slack.blocks import read_action_id
 from adapters.slack.interaction import SlackInteraction
 from adapters.slack.locales import Locales
 from adapters.slack.markup import Json, as_typed
-from adapters.slack.modals import submitted
+from adapters.slack.modals import submitted, uploaded
 from adapters.slack.options import SlackOptions
 from adapters.slack.origin import Origin, names_direct_message
 from adapters.slack.workspaces import Workspaces
@@ -131,7 +131,13 @@ class Inbox:
             return BoltResponse(status=200)
         values = submitted(view)
         interaction = SlackInteraction(
-            workspace, origin, body["trigger_id"], body["user"]["id"], deadline, fields=values
+            workspace,
+            origin,
+            body["trigger_id"],
+            body["user"]["id"],
+            deadline,
+            fields=values,
+            files=uploaded(view),
         )
         interaction.locale = origin.locale or self._locales.of(workspace, interaction.person)
         return await self._run(

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from adapters.slack import people
@@ -39,6 +39,7 @@ class SlackInteraction:
         *,
         is_command: bool = False,
         fields: Collection[str] = (),
+        files: Mapping[str, str] | None = None,
         pressed_at: float | None = None,
     ) -> None:
         self.id = trigger_id
@@ -54,6 +55,7 @@ class SlackInteraction:
         self._origin = origin
         self._is_command = is_command
         self._fields = fields
+        self._file_addresses = files or {}
         if origin.is_public and origin.message_id:
             origin.url = workspace.edits.lend(origin.channel, origin.message_id, origin.url)
         origin.url.reserved = USES_FOR_ANSWERS
@@ -111,8 +113,9 @@ class SlackInteraction:
     async def open(self, form: Form) -> None:
         self.acknowledge()
         self._keep_url_for_form()
-        view = modal(form, replace(self._origin, locale=self.locale).pack())
-        await self._workspace.api.call("views.open", trigger_id=self.id, view=view)
+        api, metadata = self._workspace.api, replace(self._origin, locale=self.locale).pack()
+        view = modal(form, metadata, takes_files="files:read" in api.scopes)
+        await api.call("views.open", trigger_id=self.id, view=view)
 
     async def rights(self) -> Rights:
         if self.person in self._workspace.non_admins:
@@ -131,8 +134,15 @@ class SlackInteraction:
     async def is_person(self, person: str) -> bool:
         return await people.is_person(self._workspace, person)
 
+    async def has_account(self, person: str) -> bool:
+        return await people.has_account(self._workspace, person)
+
     async def read_file(self, reference: str, limit_bytes: int) -> bytes | None:
-        return None
+        """Only a form can bring a file."""
+        if reference not in self._file_addresses:
+            return None
+        self.acknowledge()  # A download could outlast the deadline.
+        return await self._workspace.api.download(self._file_addresses[reference], limit_bytes)
 
     async def _rewrite(self, payload: Json) -> bool:
         api = self._workspace.api

@@ -1,20 +1,23 @@
 """Forms as modals, and their answers as strings."""
 
+from collections.abc import Iterator
+
 from adapters.slack.blocks import option
 from adapters.slack.markup import Json, label
-from core.chat.form import ChoiceField, Field, Form, MentionField, TextField
+from core.chat.form import ChoiceField, Field, Form, MentionField, TextField, Upload
 
 LONGEST_INPUT = 3000
 
 
-def modal(form: Form, metadata: str) -> Json:
+def modal(form: Form, metadata: str, *, takes_files: bool = False) -> Json:
+    """Slack refuses a field for a file unless the app has the scope files:read."""
     return {
         "type": "modal",
         "callback_id": form.id,
         "private_metadata": metadata,
         "title": label(form.title, 24),
         "submit": label(form.submit, 24),
-        "blocks": [_input(field) for field in form.fields],
+        "blocks": [block for field in form.fields for block in _inputs(field, takes_files)],
     }
 
 
@@ -22,8 +25,25 @@ def submitted(view: Json) -> dict[str, str]:
     return {name: _answer(state["value"]) for name, state in view["state"]["values"].items()}
 
 
-def _input(field: Field) -> Json:
+def uploaded(view: Json) -> dict[str, str]:
+    """The download address of each file in a submitted form, by the file's id."""
+    states = [state["value"] for state in view["state"]["values"].values()]
+    files = [file for state in states for file in state.get("files") or ()]
+    return {file["id"]: file.get("url_private_download", "") for file in files}
+
+
+def _inputs(field: Field, takes_files: bool) -> Iterator[Json]:
+    if takes_files and isinstance(field, TextField) and field.or_upload:
+        yield _input(field) | {"optional": True}
+        yield _input(field.or_upload)
+    else:
+        yield _input(field)
+
+
+def _input(field: Field | Upload) -> Json:
     match field:
+        case Upload():
+            element, optional = {"type": "file_input", "max_files": 1}, True
         case TextField():
             element, optional = _text_box(field), not field.required
         case ChoiceField():
@@ -74,6 +94,8 @@ def _answer(state: Json) -> str:
             return text
         case {"selected_options": list(options)}:
             return ",".join(each["value"] for each in options)
+        case {"files": [{"id": str(file_id)}]}:
+            return file_id
         case {"selected_users": list(people)}:
             return " ".join(f"<@{person}>" for person in people)
         case {"selected_conversations": list(channels)}:

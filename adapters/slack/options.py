@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 APP_NAME = "Upcard"
-SCOPES = ("chat:write", "commands", "files:write", "im:write", "users:read")
+SCOPES = ("chat:write", "commands", "files:read", "files:write", "im:write", "users:read")
 
 
 @dataclass(frozen=True, slots=True)

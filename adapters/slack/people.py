@@ -5,6 +5,7 @@ from adapters.slack.markup import Json
 from adapters.slack.workspaces import Workspace
 
 _RANKS = ("is_admin", "is_owner", "is_primary_owner")
+_NOT_FOUND, _NOT_VISIBLE = "user_not_found", "user_not_visible"
 
 
 async def is_admin(workspace: Workspace, person: str) -> bool:
@@ -27,6 +28,17 @@ async def is_person(workspace: Workspace, person: str) -> bool:
     return bool(user) and not (user.get("is_bot") or user.get("deleted") or person == "USLACKBOT")
 
 
+async def has_account(workspace: Workspace, person: str) -> bool:
+    """True of a deactivated account too, and of one that Slack hides from this workspace."""
+    try:
+        await workspace.api.call("users.info", user=person)
+    except CallRejected as declined:
+        if declined.code not in (_NOT_FOUND, _NOT_VISIBLE):
+            raise
+        return declined.code == _NOT_VISIBLE
+    return True
+
+
 async def locale_of(workspace: Workspace, person: str) -> str:
     """Empty for someone from another organisation."""
     return str((await _look_up(workspace, person, include_locale="true")).get("locale") or "")
@@ -40,6 +52,6 @@ async def _look_up(workspace: Workspace, person: str, **extras: str) -> Json:
     try:
         return dict((await workspace.api.call("users.info", user=person, **extras))["user"])
     except CallRejected as declined:
-        if declined.code in ("user_not_found", "user_not_visible"):
+        if declined.code in (_NOT_FOUND, _NOT_VISIBLE):
             return {}
         raise

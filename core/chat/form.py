@@ -8,6 +8,15 @@ from core.chat.message import Choice
 
 
 @dataclass(slots=True)
+class Upload:
+    """A field for one file. Comes back empty, or as a reference for `Interaction.read_file`."""
+
+    name: str
+    label: str
+    hint: str = ""
+
+
+@dataclass(slots=True)
 class TextField:
     name: str
     label: str
@@ -15,6 +24,9 @@ class TextField:
     value: str = ""
     required: bool = True
     multiline: bool = False
+    or_upload: Upload | None = None
+    """A chat that can take a file in a form offers this too, and then requires neither field.
+    Any other chat ignores it."""
 
 
 @dataclass(slots=True)

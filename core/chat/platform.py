@@ -70,6 +70,8 @@ class Interaction(Protocol):
     - `account_created_at`: the Unix time at which the person's account was made.
     - `has_moved_on(message_id)`: whether the chat has gone on below that message of the bot's.
     - `read_id(text)`: the id of a person that `text` spells out, or None if it is no such id.
+    - `await has_account(person)`: whether the id is any account's, be it a bot's, a deactivated
+      one or that of someone who has left the server. It raises `Undelivered` if it cannot tell.
     """
 
     id: str
@@ -109,7 +111,7 @@ class Interaction(Protocol):
         """False for a bot's account, or one that does not exist."""
 
     async def read_file(self, reference: str, limit_bytes: int) -> bytes | None:
-        """The file that an option names, cut off after `limit_bytes`; None without uploads."""
+        """The file of an option or a form, cut off after `limit_bytes`; None without uploads."""
 
 
 class Platform(Protocol):

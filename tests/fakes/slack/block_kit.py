@@ -83,6 +83,7 @@ def _actions(block):
     _sized(block["elements"], 25, "an actions block's elements")
     _unique([element["action_id"] for element in block["elements"]], "an action_id")
     for element in block["elements"]:
+        require(element["type"] != "file_input", "a file input outside an input block")
         _element(element)
 
 
@@ -118,6 +119,7 @@ def _element(element):
             _sized(element[name], most, name)
     for chosen in element.get("initial_users", []) + element.get("initial_conversations", []):
         require(re.fullmatch(r"[UWCG][A-Z0-9]+", chosen), f"{chosen!r} is not an id")
+    require(1 <= element.get("max_files", 10) <= 10, "max_files is not within 1 to 10")
     if "options" in element:
         _options(element)
 
@@ -143,6 +145,7 @@ _BLOCKS = {
 }
 _ELEMENTS = {
     "button": ("text", "value style"),
+    "file_input": ("", "filetypes max_files"),
     "static_select": ("options", "placeholder initial_option"),
     "multi_static_select": ("options", "placeholder initial_options"),
     "multi_users_select": ("", "placeholder initial_users"),

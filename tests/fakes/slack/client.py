@@ -3,12 +3,15 @@
 import asyncio
 import re
 from collections import defaultdict
+from functools import partial
 from typing import NamedTuple
 
 from tests.fakes.client import Answer, Client, OpenForm
 from tests.fakes.slack.delivery import Lost
 from tests.fakes.slack.screen import SlackShown, show
 from tests.fakes.slack.world import Exchange, Names
+
+LARGEST_FILE_BYTES = 10_000_000
 
 
 class Opened(NamedTuple):
@@ -35,7 +38,10 @@ class SlackClient(Client):
         answer = await self._play(self.command(person, line, channel, server))
         if file is None or answer.form is None:
             return answer
-        box = next(b for b in answer.form.context.view["blocks"] if "multiline" in b["element"])
+        blocks = answer.form.context.view["blocks"]
+        if upload := next((b for b in blocks if b["element"]["type"] == "file_input"), None):
+            return await self.submit(person, answer.form, **{upload["block_id"]: file})
+        box = next(b for b in blocks if "multiline" in b["element"])
         pasted = {box["block_id"]: file.decode(errors="replace")}
         return await self.submit(person, answer.form, **pasted)
 
@@ -109,9 +115,12 @@ class SlackClient(Client):
         exchange = Exchange(
             opening.workspace, "interactive", {}, opening.channel, Names.id("U", person)
         )
+        keep_file = partial(self.slack.keep_file, opening.workspace)
         state = {
             block["block_id"]: {
-                block["element"]["action_id"]: _state(block["element"], values[block["block_id"]])
+                block["element"]["action_id"]: _state(
+                    block["element"], values[block["block_id"]], keep_file
+                )
             }
             for block in view["blocks"]
         }
@@ -183,6 +192,8 @@ def _form(exchange):
 
 def _initial(element):
     match element["type"]:
+        case "file_input":
+            return b""
         case "plain_text_input":
             return element.get("initial_value", "")
         case "static_select":
@@ -193,10 +204,12 @@ def _initial(element):
     return [Names.of(slack_id) for slack_id in chosen]
 
 
-def _state(element, value):
+def _state(element, value, keep_file):
     options = {option["value"]: option for option in element.get("options", ())}
     several = [value] if isinstance(value, str) and value else value
     match element["type"]:
+        case "file_input":
+            state = {"files": [keep_file(value)] if value else []}
         case "plain_text_input":
             state = {"value": value or None}
         case "static_select":
@@ -218,6 +231,9 @@ def _refused_by_client(view, values):
         name, longest = block["block_id"], block["element"].get("max_length", 3000)
         if not values[name] and not block.get("optional"):
             errors[name] = "This field is required."
+        elif block["element"]["type"] == "file_input":
+            if len(values[name]) > LARGEST_FILE_BYTES:
+                errors[name] = "This file is too large."
         elif len(values[name]) > longest:
             errors[name] = f"This field takes at most {longest:,} characters."
     return errors

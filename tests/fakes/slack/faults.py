@@ -11,6 +11,8 @@ class Fault:
     retry_after: float = 1
     error: str = ""
     """Such as "token_expired", in an answer of `ok: false`."""
+    redirect: str = ""
+    """For a download, the address to which it is sent on."""
     hang_up: bool = False
     """Close the connection with no answer."""
     takes_effect: bool = False
@@ -29,7 +31,7 @@ NO_FAULT = Fault()
 
 
 class Faults:
-    """A route is an API method's name, "response_url" or "upload"."""
+    """A route is an API method's name, "response_url", "upload" or "download"."""
 
     def __init__(self):
         self.choose = lambda route: None

@@ -34,6 +34,7 @@ class Methods:
             "team_id": self._slack.team_of(body["user"], workspace),
             "is_admin": name in self._slack.admins,
             "is_owner": name in self._slack.owners,
+            "deleted": name in self._slack.deactivated,
             "is_bot": name in ("robot", "upcard"),
         }
         if body.get("include_locale") == "true" and name not in self._slack.outsiders:
@@ -72,6 +73,9 @@ class Methods:
 
     def views_open(self, workspace, body):
         check_view(body["view"])
+        elements = [block.get("element", {}).get("type") for block in body["view"]["blocks"]]
+        if "file_input" in elements and "files:read" not in workspace.scopes:
+            self._slack.refuse("invalid_arguments", "a file input without the scope files:read")
         exchange = self._slack.triggers.get(body["trigger_id"])
         if exchange is None or exchange.workspace is not workspace:
             self._slack.refuse("invalid_trigger_id", "views.open with an unknown trigger")

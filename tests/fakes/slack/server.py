@@ -24,7 +24,14 @@ from tests.fakes.slack.faults import Faults
 from tests.fakes.slack.limits import RateLimits
 from tests.fakes.slack.methods import DEADLINE_SECONDS
 from tests.fakes.slack.web_api import APP_TOKEN, CLIENT_ID, CLIENT_SECRET, WebApi
-from tests.fakes.slack.world import Exchange, Names, ResponseUrl, SlackError, Workspace
+from tests.fakes.slack.world import (
+    Exchange,
+    Names,
+    ResponseUrl,
+    SlackError,
+    UploadedFile,
+    Workspace,
+)
 
 
 class FakeSlack:
@@ -41,6 +48,10 @@ class FakeSlack:
         self.locales = {}  # by person
         self.outsiders = set()
         """People who belong to another workspace, and meet the bot in a shared channel."""
+        self.deactivated = set()
+        self.files = {}  # id: UploadedFile
+        self.files_url = None
+        """Where a submission says that its files are, if not at this fake."""
         self.grid = {}  # person: their GridAccount
         self.limits, self.faults = RateLimits(), Faults()
         self.allows_lateness = False
@@ -200,6 +211,14 @@ class FakeSlack:
         key = secrets.token_hex(12)
         exchange.url = self.response_urls[key] = ResponseUrl(exchange, ts, is_private)
         exchange.body["response_url"] = f"{self.url}/actions/{exchange.workspace.id}/{key}"
+
+    def keep_file(self, workspace, content):
+        """The file object that a submission carries for an upload."""
+        self.files[file_id := "F" + self.next_ts().replace(".", "")] = UploadedFile(
+            workspace, content
+        )
+        address = f"{self.files_url or self.url}/files-pri/{file_id}/download"
+        return {"id": file_id, "size": len(content), "url_private_download": address}
 
     def expire_response_urls(self):
         for url in list(self.response_urls.values()):

@@ -31,6 +31,7 @@ class WebApi:
             web.route("*", "/api/{method}", self._call),
             web.post("/actions/{team}/{key}", self._respond),
             web.post("/upload/{file}", self._upload),
+            web.get("/files-pri/{file}/download", self._download),
             web.get("/oauth/v2/authorize", self._consent),
         ]
 
@@ -84,6 +85,25 @@ class WebApi:
         return await self._serve(
             request, "upload", None, body, lambda: self._methods.upload(file_id, content), 400
         )
+
+    async def _download(self, request):
+        """Without a token that may read the file, Slack answers with its sign-in page."""
+        slack = self._slack
+        slack.requests["download"] += 1
+        fault, file = slack.faults.take("download"), slack.files.get(request.match_info["file"])
+        workspace = slack.holder_of(
+            request.headers.get("Authorization", "").removeprefix("Bearer ")
+        )
+        with slack.busy():
+            await asyncio.sleep(fault.delay_before)
+        if fault.redirect:
+            raise web.HTTPFound(fault.redirect)
+        may_read = file and file.workspace is workspace and "files:read" in workspace.scopes
+        if fault.fails or not may_read:
+            return web.Response(
+                status=fault.status, text="<h1>Sign in</h1>", content_type="text/html"
+            )
+        return web.Response(body=file.content, content_type="application/force-download")
 
     async def _serve(self, request, route, workspace, body, work, error_status=200):
         slack, team = self._slack, workspace and workspace.id

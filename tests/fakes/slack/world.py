@@ -67,7 +67,7 @@ class Workspace:
     name: str
     token: str = ""
     """Empty while the app is not installed."""
-    scopes: set[str] = field(default_factory=lambda: {"commands", *SCOPES.values()})
+    scopes: set[str] = field(default_factory=lambda: {"commands", "files:read", *SCOPES.values()})
     channels: dict[str, Channel] = field(default_factory=dict)
     organisation: str = ""
     """Its Enterprise Grid, if it is in one."""
@@ -82,6 +82,14 @@ class Workspace:
         if channel_id not in self.channels:
             self.channels[channel_id] = Channel(channel_id, name)
         return self.channels[channel_id]
+
+
+@dataclass
+class UploadedFile:
+    """One that a person added to a form."""
+
+    workspace: Workspace
+    content: bytes
 
 
 @dataclass

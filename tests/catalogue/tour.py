@@ -56,6 +56,13 @@ PANELS = {  # A command, and the controls that are then pressed in turn.
 }
 
 
+async def files_of_balances(chat):
+    """One that brings a menu, a total and a warning, and one that is refused."""
+    export = (await chat.type("you", "admin chips export")).last.files["upcard-chips.csv"]
+    person = export.splitlines()[1].split(b",")[0]
+    return b"id,money,bank,xp\n%b,5,900000,1\n,5,900000,1" % person, b"nobody"
+
+
 async def tour(chat, cards, wait):
     """Every private answer, and the channel's messages as they stood after each step."""
     seen = []
@@ -87,6 +94,10 @@ async def tour(chat, cards, wait):
     cards.stack("2S QD 3S 9C  4S 2H 3H")
     await type_all(PONTOON)
     await type_all(ASKED_AFTER_PLAY + "admin import")
+    for file in await files_of_balances(chat):
+        asked = note(await chat.type("you", "admin chips import", file=file)).last
+        for label in list(asked.choices)[:1]:
+            note(await chat.click("you", asked, label))
     await type_all(TOURNAMENT)
     for line, controls in PANELS.items():
         for control in controls:

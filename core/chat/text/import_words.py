@@ -1,16 +1,20 @@
-"""What an import of chips would do, and what it did."""
+"""How an import of chips read its file, what it would do, and what it did."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
+from typing import NamedTuple
 
-from core.chat.message import Mention
+from core.chat.message import Code, Mention, Usage
 from core.chat.text.catalogue import Fact, Listed, Phrase, Plural, Several
-from core.chat.text.facts import chips
+from core.chat.text.facts import chips, labelled, some_of
+from core.chat.text.locale import Locale
 from core.house.chips.credit import WALLET_CAP
 from core.house.chips.import_plan import ImportPlan, Skip
 
 MOST_NAMED = 10
 """Of the changes, and of those skipped for one cause. A file has the rest."""
+_DWARFING_BETS = 100
+"""A wallet that holds more maximum bets than this makes a round's result meaningless."""
 
 _SKIPS: dict[Skip, Phrase] = {
     "infinite": Phrase("Skipped, since the amount is infinite: {people}"),
@@ -23,7 +27,80 @@ _SKIPS: dict[Skip, Phrase] = {
 }
 
 
-def plan_words(plan: ImportPlan, pages: int) -> list[Phrase]:
+class ColumnsRead(NamedTuple):
+    """The labels of the columns that an import reads."""
+
+    ids: Fact
+    amounts: Sequence[Fact]
+    """One column, or two that are added."""
+    table: Fact
+    """Empty unless the file holds several tables."""
+
+
+class FileNotes(NamedTuple):
+    """What a preview says about the file itself."""
+
+    read: ColumnsRead
+    left: Sequence[Fact]
+    total_row: int | None
+    """The number of the last row, if it was left out as a total."""
+    pages: int
+    """Above 1, the file is only one page of a leaderboard."""
+
+
+def choice_words(choice: ColumnsRead, choices: Sequence[ColumnsRead], locale: Locale) -> str:
+    """A menu's label for one way to read a file. It names the ids only if those differ."""
+    first, *added = choice.amounts
+    label: Fact = [first, *([" + ", each] for each in added)]
+    if len({locale.text([each.ids]) for each in choices}) > 1:
+        label = [choice.ids, " → ", label]
+    return locale.text(labelled(choice.table, label) if choice.table else label)
+
+
+def file_words(notes: FileNotes) -> list[Phrase]:
+    (ids, (first, *added), table), words = notes.read, list[Phrase]()
+    if notes.pages > 1:
+        words.append(
+            Several("<b>This file is one page of {n}.</b> Import the others too.", notes.pages)
+        )
+    if table:
+        words.append(Phrase("I read the list {list}.", list=table))
+    if added:
+        read = Phrase("Ids come from {ids}, and chips from {cash} and {bank}, added together.")
+        words.append(read.given(ids=ids, cash=first, bank=added[0]))
+    else:
+        words.append(Phrase("Ids come from {ids}, and chips from {column}.", ids=ids, column=first))
+    if notes.left:
+        words.append(Phrase("Left out: {columns}.", columns=some_of(notes.left, MOST_NAMED)))
+    else:
+        words.append(Phrase("No column was left out."))
+    if notes.total_row:
+        left = Phrase("The last row, row {number}, has no id and was left out.")
+        words.append(left.given(number=str(notes.total_row)))
+    return words
+
+
+def consequence_words(plan: ImportPlan, max_bet: int) -> list[Phrase]:
+    """What the admin may not expect of the wallets that the plan sets."""
+    words = [Phrase("Imported wallets are unranked until their owners play.")]
+    if rich := sum(amount > _DWARFING_BETS * max_bet for amount in plan.after.values()):
+        words.append(
+            Plural(
+                "<b>{n} wallet would dwarf the maximum bet:</b> it holds over {times} times "
+                "{rule}, which is {bet}. Scale the amounts down, or raise it with {command}.",
+                "<b>{n} wallets would dwarf the maximum bet:</b> each holds over {times} times "
+                "{rule}, which is {bet}. Scale the amounts down, or raise it with {command}.",
+                rich,
+                times=_DWARFING_BETS,
+                rule=Code("max_bet"),
+                bet=max_bet,
+                command=Usage("set max_bet", admin=True),
+            )
+        )
+    return words
+
+
+def plan_words(plan: ImportPlan) -> list[Phrase]:
     words = _change_words(plan) if plan.after else [Phrase("No wallet would change.")]
     if plan.unchanged:
         words.append(
@@ -41,9 +118,6 @@ def plan_words(plan: ImportPlan, pages: int) -> list[Phrase]:
                 plan.rounded,
             )
         )
-    if pages > 1:
-        warning = Several("<b>This file is one page of {n}.</b> Import the others too.", pages)
-        words.insert(0, warning)
     return words + skip_words(plan.skipped)
 
 

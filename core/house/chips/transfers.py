@@ -1,9 +1,11 @@
 """A whole server's chips, moving in and out. An import goes in batches, between which play runs."""
 
 import secrets
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -11,6 +13,7 @@ from pydantic import TypeAdapter
 
 from core.house.chips.import_plan import ImportPlan, Skip
 from core.house.chips.ledger import Movement
+from core.house.coaching.worker import Worker
 from core.house.people.person import Person
 from core.house.place import Server
 from core.house.store.batches import in_batches
@@ -22,6 +25,8 @@ _READ_AT_ONCE = 100
 _NAMES_AT_ONCE = 500
 _SET_AT_ONCE = 25
 """A click waits for one such commit at each of its own trips to the store."""
+_MOST_PACKED_BYTES = 8 * 2**20
+"""Of a compressed file that is held, so that storing it does not hold the store up."""
 
 
 class PendingImport(NamedTuple):
@@ -50,6 +55,8 @@ _PENDING = TypeAdapter(PendingImport)
 @dataclass
 class Transfers:
     transactions: Transactions
+    worker: Worker = field(default_factory=Worker)
+    """Reads and writes the files. On the house's own worker, one would hold up every solve."""
 
     async def holdings(self, server: Server) -> list[Holding]:
         """Every wallet as it was at one instant. Only the names are read afterwards."""
@@ -81,6 +88,23 @@ class Transfers:
         store = self.transactions.store
         rows = await store.transfers.held(request.place.server, request.person, token)
         return _PENDING.validate_json(rows) if rows else None
+
+    async def hold_file(self, request: Request, content: bytes, seconds: int) -> str | None:
+        """Keeps a file while the admin picks its columns, in place of any import of theirs.
+
+        Gives the token by which any process finds the file, or None if it is too large to keep.
+        """
+        if (packed := await self.worker.run(lambda: _pack(content), request.person)) is None:
+            return None
+        token, store = f"file-{secrets.token_hex(8)}", self.transactions.store
+        await store.transfers.hold(request.place.server, request.person, token, packed, seconds)
+        return token
+
+    async def held_file(self, request: Request, token: str) -> bytes | None:
+        store = self.transactions.store
+        if not (packed := await store.transfers.held(request.place.server, request.person, token)):
+            return None
+        return await self.worker.run(lambda: zlib.decompress(b64decode(packed)), request.person)
 
     async def apply(self, request: Request, pending: PendingImport) -> Imported:
         """Asked again, at the same time or after a crash, it does only the batches that are left.
@@ -122,6 +146,11 @@ class Transfers:
         except AlreadyDone:
             _, plan = await look()
             return plan.skipped | dict.fromkeys(plan.after, "earlier_click")
+
+
+def _pack(content: bytes) -> str | None:
+    packed = zlib.compress(content, zlib.Z_BEST_SPEED)
+    return b64encode(packed).decode() if len(packed) <= _MOST_PACKED_BYTES else None
 
 
 def _setting(person: Person, chips: int) -> Iterator[Change]:

@@ -1,4 +1,4 @@
-"""One thread for all heavy work, so that solving and drawing never crowd out the clicks."""
+"""A thread for heavy work, such as solving and drawing, so that none crowds out the clicks."""
 
 import asyncio
 from collections import deque

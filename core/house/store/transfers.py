@@ -12,7 +12,7 @@ class TransferStore(Protocol):
         """A few hundred at most, at one instant and in the order asked."""
 
     async def hold(self, server: Server, admin: str, token: str, rows: str, seconds: int) -> None:
-        """Keep an import until it is confirmed, in place of any other of that admin's."""
+        """Keep an import until the admin answers, in place of any other of that admin's."""
 
     async def held(self, server: Server, admin: str, token: str) -> str | None: ...
 

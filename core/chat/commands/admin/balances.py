@@ -1,19 +1,30 @@
 """Carrying everyone's chips in and out as a file."""
 
+import logging
 from functools import partial
 
 from core.chat.command import Option
 from core.chat.dispatch import confirming
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
-from core.chat.files.balances.reading import MAX_BYTES, read_balances
+from core.chat.files.balances.lookup import check_ids
+from core.chat.files.balances.reading import MAX_BYTES, Undecided, read_balances
 from core.chat.files.balances.writing import dump_holdings, dump_plan, dump_skipped
-from core.chat.form import TextField
-from core.chat.message import Attachment, Message, Text, Usage
+from core.chat.form import TextField, Upload
+from core.chat.message import Attachment, Choice, Menu, Message, Text, Usage
+from core.chat.platform import Undelivered
 from core.chat.text.catalogue import Phrase, Plural, Several
 from core.chat.text.declined import Declined
-from core.chat.text.import_words import MOST_NAMED, plan_words, skip_words
+from core.chat.text.import_words import (
+    MOST_NAMED,
+    choice_words,
+    consequence_words,
+    file_words,
+    plan_words,
+    skip_words,
+)
 
+log = logging.getLogger(__name__)
 routes = Routes(is_admin=True)
 
 _SLOW_FROM_WALLETS = 10_000
@@ -21,10 +32,10 @@ _SLOW_FROM_WALLETS = 10_000
 
 @routes.command("chips export", "Get everyone's chips as a CSV file", costly=True)
 async def export(call: Call) -> None:
-    holdings, locale = await call.house.transfers.holdings(call.server), call.locale
-    if not holdings:
+    transfers, locale = call.house.transfers, call.locale
+    if not (holdings := await transfers.holdings(call.server)):
         raise Declined("Nobody has a wallet here yet.")
-    files = await call.house.worker.run(lambda: list(dump_holdings(holdings)), call.person)
+    files = await transfers.worker.run(lambda: list(dump_holdings(holdings)), call.person)
     caption = Plural(
         "This is {n} wallet, with its staked chips. {command} reads it.",
         "These are {n} wallets, with their staked chips. {command} reads them.",
@@ -55,33 +66,79 @@ async def import_file(call: Call) -> None:
         return
     locale = call.locale
     hint = locale.text("One person a line: their id, a comma and their chips. You confirm next.")
-    box = TextField("rows", locale.text("Balances, as CSV or JSON"), hint, multiline=True)
+    upload = Upload("file", locale.text("Or a file"), locale.text("CSV or JSON, up to 10 MB."))
+    label = locale.text("Balances, as CSV or JSON")
+    box = TextField("rows", label, hint, multiline=True, or_upload=upload)
     await call.open("chips-import-form", Phrase("Import chips"), [box], Phrase("Preview"))
 
 
 @routes.control("chips-import-form", costly=True)
-async def import_text(call: Call) -> None:
+async def import_form(call: Call) -> None:
     try:
-        await _preview(call, call.values.get("rows", "").encode())
+        await _preview(call, await _submitted_file(call))
     except Declined as problem:
         problem.field = "rows"  # Where a form can stay open, the pasted text is not lost.
         raise
 
 
-async def _preview(call: Call, content: bytes) -> None:
-    transfers, worker, locale = call.house.transfers, call.house.worker, call.locale
-    balances = await worker.run(partial(read_balances, content, call.person_meant), call.person)
+async def _submitted_file(call: Call) -> bytes:
+    pasted, reference = call.values.get("rows", ""), call.values.get("file")
+    if "file" in call.values and bool(pasted.strip()) == bool(reference):
+        raise Declined("Paste the rows or add a file. I need exactly one of the two.")
+    if not reference:
+        return pasted.encode()
+    try:
+        return await call.interaction.read_file(reference, MAX_BYTES + 1) or b""
+    except Undelivered as error:
+        log.warning("Cannot download a form's file", extra={"error": str(error)})
+        raise Declined("I could not download that file. Try again, or paste its rows.") from None
+
+
+@routes.control("chips-import-columns", costly=True)
+async def pick_columns(call: Call, token: str) -> None:
+    if (content := await call.house.transfers.held_file(call.request, token)) is None:
+        raise Declined("That menu has expired or was already used. Import the file again.")
+    await _preview(call, content, int(call.values["choice"]))
+
+
+async def _preview(call: Call, content: bytes, choice: int | None = None) -> None:
+    """Shows what the file would change, or first asks which of its columns to read."""
+    transfers, locale = call.house.transfers, call.locale
+    read = partial(read_balances, content, call.person_meant, locale, choice)
+    balances = await transfers.worker.run(read, call.person)
+    if isinstance(balances, Undecided):
+        await _ask_for_columns(call, content, balances)
+        return
+    warnings = await check_ids(call.interaction, list(balances.amounts))
     plan = await transfers.plan(call.server, balances.amounts)
-    words, file = plan_words(plan, balances.pages), None
+    words, file = [*warnings, *file_words(balances.notes), *plan_words(plan)], None
     if max(len(plan.after), len(plan.skipped)) > MOST_NAMED:
-        listing = await worker.run(partial(dump_plan, plan), call.person)
+        listing = await transfers.worker.run(partial(dump_plan, plan), call.person)
         file = Attachment("import-preview.csv", listing, locale.text("All that would change"))
     if not plan.after:
         await call.reply(Message([Text(locale.lines(words))], attachment=file))
         return
+    words += consequence_words(plan, (await call.config()).rules.max_bet)
     token = await transfers.hold(call.request, plan, confirming.GOOD_FOR_SECONDS)
     title, label = Phrase("Import these chips?"), Phrase("Import chips")
     await confirming.ask(call, title, words, f"chips-import:{token}", label, file)
+
+
+async def _ask_for_columns(call: Call, content: bytes, undecided: Undecided) -> None:
+    locale, seconds = call.locale, confirming.GOOD_FOR_SECONDS
+    if not (token := await call.house.transfers.hold_file(call.request, content, seconds)):
+        raise Declined(
+            "Several columns could hold the chips, and the file is too large to keep while you "
+            "pick one. Name that column chips, or delete the others."
+        )
+    choices = [
+        Choice(str(index), choice_words(each, undecided.choices, locale))
+        for index, each in enumerate(undecided.choices)
+    ]
+    menu = Menu(f"chips-import-columns:{token}", locale.text("Pick a column"), choices)
+    why = locale.line("Several could be meant. Pick one to see a preview. Nothing is set yet.")
+    title = locale.text("Which column holds the chips?")
+    await call.reply(Message([Text([why])], title, controls=[menu]))
 
 
 @routes.control("chips-import", costly=True)
@@ -100,6 +157,6 @@ async def confirm(call: Call, token: str, asked_at: str) -> None:
     )
     file = None
     if len(skipped) > MOST_NAMED:
-        listing = await call.house.worker.run(partial(dump_skipped, skipped), call.person)
+        listing = await transfers.worker.run(partial(dump_skipped, skipped), call.person)
         file = Attachment("import-skipped.csv", listing, locale.text("All who were skipped"))
     await call.rewrite(Message([Text(locale.lines([done, *skip_words(skipped)]))], attachment=file))

@@ -2,51 +2,54 @@
 
 import csv
 from collections.abc import Iterator
-from io import StringIO
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
-from core.chat.files.balances.rows import BadRow, TooManyRows
-from core.chat.text.catalogue import Phrase, Several
+from core.chat.files.balances.rows import MAX_ROW_CHARACTERS, BadRow, RowTooLong, TooManyRows
+from core.chat.text.catalogue import Phrase
 
 _MOST_LINES = 2**20
 """Empty ones too. It is all that a spreadsheet has."""
-_LONGEST_LINE = 20_000
 
 _NOT_CSV = Phrase("That is not CSV: {error}. Check the row's quotation marks.")
-_TOO_LONG = Several("A row can have at most {n} characters.", _LONGEST_LINE)
 
 
 class Record(NamedTuple):
     number: int
-    cells: list[str]
+    raw_cells: list[str]
+    """With their surrounding spaces, since stripping every cell of a wide file is slow."""
 
     def at(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
+        return self.raw_cells[column].strip() if column < len(self.raw_cells) else ""
 
-    def filled(self) -> list[int]:
-        return [column for column, cell in enumerate(self.cells) if cell]
+    def cells(self) -> list[str]:
+        return [cell.strip() for cell in self.raw_cells]
 
 
-def records(file: StringIO, delimiter: str) -> Iterator[Record]:
-    """Those that are not empty. Unless it is strict, a stray quote swallows the rows below it."""
+def records(file: TextIO, delimiter: str, last_row: int | None = None) -> Iterator[Record]:
+    """The rows that are not empty, from the file's start to `last_row` or the end."""
+
+    room = MAX_ROW_CHARACTERS  # What the row that is being read may still take.
 
     def lines() -> Iterator[str]:
-        for line in file:
-            if len(line) > _LONGEST_LINE:
-                raise BadRow(number, _TOO_LONG)
+        nonlocal room
+        while line := file.readline(room + 1):
+            if (room := room - len(line)) < 0:
+                raise RowTooLong(number)
+            if reader.line_num >= _MOST_LINES:
+                raise TooManyRows
             yield line
 
     file.seek(0)
+    # Unless the reader is strict, a stray quotation mark swallows the rows below it.
     reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True)
-    for number in count(1):
+    for number in range(1, last_row + 1) if last_row else count(1):
+        room = MAX_ROW_CHARACTERS
         try:
-            cells = [cell.strip() for cell in next(reader)]
+            cells = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
             raise BadRow(number, _NOT_CSV, error=str(error)) from None
-        if reader.line_num > _MOST_LINES:
-            raise TooManyRows
-        if any(cells):
+        if "".join(cells).strip():
             yield Record(number, cells)

@@ -1,7 +1,8 @@
-"""People's ids, as a spreadsheet leaves them. It keeps only 15 digits of a number."""
+"""People's ids as files have them, and the marks that rounding leaves on a long one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable
+from decimal import Decimal
 
 from core.chat.files.balances.rows import BadRow, PersonMeant, Row
 from core.chat.text.catalogue import Phrase
@@ -9,9 +10,11 @@ from core.chat.text.facts import quoted
 from core.chat.text.typed_text import plain_letters
 
 _KEPT_DIGITS = 15
+"""A spreadsheet keeps only so many digits of a number."""
 _LONGEST = 200
-_WRAPPED = re.compile(r"""<@([^<>]+)>|="(.+)"|['@](.+)|`(.+)`""")
-_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?e\+?\d+", re.IGNORECASE)
+_WRAPPED = re.compile(r"""<@([^<>]+)>|="(.+)"|['@](.+)|`(.+)`|(\d+)[.,]0+""")
+_MENTION_AND_NUMBER = re.compile(r"[^<]*<@[^<>]*>.*\b\d")
+_RUINED_ID = re.compile(r"\d(?:[.,]\d{1,20})?e\+?1[6-9]", re.IGNORECASE)
 _NO_ID = Phrase("The id is missing.")
 _BAD_ID = Phrase(
     "{typed} is not a person's id in this chat. On Discord that is what Copy User ID gives, "
@@ -32,23 +35,49 @@ def find_person(text: str, person_meant: PersonMeant) -> str | None:
     if len(text) > _LONGEST:
         return None
     text = plain_letters(text).strip()
-    wrapped = _WRAPPED.fullmatch(text)
-    return person_meant(text) or (person_meant("".join(wrapped.groups(""))) if wrapped else None)
-
-
-def read_person(row: Row, person_meant: PersonMeant) -> str:
-    if person := find_person(row.person, person_meant):
+    if _MENTION_AND_NUMBER.match(text):  # Such as "<@1> 1,250", cut at its comma.
+        return None
+    if person := person_meant(text):
         return person
-    problem = _RUINED if _SCIENTIFIC.fullmatch(row.person) else _BAD_ID if row.person else _NO_ID
-    raise BadRow(row.number, problem, typed=quoted(row.person))
+    wrapped = _WRAPPED.fullmatch(text)
+    return person_meant("".join(wrapped.groups(""))) if wrapped else None
 
 
-def check_not_rounded(rows: Sequence[Row]) -> None:
-    """One id may end in zeros by chance. A mention is text, which nothing rounds."""
-    long = [row for row in rows if len(row.person) > _KEPT_DIGITS and row.person.isdecimal()]
-    rounded = [row for row in long if row.person.endswith("000")]
+def looks_like_id(text: str, person_meant: PersonMeant) -> bool:
+    """Also true of an id that a spreadsheet has ruined, so that the refusal can say so."""
+    return bool(find_person(text, person_meant) or _RUINED_ID.fullmatch(text))
+
+
+def bad_id(row: Row) -> BadRow:
+    """The refusal for a row whose cell names nobody."""
+    problem = _RUINED if _RUINED_ID.fullmatch(row.person) else _BAD_ID if row.person else _NO_ID
+    return BadRow(row.number, problem, typed=quoted(row.person))
+
+
+def check_not_rounded(cells: Iterable[tuple[int, str]]) -> None:
+    """Takes each row's number and id as written. Refuses ids that a spreadsheet has rounded.
+
+    One id may end in zeros by chance. A mention is text, which nothing rounds.
+    """
+    bare = ((number, cell.partition(".")[0]) for number, cell in cells)
+    long = [(number, id_) for number, id_ in bare if len(id_) > _KEPT_DIGITS and id_.isdecimal()]
+    rounded = [(number, id_) for number, id_ in long if id_.endswith("000")]
     # A rounded id of 17 digits has only two zeros, which proves nothing by itself.
-    is_each = all(row.person.endswith("0" * min(3, len(row.person) - _KEPT_DIGITS)) for row in long)
+    is_each = all(id_.endswith("0" * min(3, len(id_) - _KEPT_DIGITS)) for _, id_ in long)
     is_most = len(rounded) > max(1, len(long) / 2)  # As when a row was added afterwards.
     if rounded and (is_each or is_most):
-        raise BadRow(rounded[0].number, _ALL_RUINED, typed=quoted(rounded[0].person))
+        number, id_ = rounded[0]
+        raise BadRow(number, _ALL_RUINED, typed=quoted(id_))
+
+
+def may_be_floats(people: Collection[str]) -> bool:
+    """Whether every id is a long number that a float holds exactly, or that JavaScript prints.
+
+    That is no proof of rounding, since many real ids on Discord end in enough zero bits.
+    """
+    return all(
+        len(person) > _KEPT_DIGITS
+        and person.isdecimal()
+        and Decimal(person) in (Decimal(float(person)), Decimal(repr(float(person))))
+        for person in people
+    )

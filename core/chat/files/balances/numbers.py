@@ -1,32 +1,38 @@
 """Amounts as spreadsheets write them, with a decimal point or a decimal comma."""
 
 import re
-from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Iterable
+from decimal import Context, Decimal
+from typing import NamedTuple
 
-from core.chat.files.balances.rows import BadRow, Row
+from core.chat.files.balances.rows import BadRow, Cell, Row
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Phrase
 from core.chat.text.facts import quoted
+from core.chat.text.locale import Locale
 from core.chat.text.typed_text import plain_letters
 from core.house.chips.credit import WALLET_CAP
 
 _LONGEST = 400
 """Room for any floating-point number, written out."""
 _INFINITY = re.compile(r"([+-]?)(?:inf|infinity|∞)")
-_CURRENCY = re.compile(r"^([+(-]?) ?[$£¥₠-₿]|[$£¥₠-₿](?=\)?$)")
+_CURRENCY_BEFORE = re.compile(r"([+(-]?) ?(?:[a-z]{1,2}\$|[$£¥₠-₿])(.*)")
+_CURRENCY_AFTER = re.compile(r"(.*)[$£¥₠-₿](\)?)")
 _IN_BRACKETS = re.compile(r"\((.*)\)")
 _NOTATIONS = {
     mark: re.compile(
         rf"""(?P<sign> [+-]? ) \ * (?= [{mark}]? \d )
-            (?P<whole> \d* | [1-9]\d{{0,2}} (?P<gap> [{other}_'\ ] ) (?: \d{{3}} (?P=gap) )* \d{{3}}
+            (?P<whole> \d*+
+                | [1-9]\d{{0,2}} (?P<gap> [{other}_'\ ] ) (?: \d{{3}} (?P=gap) )* \d{{3}}
                 | [1-9]\d? (?: [{other}] \d\d )+ [{other}] \d{{3}} )  # As in India.
-            (?: [{mark}] (?P<decimals> \d* ) )?
+            (?: [{mark}] (?P<decimals> \d*+ ) )?
             (?P<power> e [+-]? \d{{1,4}} )?""",
         re.VERBOSE | re.ASCII,
     )
     for mark, other in (".,", ",.")
 }
+_WITHOUT_TRAPS = Context(traps=[])
+"""A sum that overflows is infinite."""
 _NO_AMOUNT = Phrase("The amount is missing.")
 _BAD_AMOUNT = Phrase("{typed} is not an amount of chips. Write a number, such as 1250.")
 _AMBIGUOUS = Phrase(
@@ -37,66 +43,99 @@ _SHORTENED = Phrase(
 )
 
 
+class Written(NamedTuple):
+    """An amount's cell, and its value under each decimal mark that fits the cell."""
+
+    text: str
+    with_point: Decimal | None
+    with_comma: Decimal | None
+
+
 def is_amount(text: str) -> bool:
-    return bool(_readings(text))
+    _, with_point, with_comma = _parse(text)
+    return with_point is not None or with_comma is not None
 
 
-def read_amounts(rows: Sequence[Row]) -> Iterator[Decimal]:
-    """One that reads two ways is settled by those that read one way only."""
-    marks: set[str] = set()
-    for row in rows:
-        if isinstance(row.amount, str) and len(readings := _readings(row.amount)) == 1:
-            marks.update(readings)
-    for number, _, amount in rows:
-        yield _read(number, amount, marks) if isinstance(amount, str) else amount
+def parse_amounts(row: Row) -> list[Written]:
+    """The row's amounts. Of two cells to add, one may be empty."""
+    if not (amounts := [_parse(cell) for cell in row.amounts if cell != ""]):
+        raise BadRow(row.number, _NO_AMOUNT)
+    for text, with_point, with_comma in amounts:
+        if with_point is None and with_comma is None:
+            raise BadRow(row.number, _BAD_AMOUNT, typed=quoted(text))
+    return amounts
 
 
-def _read(number: int, text: str, marks: set[str]) -> Decimal:
-    readings = _readings(text)
-    match sorted(set(readings.values()), key=abs):
-        case []:
-            raise BadRow(number, _BAD_AMOUNT if text else _NO_AMOUNT, typed=quoted(text))
-        case [amount]:
-            pass
-        case _ if len(marks) == 1:
-            amount = readings[next(iter(marks))]
-        case _ if "," in text and not marks:  # As everywhere in the chat, 1,250 is thousands.
-            amount = readings["."]
-        case small, large:
-            raise BadRow(number, _AMBIGUOUS, typed=quoted(text), small=int(small), large=int(large))
-    if 0 < amount <= WALLET_CAP and int(amount.as_tuple().exponent) > 0:
-        raise BadRow(number, _SHORTENED, typed=quoted(text))
-    return amount
+class Notation:
+    """A file's decimal mark, as shown by those of its amounts that can be read in only one way."""
+
+    def __init__(self, amounts: Iterable[Written], locale: Locale) -> None:
+        self._has_point = self._has_comma = False
+        for each in amounts:
+            self._has_point |= each.with_comma is None
+            self._has_comma |= each.with_point is None
+        self._reader_groups_by_point = locale.group_mark == "."
+
+    def total(self, number: int, amounts: list[Written]) -> Decimal:
+        """The sum of the amounts in the row with that number."""
+        total = self._value(number, amounts[0])
+        for written in amounts[1:]:
+            added = self._value(number, written)
+            # Infinity and a debt without end have no sum. Either has the row skipped.
+            total = added if added.is_infinite() else _WITHOUT_TRAPS.add(total, added)
+        return total
+
+    def _value(self, number: int, written: Written) -> Decimal:
+        text, with_point, with_comma = written
+        if with_point is None or with_comma is None or with_point == with_comma:
+            amount = with_point or with_comma or Decimal(0)
+        else:
+            amount = self._settle(number, text, with_point, with_comma)
+        if "e" in text.lower() and 0 < amount <= WALLET_CAP and int(amount.as_tuple().exponent) > 0:
+            raise BadRow(number, _SHORTENED, typed=quoted(text))
+        return amount
+
+    def _settle(self, number: int, text: str, with_point: Decimal, with_comma: Decimal) -> Decimal:
+        """Decides an amount such as 1.500 or 1,250."""
+        if self._has_point != self._has_comma:
+            return with_point if self._has_point else with_comma
+        small, large = sorted([with_point, with_comma], key=abs)
+        is_thousands = large is with_point or self._reader_groups_by_point
+        if is_thousands and not self._has_point:  # As everywhere in the chat.
+            return large
+        if abs(large) > WALLET_CAP:  # Such as 1.250e99, whose readings are too long to show.
+            raise BadRow(number, _SHORTENED, typed=quoted(text))
+        raise BadRow(number, _AMBIGUOUS, typed=quoted(text), small=int(small), large=int(large))
 
 
-def _readings(text: str) -> dict[str, Decimal]:
-    """What it comes to, by the decimal mark that is assumed."""
-    if len(text) > _LONGEST:
-        return {}
-    if text.isdecimal():
-        return dict.fromkeys(_NOTATIONS, Decimal(text))
-    bare = _bare(text)
+def _parse(cell: Cell) -> Written:
+    if isinstance(cell, Decimal):
+        return Written("", cell, cell)
+    if len(cell) > _LONGEST:
+        return Written(cell, None, None)
+    if cell.isdecimal():
+        return Written(cell, value := Decimal(cell), value)
+    bare = _bare(cell)
+    if bare == "-":  # The accounting formats write zero as a dash.
+        return Written(cell, Decimal(0), Decimal(0))
     if infinity := _INFINITY.fullmatch(bare):
-        return dict.fromkeys(_NOTATIONS, Decimal(infinity[1] + "inf"))
-    readings = {
-        mark: _value(found)
-        for mark, notation in _NOTATIONS.items()
-        if (found := notation.fullmatch(bare))
-    }
-    if not readings and (typed := read_number(text)) is not None:  # Such as 1.5k.
-        return dict.fromkeys(_NOTATIONS, Decimal(typed))
-    return readings
+        return Written(cell, value := Decimal(infinity[1] + "inf"), value)
+    point, comma = _NOTATIONS["."].fullmatch(bare), _NOTATIONS[","].fullmatch(bare)
+    if not (point or comma) and (typed := read_number(cell)) is not None:  # Such as 1.5k.
+        return Written(cell, value := Decimal(typed), value)
+    return Written(cell, _value(point) if point else None, _value(comma) if comma else None)
 
 
 def _bare(text: str) -> str:
     """Without a currency, and with a plain minus for a debt."""
     text = plain_letters(text).casefold().replace("\N{MINUS SIGN}", "-").removeprefix("'")
-    text = _CURRENCY.sub(r"\1", text, count=1)
+    if around := _CURRENCY_BEFORE.fullmatch(text) or _CURRENCY_AFTER.fullmatch(text):
+        text = around[1] + around[2]
     debt = _IN_BRACKETS.fullmatch(text.strip())
     return f"-{debt[1].strip()}" if debt else text.strip()
 
 
 def _value(found: re.Match[str]) -> Decimal:
-    parts = found.groupdict(default="")
-    whole = "".join(filter(str.isdecimal, parts["whole"]))
-    return Decimal(f"{parts['sign']}{whole}.{parts['decimals']}{parts['power']}")
+    sign, whole, gap, decimals, power = found.groups(default="")
+    digits = whole.replace(gap, "") if gap else whole.replace(",", "").replace(".", "")
+    return Decimal(f"{sign}{digits}.{decimals}{power}")

@@ -1,50 +1,101 @@
-"""From an uploaded file to each person's amount. One bad row refuses it all."""
+"""From an uploaded file to each person's amount. One bad row refuses the whole file."""
 
 import json
 import re
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from io import BytesIO, TextIOWrapper
+from typing import NamedTuple, TextIO
 
-from core.chat.files.balances.csv_rows import csv_rows
-from core.chat.files.balances.ids import check_not_rounded, read_person
-from core.chat.files.balances.json_rows import json_rows
-from core.chat.files.balances.numbers import read_amounts
-from core.chat.files.balances.rows import BadRow, PersonMeant
-from core.chat.text.catalogue import Phrase
+from core.chat.files.balances import headers
+from core.chat.files.balances.columns import Candidate, find_candidates
+from core.chat.files.balances.csv_table import csv_table
+from core.chat.files.balances.ids import bad_id, check_not_rounded, find_person
+from core.chat.files.balances.json_tables import check_size, json_tables
+from core.chat.files.balances.numbers import Notation, Written, parse_amounts
+from core.chat.files.balances.rows import (
+    MAX_ROW_CHARACTERS,
+    MAX_ROWS,
+    BadRow,
+    NoRows,
+    PersonMeant,
+    Row,
+    TooManyRows,
+)
+from core.chat.files.balances.table import Table
+from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.facts import quoted
+from core.chat.text.import_words import ColumnsRead, FileNotes
+from core.chat.text.locale import Locale
 
 MAX_BYTES = 32 * 2**20
+MAX_PARSING_SECONDS = 4.0
+"""Of the reading thread's own processor time, so that a busy host refuses no more than an idle one.
+An ordinary file of the most rows takes under half of this."""
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_OPENING_FENCE = re.compile(r"\A```(?:csv|json)?")
-_JSON = re.compile(r"\s*+(?:\{|\[\s*+[\[\]{])")
+_OPENING_FENCE = re.compile(rb"```(?:csv|json)?")
+_JSON = re.compile(r"\s*+(?://.*+\s*+)*+(?:\{|\[\s*+[\[\]{])")
+"""JSON has no comments, but a file that starts with some should be refused as JSON."""
 _TWO_AMOUNTS = Phrase("{typed} has another amount in row {other}. Keep one of the two.")
 
 
 class Balances(NamedTuple):
     amounts: dict[str, Decimal]
-    pages: int
-    """Above 1, the file is only one page of a leaderboard."""
+    notes: FileNotes
 
 
-def read_balances(content: bytes, person_meant: PersonMeant) -> Balances:
-    text = _text_of(content)
-    rows, pages = json_rows(text) if _JSON.match(text) else (csv_rows(text, person_meant), 1)
-    if not rows:
-        raise Declined("That file names nobody, so nothing changed.")
-    check_not_rounded(rows)
-    amounts: dict[str, Decimal] = {}
-    first_rows: dict[str, int] = {}
-    for row, amount in zip(rows, read_amounts(rows), strict=True):
-        person = read_person(row, person_meant)
-        first = first_rows.setdefault(person, row.number)
-        if amounts.setdefault(person, amount) != amount:
-            raise BadRow(row.number, _TWO_AMOUNTS, typed=quoted(row.person), other=str(first))
-    return Balances(amounts, pages)
+class Undecided(NamedTuple):
+    """The file can be read in several ways."""
+
+    choices: list[ColumnsRead]
 
 
-def _text_of(content: bytes) -> str:
+class _Balance(NamedTuple):
+    number: int
+    person: str
+    id_cell: str
+    amounts: list[Written]
+
+
+class _TimedBytes(BytesIO):
+    """A file that stops yielding its bytes once parsing them has taken too long."""
+
+    def __init__(self, content: bytes) -> None:
+        super().__init__(content)
+        self._deadline = time.thread_time() + MAX_PARSING_SECONDS
+
+    def read1(self, size: int | None = -1, /) -> bytes:
+        if time.thread_time() > self._deadline:
+            raise Declined("That file takes too long to read. Split it, and import each part.")
+        return super().read1(size)
+
+
+def read_balances(
+    content: bytes, person_meant: PersonMeant, locale: Locale, choice: int | None = None
+) -> Balances | Undecided:
+    """Raises `Declined` for a file that cannot be imported.
+
+    `locale` is the admin's. `choice` is an index into the `Undecided` that the same file gave.
+    """
+    file = _open(content)
+    if _JSON.match(file.read(MAX_ROW_CHARACTERS)):
+        check_size(content)
+        tables, pages = json_tables(file, person_meant)
+    else:
+        tables, pages = [csv_table(file, person_meant)], 1
+    candidates = find_candidates(tables, person_meant)
+    if choice is None and len(candidates) > 1:
+        return Undecided([_columns_read(each) for each in candidates])
+    chosen = candidates[choice or 0]
+    amounts, total_row = _read_rows(chosen.table.rows(chosen.layout), person_meant, locale)
+    notes = FileNotes(_columns_read(chosen), _columns_left(chosen, tables), total_row, pages)
+    return Balances(amounts, notes)
+
+
+def _open(content: bytes) -> TextIO:
     if content.startswith(_WORKBOOKS):
         raise Declined(
             "That is a workbook, such as an .xlsx, or an archive. "
@@ -54,5 +105,83 @@ def _text_of(content: bytes) -> str:
         raise Declined(
             "That file is over {size} MB. Split it, and import each part.", size=MAX_BYTES >> 20
         )
-    text = content.decode(json.detect_encoding(content), errors="replace")
-    return _OPENING_FENCE.sub("", text).rstrip().removesuffix("```")  # As copied out of a chat.
+    if fence := _OPENING_FENCE.match(content):  # As copied out of a chat.
+        content = content[fence.end() :].rstrip().removesuffix(b"```")
+    encoding = json.detect_encoding(content)
+    return TextIOWrapper(_TimedBytes(content), encoding, errors="replace", newline="")
+
+
+def _read_rows(
+    rows: Iterable[Row], person_meant: PersonMeant, locale: Locale
+) -> tuple[dict[str, Decimal], int | None]:
+    """Each person's amount, and the number of the last row if that was left out as a total."""
+    balances: list[_Balance] = []
+    last = None
+    for row in rows:
+        if last:
+            _add(balances, last, person_meant)
+        last = row
+    if last is None:
+        raise NoRows
+    is_total = _is_total(last, balances, person_meant, locale)
+    if not is_total:
+        _add(balances, last, person_meant)
+    check_not_rounded((each.number, each.id_cell) for each in balances)
+    amounts: dict[str, Decimal] = {}
+    for (number, person, id_cell, _), amount in zip(
+        balances, _amounts(balances, locale), strict=True
+    ):
+        if amounts.setdefault(person, amount) != amount:
+            other = next(each.number for each in balances if each.person == person)
+            raise BadRow(number, _TWO_AMOUNTS, typed=quoted(id_cell), other=str(other))
+    return amounts, last.number if is_total else None
+
+
+def _add(balances: list[_Balance], row: Row, person_meant: PersonMeant) -> None:
+    if len(balances) == MAX_ROWS:
+        raise TooManyRows
+    if not (person := find_person(row.person, person_meant)):
+        raise bad_id(row)
+    balances.append(_Balance(row.number, person, row.person, parse_amounts(row)))
+
+
+def _amounts(balances: Sequence[_Balance], locale: Locale) -> Iterator[Decimal]:
+    notation = Notation((amount for each in balances for amount in each.amounts), locale)
+    return (notation.total(each.number, each.amounts) for each in balances)
+
+
+def _is_total(last: Row, above: list[_Balance], person_meant: PersonMeant, locale: Locale) -> bool:
+    """Whether the last row is a total, as opposed to a balance with a good or a mistyped id."""
+    label = headers.keyword(last.person)
+    if not above or any(map(str.isdecimal, label)):
+        return False
+    if find_person(last.person, person_meant):  # In the terminal, Total could be a player.
+        return label == "total" and _is_sum(last, above, locale)
+    return not last.person or "total" in label or _is_sum(last, above, locale)
+
+
+def _is_sum(last: Row, above: list[_Balance], locale: Locale) -> bool:
+    try:
+        total = _Balance(last.number, "", last.person, parse_amounts(last))
+        *parts, amount = _amounts([*above, total], locale)
+        return len(parts) > 1 and sum(parts) == amount
+    except (BadRow, ArithmeticError):
+        return False
+
+
+def _columns_read(candidate: Candidate) -> ColumnsRead:
+    (columns, _, table_label), (person, amounts) = candidate
+    return ColumnsRead(
+        columns[person].label, [columns[each].label for each in amounts], table_label
+    )
+
+
+def _columns_left(chosen: Candidate, tables: Sequence[Table]) -> list[Fact]:
+    """The labels of the columns and the whole tables that are not read, unless they are blank."""
+    read = {chosen.layout.person, *chosen.layout.amounts}
+    columns = [
+        column.label
+        for index, column in enumerate(chosen.table.columns)
+        if index not in read and (column.name or column.sample)
+    ]
+    return columns + [table.label for table in tables if table is not chosen.table]

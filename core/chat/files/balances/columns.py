@@ -1,0 +1,146 @@
+"""Chooses the column of ids and the columns of amounts in a table.
+
+The ids are found by their cells. The amount is the first of these that the table has:
+
+1. a total;
+2. cash and bank, added;
+3. a balance;
+4. its only column of amounts.
+
+Where that leaves several ways to read the file, all of them are returned for the admin to choose.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from core.chat.files.balances import headers
+from core.chat.files.balances.ids import looks_like_id
+from core.chat.files.balances.numbers import is_amount
+from core.chat.files.balances.rows import PersonMeant
+from core.chat.files.balances.table import Column, Layout, Table
+from core.chat.text.catalogue import Phrase
+from core.chat.text.declined import Declined
+
+MOST_CHOICES = 25
+"""All that a menu holds."""
+_ROWS_THAT_SHOW_NUMBERING = 3
+
+
+class Candidate(NamedTuple):
+    """One way to read a file."""
+
+    table: Table
+    layout: Layout
+
+
+class _Profile(NamedTuple):
+    """What a column's header and sample say about it."""
+
+    position: int
+    column: Column
+    keyword: str
+    id_share: float
+    amount_share: float
+
+
+def find_candidates(tables: Sequence[Table], person_meant: PersonMeant) -> list[Candidate]:
+    """At least one, and always in the same order. Raises `Declined` if none or too many fit."""
+    by_header: list[Candidate] = []
+    by_cells: list[Candidate] = []
+    has_ids = False
+    for table in tables:
+        profiles = [_profile(*each, person_meant) for each in enumerate(table.columns)]
+        for ids in _id_columns(profiles)[: MOST_CHOICES + 1]:
+            has_ids, others = True, [each for each in profiles if each is not ids]
+            named = _amounts_by_header(others)
+            (by_header if named else by_cells).extend(
+                Candidate(table, Layout(ids.position, tuple(each.position for each in added)))
+                for added in named or _amounts_by_cells(others)
+            )
+    if not has_ids:
+        raise NoIds
+    if not 0 < len(candidates := by_header or by_cells) <= MOST_CHOICES:
+        raise Declined("I cannot tell which column holds the chips. Name that column chips.")
+    return candidates
+
+
+class NoIds(Declined):
+    def __init__(self) -> None:
+        super().__init__(
+            Phrase(
+                "That file does not start with rows that each have a person's id and an amount. "
+                "On Discord an id is what Copy User ID gives, on Slack what Copy member ID gives, "
+                "and in the terminal a name of one word."
+            )
+        )
+
+
+def _profile(position: int, column: Column, person_meant: PersonMeant) -> _Profile:
+    cells = len(column.sample) or 1
+    ids = sum(looks_like_id(cell, person_meant) for cell in column.sample)
+    amounts = sum(map(is_amount, column.sample))
+    return _Profile(position, column, headers.keyword(column.name), ids / cells, amounts / cells)
+
+
+def _id_columns(profiles: list[_Profile]) -> list[_Profile]:
+    found = [each for each in profiles if each.id_share and each.keyword not in headers.TOTAL]
+    if not found:  # Reading the column that should hold ids will name the first bad one.
+        return _headed(profiles, *headers.ID)[:1]
+    found = _preferring(found, lambda each: each.column.holds_keys)
+    found = _headed(found, *headers.ID) or found
+    found = _preferring(found, lambda each: each.id_share >= 0.5)
+    # A server's id is the same in every row.
+    return _preferring(found, lambda each: len(set(each.column.sample)) > 1)
+
+
+def _amounts_by_header(profiles: list[_Profile]) -> list[list[_Profile]]:
+    """Each item is one column, or two to add. Only a header that is repeated gives several."""
+    if totals := _headed(profiles, *headers.TOTAL):
+        return [[total] for total in totals]
+    balances, banks = _headed(profiles, headers.BALANCE), _headed(profiles, headers.BANK)
+    cash = [each for each in profiles if each.keyword in headers.CASH]
+    # Beside both cash and a bank, a balance is their total.
+    if banks and bool(cash) != bool(balances):
+        return _sums(cash or balances, banks)
+    return [[balance] for balance in balances]
+
+
+def _amounts_by_cells(profiles: list[_Profile]) -> list[list[_Profile]]:
+    """Each column of amounts alone and, if there is a bank, each added to the bank."""
+    found = [
+        each
+        for each in profiles
+        if each.keyword == headers.BANK
+        or (each.amount_share >= 0.5 and each.keyword not in (headers.RANK, *headers.ID))
+    ]
+    found = _preferring(found, lambda each: each.id_share < 0.5)
+    found = _preferring(found, lambda each: bool(each.column.name))
+    found = _preferring(found, lambda each: not _numbers_the_rows(each.column.sample))
+    banks = [each for each in found if headers.BANK in each.keyword]
+    cash = [each for each in found if headers.BANK not in each.keyword]
+    return [*_sums(cash, banks), *([each] for each in found)]
+
+
+def _sums(cash: list[_Profile], banks: list[_Profile]) -> list[list[_Profile]]:
+    """Every pair, up to a number that is too many for a menu."""
+    return [[one, bank] for one in cash[: MOST_CHOICES + 1] for bank in banks[: MOST_CHOICES + 1]]
+
+
+def _numbers_the_rows(cells: Sequence[str]) -> bool:
+    return (
+        len(cells) >= _ROWS_THAT_SHOW_NUMBERING
+        and cells[0] in ("0", "1")
+        and all(cell == str(int(above) + 1) for above, cell in pairwise(cells))
+    )
+
+
+def _headed(profiles: list[_Profile], *keywords: str) -> list[_Profile]:
+    """The columns with the first of the keywords that any column has."""
+    matches = ([each for each in profiles if each.keyword == keyword] for keyword in keywords)
+    return next(filter(None, matches), [])
+
+
+def _preferring(profiles: list[_Profile], test: Callable[[_Profile], bool]) -> list[_Profile]:
+    """The columns that pass the test, or all of them if none does."""
+    return list(filter(test, profiles)) or profiles

@@ -11,10 +11,11 @@ import time
 from collections import deque
 from random import Random
 
+from benchmarks.balance_files import csv_of
 from benchmarks.speed.chats import Discord
 from benchmarks.speed.crowd import open_tables, play
-from benchmarks.speed.errands import ask
-from benchmarks.speed.report import Report, p99, spread
+from benchmarks.speed.errands import ask, picture
+from benchmarks.speed.report import Report, ms, p99, spread
 from benchmarks.speed.stage import staged
 from core.chat.files.balances.rows import MAX_ROWS
 from tests.fakes.discord.client import COMMAND, DiscordClient
@@ -37,9 +38,20 @@ def as_json(chips):
     return json.dumps(users, indent=2)
 
 
+def as_undecided(chips):
+    """With two columns of amounts, and nearly as large as a file that is kept for a menu."""
+    random = Random(0)
+    rows = (f"{person},{n},1,x{random.randbytes(25).hex()}\n" for person, n in chips.items())
+    return "id,coins,xp,avatar\n" + "".join(rows)
+
+
+def people(count):
+    return [str(10**18 + 7 * n) for n in range(count)]
+
+
 def file_of(write, rows, seed):
     random = Random(seed)
-    return write({str(10**18 + 7 * n): random.randrange(10**7) for n in range(rows)}).encode()
+    return write({person: random.randrange(10**7) for person in people(rows)}).encode()
 
 
 async def answer(chat, exchange, words):
@@ -63,8 +75,40 @@ async def import_chips(chat, file):
     await answer(chat, chat.click("you", question, "Import chips"), f"set {MAX_ROWS:,} wallets")
 
 
+async def pick_column(chat, file):
+    menu = await upload(chat, file, "Which column")
+    await answer(chat, chat.click("you", menu, "“coins”"), "This sets")
+
+
 async def export_chips(chat):
     await answer(chat, chat.type("you", "admin chips export", "lobby", SERVER), "part 2 of 2")
+
+
+async def seconds_for_chart(chat, decks):
+    """On another server, whose rules are new, so that the chart must be solved and drawn."""
+    await ask(chat, "you", f"admin set decks {decks}", "lobby", "other")
+    asked = time.monotonic()
+    await picture(chat, "p1", "chart", "lobby", "other")
+    return time.monotonic() - asked
+
+
+async def chart_beside_reading(chat, report):
+    await seconds_for_chart(chat, 8)  # The first chart also loads the drawing library.
+    report.figure("Another server's chart, alone", f"{await seconds_for_chart(chat, 5):.1f} s")
+    slow_file = csv_of("id;cash;bank\n", "{id};1.5k;1.5k\n", MAX_ROWS + 1)
+    reading = asyncio.create_task(upload(chat, slow_file, "more than"))
+    await asyncio.sleep(0.2)
+    seconds = await seconds_for_chart(chat, 4)
+    report.target("  while a file is read", f"{seconds:.1f} s", "done first", not reading.done())
+    await reading
+
+
+def slowest_command(redis):
+    """The seconds and the name of the slowest since the last call, if any took over 10 ms."""
+    entries = redis.call("SLOWLOG", "GET", 128)
+    redis.call("SLOWLOG", "RESET")
+    timed = ((microseconds / 1e6, command[0]) for _, _, microseconds, command, *_ in entries)
+    return max(timed, default=(0, "none"))
 
 
 async def beside_play(chat, tables, work):
@@ -94,7 +138,9 @@ async def beside_play(chat, tables, work):
 async def measure(report):
     chat = Discord()
     chat.server_of = lambda _: SERVER
+    chat.fake.directory.names |= {person: f"member{person}" for person in people(MAX_ROWS)}
     csv, leaderboard = file_of(as_csv, MAX_ROWS, 1), file_of(as_json, MAX_ROWS, 2)
+    undecided = file_of(as_undecided, MAX_ROWS, 4)
     too_long = file_of(as_csv, MAX_ROWS + 1, 3)
     async with staged(chat) as stage:
         tables = deque(await open_tables(chat, TABLES))
@@ -102,13 +148,19 @@ async def measure(report):
         for name, work in (
             ("CSV, into new wallets", lambda: import_chips(chat, csv)),
             ("JSON, over those wallets", lambda: import_chips(chat, leaderboard)),
+            ("A menu, and its preview", lambda: pick_column(chat, undecided)),
             ("Export", lambda: export_chips(chat)),
         ):
+            slowest_command(stage.redis)
             seconds, clicks, dailies = await beside_play(chat, tables, work())
             report.target(name, f"{seconds:.1f} s", "within a minute", seconds < 60)
             is_met = p99(clicks) < 0.1
             report.target(f"  {len(clicks)} clicks", spread(clicks), "p99 under 100 ms", is_met)
             report.figure(f"  {len(dailies)} dailies", spread(dailies))
+            longest, command = slowest_command(stage.redis)
+            figure = f"{ms(longest)}, {command}"
+            report.target("  Redis's slowest command", figure, "100 ms", longest < 0.1)
+        await chart_beside_reading(chat, report)
         started = time.monotonic()
         await upload(chat, too_long, "more than")
         report.figure("Refusing one row too many", f"{time.monotonic() - started:.1f} s")

@@ -9,7 +9,7 @@ from core.house.chips.transfers import Transfers
 from core.house.chips.wallets import Wallets
 from core.house.coaching.grading import Coach
 from core.house.coaching.solutions import Solutions
-from core.house.coaching.worker import Worker
+from core.house.coaching.worker import BackgroundWorker, Worker
 from core.house.meter import Meter
 from core.house.people.mailbox import Mailbox
 from core.house.people.names import Names
@@ -65,7 +65,7 @@ class House:
         exits = self.tournaments.exits
         self.wallets = Wallets(transactions, self.tables, self.coach, exits)
         self.dailies = Dailies(transactions)
-        self.transfers = Transfers(transactions)
+        self.transfers = Transfers(transactions, BackgroundWorker(self.worker))
         self.audit = Audit(store, self.policies)
         self.mailbox = Mailbox(store.books)
         self.names = Names(store.books)

@@ -1,15 +1,18 @@
 """Files of balances in the shapes that other bots and spreadsheets write."""
 
 import re
+import threading
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from adapters.redis.store import RedisStore
 from core.chat.files.balances import lookup
 from core.house.chips import transfers
-from core.house.chips.transfers import Transfers
-from core.house.store.transactions import Transactions
+from core.house.coaching import worker
+from core.house.house import House
 from tests.fakes.slack import Fault, Names
 from tests.scenarios.conftest import on_discord, on_slack, platforms_only
 from tests.scenarios.steps import balance
@@ -78,7 +81,7 @@ async def test_the_admin_picks_among_several_columns_in_any_process(chat, upload
     assert list(menu.choices) == ["“xp”", "“level”"]
     assert await balance(chat, "p1") == 1000
 
-    house.transfers = Transfers(Transactions(RedisStore(redis), house.clock))
+    house.transfers = House(RedisStore(redis), house.clock).transfers
     question = (await chat.click("you", menu, "“xp”")).last
     assert "chips from “xp”.\nLeft out: “username” and “level”." in question.text
     assert "already used" in (await chat.click("you", menu, "“level”")).text
@@ -177,3 +180,20 @@ async def test_files_and_charts_do_not_wait_for_each_other(chat, upload, house, 
     question = await upload("".join(f"p{n},{n if n < 12 else 'Infinity'}\n" for n in range(25)))
     assert (await chat.click("you", question, "Import chips")).last.files
     assert (await chat.type("you", "admin chips export")).last.files
+
+
+@on_discord
+async def test_reading_and_writing_sleep_only_while_a_solve_runs(chat, upload, house, monkeypatch):
+    naps, solved = [], threading.Event()
+    clock = SimpleNamespace(monotonic=count().__next__, sleep=naps.append)
+    monkeypatch.setattr(worker, "time", clock)
+    await chat.click("you", await upload("p1,5"), "Import chips")
+    assert not naps
+
+    solving = house.worker.run(lambda: solved.wait(10))
+    await upload("p1,6")
+    naps_while_reading = len(naps)
+    await chat.type("you", "admin chips export")
+    solved.set()
+    await solving
+    assert 0 < naps_while_reading < len(naps)

@@ -5,7 +5,7 @@ import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 
 from core.house.chips.import_plan import ImportPlan, Skip
 from core.house.chips.ledger import Movement
-from core.house.coaching.worker import Worker
+from core.house.coaching.worker import BackgroundWorker
 from core.house.people.person import Person
 from core.house.place import Server
 from core.house.store.batches import in_batches
@@ -25,7 +25,7 @@ _READ_AT_ONCE = 100
 _NAMES_AT_ONCE = 500
 _SET_AT_ONCE = 25
 """A click waits for one such commit at each of its own trips to the store."""
-_MOST_PACKED_BYTES = 8 * 2**20
+_MOST_PACKED_BYTES = 4 * 2**20
 """Of a compressed file that is held, so that storing it does not hold the store up."""
 
 
@@ -55,7 +55,7 @@ _PENDING = TypeAdapter(PendingImport)
 @dataclass
 class Transfers:
     transactions: Transactions
-    worker: Worker = field(default_factory=Worker)
+    worker: BackgroundWorker
     """Reads and writes the files. On the house's own worker, one would hold up every solve."""
 
     async def holdings(self, server: Server) -> list[Holding]:

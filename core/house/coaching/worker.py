@@ -1,6 +1,7 @@
 """A thread for heavy work, such as solving and drawing, so that none crowds out the clicks."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,8 @@ T = TypeVar("T")
 
 MAX_JOBS = 64
 MAX_JOBS_EACH = 4
+_SLICE_SECONDS = 0.005
+_SLICES_GIVEN_UP = 5
 
 
 class _Job(NamedTuple):
@@ -27,6 +30,10 @@ class Worker:
         self._waiting: dict[str, deque[_Job]] = {}
         """By person, in the order of their turns. The first job of the first is being done."""
         self._working: asyncio.Task[None] | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._waiting)
 
     def run(self, work: Callable[[], T], person: str = "") -> asyncio.Future[T]:
         is_full = sum(map(len, self._waiting.values())) >= MAX_JOBS
@@ -57,3 +64,22 @@ class Worker:
             job.outcome.set_exception(error)
         else:
             job.outcome.set_result(doing.result())
+
+
+class BackgroundWorker(Worker):
+    """A second thread, for long jobs that must not delay those of the first.
+
+    Threads share the interpreter's lock, and a solve gives that lock up so often that it would
+    hardly advance beside another busy thread. So a job here calls `give_way` as it goes.
+    """
+
+    def __init__(self, foreground: Worker) -> None:
+        super().__init__()
+        self._foreground = foreground
+        self._slice_ends = 0.0
+
+    def give_way(self) -> None:
+        """Sleeps most of the time while the foreground has work. Only a job may call this."""
+        if self._foreground.is_busy and time.monotonic() > self._slice_ends:
+            time.sleep(_SLICES_GIVEN_UP * _SLICE_SECONDS)
+            self._slice_ends = time.monotonic() + _SLICE_SECONDS

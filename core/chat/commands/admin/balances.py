@@ -1,7 +1,9 @@
 """Carrying everyone's chips in and out as a file."""
 
 import logging
+from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from core.chat.command import Option
 from core.chat.dispatch import confirming
@@ -9,6 +11,7 @@ from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.files.balances.lookup import check_ids
 from core.chat.files.balances.reading import MAX_BYTES, Undecided, read_balances
+from core.chat.files.balances.rows import GiveWay
 from core.chat.files.balances.writing import dump_holdings, dump_plan, dump_skipped
 from core.chat.form import TextField, Upload
 from core.chat.message import Attachment, Choice, Menu, Message, Text, Usage
@@ -24,6 +27,8 @@ from core.chat.text.import_words import (
     skip_words,
 )
 
+T = TypeVar("T")
+
 log = logging.getLogger(__name__)
 routes = Routes(is_admin=True)
 
@@ -35,7 +40,7 @@ async def export(call: Call) -> None:
     transfers, locale = call.house.transfers, call.locale
     if not (holdings := await transfers.holdings(call.server)):
         raise Declined("Nobody has a wallet here yet.")
-    files = await transfers.worker.run(lambda: list(dump_holdings(holdings)), call.person)
+    files = await _in_background(call, lambda give_way: list(dump_holdings(holdings, give_way)))
     caption = Plural(
         "This is {n} wallet, with its staked chips. {command} reads it.",
         "These are {n} wallets, with their staked chips. {command} reads them.",
@@ -105,7 +110,7 @@ async def _preview(call: Call, content: bytes, choice: int | None = None) -> Non
     """Shows what the file would change, or first asks which of its columns to read."""
     transfers, locale = call.house.transfers, call.locale
     read = partial(read_balances, content, call.person_meant, locale, choice)
-    balances = await transfers.worker.run(read, call.person)
+    balances = await _in_background(call, read)
     if isinstance(balances, Undecided):
         await _ask_for_columns(call, content, balances)
         return
@@ -113,7 +118,7 @@ async def _preview(call: Call, content: bytes, choice: int | None = None) -> Non
     plan = await transfers.plan(call.server, balances.amounts)
     words, file = [*warnings, *file_words(balances.notes), *plan_words(plan)], None
     if max(len(plan.after), len(plan.skipped)) > MOST_NAMED:
-        listing = await transfers.worker.run(partial(dump_plan, plan), call.person)
+        listing = await _in_background(call, partial(dump_plan, plan))
         file = Attachment("import-preview.csv", listing, locale.text("All that would change"))
     if not plan.after:
         await call.reply(Message([Text(locale.lines(words))], attachment=file))
@@ -157,6 +162,11 @@ async def confirm(call: Call, token: str, asked_at: str) -> None:
     )
     file = None
     if len(skipped) > MOST_NAMED:
-        listing = await transfers.worker.run(partial(dump_skipped, skipped), call.person)
+        listing = await _in_background(call, partial(dump_skipped, skipped))
         file = Attachment("import-skipped.csv", listing, locale.text("All who were skipped"))
     await call.rewrite(Message([Text(locale.lines([done, *skip_words(skipped)]))], attachment=file))
+
+
+async def _in_background(call: Call, job: Callable[[GiveWay], T]) -> T:
+    worker = call.house.transfers.worker
+    return await worker.run(partial(job, worker.give_way), call.person)

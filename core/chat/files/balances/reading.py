@@ -18,6 +18,7 @@ from core.chat.files.balances.rows import (
     MAX_ROW_CHARACTERS,
     MAX_ROWS,
     BadRow,
+    GiveWay,
     NoRows,
     PersonMeant,
     Row,
@@ -63,24 +64,30 @@ class _Balance(NamedTuple):
 class _TimedBytes(BytesIO):
     """A file that stops yielding its bytes once parsing them has taken too long."""
 
-    def __init__(self, content: bytes) -> None:
+    def __init__(self, content: bytes, give_way: GiveWay) -> None:
         super().__init__(content)
+        self._give_way = give_way
         self._deadline = time.thread_time() + MAX_PARSING_SECONDS
 
     def read1(self, size: int | None = -1, /) -> bytes:
         if time.thread_time() > self._deadline:
             raise Declined("That file takes too long to read. Split it, and import each part.")
+        self._give_way()
         return super().read1(size)
 
 
 def read_balances(
-    content: bytes, person_meant: PersonMeant, locale: Locale, choice: int | None = None
+    content: bytes,
+    person_meant: PersonMeant,
+    locale: Locale,
+    choice: int | None = None,
+    give_way: GiveWay = lambda: None,
 ) -> Balances | Undecided:
     """Raises `Declined` for a file that cannot be imported.
 
     `locale` is the admin's. `choice` is an index into the `Undecided` that the same file gave.
     """
-    file = _open(content)
+    file = _open(content, give_way)
     if _JSON.match(file.read(MAX_ROW_CHARACTERS)):
         check_size(content)
         tables, pages = json_tables(file, person_meant)
@@ -95,7 +102,7 @@ def read_balances(
     return Balances(amounts, notes)
 
 
-def _open(content: bytes) -> TextIO:
+def _open(content: bytes, give_way: GiveWay) -> TextIO:
     if content.startswith(_WORKBOOKS):
         raise Declined(
             "That is a workbook, such as an .xlsx, or an archive. "
@@ -108,7 +115,7 @@ def _open(content: bytes) -> TextIO:
     if fence := _OPENING_FENCE.match(content):  # As copied out of a chat.
         content = content[fence.end() :].rstrip().removesuffix(b"```")
     encoding = json.detect_encoding(content)
-    return TextIOWrapper(_TimedBytes(content), encoding, errors="replace", newline="")
+    return TextIOWrapper(_TimedBytes(content, give_way), encoding, errors="replace", newline="")
 
 
 def _read_rows(

@@ -14,6 +14,9 @@ MAX_ROW_CHARACTERS = 20_000
 PersonMeant = Callable[[str], str | None]
 """Reads a mention or an id, in the chat's own notation."""
 
+GiveWay = Callable[[], None]
+"""Called often in the course of a long job, and may sleep so that other work can go on."""
+
 Cell = str | Decimal
 """Text without surrounding spaces, or a number that JSON gave as a number."""
 

@@ -38,4 +38,5 @@ class RedisTransfers:
 
 
 def _key(server: Server, admin: str) -> str:
-    return keys_of(server).of("import", admin)
+    keys = keys_of(server)
+    return keys.of("import", keys.pseudonym(admin))

@@ -6,11 +6,13 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable, Sequence
 from io import StringIO
 
+from core.chat.text.typed_text import printable
+
 Cells = Sequence[str | int | None]
 
-# A spreadsheet that separates cells by semicolons or tabs ignores the quotes around ours. There,
-# a cell also starts after each semicolon, tab and line break. Some read full-width signs too.
-_FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
+# A spreadsheet that separates cells by semicolons ignores the quotes around ours. There, a cell
+# also starts after each semicolon. Some spreadsheets read full-width signs too.
+_FORMULA_START = re.compile(r"""(?:^|(?<=;))(?=[ "]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
 
 
 def csv_file(rows: Iterable[Cells]) -> bytes:
@@ -26,5 +28,5 @@ def csv_line(cells: Cells) -> bytes:
 
 
 def _without_formulas(text: str) -> str:
-    """The text with an apostrophe wherever a spreadsheet could see a formula start."""
-    return _FORMULA_START.sub("'", text)
+    """The printable text, with an apostrophe wherever a spreadsheet could see a formula start."""
+    return _FORMULA_START.sub("'", printable(text))

@@ -42,6 +42,6 @@ def _unfit(amount: Decimal) -> Skip | None:
 
 
 def _out_of_reach(person: Person) -> Skip | None:
-    if person.wallet is None and person.profile.left_with is not None:
+    if person.is_forgotten:
         return "forgotten"
     return "staked" if person.staked else None

@@ -10,8 +10,8 @@ from core.chat.platform import CannotConnect, Undelivered
 from core.house.place import Server
 from tests.adapters.slack.conftest import HOME, LOBBY, Script, table
 from tests.fakes.client import until
+from tests.fakes.redis import free_port
 from tests.fakes.slack import Fault, Names
-from tests.fakes.slack.server import free_port
 
 AWAY = Server("slack", Names.id("T", "away"))
 

@@ -10,8 +10,8 @@ from adapters.slack.checkup import check
 from core.chat.platform import CannotConnect
 from tests.adapters.slack.conftest import HOME, Script
 from tests.fakes.client import until
+from tests.fakes.redis import free_port
 from tests.fakes.slack import Fault, SlackClient
-from tests.fakes.slack.server import free_port
 
 
 @pytest.fixture

@@ -21,6 +21,8 @@ def test_the_manifest_asks_for_exactly_the_scopes_that_the_code_uses():
     if "files_upload_v2" in SOURCE:
         called |= {"files.getUploadURLExternal", "files.completeUploadExternal"}
     needed = {SCOPES[method] for method in called - {"auth.test", "views.open"}} | {"commands"}
+    if "url_private_download" in SOURCE:
+        needed.add("files:read")
     assert set(manifest(SlackOptions())["oauth_config"]["scopes"]["bot"]) == needed
 
 

@@ -4,7 +4,6 @@ import asyncio
 import itertools
 import json
 import secrets
-import socket
 import time
 from collections import Counter
 from contextlib import contextmanager
@@ -18,6 +17,7 @@ from adapters.slack.connection import SlackConnection
 from adapters.slack.edits import UPDATES_PER_MINUTE
 from adapters.slack.options import SlackOptions
 from tests.fakes.chance import date_responses
+from tests.fakes.redis import free_port
 from tests.fakes.slack.block_kit import Invalid, check_message, require
 from tests.fakes.slack.delivery import SIGNING_SECRET, Lost, Sockets, post_signed
 from tests.fakes.slack.faults import Faults
@@ -303,9 +303,3 @@ class FakeSlack:
         """Wait until the bot has sent nothing for so long."""
         while (left := self._active_at + seconds - time.monotonic()) > 0 or self._busy:  # noqa: ASYNC110
             await asyncio.sleep(max(left, 0.002))
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]

@@ -39,3 +39,8 @@ def test_no_cell_is_a_formula_whatever_separates_the_cells(write, typed):
 def test_other_text_and_numbers_are_left_alone():
     assert cells_of(csv_file([["a-b; c=d", -5, None]]), ",") == ["a-b; c=d", "-5", ""]
     assert "admin grant: a;'=1+1;b" in cells_of(ledger_with("a;=1+1;b"), ",")
+
+
+def test_a_reason_stored_by_an_earlier_release_loses_its_control_characters():
+    stored = "a\x07\N{RIGHT-TO-LEFT OVERRIDE}b;\N{ZERO WIDTH SPACE}=1"
+    assert "admin grant: ab;'=1" in cells_of(ledger_with(stored), ",")

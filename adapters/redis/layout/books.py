@@ -1,11 +1,12 @@
 """Reads what a server keeps: balances, ledgers, statistics, history and its admins' choices."""
 
+import asyncio
 import json
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 
-from adapters.redis.client.batches import BATCH
+from adapters.redis.client.batches import BATCH, batched
 from adapters.redis.client.caller import Caller, Script
 from adapters.redis.layout import codec
 from adapters.redis.layout.at_once import at_once
@@ -77,14 +78,18 @@ class RedisBooks:
     async def holdings(self, server: Server) -> Holdings:
         # In no script, which would take four times as long over it.
         balances = await self._caller.call("HGETALL", keys_of(server).balances)
-        accounts = {account: int(chips) for account, chips in balances.items()}
-        stakes: dict[TableRef, dict[str, int]] = {}
-        for account, chips in accounts.items():
-            if account.startswith(STAKE):
-                ref, person = read_stake_account(server, account)
-                stakes.setdefault(ref, {})[person] = chips
-        wallets, staked = _under(WALLET, accounts), _under(STAKED, accounts)
-        return Holdings(accounts.get(HOUSE, 0), wallets, staked, stakes)
+        held = Holdings(int(balances.get(HOUSE, 0)), {}, {}, {})
+        for accounts in batched(balances.items()):
+            for account, chips in accounts:
+                if account.startswith(WALLET):
+                    held.wallets[account.removeprefix(WALLET)] = int(chips)
+                elif account.startswith(STAKED):
+                    held.staked[account.removeprefix(STAKED)] = int(chips)
+                elif account.startswith(STAKE):
+                    ref, person = read_stake_account(server, account)
+                    held.stakes.setdefault(ref, {})[person] = int(chips)
+            await asyncio.sleep(0)  # So that clicks do not wait for a large server's accounts.
+        return held
 
     async def table(self, ref: TableRef, people: Iterable[str]) -> BookedTable:
         keys, channel, asked = keys_of(ref.server), ref.place.channel, sorted(people)
@@ -216,7 +221,3 @@ def _ledger_lines(lines: Iterable[str]) -> list[LedgerLine]:
         return [codec.LEDGER_LINE.validate_json(line) for line in lines]
     except ValueError:
         raise UnreadableLedger from None
-
-
-def _under(prefix: str, accounts: Mapping[str, int]) -> dict[str, int]:
-    return {name.removeprefix(prefix): n for name, n in accounts.items() if name.startswith(prefix)}

@@ -79,10 +79,16 @@ def _display_name(user: Json, member: Json) -> str:
 
 
 def _namesakes(names: Mapping[str, str]) -> set[str]:
-    """Those whose name is another's too, apart from case, accents and styles of letter."""
+    """Those whose name is another's too, apart from case, accents and styles of letter.
+
+    What follows a bracket is left out, since it could imitate a username.
+    """
     if len(names) < 2:
         return set()
-    looks = {who: unaccented(unicodedata.normalize("NFKC", name)) for who, name in names.items()}
+    looks = {
+        who: unaccented(unicodedata.normalize("NFKC", name)).partition("(")[0].strip()
+        for who, name in names.items()
+    }
     counts = Counter(looks.values())
     return {person for person, look in looks.items() if counts[look] > 1}
 

@@ -42,7 +42,7 @@ async def test_what_was_stored_is_there(chat):
         ("p2", "balance", "@p1 gave you 5 chips"),
         ("p9", "daily", "banned"),
         ("you", "admin bans", "@p9 (spare): The ban has no end."),
-        ("you", "admin settings", "Minimum account age: 7"),
+        ("you", "admin settings", "Minimum account age, in days: 7"),
         ("p6", "join", "number 1 on its waiting list"),
     ]:
         assert expected in await ask(chat, person, line)

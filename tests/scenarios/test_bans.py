@@ -42,6 +42,10 @@ async def test_a_ban_with_a_duration_ends_by_itself(chat, clock):
         ("7 days spam", 7, "spam"),
         ("1w 2d and again", 9, "and again"),
         ("a week", 7, ""),
+        ("for 7 days spam", 7, "spam"),
+        ("for spam", None, "for spam"),
+        ("7d spam for 3 days", 7, "spam for 3 days"),
+        ("account 2 days old", None, "account 2 days old"),
         ("3 months", 90, ""),
         ("a second account", None, "a second account"),
         ("3rd warning", None, "3rd warning"),
@@ -59,6 +63,20 @@ async def test_a_duration_is_told_from_a_reason(chat, house, clock, typed, days,
 async def test_a_doubtful_duration_bans_nobody(chat, house, typed):
     assert "is not a length of ban" in (await chat.type("you", f"admin ban p1 {typed}")).text
     assert await house.bans.in_force(HOME) == []
+
+
+@pytest.mark.parametrize("typed", ["spamming 7d", "spam for 3 days"])
+async def test_so_does_a_reason_that_ends_in_one(chat, typed):
+    assert "Nobody was banned" in (await chat.type("you", f"admin ban @p1 {typed}")).text
+    assert "Here are your daily" in (await chat.type("p1", "daily")).text
+
+
+@in_terminal
+async def test_another_ban_names_the_end_that_it_replaces_and_keeps_the_reason(chat):
+    assert "replaces" not in (await chat.type("you", "admin ban p1 cheating")).text
+    assert "replaces a ban which had no end" in (await chat.type("you", "admin ban p1 1d")).text
+    assert "@p1 (cheating): The ban ends" in (await chat.type("you", "admin bans")).text
+    assert "replaces a ban which was to end" in (await chat.type("you", "admin ban p1 spam")).text
 
 
 @on_discord

@@ -71,6 +71,24 @@ async def test_a_bet_is_refused_wherever_the_tournament_cannot_take_it(chat, car
     await assert_bet_is_refused(chat, "p1", "Your final is in #lobby", channel="den")
 
 
+@pytest.mark.parametrize("line", ["bet 5000", "bet 100 10", "bet same"])
+async def test_a_bet_that_the_qualifier_refuses_commits_no_buy_in(chat, cards, wait, line):
+    await begin(chat, *EIGHT)
+    assert "Qualifier" not in (await chat.type("p3", line)).text
+    for person in "p1", "p2":
+        await qualify(chat, cards, person, 10)
+    await wait(600)
+    assert await balances(chat, ["p1", "p3"]) == [900, 1000]
+
+
+@in_terminal
+async def test_in_the_finals_channel_a_refusal_does_not_send_anyone_to_its_table(chat, wait):
+    await begin(chat, "p1", "p2", "p3")
+    assert "A buy-in comes back" in (await confirm(chat, "p3", "tournament leave")).text
+    assert "use join in another channel or solo" in (await chat.type("p3", "bet 50")).text
+    assert "bet was not placed" in (await chat.type("p1", "tournament play 50")).text
+
+
 async def test_for_two_minutes_after_the_end(chat, cards, wait):
     cards.stack(deal_to("win", "push"))
     await begin(chat, "p1", "p2")
@@ -160,12 +178,14 @@ async def test_with_no_qualifier_whoever_misses_the_first_deal_is_refunded(chat,
 
 
 @in_terminal
-async def test_play_counts_though_it_is_pressed_before_the_final_has_its_table(chat, cards, wait):
+@pytest.mark.parametrize("line", ["tournament play", "bet 50"])
+async def test_coming_counts_though_the_final_has_no_table_yet(chat, cards, wait, line):
     cards.stack(WIN)
     await chat.type("p9", "join 10")
     await begin(chat, "p1", "p2", "p3")
     for person in "p1", "p2":
-        await chat.type(person, "tournament play")
+        await chat.type(person, line)
+    assert await balance(chat, "p1") == 900
     await chat.type("p9", "stand")
     for seconds in 5, 2:
         await wait(seconds)

@@ -42,6 +42,13 @@ async def test_namesakes_are_told_apart(chat):
     assert ("@Ann (p1)" in board, "@ann (p2)" in board, "@Bo (" in board) == (True, True, False)
 
 
+async def test_a_nickname_cannot_pass_for_a_name_with_its_username(chat):
+    chat.fake.nicknames = {"p1": "Ann", "p2": "Ann", "p3": "Ann (p1)"}
+    for person in chat.fake.nicknames:
+        await chat.type(person, "daily")
+    assert "@Ann (p1) (p3)" in (await chat.type("p3", "leaderboard")).text
+
+
 async def test_a_stored_name_of_fillers_gives_way_to_the_username(chat, house, redis):
     await chat.type("p1", "daily")
     (key,) = await redis.keys("*:names")

@@ -35,6 +35,7 @@ _LETTERS: dict[str, Unit] = {
     "y": "year",
 }
 _ONE = Term("the words for 1 before a unit of time", "a, an, one")
+_FOR = Term("the words that may lead a length of time", "for")
 _PLURAL_SAMPLES = (1, 2, 5)
 """Between them they take each plural form of the languages that Upcard speaks."""
 _WIDTHS: tuple[Literal["long", "short"], ...] = ("long", "short")
@@ -68,11 +69,23 @@ def read_seconds(
 
 def words_in_duration(words: Sequence[str], locale: Locale) -> int:
     """How many of the first words are a duration in digits. "A second account" starts with none."""
-    if not words[0][0].isdecimal():
+    is_led = unaccented(words[0]) in _leading_words(locale)
+    if not "".join(words[is_led:])[:1].isdecimal():
         return 0
     lengths = range(1, min(len(words), _MOST_WORDS) + 1)
     is_duration = {n: read_seconds(" ".join(words[:n]), locale) is not None for n in lengths}
     return max(filter(is_duration.get, lengths), default=0)
+
+
+def closing_duration(words: Sequence[str], locale: Locale) -> str:
+    """The duration in digits with which the words end, or nothing."""
+    endings = (words[first:] for first in range(len(words))[-_MOST_WORDS:])
+    durations = (each for each in endings if words_in_duration(each, locale) == len(each))
+    return " ".join(next(durations, ()))
+
+
+def _leading_words(locale: Locale) -> set[str]:
+    return {word for language in (locale, ENGLISH) for word in _tokens(language.text(_FOR))}
 
 
 def _tokens(text: str) -> list[str]:
@@ -86,7 +99,7 @@ def _vocabulary(locale: Locale) -> tuple[dict[str, Unit], set[str], set[str]]:
     They come from Babel, which also writes the durations that Upcard shows. English wins a clash.
     """
     units: dict[str, Unit] = {}
-    ones, fillers = set[str](), set[str]()
+    ones, fillers = set[str](), _leading_words(locale)
     for language in locale, ENGLISH:
         ones.update(_tokens(language.text(_ONE)))
         fillers.update(_tokens(language.text(Listed(["", ""], "and"))))

@@ -191,7 +191,8 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
         when=Moment(r.old_enough_at),
     ),
     house.CannotReceive: lambda r: Phrase(
-        "{person} cannot take this gift. One person can receive at most {chips} in gifts a day.",
+        "{person} cannot take this gift, for a reason that stays private. "
+        "One possible reason is the limit of {chips} in gifts a day.",
         person=Mention(r.person),
         chips=chips(r.limit),
     ),

@@ -174,7 +174,8 @@ def _small_print(tournament: Tournament) -> Iterator[Fact]:
             FINAL_SEATS,
             least=tournament.rules.min_bet,
         )
-    if tournament.phase in ("entries", "qualifier") or not tournament.has_qualifier:
+    is_awaiting_finalists = not (tournament.has_qualifier or tournament.hands_played)
+    if tournament.phase in ("entries", "qualifier") or is_awaiting_finalists:
         yield Phrase("Whoever does not press Play or bet in time is out, and gets any buy-in back.")
     yield Phrase("In the final, whoever misses two hands in a row is out.")
 

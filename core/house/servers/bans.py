@@ -29,8 +29,12 @@ class Bans:
     ) -> bool:
         """Begin a ban, or move its end. False if it had that end already.
 
-        Either way the person is left with no seat.
+        Either way the person is left with no seat. A ban that is moved without a reason keeps
+        the one that it had.
         """
+        if not reason:
+            bans = await self.in_force(request.place.server)
+            reason = next((ban.reason for ban in bans if ban.person == whom), "")
         is_changed = await self._set(request, whom, until, reason)
         await self.exits.leave_everything(request, whom, display)
         return is_changed

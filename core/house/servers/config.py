@@ -66,7 +66,7 @@ class Settings(BaseModel):
         7,
         ge=0,
         le=365,
-        title="Minimum account age",
+        title="Minimum account age, in days",
         description="On Discord, days before an account may give chips or play for a pool",
     )
     language: str = Field(

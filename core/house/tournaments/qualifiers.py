@@ -4,7 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from core.game.actions import Action, Close, StartHeat
-from core.game.refusals import StaleDecision
+from core.game.bets import Amounts, size_bet
+from core.game.refusals import NoLastBet, StaleDecision
 from core.house import refusals
 from core.house.store.changes import ExpectPhase
 from core.house.store.protocol import PhaseOver
@@ -13,7 +14,7 @@ from core.house.tables.snapshot import Played, Snapshot
 from core.house.tables.solo_policy import solo_rules
 from core.house.tournaments.phases import Step, visibly
 from core.house.tournaments.records import Records
-from core.house.tournaments.tournament import MIN_BET, Run, Tournament
+from core.house.tournaments.tournament import MIN_BET, STACK, Run, Tournament
 
 
 @dataclass
@@ -37,6 +38,16 @@ class Qualifiers:
             return (await self.act(request.part("seat"), tournament, start)).table
         except StaleDecision:  # A double click.
             return await self.sit_down(request, tournament)
+
+    async def sit_down_to_bet(
+        self, request: Request, tournament: Tournament, amounts: Amounts | None
+    ) -> None:
+        """Sitting down commits the buy-in, so a first bet that would be refused opens no table."""
+        if not await self.look(tournament, request.person):
+            if amounts is None:
+                raise NoLastBet
+            size_bet(amounts, STACK, tournament.rules)
+            await self.sit_down(request, tournament)
 
     async def act(self, request: Request, tournament: Tournament, action: Action) -> Played:
         """It deals at once, as at a solo table."""

@@ -60,8 +60,8 @@ class Standing:
     """The hands that they lasted, if they are out."""
 
     @property
-    def merit(self) -> tuple[bool, int]:
-        return (True, self.stack) if self.lasted is None else (False, self.lasted)
+    def merit(self) -> tuple[float, int]:
+        return math.inf if self.lasted is None else self.lasted, self.stack
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,6 +181,11 @@ class Tournament:
     def is_qualifying(self, person: str) -> bool:
         """Whether the person may play a qualifier's hand now."""
         return self.phase == "qualifier" and person in self.unfinished
+
+    def is_seating(self, person: str, place: Place) -> bool:
+        """Whether the person's final is waiting for the table in that channel."""
+        is_here = self.place.channel == place.channel
+        return self.phase == "seating" and is_here and person in self.contenders
 
     def qualifier_table(self, entrant: str) -> TableRef:
         slot = f"qualifier:{self.id}:{self.entrants.index(entrant)}"

@@ -8,10 +8,10 @@ from core.chat.commands.admin.chips import reason_given
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.paging import RANKED, page_of
 from core.chat.dispatch.routes import Routes
-from core.chat.message import Mention, Message, Note, Text, Usage
+from core.chat.message import Mention, Message, Moment, Note, Text, Usage
 from core.chat.text.catalogue import Fact, Phrase, Several
 from core.chat.text.declined import Declined
-from core.chat.text.durations import Unit, read_seconds
+from core.chat.text.durations import Unit, closing_duration, read_seconds
 from core.chat.text.facts import ban_end_words, labelled, quoted
 from core.chat.text.typed_text import isolated, plain
 from core.house.servers.bans import Ban
@@ -54,7 +54,10 @@ async def ban(call: Call) -> None:
         person=Mention(whom),
         command=Usage("unban", admin=True),
     )
-    await call.say([banned, " ", ban_end_words(until)])
+    told: list[Fact] = [banned, " ", ban_end_words(until)]
+    if person.profile.is_banned_at(call.house.clock()):
+        told += [" ", _replacing_words(person.profile.banned_until)]
+    await call.say(told)
 
 
 @routes.command("unban", "Lift a ban", _WHO)
@@ -88,6 +91,12 @@ async def _bans_page(call: Call, page: str) -> Message:
     )
 
 
+def _replacing_words(until: float) -> Phrase:
+    if until == math.inf:
+        return Phrase("That replaces a ban which had no end.")
+    return Phrase("That replaces a ban which was to end {when}.", when=Moment(until))
+
+
 def _ban_words(ban: Ban) -> Fact:
     reason = isolated(ban.reason)
     who: Fact = [Mention(ban.person), f" ({reason})"] if reason else Mention(ban.person)
@@ -99,6 +108,12 @@ def _duration_and_reason(call: Call) -> tuple[float, str]:
     typed, reason = call.values.get("duration"), reason_given(call)
     if typed is None and (_STRAY_DURATION.fullmatch(reason) or read_seconds(reason, call.locale)):
         typed, reason = reason, ""
+    if typed is None and (closing := closing_duration(reason.split(), call.locale)):
+        raise Declined(
+            "Nobody was banned: {typed} could be the ban's length, or part of its reason. "
+            "Put a length before the reason, or end the reason with another word.",
+            typed=quoted(closing),
+        )
     if typed is None:
         return math.inf, reason
     seconds = read_seconds(typed, call.locale, _UNITS) or 0

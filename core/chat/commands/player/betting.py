@@ -127,20 +127,29 @@ async def _typed_bet(call: Call, amounts: Amounts | None) -> None:
 
 
 async def _entrants_bet(call: Call, amounts: Amounts | None, begun: list[Tournament]) -> None:
-    """It goes to a seat that they hold here, the final's or an ordinary one, or their qualifier."""
+    """The bet goes to their seat here, the final's or an ordinary one, or to their qualifier.
+
+    A finalist who is called to bet before the final has its table is checked in instead.
+    """
+    tournaments = call.house.tournaments
     qualifying = [each for each in begun if each.is_qualifying(call.person)]
+    seating = next((each for each in begun if each.is_seating(call.person, call.place)), None)
     table = await call.house.tables.look_unless_damaged(call.ref)
     try:
-        if table and table.has_seated(call.person):
-            await _place_bet(call, amounts, needs_seat=True)
+        if seating and not (table and table.live_heat):
+            await tournaments.entries.get_ready(call.request, seating, call.painter)
+            call.announcer.refresh(seating.ref)
+            problem = Phrase("You count as present. Bet again once the final has this table.")
+        elif table and table.has_seated(call.person):
+            return await _place_bet(call, amounts, needs_seat=True)
         elif qualifying:
-            await call.house.tournaments.qualifiers.sit_down(call.request, qualifying[0])
-            await qualifier.bet(call, qualifying[0], amounts)
+            await tournaments.qualifiers.sit_down_to_bet(call.request, qualifying[0], amounts)
+            return await qualifier.bet(call, qualifying[0], amounts)
         else:
-            raise await refusal_of_bet(call, why_no_bet(call, begun))
+            problem = why_no_bet(call, begun)
     except (NotSeated, NotInHeat, OutOfFinal, QualifierOver, RunOver):  # It has moved on since.
         problem = Phrase("The tournament's table takes no bet from you now.")
-        raise await refusal_of_bet(call, problem) from None
+    raise await refusal_of_bet(call, problem, begun)
 
 
 async def _check_one_meaning(call: Call) -> None:

@@ -1,6 +1,7 @@
 """What people decide for themselves."""
 
 from core.chat.command import Option
+from core.chat.commands.player.tournament import OUT_WITH_BUY_IN
 from core.chat.dispatch import confirming
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.news import tell_news
@@ -75,11 +76,7 @@ async def _start_break(call: Call, seconds: int) -> Message:
         )
     ]
     if entered:
-        told.append(
-            Phrase(
-                "You are out of the tournament. A buy-in comes back if you had not begun to play."
-            )
-        )
+        told.append(OUT_WITH_BUY_IN)
     return Message([Text(call.locale.lines(told))])
 
 

@@ -5,20 +5,27 @@ Such a bet may well be meant for the tournament, so it must not come out of thei
 
 from core.chat.dispatch.call import Call
 from core.chat.message import Mention, Usage
-from core.chat.text.catalogue import Listed, Phrase
+from core.chat.text.catalogue import Fact, Listed, Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.refusal_words import explain
 from core.house import refusals
 from core.house.tournaments.tournament import Tournament
 
 
-async def refusal_of_bet(call: Call, problem: Phrase) -> Declined:
-    """It names the commands that do bet from a wallet."""
-    has_solo = (await call.config()).settings.solo
+async def refusal_of_bet(call: Call, problem: Phrase, begun: list[Tournament]) -> Declined:
+    """The refusal names the commands that do bet from a wallet."""
+    commands: list[Fact] = [Usage("join")]
+    if any(
+        each.phase in ("seating", "final") and each.place.channel == call.place.channel
+        for each in begun
+    ):
+        commands = [Phrase("{command} in another channel", command=Usage("join"))]
+    if (await call.config()).settings.solo:
+        commands.append(Usage("solo"))
     return Declined(
         "{problem} No chips were taken. To bet from your wallet, use {commands}.",
         problem=problem,
-        commands=Listed([Usage("join"), Usage("solo")] if has_solo else [Usage("join")], "or"),
+        commands=Listed(commands, "or"),
     )
 
 
@@ -31,7 +38,7 @@ def why_no_bet(call: Call, begun: list[Tournament]) -> Phrase:
         return Phrase("You are out of the tournament.")
     if tournament.phase in ("qualifier", "counting"):
         return explain(refusals.RunOver())
-    if tournament.phase != "final":
+    if tournament.phase == "interval":
         return Phrase("The final has not begun.")
     if tournament.place.channel == call.place.channel:
         return explain(refusals.OutOfFinal())

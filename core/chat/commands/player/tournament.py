@@ -8,7 +8,7 @@ from core.chat.commands.player.bet_form import AMOUNTS
 from core.chat.dispatch import confirming
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
-from core.chat.message import Moment, Usage
+from core.chat.message import Message, Moment, Text, Usage
 from core.chat.table.posts import link_to
 from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.declined import Declined
@@ -20,6 +20,10 @@ from core.house.refusals import NotEntered, OutOfFinal, TournamentBegun
 from core.house.tournaments.tournament import STACK, Tournament
 
 routes = Routes()
+
+OUT_WITH_BUY_IN = Phrase(
+    "You are out of the tournament. A buy-in comes back if you had not begun to play."
+)
 
 
 @routes.command("tournament join", "Enter this channel's tournament")
@@ -51,7 +55,8 @@ async def give_up(call: Call, name: str, asked_at: str) -> None:
         with suppress(NotSeated):
             await call.act_as_step(Leave(call.person), "leave")
     call.announcer.refresh(left.ref)
-    await call.rewrite(call.locale.say("You are out of the tournament."))
+    out = OUT_WITH_BUY_IN if left.terms.buy_in else Phrase("You are out of the tournament.")
+    await call.rewrite(call.locale.say(out))
 
 
 @routes.command("tournament standings", "How this channel's tournament stands")
@@ -139,25 +144,30 @@ async def _play(call: Call, tournament: Tournament) -> None:
         raise NotEntered
     await call.house.tournaments.entries.get_ready(call.request, tournament, call.painter)
     call.announcer.refresh(tournament.ref)
+    told = [await _where_the_final_is(call, tournament)]
+    if "bet" in call.values:
+        told.append(Phrase("Your bet was not placed, so no chips were taken."))
+    await call.reply(Message([Text(call.locale.lines(told))]))
+
+
+async def _where_the_final_is(call: Call, tournament: Tournament) -> Phrase:
     if tournament.phase == "interval":
-        await call.say(
+        return Phrase(
             "You are ready. The final begins {when}, or once all are.",
             when=Moment(tournament.deadline, "countdown"),
         )
-    elif (table := await call.table()) and table.live_heat and table.has_message:
-        if call.person not in table.details.sitting.stacks:
-            raise Declined(_no_show_words(tournament))
-        if not table.has_seated(call.person):
-            raise OutOfFinal
-        await call.say(
-            "The final is at {the_table}. Bet with its buttons, or as in {command}.",
-            the_table=link_to(table, call.locale),
-            command=Usage(f"bet {tournament.rules.min_bet}"),
-        )
-    else:
-        await call.say(
-            "The final takes this channel's table in a moment, once its round has ended."
-        )
+    table = await call.table()
+    if not (table and table.live_heat and table.has_message):
+        return Phrase("The final takes this channel's table in a moment, once its round has ended.")
+    if call.person not in table.details.sitting.stacks:
+        raise Declined(_no_show_words(tournament))
+    if not table.has_seated(call.person):
+        raise OutOfFinal
+    return Phrase(
+        "The final is at {the_table}. Bet with its buttons, or as in {command}.",
+        the_table=link_to(table, call.locale),
+        command=Usage(f"bet {tournament.rules.min_bet}"),
+    )
 
 
 def _no_show_words(tournament: Tournament) -> Phrase:

@@ -36,9 +36,10 @@ def test_a_prize_with_no_taker_goes_to_the_winner():
     assert prizes(1000, 8, a=1, b=2) == {"b": 700, "a": 300}
 
 
-def test_those_who_are_out_rank_by_how_long_they_lasted():
+def test_those_who_are_out_rank_by_how_long_they_lasted_and_then_by_stack():
     assert prizes(1000, 8, a=(2000, 2), b=(0, 5), c=10) == {"c": 500, "b": 300, "a": 200}
-    assert prizes(1000, 2, a=(5, 2), b=(0, 2)) == {"a": 500, "b": 500}
+    assert prizes(1000, 2, a=(5, 2), b=(0, 2)) == {"a": 1000}
+    assert prizes(1000, 2, a=(5, 2), b=(5, 2)) == {"a": 500, "b": 500}
 
 
 def test_the_pool_is_always_paid_exactly():

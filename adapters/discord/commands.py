@@ -11,7 +11,13 @@ from core.chat.text.catalogue import Phrase, Term
 
 _SLASH_COMMAND = 1
 _SUBCOMMAND, _GROUP, _STRING, _USER, _ATTACHMENT = 1, 2, 3, 6, 11
-_OPTION_TYPES = {"word": _STRING, "text": _STRING, "person": _USER, "file": _ATTACHMENT}
+_OPTION_TYPES = {
+    "word": _STRING,
+    "duration": _STRING,
+    "text": _STRING,
+    "person": _USER,
+    "file": _ATTACHMENT,
+}
 _IN_SERVERS_ONLY = {"contexts": [0], "integration_types": [0]}
 
 

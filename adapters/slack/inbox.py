@@ -7,7 +7,7 @@ from collections.abc import Coroutine
 from typing import Any
 
 from slack_bolt import BoltResponse
-from slack_bolt.async_app import AsyncApp, AsyncBoltContext
+from slack_bolt.async_app import AsyncApp, AsyncBoltContext, AsyncBoltRequest
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
@@ -67,8 +67,8 @@ class Inbox:
         for event in EVENTS:
             self.app.event(event)(self._on_removal)
 
-    async def _on_command(self, body: Json) -> BoltResponse:
-        deadline = Deadline()  # Only a click carries a timestamp.
+    async def _on_command(self, body: Json, request: AsyncBoltRequest) -> BoltResponse:
+        deadline = self._deadline_of(request)
         if not (workspace := await self._workspaces.find(body["team_id"])):
             return BoltResponse(status=200, body=NOT_INSTALLED)
         origin = Origin(
@@ -123,8 +123,10 @@ class Inbox:
             interaction, self._listener.on_control(interaction, control_id, values)
         )
 
-    async def _on_submission(self, body: Json, context: AsyncBoltContext) -> BoltResponse:
-        view, deadline = body["view"], Deadline()
+    async def _on_submission(
+        self, body: Json, request: AsyncBoltRequest, context: AsyncBoltContext
+    ) -> BoltResponse:
+        view, deadline = body["view"], self._deadline_of(request)
         # Bolt's team has installed the app, but in a shared channel it may not be the table's.
         origin = Origin.unpack(view["private_metadata"], default_team=context.team_id or "")
         if not (workspace := await self._workspaces.find(origin.team)):
@@ -154,6 +156,13 @@ class Inbox:
             await self._listener.on_removed(workspace.server)
             await self._workspaces.remove(workspace.server.id)
             log.warning("Removed from a Slack workspace", extra={"workspace": workspace.server.id})
+
+    def _deadline_of(self, request: AsyncBoltRequest) -> Deadline:
+        """For a command or a form, which has a timestamp only if it comes over HTTP."""
+        if not (signed_at := request.headers.get("x-slack-request-timestamp")):
+            return Deadline()
+        # The timestamp is rounded down to a second, which must not count against the person.
+        return Deadline(max(0, self._clock.age_of(int(signed_at[0])) - 1))
 
     async def _run(
         self, interaction: SlackInteraction, handling: Coroutine[Any, Any, None]

@@ -27,7 +27,7 @@ class Option:
     name: str
     description: str
     required: bool = False
-    kind: Literal["word", "text", "person", "file"] = "word"
+    kind: Literal["word", "duration", "text", "person", "file"] = "word"
     """Typed as a line, a "text" or a "file" takes all the words that are left."""
     choices: Sequence[str] = ()
     suggest: Callable[[Mapping[str, str]], Sequence[Choice]] | None = None

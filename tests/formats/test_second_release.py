@@ -79,6 +79,16 @@ async def test_the_upgrade_ranks_staked_chips_and_drops_only_names_without_walle
     assert changed - {"banned"} == {"richest", "bans", "names"}
 
 
+async def test_a_damaged_profile_stops_no_upgrade(redis, redis_url):
+    await restore(at(redis_url), BACKUP)
+    keys = keys_of(FAIR)
+    await redis.sadd(keys.prefix + "banned", "p9")
+    for person in "p3", "p9":
+        await redis.hset(keys.profile(person), "json", "{broken")
+    await upgrade(redis)
+    assert await redis.zrange(keys.bans, 0, -1) == ["p9"]
+
+
 async def test_a_solo_hand_that_has_no_time_of_dealing_stands_a_day_after_its_bet(
     chat, house, clock
 ):

@@ -43,6 +43,8 @@ async def test_a_ban_with_a_duration_ends_by_itself(chat, clock):
         ("1w 2d and again", 9, "and again"),
         ("a week", 7, ""),
         ("for 7 days spam", 7, "spam"),
+        ("1d a week of abuse", 1, "a week of abuse"),
+        ("7d a second account", 7, "a second account"),
         ("for spam", None, "for spam"),
         ("7d spam for 3 days", 7, "spam for 3 days"),
         ("account 2 days old", None, "account 2 days old"),
@@ -65,8 +67,11 @@ async def test_a_doubtful_duration_bans_nobody(chat, house, typed):
     assert await house.bans.in_force(HOME) == []
 
 
-@pytest.mark.parametrize("typed", ["spamming 7d", "spam for 3 days"])
-async def test_so_does_a_reason_that_ends_in_one(chat, typed):
+@pytest.mark.parametrize(
+    "typed", ["spamming 7d", "spam for 3 days", "a week spam", "7d: spam", "1.5h spam"]
+)
+@in_terminal
+async def test_nor_does_a_reason_that_starts_or_ends_like_one(chat, typed):
     assert "Nobody was banned" in (await chat.type("you", f"admin ban @p1 {typed}")).text
     assert "Here are your daily" in (await chat.type("p1", "daily")).text
 

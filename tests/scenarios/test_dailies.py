@@ -185,3 +185,10 @@ async def test_an_admin_is_told_who_could_no_longer_bet(chat, line, is_new_stuck
     await chat.type("you", "admin set max_bet 5000")
     told = (await chat.type("you", f"admin {line}")).text
     assert ("a new player" in told, "a broke player" in told) == (is_new_stuck, is_broke_stuck)
+
+
+@in_terminal
+async def test_a_setting_that_falls_below_a_channels_minimum_bet_brings_a_warning(chat):
+    await chat.type("you", "admin set min_bet 400 channel")
+    saved = await chat.type("you", "admin settings starting_chips 100")
+    assert "cannot pay the minimum bet of 400" in saved.text

@@ -39,7 +39,7 @@ async def test_bad_gifts_are_refused(chat):
 
 async def test_spare_accounts_can_feed_in_only_so_much_a_day(chat, clock):
     await chat.type("p2", "give @p1 800")
-    assert "at most 1,000 chips in gifts a day" in (await chat.type("p3", "give @p1 201")).text
+    assert "the limit of 1,000 chips in gifts a day" in (await chat.type("p3", "give @p1 201")).text
     clock.advance(86_400)
     await chat.type("p3", "give @p1 all")
     assert await balance(chat, "p1") == 2800

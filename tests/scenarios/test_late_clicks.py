@@ -4,10 +4,12 @@ import asyncio
 
 import pytest
 
+from adapters.redis.layout.key_values import RedisKeyValues
 from adapters.redis.layout.tables import RedisTables
 from tests.fakes.client import until
 from tests.fakes.discord.client import CLICK
-from tests.scenarios.conftest import on_discord, platforms_only
+from tests.fakes.slack import fake_slack
+from tests.scenarios.conftest import attach, on_discord, platforms_only
 from tests.scenarios.steps import balance, fake_of
 
 TOO_LATE = "too late, so nothing was done"
@@ -46,6 +48,17 @@ async def test_a_bet_is_taken_only_in_time(chat, cards, line, lag, wallet):
     assert await balance(chat, "p1") == wallet
     if lag == 2.6:
         assert TOO_LATE in answer.text
+
+
+@pytest.mark.parametrize(("lag", "wallet"), [(1, 900), (25, 1000)])
+async def test_over_http_a_slack_command_has_an_age_too(house, redis, cards, lag, wallet):
+    cards.stack(STAYS_OPEN)
+    async with fake_slack("http") as (fake, chat):
+        await attach(house, fake.connection(RedisKeyValues(redis)), chat)
+        fake.lag = lag
+        await chat.type("p1", "solo 100")
+        fake.lag = 0
+        assert await balance(chat, "p1") == wallet
 
 
 @platforms_only

@@ -43,10 +43,11 @@ async def test_namesakes_are_told_apart(chat):
 
 
 async def test_a_nickname_cannot_pass_for_a_name_with_its_username(chat):
-    chat.fake.nicknames = {"p1": "Ann", "p2": "Ann", "p3": "Ann (p1)"}
+    chat.fake.nicknames = {"p1": "Ann", "p2": "Ann\N{COMBINING GRAPHEME JOINER}", "p3": "Ann (p1)"}
     for person in chat.fake.nicknames:
         await chat.type(person, "daily")
-    assert "@Ann (p1) (p3)" in (await chat.type("p3", "leaderboard")).text
+    board = (await chat.type("p3", "leaderboard")).text
+    assert ("(p2)" in board, "@Ann (p1) (p3)" in board) == (True, True)
 
 
 async def test_a_stored_name_of_fillers_gives_way_to_the_username(chat, house, redis):

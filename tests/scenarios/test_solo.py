@@ -278,14 +278,13 @@ async def test_nor_does_a_form_but_a_rule_for_shared_tables_stops_neither(chat, 
 
 
 @in_terminal
-@pytest.mark.parametrize(("rule", "wallet"), [("seats 3", 1150), ("decks 2", 1000)])
-async def test_a_bet_button_of_the_last_release_goes_by_its_table(chat, cards, rule, wallet):
+async def test_a_bet_button_that_names_no_rules_takes_nothing(chat, cards):
     cards.stack("AS 9D KH 7C")
     table = await solo(chat, bet="")
     table.buttons["Bet 100"] = re.sub(r"\+\w+", "", table.buttons["Bet 100"])
-    await chat.type("you", f"admin set {rule}")
-    await press(chat, table, "Bet 100")
-    assert await balance(chat, "p1") == wallet
+    renewed = await press(chat, table, "Bet 100")
+    assert await balance(chat, "p1") == 1000
+    assert "wins 150" in (await press(chat, renewed, "Bet 100")).text
 
 
 async def test_verify_claims_only_what_it_has_proved(chat, cards):

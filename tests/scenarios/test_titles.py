@@ -77,6 +77,19 @@ async def test_on_the_board_a_hinted_decision_is_no_best_move(chat, cards, house
     assert "49 of 49 decisions without a hint" in (await chat.type("p1", "stats")).text
 
 
+@in_terminal
+async def test_nor_is_a_hard_decision_that_is_left_to_the_table(chat, cards, house):
+    await chat.type("p1", "daily")
+    await house.store.commit(
+        HOME, "rest", 0, [count_grades("p1", {"decisions": 49, "correct": 49}, 1)]
+    )
+    for hand in WIN, "9S TD 3H 9C":
+        cards.stack(hand)
+        for line in "join 10", "leave":
+            await chat.type("p1", line)
+    assert "number 1 of 1, with 98.0%" in await board(chat, "accuracy")
+
+
 async def test_equal_scores_share_a_rank(chat):
     await chat.type("you", "admin chips grant @p3 1")
     await chat.type("you", "admin chips take @p4 1")

@@ -1,5 +1,7 @@
 """A tournament from its opening to its prizes."""
 
+import re
+
 import pytest
 
 from adapters.slack.connection import SlackConnection
@@ -32,7 +34,8 @@ async def test_two_entrants_play_a_final_for_the_pool(chat, cards, wait):
 
     await chat.type("p1", "bet 377")
     assert "has bet" in final(chat).text
-    assert "377" not in "".join(message.text for message in chat.messages())
+    # As a whole word, since a fingerprint may hold those digits.
+    assert not re.search(r"\b377\b", " ".join(message.text for message in chat.messages()))
     await chat.click("p2", final(chat), "Bet 100")
     assert "@p1 to act" in final(chat).text
     assert "Hint" not in final(chat).buttons

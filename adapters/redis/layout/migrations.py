@@ -52,18 +52,24 @@ async def _list_bans(caller: Caller, server: Server) -> None:
     former_key, logged = keys.prefix + "banned", set[str | None]()
     with suppress(ValueError):  # A damaged log must not stop an upgrade.
         logged = {act.about for act in await books.admin_log(server) if act.act == "ban"}
-    for person in filter(None, logged.union(await caller.call("SMEMBERS", former_key))):
-        if (await books.person(server, person)).profile.is_banned:
+    listed = await caller.call("SMEMBERS", former_key)
+    for person in filter(None, logged.union(listed)):
+        is_banned = person in listed
+        with suppress(ValueError):  # Nor must a damaged profile.
+            is_banned = (await books.person(server, person)).profile.is_banned
+        if is_banned:
             await caller.call("ZADD", keys.bans, "NX", math.inf, person)
     await caller.call("DEL", former_key)
 
 
 async def _rank_staked_chips(caller: Caller, server: Server) -> None:
     """Format 2 ranked the richest by their free chips alone."""
-    books, board = RedisBooks(caller), keys_of(server).board(RICHEST)
-    async for account, _ in caller.scan_hash(keys_of(server).balances, STAKED):
-        person = await books.person(server, account.removeprefix(STAKED))
-        await caller.call("ZADD", board, "XX", (person.wallet or 0) + person.staked, person.id)
+    keys = keys_of(server)
+    async for account, _ in caller.scan_hash(keys.balances, STAKED):
+        person = account.removeprefix(STAKED)
+        chips = await caller.call("HMGET", keys.balances, WALLET + person, account)
+        total = sum(int(each or 0) for each in chips)
+        await caller.call("ZADD", keys.board(RICHEST), "XX", total, person)
 
 
 async def _drop_names_without_wallets(caller: Caller, server: Server) -> None:

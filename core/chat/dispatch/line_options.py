@@ -120,7 +120,8 @@ def _named(options: Sequence[Option], words: list[str]) -> tuple[Option, list[st
     if match := _NAMED.fullmatch(words[0]):
         name, rest = key(match[1]).replace("+", "-plus-"), [*match[2].split(), *words[1:]]
         for option in options:
-            if rest and option.name == name and option.kind == "word" and not option.required:
+            may_be_named = option.kind in ("word", "duration") and not option.required
+            if rest and option.name == name and may_be_named:
                 return option, rest
     return None
 
@@ -134,7 +135,7 @@ def _passes_over(
         return False
     if option.kind == "person":
         return word.isdigit()
-    if option.name == "duration":
+    if option.kind == "duration":
         return not words_in_duration(words, locale)
     fits_later = word.isdigit() or any(key(word) in other.choices for other in later)
     return bool(option.choices) and fits_later
@@ -144,7 +145,7 @@ def _length(option: Option, words: Sequence[str], later: Sequence[Option], local
     """One word, unless it starts an amount or a duration of several."""
     if option.kind == "person":
         return 1
-    if option.name == "duration":
+    if option.kind == "duration":
         return words_in_duration(words, locale) or 1
     if option.name == "amount" and not later:
         return longest_amount(words) or 1

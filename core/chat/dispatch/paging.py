@@ -15,7 +15,7 @@ PAGE_SIZE = 10
 Labels = tuple[Phrase, Phrase]
 """For the buttons that lead back a page, and on."""
 NEWEST_FIRST: Labels = Phrase("Newer"), Phrase("Older")
-RANKED: Labels = Term("page", "Previous"), Term("page", "Next")
+PREVIOUS_NEXT: Labels = Term("page", "Previous"), Term("page", "Next")
 
 
 def page_of(

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 from functools import cache
+from itertools import takewhile
 from typing import Literal
 
 from babel.dates import format_timedelta
@@ -72,16 +73,20 @@ def words_in_duration(words: Sequence[str], locale: Locale) -> int:
     is_led = unaccented(words[0]) in _leading_words(locale)
     if not "".join(words[is_led:])[:1].isdecimal():
         return 0
-    lengths = range(1, min(len(words), _MOST_WORDS) + 1)
+    _, ones, _ = _vocabulary(locale)
+    in_digits = takewhile(lambda word: unaccented(word) not in ones, words[:_MOST_WORDS])
+    lengths = range(1, len(list(in_digits)) + 1)
     is_duration = {n: read_seconds(" ".join(words[:n]), locale) is not None for n in lengths}
     return max(filter(is_duration.get, lengths), default=0)
 
 
-def closing_duration(words: Sequence[str], locale: Locale) -> str:
-    """The duration in digits with which the words end, or nothing."""
-    endings = (words[first:] for first in range(len(words))[-_MOST_WORDS:])
-    durations = (each for each in endings if words_in_duration(each, locale) == len(each))
-    return " ".join(next(durations, ()))
+def duration_at_either_end(text: str, locale: Locale, units: Collection[Unit]) -> str:
+    """The first or last words of the text if, punctuation aside, they are a duration."""
+    words = text.split()
+    for end in map(" ".join, (words[:1], words[:2], words[-1:], words[-2:])):
+        if read_seconds(re.sub(r"[^\w ]", "", end), locale, units):
+            return end
+    return ""
 
 
 def _leading_words(locale: Locale) -> set[str]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from core.chat.text.catalogue import Phrase
 from core.chat.text.facts import chips
 from core.house.chips.free_chips import bailout_of, most_for_the_broke
-from core.house.servers.calendar import DAY_SECONDS
 from core.house.servers.config import Config
 
 
@@ -25,7 +24,7 @@ def shortfall_words(config: Config, min_bet: int) -> Iterator[Phrase]:
             chips=chips(most),
             least=min_bet,
         )
-    if (bailout := bailout_of(config)).wait_seconds == DAY_SECONDS:
+    if (bailout := bailout_of(config)).is_raised:
         yield Phrase(
             "Since bailout_chips is below the server's minimum bet, a bailout tops up to {chips}, "
             "once a day.",

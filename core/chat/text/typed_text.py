@@ -108,7 +108,7 @@ def slug(typed: str) -> str:
 def unaccented(typed: str) -> str:
     """As `plain`, and the same for "Español" and "espanol"."""
     letters = unicodedata.normalize("NFD", plain(typed))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return "".join(letter for letter in letters if unicodedata.category(letter) != "Mn")
 
 
 def nearest(typed: str, names: Sequence[str]) -> str | None:

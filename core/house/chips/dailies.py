@@ -72,7 +72,7 @@ class Prospects:
     @property
     def no_bailout(self) -> Refusal | None:
         profile, least = self.person.profile, self.config.rules.min_bet
-        top_up_to, wait_seconds = bailout_of(self.config)
+        top_up_to, wait_seconds, _ = bailout_of(self.config)
         if profile.is_banned_at(self.now):
             return refusals.Banned(profile.banned_until)
         if not top_up_to:

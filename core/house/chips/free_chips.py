@@ -11,6 +11,8 @@ class Bailout(NamedTuple):
     """0 where there are no bailouts."""
     wait_seconds: int
     """From one to the next."""
+    is_raised: bool = False
+    """True where `bailout_chips` could not pay for a bet."""
 
 
 def bailout_of(config: Config) -> Bailout:
@@ -19,7 +21,7 @@ def bailout_of(config: Config) -> Bailout:
     if not settings.daily_chips:
         return Bailout(0, HOUR_SECONDS)
     if 0 < settings.bailout_chips < min_bet:
-        return Bailout(min(min_bet, settings.daily_chips), DAY_SECONDS)
+        return Bailout(min(min_bet, settings.daily_chips), DAY_SECONDS, is_raised=True)
     return Bailout(settings.bailout_chips, HOUR_SECONDS)
 
 

@@ -176,6 +176,7 @@ def _tallies(round_: Finished, seat: int, solution: Solution) -> dict[str, float
         tallies["hinted"] += grade.decided.hinted
         if grade.decided.absence:
             tallies["absence_cost"] += grade.cost
+            tallies["costly_absences"] += bool(grade.cost)
             continue
         if not grade.decided.hinted:
             tallies["decisions"] += 1

@@ -9,7 +9,7 @@ from core.game.outcomes import Outcome
 from core.game.side_bets import SideBet
 from core.house.people.boards import RANKED_FROM_DECISIONS, Board, in_season, season_board
 
-_RANKED_TALLIES = ("correct", "decisions", "hinted")
+_RANKED_TALLIES = ("correct", "decisions", "hinted", "costly_absences")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,8 +83,8 @@ def count_round(person: str, settled: Sequence[Settled], *, is_dealt_21: bool) -
 def count_grades(person: str, tallies: Mapping[str, float], season: int) -> Count:
     """Accuracy is kept for life, and ranked by the season's own decisions.
 
-    On the board a hinted decision counts as a miss. Otherwise a hint on every hard decision would
-    give a perfect score.
+    On the board a hinted decision counts as a miss, as does an absence that cost chips. Otherwise
+    taking a hint, or leaving, at every hard decision would give a perfect score.
     """
     names = [in_season(name, season) for name in _RANKED_TALLIES]
     seasons = {own: tallies.get(name, 0) for name, own in zip(_RANKED_TALLIES, names, strict=True)}

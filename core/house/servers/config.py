@@ -124,6 +124,10 @@ class Config(BaseModel):
     def rules_at(self, place: Place) -> Rules:
         return self._rules_by_channel.get(place.room, self.rules)
 
+    @property
+    def highest_min_bet(self) -> int:
+        return max(rules.min_bet for rules in (self.rules, *self._rules_by_channel.values()))
+
     @cached_property
     def _rules_by_channel(self) -> dict[str, Rules]:
         return {channel: amended(self.rules, own) for channel, own in self.overrides.items()}

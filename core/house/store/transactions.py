@@ -60,8 +60,8 @@ class Request(NamedTuple):
     """For a sitting or a tournament that it opens, unless the server sets one."""
     shown_rules: str | None = None
     """For a bet's button that nothing redraws, the `rules_stamp` of the message that it is on."""
-    gate: CommitGate = CommitGate(lambda: False)
-    """Shared by all of a request's parts. The default is for work that nobody is waiting for."""
+    gate: CommitGate | None = None
+    """Shared by all of a request's parts. None for work that nobody is waiting for."""
     account_created_at: float | None = None
     """Of the person's account, where the platform tells."""
 
@@ -110,10 +110,12 @@ class Transactions:
                 answer, changes = await decide(now)
                 try:
                     if changes:
-                        request.gate.check()
+                        if request.gate:
+                            request.gate.check()
                         changes = [*request.traces(), *changes]
                         await self.store.commit(server, request.id, now, changes)
-                        request.gate.note_commit()
+                        if request.gate:
+                            request.gate.note_commit()
                     return answer
                 except Conflict:
                     await patience.pause()

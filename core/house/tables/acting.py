@@ -127,7 +127,8 @@ class Tables:
                 plan = _plan_or_give_up(planner, action, booked)
             else:
                 plan = planner.plan(action)
-            request.gate.check()
+            if request.gate:
+                request.gate.check()
             return plan
         except UnreadableTable:
             raise  # Setting it aside needs the lock.
@@ -140,7 +141,8 @@ class Tables:
         traces = request.traces(takes_seat=Seated(request.person) in played.events)
         changes = [*traces, *plan.changes, *along]
         balances = await self.store.commit(request.place.server, request.id, self.clock(), changes)
-        request.gate.note_commit()
+        if request.gate:
+            request.gate.note_commit()
         for step in plan.then:
             step()
         if played.ended_a_round:

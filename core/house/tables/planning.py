@@ -100,14 +100,9 @@ class Planner:
         return Plan(played, changes, [step for sequel in sequels for step in sequel.then])
 
     def _check_shown_rules(self, state: TableState) -> None:
-        """A button with an empty stamp goes by the rules that the table last had."""
         shown = self.request.shown_rules
-        if (
-            shown is not None
-            and self.rules
-            and not state.live_round
-            and (shown or rules_stamp(state.rules)) != rules_stamp(self.rules)
-        ):
+        is_checked = shown is not None and not state.live_round
+        if is_checked and self.rules and shown != rules_stamp(self.rules):
             raise RulesChanged
 
     def _meanwhile(self, state: TableState, action: Action) -> Iterator[Action]:

@@ -124,9 +124,9 @@ def signed(kind, body, secret=SIGNING_SECRET, age_seconds=0):
     return {"data": data, "headers": headers}
 
 
-async def post_signed(session, url, kind, body):
+async def post_signed(session, url, kind, body, age_seconds=0):
     try:
-        async with session.post(url, **signed(kind, body)) as response:
+        async with session.post(url, **signed(kind, body, age_seconds=age_seconds)) as response:
             text = await response.text()
     except aiohttp.ClientError:
         raise Lost from None

@@ -64,7 +64,7 @@ class FakeSlack:
         self.clock_offset = 0
         """By how many seconds Slack's time is ahead of that clock."""
         self.lag = 0
-        """How many seconds old a click is when it reaches the bot."""
+        """How many seconds old a click, or a request over HTTP, is when it reaches the bot."""
         self.violations, self.received = [], []
         self.requests, self.throttled = Counter(), Counter()
         self.workspaces, self.connections = {}, []
@@ -264,7 +264,7 @@ class FakeSlack:
     async def _transmit(self, kind, body):
         if self.mode.endswith("socket"):
             return await self.sockets.send(kind, body)
-        return await post_signed(self.session, f"{self.bot_url}/slack/events", kind, body)
+        return await post_signed(self.session, f"{self.bot_url}/slack/events", kind, body, self.lag)
 
     def _read_acknowledgement(self, exchange, payload):
         if not payload:

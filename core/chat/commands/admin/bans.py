@@ -6,12 +6,12 @@ import re
 from core.chat.command import Option
 from core.chat.commands.admin.chips import reason_given
 from core.chat.dispatch.call import Call
-from core.chat.dispatch.paging import RANKED, page_of
+from core.chat.dispatch.paging import PREVIOUS_NEXT, page_of
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Mention, Message, Moment, Note, Text, Usage
 from core.chat.text.catalogue import Fact, Phrase, Several
 from core.chat.text.declined import Declined
-from core.chat.text.durations import Unit, closing_duration, read_seconds
+from core.chat.text.durations import Unit, duration_at_either_end, read_seconds
 from core.chat.text.facts import ban_end_words, labelled, quoted
 from core.chat.text.typed_text import isolated, plain
 from core.house.servers.bans import Ban
@@ -21,7 +21,7 @@ routes = Routes(is_admin=True)
 
 _MOST_DAYS = 3650
 _UNITS: tuple[Unit, ...] = ("minute", "hour", "day", "week", "month", "year")
-"""Not seconds, since "2 second accounts" is a reason."""
+"""Not seconds, so that "2 second accounts" is no ban of two seconds."""
 _STRAY_DURATION = re.compile(r"\d\S*")
 """A reason such as "7" or "1.5h" was meant as a duration, and must not ban for good."""
 _MINUTES_OR_MONTHS = re.compile(r"\d ?m(?![^\W\d])")
@@ -34,7 +34,7 @@ _WHO = Option("person", "Who: a mention, or the id of someone who has left", req
     "ban",
     "Bar someone from playing, claiming, gifts and the boards",
     _WHO,
-    Option("duration", "Such as 12h, 7d or 3 months; by default, for good"),
+    Option("duration", "Such as 12h, 7d or 3 months; by default, for good", kind="duration"),
     Option("reason", "For the log", kind="text"),
     costly=True,
 )
@@ -80,7 +80,7 @@ async def turn_page(call: Call, page: str) -> None:
 
 async def _bans_page(call: Call, page: str) -> Message:
     bans, locale = await call.house.bans.in_force(call.server), call.locale
-    shown, buttons = page_of(bans, page, "bans", locale, RANKED)
+    shown, buttons = page_of(bans, page, "bans", locale, PREVIOUS_NEXT)
     lines = locale.lines([*map(_ban_words, shown)] or [Phrase("Nobody is listed as banned.")])
     note = locale.line("Someone who was erased while banned stays banned, but is not listed.")
     return Message(
@@ -108,11 +108,11 @@ def _duration_and_reason(call: Call) -> tuple[float, str]:
     typed, reason = call.values.get("duration"), reason_given(call)
     if typed is None and (_STRAY_DURATION.fullmatch(reason) or read_seconds(reason, call.locale)):
         typed, reason = reason, ""
-    if typed is None and (closing := closing_duration(reason.split(), call.locale)):
+    if typed is None and (doubtful := duration_at_either_end(reason, call.locale, _UNITS)):
         raise Declined(
             "Nobody was banned: {typed} could be the ban's length, or part of its reason. "
-            "Put a length before the reason, or end the reason with another word.",
-            typed=quoted(closing),
+            "Put a length such as 7d first or, for a ban with no end, reword the reason.",
+            typed=quoted(doubtful),
         )
     if typed is None:
         return math.inf, reason

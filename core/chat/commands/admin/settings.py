@@ -76,9 +76,7 @@ async def open_form(part: str, call: Call) -> None:
 
 async def save_form(part: str, call: Call, shown: str) -> None:
     values = {
-        name: SETTINGS[name].parse(call.values[name], call.locale)
-        for name in _FORMS[part]
-        if name in call.values
+        name: SETTINGS[name].parse(call.values.get(name, ""), call.locale) for name in _FORMS[part]
     }
     await call.rewrite(await _save(call, fields.changed(values, shown)))
 
@@ -194,7 +192,8 @@ def _panel(call: Call, config: Config, *, saved: bool = False) -> Message:
         labelled(_PARTS["channels"], Listed(channels or [Bold(locale.text(_ALL_CHANNELS))])),
         labelled(_PARTS["managers"], Listed(managers or [Bold(locale.text(_NO_MANAGERS))])),
     ]
-    values += shortfall_words(config, config.rules.min_bet)
+    # A channel for high rollers is worth a warning at a change, but not for good.
+    values += shortfall_words(config, config.highest_min_bet if saved else config.rules.min_bet)
     note = locale.line("0 turns off dailies, gifts, bailouts or the cap.")
     buttons = [Button(name, locale.text(label)) for name, label in _PARTS.items()]
     buttons.append(

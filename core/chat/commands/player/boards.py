@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
-from core.chat.dispatch.paging import PAGE_SIZE, RANKED, page_of
+from core.chat.dispatch.paging import PAGE_SIZE, PREVIOUS_NEXT, page_of
 from core.chat.dispatch.routes import Routes
 from core.chat.dispatch.sharing import share
 from core.chat.message import Block, Bold, Button, Mention, Message, Moment, Note, Rows, Text
@@ -114,7 +114,9 @@ async def _standings(
     board, config = _BOARDS[kind], await call.config()
     read = partial(call.house.stats.standings, call.server, kind, call.person)
     standings = await read(range(PAGE_SIZE))
-    indexes, pages = page_of(range(standings.size), page, f"board-page:{kind}", locale, RANKED)
+    indexes, pages = page_of(
+        range(standings.size), page, f"board-page:{kind}", locale, PREVIOUS_NEXT
+    )
     if indexes and indexes[0]:  # The first reading has told how many pages there are.
         standings = await read(range(indexes[0], indexes[-1] + 1))
     rows = [

@@ -95,11 +95,13 @@ def _id_columns(profiles: list[_Profile]) -> list[_Profile]:
 
 
 def _amounts_by_header(profiles: list[_Profile]) -> list[list[_Profile]]:
-    """Each item is one column, or two to add. Only a header that is repeated gives several."""
-    if totals := _headed(profiles, *headers.TOTAL):
-        return [[total] for total in totals]
+    """Each item is one column, or two to add."""
     balances, banks = _headed(profiles, headers.BALANCE), _headed(profiles, headers.BANK)
     cash = [each for each in profiles if each.keyword in headers.CASH]
+    if totals := _headed(profiles, *headers.TOTAL):
+        # With a bank and no other cash, the chips may be the total or may be the cash.
+        may_be_cash = totals[0].keyword == headers.CHIPS and not (cash or balances)
+        return [*(_sums(totals, banks) if may_be_cash else []), *([total] for total in totals)]
     # Beside both cash and a bank, a balance is their total.
     if banks and bool(cash) != bool(balances):
         return _sums(cash or balances, banks)
@@ -111,7 +113,7 @@ def _amounts_by_cells(profiles: list[_Profile]) -> list[list[_Profile]]:
     found = [
         each
         for each in profiles
-        if each.keyword == headers.BANK
+        if each.keyword in (headers.BANK, *headers.CASH)
         or (each.amount_share >= 0.5 and each.keyword not in (headers.RANK, *headers.ID))
     ]
     found = _preferring(found, lambda each: each.id_share < 0.5)

@@ -6,7 +6,8 @@ from core.chat.text.typed_text import plain_letters
 
 ID = ("userid", "id", "user")
 """In order of preference, since `id` may number the rows and `user` may hold names."""
-TOTAL = ("chips", "total")
+CHIPS = "chips"
+TOTAL = (CHIPS, "total")
 """In order of preference."""
 BALANCE = "balance"
 """The whole amount, unless a bank stands beside it."""

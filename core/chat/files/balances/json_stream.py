@@ -2,6 +2,7 @@
 
 Parsed whole, a file takes many times its size in memory, and holds the interpreter's lock all the
 while. So the caller steps through the outer arrays and objects, and `json` parses what they hold.
+A general streaming parser would not do, since a single value must be bounded too.
 """
 
 import json

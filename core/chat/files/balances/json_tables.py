@@ -3,7 +3,6 @@
 They may lie inside other objects, as a page of a leaderboard holds its list of users.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -36,7 +35,6 @@ _MOST_DEPTH = 8
 _LONGEST_KEY = 100
 _LIST_LABEL_LETTERS = 20
 _PAGES = "totalpages"
-_PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,3}\.[0-9]{3}")
 
 _Path = tuple[str | int, ...]
 """The keys and indexes that lead to a value."""
@@ -211,9 +209,7 @@ def _cell(entry: _Entry, place: _Path | None) -> Cell:
         case Decimal():
             return value
         case str():
-            text = value.strip()
-            # A program wrote it, so its point separates no thousands.
-            return Decimal(text) if _PLAIN_DECIMAL.fullmatch(text) else text
+            return value.strip()
         case bool():
             return str(value).lower()
     return "…" if value else ""

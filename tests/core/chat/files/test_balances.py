@@ -76,7 +76,7 @@ def refusal(content):
         "guild,member,coins\n811111111111111111,ANN,1250\n811111111111111111,BOB,7",
         "Rank,user_id,member,coins\n1,17,ANN,1250\n2,18,BOB,7",
         "#,member,coins\n1,ANN,1250\n2,BOB,7\n3,BOB,7",
-        "user_id,chips,2025,bank\nANN,1250,1,1\nBOB,7,1,1",
+        "user_id,total,2025,bank\nANN,1250,1,1\nBOB,7,1,1",
         "id,balance,Total %,cash\nANN,1250,99,1\nBOB,7,1,1",
         "id,balance,total\nANN,5,1250\nBOB,5,7",
         "id,balance,cash,bank\nANN,1250,250,1000\nBOB,7,7,0",
@@ -113,7 +113,7 @@ def test_where_several_columns_could_be_meant_each_is_offered(content, choices):
     ("content", "said"),
     [
         ("ANN,5", "Ids come from column 1, and chips from column 2. No column was left out."),
-        ("id,chips,bank,,\nANN,5,6,,x", "chips from “chips”. Left out: “bank” and column 5."),
+        ("id,total,bank,,\nANN,5,6,,x", "chips from “total”. Left out: “bank” and column 5."),
         ('{"ANN": 5}', "Ids come from the keys, and chips from the values."),
         ("id,chips," + "n" * 500 + "\nANN,5", "Left out: “" + "n" * 30 + "…”."),
         ("id,chips" + ",a" * 500 + "\nANN,5", "column 12 and 490 others."),
@@ -293,4 +293,11 @@ def test_a_large_export_comes_in_parts_that_each_import(monkeypatch, limit, valu
 
 
 def test_a_point_in_json_is_a_decimal_point():
-    assert int(*read('[{"user_id": "ANN", "total": "12.345"}]').amounts.values()) == 12
+    assert int(*read('[{"user_id": "ANN", "total": 12.345}]').amounts.values()) == 12
+    as_text = '[{"id": "ANN", "total": "1.500"}, {"id": "BOB", "total": "2.000.000"}]'
+    assert list(read(as_text).amounts.values()) == [1500, 2_000_000]
+
+
+def test_a_column_that_may_be_the_cash_is_not_passed_over():
+    assert menu("id,chips,bank\nANN,5,6") == ["“chips” + “bank”", "“chips”"]
+    assert menu("id,cash,level\nANN,1200 coins,6") == ["“cash”", "“level”"]

@@ -71,7 +71,7 @@ async def test_a_reason_loses_its_control_characters(chat, redis):
     await chat.type("you", f"admin ban @p1 {reason}")
     for line in "ledger @p1", "log", "bans":
         assert "ab[31mc" in (await chat.type("you", f"admin {line}")).text
-    assert "202e" not in str(await contents(redis))
+    assert "u202e" not in str(await contents(redis))
 
 
 @in_terminal

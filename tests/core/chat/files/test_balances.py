@@ -292,7 +292,7 @@ def test_a_large_export_comes_in_parts_that_each_import(monkeypatch, limit, valu
     assert [read(file).amounts for file in files] == [{ANN: 1250}, {BOB: 7}]
 
 
-def test_a_point_in_json_is_a_decimal_point():
+def test_a_json_number_has_a_decimal_point_and_a_json_string_is_read_as_a_cell():
     assert int(*read('[{"user_id": "ANN", "total": 12.345}]').amounts.values()) == 12
     as_text = '[{"id": "ANN", "total": "1.500"}, {"id": "BOB", "total": "2.000.000"}]'
     assert list(read(as_text).amounts.values()) == [1500, 2_000_000]

@@ -109,7 +109,13 @@ async def report_pool(report, house, server, directory, crowd):
     wallets = (await house.books.holdings(server)).wallets
     after_buy_in = (await house.books.config(server)).settings.starting_chips - BUY_IN
     gains = {each: wallets[directory.id("person", each)] - after_buy_in for each in crowd.people}
-    paid, pool = {who: chips for who, chips in gains.items() if chips}, ENTRANTS * BUY_IN + PRIZE
+    refunded, no_shows = (
+        sum(chips == BUY_IN for chips in gains.values()),
+        crowd.counts["never came"],
+    )
+    report.target("Refunded", refunded, "all who never came", refunded == no_shows)
+    paid = {who: chips for who, chips in gains.items() if chips not in (0, BUY_IN)}
+    pool = (ENTRANTS - no_shows) * BUY_IN + PRIZE
     won = re.findall(r"(p\d+)\b.*wins ([\d,]+) chips", crowd.lobby.newest("🏆").text)
     announced = {who: int(chips.replace(",", "")) for who, chips in won}
     prizes = " + ".join(f"{chips:,}" for chips in sorted(paid.values(), reverse=True))

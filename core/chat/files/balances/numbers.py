@@ -1,9 +1,8 @@
 """Amounts as spreadsheets write them, with a decimal point or a decimal comma."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal
-from typing import NamedTuple
 
 from core.chat.files.balances.rows import BadRow, Cell, Row
 from core.chat.text.amounts import read_number
@@ -43,12 +42,8 @@ _SHORTENED = Phrase(
 )
 
 
-class Written(NamedTuple):
-    """An amount's cell, and its value under each decimal mark that fits the cell."""
-
-    text: str
-    with_point: Decimal | None
-    with_comma: Decimal | None
+Written = tuple[str, Decimal | None, Decimal | None]
+"""An amount's cell, and its value with a decimal point and with a decimal comma, where they fit."""
 
 
 def is_amount(text: str) -> bool:
@@ -56,9 +51,9 @@ def is_amount(text: str) -> bool:
     return with_point is not None or with_comma is not None
 
 
-def parse_amounts(row: Row) -> list[Written]:
+def parse_amounts(row: Row) -> tuple[Written, ...]:
     """The row's amounts. Of two cells to add, one may be empty."""
-    if not (amounts := [_parse(cell) for cell in row.amounts if cell != ""]):
+    if not (amounts := tuple(_parse(cell) for cell in row.amounts if cell != "")):
         raise BadRow(row.number, _NO_AMOUNT)
     for text, with_point, with_comma in amounts:
         if with_point is None and with_comma is None:
@@ -71,12 +66,12 @@ class Notation:
 
     def __init__(self, amounts: Iterable[Written], locale: Locale) -> None:
         self._has_point = self._has_comma = False
-        for each in amounts:
-            self._has_point |= each.with_comma is None
-            self._has_comma |= each.with_point is None
+        for _, with_point, with_comma in amounts:
+            self._has_point |= with_comma is None
+            self._has_comma |= with_point is None
         self._reader_groups_by_point = locale.group_mark == "."
 
-    def total(self, number: int, amounts: list[Written]) -> Decimal:
+    def total(self, number: int, amounts: Sequence[Written]) -> Decimal:
         """The sum of the amounts in the row with that number."""
         total = self._value(number, amounts[0])
         for written in amounts[1:]:
@@ -110,20 +105,20 @@ class Notation:
 
 def _parse(cell: Cell) -> Written:
     if isinstance(cell, Decimal):
-        return Written("", cell, cell)
+        return "", cell, cell
     if len(cell) > _LONGEST:
-        return Written(cell, None, None)
+        return cell, None, None
     if cell.isdecimal():
-        return Written(cell, value := Decimal(cell), value)
+        return cell, (value := Decimal(cell)), value
     bare = _bare(cell)
     if bare == "-":  # The accounting formats write zero as a dash.
-        return Written(cell, Decimal(0), Decimal(0))
+        return cell, Decimal(0), Decimal(0)
     if infinity := _INFINITY.fullmatch(bare):
-        return Written(cell, value := Decimal(infinity[1] + "inf"), value)
+        return cell, (value := Decimal(infinity[1] + "inf")), value
     point, comma = _NOTATIONS["."].fullmatch(bare), _NOTATIONS[","].fullmatch(bare)
     if not (point or comma) and (typed := read_number(cell)) is not None:  # Such as 1.5k.
-        return Written(cell, value := Decimal(typed), value)
-    return Written(cell, _value(point) if point else None, _value(comma) if comma else None)
+        return cell, (value := Decimal(typed)), value
+    return cell, _value(point) if point else None, _value(comma) if comma else None
 
 
 def _bare(text: str) -> str:

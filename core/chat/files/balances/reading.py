@@ -34,7 +34,7 @@ from core.chat.text.locale import Locale
 MAX_BYTES = 32 * 2**20
 MAX_PARSING_SECONDS = 4.0
 """Of the reading thread's own processor time, so that a busy host refuses no more than an idle one.
-An ordinary file of the most rows takes under half of this."""
+An ordinary file of the most rows takes 1 to 3 seconds."""
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OPENING_FENCE = re.compile(rb"```(?:csv|json)?")
@@ -54,11 +54,12 @@ class Undecided(NamedTuple):
     choices: list[ColumnsRead]
 
 
-class _Balance(NamedTuple):
-    number: int
-    person: str
-    id_cell: str
-    amounts: list[Written]
+_Balance = tuple[int, str, str, tuple[Written, ...]]
+"""A row's number, its person, the cell with their id, and its amounts.
+
+Plain tuples, because the garbage collector stops tracking them. With named ones, each collection
+would pause every table while it searched a large file's rows.
+"""
 
 
 class _TimedBytes(BytesIO):
@@ -133,13 +134,13 @@ def _read_rows(
     is_total = _is_total(last, balances, person_meant, locale)
     if not is_total:
         _add(balances, last, person_meant)
-    check_not_rounded((each.number, each.id_cell) for each in balances)
+    check_not_rounded((number, id_cell) for number, _, id_cell, _ in balances)
     amounts: dict[str, Decimal] = {}
     for (number, person, id_cell, _), amount in zip(
         balances, _amounts(balances, locale), strict=True
     ):
         if amounts.setdefault(person, amount) != amount:
-            other = next(each.number for each in balances if each.person == person)
+            other = next(earlier for earlier, whose, _, _ in balances if whose == person)
             raise BadRow(number, _TWO_AMOUNTS, typed=quoted(id_cell), other=str(other))
     return amounts, last.number if is_total else None
 
@@ -149,12 +150,12 @@ def _add(balances: list[_Balance], row: Row, person_meant: PersonMeant) -> None:
         raise TooManyRows
     if not (person := find_person(row.person, person_meant)):
         raise bad_id(row)
-    balances.append(_Balance(row.number, person, row.person, parse_amounts(row)))
+    balances.append((row.number, person, row.person, parse_amounts(row)))
 
 
 def _amounts(balances: Sequence[_Balance], locale: Locale) -> Iterator[Decimal]:
-    notation = Notation((amount for each in balances for amount in each.amounts), locale)
-    return (notation.total(each.number, each.amounts) for each in balances)
+    notation = Notation((amount for _, _, _, amounts in balances for amount in amounts), locale)
+    return (notation.total(number, amounts) for number, _, _, amounts in balances)
 
 
 def _is_total(last: Row, above: list[_Balance], person_meant: PersonMeant, locale: Locale) -> bool:
@@ -169,7 +170,7 @@ def _is_total(last: Row, above: list[_Balance], person_meant: PersonMeant, local
 
 def _is_sum(last: Row, above: list[_Balance], locale: Locale) -> bool:
     try:
-        total = _Balance(last.number, "", last.person, parse_amounts(last))
+        total = last.number, "", last.person, parse_amounts(last)
         *parts, amount = _amounts([*above, total], locale)
         return len(parts) > 1 and sum(parts) == amount
     except (BadRow, ArithmeticError):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from core.game.actions import PlaceBet
+from core.game.actions import PlaceBet, StartHeat
 from core.house.place import Server
 from core.house.servers.calendar import DAY_SECONDS
 from core.house.store.changes import SaveProfile
@@ -79,6 +79,23 @@ async def test_a_bet_that_the_qualifier_refuses_commits_no_buy_in(chat, cards, w
         await qualify(chat, cards, person, 10)
     await wait(600)
     assert await balances(chat, ["p1", "p3"]) == [900, 1000]
+
+
+@in_terminal
+async def test_a_first_bet_is_placed_though_a_copy_of_its_request_has_opened_the_table(
+    chat, cards, house, monkeypatch
+):
+    async def twice(request, tournament, action):
+        if isinstance(action, StartHeat):
+            await act(request, tournament, action)
+        return await act(request, tournament, action)
+
+    await begin(chat, *EIGHT)
+    act = house.tournaments.qualifiers.act
+    monkeypatch.setattr(house.tournaments.qualifiers, "act", twice)
+    cards.stack(WIN)
+    await chat.type("p1", "bet 500")
+    assert "Your stack is 1,500" in (await chat.type("p1", "stand")).text
 
 
 @in_terminal

@@ -8,7 +8,7 @@ from core.game.bets import Amounts, size_bet
 from core.game.refusals import NoLastBet, StaleDecision
 from core.house import refusals
 from core.house.store.changes import ExpectPhase
-from core.house.store.protocol import PhaseOver
+from core.house.store.protocol import AlreadyDone, PhaseOver
 from core.house.store.transactions import Request
 from core.house.tables.snapshot import Played, Snapshot
 from core.house.tables.solo_policy import solo_rules
@@ -38,6 +38,10 @@ class Qualifiers:
             return (await self.act(request.part("seat"), tournament, start)).table
         except StaleDecision:  # A double click.
             return await self.sit_down(request, tournament)
+        except AlreadyDone:  # The request came twice, and its bet may be yet to place.
+            if table := await self.look(tournament, request.person):
+                return table
+            raise
 
     async def sit_down_to_bet(
         self, request: Request, tournament: Tournament, amounts: Amounts | None

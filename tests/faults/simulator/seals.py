@@ -8,6 +8,7 @@ from tests.faults.simulator.channels import lines_of, named_in
 
 TELLING_BETS = range(103, 300, 2)
 """Amounts that people choose nowhere else."""
+_HAND_TOTALS = set(range(32))
 _NUMBER = re.compile(r"\b\d+(?:,\d{3})*\b")
 
 
@@ -32,7 +33,7 @@ class Seals:
         for seat in state.seats:
             if seat.bet and (bet := seat.bet.main) in TELLING_BETS:
                 telling = {bet, stacks[seat.player] - bet}
-                sealed[seat.player] = telling - self._known[place, seat.player]
+                sealed[seat.player] = telling - self._known[place, seat.player] - _HAND_TOTALS
 
     def leaks(self, place, message, reader=None):
         if not (sealed := self._sealed.get(place)):

@@ -196,4 +196,8 @@ class Witness:
 
 def _dealt_in(state):
     """Those of the round in play or, if it ends as it is dealt, of the next."""
-    return [each.player for each in (state.live_round.spots if state.live_round else state.seats)]
+    if state.live_round:
+        return [spot.player for spot in state.live_round.spots]
+    action, heat = _ACTION.get(), state.live_heat
+    no_shows = set(heat.awaited if heat else ()) - {getattr(action, "player", None)}
+    return [seat.player for seat in state.seats if seat.player not in no_shows]

@@ -83,10 +83,9 @@ async def test_nor_is_a_hard_decision_that_is_left_to_the_table(chat, cards, hou
     await house.store.commit(
         HOME, "rest", 0, [count_grades("p1", {"decisions": 49, "correct": 49}, 1)]
     )
-    for hand in WIN, "9S TD 3H 9C":
-        cards.stack(hand)
-        for line in "join 10", "leave":
-            await chat.type("p1", line)
+    cards.stack(f"{WIN} 9S TD 3H 9C")  # Standing is right on the 20, and costly on the 12.
+    for line in ["join 10", "leave"] * 2:
+        await chat.type("p1", line)
     assert "number 1 of 1, with 98.0%" in await board(chat, "accuracy")
 
 

@@ -15,6 +15,7 @@ from cachetools import FIFOCache
 from adapters.discord import internals
 from adapters.discord.internals import Endpoint, endpoint
 from adapters.discord.throttle import TryAgain
+from adapters.downloads import read_at_most
 from core.chat.message import Attachment
 from core.chat.platform import ChannelClosed, MessageGone, Undelivered
 
@@ -125,10 +126,7 @@ class Api:
     async def download(self, url: str, limit_bytes: int) -> bytes:
         async def read() -> bytes:
             async with self._session.get(url, raise_for_status=True) as response:
-                try:
-                    return await response.content.readexactly(limit_bytes)
-                except asyncio.IncompleteReadError as shorter:
-                    return shorter.partial
+                return await read_at_most(response, limit_bytes)
 
         return await bounded(read())
 

@@ -36,11 +36,14 @@ class Names:
         stored = await self._book.names_of(server, people)
         names = {person: name for person in people if (name := printable(stored.get(person, "")))}
         strangers = people - names.keys()
-        await self._look_up(people if message.identifies_people else strangers | _namesakes(names))
-        names |= {
+        to_identify = people if message.identifies_people else _namesakes(names)
+        await self._look_up(strangers | to_identify)
+        if found := {
             who: _display_name(user, {}) for who in strangers if (user := self._users.get(who))
-        }
-        for person in names.keys() if message.identifies_people else _namesakes(names):
+        }:
+            names |= found
+            to_identify = to_identify | _namesakes(names)
+        for person in names.keys() & to_identify:
             user = self._users.get(person)
             names[person] = _with_username(names[person], user["username"] if user else person)
         return names

@@ -18,6 +18,7 @@ from slack_sdk.errors import SlackApiError, SlackClientError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
+from adapters.downloads import read_at_most
 from adapters.slack.blocks import simplified
 from adapters.slack.errors import DEAD_TOKEN, GONE, THROTTLED, UNDRAWABLE, barrier_of
 from adapters.slack.hosts import is_slacks
@@ -223,10 +224,7 @@ async def _file_in(response: aiohttp.ClientResponse, limit_bytes: int) -> bytes:
     # To a token that may not read the file, Slack sends its sign-in page with a status of 200.
     if response.status != 200 or response.content_type == "text/html":
         raise Undelivered(f"download: HTTP {response.status}, {response.content_type}")
-    try:
-        return await response.content.readexactly(limit_bytes)
-    except asyncio.IncompleteReadError as shorter:
-        return shorter.partial
+    return await read_at_most(response, limit_bytes)
 
 
 def _error_in(body: bytes) -> str | None:

@@ -46,7 +46,6 @@ class Identity(NamedTuple):
     team: str
     name: str
     url: str
-    scopes: frozenset[str]
     user: str
 
 
@@ -96,7 +95,7 @@ async def identify(api: Api) -> Identity:
     if not answer.get("bot_id") or answer.get("is_enterprise_install"):
         raise TokenRefused("bot_token", "it is not the token of a bot in one workspace")
     url = answer.get("url", "https://slack.com/")
-    return Identity(answer["team_id"], answer.get("team", ""), url, api.scopes, answer["user_id"])
+    return Identity(answer["team_id"], answer.get("team", ""), url, answer["user_id"])
 
 
 async def socket_url(api: Api) -> str:
@@ -119,7 +118,7 @@ async def _ask(api: Api, method: str, setting: str = "") -> AsyncSlackResponse:
 async def _check_bot(api: Api) -> list[Finding]:
     identity = await identify(api)
     accepted = Finding(f"Slack accepts the bot token, for the workspace {identity.name}.")
-    if missing := [scope for scope in SCOPES if scope not in identity.scopes]:
+    if missing := [scope for scope in SCOPES if scope not in api.scopes]:
         remedy = "Paste the output of `upcard slack-manifest` into the app, then reinstall it."
         return [accepted, Finding(f"The Slack bot lacks scopes: {', '.join(missing)}.", remedy)]
     return [accepted, Finding("The Slack bot has every scope that it needs.")]

@@ -13,6 +13,7 @@ from core.house.servers.calendar import DAY_SECONDS, HOUR_SECONDS
 from core.house.servers.config import Config
 from core.house.store.changes import Change
 from core.house.store.transactions import Request, Transactions
+from core.house.tables.admission import ban_refusal
 
 LONGEST_PAID_STREAK = 7
 
@@ -63,8 +64,8 @@ class Prospects:
 
     @property
     def no_daily(self) -> Refusal | None:
-        if self.person.profile.is_banned_at(self.now):
-            return refusals.Banned(self.person.profile.banned_until)
+        if banned := ban_refusal(self.person.profile, self.now):
+            return banned
         if not self.config.settings.daily_chips:
             return refusals.NoDaily()
         return refusals.DailyTooSoon(self.daily_at) if self.daily_at > self.now else None
@@ -73,8 +74,8 @@ class Prospects:
     def no_bailout(self) -> Refusal | None:
         profile, least = self.person.profile, self.config.rules.min_bet
         top_up_to, wait_seconds, _ = bailout_of(self.config)
-        if profile.is_banned_at(self.now):
-            return refusals.Banned(profile.banned_until)
+        if banned := ban_refusal(profile, self.now):
+            return banned
         if not top_up_to:
             return refusals.NoBailouts()
         # A buy-in is a stake. Gifts count, or a bailout could be passed on every hour.

@@ -30,9 +30,13 @@ def admit(action: Action, state: TableState, occasion: Occasion) -> None:
         raise refusals.NoTable
 
 
+def ban_refusal(profile: Profile, now: float) -> refusals.Banned | None:
+    return refusals.Banned(profile.banned_until) if profile.is_banned_at(now) else None
+
+
 def check_not_banned(profile: Profile, now: float) -> None:
-    if profile.is_banned_at(now):
-        raise refusals.Banned(profile.banned_until)
+    if refusal := ban_refusal(profile, now):
+        raise refusal
 
 
 def check_account_age(request: Request, settings: Settings, now: float) -> None:

@@ -151,13 +151,24 @@ def backup(file: Path) -> None:
 
 
 @upcard.command()
-@click.argument("file", type=_existing_file)
-@click.option("--overwrite", is_flag=True, help="Replace the data that the store holds now.")
-def restore(file: Path, overwrite: bool) -> None:
-    """Load a backup into the store."""
+@click.argument("file", type=_existing_file, required=False)
+@click.option("--overwrite", is_flag=True, help="Back up the store's data, and replace it.")
+def restore(file: Path | None, overwrite: bool) -> None:
+    """Load a backup into the store or, with no FILE, list the backups.
+
+    A restore undoes all play since the backup, and also later bans, breaks and erasures.
+    """
     from bot.commands.restore import run
 
     run(file, overwrite)
+
+
+@upcard.command()
+def salvage() -> None:
+    """Go on with what a damaged store still holds, without a backup."""
+    from bot.commands.salvage import run
+
+    run()
 
 
 @upcard.command()

@@ -10,6 +10,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from adapters.redis.client.caller import Caller
 from adapters.redis.client.connection import Client
 from adapters.redis.store import RedisStore
+from bot.backups.daily import DailyBackups
 from bot.errors import Failure
 from bot.metrics import PrometheusMeter
 from core.chat.platform import Connection
@@ -23,11 +24,13 @@ class Health:
         store: RedisStore,
         connections: Sequence[Connection],
         meter: PrometheusMeter,
+        backups: DailyBackups,
     ) -> None:
         self._caller = Caller(client)
         self._store = store
         self._connections = connections
         self._meter = meter
+        self._backups = backups
         self.is_stopping = False
 
     @asynccontextmanager
@@ -67,6 +70,7 @@ class Health:
                 gauge.set(await self._store.count_open_tables(connection.name))
             except StoreUnavailable:
                 gauge.set(math.nan)
+        self._meter.backup_age.set(await self._backups.age_seconds())
         page = generate_latest(self._meter.registry)
         return web.Response(body=page, headers={"Content-Type": CONTENT_TYPE_LATEST})
 

@@ -54,6 +54,10 @@ class LogHold:
             self._held.setTarget(None)
         self.release()
 
+    def flush(self) -> None:
+        """Write what has been held so far, and go on holding."""
+        self._held.flush()
+
     def release(self) -> None:
         logging.root.handlers = [self._handler]
         self._held.close()

@@ -2,13 +2,13 @@
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from core.house.meter import Meter
+from bot.backups.quiet_hours import TrafficMeter
 
 # Both platforms allow three seconds for an answer.
 BUCKETS_SECONDS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3, 10, 60)
 
 
-class PrometheusMeter(Meter):
+class PrometheusMeter(TrafficMeter):
     def __init__(self) -> None:
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
@@ -20,8 +20,12 @@ class PrometheusMeter(Meter):
         self.open_tables = Gauge(
             "upcard_open_tables", "Open tables in the store.", ["platform"], registry=self.registry
         )
+        self.backup_age = Gauge(
+            "upcard_backup_age_seconds", "Age of the newest backup.", registry=self.registry
+        )
 
     def answered(self, platform: str, seconds: float) -> None:
+        super().answered(platform, seconds)
         self._answers.labels(platform).observe(seconds)
 
     def refused(self, platform: str, reason: str) -> None:

@@ -25,6 +25,7 @@ from bot.mistyped_settings import Oversight, find_oversights
 _QUOTES = "\"'“”"
 _SCHEME = re.compile(r"\A(?:bot|bearer)\s+", re.IGNORECASE)
 _COMMENT = re.compile(r"#|\s(?:;|//)")
+_MEANS_OFF = re.compile(r"(off|no|none|false|0)(\s+#.*)?", re.IGNORECASE)
 _COMMENT_AFTER_URL = re.compile(r"^#|\s(?:#|;|//)")
 
 
@@ -112,6 +113,8 @@ class Settings(BaseSettings):
     upcard_data_dir: Annotated[Path, AfterValidator(_from_home)] = Field(
         default_factory=lambda given: given.get("upcard_volume") or user_data_path("upcard")
     )
+    upcard_backup_dir: Annotated[Path, AfterValidator(_from_home)] | None = None
+    upcard_volatile_store: bool = False
 
     upcard_health_host: str = "127.0.0.1"
     upcard_health_port: Port | None = None
@@ -138,6 +141,19 @@ class Settings(BaseSettings):
     def which_store(self) -> str:
         folder = self.upcard_data_dir.absolute()
         return "at REDIS_URL" if self.redis_url else f"Upcard's own, in {folder}"
+
+    @property
+    def makes_daily_backups(self) -> bool:
+        return not _MEANS_OFF.fullmatch(str(self.upcard_backup_dir or ""))
+
+    @property
+    def backup_folder(self) -> Path:
+        """Where automatic backups go. Those before a risky step are made even with dailies off."""
+        if self.upcard_backup_dir and self.makes_daily_backups:
+            return self.upcard_backup_dir.absolute()
+        if self.upcard_volume and not self._is_on_a_volume(self.upcard_data_dir):
+            return self.upcard_volume.absolute() / "backups"
+        return self.upcard_data_dir.absolute() / "backups"
 
     @property
     def oversights(self) -> list[Oversight]:
@@ -172,15 +188,24 @@ class Settings(BaseSettings):
     @model_validator(mode="after")
     def _check_volume(self) -> Self:
         """`docker run --env-file .env` brings the host's folder, which dies with the container."""
-        if self.upcard_volume and not self.redis_url:
-            folder = self.upcard_data_dir.resolve()
-            is_mounted = any(map(os.path.ismount, [folder, *folder.parents][:-1]))
-            if not (is_mounted or folder.is_relative_to(self.upcard_volume.resolve())):
-                raise ValueError(
-                    "UPCARD_DATA_DIR is on no volume, so the chips would be lost with the "
-                    f"container. Take it out of .env to keep them in {self.upcard_volume}"
-                )
-        return self
+        if not self.redis_url and not self._is_on_a_volume(self.upcard_data_dir):
+            name, what = "UPCARD_DATA_DIR", "chips"
+        elif not self._is_on_a_volume(self.backup_folder):
+            name, what = "UPCARD_BACKUP_DIR", "backups"
+        else:
+            return self
+        raise ValueError(
+            f"{name} is on no volume, so the {what} would be lost with the "
+            f"container. Take it out of .env to keep them in {self.upcard_volume}"
+        )
+
+    def _is_on_a_volume(self, folder: Path) -> bool:
+        """Outside a container, every folder lasts."""
+        if not self.upcard_volume:
+            return True
+        folder = folder.resolve()
+        is_mounted = any(map(os.path.ismount, [folder, *folder.parents][:-1]))
+        return is_mounted or folder.is_relative_to(self.upcard_volume.resolve())
 
 
 def load_settings() -> Settings:

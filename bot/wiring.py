@@ -1,11 +1,17 @@
-"""From the settings to a store that is fit to use."""
+"""From the settings to a store that is fit for what a command wants of it."""
 
+import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
+from shlex import quote
 
 from redis.exceptions import NoPermissionError
 
+from adapters.redis.backup.save import holds_data
+from adapters.redis.client.caller import Caller
 from adapters.redis.client.checkup import Note, check_format, check_scripts, check_servers
 from adapters.redis.client.connection import (
     CLIENT_ERRORS,
@@ -14,11 +20,18 @@ from adapters.redis.client.connection import (
     Client,
     connect,
 )
-from adapters.redis.client.formats import UnknownFormat
+from adapters.redis.client.formats import FORMAT, FORMAT_KEY, UnknownFormat
+from adapters.redis.client.unfinished_restore import unfinished_restore
 from adapters.redis.embedded.server import embedded_server
-from adapters.redis.errors import StoreUnusable
+from adapters.redis.errors import DamagedStore, StoreUnusable
+from adapters.redis.layout.erasures import Purger
+from adapters.redis.layout.maintenance import check_alone, is_under_maintenance, maintenance
 from adapters.redis.layout.presence import presence
 from adapters.redis.layout.upgrade import upgrade
+from bot.backups.folder import BackupFolder
+from bot.backups.loading import LOAD_ERRORS, cause_of, roll_back
+from bot.backups.newest import known_backups
+from bot.backups.saving import save_before
 from bot.errors import Failure
 from bot.settings import Settings
 from core.house.store.protocol import StoreUnavailable
@@ -27,22 +40,60 @@ log = logging.getLogger(__name__)
 
 LONG_TIMEOUT_SECONDS = 60
 """For a command that goes through the whole store, and keeps no player waiting."""
+LAST_PURGE_SECONDS = 15
+"""Supervisors allow a stop 30 s. The next start takes up a rewrite that has not finished."""
+
+
+class DamagedFiles(Failure):
+    """The embedded server's files are damaged, so the server was not started."""
 
 
 @asynccontextmanager
 async def open_redis(settings: Settings) -> AsyncIterator[Client]:
     """The store, in this release's format, to play on."""
-    async with read_redis(settings) as client:
-        await upgrade(client)
-        yield client
+    async with reach_redis(settings) as client, presence(client):
+        servers = await check_servers(client, must_persist=not settings.upcard_volatile_store)
+        heed([*servers, await check_scripts(client)])
+        caller = Caller(client)
+        # In this order: a restore that begins later sees this process's mark.
+        is_busy = await is_under_maintenance(caller)
+        if is_busy or await caller.call("GET", FORMAT_KEY) != str(FORMAT):
+            await _make_playable(settings)
+        purger = Purger(client)
+        purging = asyncio.create_task(purger.run())
+        try:
+            yield client
+        finally:
+            purging.cancel()
+            await purger.purge(LAST_PURGE_SECONDS)
 
 
 @asynccontextmanager
 async def read_redis(settings: Settings) -> AsyncIterator[Client]:
-    """The server at REDIS_URL, or else the embedded one, once it has passed its checks."""
-    async with reach_redis(settings) as client, presence(client):
-        heed([*await check_servers(client), await check_scripts(client)])
+    """The store in the format that it has, once it has passed its checks."""
+    async with redis_to_copy(settings) as client:
+        heed(await check_servers(client))
+        yield client
+
+
+@asynccontextmanager
+async def redis_to_copy(settings: Settings) -> AsyncIterator[Client]:
+    """A store that is unfit to play on can still be saved: that is how to leave it."""
+    async with reach_redis(settings, LONG_TIMEOUT_SECONDS) as client, presence(client):
+        heed([await check_scripts(client)])
         heed([await check_format(client)])
+        yield client
+
+
+@asynccontextmanager
+async def redis_to_replace(settings: Settings) -> AsyncIterator[Client]:
+    """The store, whatever it holds, while no other process uses it or can begin to play."""
+    async with (
+        reach_redis(settings, LONG_TIMEOUT_SECONDS) as client,
+        maintenance(client),
+        presence(client) as own_mark,
+    ):
+        await check_alone(Caller(client), own_mark)
         yield client
 
 
@@ -50,13 +101,10 @@ async def read_redis(settings: Settings) -> AsyncIterator[Client]:
 async def reach_redis(
     settings: Settings, timeout_seconds: float = TIMEOUT_SECONDS
 ) -> AsyncIterator[Client]:
-    """The same server unchecked, for the commands that examine or replace what it holds."""
+    """The server at REDIS_URL, or else the embedded one, unchecked."""
     try:
         async with AsyncExitStack() as stack:
-            if settings.redis_url:
-                url = settings.redis_url.get_secret_value()
-            else:
-                url = await stack.enter_async_context(embedded_server(settings.upcard_data_dir))
+            url = settings.redis_url.get_secret_value() or await _start_embedded(settings, stack)
             yield await stack.enter_async_context(connect(url, timeout_seconds))
     except (StoreUnusable, UnknownFormat) as error:
         raise Failure(str(error)) from None
@@ -76,3 +124,52 @@ def heed(notes: list[Note]) -> None:
             log.warning(
                 "The store needs attention", extra={"finding": note.text, "remedy": note.remedy}
             )
+
+
+async def _start_embedded(settings: Settings, stack: AsyncExitStack) -> str:
+    try:
+        return await stack.enter_async_context(embedded_server(settings.upcard_data_dir))
+    except DamagedStore as damage:
+        raise DamagedFiles(
+            f"{damage} Nothing was changed.\n{await _way_to_a_backup(settings)}\n"
+            "To go on without a backup, with what the files still hold, run `upcard salvage`. "
+            "Either way, the damaged files are kept."
+        ) from None
+
+
+async def _way_to_a_backup(settings: Settings) -> str:
+    folder, now = BackupFolder(settings), time.time()
+    with suppress(OSError):
+        for newest in await known_backups(folder, None, now):
+            return (
+                f"The newest backup is from {newest.when(now)}. To go back to it, run "
+                f"`upcard restore {quote(str(newest.path))}`."
+            )
+    return f"{folder.path} holds no backup of it. If you have one, run `upcard restore FILE`."
+
+
+async def _make_playable(settings: Settings) -> None:
+    """Undo a restore that was killed, and upgrade an older format."""
+    async with reach_redis(settings, LONG_TIMEOUT_SECONDS) as client, maintenance(client):
+        await _undo_killed_restore(Caller(client))
+        heed([await check_format(client)])
+        await upgrade(client, partial(_back_up_before_upgrade, client, settings))
+
+
+async def _undo_killed_restore(caller: Caller) -> None:
+    if (unfinished := await unfinished_restore(caller)) and unfinished.rollback:
+        try:
+            await roll_back(caller, unfinished.rollback)
+        except LOAD_ERRORS as error:
+            raise Failure(
+                "A restore into this store did not finish, and could not be undone: "
+                f"{cause_of(error)}.\n{unfinished.remedy}"
+            ) from None
+        facts = {"file": str(unfinished.rollback)}
+        log.warning("A restore did not finish, so the store's former data is back", extra=facts)
+
+
+async def _back_up_before_upgrade(client: Client, settings: Settings) -> None:
+    if await holds_data(Caller(client)):
+        path = await save_before("its upgrade", "before-upgrade", client, settings)
+        log.info("Backed up the store before its upgrade", extra={"file": str(path)})

@@ -1,12 +1,14 @@
 import gc
 import logging
 import os
+import secrets
 import sys
 
 import pytest
 from cachetools import cached
 
 from adapters.redis.client.connection import connect
+from adapters.redis.layout import presence
 from adapters.redis.store import RedisStore
 from bot.logs import OWN_PACKAGES
 from core.house.coaching import solutions
@@ -35,8 +37,8 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _own_environment(tmp_path_factory):
-    """Keep the developer's tokens, proxies and data out of reach of every test."""
+def _own_environment():
+    """Keep the developer's tokens and proxies out of reach of every test."""
     server_program()  # The one download, which may need the proxy.
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
@@ -44,8 +46,14 @@ def _own_environment(tmp_path_factory):
             is_setting = upper.startswith(("DISCORD_", "SLACK_", "UPCARD_", "REDIS_URL"))
             if is_setting or upper.endswith("_PROXY"):
                 patch.delenv(name)
-        patch.setenv("UPCARD_DATA_DIR", str(tmp_path_factory.mktemp("data")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def _own_data_folder(monkeypatch, tmp_path_factory):
+    """Or a test would find the backups of the one before. It is made only if it is needed."""
+    folder = tmp_path_factory.getbasetemp() / f"data-{secrets.token_hex(4)}"
+    monkeypatch.setenv("UPCARD_DATA_DIR", str(folder))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -141,3 +149,10 @@ def own_logging(monkeypatch):
     logging.captureWarnings(False)
     for name, level in levels.items():
         logging.getLogger(name).setLevel(level)
+
+
+@pytest.fixture
+def short_marks(monkeypatch):
+    """So that this process's marks are seen to be alive, or dead, in under a second."""
+    monkeypatch.setattr(presence, "LIFE_SECONDS", 0.9)
+    monkeypatch.setattr(presence, "POLL_SECONDS", 0.02)

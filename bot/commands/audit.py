@@ -8,7 +8,8 @@ import click
 from adapters.redis.store import RedisStore
 from bot.counting import count
 from bot.errors import Failure
-from bot.settings import load_settings
+from bot.logs import start_logging
+from bot.settings import Settings, load_settings
 from bot.wiring import read_redis
 from core.house.chips.audit import Statement
 from core.house.house import House
@@ -16,7 +17,12 @@ from core.house.store.protocol import StoreUnavailable
 
 
 def run() -> None:
-    statements = asyncio.run(_audit())
+    settings = load_settings()
+    start_logging(settings)
+    report(asyncio.run(audit(settings)))
+
+
+def report(statements: list[Statement]) -> None:
     for statement in statements:
         wallets = count(statement.wallets, "wallet")
         click.echo(
@@ -34,8 +40,8 @@ def run() -> None:
         click.echo("The store holds no chips. If it should, check REDIS_URL and UPCARD_DATA_DIR.")
 
 
-async def _audit() -> list[Statement]:
-    async with read_redis(load_settings()) as client:
+async def audit(settings: Settings) -> list[Statement]:
+    async with read_redis(settings) as client:
         try:
             return await House(RedisStore(client), time.time).audit.run()
         except StoreUnavailable as error:

@@ -4,9 +4,11 @@ import asyncio
 import math
 import time
 from collections.abc import AsyncIterator
+from textwrap import indent
 
 import click
 
+from adapters.redis.client.caller import Caller
 from adapters.redis.client.checkup import (
     Note,
     check_format,
@@ -15,7 +17,11 @@ from adapters.redis.client.checkup import (
     check_servers,
     check_writes,
 )
+from adapters.redis.client.connection import Client
+from adapters.redis.embedded.server import check_disk, last_words
 from adapters.redis.store import RedisStore
+from bot.backups.checkup import check_backups
+from bot.counting import count
 from bot.errors import Failure
 from bot.logs import LogHold, start_logging
 from bot.platforms import check_platforms
@@ -29,26 +35,27 @@ from core.house.store.protocol import ServerStore
 def run() -> None:
     settings = read_settings()
     start_logging(settings)
-    with LogHold():
-        if faults := asyncio.run(_report(settings)):
-            raise Failure(f"Found {faults} fault{'s' if faults > 1 else ''}.")
+    with LogHold() as hold:
+        if faults := asyncio.run(_report(settings, hold)):
+            raise Failure(f"Found {count(faults, 'fault')}.")
     click.echo("No faults found.")
 
 
-async def _report(settings: Settings) -> int:
+async def _report(settings: Settings, hold: LogHold) -> int:
     faults = 0
-    async for note in _examine(settings):
+    async for note in _examine(settings, hold):
         _show(note)
         faults += note.is_fatal
     return faults
 
 
-async def _examine(settings: Settings) -> AsyncIterator[Note]:
+async def _examine(settings: Settings, hold: LogHold) -> AsyncIterator[Note]:
     yield Note("The settings are readable.")
     for oversight in settings.oversights:
         yield Note(oversight.text, oversight.remedy)
     for note in await _check_store(settings):
         yield note
+    hold.flush()  # Opening the store may have repaired it.
     for finding in await check_platforms(settings):
         yield Note(finding.text, finding.remedy, is_fatal=bool(finding.remedy))
 
@@ -56,18 +63,32 @@ async def _examine(settings: Settings) -> AsyncIterator[Note]:
 async def _check_store(settings: Settings) -> list[Note]:
     try:
         async with reach_redis(settings) as client:
-            notes = await check_servers(client) + await check_memory(client)
-            notes.append(scripts := await check_scripts(client))
+            must_persist = not settings.upcard_volatile_store
+            notes = await check_servers(client, must_persist=must_persist)
+            notes += [*await check_memory(client), scripts := await check_scripts(client)]
             if not scripts.is_fatal:
                 notes.append(await check_format(client))
             if not any(note.is_fatal for note in notes):  # Or it would fail for the same cause.
-                notes.append(await check_writes(client))
+                notes.append(await _check_writes(settings, client))
             if not scripts.is_fatal:
                 notes += [note async for note in _check_deletions(RedisStore(client).servers)]
+            notes += await check_backups(settings, Caller(client))
     except Failure as failure:
         cause, _, remedy = failure.message.partition("\n")
-        return [Note(cause, remedy, is_fatal=True)]
+        return [Note(cause, remedy, is_fatal=True), *await check_backups(settings, None)]
     return [Note(f"The store is {settings.which_store}."), *notes]
+
+
+async def _check_writes(settings: Settings, client: Client) -> Note:
+    if settings.redis_url:
+        return await check_writes(client)
+    check_disk(settings.upcard_data_dir)
+    if (note := await check_writes(client)).is_fatal:
+        raise Failure(
+            f"Upcard's own store takes no write.{last_words(settings.upcard_data_dir)}\n"
+            f"Its log is server.log, in {settings.upcard_data_dir}."
+        )
+    return note
 
 
 async def _check_deletions(servers: ServerStore) -> AsyncIterator[Note]:
@@ -100,4 +121,4 @@ def _show(note: Note) -> None:
         label = click.style("ok     ", fg="green")
     click.echo(f"{label}  {note.text}")
     if note.remedy:
-        click.echo(f"         {note.remedy}")
+        click.echo(indent(note.remedy, " " * 9))

@@ -4,11 +4,10 @@ import asyncio
 import logging
 import re
 import secrets
-import signal
 import sys
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import asynccontextmanager, nullcontext, suppress
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
 from adapters.redis.client.clock import RedisClock
@@ -25,6 +24,7 @@ from bot.errors import Failure
 from bot.logs import start_logging
 from bot.rules_file import load_rules
 from bot.settings import Settings, load_settings
+from bot.signals import on_stop_signal
 from bot.wiring import open_redis
 from core.chat.chat import Chat
 from core.chat.message import Bold, Message, Text, Usage
@@ -48,7 +48,6 @@ _WELCOME = (
     Phrase("{help} teaches the game, and {quit} ends it.", help=Usage("help"), quit=Usage("quit")),
 )
 _THROWAWAY = re.compile("[0-9a-f]{16}")
-_ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
 def run(rules_file: Path | None, cards: str | None, bots: int) -> None:
@@ -78,23 +77,21 @@ def _read_stack(cards: str, rules: Rules) -> tuple[Card, ...]:
 
 
 async def _play(settings: Settings, rules: Rules | None, top: tuple[Card, ...], bots: int) -> None:
-    stop, starting = asyncio.Event(), asyncio.current_task()
-    assert starting
-    _on_signal(starting.cancel)
-    async with open_redis(settings) as client:
-        _on_signal(stop.set)  # From here on, there may be chips to settle first.
+    stop = asyncio.Event()
+    async with AsyncExitStack() as stack:
+        stack.enter_context(on_stop_signal())
+        client = await stack.enter_async_context(open_redis(settings))
+        stack.enter_context(on_stop_signal(stop.set))  # Now there may be chips to settle first.
         clock = await RedisClock.start(client)
         cards = StackedCards(FAIR_CARDS, top) if top else FAIR_CARDS
         house = House(RedisStore(client), clock, cards)
         await _delete_leftovers(house)
-        async with (
-            _meanwhile(stop, clock.keep(), watch_format(client)),
-            _throwaway(house) if top else nullcontext(LOCAL) as place,
-        ):
-            screen = Screen(sys.stdout, house.clock)
-            if rules and (news := await _import_rules(house, place, rules)):
-                screen.show(Message([Text(ENGLISH.lines(news))], ENGLISH.text("House rules")))
-            await _sit(house, place, screen, bots, stop)
+        await stack.enter_async_context(_meanwhile(stop, clock.keep(), watch_format(client)))
+        place = await stack.enter_async_context(_throwaway(house)) if top else LOCAL
+        screen = Screen(sys.stdout, house.clock)
+        if rules and (news := await _import_rules(house, place, rules)):
+            screen.show(Message([Text(ENGLISH.lines(news))], ENGLISH.text("House rules")))
+        await _sit(house, place, screen, bots, stop)
 
 
 @asynccontextmanager
@@ -178,16 +175,3 @@ async def _import_rules(house: House, place: Place, rules: Rules) -> list[Fact]:
     if news:
         news += rule_words.edge_words((await house.solutions.solve(rules)).house_edge, warn=True)
     return [*news, *override_words(place, (old, new), "server", dict(rules))]
-
-
-def _on_signal(act: Callable[[], object]) -> None:
-    """Not through the loop's own add_signal_handler, which Windows lacks, as it does SIGHUP."""
-    loop = asyncio.get_running_loop()
-
-    def handle(*_: object) -> None:
-        if not loop.is_closed():
-            loop.call_soon_threadsafe(act)
-
-    for number in signal.Signals:
-        if number.name in _ENDING_SIGNALS:
-            signal.signal(number, handle)

@@ -1,45 +1,202 @@
-"""`upcard restore`: a backup into the store, once the whole file is known to be sound."""
+"""`upcard restore`: a backup into the store. If that fails, the store's former data comes back."""
 
 import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 import click
 
-from adapters.redis.backup.archive import BadArchive, check_entries, read_archive, read_format
-from adapters.redis.backup.reseed import reseeded
-from adapters.redis.backup.restore import replace_store
-from adapters.redis.client.checkup import check_servers
+from adapters.redis.backup.archive import BadArchive, read_format
+from adapters.redis.backup.restore import begin_restore, finish_restore, replace_keys
+from adapters.redis.backup.rewound_tables import call_off_rounds
+from adapters.redis.backup.save import holds_data
+from adapters.redis.client.caller import Caller
+from adapters.redis.client.checkup import check_scripts, check_servers
+from adapters.redis.client.connection import Client
+from adapters.redis.client.formats import (
+    FINISHING_RESTORE,
+    FORMAT,
+    UnknownFormat,
+    restore_command,
+)
+from adapters.redis.client.unfinished_restore import unfinished_restore
+from adapters.redis.embedded.data_files import DataFiles
+from adapters.redis.embedded.server import set_files_aside
+from adapters.redis.errors import DamagedStore, StoreUnusable
+from adapters.redis.layout.erasures import Purger
+from adapters.redis.store import RedisStore
+from bot.backups.folder import BackupFolder
+from bot.backups.loading import LOAD_ERRORS, cause_of, load, roll_back
+from bot.backups.saving import check_file, save_before
+from bot.counting import count, size
 from bot.errors import Failure
-from bot.progress import progress_bars
+from bot.logs import start_logging
 from bot.settings import Settings, load_settings
-from bot.wiring import LONG_TIMEOUT_SECONDS, heed, reach_redis
+from bot.signals import on_stop_signal
+from bot.wiring import DamagedFiles, heed, redis_to_replace
 from core.house.house import FAIR_CARDS
+from core.house.servers.tenancy import in_utc
+
+_UNDOES = "all play since the backup, and also later bans, breaks and erasures"
 
 
-def run(file: Path, overwrite: bool) -> None:
-    count = asyncio.run(restore(load_settings(), file, overwrite=overwrite))
-    click.echo(f"Restored {count:,} keys from {file}.")
-
-
-async def restore(settings: Settings, path: Path, *, overwrite: bool = False) -> int:
+def run(file: Path | None, overwrite: bool) -> None:
+    settings = load_settings()
+    start_logging(settings)
+    if file is None:
+        return _list_backups(BackupFolder(settings))
     try:
-        with path.open("rb") as file:
-            return await _restore(settings, file, overwrite=overwrite)
+        return asyncio.run(restore(settings, file, overwrite=overwrite))
+    except asyncio.CancelledError:
+        raise click.Abort from None
+
+
+async def restore(settings: Settings, path: Path, *, overwrite: bool = False) -> None:
+    try:
+        with path.open("rb") as file, on_stop_signal():
+            keys = await check_file(file)
+            async with _store(settings) as (client, had_damaged_files):
+                job = _Restore(settings, client, path, file, keys)
+                await job.run(overwrite=overwrite, had_damaged_files=had_damaged_files)
+                click.echo(f"Restored {keys:,} keys from {path}.")
+                job.report()
+                await Purger(client).purge()
     except BadArchive as error:
         raise Failure(f"{path} {error}. Nothing was restored.") from None
     except OSError as error:
         raise Failure(f"Cannot read {path}: {error.strerror}. Nothing was restored.") from None
 
 
-async def _restore(settings: Settings, file: IO[bytes], *, overwrite: bool) -> int:
-    with progress_bars() as bars:
-        count = check_entries(bars.track(read_archive(file), description="Checking"))
-    store_format = read_format(file)
-    async with reach_redis(settings, LONG_TIMEOUT_SECONDS) as client:
-        heed(await check_servers(client))
-        with progress_bars() as bars:
-            entries = bars.track(read_archive(file), count, description="Restoring")
-            fresh = (reseeded(entry, FAIR_CARDS) for entry in entries)
-            await replace_store(client, fresh, store_format, overwrite=overwrite)
-    return count
+@asynccontextmanager
+async def _store(settings: Settings) -> AsyncIterator[tuple[Client, bool]]:
+    """A client, and whether the embedded server's files had to be moved aside to get one."""
+    async with AsyncExitStack() as stack:
+        try:
+            client, is_damaged = await stack.enter_async_context(redis_to_replace(settings)), False
+        except DamagedFiles:
+            try:
+                aside = await set_files_aside(settings.upcard_data_dir)
+            except StoreUnusable as error:
+                raise Failure(str(error)) from None
+            click.echo(f"The store's damaged files are now in {aside}.")
+            client, is_damaged = await stack.enter_async_context(redis_to_replace(settings)), True
+        heed([*await check_servers(client), await check_scripts(client)])
+        yield client, is_damaged
+
+
+@dataclass
+class _Restore:
+    settings: Settings
+    client: Client
+    source: Path
+    file: IO[bytes]
+    keys: int
+    rollback: Path | None = None
+    """The backup of what the store held."""
+    was_empty: bool = False
+    rounds_called_off: int = 0
+
+    def __post_init__(self) -> None:
+        self._caller = Caller(self.client)
+        self.source = self.source.absolute()
+
+    @property
+    def _is_rollback(self) -> bool:
+        """True if the file is the one that an interrupted restore told the operator to load."""
+        return self.rollback is not None and self.rollback.name == self.source.name
+
+    async def run(self, *, overwrite: bool, had_damaged_files: bool) -> None:
+        unfinished = await unfinished_restore(self._caller)
+        has_data = await holds_data(self._caller)
+        if has_data and not overwrite:
+            raise Failure(
+                "This store already holds Upcard's data, so nothing was restored.\n"
+                f"To back that up and replace it, add --overwrite. It undoes {_UNDOES}."
+            )
+        if unfinished:
+            self.rollback = unfinished.rollback
+        elif has_data:
+            self.rollback = await self._keep_former_data()
+        else:
+            self.was_empty = not had_damaged_files
+        try:
+            # A restore that ran out of memory has left no room even for the note.
+            if not unfinished:
+                await begin_restore(self._caller, self.source, self.rollback)
+            await self._replace()
+        except (asyncio.CancelledError, *LOAD_ERRORS) as error:
+            cause = f"The restore stopped: {cause_of(error)}."
+            raise Failure(f"{cause}\n{await self._undo()}") from None
+
+    def report(self) -> None:
+        if self._is_rollback:
+            click.echo("The store is as it was before the interrupted restore.")
+            return
+        if self.rounds_called_off:
+            click.echo(
+                f"Called off {count(self.rounds_called_off, 'round')} in progress, whose cards may "
+                "be known. Stakes went back, and a tournament's hand is dealt again."
+            )
+        click.echo(f"This undoes {_UNDOES}. Repeat those that should still hold.")
+        if self.rollback:
+            click.echo(f"What the store held before is in {self.rollback}.")
+
+    async def _keep_former_data(self) -> Path | None:
+        """Data that cannot be read must not block the restore that would mend the store."""
+        try:
+            return await save_before("the restore", "before-restore", self.client, self.settings)
+        except (DamagedStore, UnknownFormat) as error:
+            click.echo(f"What the store holds cannot be backed up. {error}")
+        if not self.settings.redis_url:
+            try:
+                aside = DataFiles(self.settings.upcard_data_dir).copy_aside()
+            except OSError as error:
+                cause = f"The store's files could not be copied aside: {error.strerror}."
+                raise Failure(f"{cause} Nothing was restored.") from None
+            click.echo(f"A copy of the store's files is in {aside}.")
+        return None
+
+    async def _replace(self) -> None:
+        await load(self._caller, self.file, self.keys, "Restoring")
+        if not self._is_rollback:
+            await self._caller.stamp(FINISHING_RESTORE)
+            self.rounds_called_off = await call_off_rounds(
+                self._caller, RedisStore(self.client), FAIR_CARDS, time.time()
+            )
+        await finish_restore(self._caller, read_format(self.file))
+
+    async def _undo(self) -> str:
+        """Gives what the operator needs to know about the store now."""
+        try:
+            if not await unfinished_restore(self._caller):
+                return "The store is whole. Run the command again to be sure of what it holds."
+            if self.rollback and not self._is_rollback:
+                await roll_back(self._caller, self.rollback)
+                return "The store is as it was before."
+            if self.was_empty:
+                await replace_keys(self._caller, [])
+                await finish_restore(self._caller, FORMAT)
+                return "The store is empty, as it was before."
+        except (asyncio.CancelledError, *LOAD_ERRORS):
+            pass
+        goal = "bring its former data back" if self.rollback else "finish the restore"
+        command = restore_command(self.rollback or self.source)
+        return f"Nothing plays on the store for now. To {goal}, run `{command}`."
+
+
+def _list_backups(folder: BackupFolder) -> None:
+    if not (files := folder.files()):
+        click.echo(f"There are no backups in {folder.path}. Name a file: `upcard restore FILE`.")
+        return
+    click.echo(f"The backups in {folder.path}, newest first:")
+    for file in files:
+        whose = "" if file.store == folder.store else "  (of another store)"
+        when, bytes_ = in_utc(file.made_at.timestamp()), size(file.path.stat().st_size)
+        click.echo(f"  {when}  {bytes_:>8}  {file.path.name}{whose}")
+    example = next(iter(folder.own_files()), files[0]).path
+    click.echo(f"To restore one, stop Upcard and run, for example:\n  {restore_command(example)}")
+    click.echo(f"That undoes {_UNDOES}.")

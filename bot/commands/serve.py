@@ -3,25 +3,26 @@
 import asyncio
 import gc
 import logging
-import signal
 import sys
 from contextlib import AsyncExitStack
 
 from adapters.redis.client.clock import RedisClock
 from adapters.redis.layout.presence import watch_format
 from adapters.redis.store import RedisStore
+from bot.backups.daily import DailyBackups
+from bot.backups.quiet_hours import TrafficMeter
 from bot.errors import Failure
 from bot.health import Health
 from bot.logs import LogHold, start_logging
 from bot.metrics import PrometheusMeter
 from bot.platforms import check_chosen, make_connections
 from bot.settings import Settings, load_settings
+from bot.signals import on_stop_signal
 from bot.wiring import open_redis
 from core.chat.chat import Chat
 from core.chat.platform import CannotConnect, Connection
 from core.chat.text.languages import compile_catalogues
 from core.house.house import House
-from core.house.meter import Meter
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +30,7 @@ SWITCH_SECONDS = 0.0002
 """While the worker's thread runs, the loop waits this long after each of a click's system calls.
 At Python's own 5 ms, one picture would hold up every table."""
 QUIET_START_SECONDS = 5.0
-"""A start that takes longer is waiting out an outage, of which the log must tell."""
+"""A start that takes longer is waiting out an outage or a backup, of which the log must tell."""
 
 
 def run() -> None:
@@ -58,7 +59,7 @@ class Service:
     async def run(self) -> None:
         async with self._resources:
             serving = asyncio.create_task(self._serve())
-            _cancel_on_signal(serving, self._resources)
+            self._resources.enter_context(on_stop_signal(serving.cancel))
             try:
                 await serving
             except asyncio.CancelledError:
@@ -68,15 +69,21 @@ class Service:
 
     async def _serve(self) -> None:
         settings = self._settings
+        timer = asyncio.get_running_loop().call_later(QUIET_START_SECONDS, self._hold.release)
+        self._resources.callback(timer.cancel)
         client = await self._resources.enter_async_context(open_redis(settings))
+        self._hold.flush()  # A repair or an upgrade is news even if the rest of the start fails.
         store, clock = RedisStore(client), await RedisClock.start(client)
-        self._duties += map(asyncio.create_task, (clock.keep(), watch_format(client)))
         metrics = PrometheusMeter()
-        meter = metrics if settings.upcard_health_port else Meter()
+        meter = metrics if settings.upcard_health_port else TrafficMeter()
+        backups = DailyBackups(settings, client, meter)
+        self._duties += map(
+            asyncio.create_task, (clock.keep(), watch_format(client), backups.run())
+        )
         house = House(store, clock, meter=meter)
         connections = make_connections(settings, client, meter)
         if settings.upcard_health_port:
-            self._health = Health(client, store, connections, metrics)
+            self._health = Health(client, store, connections, metrics, backups)
             await self._resources.enter_async_context(
                 self._health.serve(settings.upcard_health_host, settings.upcard_health_port)
             )
@@ -89,8 +96,6 @@ class Service:
             self._resources.push_async_callback(connection.close)
             self._starting.add(connection.name)
             self._duties.append(asyncio.create_task(self._run(connection, chat, ready)))
-        timer = asyncio.get_running_loop().call_later(QUIET_START_SECONDS, self._hold.release)
-        self._resources.callback(timer.cancel)
         await _first_to_end(self._duties)
         raise Failure("A connection ended for good. Start Upcard again.")
 
@@ -119,11 +124,3 @@ class Service:
 async def _first_to_end(tasks: list[asyncio.Task[None]]) -> None:
     ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     ended.pop().result()
-
-
-def _cancel_on_signal(task: asyncio.Task[None], resources: AsyncExitStack) -> None:
-    loop = asyncio.get_running_loop()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        # Not the loop's own add_signal_handler, which Windows lacks.
-        former = signal.signal(number, lambda *_: loop.call_soon_threadsafe(task.cancel))
-        resources.callback(signal.signal, number, former)

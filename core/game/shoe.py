@@ -118,12 +118,14 @@ class Shoe:
         )
 
     def distrust(self, source: CardSource) -> None:
-        """Its seeds may be known. No round after the one under way is dealt from them."""
+        """Its seeds may be known, so no further card is dealt from them."""
         self.next_seed = source.new_seed()
-        if self.order:
-            self.penetration = 0
+        if self.rounds:
+            # It retires before the next deal, with a record of only the rounds that were finished.
+            self.dealt, self.penetration = self.discards, 0
         else:
-            self.seed = source.new_seed()
+            self.seed, self.order, self.contribution = source.new_seed(), "", ""
+            self.dealt = self.refills = 0
 
     def successor(self, rules: Rules, source: CardSource) -> "Shoe":
         return Shoe.new(self.table, self.number + 1, rules, self.next_seed, source.new_seed())

@@ -1,11 +1,31 @@
 """Pointing a command at a store, and seeing what it holds."""
 
-from adapters.redis.layout.keys import is_stamp_or_mark
+import asyncio
+
+from click.testing import CliRunner
+
+from adapters.redis.client.caller import Caller
+from adapters.redis.client.connection import connect
+from adapters.redis.layout.keys import is_bookkeeping
+from bot.backups.loading import roll_back
+from bot.cli import upcard
 from bot.settings import Settings
 
 
 def at(url):
     return Settings(_env_file=None, redis_url=url)
+
+
+async def command(line, **environment):
+    """Run `upcard` in this process. The test needs `own_folder` and `own_logging`."""
+    runner = CliRunner(env=environment, catch_exceptions=False)
+    return await asyncio.to_thread(runner.invoke, upcard, line)
+
+
+async def load_exactly(url, path):
+    """The store as it was saved, with its rounds in progress and its seeds."""
+    async with connect(url) as client:
+        await roll_back(Caller(client), path)
 
 
 async def contents(client):
@@ -19,5 +39,5 @@ async def contents(client):
     return {
         key: (await readers[await client.type(key)](key), await client.ttl(key) > 0)
         async for key in client.scan_iter()
-        if not is_stamp_or_mark(key)
+        if not is_bookkeeping(key)
     }

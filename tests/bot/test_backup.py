@@ -8,8 +8,6 @@ import pytest
 from click.testing import CliRunner
 
 from adapters.redis.backup import archive
-from adapters.redis.backup.restore import replace_store
-from adapters.redis.errors import StoreUnusable
 from adapters.redis.layout.keys import Keys
 from bot.cli import upcard
 from bot.commands.backup import back_up
@@ -18,9 +16,7 @@ from bot.errors import Failure
 from bot.settings import Settings
 from bot.wiring import open_redis
 from core.house.place import Server
-from core.house.store.protocol import StoreUnavailable
 from tests.bot.stores import at, contents
-from tests.fakes.redis import RedisServer
 
 KEYS = Keys(Server("discord", "1"))
 ODD = 'é♠ "quoted" \\ / \n\r\0\u2028 \U0001f0a1'
@@ -68,7 +64,7 @@ async def test_a_backup_leads_from_the_embedded_server_to_a_cluster_and_on(
 
 async def test_the_file_is_private_and_holds_no_lock_and_no_stranger(redis, redis_url, tmp_path):
     await redis.mset({KEYS.config: "{}", KEYS.of("lock", "lobby"): "token", "other:key": "theirs"})
-    assert await back_up(at(redis_url), tmp_path / "saved") == 1
+    assert await back_up(at(redis_url), tmp_path / "saved") == (1, None)
     assert os.listdir(tmp_path) == ["saved"]  # noqa: PTH208
     assert (tmp_path / "saved").stat().st_mode & 0o777 == 0o600
 
@@ -99,7 +95,7 @@ async def test_data_is_replaced_only_when_asked_and_only_upcards(saved, redis, r
     assert await contents(redis) == original | theirs
 
 
-async def test_a_restore_does_not_run_under_a_running_bot(saved, redis_url):
+async def test_a_restore_does_not_run_under_a_running_bot(saved, redis_url, short_marks):
     async with open_redis(at(redis_url)):
         with pytest.raises(Failure, match="Another Upcard process"):
             await restore(at(redis_url), saved, overwrite=True)
@@ -187,41 +183,30 @@ async def test_a_file_that_names_a_key_of_someone_elses_is_refused(redis, redis_
     assert not await redis.keys()
 
 
-async def test_an_interrupted_restore_is_not_played_on_or_saved(saved, redis, redis_url):
-    def interrupted(file):
-        yield from list(archive.read_archive(file))[:-1]
-        raise StoreUnavailable
-
-    original = await contents(redis)
-    with saved.open("rb") as file, pytest.raises(StoreUnusable, match="half way"):
-        await replace_store(redis, interrupted(file), 2, overwrite=True)
-    with pytest.raises(Failure, match="has not finished"):
-        await open_redis(at(redis_url)).__aenter__()
-    with pytest.raises(Failure, match="has not finished"):
-        await back_up(at(redis_url), saved)
-    await restore(at(redis_url), saved, overwrite=True)
-    assert await contents(redis) == original
-    assert await redis.get("upcard:format") == "3"
-
-
-async def test_a_restore_that_runs_out_of_memory_says_so_and_a_smaller_one_follows(saved, tmp_path):
-    large = [{"key": f"upcard:{n}", "type": "string", "value": "x" * 5000} for n in range(2000)]
-    (tmp_path / "large").write_bytes(written(*large))
-    with RedisServer(appendonly="no") as server:
-        server.call("CONFIG", "SET", "maxmemory", server.call("INFO")["used_memory"] + 3_000_000)
-        with pytest.raises(Failure, match=r"half way, and what the store held is gone: [^x]*maxm"):
-            await restore(at(server.url), tmp_path / "large")
-        server.call("CONFIG", "SET", "maxmemory", server.call("INFO")["used_memory"] - 100_000)
-        assert await restore(at(server.url), saved, overwrite=True) == 26
-
-
-def test_the_commands_say_what_they_did(saved, redis_url, own_folder):
+def test_the_commands_say_what_they_did(saved, redis_url, own_folder, own_logging):
     runner = CliRunner(env={"REDIS_URL": redis_url})
     assert runner.invoke(upcard, ["backup", "file"]).output == "Saved 26 keys to file.\n"
     refused = runner.invoke(upcard, ["restore", "file"])
     assert (refused.exit_code, refused.stdout) == (1, "")
-    restored = runner.invoke(upcard, ["restore", "file", "--overwrite"])
-    assert restored.output == "Restored 26 keys from file.\n"
+    said = runner.invoke(upcard, ["restore", "file", "--overwrite"]).output.splitlines()
+    assert said[0] == "Restored 26 keys from file."
+    assert "later bans, breaks and erasures" in said[1]
+    assert "before-restore" in said[2]
+
+
+async def test_the_earlier_file_is_kept_and_a_much_larger_one_for_good(saved, redis, redis_url):
+    large = saved.read_bytes()
+    assert await back_up(at(redis_url), saved) == (26, saved.with_suffix(".previous"))
+    assert saved.with_suffix(".previous").read_bytes() == large
+
+    large = saved.read_bytes()
+    await redis.flushall()
+    await redis.set(KEYS.config, "{}")
+    _, kept = await back_up(at(redis_url), saved)
+    for _ in range(3):
+        await back_up(at(redis_url), saved)
+    assert kept.read_bytes() == large
+    assert sorted(saved.parent.iterdir()) == [saved, kept, saved.with_suffix(".previous")]
 
 
 async def test_a_file_that_is_no_backup_is_not_overwritten(redis, redis_url, tmp_path):

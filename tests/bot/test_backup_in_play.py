@@ -18,7 +18,6 @@ from adapters.redis.client.formats import FORMAT_KEY
 from adapters.redis.layout.keys import PERSON_KINDS, keys_of
 from adapters.redis.store import RedisStore
 from bot.commands.backup import back_up
-from bot.commands.restore import restore
 from bot.errors import Failure
 from core.game.actions import PlaceBet, Play
 from core.game.bets import Amounts
@@ -27,7 +26,7 @@ from core.house.house import House
 from core.house.place import Place, Server, TableRef
 from core.house.store import queues
 from core.house.store.transactions import Request
-from tests.bot.stores import at, contents
+from tests.bot.stores import at, contents, load_exactly
 from tests.fakes.redis import RedisServer
 from tests.fakes.terminal import fake_terminal
 from tests.scenarios.tournaments import WIN, begin, qualify
@@ -78,7 +77,7 @@ async def test_no_gift_or_round_is_half_in_the_file(house, redis, redis_url, tmp
     players = asyncio.gather(*map(play, places))
     files = [tmp_path / str(number) for number in range(2)]
     await redis.config_resetstat()
-    sizes = [await back_up(at(redis_url), file) for file in files]
+    sizes = [(await back_up(at(redis_url), file))[0] for file in files]
     is_open = False
     await players
     await house.coach.catch_up()
@@ -86,7 +85,7 @@ async def test_no_gift_or_round_is_half_in_the_file(house, redis, redis_url, tmp
     assert sizes[0] < sizes[-1]
     assert "cmdstat_keys" not in await redis.info("commandstats")
     for file in files:
-        await restore(at(redis_url), file, overwrite=True)
+        await load_exactly(redis_url, file)
         for place in places:
             rounds = (await house.books.tallies(place.server, f"p{place.channel}")).get("rounds", 0)
             table = (await house.store.tables.read(TableRef(place))).state.shoe.table
@@ -144,12 +143,10 @@ async def test_every_kind_of_key_is_found_though_it_came_after_the_scan(
     await back_up(at(redis_url), tmp_path / "saved")
     await redis.delete(*await redis.keys("*:request:*"))
     played = await contents(redis)
-    await restore(at(redis_url), tmp_path / "saved", overwrite=True)
+    await load_exactly(redis_url, tmp_path / "saved")
     await redis.delete(*await redis.keys("*:request:*"))
-    restored, table = await contents(redis), keys_of(HOME).of("table", "")
     assert {keys_of(HOME).of(kind, "p1") for kind in PERSON_KINDS} <= played.keys()
-    assert restored.keys() == played.keys()
-    assert all(restored[key] == played[key] for key in played if not key.startswith(table))
+    assert await contents(redis) == played
 
 
 @asynccontextmanager
@@ -221,7 +218,7 @@ async def test_a_server_that_cannot_be_paused_is_read_until_it_stands_still(
         assert not (tmp_path / "saved").exists()
     else:
         await back_up(at(redis_url), tmp_path / "saved")
-        await restore(at(redis_url), tmp_path / "saved", overwrite=True)
+        await load_exactly(redis_url, tmp_path / "saved")
         assert [(each.wallets, each.discrepancies) for each in await house.audit.run()] == [(4, [])]
 
 

@@ -38,9 +38,9 @@ async def test_every_fault_is_listed_with_its_remedy():
             result = await doctor(**settings | wrong)
     lines = result.stdout.splitlines()
     flagged = [at for at, line in enumerate(lines) if line.startswith(("fault", "warning"))]
-    assert [lines[at].split()[0] for at in flagged] == ["fault", "warning", "fault", "fault"]
+    assert [lines[at].split()[0] for at in flagged] == ["fault"] * 4
     assert all(lines[at + 1].startswith(" ") for at in flagged)
-    assert (result.exit_code, result.stderr) == (1, "Error: Found 3 faults.\n")
+    assert (result.exit_code, result.stderr) == (1, "Error: Found 4 faults.\n")
     assert "hunter2" not in result.output
 
 

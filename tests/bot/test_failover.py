@@ -20,7 +20,7 @@ async def readiness(client):
             return response.status
 
     port = free_port()
-    async with Health(client, RedisStore(client), [], None).serve(HOST, port):
+    async with Health(client, RedisStore(client), [], None, None).serve(HOST, port):
         yield status
 
 

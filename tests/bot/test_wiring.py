@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from adapters.redis.client import checkup
@@ -5,8 +7,8 @@ from adapters.redis.client.formats import FORMAT_KEY, RESTORING
 from bot.errors import Failure
 from bot.settings import Settings
 from bot.wiring import open_redis, read_redis
-from tests.bot.stores import at
-from tests.fakes.redis import HOST, RedisServer
+from tests.bot.stores import at, command
+from tests.fakes.redis import HOST, RedisServer, wait_until
 
 
 async def test_a_new_store_is_stamped_with_its_format_and_nothing_else(redis, redis_url, caplog):
@@ -46,14 +48,44 @@ async def test_a_store_that_may_evict_is_refused(policy):
         assert server.call("DBSIZE") == 0
 
 
-async def test_a_store_that_does_not_persist_gets_a_warning_even_without_config(caplog):
+async def test_a_store_that_does_not_persist_is_refused_until_its_remedy_is_followed():
     with RedisServer(appendonly="no") as server:
         server.call("ACL", "SETUSER", "bot", "on", ">secret", "~upcard:*", "+@all", "-config")
-        async with open_redis(at(f"redis://bot:secret@{HOST}:{server.port}")) as client:
+        server.call("SET", "upcard:vault:token", "sealed")
+        settings = at(f"redis://bot:secret@{HOST}:{server.port}")
+        with pytest.raises(Failure, match="no append-only file") as failure:
+            await open_redis(settings).__aenter__()
+        assert server.call("KEYS", "*") == ["upcard:vault:token"]
+        for line in re.findall("`(CONFIG SET .*?)`", failure.value.message):
+            server.call(*line.split())
+        async with open_redis(settings) as client:
             assert await client.get(FORMAT_KEY) == "3"
-    (warning,) = caplog.records
-    assert "keeps no append-only file" in warning.finding
-    assert "appendonly" in warning.remedy
+
+
+async def test_such_a_store_can_be_backed_up_and_be_accepted_for_a_trial(
+    own_folder, own_logging, monkeypatch
+):
+    with RedisServer(appendonly="no") as server:
+        server.call("SET", "upcard:vault:token", "sealed")
+        monkeypatch.setenv("REDIS_URL", server.url)
+        for line in ("play", "serve"):
+            refused = await command(line, DISCORD_TOKEN="x", DISCORD_API_URL=f"http://{HOST}:1")
+            assert (refused.exit_code, "UPCARD_VOLATILE_STORE=yes" in refused.stderr) == (1, True)
+        assert (await command("backup saved")).exit_code == 0
+        monkeypatch.setenv("UPCARD_VOLATILE_STORE", "yes")
+        async with open_redis(Settings()) as client:
+            assert await client.get(FORMAT_KEY) == "3"
+
+
+async def test_a_replica_stands_in_for_the_append_only_file(caplog):
+    with (
+        RedisServer(appendonly="no", repl_diskless_sync_delay=0) as primary,
+        RedisServer(appendonly="no", replicaof=f"{HOST} {primary.port}"),
+    ):
+        wait_until(lambda: primary.call("INFO")["connected_slaves"])
+        async with open_redis(at(primary.url)):
+            pass
+    assert ["only its replica" in record.finding for record in caplog.records] == [True]
 
 
 async def test_a_full_store_can_still_be_opened_to_be_read():
@@ -65,10 +97,10 @@ async def test_a_full_store_can_still_be_opened_to_be_read():
 
 
 async def test_a_store_that_goes_away_ends_a_command_with_one_message():
-    async def command(server):
+    async def ping(server):
         async with open_redis(at(server.url)) as client:
             server.kill()
             await client.ping()
 
     with RedisServer() as server, pytest.raises(Failure, match="Redis failed"):
-        await command(server)
+        await ping(server)

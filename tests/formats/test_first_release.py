@@ -1,6 +1,5 @@
 """What the first release wrote and offered. These files are never made again."""
 
-import gzip
 import inspect
 import json
 from pathlib import Path
@@ -8,26 +7,24 @@ from pathlib import Path
 import pytest
 
 from adapters.redis.layout.codec import STATE
-from bot.commands.restore import restore
 from bot.settings import Settings
 from bot.wiring import open_redis
 from core.chat.commands import COMMANDS_BY_PATH, CONTROL_ROUTES
 from core.chat.files.shoe_file import parse_record
 from core.game.replay import first_difference
-from core.house.place import Place, Server, TableRef
+from tests.bot.stores import load_exactly
 from tests.core.game.casino import deal
 from tests.fakes.terminal import fake_terminal
 from tests.scenarios.steps import balance
 
 HERE = Path(__file__).parent
-LOBBY = Place(Server("terminal", "home"), "lobby")
 
 
 @pytest.fixture(params=["store-1.backup", "store-2.backup"])
 async def chat(request, house, redis_url):
     """The second holds all that the first does."""
     settings = Settings(_env_file=None, redis_url=redis_url)
-    await restore(settings, HERE / request.param)
+    await load_exactly(redis_url, HERE / request.param)
     async with open_redis(settings), fake_terminal(house) as terminal:
         yield terminal
 
@@ -63,15 +60,6 @@ async def test_the_round_in_progress_plays_on(chat):
 )
 async def test_all_else_that_was_stored_is_there(chat, person, line, expected):
     assert expected in (await chat.type(person, line)).text
-
-
-async def test_no_new_round_is_dealt_from_a_seed_that_the_backup_holds(chat, house):
-    await finish_the_round(chat)
-    shoe = (await house.store.tables.read(TableRef(LOBBY))).state.shoe
-    assert shoe.order == ""
-    saved = gzip.decompress((HERE / "store-1.backup").read_bytes()).decode()
-    assert shoe.seed not in saved
-    assert shoe.next_seed not in saved
 
 
 def test_a_round_that_had_reached_a_second_hand_plays_on():

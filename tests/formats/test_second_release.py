@@ -1,6 +1,7 @@
 """Each kind of play that format 2 added, caught in mid-hand on the server "fair"."""
 
 from pathlib import Path
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -8,12 +9,11 @@ from adapters.redis.client.buckets import BUCKETS
 from adapters.redis.client.connection import connect
 from adapters.redis.layout.keys import keys_of
 from adapters.redis.layout.upgrade import upgrade
-from bot.commands.restore import restore
 from core.house.people.boards import RICHEST
 from core.house.people.person import solo_table
 from core.house.place import Server
 from core.house.servers.calendar import DAY_SECONDS
-from tests.bot.stores import at, contents
+from tests.bot.stores import contents, load_exactly
 from tests.fakes.terminal import fake_terminal
 
 BACKUP = Path(__file__).with_name("store-2.backup")
@@ -22,8 +22,8 @@ FAIR = Server("terminal", "fair")
 
 @pytest.fixture
 async def chat(house, redis, redis_url):
-    await restore(at(redis_url), BACKUP)
-    await upgrade(redis)
+    await load_exactly(redis_url, BACKUP)
+    await upgrade(redis, AsyncMock())
     async with fake_terminal(house) as terminal:
         assert "Sprache: de" in await ask(terminal, "you", "admin settings")
         await ask(terminal, "you", "admin settings language en")
@@ -63,11 +63,11 @@ async def test_every_kind_of_table_plays_on(chat):
 async def test_the_upgrade_ranks_staked_chips_and_drops_only_names_without_wallets(
     house, redis, redis_url
 ):
-    await restore(at(redis_url), BACKUP)
+    await load_exactly(redis_url, BACKUP)
     keys, before = keys_of(FAIR), await contents(redis)
     await redis.hset(keys.names, mapping={"p1": "Ada", "forgotten": "Gone"})
     await redis.sadd(keys.prefix + "banned", "p9")
-    await upgrade(redis)
+    await upgrade(redis, AsyncMock())
 
     assert await redis.hgetall(keys.names) == {"p1": "Ada"}
     p3 = await house.books.person(FAIR, "p3")
@@ -80,12 +80,12 @@ async def test_the_upgrade_ranks_staked_chips_and_drops_only_names_without_walle
 
 
 async def test_a_damaged_profile_stops_no_upgrade(redis, redis_url):
-    await restore(at(redis_url), BACKUP)
+    await load_exactly(redis_url, BACKUP)
     keys = keys_of(FAIR)
     await redis.sadd(keys.prefix + "banned", "p9")
     for person in "p3", "p9":
         await redis.hset(keys.profile(person), "json", "{broken")
-    await upgrade(redis)
+    await upgrade(redis, AsyncMock())
     assert await redis.zrange(keys.bans, 0, -1) == ["p9"]
 
 
@@ -99,8 +99,8 @@ async def test_a_solo_hand_that_has_no_time_of_dealing_stands_a_day_after_its_be
 
 
 async def test_on_a_cluster_the_upgrade_shuts_format_2_out_of_every_bucket(cluster_url):
-    await restore(at(cluster_url), BACKUP)
+    await load_exactly(cluster_url, BACKUP)
     async with connect(cluster_url) as client:
-        await upgrade(client)
+        await upgrade(client, AsyncMock())
         stamps = [await client.get(key) async for key in client.scan_iter("upcard:*format")]
     assert stamps == ["3"] * (BUCKETS + 1)

@@ -5,6 +5,7 @@ import json
 import os
 from contextlib import asynccontextmanager
 from pathlib import Path
+from unittest.mock import AsyncMock
 
 import pytest
 from click.testing import CliRunner
@@ -13,9 +14,10 @@ from adapters.redis.backup.archive import read_format
 from adapters.redis.client.caller import Caller
 from adapters.redis.client.connection import connect
 from adapters.redis.client.formats import FORMAT_KEY, UnknownFormat
-from adapters.redis.layout import upgrade
+from adapters.redis.layout import presence, upgrade
 from adapters.redis.layout.keys import PRESENCE, keys_of
 from adapters.redis.store import RedisStore
+from bot.backups.folder import BackupFolder
 from bot.cli import upcard
 from bot.commands.restore import restore
 from bot.errors import Failure
@@ -26,7 +28,7 @@ from core.house.chips.ledger import Movement
 from core.house.house import House
 from core.house.place import Place, Server, TableRef
 from core.house.store.transactions import Request
-from tests.bot.stores import at, contents
+from tests.bot.stores import at, contents, load_exactly
 from tests.fakes.discord.server import FakeDiscord
 from tests.fakes.terminal import fake_terminal
 from tests.program import UPCARD
@@ -41,8 +43,8 @@ OLD_MARK = PRESENCE + "of-format-1"
 @pytest.fixture
 async def old(house, redis, redis_url, monkeypatch):
     """A format 1 store with a round in progress, which ranks someone who was only sent chips."""
-    monkeypatch.setattr(upgrade, "POLL_SECONDS", 0.01)
-    await restore(at(redis_url), HERE / "store-1.backup")
+    monkeypatch.setattr(presence, "POLL_SECONDS", 0.01)
+    await load_exactly(redis_url, HERE / "store-1.backup")
     gift = Movement("stranger", "house", "wallet", 9000, "gift from", about="p1")
     await house.store.commit(HOME, "gift", 0, [gift])
     await redis.zadd(RICHEST, {"stranger": 9000})
@@ -63,9 +65,34 @@ async def assert_upgraded(redis, old):
     assert await contents(redis) | boards == old | boards
 
 
-async def test_a_restored_table_of_format_1_has_no_rule_that_its_release_would_refuse(old, redis):
+async def test_a_restore_keeps_format_1_and_adds_no_rule_that_its_release_would_refuse(
+    redis, redis_url
+):
+    await restore(at(redis_url), HERE / "store-1.backup")
     state = json.loads(await redis.hget(keys_of(HOME).of_table("table", TableRef(LOBBY)), "state"))
-    assert {"game", "pace"}.isdisjoint([*state["rules"], *state["round"]["rules"]])
+    assert (await redis.get(FORMAT_KEY), state["round"]) == ("1", None)
+    assert {"game", "pace"}.isdisjoint(state["rules"])
+
+
+async def test_the_store_is_backed_up_in_its_own_format_before_it_is_upgraded(
+    old, redis, redis_url
+):
+    await asyncio.gather(start(redis_url), start(redis_url))
+    await start(redis_url)
+    (saved,) = BackupFolder(at(redis_url)).files()
+    assert saved.kind == "before-upgrade"
+    await load_exactly(redis_url, saved.path)
+    assert (await redis.get(FORMAT_KEY), await contents(redis)) == ("1", old)
+
+
+async def test_a_store_that_cannot_be_backed_up_is_not_upgraded(
+    old, redis, redis_url, tmp_path, monkeypatch
+):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("UPCARD_BACKUP_DIR", str(tmp_path / "file" / "backups"))
+    with pytest.raises(Failure, match=r"(?s)Nothing was changed.*its upgrade.*UPCARD_BACKUP_DIR"):
+        await start(redis_url)
+    assert (await redis.get(FORMAT_KEY), await contents(redis)) == ("1", old)
 
 
 async def test_an_upgrade_keeps_all_but_the_ranks_of_strangers(old, redis, redis_url):
@@ -91,7 +118,7 @@ async def test_one_that_is_killed_at_any_write_is_finished_by_the_next(
     for allowed in range(3):
         writes_left = allowed
         with pytest.raises(Killed):
-            await upgrade.upgrade(redis)
+            await upgrade.upgrade(redis, AsyncMock())
         assert (await redis.get(FORMAT_KEY) == "1") == (not allowed), "format 1 must keep out"
     monkeypatch.undo()
     await start(redis_url)
@@ -131,7 +158,7 @@ async def test_it_writes_over_no_stamp_that_came_while_it_waited(redis, monkeypa
     await redis.set(FORMAT_KEY, 1)
     monkeypatch.setattr(upgrade, "_wait_until_unused", lambda _: redis.set(FORMAT_KEY, stamp))
     with pytest.raises(UnknownFormat):
-        await upgrade.upgrade(redis)
+        await upgrade.upgrade(redis, AsyncMock())
     assert await redis.get(FORMAT_KEY) == stamp
 
 
@@ -162,7 +189,7 @@ async def test_backup_audit_and_doctor_leave_format_1_as_it_is(
     ],
 )
 async def test_what_format_2_adds_is_there(house, redis_url, person, line, expected):
-    await restore(at(redis_url), HERE / "store-2.backup")
+    await load_exactly(redis_url, HERE / "store-2.backup")
     async with fake_terminal(house) as terminal:
         assert expected in (await terminal.type(person, line)).text
     assert (await house.store.tables.read(TableRef(Place(HOME, "den")))).state.strikes_away == {
@@ -175,7 +202,7 @@ async def test_what_format_2_adds_is_there(house, redis_url, person, line, expec
 @pytest.mark.parametrize("where", ["redis_url", "cluster_url"])
 async def test_nothing_is_written_once_the_store_is_newer(redis, clock, where, request):
     url = request.getfixturevalue(where)
-    await restore(at(url), HERE / "store-2.backup", overwrite=True)
+    await load_exactly(url, HERE / "store-2.backup")
     async with connect(url) as client:
         house, before = House(RedisStore(client), clock), await contents(client)
         await Caller(client).stamp("4")

@@ -1,16 +1,19 @@
-"""Writing a backup's entries into a store."""
+"""Writing a backup's entries into a store.
 
+From `begin_restore` to `finish_restore` the store is stamped so that nothing plays on it, and a
+note says which file brings its former data back.
+"""
+
+import asyncio
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
-from adapters.redis.backup.archive import BadArchive, Entry, Text
+from adapters.redis.backup.archive import Entry, Text
 from adapters.redis.client.batches import BATCH, batched
 from adapters.redis.client.caller import Caller
-from adapters.redis.client.connection import Client
-from adapters.redis.client.formats import FORMAT_KEY, RESTORING
-from adapters.redis.errors import StoreUnusable
-from adapters.redis.layout.keys import PRESENCE, is_stamp_or_mark, shows_use
-from adapters.redis.layout.presence import LIFE_SECONDS, presence
-from core.house.store.protocol import StoreUnavailable
+from adapters.redis.client.formats import FORMAT_KEY, RESTORE_NOTE, RESTORING
+from adapters.redis.layout.erasures import note_erasure
+from adapters.redis.layout.keys import is_bookkeeping
 
 _WRITERS = {"hash": "HSET", "list": "RPUSH", "set": "SADD", "zset": "ZADD"}
 _BATCH_LETTERS = 2**20
@@ -18,53 +21,43 @@ _BATCH_LETTERS = 2**20
 Command = tuple[str | int, ...]
 
 
-async def replace_store(
-    client: Client, entries: Iterable[Entry], store_format: int, *, overwrite: bool
-) -> None:
-    """Until it has finished, the store is stamped so that nothing plays on it."""
-    caller = Caller(client)
-    async with presence(client) as own_mark:
-        has_data = is_shared = False
-        async for key in caller.scan("upcard:"):
-            has_data = has_data or shows_use(key)
-            is_shared = is_shared or (key.startswith(PRESENCE) and key != own_mark)
-        if is_shared:
-            raise StoreUnusable(
-                "Another Upcard process is using this store, so nothing was restored.\n"
-                f"Stop it first. If it crashed, wait {LIFE_SECONDS} seconds."
-            )
-        if has_data and not overwrite:
-            raise StoreUnusable(
-                "This store already holds Upcard's data, so nothing was restored.\n"
-                "To replace all of it, back it up and then add --overwrite."
-            )
-        # A restore that ran out of memory leaves no room even for this, until it is cleared.
-        if await caller.call("GET", FORMAT_KEY) != RESTORING:
-            await caller.stamp(RESTORING)
-        try:
-            async with caller.steady():
-                await _clear(caller)
-                for commands in _portions(entries):
-                    await caller.batch(commands)
-            await caller.stamp(str(store_format))
-        except (StoreUnavailable, BadArchive, OSError) as error:
-            # The library quotes a command that failed, which may hold a shoe.
-            cause = str(error).rpartition("caused error: ")[2].rstrip(".")
-            raise StoreUnusable(
-                f"The restore stopped half way, and what the store held is gone: {cause}.\n"
-                "Nothing plays on it until a restore with --overwrite has finished."
-            ) from None
+async def begin_restore(caller: Caller, source: Path, rollback: Path | None) -> None:
+    await caller.call("HSET", RESTORE_NOTE, "source", str(source), "rollback", str(rollback or ""))
+    await note_erasure(caller)
+    await caller.call("SET", FORMAT_KEY, RESTORING)
+    await caller.stamp_buckets(RESTORING)
+
+
+async def replace_keys(caller: Caller, entries: Iterable[Entry]) -> None:
+    async with caller.steady():
+        await _clear(caller)
+        for commands in _portions(entries):
+            await _send_whole(caller, commands)
+
+
+async def finish_restore(caller: Caller, store_format: int) -> None:
+    await caller.stamp(str(store_format))
+    await caller.call("DEL", RESTORE_NOTE)
 
 
 async def _clear(caller: Caller) -> None:
     doomed: list[Command] = []
     async for key in caller.scan("upcard:"):
-        if not is_stamp_or_mark(key):
+        if not is_bookkeeping(key):
             doomed.append(("UNLINK", key))
         if len(doomed) == BATCH:
-            await caller.batch(doomed)
+            await _send_whole(caller, doomed)
             doomed.clear()
-    await caller.batch(doomed)
+    await _send_whole(caller, doomed)
+
+
+async def _send_whole(caller: Caller, commands: list[Command]) -> None:
+    """Redis would run the rest of a cancelled batch later, in the middle of the rollback."""
+    batch = asyncio.ensure_future(caller.batch(commands))
+    try:
+        await asyncio.shield(batch)
+    finally:
+        await asyncio.gather(batch, return_exceptions=True)
 
 
 def _portions(entries: Iterable[Entry]) -> Iterator[list[Command]]:

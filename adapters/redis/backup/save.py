@@ -5,11 +5,13 @@ No commit spans two servers, so a copy is whole if each server stood still while
 
 import asyncio
 import hashlib
+import re
 import time
 from collections.abc import AsyncIterator, Callable, Iterable
-from contextlib import nullcontext
+from contextlib import aclosing, nullcontext
 from dataclasses import dataclass
 from itertools import count
+from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
@@ -19,9 +21,10 @@ from adapters.redis.backup.pause import Pause
 from adapters.redis.backup.related_keys import first_keys, leads_to
 from adapters.redis.client.batches import batched
 from adapters.redis.client.caller import Caller, Script
-from adapters.redis.errors import StoreUnusable
+from adapters.redis.errors import DamagedStore, StoreUnusable
 from adapters.redis.layout.keys import RECORD_KINDS, is_data, keys_of, owner_of, shows_use
 from core.house.place import Server
+from core.house.store.protocol import StoreUnavailable
 
 PATIENCE_SECONDS = 30
 """For a server that cannot be paused to stand still by itself."""
@@ -31,6 +34,15 @@ _COMMAND_ITEMS = 4000
 _DRAFT_BYTES = 16 * 2**20
 
 _COPY = Script("copy")
+_WRONG_TYPE = re.compile(r"cannot back up a \w+ at \S+|a key holding the wrong kind of value")
+
+
+async def holds_data(caller: Caller) -> bool:
+    async with aclosing(caller.scan("upcard:")) as keys:
+        async for key in keys:
+            if shows_use(key):
+                return True
+    return False
 
 
 @dataclass
@@ -40,8 +52,21 @@ class Backup:
     archive: ArchiveWriter
     report: Callable[[int, int], None]
     """Is told how many keys are done, and of how many."""
+    scratch: Path
+    """A private folder for the copy of a large server, before it is zipped."""
+    check_room: Callable[[], None]
+    """Is called between writes, and raises if the disk is getting too full."""
 
     async def run(self) -> None:
+        """Raises `DamagedStore` at a key that is not of the type that Upcard gives it."""
+        try:
+            await self._copy_store()
+        except StoreUnavailable as error:
+            if damage := _WRONG_TYPE.search(str(error)):
+                raise DamagedStore(f"The store is damaged: {damage[0]}.") from None
+            raise
+
+    async def _copy_store(self) -> None:
         async with self.caller.steady():
             with KeyList() as found:
                 await self._survey(found)
@@ -74,10 +99,11 @@ class Backup:
         """The records that the scan found are older than the pause, and are read after it."""
         records = {key for key in keys if owner_of(key)[1] in RECORD_KINDS}
         living = [key for key in keys if key not in records]
-        with SpooledTemporaryFile(_DRAFT_BYTES) as draft:
+        with SpooledTemporaryFile(_DRAFT_BYTES, dir=str(self.scratch)) as draft:
             await self._read_still(server, living, records, draft)
             draft.seek(0)
             while lines := draft.read(2**20):
+                self.check_room()
                 self.archive.write_encoded(lines)
                 await asyncio.sleep(0)  # This process's mark must be kept up meanwhile.
         await self._copy(sorted(records))
@@ -135,6 +161,7 @@ class Backup:
         for batch in batched(keys):
             cursor = "0"
             while batch:
+                self.check_room()
                 limits = _PIECE_ITEMS, _COMMAND_ITEMS
                 finished, cursor, pieces = await self.caller.run(_COPY, batch, cursor, *limits)
                 del batch[:finished]

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from hashlib import sha1
 from importlib.resources import files
@@ -59,7 +59,7 @@ class Caller:
         with _translated():
             return await execute_batch(self._client, commands)
 
-    async def scan(self, prefix: str) -> AsyncIterator[str]:
+    async def scan(self, prefix: str) -> AsyncGenerator[str]:
         """Every key that is there throughout, some twice. If it may have missed one, it raises."""
         async with self.steady():
             with _translated():

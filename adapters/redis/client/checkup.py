@@ -1,5 +1,6 @@
 """Whether a store is fit to hold chips. Only INFO is asked: managed servers forbid CONFIG."""
 
+from functools import partial
 from hashlib import sha1
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from redis.asyncio import RedisCluster
 from adapters.redis.client.caller import Caller
 from adapters.redis.client.connection import GRANT_RIGHTS, Client
 from adapters.redis.client.formats import FORMAT, FORMAT_KEY, UnknownFormat, format_of
+from adapters.redis.client.unfinished_restore import unfinished_restore
 from core.house.store.protocol import StoreUnavailable
 
 OLDEST_REDIS = (6, 2)
@@ -22,10 +24,15 @@ class Note(NamedTuple):
     """With a remedy but not fatal, it is a warning."""
 
 
-async def check_servers(client: Client) -> list[Note]:
+async def check_servers(client: Client, *, must_persist: bool = False) -> list[Note]:
     """The version, eviction and persistence of the server, or of each primary of a Cluster."""
-    reports = await _reports(client)
-    return [check(*report) for report in reports for check in (_version, _eviction, _persistence)]
+    checks = _version, _eviction, partial(_persistence, must_persist=must_persist)
+    return [check(*report) for report in await _reports(client) for check in checks]
+
+
+async def log_bytes(client: Client) -> int:
+    """The size of the append-only files."""
+    return sum(info.get("aof_current_size", 0) for _, info in await _reports(client))
 
 
 async def check_memory(client: Client) -> list[Note]:
@@ -34,11 +41,12 @@ async def check_memory(client: Client) -> list[Note]:
 
 
 async def check_format(client: Client) -> Note:
-    stamp = await Caller(client).call("GET", FORMAT_KEY)
+    stamp = await (caller := Caller(client)).call("GET", FORMAT_KEY)
     try:
         stored = format_of(stamp)
     except UnknownFormat as unknown:
-        return Note(unknown.cause, unknown.remedy, is_fatal=True)
+        remedy = (await unfinished_restore(caller) or unknown).remedy
+        return Note(unknown.cause, remedy, is_fatal=True)
     if stored < FORMAT:
         return Note(f"The store's format is {stored}. `serve` or `play` upgrades it to {FORMAT}.")
     return Note(f"The store's format is {FORMAT}." if stamp else "The store is new.")
@@ -104,13 +112,23 @@ def _eviction(name: str, info: dict[str, Any]) -> Note:
     return Note(f"{name} may evict keys ({policy}), which loses chips.", remedy, is_fatal=True)
 
 
-def _persistence(name: str, info: dict[str, Any]) -> Note:
+def _persistence(name: str, info: dict[str, Any], *, must_persist: bool) -> Note:
     if info.get("aof_enabled"):
         return Note(f"{name} keeps an append-only file.")
-    return Note(
-        f"{name} keeps no append-only file, so a crash loses all play since its last snapshot.",
-        "Set appendonly to yes and appendfsync to always.",
+    # Not by a restart: a server that first finds appendonly in its settings can come up empty.
+    remedy = (
+        "While it runs, send it `CONFIG SET appendonly yes`, `CONFIG SET appendfsync always` and "
+        "`CONFIG REWRITE`."
     )
+    if info.get("connected_slaves"):
+        return Note(f"{name} keeps no append-only file, so only its replica saves play.", remedy)
+    text = (
+        f"{name} keeps no append-only file and has no replica, "
+        "so a crash loses all play since its last snapshot."
+    )
+    if must_persist:
+        remedy += " For a trial, set UPCARD_VOLATILE_STORE=yes instead."
+    return Note(text, remedy, is_fatal=must_persist)
 
 
 def _memory(name: str, info: dict[str, Any]) -> Note:

@@ -20,7 +20,7 @@ CLIENT_ERRORS = (exceptions.RedisError, exceptions.RedisClusterException)
 """All that a client raises. The second is not a kind of the first."""
 
 TIMEOUT_SECONDS = 2.0
-GRANT_RIGHTS = "Give the user `~upcard:* +@all -@dangerous +info`, with ACL SETUSER."
+GRANT_RIGHTS = "Give the user `~upcard:* +@all -@dangerous +info +bgrewriteaof`, with ACL SETUSER."
 
 _SCHEMES = {"valkey": "redis", "valkeys": "rediss"}
 _NO_SENTINEL = (

@@ -1,24 +1,46 @@
-"""Finding a server program: the one on PATH, else conda-forge's Valkey, fetched once."""
+"""Finding a server program: a recent one on PATH, else conda-forge's Valkey, fetched once."""
 
+import re
 import shutil
+import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import AsyncFileLock
 from platformdirs import user_cache_path
 
+from adapters.redis.client.checkup import OLDEST_REDIS
 from adapters.redis.errors import StoreUnusable
 
 CHANNEL = "conda-forge"
 FETCH_SECONDS = 600
 
 
-async def find_server() -> Path:
-    if found := shutil.which("valkey-server") or shutil.which("redis-server"):
-        return Path.cwd() / found
+async def find_server(oldest: tuple[int, int] = OLDEST_REDIS) -> Path:
+    for found in filter(None, map(shutil.which, ("valkey-server", "redis-server"))):
+        program = Path.cwd() / found
+        if _version_of(program) >= oldest and checker_of(program).exists():
+            return program
     prefix = user_cache_path("upcard") / "valkey"
     if not _is_whole(prefix):
         await _fetch_once(prefix)
     return prefix / "bin" / "valkey-server"
+
+
+def checker_of(program: Path) -> Path:
+    """The tool that comes with a server, and finds the damage in an append-only file."""
+    name = program.name.replace("server", "check-aof")
+    beside_link = program.with_name(name)
+    return beside_link if beside_link.exists() else program.resolve().with_name(name)
+
+
+def _version_of(program: Path) -> tuple[int, int]:
+    """(0, 0) for a program that does not run."""
+    with suppress(OSError, subprocess.TimeoutExpired):
+        said = subprocess.run([program, "--version"], env={}, capture_output=True, timeout=30)
+        if match := re.search(rb"v=(\d+)\.(\d+)", said.stdout):
+            return int(match[1]), int(match[2])
+    return 0, 0
 
 
 def _is_whole(prefix: Path) -> bool:
@@ -36,7 +58,8 @@ async def _fetch_once(prefix: Path) -> None:
         cause = str(error).partition("\n")[0] or type(error).__name__
         raise StoreUnusable(
             f"Upcard keeps its tables in Valkey, and could not fetch it from {CHANNEL}: {cause}\n"
-            "Try again when online, install valkey-server or redis-server, or set REDIS_URL."
+            "Try again when online, install valkey-server or redis-server 7 or later, "
+            "or set REDIS_URL."
         ) from error
 
 

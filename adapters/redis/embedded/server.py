@@ -8,14 +8,16 @@ Three file locks, which the system frees however a process ends, say who is ther
 """
 
 import asyncio
+import errno
 import logging
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 from urllib.parse import quote
@@ -24,8 +26,13 @@ from filelock import AsyncFileLock
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
-from adapters.redis.embedded.program import find_server
-from adapters.redis.errors import StoreUnusable
+from adapters.backoff import Backoff
+from adapters.redis.client.connection import connect
+from adapters.redis.client.rewriting import RewriteFailed, rewrite_files
+from adapters.redis.embedded.data_files import DataFiles, Sizes
+from adapters.redis.embedded.program import checker_of, find_server
+from adapters.redis.embedded.server_log import ServerLog
+from adapters.redis.errors import DamagedStore, StoreInUse, StoreUnusable
 
 if sys.platform != "win32":
     import fcntl
@@ -35,6 +42,9 @@ log = logging.getLogger(__name__)
 PATIENCE_SECONDS = 120
 POLL_SECONDS = 0.01
 WATCH_SECONDS = 1.0
+UPKEEP_SECONDS = 60.0
+LONGEST_RESTART_SECONDS = 30.0
+PROBE_BYTES = 2**20
 SOCKET_PATH_BYTES = 100  # Linux allows 107, macOS 103.
 
 OPTIONS = {
@@ -48,8 +58,14 @@ OPTIONS = {
     "appendfsync": "always",
     # Plain commands, which Valkey and Redis both read, whichever is on PATH next time.
     "aof-use-rdb-preamble": "no",
+    # Valkey 9.1's own repair can apply half of a commit that a crash cut short.
+    "aof-load-truncated": "no",
+    "crash-log-enabled": "no",  # A crash report quotes the last command, which may hold a shoe.
     "maxmemory-policy": "noeviction",
 }
+
+_SAYS_DAMAGED = re.compile("Bad file format|Unexpected end of file|Unknown command|manifest")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @asynccontextmanager
@@ -61,13 +77,8 @@ async def embedded_server(folder: Path) -> AsyncIterator[str]:
             "Set REDIS_URL to a Redis or Valkey server, or use the container."
         )
     server = _Server(folder)
-    try:
+    with server.disk_errors_explained():
         guests = await server.join()
-    except OSError as error:
-        raise StoreUnusable(
-            f"Cannot keep Upcard's data in {folder}: {error}\n"
-            "Set UPCARD_DATA_DIR to a folder that you can write to."
-        ) from error
     watch = asyncio.create_task(server.watch())
     try:
         yield server.url
@@ -76,35 +87,111 @@ async def embedded_server(folder: Path) -> AsyncIterator[str]:
         await server.leave(guests)
 
 
+async def set_files_aside(folder: Path) -> Path:
+    """Move damaged files out of the server's way. Gives the folder that now holds them."""
+    async with _Server(folder).stopped() as files:
+        return files.move_aside()
+
+
+async def salvage_files(folder: Path) -> Path:
+    """Cut damaged files down to what can be read. Gives the folder that holds the originals."""
+    server = _Server(folder)
+    checker = checker_of(await server.program())
+    async with server.stopped() as files:
+        return files.salvage(checker)
+
+
+def check_disk(folder: Path) -> None:
+    """Raises `StoreUnusable` unless the folder takes a real write, as a running server needs."""
+    server = _Server(folder)
+    with server.disk_errors_explained():
+        server.probe_disk()
+
+
+def last_words(folder: Path) -> str:
+    """A sentence that quotes the end of the server's log, if there is one."""
+    return _quoted(ServerLog(folder).last_words())
+
+
 class _Server:
     def __init__(self, folder: Path) -> None:
         self._folder = folder.resolve()
         self._socket = self._folder / "server.sock"
+        self._files = DataFiles(self._folder)
+        self._log = ServerLog(self._folder)
 
     @property
     def url(self) -> str:
         return _url_of(self._socket)
 
+    async def program(self) -> Path:
+        return await (find_server((7, 0)) if self._files.needs_redis_7 else find_server())
+
     async def join(self) -> IO[bytes]:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        program = None if self._is_running() else await find_server()
+        program = None if self._is_running() else await self.program()
         async with self._door():
             await self._ensure_running(program)
+            await self._keep_up()
             guests = (self._folder / "guests.lock").open("ab")
             fcntl.flock(guests, fcntl.LOCK_SH)
             return guests
 
     async def watch(self) -> None:
-        """Start the server again if it dies while it is needed."""
+        """Look after the server's files, and start the server again if it dies."""
+        backoff = Backoff(WATCH_SECONDS / 4, LONGEST_RESTART_SECONDS)
+        upkeep_at, last_failure = time.monotonic() + UPKEEP_SECONDS, ""
         while True:
             await asyncio.sleep(WATCH_SECONDS)
             try:
-                if not self._is_running():
-                    log.warning("The embedded server has stopped; starting it again")
-                    async with self._door():
-                        await self._ensure_running(None)
-            except (OSError, StoreUnusable) as error:
-                log.error("The embedded server did not start", extra={"error": str(error)})
+                with self.disk_errors_explained():
+                    if not self._is_running():
+                        await self._restart(backoff, is_first_try=not last_failure)
+                        upkeep_at, last_failure = time.monotonic() + UPKEEP_SECONDS, ""
+                    elif time.monotonic() >= upkeep_at:
+                        upkeep_at, backoff.failures = time.monotonic() + UPKEEP_SECONDS, 0
+                        async with self._door():
+                            await self._keep_up()
+            except StoreUnusable as error:
+                cause, _, remedy = str(error).partition("\n")
+                if cause != last_failure:
+                    remedy = remedy or "Stop Upcard. `upcard doctor` then names the ways back."
+                    facts = {"error": cause, "remedy": remedy}
+                    log.error("The embedded server did not start", extra=facts)
+                last_failure = cause
+
+    @asynccontextmanager
+    async def stopped(self) -> AsyncIterator[DataFiles]:
+        """The files, while no process uses the server or can start it."""
+        with self.disk_errors_explained():
+            async with self._door():
+                with (self._folder / "guests.lock").open("ab") as guests:
+                    if self._is_running() or not _try_lock(guests):
+                        raise StoreInUse
+                yield self._files
+
+    @contextmanager
+    def disk_errors_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if error.errno in _NO_ROOM:
+                raise StoreUnusable(
+                    f"The disk that holds {self._folder} is full: {error.strerror}."
+                    f"{_quoted(self._log.last_words())}\n"
+                    "Free some space there. The stored chips are safe."
+                ) from error
+            raise StoreUnusable(
+                f"Cannot keep Upcard's data in {self._folder}: {error}\n"
+                "Set UPCARD_DATA_DIR to a folder that you can write to."
+            ) from error
+
+    def probe_disk(self) -> None:
+        """The server starts on a full disk, and then dies at its first write."""
+        with tempfile.TemporaryFile(dir=self._folder) as file:
+            file.write(os.urandom(PROBE_BYTES))  # Zeros would take no room where files are packed.
+            file.flush()
+            os.fsync(file.fileno())
 
     async def leave(self, guests: IO[bytes]) -> None:
         with guests:
@@ -121,40 +208,74 @@ class _Server:
         with (self._folder / "server.lock").open("ab") as lock:
             return not _try_lock(lock)
 
-    @property
-    def _aside(self) -> Path:
-        """A socket that no guest knows, with a path no longer than the usual one's."""
-        return self._socket.resolve().with_name("aside.sock")
+    async def _restart(self, backoff: Backoff, *, is_first_try: bool) -> None:
+        if is_first_try:
+            facts = {"last_line": self._log.last_words()}
+            log.warning("The embedded server has stopped; starting it again", extra=facts)
+        await backoff.wait()
+        async with self._door():
+            await self._ensure_running(None)
+        log.info("The embedded server is running again")
 
     async def _ensure_running(self, program: Path | None) -> None:
-        """After a crash the data is loaded twice, the first time with nobody writing.
+        if await self._wait_until_loaded():
+            return
+        program = program or await self.program()
+        self._files.check()
+        self._files.delete_unfinished_rewrites()
+        self._log.trim()
+        self.probe_disk()
+        while True:
+            log_size = self._log.size()
+            self._launch(program)
+            if await self._wait_until_loaded():
+                return
+            if not _SAYS_DAMAGED.search(last_words := self._log.last_words(log_size)):
+                raise StoreUnusable(
+                    f"Upcard's own store did not start.{_quoted(last_words)}\n"
+                    f"The server is {program}, and its log is {self._log.path}."
+                )
+            if not self._files.repair_tail(checker_of(program)):
+                # The rest of the line is advice that would lose data.
+                raise self._files.damage(f"the server says “{last_words.partition(': ')[0]}”")
 
-        Valkey 9.1 needs two loads to drop the whole of a commit that was cut short. Any write
-        between them would make the second apply half of it.
-        """
-        has_crashed, has_launched = (self._folder / OPTIONS["pidfile"]).exists(), False
+    async def _wait_until_loaded(self) -> bool:
+        """False if the server is not running, or stops meanwhile."""
         async for _ in _patiently():
             if not self._is_running():
-                if has_launched:
-                    break
-                socket = self._make_room_for_socket()
-                self._launch(program or await find_server(), self._aside if has_crashed else socket)
-                has_crashed, has_launched = False, not has_crashed
-            elif await _answers(self._socket):
-                return
-            elif await _answers(self._aside):
-                await _shut_down(self._aside)
+                return False
+            if await _answers(self._socket):
+                return True
         raise StoreUnusable(
-            f"Upcard's own store did not start.\nThe reason is in {self._folder / 'server.log'}. "
-            "If its data is damaged, move that folder aside and run `upcard restore FILE`."
+            f"Upcard's own store has not answered for {PATIENCE_SECONDS} seconds."
+            f"{_quoted(self._log.last_words())}\nIts log is {self._log.path}."
         )
 
-    def _launch(self, program: Path, socket: Path) -> None:
-        options = OPTIONS | {"unixsocket": str(socket)}
+    async def _keep_up(self) -> None:
+        """Record the files' sizes, and bound the folder. A failure must not stop play."""
+        with suppress(OSError, RedisError, RewriteFailed, StoreUnusable):
+            self._log.trim()
+            sizes = await self._check_or_rewrite()
+            if await _answers(self._socket):  # So the server has synced all that was measured.
+                self._files.record(sizes)
+            self._files.delete_old_damaged()
+
+    async def _check_or_rewrite(self) -> Sizes:
+        """A running server has all the data in memory, so can replace files that have lost some."""
+        try:
+            return self._files.check()
+        except DamagedStore as damage:
+            log.warning("Writing the store's files anew, from memory", extra={"error": str(damage)})
+            async with connect(self.url) as client:
+                await rewrite_files(client)
+            return self._files.check()
+
+    def _launch(self, program: Path) -> None:
+        options = OPTIONS | {"unixsocket": str(self._make_room_for_socket())}
         arguments = [word for name, value in options.items() for word in (f"--{name}", value)]
         with (
             (self._folder / "server.lock").open("ab") as lock,
-            (self._folder / "server.log").open("ab") as output,
+            self._log.path.open("ab") as output,
         ):
             fcntl.flock(lock, fcntl.LOCK_EX)
             subprocess.run(
@@ -181,6 +302,8 @@ class _Server:
         return self._socket.resolve()
 
     async def _stop(self) -> None:
+        if self._is_running():
+            await self._keep_up()
         if not await _shut_down(self._socket):
             return
         async for _ in _patiently():
@@ -190,6 +313,10 @@ class _Server:
             with suppress(OSError):
                 self._socket.resolve().parent.rmdir()
             self._socket.unlink()
+
+
+def _quoted(last_words: str) -> str:
+    return f" The server last wrote: “{last_words}”" if last_words else ""
 
 
 def _url_of(socket: Path) -> str:

@@ -10,6 +10,7 @@ from adapters.redis.client.batches import BATCH, batched
 from adapters.redis.client.caller import Caller, Script
 from adapters.redis.layout import codec
 from adapters.redis.layout.at_once import at_once
+from adapters.redis.layout.erasures import note_erasure
 from adapters.redis.layout.keys import (
     HOUSE,
     LASTING_KINDS,
@@ -190,6 +191,7 @@ class RedisBooks:
             await self._rewrite("LRANGE", keys.of("news", partner), in_gifts)
             await self._caller.call("SREM", keys.of("partners", partner), person)
         await self._caller.call("DEL", keys.of("partners", person))
+        await note_erasure(self._caller, keys.erasure)
 
     async def _rewrite(self, reader: str, key: str, edit: Callable[[str], str]) -> None:
         lines = await self._caller.call(reader, key, 0, -1)

@@ -209,6 +209,7 @@ class Commit:
         for kind in ("ledger", *LASTING_KINDS, "history", "news"):
             self._write("DEL", keys.of(kind, person))
         self._drop_table(solo_table(self._server, person))
+        self._write("SET", keys.erasure, self._plan["attempt"])
 
     def _drop_table(self, ref: TableRef) -> None:
         keys = self._keys

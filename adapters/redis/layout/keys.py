@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 from zlib import crc32
 
 from adapters.redis.client.buckets import BUCKETS, bucket_key
+from adapters.redis.client.formats import UPKEEP
 from core.house.chips.ledger import LASTING
 from core.house.people.boards import Board
 from core.house.place import Place, Server, TableRef
@@ -24,6 +25,10 @@ DRAW = "draw:"
 """Prefix of a table's fields that each tell by when a draw under way will have landed."""
 PRESENCE = "upcard:present:"
 """Prefix of the marks that running processes keep up."""
+LEASE = UPKEEP + "lease:"
+"""Prefix of the marks that only one process can hold."""
+BACKUP_NOTES = UPKEEP + "backups"
+"""A hash of the newest backup of each kind."""
 
 LASTING_KINDS = tuple(dict.fromkeys(LASTING.values()))
 PERSON_KINDS = ("ledger", *LASTING_KINDS, "stats", "history", "news", "partners")
@@ -32,7 +37,7 @@ RECORD_KINDS = ("request", "round", "shoe")
 """These never change once they are written."""
 
 _SERVER_KEY = re.compile(r"upcard:\{\d+\}:server:([^:]+):([^:]+):([^:]+)")
-_STAMP_KEY = re.compile(r"upcard:(\{\d+\}:)?format")
+_STAMP_OR_FLAG = re.compile(r"upcard:(\{\d+\}:)?(format|erased)")
 
 
 def timers_key(bucket: int, platform: str) -> str:
@@ -49,12 +54,18 @@ def platforms_key(bucket: int) -> str:
     return bucket_key(bucket, "platforms")
 
 
+def erasure_key(bucket: int) -> str:
+    """A flag that is set while erased data may still be in the append-only file."""
+    return bucket_key(bucket, "erased")
+
+
 class Keys:
     def __init__(self, server: Server) -> None:
         bucket = crc32(str(server).encode()) % BUCKETS
         self.timers = timers_key(bucket, server.platform)
         self.servers = servers_key(bucket, server.platform)
         self.platforms = platforms_key(bucket)
+        self.erasure = erasure_key(bucket)
         self.prefix = f"upcard:{{{bucket}}}:server:{server.platform}:{_safe(server.id)}:"
         self.config = self.prefix + "config"
         self.balances = self.prefix + "balances"
@@ -109,13 +120,14 @@ def owner_of(key: str) -> tuple[Server | None, str]:
     return None, ""
 
 
-def is_stamp_or_mark(key: str) -> bool:
-    return key.startswith(PRESENCE) or bool(_STAMP_KEY.fullmatch(key))
+def is_bookkeeping(key: str) -> bool:
+    """True for a key about the store itself, which a restore leaves in place."""
+    return key.startswith((PRESENCE, UPKEEP)) or bool(_STAMP_OR_FLAG.fullmatch(key))
 
 
 def is_data(key: str) -> bool:
     """The rest says who is at work on the store, and belongs in no backup."""
-    return not is_stamp_or_mark(key) and owner_of(key)[1] not in ("lock", "pause", "import")
+    return not is_bookkeeping(key) and owner_of(key)[1] not in ("lock", "pause", "import")
 
 
 def shows_use(key: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from adapters.redis.client.batches import batched
 from adapters.redis.client.buckets import BUCKETS
 from adapters.redis.client.caller import Caller, Script
+from adapters.redis.layout.erasures import note_erasure
 from adapters.redis.layout.keys import decode_ref, keys_of, platforms_key, servers_key
 from core.house.place import Server
 
@@ -67,5 +68,8 @@ class RedisServers:
                 await step("ZREM", [keys.timers], member)
         for doomed in batched([key async for key in self._caller.scan(keys.prefix)]):
             await step("UNLINK", doomed)
+        # Before the last step in case of a crash, and after it since that step names the server.
+        await note_erasure(self._caller, keys.erasure)
         await step("ZREM", [keys.servers], server.id)
+        await note_erasure(self._caller, keys.erasure)
         return True

@@ -32,7 +32,7 @@ _DUE_PER_BUCKET = 2000
 """Enough to see past the timers of a shard that is down, which nobody claims."""
 
 _LOCK = Script("lock")
-_UNLOCK = Script("unlock")
+_UNLOCK = Script("delete_if_same")
 _SWAP_POSTED = Script("swap_posted")
 _BEGIN_DRAW = Script("begin_draw")
 _MARK_DRAWN = Script("mark_drawn")

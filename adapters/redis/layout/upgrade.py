@@ -3,33 +3,38 @@
 Each step may be cut short, repeated, or run by two processes at once.
 """
 
-import asyncio
 import logging
-import math
+from collections.abc import Awaitable, Callable
 
 from adapters.redis.client.caller import Caller, Script
 from adapters.redis.client.connection import Client
 from adapters.redis.client.formats import FORMAT, FORMAT_KEY, format_of, upgrading_to
 from adapters.redis.errors import StoreUnusable
+from adapters.redis.layout.erasures import note_erasure
 from adapters.redis.layout.keys import PRESENCE
 from adapters.redis.layout.migrations import MIGRATIONS
+from adapters.redis.layout.presence import is_any_alive
 from adapters.redis.layout.servers import RedisServers
 
 log = logging.getLogger(__name__)
 
-POLL_SECONDS = 0.2
-
 _SWAP_STAMP = Script("swap_stamp")
 
 
-async def upgrade(client: Client) -> None:
-    """One format at a time. The stamp changes first, so that no older process writes after it."""
-    caller = Caller(client)
+async def upgrade(client: Client, back_up: Callable[[], Awaitable[None]]) -> None:
+    """One format at a time. The stamp changes first, so that no older process writes after it.
+
+    `back_up` is called before the first change, unless that was made by an upgrade cut short.
+    """
+    caller, is_first_step = Caller(client), True
     if not await caller.call("EXISTS", FORMAT_KEY):
         await caller.run(_SWAP_STAMP, [FORMAT_KEY], "", FORMAT)
     while (stored := format_of(stamp := await caller.call("GET", FORMAT_KEY))) < FORMAT:
         upgrading = upgrading_to(target := stored + 1)
         await _wait_until_unused(caller)
+        if is_first_step and stamp != upgrading:
+            await back_up()
+        is_first_step = False
         await caller.run(_SWAP_STAMP, [FORMAT_KEY], stamp, upgrading)
         if await caller.call("GET", FORMAT_KEY) != upgrading:
             continue
@@ -41,6 +46,7 @@ async def upgrade(client: Client) -> None:
             raise
         await caller.stamp_buckets(str(FORMAT))
         await _migrate(caller, target)
+        await note_erasure(caller)  # Earlier releases left what they erased in the log.
         await caller.run(_SWAP_STAMP, [FORMAT_KEY], upgrading, target)
         log.info("Upgraded the store's format", extra={"from": stored, "to": target})
 
@@ -62,13 +68,8 @@ async def _wait_until_unused(caller: Caller) -> None:
             marks.add(key)
     if marks:
         log.info("Waiting to see whether an earlier Upcard is still using the store")
-    lives = dict.fromkeys(marks, math.inf)
-    while lives:
-        left = {mark: await caller.call("PTTL", mark) for mark in lives}
-        if any(life == -1 or life > lives[mark] for mark, life in left.items()):
-            raise StoreUnusable(
-                "An earlier Upcard is using this store, and would misread it in format "
-                f"{FORMAT}.\nStop every process of that release, then start this one again."
-            )
-        lives = {mark: life for mark, life in left.items() if life >= 0}
-        await asyncio.sleep(POLL_SECONDS)
+    if await is_any_alive(caller, marks):
+        raise StoreUnusable(
+            "An earlier Upcard is using this store, and would misread it in format "
+            f"{FORMAT}.\nStop every process of that release, then start this one again."
+        )

@@ -1,2 +1,3 @@
--- Refused whenever a commit would be, though it stores nothing: the key never exists.
-return redis.call('SET', KEYS[1], '', 'XX')
+-- Refused whenever a commit would be. It leaves no key, but reaches the disk as a commit does.
+redis.call('SET', KEYS[1], '')
+return redis.call('DEL', KEYS[1])

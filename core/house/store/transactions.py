@@ -67,7 +67,9 @@ class Request(NamedTuple):
 
     @classmethod
     def by_house(cls, ref: TableRef) -> "Request":
-        return cls(secrets.token_hex(8), ref.place, shown_round=NO_ROUND, slot=ref.slot)
+        """It deals no round in a channel, where a round must be shown first."""
+        shown_round = None if ref.is_private else NO_ROUND
+        return cls(secrets.token_hex(8), ref.place, shown_round=shown_round, slot=ref.slot)
 
     def after_showing(self, view: TableView) -> "Request":
         return self._replace(shown_round=view.round_number, shown_table=view.decision.table)

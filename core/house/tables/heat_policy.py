@@ -77,7 +77,7 @@ class QualifierPolicy(FinalPolicy):
     """One entrant's private table. It has no clock: its tournament ends it, and drops it."""
 
     def in_effect(self, action: Action, state: TableState, occasion: Occasion) -> Action | None:
-        if isinstance(action, Tick):
+        if isinstance(action, Tick) and not _has_bet(state):
             due_at = self.due_at(state)
             return Close() if due_at is not None and due_at <= occasion.now else None
         return action
@@ -93,8 +93,15 @@ class QualifierPolicy(FinalPolicy):
         return []
 
     def due_at(self, state: TableState) -> float | None:
-        """For a table whose tournament was too damaged to drop it."""
+        """For a hand to be dealt again, or a table whose tournament was too damaged to drop it."""
+        if _has_bet(state):
+            return state.deadline
         return None if state.is_closed else state.active_at + _ABANDONED_SECONDS
 
     def view(self, state: TableState) -> TableView:
         return view_of(state)._replace(deadline=None)
+
+
+def _has_bet(state: TableState) -> bool:
+    """A qualifier's bet is dealt in its own commit, so only a restore leaves one lying."""
+    return any(seat.bet for seat in state.seats)

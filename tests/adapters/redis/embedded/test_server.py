@@ -1,5 +1,6 @@
 import asyncio
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -8,11 +9,14 @@ from types import SimpleNamespace
 
 import pytest
 
+from adapters import backoff
 from adapters.redis.client.connection import CLIENT_ERRORS, connect
 from adapters.redis.embedded import program
 from adapters.redis.embedded import server as embedded
 from adapters.redis.embedded.server import embedded_server
 from adapters.redis.errors import StoreUnusable
+from tests.fakes.client import until
+from tests.fakes.redis import server_program
 
 GUEST = """
 import asyncio, pathlib, signal, sys
@@ -70,19 +74,6 @@ async def test_data_outlives_the_server_in_any_folder(tmp_path, name):
         assert await client.get("upcard:chips") == "1150"
 
 
-async def test_a_commit_that_a_crash_cut_short_never_comes_back_in_part(tmp_path):
-    script = "redis.call('INCR', KEYS[1]) redis.call('SET', KEYS[2], string.rep('x', 100))"
-    async with embedded_server(tmp_path) as url, connect(url) as client:
-        await client.eval(script, 2, "paid", "table")
-    log = max(tmp_path.rglob("*.aof"), key=lambda path: path.stat().st_size)
-    os.truncate(log, log.stat().st_size - 50)
-    (tmp_path / "server.pid").touch()  # A crash leaves it behind.
-    async with embedded_server(tmp_path) as url, connect(url) as client:
-        await client.eval(script, 2, "later", "other")
-    async with embedded_server(tmp_path) as url, connect(url) as client:
-        assert sorted(await client.keys()) == ["later", "other"]
-
-
 async def test_processes_share_one_server_and_the_last_to_leave_stops_it(tmp_path, guest):
     first, second = guest(), guest()
     async with embedded_server(tmp_path) as url:
@@ -118,21 +109,11 @@ async def test_a_killed_server_comes_back_with_every_write(tmp_path, monkeypatch
         assert await client.get("upcard:chips") == "1150"
 
 
-async def is_loaded(client):
+async def is_loaded(client, keys=1):
     try:
-        return await client.dbsize() > 0
+        return await client.dbsize() == keys
     except CLIENT_ERRORS:
         return False
-
-
-async def test_damaged_data_is_left_alone_and_the_log_is_named(tmp_path):
-    async with embedded_server(tmp_path) as url, connect(url) as client:
-        await client.set("upcard:chips", 1150)
-    journal = max(tmp_path.rglob("*.aof"))
-    journal.write_text("not commands")
-    with pytest.raises(StoreUnusable, match=r"server\.log.*upcard restore"):
-        await embedded_server(tmp_path).__aenter__()
-    assert journal.read_text() == "not commands"
 
 
 async def test_a_folder_that_cannot_be_made_names_the_setting(tmp_path):
@@ -147,10 +128,98 @@ async def test_windows_is_told_what_to_do_instead(tmp_path, monkeypatch):
         await embedded_server(tmp_path).__aenter__()
 
 
-async def test_a_server_on_the_path_comes_first(tmp_path, monkeypatch):
-    (tmp_path / "redis-server").touch(mode=0o700)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    assert await program.find_server() == tmp_path / "redis-server"
+@pytest.fixture
+def on_path(tmp_path, monkeypatch):
+    """Puts a `redis-server` on PATH, which runs some lines of shell. Valkey counts as fetched."""
+    real, programs, fetched = server_program(), tmp_path / "bin", tmp_path / "valkey"
+    (fetched / "bin").mkdir(parents=True)
+    (fetched / "bin" / "valkey-server").symlink_to(real)
+    (fetched / "fetched").touch()
+    programs.mkdir()
+    (programs / "redis-check-aof").symlink_to(program.checker_of(real))
+    monkeypatch.setattr(program, "user_cache_path", lambda _: tmp_path)
+    monkeypatch.setenv("PATH", str(programs))
+
+    def put(lines):
+        (programs / "redis-server").write_text(f'#!/bin/sh\n{lines}\nexec "{real}" "$@"\n')
+        (programs / "redis-server").chmod(0o700)
+
+    return put
+
+
+def of_version(version):
+    return f'[ "$1" = --version ] && echo "Redis server v={version} sha=0:0" && exit'
+
+
+@pytest.mark.parametrize(
+    ("lines", "name"),
+    [
+        (of_version("6.2.0"), "redis-server"),
+        (of_version("10.0.1"), "redis-server"),
+        (of_version("6.0.16"), "valkey-server"),
+        ("exit 127", "valkey-server"),
+    ],
+)
+async def test_a_server_on_the_path_comes_first_unless_it_is_too_old(on_path, lines, name):
+    on_path(lines)
+    assert (await program.find_server()).name == name
+
+
+@pytest.mark.parametrize("version", ["5.0.7", "6.2.6"])
+async def test_one_that_could_not_read_the_files_is_passed_over(tmp_path, on_path, version):
+    """Redis 6.2 knows no manifest, and would start empty."""
+    on_path("")
+    async with embedded_server(tmp_path / "data") as url, connect(url) as client:
+        await client.set("upcard:chips", 1150)
+    on_path(of_version(version) + "\nexit 1")
+    async with embedded_server(tmp_path / "data") as url, connect(url) as client:
+        assert await client.get("upcard:chips") == "1150"
+
+
+async def test_a_server_that_dies_on_an_empty_folder_is_quoted_and_no_data_is_blamed(
+    tmp_path, on_path
+):
+    on_path('[ "$1" = --version ] || set -- "$@" --no-such-option 1')
+    with pytest.raises(StoreUnusable, match=r"last wrote: “.*Bad directive") as failure:
+        await embedded_server(tmp_path / "data").__aenter__()
+    assert not re.search("damage|restore", str(failure.value).replace(str(tmp_path), ""))
+
+
+FILES_OF_10_KB = "trap '' XFSZ; ulimit -f 20"
+
+
+async def test_a_server_that_cannot_write_is_quoted_and_restarted_ever_more_slowly(
+    tmp_path, on_path, monkeypatch, caplog
+):
+    waits = []
+
+    async def sleep(seconds):
+        waits.append(seconds)
+
+    monkeypatch.setattr(embedded, "WATCH_SECONDS", 0.01)
+    monkeypatch.setattr(backoff, "asyncio", SimpleNamespace(sleep=sleep))
+    on_path(FILES_OF_10_KB)
+    async with embedded_server(tmp_path / "data") as url, connect(url) as client:
+        for restarts in range(1, 4):
+            with pytest.raises(CLIENT_ERRORS):
+                await client.set("upcard:large", "x" * 30_000)
+            await until(lambda: len(waits) == restarts)  # noqa: B023
+            while await is_stopped(url) or not await is_loaded(client, 0):  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+    assert all("write error" in record.last_line for record in caplog.records)
+    assert len(caplog.records) == 3
+    assert waits[2] > 3 * waits[0]
+
+
+async def test_the_servers_log_is_bounded_while_it_runs(tmp_path, monkeypatch):
+    monkeypatch.setattr(embedded, "WATCH_SECONDS", 0.01)
+    monkeypatch.setattr(embedded, "UPKEEP_SECONDS", 0)
+    log = tmp_path / "server.log"
+    async with embedded_server(tmp_path):
+        log.write_text("an old line\n" * 200_000 + "the newest line\n")
+        await until(lambda: log.stat().st_size < 2**20)
+        assert log.read_text().startswith("an old line\n")
+        assert "the newest line" in log.read_text()
 
 
 async def test_a_failed_fetch_says_what_to_do(tmp_path, monkeypatch):

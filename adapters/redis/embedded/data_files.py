@@ -1,0 +1,234 @@
+"""The embedded server's append-only files: noticing a loss, and mending or setting aside.
+
+The server loads whatever it finds, so a file that was cut short would pass for a smaller store.
+Upcard therefore records the files' sizes, and compares them before each start.
+
+From Redis 7 on, a manifest lists one base file and the increments that follow it. A rewrite
+replaces them all with a base of a higher number. Redis 6.2 has one file, and no manifest.
+"""
+
+import logging
+import mmap
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel, ValidationError
+
+from adapters.durable_files import move_into_place, sync
+from adapters.redis.errors import DamagedStore
+from core.house.servers.calendar import DAY_SECONDS
+
+log = logging.getLogger(__name__)
+
+DAMAGED_DAYS = 30
+"""How long files that were set aside are kept."""
+
+_MANIFEST_LINE = re.compile(r"^file (\S+) seq (\d+) type ([bi])", re.MULTILINE)
+_FILE_NAME = re.compile(r"appendonly\.aof(?:\.(\d+)\.(base|incr)\.\w+)?")
+_CHECKER_LINE = re.compile(r"AOF analyzed: (?:filename=(\S+), )?size=(\d+), ok_up_to=(\d+)")
+_END_OF_COMMIT = b"\r\nEXEC\r\n"
+
+
+class Sizes(BaseModel):
+    """The files in use at one moment."""
+
+    by_name: dict[str, int]
+    base_number: int = 0
+    inode: int | None = None
+    """Of Redis 6.2's one file, where nothing else shows a rewrite."""
+
+    def is_rewrite_of(self, earlier: "Sizes") -> bool:
+        if self.inode and earlier.inode:
+            return self.inode != earlier.inode
+        return self.base_number > earlier.base_number
+
+
+class _Damage(NamedTuple):
+    path: Path
+    sound_bytes: int
+    """Up to the end of the last whole commit before the damage."""
+
+
+class DataFiles:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._parts = folder / "appendonlydir"
+        self._manifest = self._parts / "appendonly.aof.manifest"
+        self._single = folder / "appendonly.aof"
+        self._record = folder / "sizes.json"
+        self._damaged = folder / "damaged"
+
+    @property
+    def needs_redis_7(self) -> bool:
+        """True if Redis 6.2 would overlook the files, and start empty."""
+        return self._parts.exists()
+
+    def check(self) -> Sizes:
+        """The present sizes. Raises `DamagedStore` if the files hold less than was recorded."""
+        sizes, recorded = self._measure(), self._recorded()
+        for name, size in recorded.by_name.items() if not sizes.is_rewrite_of(recorded) else ():
+            if name not in sizes.by_name:
+                raise self.damage(f"{name} is gone, or is no longer in the manifest")
+            if sizes.by_name[name] < size:
+                raise self.damage(f"{name} had {size:,} bytes, and now has {sizes.by_name[name]:,}")
+        return sizes
+
+    def record(self, sizes: Sizes) -> None:
+        """Only sizes that the server has synced, or a power cut would look like a loss."""
+        if sizes != self._recorded():
+            draft = self._record.with_suffix(".draft")
+            draft.write_text(sizes.model_dump_json())
+            move_into_place(draft, self._record)
+
+    def damage(self, finding: str) -> DamagedStore:
+        return DamagedStore(f"The store's files in {self._folder} are damaged: {finding}.")
+
+    def repair_tail(self, checker: Path) -> bool:
+        """Cut off an end that holds no whole commit. False if the checker finds nothing to cut."""
+        if (damage := self._first_damage(checker)) is None:
+            return False
+        path, sound_bytes = damage
+        size = path.stat().st_size
+        if not self._is_tail(damage):
+            raise self.damage(f"{path.name} can be read up to byte {sound_bytes:,} of {size:,}")
+        copy = self._copy(self._new_aside_folder(), path)
+        _truncate(damage)
+        log.warning(
+            "Repaired the end of the store's log, which a crash had left unfinished",
+            extra={"dropped_bytes": size - sound_bytes, "damaged_file": str(copy)},
+        )
+        return True
+
+    def copy_aside(self) -> Path:
+        aside = self._new_aside_folder()
+        for path in [*self._parts.glob("appendonly.*"), *self._folder.glob(self._single.name)]:
+            self._copy(aside, path)
+        return aside
+
+    def move_aside(self) -> Path:
+        """The server then starts empty. The record goes last, so half a move is still a loss."""
+        aside = self._new_aside_folder()
+        for path in (self._parts, self._single, self._record):
+            with suppress(FileNotFoundError):
+                path.rename(aside / path.name)
+        return aside
+
+    def salvage(self, checker: Path) -> Path:
+        """Accept whatever comes before the first damage. Gives the folder with the originals."""
+        aside = self.copy_aside()
+        self._rebuild_manifest()
+        if damage := self._first_damage(checker):
+            names = list(self._measure().by_name)
+            for later in names[names.index(damage.path.name) + 1 :]:
+                (self._parts / later).unlink()
+            _truncate(damage)
+            self._rebuild_manifest()
+        self._record.unlink(missing_ok=True)
+        return aside
+
+    def delete_unfinished_rewrites(self) -> None:
+        """Each is a copy of the store, which no erasure would reach. No server may be running."""
+        for path in self._folder.glob("temp-rewriteaof-*.aof"):
+            path.unlink()
+
+    def delete_old_damaged(self) -> None:
+        for aside in self._damaged.glob("*Z-*"):
+            if aside.stat().st_mtime < time.time() - DAMAGED_DAYS * DAY_SECONDS:
+                shutil.rmtree(aside)
+
+    def _measure(self) -> Sizes:
+        text = self._manifest.read_text(errors="replace") if self._manifest.exists() else ""
+        listed = _MANIFEST_LINE.findall(text)
+        if not listed and self._single.exists():
+            found = self._single.stat()
+            # Redis 7 takes the file over as its first base.
+            by_name = {self._single.name: found.st_size}
+            return Sizes(by_name=by_name, base_number=1, inode=found.st_ino)
+        if not listed and any(path.stat().st_size for path in self._files_on_disk()):
+            raise self.damage(f"{self._manifest.name} is missing, or lists no file")
+        sizes = Sizes(by_name={})
+        for name, number, kind in listed:
+            if not (self._parts / name).is_file():
+                raise self.damage(f"{name} is missing")
+            sizes.by_name[name] = (self._parts / name).stat().st_size
+            if kind == "b":
+                sizes.base_number = int(number)
+        return sizes
+
+    def _recorded(self) -> Sizes:
+        try:
+            return Sizes.model_validate_json(self._record.read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return Sizes(by_name={})
+
+    def _files_on_disk(self) -> list[Path]:
+        return [path for path in self._parts.glob("*") if _FILE_NAME.fullmatch(path.name)]
+
+    def _first_damage(self, checker: Path) -> _Damage | None:
+        has_manifest = self._manifest.exists()
+        checked = subprocess.run(
+            [checker, self._manifest if has_manifest else self._single],
+            env={},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
+        for name, size, sound_bytes in _CHECKER_LINE.findall(checked.stdout):
+            if int(sound_bytes) < int(size):
+                return _Damage(
+                    self._parts / name if has_manifest else self._single, int(sound_bytes)
+                )
+        return None
+
+    def _is_tail(self, damage: _Damage) -> bool:
+        sizes, recorded, name = self._measure(), self._recorded(), damage.path.name
+        known_bytes = 0 if sizes.is_rewrite_of(recorded) else recorded.by_name.get(name, 0)
+        is_base = damage.path.parent == self._parts and ".incr." not in name
+        if is_base or name != list(sizes.by_name)[-1] or damage.sound_bytes < known_bytes:
+            return False
+        with damage.path.open("r+b") as file, mmap.mmap(file.fileno(), 0) as contents:
+            return contents.find(_END_OF_COMMIT, damage.sound_bytes) < 0
+
+    def _rebuild_manifest(self) -> None:
+        """List the newest base on the disk, and every increment."""
+        bases, increments = list[tuple[int, str]](), list[tuple[int, str]]()
+        for path in self._files_on_disk():
+            number, kind = _FILE_NAME.findall(path.name)[0]
+            (increments if kind == "incr" else bases).append((int(number or 1), path.name))
+        lines = [f"file {name} seq {number} type b\n" for number, name in sorted(bases)[-1:]]
+        lines += [f"file {name} seq {number} type i\n" for number, name in sorted(increments)]
+        if lines:
+            self._manifest.write_text("".join(lines))
+            sync(self._manifest)
+        else:
+            self._manifest.unlink(missing_ok=True)
+
+    def _new_aside_folder(self) -> Path:
+        self._damaged.mkdir(mode=0o700, exist_ok=True)
+        now = f"{datetime.now(UTC):%Y-%m-%dT%H%M%SZ}-"
+        return Path(tempfile.mkdtemp(prefix=now, dir=self._damaged))
+
+    def _copy(self, aside: Path, path: Path) -> Path:
+        copy = aside / path.relative_to(self._folder)
+        try:
+            copy.parent.mkdir(exist_ok=True)
+            shutil.copy2(path, copy)
+            sync(copy)
+        except OSError:
+            shutil.rmtree(aside)  # Half a copy is of no use, and may be what fills the disk.
+            raise
+        return copy
+
+
+def _truncate(damage: _Damage) -> None:
+    os.truncate(damage.path, damage.sound_bytes)
+    sync(damage.path)

@@ -1,0 +1,39 @@
+"""`server.log`, the embedded server's account of itself."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+MOST_BYTES = 2**20
+_LINE_START = re.compile(r"\A\d+:\w \d+ \w+ \d+ [\d:.]+ \S ")
+"""The process id, the time and the level."""
+
+
+class ServerLog:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "server.log"
+
+    def size(self) -> int:
+        return self.path.stat().st_size if self.path.exists() else 0
+
+    def trim(self) -> None:
+        """Keep the newest lines. In place, since a full disk has no room for a second file."""
+        if self.size() > MOST_BYTES:
+            with suppress(OSError), self.path.open("r+b") as file:
+                file.seek(-MOST_BYTES // 4, os.SEEK_END)
+                newest = file.read().partition(b"\n")[2]
+                file.seek(0)
+                file.write(newest)
+                file.truncate()
+
+    def last_words(self, since: int = 0) -> str:
+        """The last line after the offset `since`, with the line before if that names an error."""
+        if self.size() <= since:
+            return ""
+        with self.path.open("rb") as file:
+            file.seek(max(since, self.size() - 2000))
+            text = file.read().decode(errors="replace")
+        lines = [_LINE_START.sub("", line).strip() for line in text.splitlines() if line.strip()]
+        cause = [f"{line.rstrip('.')}." for line in lines[-2:-1] if "error" in line.lower()]
+        return " ".join(cause + lines[-1:])

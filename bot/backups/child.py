@@ -1,0 +1,51 @@
+"""A daily backup in a process of its own, so that its CPU and memory are not the bot's."""
+
+import asyncio
+import pickle
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from bot.backups.saving import save_in_folder
+from bot.errors import Failure
+from bot.settings import Settings
+from bot.signals import on_stop_signal
+from bot.wiring import redis_to_copy
+
+
+async def back_up_in_child(settings: Settings, now: float) -> Path:
+    """The child is given the settings, since `.env` may have been edited since the start."""
+    pipe = asyncio.subprocess.PIPE
+    # With -P, no folder named `bot` or `core` in the current one is taken for Upcard's.
+    command = sys.executable, "-P", "-m", __name__
+    child = await asyncio.create_subprocess_exec(
+        *command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+    )
+    try:
+        outcome, errors = await child.communicate(pickle.dumps((settings, now)))
+    finally:
+        with suppress(ProcessLookupError):
+            child.terminate()
+        await child.wait()
+    if not outcome:
+        last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
+        raise Failure(f"The backup's process ended with the code {child.returncode}. {last_line}")
+    if isinstance(path := pickle.loads(outcome), Path):
+        return path
+    raise Failure(path)
+
+
+async def _back_up(settings: Settings, now: float) -> Path | str:
+    """The new file, or why there is none."""
+    try:
+        with on_stop_signal():
+            async with redis_to_copy(settings) as client:
+                return await save_in_folder(client, settings, "daily", now)
+    except Failure as failure:
+        return failure.message
+    except asyncio.CancelledError:
+        return "The backup was interrupted."
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(pickle.dumps(asyncio.run(_back_up(*pickle.load(sys.stdin.buffer)))))

@@ -1,0 +1,95 @@
+"""The backups that `serve` makes by itself."""
+
+import asyncio
+import logging
+import math
+import time
+from contextlib import suppress
+
+from adapters.backoff import Backoff
+from adapters.redis.backup.save import holds_data
+from adapters.redis.client.caller import Caller
+from adapters.redis.client.connection import Client
+from adapters.redis.layout.presence import lease
+from bot.backups.child import back_up_in_child
+from bot.backups.folder import BackupFolder
+from bot.backups.newest import known_backups
+from bot.backups.quiet_hours import QuietHours, TrafficMeter
+from bot.errors import Failure
+from bot.settings import Settings
+from core.house.servers.calendar import DAY_SECONDS
+from core.house.store.protocol import StoreUnavailable
+from core.house.store.transactions import Clock
+
+log = logging.getLogger(__name__)
+
+LOOK_SECONDS = 10.0
+LONGEST_DELAY_SECONDS = DAY_SECONDS / 2
+"""How long a backup that is due may wait for a quiet hour."""
+_TAKEOVER_SECONDS = 3600
+"""Another machine is given this long, so that the backups stay together in one folder."""
+
+
+class DailyBackups:
+    def __init__(
+        self, settings: Settings, client: Client, meter: TrafficMeter, clock: Clock = time.time
+    ) -> None:
+        self._settings = settings
+        self._client = client
+        self._caller = Caller(client)
+        self._clock = clock
+        self._folder = BackupFolder(settings)
+        self._hours = QuietHours(meter, clock())
+
+    async def run(self) -> None:
+        with suppress(StoreUnavailable, OSError):
+            await self._warn_if_emptied()
+        backoff = Backoff(60, 3600)
+        while True:
+            await asyncio.sleep(LOOK_SECONDS)
+            try:
+                await self.look()
+                backoff.failures = 0
+            except StoreUnavailable:
+                pass  # The outage is reported where it stops play, and the next look tries again.
+            except (Failure, OSError) as error:
+                cause, _, remedy = str(error).partition("\n")
+                log.error("The daily backup failed", extra={"error": cause, "remedy": remedy})
+                await backoff.wait()
+
+    async def look(self) -> None:
+        """Make a backup if one is due, and only then delete the old ones."""
+        self._hours.sample(self._clock())
+        if not self._settings.makes_daily_backups:
+            return self._folder.delete_expired(self._clock())
+        if not (await self._is_due() and await holds_data(self._caller)):
+            return None
+        async with lease(self._client, "backup") as is_held:
+            if is_held and await self._is_due():  # Another process may just have made one.
+                path = await back_up_in_child(self._settings, self._clock())
+                log.info("Backed up the store", extra={"file": str(path)})
+                self._folder.delete_surplus_dailies()
+                self._folder.delete_expired(self._clock())
+        return None
+
+    async def age_seconds(self) -> float:
+        """That of the newest backup of any kind. Infinite if there is none."""
+        now = self._clock()
+        backups = await known_backups(self._folder, self._caller, now)
+        return max(0, now - backups[0].made_at) if backups else math.inf
+
+    async def _is_due(self) -> bool:
+        now = self._clock()
+        backups = await known_backups(self._folder, self._caller, now)
+        newest = next((backup for backup in backups if backup.kind != "manual"), None)
+        # After an upgrade, a restore or a deletion, no earlier file holds today's store.
+        if newest is None or newest.kind != "daily":
+            return True
+        overdue = now - newest.made_at - DAY_SECONDS - _TAKEOVER_SECONDS * newest.is_elsewhere
+        return overdue > (0 if self._hours.is_quiet else LONGEST_DELAY_SECONDS)
+
+    async def _warn_if_emptied(self) -> None:
+        if (files := self._folder.own_files()) and not await holds_data(self._caller):
+            remedy = "If it has lost its data, stop Upcard and run `upcard restore`."
+            facts = {"newest_backup": str(files[0].path), "remedy": remedy}
+            log.warning("The store is empty, though it has backups", extra=facts)

@@ -1,0 +1,116 @@
+"""The folder of automatic backups: their names, and which of them to keep."""
+
+import re
+import shutil
+from collections.abc import Callable, Hashable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, NamedTuple, get_args
+from urllib.parse import urlsplit
+from zlib import crc32
+
+from bot.settings import Settings
+from core.house.servers.calendar import DAY_SECONDS
+
+DAILY_BACKUPS = 7
+WEEKLY_BACKUPS = 4
+SAFETY_DAYS = 30
+"""How long a backup that was made before a risky step is kept."""
+DRAFT_PREFIX = ".upcard-"
+
+Kind = Literal["daily", "before-upgrade", "before-restore", "before-deletion"]
+
+_TIME = "%Y-%m-%dT%H%M%SZ"
+_NAME = re.compile(rf"^(\d{{4}}-\d\d-\d\dT\d{{6}}Z)_({'|'.join(get_args(Kind))})_(.+)\.backup$")
+_ABANDONED_SECONDS = 3600
+
+
+class BackupFile(NamedTuple):
+    made_at: datetime
+    kind: Kind
+    store: str
+    path: Path
+
+
+class BackupFolder:
+    """Several stores may share one, as staging and production do on one machine.
+
+    So a file's name tells its store, and only this store's files are counted or deleted.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        self.path = settings.backup_folder
+        self.store = _name_of_store(settings)
+
+    def files(self) -> list[BackupFile]:
+        """Those of every store, newest first."""
+        found = (_parse(path) for path in self.path.glob("*.backup"))
+        return sorted(filter(None, found), reverse=True)
+
+    def own_files(self) -> list[BackupFile]:
+        return [file for file in self.files() if file.store == self.store]
+
+    def new_path(self, kind: Kind, now: float) -> Path:
+        """One that sorts after any file made in the same second."""
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        taken, second = {file.made_at.timestamp() for file in self.own_files()}, int(now)
+        while second in taken:
+            second += 1
+        return (
+            self.path / f"{datetime.fromtimestamp(second, UTC):{_TIME}}_{kind}_{self.store}.backup"
+        )
+
+    def delete_surplus_dailies(self) -> None:
+        """Keep the last of each of the newest days, and of each of the weeks before those."""
+        dailies = [file for file in self.own_files() if file.kind == "daily"]
+        kept = _last_of_each(dailies, lambda time: time.date())[:DAILY_BACKUPS]
+        weeklies = _last_of_each(dailies, lambda time: time.isocalendar()[:2])
+        kept += [file for file in weeklies if file not in kept][:WEEKLY_BACKUPS]
+        for file in dailies:
+            if file not in kept:
+                file.path.unlink(missing_ok=True)
+
+    def delete_expired(self, now: float) -> None:
+        for file in self.own_files():
+            if file.kind != "daily" and file.made_at.timestamp() < now - SAFETY_DAYS * DAY_SECONDS:
+                file.path.unlink(missing_ok=True)
+
+
+def delete_abandoned_drafts(folder: Path, now: float) -> None:
+    """A backup that was killed leaves its draft, which takes room and holds people's data."""
+    for draft in folder.glob(f"{DRAFT_PREFIX}*/backup"):
+        if draft.stat().st_mtime < now - _ABANDONED_SECONDS:
+            shutil.rmtree(draft.parent, ignore_errors=True)
+
+
+def _name_of_store(settings: Settings) -> str:
+    if settings.redis_url:
+        try:
+            url = urlsplit(settings.redis_url.get_secret_value())
+            address = f"{url.hostname or ''} {url.port or 6379} {url.path.removesuffix('/0')}"
+        except ValueError:  # Connecting fails too, with a better message.
+            address = ""
+        # Whatever stands before an @ may be part of a badly written password.
+        return "-".join(["redis", *re.findall(r"\w+", address.rpartition("@")[2])])[:100]
+    data_folder = settings.upcard_data_dir.resolve()
+    if settings.backup_folder.resolve().is_relative_to(data_folder):
+        return "embedded"
+    return f"embedded-{crc32(bytes(data_folder)):08x}"
+
+
+def _parse(path: Path) -> BackupFile | None:
+    for time, kind, store in _NAME.findall(path.name):
+        try:
+            return BackupFile(datetime.fromisoformat(time), kind, store, path)
+        except ValueError:
+            break
+    return None
+
+
+def _last_of_each(
+    newest_first: list[BackupFile], period: Callable[[datetime], Hashable]
+) -> list[BackupFile]:
+    last: dict[Hashable, BackupFile] = {}
+    for file in newest_first:
+        last.setdefault(period(file.made_at), file)
+    return list(last.values())

@@ -1,0 +1,64 @@
+"""The newest backup of a store, wherever it was made.
+
+The folder shows only this machine's automatic backups. So each backup also leaves a note in the
+store, for processes on other machines and for `upcard doctor`.
+"""
+
+import socket
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from adapters.redis.client.caller import Caller
+from adapters.redis.client.formats import FORMAT, FORMAT_KEY
+from adapters.redis.layout.keys import BACKUP_NOTES
+from bot.backups.folder import BackupFolder, Kind
+from bot.counting import duration
+from core.house.servers.tenancy import in_utc
+from core.house.store.protocol import StoreUnavailable
+
+_CLOCK_SKEW_SECONDS = 3600
+
+
+class KnownBackup(BaseModel):
+    made_at: float
+    kind: Kind | Literal["manual"]
+    path: Path
+    host: str
+
+    @property
+    def is_elsewhere(self) -> bool:
+        return self.host != socket.gethostname() and not self.path.exists()
+
+    def when(self, now: float) -> str:
+        return f"{in_utc(self.made_at)}, {duration(now - self.made_at)} ago"
+
+
+async def note_backup(
+    caller: Caller, kind: Kind | Literal["manual"], path: Path, made_at: float
+) -> None:
+    """A store in an older format is left as it is. One that takes no write goes without."""
+    note = KnownBackup(made_at=made_at, kind=kind, path=path, host=socket.gethostname())
+    with suppress(StoreUnavailable):
+        if await caller.call("GET", FORMAT_KEY) == str(FORMAT):
+            await caller.call("HSET", BACKUP_NOTES, kind, note.model_dump_json())
+
+
+async def known_backups(
+    folder: BackupFolder, caller: Caller | None, now: float
+) -> list[KnownBackup]:
+    """Newest first. One from the future, as a wrong clock makes, would never grow old."""
+    host = socket.gethostname()
+    known = [
+        KnownBackup(made_at=file.made_at.timestamp(), kind=file.kind, path=file.path, host=host)
+        for file in folder.own_files()
+    ]
+    with suppress(StoreUnavailable, ValidationError, OSError):
+        for text in await caller.call("HVALS", BACKUP_NOTES) if caller else ():
+            note = KnownBackup.model_validate_json(text)
+            if note.is_elsewhere or note.path.exists():
+                known.append(note)
+    past = (backup for backup in known if backup.made_at < now + _CLOCK_SKEW_SECONDS)
+    return sorted(past, key=lambda backup: backup.made_at, reverse=True)

@@ -1,0 +1,61 @@
+"""`upcard salvage`: going on with what a damaged store still holds, in place of a backup."""
+
+import asyncio
+import time
+
+import click
+
+from adapters.redis.backup.rewound_tables import call_off_rounds
+from adapters.redis.client.caller import Caller
+from adapters.redis.client.checkup import check_format
+from adapters.redis.embedded.server import salvage_files
+from adapters.redis.errors import StoreUnusable
+from adapters.redis.store import RedisStore
+from bot.commands.audit import audit, report
+from bot.counting import count
+from bot.errors import Failure
+from bot.logs import start_logging
+from bot.settings import Settings, load_settings
+from bot.wiring import DamagedFiles, heed, reach_redis, redis_to_replace
+from core.house.house import FAIR_CARDS
+
+
+def run() -> None:
+    settings = load_settings()
+    start_logging(settings)
+    if not settings.redis_url and not asyncio.run(_mend_files(settings)):
+        click.echo("The store's files are sound, so nothing was changed.")
+        return
+    rounds = asyncio.run(_call_off_rounds(settings))
+    click.echo(f"Called off {count(rounds, 'round')} in progress, whose cards may be known.")
+    click.echo("Whatever came after the damage is lost, also bans, breaks and erasures.")
+    report(asyncio.run(audit(settings)))
+
+
+async def _mend_files(settings: Settings) -> bool:
+    """False if the files need no mending."""
+    try:
+        async with reach_redis(settings):
+            return False
+    except DamagedFiles:
+        pass
+    try:
+        aside = await salvage_files(settings.upcard_data_dir)
+    except StoreUnusable as error:
+        raise Failure(str(error)) from None
+    click.echo(f"A copy of the damaged files is in {aside}.")
+    return True
+
+
+async def _call_off_rounds(settings: Settings) -> int:
+    try:
+        async with redis_to_replace(settings) as client:
+            heed([await check_format(client)])
+            return await call_off_rounds(
+                Caller(client), RedisStore(client), FAIR_CARDS, time.time()
+            )
+    except DamagedFiles:
+        raise Failure(
+            "The files cannot be salvaged. `upcard restore` lists the backups.\n"
+            "To start anew instead, move the data folder aside."
+        ) from None

@@ -1,0 +1,39 @@
+"""Making a table safe after its store has gone back in time, as by a restore.
+
+Play went on after the state was saved, so people may have seen the rest of the round, the rest of
+the shoe and both seeds.
+"""
+
+from core.game.round import Round
+from core.game.shuffle import CardSource
+from core.game.state import TableState
+
+
+def discard_known_cards(state: TableState, cards: CardSource, now: float) -> None:
+    """Call off the round in play, and replace the seeds.
+
+    In a heat the hand is dealt again with the same bets. At any other table every bet is taken
+    off, and the caller must return the stakes.
+    """
+    round_, heat = state.live_round, state.live_heat
+    state.shoe.distrust(cards)
+    if round_:
+        state.round, state.nudged = None, False
+        # The round keeps its number, so its old buttons need another table id to stay dead.
+        state.closings = max(state.closings + 1, int(now))
+    if round_ and heat:
+        _put_bets_back(state, round_)
+        state.waiting_since = now
+    elif not heat:
+        state.waiting_since = None
+        for seat in state.seats:
+            seat.bet, seat.contribution = None, ""
+
+
+def _put_bets_back(state: TableState, round_: Round) -> None:
+    for spot in round_.spots:
+        if seat := state.seat_of(spot.player):
+            if seat.strikes:  # The table made the bet, and will count the miss again.
+                seat.strikes -= 1
+            else:
+                seat.bet = spot.bet

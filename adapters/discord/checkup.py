@@ -1,6 +1,7 @@
 """What `upcard doctor` finds out about Discord. It only reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager
 
 import discord
 
@@ -18,24 +19,31 @@ from core.house.meter import Meter
 async def check(
     token: str, commands: Sequence[Command], api_url: str | None = None
 ) -> list[Finding]:
+    try:
+        async with logged_in(token, api_url) as (client, application):
+            registration = await _check_commands(client, application.id, commands)
+    except CannotConnect as error:
+        return [Finding("Could not log in to Discord.", str(error))]
+    link = Finding(f"Invite the bot to a server: {invite_link(application.id)}")
+    return [*check_application(application), registration, *install_faults(application), link]
+
+
+@asynccontextmanager
+async def logged_in(
+    token: str, api_url: str | None
+) -> AsyncIterator[tuple[discord.Client, discord.AppInfo]]:
+    """A client with no gateway connection, and its application. Raises `CannotConnect`."""
     quieten_library()
     intents, trace = discord.Intents(guilds=True), Throttle(NAME, Meter()).trace
     async with discord.Client(intents=intents, http_trace=trace) as client:
-        try:
-            await log_in(client, token, api_url)
-        except CannotConnect as error:
-            return [Finding("Could not log in to Discord.", str(error))]
-        application = client.application
-        assert application is not None
-        findings = [
-            Finding(f"Discord accepts the token of {application.name}."),
-            await _check_commands(client, application.id, commands),
-        ]
-    link = Finding(f"Invite the bot to a server: {invite_link(application.id)}")
-    return [*findings, *_faults_in(application), link]
+        await log_in(client, token, api_url)
+        assert client.application is not None
+        yield client, client.application
 
 
-def _faults_in(application: discord.AppInfo) -> Iterator[Finding]:
+def check_application(application: discord.AppInfo) -> Iterator[Finding]:
+    """The application's name, then each setting that keeps the bot from working."""
+    yield Finding(f"Discord accepts the token of {application.name}.")
     if application.interactions_endpoint_url:
         yield Finding(
             "Discord sends this application's commands to a web address, not to the bot.",
@@ -46,8 +54,17 @@ def _faults_in(application: discord.AppInfo) -> Iterator[Finding]:
             "No invite link can add the bot to a server.",
             "Turn off Requires OAuth2 Code Grant on the application's Bot page.",
         )
+
+
+def guild_install(application: discord.AppInfo) -> discord.AppInstallParams | None:
+    """The scopes and permissions that the Add App button asks of a server."""
     config = application.guild_integration_config
-    install = (config and config.oauth2_install_params) or application.install_params
+    return (config and config.oauth2_install_params) or application.install_params
+
+
+def install_faults(application: discord.AppInfo) -> Iterator[Finding]:
+    """What the Add App button fails to ask for."""
+    install = guild_install(application)
     if not install or application.custom_install_url:
         return
     granted = (

@@ -31,6 +31,10 @@ class OutOfReach(CannotConnect):
     """It may be an outage, so trying later may work."""
 
 
+class TokenRefused(CannotConnect):
+    """Discord does not accept the token, so only another token can help."""
+
+
 async def log_in(client: discord.Client, token: str, api_url: str | None) -> None:
     if api_url:
         internals.set_api_url(api_url.rstrip("/"))
@@ -48,7 +52,7 @@ async def log_in(client: discord.Client, token: str, api_url: str | None) -> Non
             "Check the network, and DISCORD_API_URL if it is set."
         ) from None
     except (discord.LoginFailure, ValueError):  # A token with a line break cannot be sent.
-        raise CannotConnect(TOKEN_REFUSED) from None
+        raise TokenRefused(TOKEN_REFUSED) from None
 
 
 def invite_link(application_id: int | str) -> str:

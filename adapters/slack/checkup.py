@@ -65,6 +65,13 @@ async def check(options: SlackOptions) -> list[Finding]:
     return list(dict.fromkeys(findings))
 
 
+async def check_token(setting: str, token: str, api_url: str) -> list[Finding]:
+    """Check a "bot_token" or an "app_token" alone. Raises `TokenRefused` or `Unreachable`."""
+    probe = {"bot_token": _check_bot, "app_token": _check_app}[setting]
+    async with open_session() as session:
+        return await probe(Api(session, api_url, token, Meter()))
+
+
 def faults_in(options: SlackOptions) -> list[Fault]:
     """What is wrong with the settings before Slack is asked."""
     is_oauth = options.mode == "oauth"

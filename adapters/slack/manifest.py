@@ -1,10 +1,19 @@
 """The app manifest that sets Upcard up in Slack."""
 
+import json
+from urllib.parse import quote
+
 from adapters.slack.endpoint import EVENTS_PATH, REDIRECT_PATH
 from adapters.slack.inbox import EVENTS
 from adapters.slack.markup import Json
 from adapters.slack.options import APP_NAME, SCOPES, SlackOptions
 from core.chat.command import ADMINS, GROUPS, PLAYERS
+
+
+def creation_link(options: SlackOptions) -> str:
+    """A link to Slack's page for a new app, with the manifest filled in."""
+    compact = json.dumps(manifest(options), separators=(",", ":"))
+    return f"https://api.slack.com/apps?new_app=1&manifest_json={quote(compact, safe='')}"
 
 
 def manifest(options: SlackOptions) -> Json:

@@ -8,14 +8,17 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from adapters.discord.commands import declare
+from adapters.discord.installation import correct_installation
 from core.chat.commands import COMMANDS
 from core.chat.message import Attachment, Mention, Menu, Message, Text
 from tests.adapters.discord.script import CHOICES, FORM, table
 from tests.fakes.discord.limits import check_commands
+from tests.fakes.discord.world import TOKEN
 
 SPEC = Path(__file__).parents[3].parent / "shared/platforms/discord-openapi.json"
 WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
 OPERATIONS = {
+    "edit_application": ("patch", "/applications/@me"),
     "sync_commands": ("put", "/applications/{application_id}/commands"),
     "callback": ("post", "/interactions/{interaction_id}/{interaction_token}/callback"),
     "follow_up": ("post", WEBHOOK),
@@ -60,6 +63,7 @@ async def test_every_kind_of_request_is_valid(stage, problems):
     await stage.client.suggestions("you", "admin set decks 2")
     stage.script = lambda interaction: interaction.replace(rich)
     await stage.client.press("p1", "Hit")
+    await correct_installation(TOKEN, stage.fake.api_url)
 
     sent = [(route, body) for route, body, _ in stage.fake.received if route in OPERATIONS]
     assert {route for route, _ in sent} == OPERATIONS.keys()

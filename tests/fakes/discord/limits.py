@@ -87,6 +87,21 @@ def check_commands(commands):
         require(_check_node(command, (1, 2, 3, 6, 11)) <= 8000, "a command past 8,000 characters")
 
 
+def check_application(body):
+    only(body, "integration_types_config")
+    only(body["integration_types_config"], "0 1")
+    for context, config in body["integration_types_config"].items():
+        only(config, "oauth2_install_params")
+        params = config["oauth2_install_params"]
+        only(params, "scopes permissions")
+        scopes, permissions = params["scopes"], params["permissions"]
+        allowed = {"applications.commands", "bot"} if context == "0" else {"applications.commands"}
+        require(scopes and set(scopes) <= allowed, f"the scopes {scopes}")
+        distinct(scopes, "scope")
+        require(isinstance(permissions, int) and permissions >= 0, "permissions are no bit set")
+        require("bot" in scopes or not permissions, "permissions without the scope bot")
+
+
 def _check_embed(embed, files):
     only(embed, "type title description color image flags")
     if "image" in embed:

@@ -15,6 +15,7 @@ ROUTES = (
     ("GET", "/users/@me", "me"),
     ("GET", "/users/{user}", "user"),
     ("GET", "/oauth2/applications/@me", "application"),
+    ("PATCH", "/applications/@me", "edit_application"),
     ("GET", f"/applications/{APPLICATION_ID}/commands", "list_commands"),
     ("PUT", f"/applications/{APPLICATION_ID}/commands", "sync_commands"),
     ("GET", f"/applications/{APPLICATION_ID}/emojis", "list_emojis"),
@@ -50,6 +51,10 @@ class Rest:
         return directory.user(directory.names[user])
 
     def application(self, body, files):
+        contexts = {"0": {"oauth2_install_params": self._fake.install_params}}
+        if self._fake.has_user_install:
+            params = {"scopes": ["applications.commands"], "permissions": "0"}
+            contexts["1"] = {"oauth2_install_params": params}
         return {
             "id": self._fake.application_id,
             "name": "Upcard",
@@ -60,8 +65,17 @@ class Rest:
             "owner": self._fake.directory.user("you"),
             "verify_key": "",
             "interactions_endpoint_url": self._fake.interactions_endpoint_url,
-            "integration_types_config": {"0": {"oauth2_install_params": self._fake.install_params}},
+            "integration_types_config": contexts,
         }
+
+    def edit_application(self, body, files):
+        """An installation context that the body leaves out is turned off."""
+        limits.check_application(body)
+        contexts = body["integration_types_config"]
+        params = contexts["0"]["oauth2_install_params"]
+        self._fake.install_params = params | {"permissions": str(params["permissions"])}
+        self._fake.has_user_install = "1" in contexts
+        return self.application(None, {})
 
     def list_commands(self, body, files, with_localizations="false"):
         commands = self._fake.commands

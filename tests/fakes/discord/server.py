@@ -75,6 +75,7 @@ class FakeDiscord:
         self.interactions_endpoint_url = None
         self.install_params = {"scopes": ["applications.commands", "bot"], "permissions": "8"}
         """What the Add App button asks for."""
+        self.has_user_install = False
         self.is_token_revoked = False
         self.takes_uploads = True
         self.blocked_word = None

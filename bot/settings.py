@@ -29,7 +29,7 @@ _MEANS_OFF = re.compile(r"(off|no|none|false|0)(\s+#.*)?", re.IGNORECASE)
 _COMMENT_AFTER_URL = re.compile(r"^#|\s(?:#|;|//)")
 
 
-def _tidied(name: str, value: str) -> str:
+def tidy_value(name: str, value: str) -> str:
     """Without the spaces, quotes and comments that Docker's env files keep."""
     if not name.endswith(("_dir", "_volume")):  # A path may hold anything.
         comment = _COMMENT_AFTER_URL if name.endswith("_url") else _COMMENT
@@ -171,7 +171,7 @@ class Settings(BaseSettings):
     def _tidy(cls, values: dict[str, Any]) -> dict[str, Any]:
         """Empty means unset."""
         tidied = {
-            name: _tidied(name, value) if isinstance(value, str) else value
+            name: tidy_value(name, value) if isinstance(value, str) else value
             for name, value in values.items()
         }
         return {name: value for name, value in tidied.items() if value not in ("", None)}

@@ -40,6 +40,14 @@ def play(rules_file: Path | None, cards: str | None, bots: int) -> None:
 
 
 @upcard.command()
+def setup() -> None:
+    """Ask for the tokens, check them and save them in .env."""
+    from bot.commands.setup import run
+
+    run()
+
+
+@upcard.command()
 def serve() -> None:
     """Run the bot on every platform whose tokens are set."""
     from bot.commands.serve import run

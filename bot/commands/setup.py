@@ -1,9 +1,10 @@
 """`upcard setup`: asks for the platforms' tokens, checks them and saves them in `.env`."""
 
+import logging
+
 import click
 
 from bot.errors import Failure
-from bot.logs import start_logging
 from bot.settings import Settings, load_settings
 from bot.setup import discord, slack
 from bot.setup.dialog import choose
@@ -19,7 +20,8 @@ _PLATFORMS = {
 def run() -> None:
     check_writable()
     settings = load_settings()
-    start_logging(settings)
+    # No log: it would repeat the findings, and could not blank a token that was only just typed.
+    logging.basicConfig(handlers=[logging.NullHandler()], force=True)
     try:
         choice = choose("Where will the bot play?", list(_PLATFORMS))
         if choice != "discord":

@@ -56,7 +56,7 @@ def new_application(discord):
 
 async def set_up(*answers, exit_code=0, **environment):
     """Pipe the answers in, and return the output, which must hold no token."""
-    runner = CliRunner(env={"UPCARD_LOG_LEVEL": "debug"} | environment, catch_exceptions=False)
+    runner = CliRunner(env=environment, catch_exceptions=False)
     piped = "".join(f"{answer}\n" for answer in answers)
     result = await asyncio.to_thread(runner.invoke, upcard, "setup", input=piped)
     assert result.exit_code == exit_code, result.output
@@ -95,6 +95,7 @@ async def test_the_slack_link_holds_the_manifest_and_precedes_the_questions(slac
 async def test_a_refused_token_is_asked_for_again(bot_token):
     output = await set_up("both", WRONG, TOKEN, "xapp-wrong", APP_TOKEN, "xoxb-wrong", bot_token)
     assert len(re.findall("Discord refused|Slack does not accept", output)) == 3
+    assert output.count("invalid_auth") == 2  # No log line repeats a refusal.
     assert "wrong" not in ENV.read_text()
 
 

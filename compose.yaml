@@ -8,6 +8,7 @@ services:
       UPCARD_DATA_DIR: /data
       UPCARD_HEALTH_PORT: "9090"
     volumes:
+      # The bot writes its daily backups here, to /data/backups.
       - upcard:/data
     depends_on:
       valkey:
@@ -24,13 +25,20 @@ services:
 
   valkey:
     image: valkey/valkey:9
-    command: valkey-server --appendonly yes --appendfsync always --maxmemory-policy noeviction
+    # The script checks the data and repairs what a crash left. If the service is unhealthy,
+    # `docker compose logs valkey` says why and what to do.
+    entrypoint: [sh, /valkey.sh]
+    command: [serve]
+    # The image's own entrypoint, which the script replaces, is what would give up root.
+    user: valkey
     volumes:
       - valkey:/data
+      - ./adapters/redis/compose/valkey.sh:/valkey.sh:ro
     healthcheck:
       test: [CMD-SHELL, valkey-cli ping | grep -q PONG]
       interval: 2s
       start_period: 2m
+    stop_grace_period: 30s
     restart: unless-stopped
 
 volumes:

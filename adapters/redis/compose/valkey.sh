@@ -271,7 +271,7 @@ salvage() {
 
 # `docker compose run` puts a second container on the volume. Status 1 means that the lock is held.
 exec 9<.
-flock -n 9 2>/dev/null || [ $? != 1 ] || fail "Valkey is running. First run: docker compose stop"
+flock -w 2 9 2>/dev/null || [ $? != 1 ] || fail "Valkey is running. First run: docker compose stop"
 
 case ${1-} in
 serve) serve ;;

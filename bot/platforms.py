@@ -14,10 +14,8 @@ def check_chosen(settings: Settings) -> Finding | None:
         return None
     return Finding(
         "No platform is set up.",
-        "Set DISCORD_TOKEN, or SLACK_BOT_TOKEN and SLACK_APP_TOKEN, in the environment or in .env; "
-        "docs/hosting.md shows where to get them. "
-        "Or run `upcard setup`, which takes you through it. "
-        "To play here and now, run `upcard play`.",
+        "Run `upcard setup`. Or set DISCORD_TOKEN, or SLACK_BOT_TOKEN and SLACK_APP_TOKEN, in the "
+        "environment or in .env. To play here and now, run `upcard play`.",
     )
 
 

@@ -88,6 +88,8 @@ async def test_every_shell_command_runs(redis, redis_url, tmp_path):
             for line in shell_commands():
                 line = line.replace("redis://new-host:6379", new_host.url)
                 line = re.sub(r"--rounds [\d_]+", "--rounds 100", line)
+                if line.endswith("setup"):
+                    line = f"printf 'discord\\n\\n\\n' | {line}"
                 process = await asyncio.create_subprocess_shell(
                     f"exec {line}" if line.endswith("serve") else line,
                     cwd=tmp_path,

@@ -58,7 +58,7 @@ def assert_one_message(output, advice):
 @pytest.mark.parametrize(
     ("environment", "advice"),
     [
-        ({}, "Set DISCORD_TOKEN, or SLACK_BOT_TOKEN and SLACK_APP_TOKEN"),
+        ({}, "Run `upcard setup`. Or set DISCORD_TOKEN, or SLACK_BOT_TOKEN"),
         ({"SLACK_BOT_TOKEN": "xoxb-hunter2"}, "SLACK_APP_TOKEN is not set"),
         ({"SLACK_APP_TOKEN": "xapp-hunter2"}, "SLACK_BOT_TOKEN is not set"),
         ({"DISCORD_TOKEN": "hunter2", "REDIS_URL": f"redis://:hunter2@{NOWHERE}"}, "REDIS_URL"),

@@ -49,7 +49,7 @@ async def _measure(report, house, redis, file):
             group.create_task(_keep_playing(house, OTHER, waits, [])),
             group.create_task(_keep_playing(house, LARGE, [], pauses)),
         ]
-        await _time(report, redis, "backup", file)
+        await _time(report, redis, file.parent, "backup", file)
         for player in players:
             player.cancel()
     report.figure("  The file", f"{file.stat().st_size / 1e6:.1f} MB")
@@ -57,19 +57,23 @@ async def _measure(report, house, redis, file):
     report.figure("  Its own server was paused for", paused)
     report.target("  A move on another server", spread(waits), "p99 100 ms", p99(waits) < 0.1)
     await asyncio.sleep(1)
-    await _time(report, redis, "restore", file, "--overwrite")
-    await _time(report, redis, "audit")
+    await _time(report, redis, file.parent, "restore", file, "--overwrite")
+    await _time(report, redis, file.parent, "audit")
 
 
-async def _time(report, redis, *command):
+async def _time(report, redis, folder, *command):
     redis.call("CONFIG", "SET", "slowlog-log-slower-than", 1000, "slowlog-max-len", 100_000)
     redis.call("SLOWLOG", "RESET")
     started, megabytes = time.monotonic(), 0
     process = await asyncio.create_subprocess_exec(
         *UPCARD,
         *command,
-        cwd=Path(tempfile.gettempdir()),
-        env={"PYTHONPATH": os.fspath(Path(__file__).parents[2]), "REDIS_URL": redis.url},
+        cwd=folder,
+        env={
+            "PYTHONPATH": os.fspath(Path(__file__).parents[2]),
+            "REDIS_URL": redis.url,
+            "UPCARD_DATA_DIR": os.fspath(folder),
+        },
         stdout=asyncio.subprocess.DEVNULL,
     )
     watched, ended = psutil.Process(process.pid), asyncio.create_task(process.wait())

@@ -46,7 +46,7 @@ async def staged(chat, program=(*UPCARD, "serve")):
         redis = stack.enter_context(RedisServer(**DURABLE))
         await stack.enter_async_context(chat.fake)
         # No token, proxy or .env of the developer's reaches the bot.
-        settings = {"PYTHONPATH": str(_ROOT), "REDIS_URL": redis.url}
+        settings = {"PYTHONPATH": str(_ROOT), "REDIS_URL": redis.url, "UPCARD_BACKUP_DIR": "off"}
         process = await asyncio.create_subprocess_exec(
             *program,
             cwd=stack.enter_context(tempfile.TemporaryDirectory()),

@@ -18,7 +18,8 @@ from adapters.redis.client.checkup import (
     check_writes,
 )
 from adapters.redis.client.connection import Client
-from adapters.redis.embedded.server import check_disk, last_words
+from adapters.redis.embedded.disk import check_disk
+from adapters.redis.embedded.server_log import ServerLog
 from adapters.redis.store import RedisStore
 from bot.backups.checkup import check_backups
 from bot.counting import count
@@ -84,10 +85,8 @@ async def _check_writes(settings: Settings, client: Client) -> Note:
         return await check_writes(client)
     check_disk(settings.upcard_data_dir)
     if (note := await check_writes(client)).is_fatal:
-        raise Failure(
-            f"Upcard's own store takes no write.{last_words(settings.upcard_data_dir)}\n"
-            f"Its log is server.log, in {settings.upcard_data_dir}."
-        )
+        log = ServerLog(settings.upcard_data_dir)
+        raise Failure(f"Upcard's own store takes no write.{log.quote()}\nIts log is {log.path}.")
     return note
 
 

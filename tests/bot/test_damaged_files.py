@@ -11,6 +11,7 @@ import time
 import pytest
 
 from adapters.redis.client.connection import connect
+from adapters.redis.client.rewriting import rewrite_files
 from adapters.redis.embedded import server as embedded
 from adapters.redis.embedded.data_files import DataFiles
 from adapters.redis.embedded.server import embedded_server
@@ -148,10 +149,7 @@ async def test_damage_that_whole_commits_follow_is_no_tail(data):
 
 
 async def test_a_rewrite_before_a_crash_is_no_loss(data):
-    async def rewrite(client):
-        await embedded.rewrite_files(client)
-
-    await crash(data, rewrite)
+    await crash(data, rewrite_files)
     assert await wallets() == 20
 
 
@@ -168,10 +166,12 @@ async def test_a_running_bot_keeps_the_record_up_to_date(data, monkeypatch):
     assert "are damaged" in (await command("audit")).stderr
 
 
-async def test_files_that_are_lost_under_a_running_server_are_written_anew(data):
-    async with open_redis(Settings()):
-        shutil.rmtree(data / "appendonlydir")
-    assert await wallets() == 20
+@pytest.mark.parametrize("damage", ["no folder", "cut in half"])
+async def test_files_that_are_lost_under_a_running_server_are_written_anew(data, damage):
+    async with open_redis(Settings()) as client:
+        await open_wallets(client, range(20, 60))
+        DAMAGES[damage][0](data)
+    assert await wallets() == 60
 
 
 async def test_copies_of_the_data_are_not_kept_for_ever(data):

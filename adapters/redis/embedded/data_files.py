@@ -71,14 +71,19 @@ class DataFiles:
         """True if Redis 6.2 would overlook the files, and start empty."""
         return self._parts.exists()
 
-    def check(self) -> Sizes:
-        """The present sizes. Raises `DamagedStore` if the files hold less than was recorded."""
+    def check(self, written_bytes: int = 0) -> Sizes:
+        """The present sizes. Raises `DamagedStore` if the files hold less than was recorded.
+
+        `written_bytes` is what a running server says that the files hold.
+        """
         sizes, recorded = self._measure(), self._recorded()
         for name, size in recorded.by_name.items() if not sizes.is_rewrite_of(recorded) else ():
             if name not in sizes.by_name:
                 raise self.damage(f"{name} is gone, or is no longer in the manifest")
             if sizes.by_name[name] < size:
                 raise self.damage(f"{name} had {size:,} bytes, and now has {sizes.by_name[name]:,}")
+        if (total := sum(sizes.by_name.values())) < written_bytes:
+            raise self.damage(f"they have {total:,} bytes, of {written_bytes:,} that were written")
         return sizes
 
     def record(self, sizes: Sizes) -> None:

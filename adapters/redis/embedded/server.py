@@ -8,7 +8,6 @@ Three file locks, which the system frees however a process ends, say who is ther
 """
 
 import asyncio
-import errno
 import logging
 import os
 import re
@@ -16,8 +15,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import IO
 from urllib.parse import quote
@@ -27,9 +26,11 @@ from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
 from adapters.backoff import Backoff
+from adapters.redis.client.checkup import log_bytes
 from adapters.redis.client.connection import connect
 from adapters.redis.client.rewriting import RewriteFailed, rewrite_files
 from adapters.redis.embedded.data_files import DataFiles, Sizes
+from adapters.redis.embedded.disk import check_disk, disk_errors_explained
 from adapters.redis.embedded.program import checker_of, find_server
 from adapters.redis.embedded.server_log import ServerLog
 from adapters.redis.errors import DamagedStore, StoreInUse, StoreUnusable
@@ -44,7 +45,6 @@ POLL_SECONDS = 0.01
 WATCH_SECONDS = 1.0
 UPKEEP_SECONDS = 60.0
 LONGEST_RESTART_SECONDS = 30.0
-PROBE_BYTES = 2**20
 SOCKET_PATH_BYTES = 100  # Linux allows 107, macOS 103.
 
 OPTIONS = {
@@ -65,7 +65,6 @@ OPTIONS = {
 }
 
 _SAYS_DAMAGED = re.compile("Bad file format|Unexpected end of file|Unknown command|manifest")
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @asynccontextmanager
@@ -77,7 +76,7 @@ async def embedded_server(folder: Path) -> AsyncIterator[str]:
             "Set REDIS_URL to a Redis or Valkey server, or use the container."
         )
     server = _Server(folder)
-    with server.disk_errors_explained():
+    with disk_errors_explained(folder):
         guests = await server.join()
     watch = asyncio.create_task(server.watch())
     try:
@@ -99,18 +98,6 @@ async def salvage_files(folder: Path) -> Path:
     checker = checker_of(await server.program())
     async with server.stopped() as files:
         return files.salvage(checker)
-
-
-def check_disk(folder: Path) -> None:
-    """Raises `StoreUnusable` unless the folder takes a real write, as a running server needs."""
-    server = _Server(folder)
-    with server.disk_errors_explained():
-        server.probe_disk()
-
-
-def last_words(folder: Path) -> str:
-    """A sentence that quotes the end of the server's log, if there is one."""
-    return _quoted(ServerLog(folder).last_words())
 
 
 class _Server:
@@ -144,7 +131,7 @@ class _Server:
         while True:
             await asyncio.sleep(WATCH_SECONDS)
             try:
-                with self.disk_errors_explained():
+                with disk_errors_explained(self._folder):
                     if not self._is_running():
                         await self._restart(backoff, is_first_try=not last_failure)
                         upkeep_at, last_failure = time.monotonic() + UPKEEP_SECONDS, ""
@@ -163,35 +150,12 @@ class _Server:
     @asynccontextmanager
     async def stopped(self) -> AsyncIterator[DataFiles]:
         """The files, while no process uses the server or can start it."""
-        with self.disk_errors_explained():
+        with disk_errors_explained(self._folder):
             async with self._door():
                 with (self._folder / "guests.lock").open("ab") as guests:
                     if self._is_running() or not _try_lock(guests):
                         raise StoreInUse
                 yield self._files
-
-    @contextmanager
-    def disk_errors_explained(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            if error.errno in _NO_ROOM:
-                raise StoreUnusable(
-                    f"The disk that holds {self._folder} is full: {error.strerror}."
-                    f"{_quoted(self._log.last_words())}\n"
-                    "Free some space there. The stored chips are safe."
-                ) from error
-            raise StoreUnusable(
-                f"Cannot keep Upcard's data in {self._folder}: {error}\n"
-                "Set UPCARD_DATA_DIR to a folder that you can write to."
-            ) from error
-
-    def probe_disk(self) -> None:
-        """The server starts on a full disk, and then dies at its first write."""
-        with tempfile.TemporaryFile(dir=self._folder) as file:
-            file.write(os.urandom(PROBE_BYTES))  # Zeros would take no room where files are packed.
-            file.flush()
-            os.fsync(file.fileno())
 
     async def leave(self, guests: IO[bytes]) -> None:
         with guests:
@@ -224,7 +188,7 @@ class _Server:
         self._files.check()
         self._files.delete_unfinished_rewrites()
         self._log.trim()
-        self.probe_disk()
+        check_disk(self._folder)
         while True:
             log_size = self._log.size()
             self._launch(program)
@@ -232,7 +196,7 @@ class _Server:
                 return
             if not _SAYS_DAMAGED.search(last_words := self._log.last_words(log_size)):
                 raise StoreUnusable(
-                    f"Upcard's own store did not start.{_quoted(last_words)}\n"
+                    f"Upcard's own store did not start.{self._log.quote(log_size)}\n"
                     f"The server is {program}, and its log is {self._log.path}."
                 )
             if not self._files.repair_tail(checker_of(program)):
@@ -248,7 +212,7 @@ class _Server:
                 return True
         raise StoreUnusable(
             f"Upcard's own store has not answered for {PATIENCE_SECONDS} seconds."
-            f"{_quoted(self._log.last_words())}\nIts log is {self._log.path}."
+            f"{self._log.quote()}\nIts log is {self._log.path}."
         )
 
     async def _keep_up(self) -> None:
@@ -262,13 +226,14 @@ class _Server:
 
     async def _check_or_rewrite(self) -> Sizes:
         """A running server has all the data in memory, so can replace files that have lost some."""
-        try:
-            return self._files.check()
-        except DamagedStore as damage:
-            log.warning("Writing the store's files anew, from memory", extra={"error": str(damage)})
-            async with connect(self.url) as client:
+        async with connect(self.url) as client:
+            try:
+                return self._files.check(written_bytes=await log_bytes(client))
+            except DamagedStore as damage:
+                facts = {"error": str(damage)}
+                log.warning("Writing the store's files anew, from memory", extra=facts)
                 await rewrite_files(client)
-            return self._files.check()
+        return self._files.check()
 
     def _launch(self, program: Path) -> None:
         options = OPTIONS | {"unixsocket": str(self._make_room_for_socket())}
@@ -313,10 +278,6 @@ class _Server:
             with suppress(OSError):
                 self._socket.resolve().parent.rmdir()
             self._socket.unlink()
-
-
-def _quoted(last_words: str) -> str:
-    return f" The server last wrote: “{last_words}”" if last_words else ""
 
 
 def _url_of(socket: Path) -> str:

@@ -27,6 +27,12 @@ class ServerLog:
                 file.write(newest)
                 file.truncate()
 
+    def quote(self, since: int = 0) -> str:
+        """`last_words` as a sentence to add to an error, unless they tell only of a good start."""
+        words = self.last_words(since)
+        is_news = words and "ready to accept connections" not in words.lower()
+        return f" The server last wrote: “{words}”" if is_news else ""
+
     def last_words(self, since: int = 0) -> str:
         """The last line after the offset `since`, with the line before if that names an error."""
         if self.size() <= since:

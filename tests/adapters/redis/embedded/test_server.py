@@ -15,6 +15,7 @@ from adapters.redis.embedded import program
 from adapters.redis.embedded import server as embedded
 from adapters.redis.embedded.server import embedded_server
 from adapters.redis.errors import StoreUnusable
+from tests.bot.stores import command
 from tests.fakes.client import until
 from tests.fakes.redis import server_program
 
@@ -228,3 +229,13 @@ async def test_a_failed_fetch_says_what_to_do(tmp_path, monkeypatch):
     monkeypatch.setattr(program, "CHANNEL", (tmp_path / "empty").as_uri())
     with pytest.raises(StoreUnusable, match="install valkey-server or redis-server"):
         await program.find_server()
+
+
+async def test_doctor_quotes_a_server_that_dies_at_its_write(
+    tmp_path, on_path, own_folder, own_logging
+):
+    on_path(FILES_OF_10_KB)
+    async with embedded_server(data := tmp_path / "data") as url, connect(url) as client:
+        await client.set("upcard:large", "x" * (10_240 - 100))
+    said = (await command("doctor", UPCARD_DATA_DIR=str(data))).stdout
+    assert re.search("fault +Upcard's own store takes no write.*“.*AOF write error", said)

@@ -39,8 +39,9 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session", autouse=True)
 def _own_environment():
     """Keep the developer's tokens and proxies out of reach of every test."""
-    server_program()  # The one download, which may need the proxy.
+    programs = server_program().parent  # The one download, which may need the proxy.
     with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", f"{os.environ['PATH']}{os.pathsep}{programs}")
         for name in list(os.environ):
             upper = name.upper()
             is_setting = upper.startswith(("DISCORD_", "SLACK_", "UPCARD_", "REDIS_URL"))

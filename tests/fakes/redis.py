@@ -28,8 +28,9 @@ _serials = count(secrets.randbelow(BUS_OFFSET))
 
 @cache
 def server_program():
+    """Not Redis 6.2, whose files the tests of damage would not find."""
     with ThreadPoolExecutor() as thread:  # The caller may be inside an event loop.
-        return thread.submit(asyncio.run, find_server()).result()
+        return thread.submit(asyncio.run, find_server((7, 0))).result()
 
 
 def free_port():

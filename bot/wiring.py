@@ -5,12 +5,10 @@ import logging
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from functools import partial
 from shlex import quote
 
 from redis.exceptions import NoPermissionError
 
-from adapters.redis.backup.save import holds_data
 from adapters.redis.client.caller import Caller
 from adapters.redis.client.checkup import Note, check_format, check_scripts, check_servers
 from adapters.redis.client.connection import (
@@ -21,17 +19,15 @@ from adapters.redis.client.connection import (
     connect,
 )
 from adapters.redis.client.formats import FORMAT, FORMAT_KEY, UnknownFormat
-from adapters.redis.client.unfinished_restore import unfinished_restore
 from adapters.redis.embedded.server import embedded_server
 from adapters.redis.errors import DamagedStore, StoreUnusable
 from adapters.redis.layout.erasures import Purger
 from adapters.redis.layout.maintenance import check_alone, is_under_maintenance, maintenance
 from adapters.redis.layout.presence import presence
-from adapters.redis.layout.upgrade import upgrade
 from bot.backups.folder import BackupFolder
-from bot.backups.loading import LOAD_ERRORS, cause_of, roll_back
 from bot.backups.newest import known_backups
-from bot.backups.saving import save_before
+from bot.backups.preparing import make_playable
+from bot.backups.recovery_marker import RecoveryMarker
 from bot.errors import Failure
 from bot.settings import Settings
 from core.house.store.protocol import StoreUnavailable
@@ -58,7 +54,8 @@ async def open_redis(settings: Settings) -> AsyncIterator[Client]:
         # In this order: a restore that begins later sees this process's mark.
         is_busy = await is_under_maintenance(caller)
         if is_busy or await caller.call("GET", FORMAT_KEY) != str(FORMAT):
-            await _make_playable(settings)
+            async with reach_redis(settings, LONG_TIMEOUT_SECONDS) as patient_client:
+                await make_playable(patient_client, settings)
         purger = Purger(client)
         purging = asyncio.create_task(purger.run())
         try:
@@ -86,22 +83,27 @@ async def redis_to_copy(settings: Settings) -> AsyncIterator[Client]:
 
 
 @asynccontextmanager
-async def redis_to_replace(settings: Settings) -> AsyncIterator[Client]:
-    """The store, whatever it holds, while no other process uses it or can begin to play."""
+async def redis_to_replace(settings: Settings) -> AsyncIterator[tuple[Client, Caller]]:
+    """The store, whatever it holds, while no other process uses it or can begin to play.
+
+    Write through the caller, which fails if another process has taken the store over.
+    """
     async with (
-        reach_redis(settings, LONG_TIMEOUT_SECONDS) as client,
-        maintenance(client),
+        reach_redis(settings, LONG_TIMEOUT_SECONDS, is_recovery=True) as client,
+        maintenance(client) as caller,
         presence(client) as own_mark,
     ):
-        await check_alone(Caller(client), own_mark)
-        yield client
+        await check_alone(caller, own_mark)
+        yield client, caller
 
 
 @asynccontextmanager
 async def reach_redis(
-    settings: Settings, timeout_seconds: float = TIMEOUT_SECONDS
+    settings: Settings, timeout_seconds: float = TIMEOUT_SECONDS, *, is_recovery: bool = False
 ) -> AsyncIterator[Client]:
     """The server at REDIS_URL, or else the embedded one, unchecked."""
+    if not is_recovery:
+        RecoveryMarker(settings).check()
     try:
         async with AsyncExitStack() as stack:
             url = settings.redis_url.get_secret_value() or await _start_embedded(settings, stack)
@@ -146,30 +148,3 @@ async def _way_to_a_backup(settings: Settings) -> str:
                 f"`upcard restore {quote(str(newest.path))}`."
             )
     return f"{folder.path} holds no backup of it. If you have one, run `upcard restore FILE`."
-
-
-async def _make_playable(settings: Settings) -> None:
-    """Undo a restore that was killed, and upgrade an older format."""
-    async with reach_redis(settings, LONG_TIMEOUT_SECONDS) as client, maintenance(client):
-        await _undo_killed_restore(Caller(client))
-        heed([await check_format(client)])
-        await upgrade(client, partial(_back_up_before_upgrade, client, settings))
-
-
-async def _undo_killed_restore(caller: Caller) -> None:
-    if (unfinished := await unfinished_restore(caller)) and unfinished.rollback:
-        try:
-            await roll_back(caller, unfinished.rollback)
-        except LOAD_ERRORS as error:
-            raise Failure(
-                "A restore into this store did not finish, and could not be undone: "
-                f"{cause_of(error)}.\n{unfinished.remedy}"
-            ) from None
-        facts = {"file": str(unfinished.rollback)}
-        log.warning("A restore did not finish, so the store's former data is back", extra=facts)
-
-
-async def _back_up_before_upgrade(client: Client, settings: Settings) -> None:
-    if await holds_data(Caller(client)):
-        path = await save_before("its upgrade", "before-upgrade", client, settings)
-        log.info("Backed up the store before its upgrade", extra={"file": str(path)})

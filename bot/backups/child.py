@@ -12,6 +12,9 @@ from bot.settings import Settings
 from bot.signals import on_stop_signal
 from bot.wiring import redis_to_copy
 
+PATIENCE_HOURS = 3
+_STOP_SECONDS = 5
+
 
 async def back_up_in_child(settings: Settings, now: float) -> Path:
     """The child is given the settings, since `.env` may have been edited since the start."""
@@ -22,17 +25,26 @@ async def back_up_in_child(settings: Settings, now: float) -> Path:
         *command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
     )
     try:
-        outcome, errors = await child.communicate(pickle.dumps((settings, now)))
+        async with asyncio.timeout(PATIENCE_HOURS * 3600):
+            outcome, errors = await child.communicate(pickle.dumps((settings, now)))
+    except TimeoutError:
+        raise Failure(f"The backup did not finish in {PATIENCE_HOURS} hours.") from None
     finally:
-        with suppress(ProcessLookupError):
-            child.terminate()
-        await child.wait()
+        await _stop(child)
     if not outcome:
         last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
         raise Failure(f"The backup's process ended with the code {child.returncode}. {last_line}")
     if isinstance(path := pickle.loads(outcome), Path):
         return path
     raise Failure(path)
+
+
+async def _stop(child: asyncio.subprocess.Process) -> None:
+    """Gently first, so that the child deletes its draft and ends its pause."""
+    for send_signal in (child.terminate, child.kill):
+        with suppress(ProcessLookupError, TimeoutError):
+            send_signal()
+            await asyncio.wait_for(child.wait(), _STOP_SECONDS)
 
 
 async def _back_up(settings: Settings, now: float) -> Path | str:

@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 LOOK_SECONDS = 10.0
 LONGEST_DELAY_SECONDS = DAY_SECONDS / 2
 """How long a backup that is due may wait for a quiet hour."""
+_QUIET_LOOKS = 6
+"""A store that is away for fewer looks than this is reported only where it stops play."""
 _TAKEOVER_SECONDS = 3600
 """Another machine is given this long, so that the backups stay together in one folder."""
 
@@ -44,17 +46,19 @@ class DailyBackups:
     async def run(self) -> None:
         with suppress(StoreUnavailable, OSError):
             await self._warn_if_emptied()
-        backoff = Backoff(60, 3600)
+        backoff, outages = Backoff(60, 3600), 0
         while True:
             await asyncio.sleep(LOOK_SECONDS)
             try:
                 await self.look()
-                backoff.failures = 0
-            except StoreUnavailable:
-                pass  # The outage is reported where it stops play, and the next look tries again.
-            except (Failure, OSError) as error:
+                backoff.failures = outages = 0
+            except Exception as error:  # No failure of a backup may stop the bot.
+                if isinstance(error, StoreUnavailable) and (outages := outages + 1) < _QUIET_LOOKS:
+                    continue
                 cause, _, remedy = str(error).partition("\n")
-                log.error("The daily backup failed", extra={"error": cause, "remedy": remedy})
+                is_bug = not isinstance(error, Failure | OSError | StoreUnavailable)
+                facts = {"error": cause, "remedy": remedy}
+                log.error("The daily backup failed", extra=facts, exc_info=is_bug)
                 await backoff.wait()
 
     async def look(self) -> None:
@@ -73,7 +77,7 @@ class DailyBackups:
         return None
 
     async def age_seconds(self) -> float:
-        """That of the newest backup of any kind. Infinite if there is none."""
+        """The age of the newest backup of any kind. Infinite if there is none."""
         now = self._clock()
         backups = await known_backups(self._folder, self._caller, now)
         return max(0, now - backups[0].made_at) if backups else math.inf

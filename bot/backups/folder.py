@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 from zlib import crc32
 
 from bot.settings import Settings
@@ -43,7 +43,7 @@ class BackupFolder:
         self.store = _name_of_store(settings)
 
     def files(self) -> list[BackupFile]:
-        """Those of every store, newest first."""
+        """The backups of every store, newest first."""
         found = (_parse(path) for path in self.path.glob("*.backup"))
         return sorted(filter(None, found), reverse=True)
 
@@ -51,7 +51,7 @@ class BackupFolder:
         return [file for file in self.files() if file.store == self.store]
 
     def new_path(self, kind: Kind, now: float) -> Path:
-        """One that sorts after any file made in the same second."""
+        """The path for a new backup, which sorts after any other made in the same second."""
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         taken, second = {file.made_at.timestamp() for file in self.own_files()}, int(now)
         while second in taken:
@@ -87,11 +87,14 @@ def _name_of_store(settings: Settings) -> str:
     if settings.redis_url:
         try:
             url = urlsplit(settings.redis_url.get_secret_value())
-            address = f"{url.hostname or ''} {url.port or 6379} {url.path.removesuffix('/0')}"
+            database = dict(parse_qsl(url.query)).get("db", "")
+            address = f"{url.hostname or ''} {url.port or 6379} {url.path} {database}"
         except ValueError:  # Connecting fails too, with a better message.
             address = ""
         # Whatever stands before an @ may be part of a badly written password.
-        return "-".join(["redis", *re.findall(r"\w+", address.rpartition("@")[2])])[:100]
+        words = re.findall(r"\w+", address.rpartition("@")[2])
+        name = "-".join(["redis", *words]).removesuffix("-0")
+        return name if len(name) <= 100 else f"{name[:90]}-{crc32(name.encode()):08x}"
     data_folder = settings.upcard_data_dir.resolve()
     if settings.backup_folder.resolve().is_relative_to(data_folder):
         return "embedded"

@@ -43,5 +43,7 @@ def cause_of(error: BaseException) -> str:
         return f"the file {error}"
     if isinstance(error, OSError):
         return f"the file cannot be read ({error.strerror})"
+    if not isinstance(error, StoreUnavailable):
+        return f"it met an unexpected {type(error).__name__}"
     # The library quotes a command that failed, which may hold a shoe.
     return str(error).rpartition("caused error: ")[2].rstrip(".")

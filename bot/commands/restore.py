@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -15,7 +15,7 @@ from adapters.redis.backup.restore import begin_restore, finish_restore, replace
 from adapters.redis.backup.rewound_tables import call_off_rounds
 from adapters.redis.backup.save import holds_data
 from adapters.redis.client.caller import Caller
-from adapters.redis.client.checkup import check_scripts, check_servers
+from adapters.redis.client.checkup import check_memory, check_scripts, check_servers
 from adapters.redis.client.connection import Client
 from adapters.redis.client.formats import (
     FINISHING_RESTORE,
@@ -31,6 +31,7 @@ from adapters.redis.layout.erasures import Purger
 from adapters.redis.store import RedisStore
 from bot.backups.folder import BackupFolder
 from bot.backups.loading import LOAD_ERRORS, cause_of, load, roll_back
+from bot.backups.recovery_marker import RecoveryMarker
 from bot.backups.saving import check_file, save_before
 from bot.counting import count, size
 from bot.errors import Failure
@@ -59,12 +60,13 @@ async def restore(settings: Settings, path: Path, *, overwrite: bool = False) ->
     try:
         with path.open("rb") as file, on_stop_signal():
             keys = await check_file(file)
-            async with _store(settings) as (client, had_damaged_files):
-                job = _Restore(settings, client, path, file, keys)
-                await job.run(overwrite=overwrite, had_damaged_files=had_damaged_files)
+            async with _store(settings, path) as (client, caller):
+                job = _Restore(settings, client, caller, path, file, keys)
+                await job.run(overwrite=overwrite)
                 click.echo(f"Restored {keys:,} keys from {path}.")
                 job.report()
-                await Purger(client).purge()
+                with suppress(asyncio.CancelledError):  # The next start takes it up.
+                    await Purger(client).purge()
     except BadArchive as error:
         raise Failure(f"{path} {error}. Nothing was restored.") from None
     except OSError as error:
@@ -72,36 +74,42 @@ async def restore(settings: Settings, path: Path, *, overwrite: bool = False) ->
 
 
 @asynccontextmanager
-async def _store(settings: Settings) -> AsyncIterator[tuple[Client, bool]]:
-    """A client, and whether the embedded server's files had to be moved aside to get one."""
+async def _store(settings: Settings, source: Path) -> AsyncIterator[tuple[Client, Caller]]:
+    """Damaged files of the embedded server's are moved aside, so that the server starts."""
     async with AsyncExitStack() as stack:
         try:
-            client, is_damaged = await stack.enter_async_context(redis_to_replace(settings)), False
+            client, caller = await stack.enter_async_context(redis_to_replace(settings))
         except DamagedFiles:
-            try:
-                aside = await set_files_aside(settings.upcard_data_dir)
-            except StoreUnusable as error:
-                raise Failure(str(error)) from None
-            click.echo(f"The store's damaged files are now in {aside}.")
-            client, is_damaged = await stack.enter_async_context(redis_to_replace(settings)), True
+            await _set_files_aside(settings, restore_command(source))
+            client, caller = await stack.enter_async_context(redis_to_replace(settings))
         heed([*await check_servers(client), await check_scripts(client)])
-        yield client, is_damaged
+        yield client, caller
+
+
+async def _set_files_aside(settings: Settings, command: str) -> None:
+    try:
+        RecoveryMarker(settings).set(command)
+        aside = await set_files_aside(settings.upcard_data_dir)
+    except StoreUnusable as error:
+        raise Failure(str(error)) from None
+    click.echo(f"The store's damaged files are now in {aside}.")
 
 
 @dataclass
 class _Restore:
     settings: Settings
     client: Client
+    caller: Caller
     source: Path
     file: IO[bytes]
     keys: int
     rollback: Path | None = None
     """The backup of what the store held."""
     was_empty: bool = False
+    is_loaded: bool = False
     rounds_called_off: int = 0
 
     def __post_init__(self) -> None:
-        self._caller = Caller(self.client)
         self.source = self.source.absolute()
 
     @property
@@ -109,28 +117,32 @@ class _Restore:
         """True if the file is the one that an interrupted restore told the operator to load."""
         return self.rollback is not None and self.rollback.name == self.source.name
 
-    async def run(self, *, overwrite: bool, had_damaged_files: bool) -> None:
-        unfinished = await unfinished_restore(self._caller)
-        has_data = await holds_data(self._caller)
+    async def run(self, *, overwrite: bool) -> None:
+        unfinished = await unfinished_restore(self.caller)
+        has_data = await holds_data(self.caller)
         if has_data and not overwrite:
             raise Failure(
                 "This store already holds Upcard's data, so nothing was restored.\n"
                 f"To back that up and replace it, add --overwrite. It undoes {_UNDOES}."
             )
+        marker = RecoveryMarker(self.settings)
         if unfinished:
             self.rollback = unfinished.rollback
-        elif has_data:
-            self.rollback = await self._keep_former_data()
         else:
-            self.was_empty = not had_damaged_files
+            heed(await check_memory(self.client))
+            self.rollback = await self._keep_former_data() if has_data else None
+            self.was_empty = not (has_data or marker.is_set)
         try:
             # A restore that ran out of memory has left no room even for the note.
             if not unfinished:
-                await begin_restore(self._caller, self.source, self.rollback)
+                await begin_restore(self.caller, self.source, self.rollback)
             await self._replace()
-        except (asyncio.CancelledError, *LOAD_ERRORS) as error:
+        except StoreUnusable:
+            raise  # Another process has taken over, and has undone the restore.
+        except (asyncio.CancelledError, Exception) as error:
             cause = f"The restore stopped: {cause_of(error)}."
             raise Failure(f"{cause}\n{await self._undo()}") from None
+        marker.clear()
 
     def report(self) -> None:
         if self._is_rollback:
@@ -161,25 +173,26 @@ class _Restore:
         return None
 
     async def _replace(self) -> None:
-        await load(self._caller, self.file, self.keys, "Restoring")
+        await load(self.caller, self.file, self.keys, "Restoring")
+        self.is_loaded = True
         if not self._is_rollback:
-            await self._caller.stamp(FINISHING_RESTORE)
+            await self.caller.stamp(FINISHING_RESTORE)
             self.rounds_called_off = await call_off_rounds(
-                self._caller, RedisStore(self.client), FAIR_CARDS, time.time()
+                self.caller, RedisStore(self.client), FAIR_CARDS, time.time()
             )
-        await finish_restore(self._caller, read_format(self.file))
+        await finish_restore(self.caller, read_format(self.file))
 
     async def _undo(self) -> str:
         """Gives what the operator needs to know about the store now."""
         try:
-            if not await unfinished_restore(self._caller):
-                return "The store is whole. Run the command again to be sure of what it holds."
+            if not await unfinished_restore(self.caller):
+                return "It had just finished." if self.is_loaded else "Nothing was changed."
             if self.rollback and not self._is_rollback:
-                await roll_back(self._caller, self.rollback)
+                await roll_back(self.caller, self.rollback)
                 return "The store is as it was before."
             if self.was_empty:
-                await replace_keys(self._caller, [])
-                await finish_restore(self._caller, FORMAT)
+                await replace_keys(self.caller, [])
+                await finish_restore(self.caller, FORMAT)
                 return "The store is empty, as it was before."
         except (asyncio.CancelledError, *LOAD_ERRORS):
             pass

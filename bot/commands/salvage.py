@@ -6,11 +6,11 @@ import time
 import click
 
 from adapters.redis.backup.rewound_tables import call_off_rounds
-from adapters.redis.client.caller import Caller
 from adapters.redis.client.checkup import check_format
 from adapters.redis.embedded.server import salvage_files
 from adapters.redis.errors import StoreUnusable
 from adapters.redis.store import RedisStore
+from bot.backups.recovery_marker import RecoveryMarker
 from bot.commands.audit import audit, report
 from bot.counting import count
 from bot.errors import Failure
@@ -23,10 +23,12 @@ from core.house.house import FAIR_CARDS
 def run() -> None:
     settings = load_settings()
     start_logging(settings)
-    if not settings.redis_url and not asyncio.run(_mend_files(settings)):
+    marker = RecoveryMarker(settings)
+    if not (settings.redis_url or asyncio.run(_mend_files(settings)) or marker.is_set):
         click.echo("The store's files are sound, so nothing was changed.")
         return
     rounds = asyncio.run(_call_off_rounds(settings))
+    marker.clear()
     click.echo(f"Called off {count(rounds, 'round')} in progress, whose cards may be known.")
     click.echo("Whatever came after the damage is lost, also bans, breaks and erasures.")
     report(asyncio.run(audit(settings)))
@@ -35,11 +37,12 @@ def run() -> None:
 async def _mend_files(settings: Settings) -> bool:
     """False if the files need no mending."""
     try:
-        async with reach_redis(settings):
+        async with reach_redis(settings, is_recovery=True):
             return False
     except DamagedFiles:
         pass
     try:
+        RecoveryMarker(settings).set("upcard salvage")
         aside = await salvage_files(settings.upcard_data_dir)
     except StoreUnusable as error:
         raise Failure(str(error)) from None
@@ -49,11 +52,9 @@ async def _mend_files(settings: Settings) -> bool:
 
 async def _call_off_rounds(settings: Settings) -> int:
     try:
-        async with redis_to_replace(settings) as client:
+        async with redis_to_replace(settings) as (client, caller):
             heed([await check_format(client)])
-            return await call_off_rounds(
-                Caller(client), RedisStore(client), FAIR_CARDS, time.time()
-            )
+            return await call_off_rounds(caller, RedisStore(client), FAIR_CARDS, time.time())
     except DamagedFiles:
         raise Failure(
             "The files cannot be salvaged. `upcard restore` lists the backups.\n"

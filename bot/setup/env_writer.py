@@ -15,6 +15,7 @@ from pathlib import Path
 
 from dotenv.parser import Binding, parse_stream
 
+from adapters.durable_files import move_into_place
 from bot.env_file import ENV_FILE
 from bot.errors import Failure
 
@@ -102,13 +103,11 @@ def _replace(path: Path, content: bytes) -> None:
     try:
         with os.fdopen(descriptor, "wb") as file:
             file.write(content)
-            file.flush()
-            os.fsync(descriptor)
         if sys.platform != "win32":
             # After `sudo upcard setup`, the bot's own user must still be able to read the file.
             with suppress(FileNotFoundError, PermissionError):
                 earlier = path.stat()
                 os.chown(draft, earlier.st_uid, earlier.st_gid)
-        draft.replace(path)
+        move_into_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)

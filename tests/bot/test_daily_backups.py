@@ -14,6 +14,7 @@ import aiohttp
 import pytest
 
 from adapters.redis.backup.archive import check_entries, read_archive
+from adapters.redis.client.connection import connect
 from bot.backups import daily, room
 from bot.backups.daily import DailyBackups
 from bot.backups.folder import BackupFolder
@@ -29,7 +30,7 @@ from tests.bot.test_backup import KEYS, fill
 from tests.fakes.client import until
 from tests.fakes.discord.client import DiscordClient
 from tests.fakes.discord.server import FakeDiscord
-from tests.fakes.redis import HOST, free_port
+from tests.fakes.redis import HOST, RedisServer, free_port
 
 pytestmark = pytest.mark.usefixtures("own_folder", "own_logging")
 
@@ -123,13 +124,15 @@ async def test_they_move_to_the_hours_when_few_play(store, clock):
 async def test_of_several_processes_one_does_it_also_across_machines(
     store, clock, tmp_path, monkeypatch
 ):
-    await asyncio.gather(*(backups_of(store, clock).look() for _ in range(3)))
+    clocks = [lambda skew=skew: clock.now - skew for skew in (0, 2, 4)]
+    await asyncio.gather(*(backups_of(store, each).look() for each in clocks))
     assert len(made()) == 1
     shutil.rmtree(Settings().backup_folder)
     monkeypatch.setattr(socket, "gethostname", lambda: "another machine")
     clock.advance(DAY + HOUR / 2)
     await backups_of(store, clock).look()
-    assert (made(), await backups_of(store, clock).age_seconds()) == ([], DAY + HOUR / 2)
+    assert made() == []
+    assert await backups_of(store, clock).age_seconds() == pytest.approx(DAY + HOUR / 2, abs=4)
 
 
 @pytest.mark.usefixtures("in_this_process")
@@ -205,3 +208,23 @@ async def test_a_store_that_has_come_up_empty_is_logged(store, clock, caplog):
     running = asyncio.create_task(backups_of(store, clock).run())
     await until(lambda: "The store is empty, though it has backups" in caplog.messages)
     running.cancel()
+
+
+async def test_a_store_that_plays_but_cannot_be_scanned_is_an_error_too(clock, monkeypatch, caplog):
+    monkeypatch.setattr(daily, "LOOK_SECONDS", 0)
+    logging.root.addHandler(caplog.handler)
+    with RedisServer() as server:
+        server.call("ACL", "SETUSER", "default", "-scan")
+        async with connect(server.url) as client:
+            running = asyncio.create_task(backups_of(client, clock).run())
+            await until(lambda: "The daily backup failed" in caplog.messages)
+            running.cancel()
+
+
+def test_each_store_has_a_name_of_its_own_that_holds_no_password():
+    same = ["redis://h", "redis://:hunter2@h:6379/0", "valkey://u:hunter2@H?db=0"]
+    others = ["redis://h/1", "redis://h?db=2", "redis://h:1", "unix:///s?db=1", "unix:///s?db=2"]
+    others += ["redis://:hunter2/hunter2@g", f"redis://{'h.' * 60}a", f"redis://{'h.' * 60}b"]
+    names = [BackupFolder(Settings(redis_url=url)).store for url in same + others]
+    assert (len(set(names[:3])), len(set(names))) == (1, 1 + len(others))
+    assert "hunter2" not in "".join(names)

@@ -15,8 +15,10 @@ from adapters.redis.client.rewriting import rewrite_files
 from adapters.redis.embedded import server as embedded
 from adapters.redis.embedded.data_files import DataFiles
 from adapters.redis.embedded.server import embedded_server
+from adapters.redis.errors import DamagedStore
 from adapters.redis.store import RedisStore
 from bot.backups.saving import save_in_folder
+from bot.errors import Failure
 from bot.settings import Settings
 from bot.wiring import open_redis
 from core.house.chips.ledger import Movement
@@ -89,6 +91,7 @@ DAMAGES = {
     "cut between two commits": (cut_at_a_commit, 10),
     "zeros over the last commits": (lambda data: overwrite(log_of(data), -900, bytes(900)), 19),
     "no manifest": (lose_the_manifest_and_the_record, 20),
+    "half of the record": (lambda data: os.truncate(data / "sizes.json", 20), 20),
     "no log": (lambda data: log_of(data).unlink(), 0),
     "no folder": (lambda data: shutil.rmtree(data / "appendonlydir"), 0),
 }
@@ -104,12 +107,61 @@ async def test_a_loss_changes_nothing_and_both_ways_in_its_message_work(data, da
     refused = await command("audit")
 
     assert (refused.exit_code, refused.stdout, files_of(data)) == (1, "", damaged)
-    assert re.search("are damaged: .*appendonly.*\n.*3 hours ago", refused.stderr)
+    assert re.search("are damaged: .*(appendonly|sizes).*\n.*3 hours ago", refused.stderr)
     followed = await command(shlex.split(re.search(f"`upcard ({way}.*?)`", refused.stderr)[1]))
     assert followed.exit_code == 0, followed.output
     assert await wallets() == (15 if way == "restore" else pytest.approx(wallets_left, abs=1))
     (aside,) = data.glob("damaged/*")
     assert files_of(aside) == damaged
+
+
+async def test_a_garbled_command_blocks_no_restore_and_its_arguments_are_not_quoted(data):
+    log_of(data).write_bytes(log_of(data).read_bytes().replace(b"HINCRBY", b"HINCRBX", 1))
+    refused = (await command("audit")).stderr
+    assert ("HINCRBX" in refused, "balances" in refused) == (True, False)
+    assert "cannot be salvaged" in (await command("salvage")).stderr
+    await command(shlex.split(re.search("`upcard (restore .*?)`", refused)[1]))
+    assert await wallets() == 15
+
+
+@pytest.mark.parametrize(
+    ("way", "step", "expected"),
+    [("restore", "begin_restore", 15), ("salvage", "call_off_rounds", 10)],
+)
+async def test_nothing_plays_after_a_recovery_that_was_killed(
+    data, monkeypatch, way, step, expected
+):
+    class Killed(BaseException): ...
+
+    async def die(*_):
+        raise Killed
+
+    DAMAGES["cut in half"][0](data)
+    line = shlex.split(re.search(f"`upcard ({way}.*?)`", (await command("audit")).stderr)[1])
+    with monkeypatch.context() as patch, pytest.raises(Killed):  # noqa: PT012
+        patch.setattr(f"bot.commands.{way}.{step}", die)
+        await command(line)
+    with pytest.raises(Failure, match="has not finished") as failure:
+        await open_redis(Settings()).__aenter__()
+    finished = await command(shlex.split(re.search("`upcard (.*)`", failure.value.message)[1]))
+    assert "nothing was changed" not in finished.stdout
+    assert await wallets() == pytest.approx(expected, abs=1)
+
+
+def test_the_one_file_of_redis_6_is_not_taken_for_rewritten_when_it_was_copied(tmp_path):
+    files, log = DataFiles(tmp_path), tmp_path / "appendonly.aof"
+
+    def replace_by_half():
+        (tmp_path / "new").write_bytes(log.read_bytes()[::2])
+        (tmp_path / "new").replace(log)
+
+    log.write_bytes(bytes(1000))
+    files.record(files.check())
+    replace_by_half()
+    files.record_stop()
+    replace_by_half()
+    with pytest.raises(DamagedStore, match="had 500 bytes, and now has 250"):
+        files.check()
 
 
 async def test_sound_files_are_not_salvaged(data):
@@ -136,7 +188,7 @@ async def test_a_commit_that_a_crash_cut_short_never_comes_back_in_part(data, mi
     os.truncate(log_of(data), log_of(data).stat().st_size - missing_bytes)
     async with open_redis(Settings()) as client:
         await open_wallets(client, [22])
-    assert await wallets() == 22
+    assert (await wallets(), len([*data.glob("damaged/*")])) == (22, 1)
 
 
 async def test_damage_that_whole_commits_follow_is_no_tail(data):

@@ -10,7 +10,8 @@ import pytest
 
 from adapters.redis.backup import restore as writing
 from adapters.redis.client.formats import FORMAT_KEY, RESTORING
-from adapters.redis.layout.keys import LEASE, PRESENCE
+from adapters.redis.layout.keys import LEASE, PRESENCE, keys_of
+from adapters.redis.store import RedisStore
 from bot.backups import loading
 from bot.backups.folder import BackupFolder
 from bot.commands import restore as restoring
@@ -19,11 +20,12 @@ from bot.commands.restore import restore
 from bot.errors import Failure
 from bot.settings import Settings
 from bot.wiring import open_redis, reach_redis
+from core.house.place import Server
 from core.house.store.protocol import StoreUnavailable
 from tests.bot.stores import at, command, contents, load_exactly
 from tests.bot.test_backup import KEYS, written
 from tests.fakes.redis import RedisServer
-from tests.formats.test_second_release import BACKUP
+from tests.formats.test_second_release import BACKUP, FAIR
 from tests.program import UPCARD
 
 pytestmark = pytest.mark.usefixtures("own_folder", "own_logging")
@@ -197,3 +199,46 @@ async def test_with_no_file_it_lists_the_backups_and_their_command(before, redis
     assert "later bans, breaks and erasures" in undoes
     assert (await command(shlex.split(example)[1:])).exit_code == 0
     assert await redis.get(FORMAT_KEY) == "2"
+
+
+async def test_a_restore_that_was_suspended_and_undone_writes_no_more(
+    before, redis, large, monkeypatch
+):
+    async def send_after_a_takeover(caller, commands):
+        if not is_taken_over and commands[0][0] == "SET":
+            is_taken_over.append(True)
+            await redis.delete(f"{LEASE}maintenance")
+            async with open_redis(Settings()):
+                pass
+        await send(caller, commands)
+
+    send, is_taken_over = writing._send_whole, []
+    monkeypatch.setattr(writing, "_send_whole", send_after_a_takeover)
+    with pytest.raises(Failure, match="another took the store over"):
+        await restore(Settings(), large, overwrite=True)
+    assert (await redis.get(FORMAT_KEY), await contents(redis)) == ("3", before)
+
+
+async def test_a_redis_that_is_full_already_is_named_before_anything_is_done():
+    with RedisServer() as server:
+        server.call("SET", KEYS.config, "{}")
+        server.call("CONFIG", "SET", "maxmemory", 1)
+        with pytest.raises(Failure, match="Raise maxmemory"):
+            await restore(at(server.url), BACKUP, overwrite=True)
+    assert not Settings().backup_folder.exists()
+
+
+@pytest.mark.parametrize(
+    "flaw",
+    [
+        ("ZADD", keys_of(FAIR).servers, "-inf", FAIR.id),
+        ("HSET", keys_of(FAIR).balances, "wallet:p1", "1x0"),
+        ("SADD", keys_of(FAIR).open_tables, "[garbled"),
+        ("SET", keys_of(FAIR).of("table", "odd"), "no hash"),
+    ],
+)
+async def test_one_servers_flaw_keeps_no_other_from_being_restored(before, redis, flaw):
+    await redis.execute_command(*flaw)
+    await command("backup saved")
+    assert (await command("restore saved --overwrite")).exit_code == 0
+    assert not (await RedisStore(redis).books.holdings(Server("terminal", "home"))).stakes

@@ -5,8 +5,11 @@ which writes only the newest format. No other process may be using the store.
 """
 
 import json
+import logging
+import math
 import secrets
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from adapters.redis.client.caller import Caller
 from adapters.redis.layout import codec
@@ -16,6 +19,8 @@ from core.game.shuffle import CardSource
 from core.house.chips.ledger import Movement
 from core.house.place import Server, TableRef
 from core.house.store.protocol import Store, StoreUnavailable
+
+log = logging.getLogger(__name__)
 
 
 async def call_off_rounds(caller: Caller, store: Store, cards: CardSource, now: float) -> int:
@@ -27,15 +32,38 @@ async def call_off_rounds(caller: Caller, store: Store, cards: CardSource, now: 
             tables.setdefault(server, set()).add(key)
     rounds = 0
     for server, table_keys in tables.items():
-        were_playing = {key for key in table_keys if await _rewind(caller, key, cards, now)}
-        await _return_stakes(store, server, table_keys, now)
-        for ref in await store.tables.open_tables(server):
-            keys = keys_of(server)
-            if not ref.is_private or keys.of_table("table", ref) in were_playing:
-                # The timer redraws a channel's message, and deals a tournament's hand again.
-                await caller.call("ZADD", keys.timers, now, encode_ref(ref))
+        were_playing = set()
+        for key in table_keys:
+            with _unless_damaged(server):
+                if await _rewind(caller, key, cards, now):
+                    were_playing.add(key)
         rounds += len(were_playing)
+        with _unless_damaged(server):
+            await _wake(caller, await store.tables.open_tables(server), were_playing, now)
+        # A server that is half deleted takes no commit, and needs none.
+        with _unless_damaged(server):
+            if await caller.call("ZSCORE", keys_of(server).servers, server.id) != -math.inf:
+                await _return_stakes(store, server, table_keys, now)
     return rounds
+
+
+@contextmanager
+def _unless_damaged(server: Server) -> Iterator[None]:
+    """One server's damaged value must not keep every other server from being restored."""
+    try:
+        yield
+    except (ValueError, TypeError, StoreUnavailable) as error:
+        if isinstance(error, StoreUnavailable) and "WRONGTYPE" not in str(error):
+            raise
+        log.warning("A server's data is damaged, so run an audit", extra={"server": str(server)})
+
+
+async def _wake(caller: Caller, tables: list[TableRef], were_playing: set[str], now: float) -> None:
+    """The timer redraws a channel's message, and deals a tournament's hand again."""
+    for ref in tables:
+        keys = keys_of(ref.server)
+        if not ref.is_private or keys.of_table("table", ref) in were_playing:
+            await caller.call("ZADD", keys.timers, now, encode_ref(ref))
 
 
 async def _rewind(caller: Caller, key: str, cards: CardSource, now: float) -> bool:
@@ -57,7 +85,7 @@ async def _rewind(caller: Caller, key: str, cards: CardSource, now: float) -> bo
 
 
 async def _return_stakes(store: Store, server: Server, tables: set[str], now: float) -> None:
-    """By the books. A tournament's buy-ins lie at no table, so they stay."""
+    """Return every stake that is booked at these tables. A tournament's buy-ins are at none."""
     for ref, stakes in (await store.books.holdings(server)).stakes.items():
         if keys_of(server).of_table("table", ref) in tables:
             returns = [_returned(ref, person, chips) for person, chips in stakes.items()]

@@ -19,7 +19,7 @@ RESTORE_NOTE = UPKEEP + "restore"
 
 
 def restore_command(file: Path) -> str:
-    return f"upcard restore {quote(str(file))} --overwrite"
+    return f"upcard restore {quote(str(file.absolute()))} --overwrite"
 
 
 def upgrading_to(target: int) -> str:

@@ -17,7 +17,8 @@ class UnfinishedRestore(NamedTuple):
     def remedy(self) -> str:
         if self.rollback:
             return f"To bring the store's former data back, run `{restore_command(self.rollback)}`."
-        return f"If it was interrupted, run `{restore_command(self.source or Path('FILE'))}`."
+        command = restore_command(self.source) if self.source else "upcard restore FILE --overwrite"
+        return f"If it was interrupted, run `{command}`."
 
 
 async def unfinished_restore(caller: Caller) -> UnfinishedRestore | None:

@@ -76,7 +76,7 @@ class DataFiles:
 
         `written_bytes` is what a running server says that the files hold.
         """
-        sizes, recorded = self._measure(), self._recorded()
+        sizes, recorded = self.measure(), self._recorded()
         for name, size in recorded.by_name.items() if not sizes.is_rewrite_of(recorded) else ():
             if name not in sizes.by_name:
                 raise self.damage(f"{name} is gone, or is no longer in the manifest")
@@ -88,10 +88,15 @@ class DataFiles:
 
     def record(self, sizes: Sizes) -> None:
         """Only sizes that the server has synced, or a power cut would look like a loss."""
-        if sizes != self._recorded():
+        text = sizes.model_dump_json().encode()
+        if not (self._record.exists() and self._record.read_bytes() == text):
             draft = self._record.with_suffix(".draft")
-            draft.write_text(sizes.model_dump_json())
+            draft.write_bytes(text)
             move_into_place(draft, self._record)
+
+    def record_stop(self) -> None:
+        """No rewrite can follow a stop, so another inode is then a copy and excuses no loss."""
+        self.record(self.check().model_copy(update={"inode": None}))
 
     def damage(self, finding: str) -> DamagedStore:
         return DamagedStore(f"The store's files in {self._folder} are damaged: {finding}.")
@@ -131,7 +136,7 @@ class DataFiles:
         aside = self.copy_aside()
         self._rebuild_manifest()
         if damage := self._first_damage(checker):
-            names = list(self._measure().by_name)
+            names = list(self.measure().by_name)
             for later in names[names.index(damage.path.name) + 1 :]:
                 (self._parts / later).unlink()
             _truncate(damage)
@@ -149,7 +154,7 @@ class DataFiles:
             if aside.stat().st_mtime < time.time() - DAMAGED_DAYS * DAY_SECONDS:
                 shutil.rmtree(aside)
 
-    def _measure(self) -> Sizes:
+    def measure(self) -> Sizes:
         text = self._manifest.read_text(errors="replace") if self._manifest.exists() else ""
         listed = _MANIFEST_LINE.findall(text)
         if not listed and self._single.exists():
@@ -171,8 +176,10 @@ class DataFiles:
     def _recorded(self) -> Sizes:
         try:
             return Sizes.model_validate_json(self._record.read_bytes())
-        except (FileNotFoundError, ValidationError):
+        except FileNotFoundError:
             return Sizes(by_name={})
+        except ValidationError:
+            raise self.damage(f"{self._record.name} cannot be read") from None
 
     def _files_on_disk(self) -> list[Path]:
         return [path for path in self._parts.glob("*") if _FILE_NAME.fullmatch(path.name)]
@@ -195,7 +202,7 @@ class DataFiles:
         return None
 
     def _is_tail(self, damage: _Damage) -> bool:
-        sizes, recorded, name = self._measure(), self._recorded(), damage.path.name
+        sizes, recorded, name = self.measure(), self._recorded(), damage.path.name
         known_bytes = 0 if sizes.is_rewrite_of(recorded) else recorded.by_name.get(name, 0)
         is_base = damage.path.parent == self._parts and ".incr." not in name
         if is_base or name != list(sizes.by_name)[-1] or damage.sound_bytes < known_bytes:

@@ -64,7 +64,9 @@ OPTIONS = {
     "maxmemory-policy": "noeviction",
 }
 
-_SAYS_DAMAGED = re.compile("Bad file format|Unexpected end of file|Unknown command|manifest")
+_SAYS_DAMAGED = re.compile(
+    "reading the append only file|end of file|unknown command|manifest|RDB", re.IGNORECASE
+)
 
 
 @asynccontextmanager
@@ -194,14 +196,14 @@ class _Server:
             self._launch(program)
             if await self._wait_until_loaded():
                 return
-            if not _SAYS_DAMAGED.search(last_words := self._log.last_words(log_size)):
-                raise StoreUnusable(
-                    f"Upcard's own store did not start.{self._log.quote(log_size)}\n"
-                    f"The server is {program}, and its log is {self._log.path}."
-                )
-            if not self._files.repair_tail(checker_of(program)):
-                # The rest of the line is advice that would lose data.
-                raise self._files.damage(f"the server says “{last_words.partition(': ')[0]}”")
+            if self._files.repair_tail(checker_of(program)):
+                continue
+            if _SAYS_DAMAGED.search(last_words := self._log.last_words(log_size)):
+                raise self._files.damage(f"the server says “{last_words}”")
+            raise StoreUnusable(
+                f"Upcard's own store did not start.{self._log.quote(log_size)}\n"
+                f"The server is {program}, and its log is {self._log.path}."
+            )
 
     async def _wait_until_loaded(self) -> bool:
         """False if the server is not running, or stops meanwhile."""
@@ -233,7 +235,7 @@ class _Server:
                 facts = {"error": str(damage)}
                 log.warning("Writing the store's files anew, from memory", extra=facts)
                 await rewrite_files(client)
-        return self._files.check()
+        return self._files.measure()
 
     def _launch(self, program: Path) -> None:
         options = OPTIONS | {"unixsocket": str(self._make_room_for_socket())}
@@ -274,6 +276,10 @@ class _Server:
         async for _ in _patiently():
             if not self._is_running():
                 break
+        # A server that crashed has left its pidfile, and perhaps half a commit.
+        if not (self._folder / OPTIONS["pidfile"]).exists():
+            with suppress(OSError, DamagedStore):
+                self._files.record_stop()
         if self._socket.is_symlink():
             with suppress(OSError):
                 self._socket.resolve().parent.rmdir()

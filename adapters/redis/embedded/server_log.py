@@ -8,6 +8,8 @@ from pathlib import Path
 MOST_BYTES = 2**20
 _LINE_START = re.compile(r"\A\d+:\w \d+ \w+ \d+ [\d:.]+ \S ")
 """The process id, the time and the level."""
+_LINE_END = re.compile(r"(, with args|: make a backup|\. You can: ).*")
+"""A stored command's arguments, which may hold a shoe, or advice that would lose data."""
 
 
 class ServerLog:
@@ -40,6 +42,10 @@ class ServerLog:
         with self.path.open("rb") as file:
             file.seek(max(since, self.size() - 2000))
             text = file.read().decode(errors="replace")
-        lines = [_LINE_START.sub("", line).strip() for line in text.splitlines() if line.strip()]
+        lines = [
+            _LINE_END.sub("", _LINE_START.sub("", line)).strip()
+            for line in text.splitlines()
+            if line.strip()
+        ]
         cause = [f"{line.rstrip('.')}." for line in lines[-2:-1] if "error" in line.lower()]
         return " ".join(cause + lines[-1:])

@@ -47,6 +47,13 @@ async def lease(client: Client, name: str) -> AsyncIterator[bool]:
         yield True
 
 
+async def release(caller: Caller, key: str, value: str) -> None:
+    """Unless another process holds the key by now. In no script, as none runs during a restore."""
+    with suppress(StoreUnavailable):
+        if await caller.call("GET", key) == value:
+            await caller.call("DEL", key)
+
+
 async def is_any_alive(caller: Caller, marks: Iterable[str]) -> bool:
     """Waits to see. A living process renews its mark, and a dead one's runs out."""
     lives = dict.fromkeys(marks, math.inf)
@@ -83,10 +90,10 @@ async def _kept_alive(caller: Caller, key: str, value: str) -> AsyncIterator[Non
         yield
     finally:
         renewal.cancel()
-        with suppress(StoreUnavailable):
-            await caller.call("DEL", key)
+        await release(caller, key, value)
 
 
 async def _renew(caller: Caller, key: str, value: str) -> None:
     with suppress(StoreUnavailable):
-        await caller.call("SET", key, value, "PX", round(LIFE_SECONDS * 1000))
+        if await caller.call("GET", key) in (value, None):
+            await caller.call("SET", key, value, "PX", round(LIFE_SECONDS * 1000))

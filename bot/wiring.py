@@ -2,10 +2,8 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from shlex import quote
+from contextlib import AsyncExitStack, asynccontextmanager
 
 from redis.exceptions import NoPermissionError
 
@@ -20,12 +18,11 @@ from adapters.redis.client.connection import (
 )
 from adapters.redis.client.formats import FORMAT, FORMAT_KEY, UnknownFormat
 from adapters.redis.embedded.server import embedded_server
-from adapters.redis.errors import DamagedStore, StoreUnusable
+from adapters.redis.errors import DamagedIndex, DamagedStore, StoreUnusable
 from adapters.redis.layout.erasures import Purger
 from adapters.redis.layout.maintenance import check_alone, is_under_maintenance, maintenance
 from adapters.redis.layout.presence import presence
-from bot.backups.folder import BackupFolder
-from bot.backups.newest import known_backups
+from bot.backups.newest import way_to_a_backup
 from bot.backups.preparing import make_playable
 from bot.backups.recovery_marker import RecoveryMarker
 from bot.errors import Failure
@@ -132,19 +129,10 @@ async def _start_embedded(settings: Settings, stack: AsyncExitStack) -> str:
     try:
         return await stack.enter_async_context(embedded_server(settings.upcard_data_dir))
     except DamagedStore as damage:
-        raise DamagedFiles(
-            f"{damage} Nothing was changed.\n{await _way_to_a_backup(settings)}\n"
-            "To go on without a backup, with what the files still hold, run `upcard salvage`. "
-            "Either way, the damaged files are kept."
-        ) from None
-
-
-async def _way_to_a_backup(settings: Settings) -> str:
-    folder, now = BackupFolder(settings), time.time()
-    with suppress(OSError):
-        for newest in await known_backups(folder, None, now):
-            return (
-                f"The newest backup is from {newest.when(now)}. To go back to it, run "
-                f"`upcard restore {quote(str(newest.path))}`."
-            )
-    return f"{folder.path} holds no backup of it. If you have one, run `upcard restore FILE`."
+        restore = await way_to_a_backup(settings)
+        salvage = "To go on without a backup, with what the files still hold, run `upcard salvage`."
+        ways = [restore, f"{salvage} It shows what is left, and you can still restore afterwards."]
+        if isinstance(damage, DamagedIndex):
+            ways = [f"The data itself may be whole, so try this first. {ways[1]}", restore]
+        lines = [f"{damage} Nothing was changed.", *ways, "Either way, the damaged files are kept."]
+        raise DamagedFiles("\n".join(lines)) from None

@@ -9,6 +9,10 @@ class DamagedStore(StoreUnusable):
     """The store's files or values cannot be read whole. Its text names the damage alone."""
 
 
+class DamagedIndex(DamagedStore):
+    """Only the manifest or the record of sizes is at fault, and the data may well be whole."""
+
+
 class StoreInUse(StoreUnusable):
     def __init__(self) -> None:
         super().__init__(

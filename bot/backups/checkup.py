@@ -6,6 +6,7 @@ import time
 from adapters.redis.backup.save import holds_data
 from adapters.redis.client.caller import Caller
 from adapters.redis.client.checkup import Note
+from adapters.redis.client.formats import restore_command
 from bot.backups.folder import BackupFolder
 from bot.backups.newest import known_backups
 from bot.backups.room import Room, nearest_existing
@@ -51,6 +52,9 @@ async def _check_newest(settings: Settings, folder: BackupFolder, caller: Caller
             "There is no backup yet.", remedy if caller and await holds_data(caller) else ""
         )
     newest = backups[0]
+    if caller and not await holds_data(caller):
+        remedy = f"If it has lost its data, run `{restore_command(newest.path)}`."
+        return Note(f"The store is empty, though it has a backup from {newest.when(now)}.", remedy)
     where = f"{newest.path} on {newest.host}" if newest.is_elsewhere else newest.path
     text = f"The newest backup is from {newest.when(now)}: {where}"
     return Note(text, remedy if now - newest.made_at > _STALE_SECONDS else "")

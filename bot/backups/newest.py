@@ -5,6 +5,7 @@ store, for processes on other machines and for `upcard doctor`.
 """
 
 import socket
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -12,10 +13,11 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from adapters.redis.client.caller import Caller
-from adapters.redis.client.formats import FORMAT, FORMAT_KEY
+from adapters.redis.client.formats import FORMAT, FORMAT_KEY, restore_command
 from adapters.redis.layout.keys import BACKUP_NOTES
 from bot.backups.folder import BackupFolder, Kind
 from bot.counting import duration
+from bot.settings import Settings
 from core.house.servers.tenancy import in_utc
 from core.house.store.protocol import StoreUnavailable
 
@@ -62,3 +64,15 @@ async def known_backups(
                 known.append(note)
     past = (backup for backup in known if backup.made_at < now + _CLOCK_SKEW_SECONDS)
     return sorted(past, key=lambda backup: backup.made_at, reverse=True)
+
+
+async def way_to_a_backup(settings: Settings) -> str:
+    """Advice for a store that is damaged, whose own notes of backups are out of reach."""
+    folder, now = BackupFolder(settings), time.time()
+    with suppress(OSError):
+        for newest in await known_backups(folder, None, now):
+            return (
+                f"The newest automatic backup ({newest.kind}) is from {newest.when(now)}. "
+                f"To go back to it, run `{restore_command(newest.path)}`."
+            )
+    return f"{folder.path} holds no backup. If you have one, run `upcard restore FILE --overwrite`."

@@ -33,8 +33,9 @@ async def save_in_folder(client: Client, settings: Settings, kind: Kind, now: fl
             await save(client, settings, draft)
             move_into_place(draft, path)
     except OSError as error:
+        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
         raise Failure(
-            f"Cannot write a backup in {folder.path}: {error.strerror}.\n"
+            f"Cannot write a backup in {folder.path}: {cause}.\n"
             "Mend that, or set UPCARD_BACKUP_DIR to a folder that you can write to."
         ) from None
     await note_backup(Caller(client), kind, path, now)

@@ -32,8 +32,7 @@ async def _delete(settings: Settings, server: Server, is_confirmed: bool) -> Non
         if server not in await servers.deletion_times(server.platform):
             raise Failure("The store holds no server of that name. `upcard audit` lists them.")
         if not is_confirmed:
-            question = f"Delete every wallet and record of {server}, for good?"
-            click.confirm(question, abort=True)
+            click.confirm(f"Delete every wallet and record of {server}?", abort=True)
         async with maintenance(client):
             backup = await save_before("the deletion", "before-deletion", client, settings)
             is_deleted = await Tenancy(servers, time.time).delete(server)

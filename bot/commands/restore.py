@@ -57,20 +57,22 @@ def run(file: Path | None, overwrite: bool) -> None:
 
 
 async def restore(settings: Settings, path: Path, *, overwrite: bool = False) -> None:
-    try:
-        with path.open("rb") as file, on_stop_signal():
-            keys = await check_file(file)
-            async with _store(settings, path) as (client, caller):
-                job = _Restore(settings, client, caller, path, file, keys)
-                await job.run(overwrite=overwrite)
-                click.echo(f"Restored {keys:,} keys from {path}.")
-                job.report()
-                with suppress(asyncio.CancelledError):  # The next start takes it up.
-                    await Purger(client).purge()
-    except BadArchive as error:
-        raise Failure(f"{path} {error}. Nothing was restored.") from None
-    except OSError as error:
-        raise Failure(f"Cannot read {path}: {error.strerror}. Nothing was restored.") from None
+    async with AsyncExitStack() as stack:
+        stack.enter_context(on_stop_signal())
+        try:
+            keys = await check_file(file := stack.enter_context(path.open("rb")))
+        except BadArchive as error:
+            others = "`upcard restore` with no file lists the automatic backups."
+            raise Failure(f"{path} {error}. Nothing was restored. {others}") from None
+        except OSError as error:
+            raise Failure(f"Cannot read {path}: {error.strerror}. Nothing was restored.") from None
+        client, caller = await stack.enter_async_context(_store(settings, path))
+        job = _Restore(settings, client, caller, path, file, keys)
+        await job.run(overwrite=overwrite)
+        with suppress(asyncio.CancelledError):  # The next start takes the purge up.
+            await Purger(client).purge()
+        click.echo(f"Restored {keys:,} keys from {path}.")
+        job.report()
 
 
 @asynccontextmanager
@@ -141,6 +143,8 @@ class _Restore:
             raise  # Another process has taken over, and has undone the restore.
         except (asyncio.CancelledError, Exception) as error:
             cause = f"The restore stopped: {cause_of(error)}."
+            if "maxmemory" in cause:
+                cause += " Raise maxmemory, or use a larger Redis."
             raise Failure(f"{cause}\n{await self._undo()}") from None
         marker.clear()
 
@@ -205,11 +209,11 @@ def _list_backups(folder: BackupFolder) -> None:
     if not (files := folder.files()):
         click.echo(f"There are no backups in {folder.path}. Name a file: `upcard restore FILE`.")
         return
-    click.echo(f"The backups in {folder.path}, newest first:")
+    click.echo("The automatic backups, newest first:")
     for file in files:
         whose = "" if file.store == folder.store else "  (of another store)"
         when, bytes_ = in_utc(file.made_at.timestamp()), size(file.path.stat().st_size)
-        click.echo(f"  {when}  {bytes_:>8}  {file.path.name}{whose}")
+        click.echo(f"  {when}  {bytes_:>8}  {file.path}{whose}")
     example = next(iter(folder.own_files()), files[0]).path
     click.echo(f"To restore one, stop Upcard and run, for example:\n  {restore_command(example)}")
     click.echo(f"That undoes {_UNDOES}.")

@@ -10,6 +10,7 @@ from adapters.redis.client.checkup import check_format
 from adapters.redis.embedded.server import salvage_files
 from adapters.redis.errors import StoreUnusable
 from adapters.redis.store import RedisStore
+from bot.backups.newest import way_to_a_backup
 from bot.backups.recovery_marker import RecoveryMarker
 from bot.commands.audit import audit, report
 from bot.counting import count
@@ -29,9 +30,14 @@ def run() -> None:
         return
     rounds = asyncio.run(_call_off_rounds(settings))
     marker.clear()
-    click.echo(f"Called off {count(rounds, 'round')} in progress, whose cards may be known.")
-    click.echo("Whatever came after the damage is lost, also bans, breaks and erasures.")
-    report(asyncio.run(audit(settings)))
+    way_back = asyncio.run(way_to_a_backup(settings))
+    if not (statements := asyncio.run(audit(settings))):
+        raise Failure(f"No chips were left to salvage, so the store is empty.\n{way_back}")
+    if rounds:
+        click.echo(f"Called off {count(rounds, 'round')} in progress, whose cards may be known.")
+    click.echo("If anything came after the damage it is lost, also bans, breaks and erasures.")
+    click.echo(f"{way_back}\nWhat the store holds now:")
+    report(statements)
 
 
 async def _mend_files(settings: Settings) -> bool:

@@ -202,8 +202,10 @@ async def test_doctor_warns_of_an_old_backup_and_counts_one_made_by_hand(store):
 
 
 async def test_a_store_that_has_come_up_empty_is_logged(store, clock, caplog):
-    await save_in_folder(store, Settings(), "daily", clock.now)
     await store.flushall()
+    clock.now = time.time()
+    BackupFolder(Settings()).new_path("daily", clock.now).touch()
+    assert "warning  The store is empty, though" in (await command("doctor")).stdout
     logging.root.addHandler(caplog.handler)
     running = asyncio.create_task(backups_of(store, clock).run())
     await until(lambda: "The store is empty, though it has backups" in caplog.messages)

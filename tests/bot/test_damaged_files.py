@@ -107,9 +107,12 @@ async def test_a_loss_changes_nothing_and_both_ways_in_its_message_work(data, da
     refused = await command("audit")
 
     assert (refused.exit_code, refused.stdout, files_of(data)) == (1, "", damaged)
-    assert re.search("are damaged: .*(appendonly|sizes).*\n.*3 hours ago", refused.stderr)
+    assert re.search("are damaged: .*(appendonly|sizes)", refused.stderr)
+    first_advice = refused.stderr.splitlines()[1]
+    assert ("salvage" if wallets_left == 20 else "3 hours ago") in first_advice
     followed = await command(shlex.split(re.search(f"`upcard ({way}.*?)`", refused.stderr)[1]))
-    assert followed.exit_code == 0, followed.output
+    assert followed.exit_code == (way == "salvage" and not wallets_left), followed.output
+    assert way == "restore" or "3 hours ago" in followed.output
     assert await wallets() == (15 if way == "restore" else pytest.approx(wallets_left, abs=1))
     (aside,) = data.glob("damaged/*")
     assert files_of(aside) == damaged
@@ -224,6 +227,19 @@ async def test_files_that_are_lost_under_a_running_server_are_written_anew(data,
         await open_wallets(client, range(20, 60))
         DAMAGES[damage][0](data)
     assert await wallets() == 60
+
+
+@pytest.mark.parametrize("is_noticed_in_play", [True, False])
+async def test_so_is_the_whole_data_folder(data, monkeypatch, is_noticed_in_play):
+    monkeypatch.setattr(embedded, "WATCH_SECONDS", 0.01 if is_noticed_in_play else 60)
+    async with open_redis(Settings()) as client:
+        await open_wallets(client, [20])
+        shutil.rmtree(data)
+        if is_noticed_in_play:
+            await until((data / "guests.lock").exists)
+        await open_wallets(client, [21])
+    assert not (data / "server.pid").exists()
+    assert await wallets() == 22
 
 
 async def test_copies_of_the_data_are_not_kept_for_ever(data):

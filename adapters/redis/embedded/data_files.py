@@ -23,7 +23,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, ValidationError
 
 from adapters.durable_files import move_into_place, sync
-from adapters.redis.errors import DamagedStore
+from adapters.redis.errors import DamagedIndex, DamagedStore
 from core.house.servers.calendar import DAY_SECONDS
 
 log = logging.getLogger(__name__)
@@ -79,7 +79,9 @@ class DataFiles:
         sizes, recorded = self.measure(), self._recorded()
         for name, size in recorded.by_name.items() if not sizes.is_rewrite_of(recorded) else ():
             if name not in sizes.by_name:
-                raise self.damage(f"{name} is gone, or is no longer in the manifest")
+                if (self._parts / name).exists():
+                    raise self.damage(f"the manifest no longer lists {name}", DamagedIndex)
+                raise self.damage(f"{name} is missing")
             if sizes.by_name[name] < size:
                 raise self.damage(f"{name} had {size:,} bytes, and now has {sizes.by_name[name]:,}")
         if (total := sum(sizes.by_name.values())) < written_bytes:
@@ -98,8 +100,8 @@ class DataFiles:
         """No rewrite can follow a stop, so another inode is then a copy and excuses no loss."""
         self.record(self.check().model_copy(update={"inode": None}))
 
-    def damage(self, finding: str) -> DamagedStore:
-        return DamagedStore(f"The store's files in {self._folder} are damaged: {finding}.")
+    def damage(self, finding: str, kind: type[DamagedStore] = DamagedStore) -> DamagedStore:
+        return kind(f"The store's files in {self._folder} are damaged: {finding}.")
 
     def repair_tail(self, checker: Path) -> bool:
         """Cut off an end that holds no whole commit. False if the checker finds nothing to cut."""
@@ -163,7 +165,7 @@ class DataFiles:
             by_name = {self._single.name: found.st_size}
             return Sizes(by_name=by_name, base_number=1, inode=found.st_ino)
         if not listed and any(path.stat().st_size for path in self._files_on_disk()):
-            raise self.damage(f"{self._manifest.name} is missing, or lists no file")
+            raise self.damage(f"{self._manifest.name} is missing, or lists no file", DamagedIndex)
         sizes = Sizes(by_name={})
         for name, number, kind in listed:
             if not (self._parts / name).is_file():
@@ -179,7 +181,7 @@ class DataFiles:
         except FileNotFoundError:
             return Sizes(by_name={})
         except ValidationError:
-            raise self.damage(f"{self._record.name} cannot be read") from None
+            raise self.damage(f"{self._record.name} cannot be read", DamagedIndex) from None
 
     def _files_on_disk(self) -> list[Path]:
         return [path for path in self._parts.glob("*") if _FILE_NAME.fullmatch(path.name)]

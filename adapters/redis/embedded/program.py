@@ -19,7 +19,7 @@ FETCH_SECONDS = 600
 async def find_server(oldest: tuple[int, int] = OLDEST_REDIS) -> Path:
     for found in filter(None, map(shutil.which, ("valkey-server", "redis-server"))):
         program = Path.cwd() / found
-        if _version_of(program) >= oldest and checker_of(program).exists():
+        if version_of(program) >= oldest and checker_of(program).exists():
             return program
     prefix = user_cache_path("upcard") / "valkey"
     if not _is_whole(prefix):
@@ -34,7 +34,7 @@ def checker_of(program: Path) -> Path:
     return beside_link if beside_link.exists() else program.resolve().with_name(name)
 
 
-def _version_of(program: Path) -> tuple[int, int]:
+def version_of(program: Path) -> tuple[int, int]:
     """(0, 0) for a program that does not run."""
     with suppress(OSError, subprocess.TimeoutExpired):
         said = subprocess.run([program, "--version"], env={}, capture_output=True, timeout=30)

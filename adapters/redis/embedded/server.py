@@ -31,7 +31,8 @@ from adapters.redis.client.connection import connect
 from adapters.redis.client.rewriting import RewriteFailed, rewrite_files
 from adapters.redis.embedded.data_files import DataFiles, Sizes
 from adapters.redis.embedded.disk import check_disk, disk_errors_explained
-from adapters.redis.embedded.program import checker_of, find_server
+from adapters.redis.embedded.lifeline import Lifeline
+from adapters.redis.embedded.program import checker_of, find_server, version_of
 from adapters.redis.embedded.server_log import ServerLog
 from adapters.redis.errors import DamagedStore, StoreInUse, StoreUnusable
 
@@ -79,13 +80,13 @@ async def embedded_server(folder: Path) -> AsyncIterator[str]:
         )
     server = _Server(folder)
     with disk_errors_explained(folder):
-        guests = await server.join()
+        await server.join()
     watch = asyncio.create_task(server.watch())
     try:
         yield server.url
     finally:
         watch.cancel()
-        await server.leave(guests)
+        await server.leave()
 
 
 async def set_files_aside(folder: Path) -> Path:
@@ -108,6 +109,8 @@ class _Server:
         self._socket = self._folder / "server.sock"
         self._files = DataFiles(self._folder)
         self._log = ServerLog(self._folder)
+        self._lifeline = Lifeline()
+        self._guests: IO[bytes] | None = None
 
     @property
     def url(self) -> str:
@@ -116,15 +119,14 @@ class _Server:
     async def program(self) -> Path:
         return await (find_server((7, 0)) if self._files.needs_redis_7 else find_server())
 
-    async def join(self) -> IO[bytes]:
+    async def join(self) -> None:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         program = None if self._is_running() else await self.program()
         async with self._door():
             await self._ensure_running(program)
             await self._keep_up()
-            guests = (self._folder / "guests.lock").open("ab")
-            fcntl.flock(guests, fcntl.LOCK_SH)
-            return guests
+            self._guests = (self._folder / "guests.lock").open("ab")
+            fcntl.flock(self._guests, fcntl.LOCK_SH)
 
     async def watch(self) -> None:
         """Look after the server's files, and start the server again if it dies."""
@@ -134,6 +136,7 @@ class _Server:
             await asyncio.sleep(WATCH_SECONDS)
             try:
                 with disk_errors_explained(self._folder):
+                    await self._rescue_if_deleted()
                     if not self._is_running():
                         await self._restart(backoff, is_first_try=not last_failure)
                         upkeep_at, last_failure = time.monotonic() + UPKEEP_SECONDS, ""
@@ -159,13 +162,28 @@ class _Server:
                         raise StoreInUse
                 yield self._files
 
-    async def leave(self, guests: IO[bytes]) -> None:
-        with guests:
+    async def leave(self) -> None:
+        await self._rescue_if_deleted()
+        await self._lifeline.close()
+        assert self._guests
+        with self._guests as guests:
             async with self._door():
                 is_last = _try_lock(guests)
                 guests.close()
                 if is_last:
                     await self._stop()
+
+    async def _rescue_if_deleted(self) -> None:
+        """If the whole folder has been deleted, have the server fill a new one from memory."""
+        if not (guests := self._guests) or os.fstat(guests.fileno()).st_nlink:
+            return
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        async with self._door():
+            is_saved = not self._is_running() and await self._lifeline.save_and_stop(self._folder)
+        outcome = "the store was written anew from memory" if is_saved else "not saved here"
+        log.error("The data folder was deleted, with any backups in it", extra={"outcome": outcome})
+        await self.join()
+        guests.close()
 
     def _door(self) -> AsyncFileLock:
         return AsyncFileLock(self._folder / "door.lock", timeout=2 * PATIENCE_SECONDS)
@@ -181,6 +199,7 @@ class _Server:
         await backoff.wait()
         async with self._door():
             await self._ensure_running(None)
+            await self._keep_up()
         log.info("The embedded server is running again")
 
     async def _ensure_running(self, program: Path | None) -> None:
@@ -220,6 +239,7 @@ class _Server:
     async def _keep_up(self) -> None:
         """Record the files' sizes, and bound the folder. A failure must not stop play."""
         with suppress(OSError, RedisError, RewriteFailed, StoreUnusable):
+            await self._lifeline.connect(self.url)
             self._log.trim()
             sizes = await self._check_or_rewrite()
             if await _answers(self._socket):  # So the server has synced all that was measured.
@@ -239,6 +259,8 @@ class _Server:
 
     def _launch(self, program: Path) -> None:
         options = OPTIONS | {"unixsocket": str(self._make_room_for_socket())}
+        if version_of(program) >= (7, 0):
+            options["enable-protected-configs"] = "local"  # For the lifeline's CONFIG SET dir.
         arguments = [word for name, value in options.items() for word in (f"--{name}", value)]
         with (
             (self._folder / "server.lock").open("ab") as lock,
@@ -271,6 +293,7 @@ class _Server:
     async def _stop(self) -> None:
         if self._is_running():
             await self._keep_up()
+            await self._lifeline.close()
         if not await _shut_down(self._socket):
             return
         async for _ in _patiently():

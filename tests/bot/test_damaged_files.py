@@ -14,6 +14,7 @@ from adapters.redis.client.connection import connect
 from adapters.redis.client.rewriting import rewrite_files
 from adapters.redis.embedded import server as embedded
 from adapters.redis.embedded.data_files import DataFiles
+from adapters.redis.embedded.process import ServerProcess
 from adapters.redis.embedded.server import embedded_server
 from adapters.redis.errors import DamagedStore
 from adapters.redis.store import RedisStore
@@ -67,7 +68,7 @@ async def crash(data, work):
     async with embedded_server(data) as url, connect(url) as client:
         await work(client)
         os.kill((await client.info())["process_id"], signal.SIGKILL)
-        await until(lambda: not embedded._Server(data)._is_running())
+        await until(lambda: not ServerProcess(data).is_running())
 
 
 def overwrite(path, offset, contents):

@@ -16,11 +16,11 @@ class Lifeline:
         self._client: Redis | None = None
 
     async def connect(self, url: str) -> None:
-        await self.close()
+        await self.aclose()
         self._client = Redis.from_url(url, protocol=2, decode_responses=True)
         await self._client.ping()
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         if self._client:
             await self._client.aclose()
 

@@ -85,8 +85,10 @@ async def _check_writes(settings: Settings, client: Client) -> Note:
         return await check_writes(client)
     check_disk(settings.upcard_data_dir)
     if (note := await check_writes(client)).is_fatal:
-        log = ServerLog(settings.upcard_data_dir)
-        raise Failure(f"Upcard's own store takes no write.{log.quote()}\nIts log is {log.path}.")
+        server_log = ServerLog(settings.upcard_data_dir)
+        raise Failure(
+            f"Upcard's own store takes no write.{server_log.quote()}\nIts log is {server_log.path}."
+        )
     return note
 
 

@@ -3,26 +3,27 @@
 The server's socket goes with the folder, so no new connection could ask for the data in memory.
 """
 
+from contextlib import AsyncExitStack
 from pathlib import Path
 
-from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
+from adapters.redis.client.connection import Client, connect
 from adapters.redis.client.rewriting import RewriteFailed, RewriteRefused, rewrite_files
+from adapters.redis.embedded.process import PATIENCE_SECONDS
 
 
 class Lifeline:
     def __init__(self) -> None:
-        self._client: Redis | None = None
+        self._client: Client | None = None
+        self._resources = AsyncExitStack()
 
     async def connect(self, url: str) -> None:
         await self.aclose()
-        self._client = Redis.from_url(url, protocol=2, decode_responses=True)
-        await self._client.ping()
+        self._client = await self._resources.enter_async_context(connect(url, PATIENCE_SECONDS))
 
     async def aclose(self) -> None:
-        if self._client:
-            await self._client.aclose()
+        await self._resources.aclose()
 
     async def save_and_stop(self, folder: Path) -> bool:
         """Have the server write all of its data to `folder`, and stop. False if it does not."""

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import IO
 from urllib.parse import quote
 
-from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
+from adapters.redis.client.connection import connect
 from adapters.redis.embedded.data_files import DataFiles
 from adapters.redis.embedded.disk import check_disk
 from adapters.redis.embedded.program import checker_of, find_server, version_of
@@ -72,8 +72,8 @@ class ServerProcess:
             return not try_lock(lock)
 
     async def answers(self) -> bool:
-        with suppress(RedisError):
-            async with Redis.from_url(self.url, protocol=2) as client:
+        with suppress(RedisError, StoreUnusable):
+            async with connect(self.url, PATIENCE_SECONDS) as client:
                 await client.dbsize()  # Unlike PING, refused until the data is loaded.
                 return True
         return False
@@ -161,8 +161,8 @@ class ServerProcess:
         return self._socket.resolve()
 
     async def _shut_down(self) -> bool:
-        with suppress(RedisError):
-            async with Redis.from_url(self.url, protocol=2) as client:
+        with suppress(RedisError, StoreUnusable):
+            async with connect(self.url, PATIENCE_SECONDS) as client:
                 await client.shutdown()
                 return True
         return False

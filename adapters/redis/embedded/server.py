@@ -58,6 +58,7 @@ async def embedded_server(folder: Path) -> AsyncIterator[str]:
         yield server.process.url
     finally:
         watch.cancel()
+        await asyncio.wait([watch])  # Or it could start the server again after the stop.
         await server.leave()
 
 

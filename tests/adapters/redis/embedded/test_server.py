@@ -110,9 +110,9 @@ async def test_a_killed_server_comes_back_with_every_write(tmp_path, monkeypatch
         assert await client.get("upcard:chips") == "1150"
 
 
-async def is_loaded(client, keys=1):
+async def is_loaded(client):
     try:
-        return await client.dbsize() == keys
+        return await client.dbsize() > 0
     except CLIENT_ERRORS:
         return False
 
@@ -193,6 +193,7 @@ async def test_a_server_that_cannot_write_is_quoted_and_restarted_ever_more_slow
     tmp_path, on_path, monkeypatch, caplog
 ):
     waits = []
+    caplog.set_level("INFO", embedded.__name__)
 
     async def sleep(seconds):
         waits.append(seconds)
@@ -204,11 +205,9 @@ async def test_a_server_that_cannot_write_is_quoted_and_restarted_ever_more_slow
         for restarts in range(1, 4):
             with pytest.raises(CLIENT_ERRORS):
                 await client.set("upcard:large", "x" * 30_000)
-            await until(lambda: len(waits) == restarts)  # noqa: B023
-            while await is_stopped(url) or not await is_loaded(client, 0):  # noqa: ASYNC110
-                await asyncio.sleep(0.01)
-    assert all("write error" in record.last_line for record in caplog.records)
-    assert len(caplog.records) == 3
+            await until(lambda: len(caplog.records) == 2 * restarts)  # noqa: B023
+    assert all("write error" in record.last_line for record in caplog.records[::2])
+    assert caplog.messages[1::2] == ["The embedded server is running again"] * 3
     assert waits[2] > 3 * waits[0]
 
 

@@ -1,6 +1,6 @@
-import asyncio
 import json
 import re
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
@@ -9,6 +9,7 @@ from adapters.discord.commands import declare
 from bot.cli import upcard
 from core.chat.commands import COMMANDS
 from core.house.place import Server
+from tests.bot.stores import command
 from tests.fakes.discord.server import FakeDiscord
 from tests.fakes.redis import HOST, RedisServer
 from tests.fakes.slack.server import FakeSlack
@@ -16,8 +17,7 @@ from tests.fakes.slack.server import FakeSlack
 pytestmark = pytest.mark.usefixtures("own_folder", "own_logging")
 
 
-async def doctor(**environment):
-    return await asyncio.to_thread(CliRunner(env=environment).invoke, upcard, "doctor")
+doctor = partial(command, "doctor")
 
 
 async def test_a_sound_setup_passes_and_gets_its_invite_link(redis, redis_url):
@@ -103,10 +103,9 @@ async def test_a_user_who_lacks_a_right_is_told_which_to_give(rights, cause):
         (advice,) = re.findall(r"Give the user `(.*)`", output)
         store.call("ACL", "SETUSER", "bot", *advice.split())
         assert "ok       Redis takes writes" in (await doctor(REDIS_URL=url)).output
-        runner = CliRunner(env={"REDIS_URL": url})
         store.call("SET", "upcard:vault:token", "sealed")
         for line in ("backup saved", "restore saved --overwrite", "audit"):
-            assert (await asyncio.to_thread(runner.invoke, upcard, line)).exit_code == 0
+            assert (await command(line, REDIS_URL=url)).exit_code == 0
 
 
 async def test_pending_deletions_are_listed(house, redis_url):

@@ -8,7 +8,6 @@ from pathlib import Path
 from unittest.mock import AsyncMock
 
 import pytest
-from click.testing import CliRunner
 
 from adapters.redis.backup.archive import read_format
 from adapters.redis.client.caller import Caller
@@ -18,7 +17,6 @@ from adapters.redis.layout import presence, upgrade
 from adapters.redis.layout.keys import PRESENCE, keys_of
 from adapters.redis.store import RedisStore
 from bot.backups.folder import BackupFolder
-from bot.cli import upcard
 from bot.commands.restore import restore
 from bot.errors import Failure
 from bot.wiring import open_redis
@@ -28,6 +26,7 @@ from core.house.chips.ledger import Movement
 from core.house.house import House
 from core.house.place import Place, Server, TableRef
 from core.house.store.transactions import Request
+from tests.bot import stores
 from tests.bot.stores import at, contents, load_exactly
 from tests.fakes.discord.server import FakeDiscord
 from tests.fakes.terminal import fake_terminal
@@ -165,14 +164,13 @@ async def test_it_writes_over_no_stamp_that_came_while_it_waited(redis, monkeypa
 async def test_backup_audit_and_doctor_leave_format_1_as_it_is(
     old, redis, redis_url, own_folder, own_logging
 ):
-    runner = CliRunner(env={"REDIS_URL": redis_url})
     async with old_process(redis):
         for line, said in [
             ("backup saved", "Saved"),
             ("audit", "Every chip is accounted for"),
             ("doctor", "format is 1"),
         ]:
-            assert said in (await asyncio.to_thread(runner.invoke, upcard, line)).output
+            assert said in (await stores.command(line, REDIS_URL=redis_url)).output
     assert (await redis.get(FORMAT_KEY), await contents(redis)) == ("1", old)
     with (own_folder / "saved").open("rb") as file:
         assert read_format(file) == 1

@@ -21,3 +21,10 @@ def move_into_place(draft: Path, path: Path) -> None:
     sync(draft)
     draft.replace(path)
     sync(path.parent)
+
+
+def write_whole(path: Path, contents: bytes) -> None:
+    """Replace a small file through a draft beside it. Only one process may do so at a time."""
+    draft = path.with_suffix(".draft")
+    draft.write_bytes(contents)
+    move_into_place(draft, path)

@@ -129,7 +129,7 @@ async def _start_embedded(settings: Settings, stack: AsyncExitStack) -> str:
     try:
         return await stack.enter_async_context(embedded_server(settings.upcard_data_dir))
     except DamagedStore as damage:
-        restore = await way_to_a_backup(settings)
+        restore = way_to_a_backup(settings)
         salvage = "To go on without a backup, with what the files still hold, run `upcard salvage`."
         ways = [restore, f"{salvage} It shows what is left, and you can still restore afterwards."]
         if isinstance(damage, DamagedIndex):

@@ -3,9 +3,10 @@
 import re
 import shutil
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, cast, get_args
 from urllib.parse import parse_qsl, urlsplit
 from zlib import crc32
 
@@ -102,11 +103,11 @@ def _name_of_store(settings: Settings) -> str:
 
 
 def _parse(path: Path) -> BackupFile | None:
-    for time, kind, store in _NAME.findall(path.name):
-        try:
-            return BackupFile(datetime.fromisoformat(time), kind, store, path)
-        except ValueError:
-            break
+    with suppress(ValueError):  # A date that does not exist.
+        if match := _NAME.match(path.name):
+            return BackupFile(
+                datetime.fromisoformat(match[1]), cast(Kind, match[2]), match[3], path
+            )
     return None
 
 

@@ -51,28 +51,38 @@ async def note_backup(
 async def known_backups(
     folder: BackupFolder, caller: Caller | None, now: float
 ) -> list[KnownBackup]:
-    """Newest first. One from the future, as a wrong clock makes, would never grow old."""
-    host = socket.gethostname()
-    known = [
-        KnownBackup(made_at=file.made_at.timestamp(), kind=file.kind, path=file.path, host=host)
-        for file in folder.own_files()
-    ]
+    """The folder's backups and those that the store has notes of, newest first."""
+    known = _in_folder(folder)
     with suppress(StoreUnavailable, ValidationError, OSError):
         for text in await caller.call("HVALS", BACKUP_NOTES) if caller else ():
             note = KnownBackup.model_validate_json(text)
             if note.is_elsewhere or note.path.exists():
                 known.append(note)
-    past = (backup for backup in known if backup.made_at < now + _CLOCK_SKEW_SECONDS)
-    return sorted(past, key=lambda backup: backup.made_at, reverse=True)
+    return _newest_first(known, now)
 
 
-async def way_to_a_backup(settings: Settings) -> str:
+def way_to_a_backup(settings: Settings) -> str:
     """Advice for a store that is damaged, whose own notes of backups are out of reach."""
     folder, now = BackupFolder(settings), time.time()
     with suppress(OSError):
-        for newest in await known_backups(folder, None, now):
+        if backups := _newest_first(_in_folder(folder), now):
+            newest = backups[0]
             return (
                 f"The newest automatic backup ({newest.kind}) is from {newest.when(now)}. "
                 f"To go back to it, run `{restore_command(newest.path)}`."
             )
     return f"{folder.path} holds no backup. If you have one, run `upcard restore FILE --overwrite`."
+
+
+def _in_folder(folder: BackupFolder) -> list[KnownBackup]:
+    host = socket.gethostname()
+    return [
+        KnownBackup(made_at=file.made_at.timestamp(), kind=file.kind, path=file.path, host=host)
+        for file in folder.own_files()
+    ]
+
+
+def _newest_first(backups: list[KnownBackup], now: float) -> list[KnownBackup]:
+    """A backup from the future, as a wrong clock makes, is left out: it would never grow old."""
+    past = (backup for backup in backups if backup.made_at < now + _CLOCK_SKEW_SECONDS)
+    return sorted(past, key=lambda backup: backup.made_at, reverse=True)

@@ -4,10 +4,12 @@ Once damaged files are moved or cut, the server starts again. If the command wer
 then, the store would be empty, or would deal cards that people have seen.
 """
 
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from adapters.durable_files import move_into_place
+from adapters.durable_files import write_whole
 from adapters.redis.embedded.disk import disk_errors_explained
+from adapters.redis.errors import StoreUnusable
 from bot.errors import Failure
 from bot.settings import Settings
 
@@ -21,12 +23,18 @@ class RecoveryMarker:
     def is_set(self) -> bool:
         return self._is_embedded and self._path.exists()
 
-    def set(self, command: str) -> None:
-        """`command` is the one that finishes the recovery."""
-        with disk_errors_explained(self._path.parent):
-            draft = self._path.with_suffix(".draft")
-            draft.write_text(command, encoding="utf-8")
-            move_into_place(draft, self._path)
+    async def begin(self, command: str, change_files: Callable[[Path], Awaitable[Path]]) -> Path:
+        """Set the marker, and only then change the data folder's files.
+
+        `command` is the one that finishes the recovery. Gives the folder with the damaged files.
+        """
+        folder = self._path.parent
+        try:
+            with disk_errors_explained(folder):
+                write_whole(self._path, command.encode())
+            return await change_files(folder)
+        except StoreUnusable as error:
+            raise Failure(str(error)) from None
 
     def clear(self) -> None:
         if self.is_set:

@@ -82,19 +82,11 @@ async def _store(settings: Settings, source: Path) -> AsyncIterator[tuple[Client
         try:
             client, caller = await stack.enter_async_context(redis_to_replace(settings))
         except DamagedFiles:
-            await _set_files_aside(settings, restore_command(source))
+            aside = await RecoveryMarker(settings).begin(restore_command(source), set_files_aside)
+            click.echo(f"The store's damaged files are now in {aside}.")
             client, caller = await stack.enter_async_context(redis_to_replace(settings))
         heed([*await check_servers(client), await check_scripts(client)])
         yield client, caller
-
-
-async def _set_files_aside(settings: Settings, command: str) -> None:
-    try:
-        RecoveryMarker(settings).set(command)
-        aside = await set_files_aside(settings.upcard_data_dir)
-    except StoreUnusable as error:
-        raise Failure(str(error)) from None
-    click.echo(f"The store's damaged files are now in {aside}.")
 
 
 @dataclass

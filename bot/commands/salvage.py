@@ -8,7 +8,6 @@ import click
 from adapters.redis.backup.rewound_tables import call_off_rounds
 from adapters.redis.client.checkup import check_format
 from adapters.redis.embedded.server import salvage_files
-from adapters.redis.errors import StoreUnusable
 from adapters.redis.store import RedisStore
 from bot.backups.newest import way_to_a_backup
 from bot.backups.recovery_marker import RecoveryMarker
@@ -30,7 +29,7 @@ def run() -> None:
         return
     rounds = asyncio.run(_call_off_rounds(settings))
     marker.clear()
-    way_back = asyncio.run(way_to_a_backup(settings))
+    way_back = way_to_a_backup(settings)
     if not (statements := asyncio.run(audit(settings))):
         raise Failure(f"No chips were left to salvage, so the store is empty.\n{way_back}")
     if rounds:
@@ -47,11 +46,7 @@ async def _mend_files(settings: Settings) -> bool:
             return False
     except DamagedFiles:
         pass
-    try:
-        RecoveryMarker(settings).set("upcard salvage")
-        aside = await salvage_files(settings.upcard_data_dir)
-    except StoreUnusable as error:
-        raise Failure(str(error)) from None
+    aside = await RecoveryMarker(settings).begin("upcard salvage", salvage_files)
     click.echo(f"A copy of the damaged files is in {aside}.")
     return True
 

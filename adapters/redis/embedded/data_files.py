@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
-from adapters.durable_files import move_into_place, sync
+from adapters.durable_files import sync, write_whole
 from adapters.redis.errors import DamagedIndex, DamagedStore
 from core.house.servers.calendar import DAY_SECONDS
 
@@ -76,8 +76,8 @@ class DataFiles:
 
         `written_bytes` is what a running server says that the files hold.
         """
-        sizes, recorded = self.measure(), self._recorded()
-        for name, size in recorded.by_name.items() if not sizes.is_rewrite_of(recorded) else ():
+        sizes = self.measure()
+        for name, size in self._least_sizes(sizes).items():
             if name not in sizes.by_name:
                 if (self._parts / name).exists():
                     raise self.damage(f"the manifest no longer lists {name}", DamagedIndex)
@@ -92,9 +92,7 @@ class DataFiles:
         """Only sizes that the server has synced, or a power cut would look like a loss."""
         text = sizes.model_dump_json().encode()
         if not (self._record.exists() and self._record.read_bytes() == text):
-            draft = self._record.with_suffix(".draft")
-            draft.write_bytes(text)
-            move_into_place(draft, self._record)
+            write_whole(self._record, text)
 
     def record_stop(self) -> None:
         """No rewrite can follow a stop, so another inode is then a copy and excuses no loss."""
@@ -175,13 +173,15 @@ class DataFiles:
                 sizes.base_number = int(number)
         return sizes
 
-    def _recorded(self) -> Sizes:
+    def _least_sizes(self, present: Sizes) -> dict[str, int]:
+        """The recorded size of each file, unless a rewrite has replaced those files since."""
         try:
-            return Sizes.model_validate_json(self._record.read_bytes())
+            recorded = Sizes.model_validate_json(self._record.read_bytes())
         except FileNotFoundError:
-            return Sizes(by_name={})
+            return {}
         except ValidationError:
             raise self.damage(f"{self._record.name} cannot be read", DamagedIndex) from None
+        return {} if present.is_rewrite_of(recorded) else recorded.by_name
 
     def _files_on_disk(self) -> list[Path]:
         return [path for path in self._parts.glob("*") if _FILE_NAME.fullmatch(path.name)]
@@ -204,8 +204,8 @@ class DataFiles:
         return None
 
     def _is_tail(self, damage: _Damage) -> bool:
-        sizes, recorded, name = self.measure(), self._recorded(), damage.path.name
-        known_bytes = 0 if sizes.is_rewrite_of(recorded) else recorded.by_name.get(name, 0)
+        sizes, name = self.measure(), damage.path.name
+        known_bytes = self._least_sizes(sizes).get(name, 0)
         is_base = damage.path.parent == self._parts and ".incr." not in name
         if is_base or name != list(sizes.by_name)[-1] or damage.sound_bytes < known_bytes:
             return False

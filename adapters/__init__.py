@@ -1,1 +1,1 @@
-"""The outside world. An adapter only translates, and imports no other."""
+"""Adapters to the chat platforms and Redis. Each only translates, and imports no other."""

@@ -6,7 +6,7 @@ import aiohttp
 
 
 async def read_at_most(response: aiohttp.ClientResponse, limit_bytes: int) -> bytes:
-    """The response's body, cut off after `limit_bytes`."""
+    """Return the response's body, cut off after `limit_bytes`."""
     try:
         return await response.content.readexactly(limit_bytes)
     except asyncio.IncompleteReadError as shorter:

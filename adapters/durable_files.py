@@ -17,14 +17,20 @@ def sync(path: Path) -> None:
 
 
 def move_into_place(draft: Path, path: Path) -> None:
-    """After a crash, `path` holds either all of its former contents or all of the draft's."""
+    """Rename `draft` over `path` atomically, and flush the change to the disk.
+
+    After a crash, `path` holds either all of its former contents or all of the draft's.
+    """
     sync(draft)
     draft.replace(path)
     sync(path.parent)
 
 
 def write_whole(path: Path, contents: bytes) -> None:
-    """Replace a small file through a draft beside it. Only one process may do so at a time."""
+    """Replace a small file atomically, by writing a draft beside it and renaming the draft.
+
+    The draft's name is fixed, so only one process may write to `path` at a time.
+    """
     draft = path.with_suffix(".draft")
     draft.write_bytes(contents)
     move_into_place(draft, path)

@@ -1,4 +1,4 @@
-"""A platform's own clock, by which an interaction's age is told whatever the host's clock says.
+"""Estimates a platform's time, so that an interaction's age is right even if the host's is wrong.
 
 No timestamp can arrive before it was made, so the newest one, plus the time since it arrived, is a
 lower bound on the platform's time. Interactions carry timestamps, and so does every HTTP response,
@@ -13,22 +13,30 @@ from types import SimpleNamespace
 import aiohttp
 
 _SLOWEST_RATE = 0.9995
-"""Of the platform's clock against the host's. NTP allows a clock to be 500 ppm fast."""
+"""The slowest that the platform's clock is assumed to run, as a fraction of the host's rate.
+
+NTP allows a clock to be 500 ppm fast.
+"""
 _DATE_RESOLUTION_SECONDS = 1
 
 
 class PlatformClock:
+    """A lower bound on the platform's current Unix time, kept from the timestamps it sends."""
+
     def __init__(self, monotonic: Callable[[], float]) -> None:
         self._monotonic = monotonic
         self._timestamp, self._seen_at = -math.inf, 0.0
 
     def watch(self, trace: aiohttp.TraceConfig) -> None:
-        """Read the `Date` of every response to a session that has this trace."""
+        """Correct the clock from the `Date` header of each response to a session using `trace`."""
         trace.on_request_start.append(self._note_request)
         trace.on_request_end.append(self._read_date)
 
     def age_of(self, timestamp: float) -> float:
-        """The seconds since a timestamp that has just arrived. It errs towards too few."""
+        """Return the age in seconds of a platform timestamp that has just arrived.
+
+        The result may be too low. A timestamp that is ahead of the estimate advances the clock.
+        """
         if (age := self._now() - timestamp) > 0:
             return age
         self._set(timestamp)

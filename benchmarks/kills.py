@@ -16,7 +16,7 @@ from adapters.redis.layout.keys import keys_of
 from adapters.redis.store import RedisStore
 from benchmarks.faults import show
 from core.house.house import House
-from core.house.store.transactions import Request
+from core.house.store.request import Request
 from tests.fakes.client import until
 from tests.fakes.discord.server import FakeDiscord
 from tests.fakes.redis import DURABLE, RedisServer
@@ -182,7 +182,7 @@ class Run:
         house, counts = self._house, self.counts
         pattern = keys_of(server).prefix + "round:*"
         names = [key.rpartition(":")[2] async for key in self._client.scan_iter(pattern)]
-        records = dict(zip(names, await house.books.rounds(server, names), strict=True))
+        records = dict(zip(names, await house.store.books.rounds(server, names), strict=True))
         counts["rounds"] += len(records)
         counts.update(f"{checks.kind_of(record)} rounds" for record in records.values())
         problems, readings = [], [checks.shoes(house, server, records, counts)]

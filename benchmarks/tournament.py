@@ -27,8 +27,8 @@ from benchmarks.speed.errands import ask
 from benchmarks.speed.report import Report, ms, spread
 from benchmarks.speed.stage import staged
 from core.house.house import House
-from core.house.place import Server
-from core.house.tournaments.phases import Step
+from core.house.model.place import Server
+from core.house.scheduling.jobs import Step
 from tests.fakes.discord.rest import DEADLINE_SECONDS
 
 ENTRANTS, HANDS, BUY_IN, PRIZE = 500, 10, 100, 1001
@@ -71,7 +71,7 @@ async def timed(report, name, crowd, phase):
 
 
 async def skip_to_deadline(house, server):
-    records = house.tournaments.records
+    records = house.tournaments
     (tournament,) = await records.running(server)
     await records.advance(tournament, lambda it, now: Step(replace(it, deadline=now)))
 
@@ -106,8 +106,8 @@ def report_channel(report, fake, crowd, finalists):
 
 async def report_pool(report, house, server, directory, crowd):
     """What was paid is read from the wallets, and what was promised from the channel."""
-    wallets = (await house.books.holdings(server)).wallets
-    after_buy_in = (await house.books.config(server)).settings.starting_chips - BUY_IN
+    wallets = (await house.store.books.holdings(server)).wallets
+    after_buy_in = (await house.context.config(server)).settings.starting_chips - BUY_IN
     gains = {each: wallets[directory.id("person", each)] - after_buy_in for each in crowd.people}
     refunded, no_shows = (
         sum(chips == BUY_IN for chips in gains.values()),

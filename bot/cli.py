@@ -14,7 +14,7 @@ _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 class _Count(click.IntRange):
-    """Read as chips are: 10000, 10,000 or 10k."""
+    """A click type for a whole number in a range, written like chips: 10000, 10,000 or 10k."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         from core.chat.text.amounts import read_number

@@ -1,4 +1,4 @@
-"""Counted nouns for the command line, which speaks English."""
+"""Formats counts, durations and file sizes for the command line, in English only."""
 
 from rich import filesize
 
@@ -8,7 +8,7 @@ def count(number: int, noun: str) -> str:
 
 
 def duration(seconds: float) -> str:
-    """In whole minutes up to two hours, and in whole hours up to two days."""
+    """Format a duration in whole minutes below two hours, hours below two days, or else days."""
     minutes = max(0, int(seconds // 60))
     if minutes < 120:
         return count(minutes, "minute")

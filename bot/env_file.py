@@ -1,4 +1,4 @@
-"""`.env` in the current folder, checked before the library reads it."""
+"""Validates `.env` in the current folder before python-dotenv reads it."""
 
 import re
 from collections import Counter
@@ -12,8 +12,9 @@ from bot.errors import Failure
 ENV_FILE = Path(".env")
 ENV_ENCODING = "utf-8-sig"
 MAX_LETTERS = 64 * 1024
+"""The most characters in `.env`, and in any value once its `${NAME}` references are expanded."""
 
-# The library takes time by the square of each.
+# python-dotenv's running time is quadratic in each of these three.
 _LONGEST_GAP = 200
 _MOST_REFERENCES = 50
 _MOST_NAMES = 1000
@@ -22,7 +23,10 @@ _REFERENCE = re.compile(r"\$\{([^}:$]*)")
 
 
 def check_env_file() -> None:
-    """The library skips a line that it cannot read, and a lost REDIS_URL is another store."""
+    """Raise a `Failure` if `.env` is malformed, or too large to parse quickly.
+
+    python-dotenv would skip a bad line, and a skipped REDIS_URL would select the wrong store.
+    """
     if not ENV_FILE.is_file():
         return
     with ENV_FILE.open(encoding=ENV_ENCODING) as file:

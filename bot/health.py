@@ -7,14 +7,14 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from adapters.redis.client.caller import Caller
 from adapters.redis.client.connection import Client
+from adapters.redis.client.executor import Executor
 from adapters.redis.store import RedisStore
 from bot.backups.daily import DailyBackups
 from bot.errors import Failure
 from bot.metrics import PrometheusMeter
 from core.chat.platform import Connection
-from core.house.store.protocol import StoreUnavailable
+from core.house.store.errors import StoreUnavailable
 
 
 class Health:
@@ -26,7 +26,7 @@ class Health:
         meter: PrometheusMeter,
         backups: DailyBackups,
     ) -> None:
-        self._caller = Caller(client)
+        self._executor = Executor(client)
         self._store = store
         self._connections = connections
         self._meter = meter
@@ -56,7 +56,7 @@ class Health:
             return web.Response(status=503, text="stopping\n")
         missing = [each.name for each in self._connections if not each.is_ready]
         try:
-            await self._caller.probe()
+            await self._executor.probe()
         except StoreUnavailable:
             missing.append("redis")
         if missing:

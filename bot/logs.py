@@ -19,8 +19,8 @@ from bot.settings import Settings
 OWN_PACKAGES = ("adapters", "bot", "core")
 HELD_RECORDS = 1000
 
-# Secrets that arrive while running, which a library's error may quote.
-PASSING_SECRETS = (
+# Patterns of secrets that are not in the settings, but that a library's error may quote.
+RUNTIME_SECRETS = (
     r"\b(?:xox[a-z]|xapp)-[\w-]{8,}",
     r"/(?:actions|commands|app)/T\w+/[\w/-]+",  # Slack's response URLs
     r"(?<=[?&]ticket=)[\w-]+",  # Slack's socket addresses
@@ -40,7 +40,7 @@ def start_logging(settings: Settings) -> None:
 
 
 class LogHold:
-    """Holds the log back until `release`, so that a failed start prints its `Failure` alone."""
+    """Buffers log records until `release`, so that a failed start prints only its `Failure`."""
 
     def __enter__(self) -> Self:
         (self._handler,) = logging.root.handlers
@@ -55,10 +55,11 @@ class LogHold:
         self.release()
 
     def flush(self) -> None:
-        """Write what has been held so far, and go on holding."""
+        """Write the buffered records, and keep buffering."""
         self._held.flush()
 
     def release(self) -> None:
+        """Write the buffered records, and stop buffering."""
         logging.root.handlers = [self._handler]
         self._held.close()
 
@@ -80,17 +81,17 @@ class _Formatter(structlog.stdlib.ProcessorFormatter):
                 structlog.processors.TimeStamper(fmt="iso"),
                 structlog.processors.format_exc_info,
                 self.remove_processors_meta,
-                self._blank_fields,
+                self._redact_fields,
                 renderer,
             ],
         )
-        self._secrets = re.compile("|".join([*map(re.escape, settings.secrets), *PASSING_SECRETS]))
+        self._secrets = re.compile("|".join([*map(re.escape, settings.secrets), *RUNTIME_SECRETS]))
 
     def format(self, record: logging.LogRecord) -> str:
         return self._secrets.sub("[secret]", super().format(record))
 
-    def _blank_fields(self, _: object, __: str, fields: EventDict) -> EventDict:
-        """Before they are rendered too, since quoting can change how a secret is spelled."""
+    def _redact_fields(self, _: object, __: str, fields: EventDict) -> EventDict:
+        """Redact secrets in the fields before rendering, whose escaping could disguise a secret."""
         return {
             name: self._secrets.sub("[secret]", value) if isinstance(value, str) else value
             for name, value in fields.items()

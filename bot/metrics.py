@@ -1,4 +1,4 @@
-"""The meter's counts, as Prometheus metrics."""
+"""Exposes what the bot's `Meter` counts and times as Prometheus metrics."""
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 

@@ -1,4 +1,4 @@
-"""What the operator seems to have meant as a setting, but is not read as one."""
+"""Finds likely mistakes in the settings, such as a misspelt name or a misnamed `.env` file."""
 
 import os
 from collections.abc import Collection, Iterator
@@ -11,7 +11,7 @@ from dotenv.parser import parse_stream
 from bot.env_file import ENV_ENCODING, ENV_FILE
 
 _WRONG_FILES = (".env.txt", ".env.rtf", "env.txt", "env", ".env.env")
-# Names that other bots use, the settings that would make each beside the point, and the advice.
+# Each row: names that other bots use, Upcard's settings that silence the advice if set, the advice.
 _OTHER_NAMES = [
     (
         ("TOKEN", "BOT_TOKEN", "DISCORD_BOT_TOKEN", "DISCORD_KEY", "SLACK_TOKEN", "APP_TOKEN"),
@@ -27,14 +27,19 @@ _OTHER_NAMES = [
 
 
 class Oversight(NamedTuple):
+    """A likely mistake in the settings, with its remedy."""
+
     text: str
     remedy: str
     matters: bool = True
-    """False if the setting that was meant is given anyway."""
+    """False if the intended setting is also set, so that the mistake has no effect."""
 
 
 def find_oversights(known: Collection[str], given: Collection[str]) -> Iterator[Oversight]:
-    """None is an error, since the name or the file may be another program's."""
+    """Yields likely mistakes, given the names of all settings (`known`) and those set (`given`).
+
+    These are only warnings, since an unknown name or file may belong to another program.
+    """
     if not ENV_FILE.is_file():
         for name in _WRONG_FILES:
             if ENV_FILE.with_name(name).is_file():
@@ -56,7 +61,7 @@ def find_oversights(known: Collection[str], given: Collection[str]) -> Iterator[
 
 
 def _lost_values(known: Collection[str], given: Collection[str]) -> Iterator[Oversight]:
-    """A value may be a token, so none is quoted."""
+    """Yields the mistakes that make `.env` lose a value. Values may be tokens: none is quoted."""
     with ENV_FILE.open(encoding=ENV_ENCODING) as file:
         lines = [(key.upper(), value) for key, value, _, _ in parse_stream(file) if key]
     if any(value is None and name not in known for name, value in lines):

@@ -1,15 +1,15 @@
-"""The platforms whose settings are filled in. Each library is imported only if it is used."""
+"""Sets up and checks the configured chat platforms, importing only the libraries they need."""
 
 from adapters.redis.client.connection import Client
 from adapters.redis.layout.key_values import RedisKeyValues
 from bot.settings import Settings
 from core.chat.commands import COMMANDS
 from core.chat.platform import Connection, Finding
-from core.house.meter import Meter
+from core.house.model.meter import Meter
 
 
 def check_chosen(settings: Settings) -> Finding | None:
-    """The fault, if the settings choose no platform."""
+    """Returns a fault if the settings configure neither Discord nor Slack, or else None."""
     if settings.discord_token or settings.slack.is_set:
         return None
     return Finding(

@@ -1,4 +1,4 @@
-"""Progress bars, which keep to standard error and appear only on a terminal."""
+"""Progress bars on standard error, shown only on a terminal."""
 
 from rich.console import Console
 from rich.progress import Progress

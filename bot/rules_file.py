@@ -1,4 +1,4 @@
-"""The file behind `--rules`."""
+"""Loads the TOML file of house rules that the `--rules` option names."""
 
 from pathlib import Path
 

@@ -30,7 +30,10 @@ _COMMENT_AFTER_URL = re.compile(r"^#|\s(?:#|;|//)")
 
 
 def tidy_value(name: str, value: str) -> str:
-    """Without the spaces, quotes and comments that Docker's env files keep."""
+    """Returns a setting's value without the spaces, quotes and comments that Docker leaves in.
+
+    A token also loses a leading "Bot" or "Bearer".
+    """
     if not name.endswith(("_dir", "_volume")):  # A path may hold anything.
         comment = _COMMENT_AFTER_URL if name.endswith("_url") else _COMMENT
         value = comment.split(value.strip())[0]
@@ -47,6 +50,8 @@ def _bare_name(command: str) -> str:
 
 
 def _like(pattern: str, advice: str) -> AfterValidator:
+    """Returns a validator that fails with `advice` unless the whole text matches `pattern`."""
+
     def check(text: str) -> str:
         if not re.fullmatch(pattern, text):
             raise ValueError(advice)
@@ -56,6 +61,7 @@ def _like(pattern: str, advice: str) -> AfterValidator:
 
 
 def _from_home(path: Path) -> Path:
+    """Expand a leading `~` or `~user`. Raises `ValueError` if that home folder is unknown."""
     if not str(path).startswith("~"):
         return path
     whose, *rest = path.parts
@@ -82,6 +88,8 @@ Lowercase = BeforeValidator(str.lower)
 
 
 class Settings(BaseSettings):
+    """The operator's settings. Each field is read from the variable of its name in upper case."""
+
     model_config = SettingsConfigDict(
         env_file=ENV_FILE,
         env_file_encoding=ENV_ENCODING,
@@ -139,6 +147,7 @@ class Settings(BaseSettings):
 
     @property
     def which_store(self) -> str:
+        """Where the store is, as words that complete "The store is"."""
         folder = self.upcard_data_dir.absolute()
         return "at REDIS_URL" if self.redis_url else f"Upcard's own, in {folder}"
 
@@ -148,7 +157,10 @@ class Settings(BaseSettings):
 
     @property
     def backup_folder(self) -> Path:
-        """Where automatic backups go. Those before a risky step are made even with dailies off."""
+        """The folder for automatic backups.
+
+        It is needed even with daily backups off, for the backups made before a risky step.
+        """
         if self.upcard_backup_dir and self.makes_daily_backups:
             return self.upcard_backup_dir.absolute()
         if self.upcard_volume and not self._is_on_a_volume(self.upcard_data_dir):
@@ -169,7 +181,7 @@ class Settings(BaseSettings):
     @model_validator(mode="before")
     @classmethod
     def _tidy(cls, values: dict[str, Any]) -> dict[str, Any]:
-        """Empty means unset."""
+        """Tidy each value, and drop the empty ones so that they count as unset."""
         tidied = {
             name: tidy_value(name, value) if isinstance(value, str) else value
             for name, value in values.items()
@@ -187,7 +199,11 @@ class Settings(BaseSettings):
 
     @model_validator(mode="after")
     def _check_volume(self) -> Self:
-        """`docker run --env-file .env` brings the host's folder, which dies with the container."""
+        """In a container, reject a data or backup folder that is not on a volume.
+
+        `docker run --env-file .env` can pass in a host path, whose files would die with the
+        container.
+        """
         if not self.redis_url and not self._is_on_a_volume(self.upcard_data_dir):
             name, what = "UPCARD_DATA_DIR", "chips"
         elif not self._is_on_a_volume(self.backup_folder):
@@ -200,7 +216,7 @@ class Settings(BaseSettings):
         )
 
     def _is_on_a_volume(self, folder: Path) -> bool:
-        """Outside a container, every folder lasts."""
+        """True if `folder` outlives the container. Always True outside a container."""
         if not self.upcard_volume:
             return True
         folder = folder.resolve()
@@ -209,7 +225,7 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
-    """Read the settings, and warn of those that were meant but are not in force."""
+    """Read the settings, and print a warning for each likely mistake that has an effect."""
     settings = read_settings()
     for text, remedy, matters in settings.oversights:
         if matters:
@@ -218,7 +234,7 @@ def load_settings() -> Settings:
 
 
 def read_settings() -> Settings:
-    """A `Failure` names the setting at fault, and never shows its value."""
+    """Read the settings. Raises a `Failure` that names a bad setting, but never its value."""
     try:
         check_env_file()
         return Settings()

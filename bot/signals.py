@@ -1,4 +1,4 @@
-"""Ctrl-C, SIGTERM and a closed terminal, as a call on the event loop."""
+"""Handles Ctrl-C, SIGTERM and a closed terminal (SIGHUP) with a callback on the event loop."""
 
 import asyncio
 import signal
@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 
 @contextmanager
 def on_stop_signal(act: Callable[[], object] | None = None) -> Iterator[None]:
-    """With no `act`, a signal cancels the current task."""
+    """During the block, a stop signal calls `act`, or by default cancels the current task."""
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
     assert task
 

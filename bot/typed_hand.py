@@ -1,4 +1,4 @@
-"""A hand as people write it on the command line: its cards, or only its total."""
+"""Parses a hand as people write it on the command line: its cards, or only its total."""
 
 import re
 
@@ -8,7 +8,7 @@ from core.game.cards import Card, parse_cards
 
 _CARD = re.compile(r"(10|[2-9tjqka])([shdc♠♥♦♣]\N{VARIATION SELECTOR-16}?)?")
 _BETWEEN_CARDS = re.compile(r"[ ,+/&-]+")
-# Bare, only 11 to 21 are totals: they cannot be read as cards, as 88 and 10 can.
+# A bare number is a total only from 11 to 21. Others, such as 88 and 10, are read as cards.
 _TOTAL = re.compile(r"(?:(soft|hard|s|h)[ -]?(\d\d?))|(?:(\d\d?) ?(soft|hard))|(1[1-9]|2[01])")
 
 _SOFT = {12: "A A", **{total: f"A {total - 11}" for total in range(13, 22)}}
@@ -22,7 +22,7 @@ _HARD = {
 
 
 def read_cards(text: str) -> tuple[Card, ...]:
-    """A suit seldom makes a difference to the odds, so it may be left out."""
+    """Parse cards such as "A7" or "KH 10". A missing suit becomes spades: it seldom matters."""
     codes = []
     for word in _BETWEEN_CARDS.split(plain(text)):
         if _CARD.sub("", word):
@@ -35,12 +35,12 @@ def read_cards(text: str) -> tuple[Card, ...]:
 
 
 def has_suits(text: str) -> bool:
-    """Whether every card that `read_cards` finds was given one."""
+    """True if every card in `text` is written with a suit."""
     return all(suit for _, suit in _CARD.findall(plain(text)))
 
 
 def cards_for_total(text: str) -> tuple[Card, ...] | None:
-    """Typical cards, if the text is a total such as "soft 18" or "16"."""
+    """Returns typical cards for a total such as "soft 18" or "16", or None for other text."""
     if (match := _TOTAL.fullmatch(plain(text))) is None:
         return None
     total, *kind = sorted(filter(None, match.groups()))

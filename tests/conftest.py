@@ -130,7 +130,7 @@ async def house(redis, clock, cards):
     """Whatever a test does to it, its chips must add up afterwards."""
     house = House(RedisStore(redis), clock, cards)
     yield house
-    await house.coach.catch_up()
+    await house.settled()
     assert [found for each in await house.audit.run() for found in each.discrepancies] == []
 
 

@@ -16,7 +16,7 @@ from core.chat.rules.fields import RULES, SETTINGS
 from core.chat.text.facts import spelled
 from core.chat.text.locale import ENGLISH
 from core.game.rules import Rules
-from core.house.servers.config import Settings
+from core.house.model.config import ServerSettings
 from tests.fakes.client import until
 from tests.fakes.discord import fake_discord
 from tests.fakes.redis import RedisServer
@@ -41,7 +41,7 @@ def shell_commands():
     return [line for line in dict.fromkeys(bare) if re.search(r"(^|\| |=\S+ )upcard ", line)]
 
 
-@pytest.mark.parametrize(("knobs", "defaults"), [(RULES, Rules()), (SETTINGS, Settings())])
+@pytest.mark.parametrize(("knobs", "defaults"), [(RULES, Rules()), (SETTINGS, ServerSettings())])
 def test_the_admins_tables_are_in_step_with_the_models(knobs, defaults):
     rows = "".join(
         f"| `{name}` | {ENGLISH.text(knob.allowed(ENGLISH))} | {spelled(value)} "

@@ -1,6 +1,6 @@
-"""Requests to Discord, each bounded in time and failing only as `Undelivered`.
+"""HTTP requests to Discord. Each has a timeout, and raises only `Undelivered`.
 
-discord.py keeps to the rate limits and retries. Payloads are plain dicts, which it does not retain.
+discord.py keeps to the rate limits and retries. Payloads are plain dicts, which it does not cache.
 """
 
 import asyncio
@@ -24,9 +24,12 @@ T = TypeVar("T")
 
 NAME = "discord"
 REQUEST_SECONDS = 12.0
-"""Long enough to sit out a channel's rate limit twice."""
+"""The timeout of one request, long enough to wait out a channel's rate limit twice."""
 MOST_RATE_LIMITS = 500
-"""At Discord's 50 requests a second, the oldest of so many has long since reset."""
+"""How many rate limit buckets discord.py may keep.
+
+At Discord's 50 requests a second, the oldest of so many has long since reset.
+"""
 
 
 class TokenDead(Undelivered):
@@ -34,11 +37,11 @@ class TokenDead(Undelivered):
 
 
 class BodyRefused(Undelivered):
-    """Discord would not show this payload. The request had no effect."""
+    """Discord rejected the payload, as invalid or too large for example. Nothing was changed."""
 
 
 class Blocked(BodyRefused):
-    """The server's AutoMod objects to some of the text."""
+    """The server's AutoMod blocked the message because of its text."""
 
 
 class NoAccess(ChannelClosed):
@@ -70,12 +73,13 @@ _FAILURES: dict[int, type[Undelivered]] = {
 
 
 async def bounded(request: Awaitable[T]) -> T:
+    """Await a request under a timeout, and raise any failure as an `Undelivered`."""
     # The causes are dropped because aiohttp's errors quote the URL, which may hold a token.
     try:
         async with asyncio.timeout(REQUEST_SECONDS):
             return await request
     except discord.HTTPException as error:
-        # Each 403 counts towards a ban, so one with a new code is not tried again either.
+        # Each 403 counts towards a ban, so a 403 with an unknown code is not retried either.
         otherwise = ChannelClosed if error.status == 403 else Undelivered
         raise _FAILURES.get(error.code, otherwise)(f"Discord answered {error}") from None
     except (aiohttp.ClientError, OSError) as error:
@@ -83,6 +87,8 @@ async def bounded(request: Awaitable[T]) -> T:
 
 
 class Api:
+    """The Discord endpoints that Upcard calls, with the bot's token or an interaction's."""
+
     def __init__(self, client: discord.Client, session: aiohttp.ClientSession) -> None:
         self._client = client
         self._session = session
@@ -94,7 +100,7 @@ class Api:
         return await bounded(self._request(route, body, file))
 
     async def respond(self, interaction_id: str, token: str, body: Json) -> None:
-        """Give an interaction its first response."""
+        """Send an interaction's first response."""
         path = "/interactions/{webhook_id}/{webhook_token}/callback"
         route = endpoint("POST", path, webhook_id=interaction_id, webhook_token=token)
         await self._answer(route, token, body, None)
@@ -150,7 +156,7 @@ class Api:
     async def _answer(
         self, route: Endpoint, token: str, body: Json, file: Attachment | None
     ) -> None:
-        if token in self._dead_tokens:  # Discord counts each new try against the bot.
+        if token in self._dead_tokens:  # Discord counts each retry against the bot.
             raise TokenDead("Discord has refused this interaction's token")
         try:
             await bounded(internals.request_with_token(self._session, route, body, file))

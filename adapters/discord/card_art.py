@@ -1,4 +1,4 @@
-"""Pictures of the cards. Shown 22 pixels high, each has room for one rank and one suit."""
+"""Paints the cards' emojis. Shown 22 pixels high, each has room for one rank and one suit."""
 
 import io
 import math
@@ -17,7 +17,7 @@ _Points = list[tuple[float, float]]
 
 
 def paint(card: Card | None) -> bytes:
-    """The card, or for None its back, as a PNG."""
+    """Return a PNG of the card's face, or of a card's back if `card` is None."""
     image = Image.new("RGBA", (_CANVAS, _CANVAS))
     pen = ImageDraw.Draw(image)
     # White stands out on a dark theme, and the edge does on a light one.
@@ -50,7 +50,10 @@ def _paint_face(pen: ImageDraw.ImageDraw, card: Card) -> None:
 
 
 def _suit_shapes(suit: str) -> list[_Points]:
-    """Outlines around the origin, about one unit to each side. y grows downwards."""
+    """Return the polygons of a suit's symbol.
+
+    They are centred on the origin and reach about one unit to each side. y grows downwards.
+    """
     stem: _Points = [(0, 0), (0.12, 0.7), (0.42, 1), (-0.42, 1), (-0.12, 0.7)]
     heart = _heart()
     match suit:
@@ -66,7 +69,7 @@ def _suit_shapes(suit: str) -> list[_Points]:
 
 
 def _heart() -> _Points:
-    """Two lobes, each a little over half a circle, that meet in a point."""
+    """Return a heart's outline: two lobes, each just over half a circle, that meet in a point."""
     arc = [math.radians(degrees) for degrees in range(-165, 45, 5)]
     right = [(0.51 + 0.53 * math.cos(angle), -0.4 + 0.53 * math.sin(angle)) for angle in arc]
     return [*right, (0, 1), *[(-x, y) for x, y in reversed(right)]]

@@ -1,4 +1,4 @@
-"""What `upcard doctor` finds out about Discord. It only reads."""
+"""The read-only checks that `upcard doctor` makes of the Discord application."""
 
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager
@@ -13,7 +13,7 @@ from adapters.discord.registration import LOCALIZED_COMMANDS, is_up_to_date
 from adapters.discord.throttle import Throttle, TryAgain
 from core.chat.command import Command
 from core.chat.platform import CannotConnect, Finding, Undelivered
-from core.house.meter import Meter
+from core.house.model.meter import Meter
 
 
 async def check(
@@ -32,7 +32,10 @@ async def check(
 async def logged_in(
     token: str, api_url: str | None
 ) -> AsyncIterator[tuple[discord.Client, discord.AppInfo]]:
-    """A client with no gateway connection, and its application. Raises `CannotConnect`."""
+    """Log in without connecting to the gateway, and yield the client and its application.
+
+    Raises `CannotConnect` if the login fails.
+    """
     quieten_library()
     intents, trace = discord.Intents(guilds=True), Throttle(NAME, Meter()).trace
     async with discord.Client(intents=intents, http_trace=trace) as client:
@@ -42,7 +45,7 @@ async def logged_in(
 
 
 def check_application(application: discord.AppInfo) -> Iterator[Finding]:
-    """The application's name, then each setting that keeps the bot from working."""
+    """Yield a finding that names the application, then one for each setting that breaks the bot."""
     yield Finding(f"Discord accepts the token of {application.name}.")
     if application.interactions_endpoint_url:
         yield Finding(
@@ -57,13 +60,13 @@ def check_application(application: discord.AppInfo) -> Iterator[Finding]:
 
 
 def guild_install(application: discord.AppInfo) -> discord.AppInstallParams | None:
-    """The scopes and permissions that the Add App button asks of a server."""
+    """Return the scopes and permissions that the Add App button asks of a server, if any."""
     config = application.guild_integration_config
     return (config and config.oauth2_install_params) or application.install_params
 
 
 def install_faults(application: discord.AppInfo) -> Iterator[Finding]:
-    """What the Add App button fails to ask for."""
+    """Yield a finding if the Add App button omits the bot scope or a needed permission."""
     install = guild_install(application)
     if not install or application.custom_install_url:
         return

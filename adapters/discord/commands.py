@@ -1,11 +1,11 @@
-"""The chat's commands as slash commands, and a slash command as the chat's."""
+"""Declares the chat's commands as slash commands, and parses the slash commands that arrive."""
 
 from collections.abc import Mapping, Sequence
 
 from adapters.discord.api import Json
 from adapters.discord.localizations import LONGEST_TEXT, localized
 from adapters.discord.markup import write_mention
-from core.chat.command import GROUPS, LOCALE, Command, Option
+from core.chat.command import GROUPS, Command, Option
 from core.chat.message import Mention, clip
 from core.chat.text.catalogue import Phrase, Term
 
@@ -22,7 +22,7 @@ _IN_SERVERS_ONLY = {"contexts": [0], "integration_types": [0]}
 
 
 def declare(commands: Sequence[Command]) -> list[Json]:
-    """The list to register.
+    """Return the slash command definitions to register with Discord.
 
     The admins' command is not hidden by `default_member_permissions`: named managers lack Manage
     Server and must be able to run it. The chat checks everyone's rights.
@@ -33,24 +33,24 @@ def declare(commands: Sequence[Command]) -> list[Json]:
 def read_command(
     commands: Sequence[Command], data: Json, locale: str
 ) -> tuple[tuple[str, ...], dict[str, str]]:
-    """The command's path and its arguments."""
+    """Parse a slash command's payload into the command's path and its arguments by name."""
     path, options = _descend(data)
     typed = {option["name"]: _read_option(option) for option in options}
     for option in _options_of(commands, path):
         if option.name in typed:
-            typed[option.name] = _value_meant(option, typed | {LOCALE: locale})
+            typed[option.name] = _value_meant(option, typed, locale)
     return path, typed
 
 
 def complete(commands: Sequence[Command], data: Json, locale: str) -> list[Json]:
-    """Suggestions for the option that is being typed."""
+    """Return up to 25 autocomplete suggestions for the option that is being typed."""
     path, typed = read_command(commands, data, locale)
     focused = {option["name"] for option in _descend(data)[1] if option.get("focused")}
     return [
         {"name": clip(choice.label, LONGEST_TEXT), "value": choice.value}
         for option in _options_of(commands, path)
         if option.name in focused and option.suggest
-        for choice in option.suggest(typed | {LOCALE: locale})
+        for choice in option.suggest(typed, locale)
     ][:25]
 
 
@@ -58,9 +58,12 @@ def _options_of(commands: Sequence[Command], path: tuple[str, ...]) -> Sequence[
     return next((command.options for command in commands if command.path == path), ())
 
 
-def _value_meant(option: Option, typed: Mapping[str, str]) -> str:
-    """A client may send a suggestion's label in place of its value."""
-    choices = option.suggest({**typed, option.name: ""}) if option.suggest else ()
+def _value_meant(option: Option, typed: Mapping[str, str], locale: str) -> str:
+    """Return the option's value, turning a suggestion's label into that suggestion's value.
+
+    A Discord client may send the label in place of the value.
+    """
+    choices = option.suggest({**typed, option.name: ""}, locale) if option.suggest else ()
     values = {clip(choice.label, LONGEST_TEXT).strip(): choice.value for choice in choices}
     return values.get(typed[option.name].strip(), typed[option.name])
 

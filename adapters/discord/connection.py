@@ -1,4 +1,4 @@
-"""The bot on Discord: it connects, hands interactions to the chat, and speaks in channels."""
+"""The connection to Discord: it logs in, passes interactions to the chat, and posts messages."""
 
 import asyncio
 import hashlib
@@ -18,7 +18,7 @@ from adapters.discord.inbox import Inbox
 from adapters.discord.internals import user_agent
 from adapters.discord.login import TOKEN_REFUSED, OutOfReach, log_in
 from adapters.discord.markup import TEXT_FACES
-from adapters.discord.names import Names
+from adapters.discord.names import DisplayNameResolver
 from adapters.discord.registration import Registration
 from adapters.discord.sender import Sender
 from adapters.discord.throttle import Throttle
@@ -29,12 +29,13 @@ from core.chat.platform import (
     Barrier,
     CannotConnect,
     ChannelClosed,
+    Connection,
     Listener,
     MessageGone,
     Undelivered,
 )
-from core.house.meter import Meter
-from core.house.place import Place, Server
+from core.house.model.meter import Meter
+from core.house.model.place import Place, Server
 
 log = logging.getLogger(__name__)
 
@@ -43,14 +44,14 @@ RETRY_SECONDS = 1.0
 _LONGEST_RETRY_SECONDS = 60.0
 
 
-class DiscordConnection:
+class DiscordConnection(Connection):
     name = NAME
     has_roles = True
     is_rationed = True
     cheap_edit_seconds = 50 * 60  # After an hour, edits have a tighter limit.
     spells_commands_out = True
     most_pinged = 84
-    """As many mentions as leave room for a short sentence in a post's 2,000 characters."""
+    """The most people that one post pings, leaving room for a sentence in its 2,000 characters."""
     how_to_admit = (
         "give Upcard the permissions View Channel, Send Messages, Send Messages in Threads "
         "and Embed Links here"
@@ -80,14 +81,14 @@ class DiscordConnection:
         self._registration = Registration(commands)
         self._faces = dict(TEXT_FACES)
         self._resources = AsyncExitStack()
-        self._vital: list[asyncio.Task[object]] = []
-        """Tasks that end only when Discord refuses the bot for good, or on closing."""
-        self._is_taking = False
+        self._essential_tasks: list[asyncio.Task[object]] = []
+        """The tasks that run until the connection closes or Discord refuses the bot for good."""
+        self._is_accepting = False
         self.gateway = self._new_gateway()
 
     @property
     def is_ready(self) -> bool:
-        return self._is_taking and self.gateway.is_live and not self._throttle.is_banned
+        return self._is_accepting and self.gateway.is_live and not self._throttle.is_banned
 
     @property
     def application(self) -> str:
@@ -98,13 +99,18 @@ class DiscordConnection:
         await self._log_in()
         await self.prepare(listener)
         shards = [shard.run(self._gateway_url) for shard in self.gateway.shards()]
-        self._vital = [*map(self._run_until_closed, [*shards, self._end_with_the_token()])]
+        self._essential_tasks = [
+            *map(self._run_until_closed, [*shards, self._raise_when_token_refused()])
+        ]
         await self._wait_for(self._run_until_closed(self.gateway.all_identified.wait()))
         self._run_until_closed(self._registration.keep_trying(self._api))
         self._run_until_closed(install_faces(self._api, self._faces))
 
     async def prepare(self, listener: Listener) -> None:
-        """What comes between logging in and connecting."""
+        """Set up the API client and the inbox, and try to register the slash commands.
+
+        Call this after the login and before the shards connect.
+        """
         session = aiohttp.ClientSession(
             headers={"User-Agent": user_agent(self.gateway)},
             connector=aiohttp.TCPConnector(limit=500),
@@ -113,30 +119,36 @@ class DiscordConnection:
             trace_configs=[self._throttle.trace],
         )
         self._api = Api(self.gateway, await self._resources.enter_async_context(session))
-        self._sender = Sender(self._faces, self._registration.ids, Names(self._api, listener))
+        self._sender = Sender(
+            self._faces, self._registration.ids, DisplayNameResolver(self._api, listener)
+        )
         self._inbox = Inbox(self._commands, self.gateway, self._api, self._sender, self._clock)
         self.gateway.listener = listener
         await self._registration.attempt(self._api)
-        self._is_taking = True
+        self._is_accepting = True
 
     async def watch(self) -> None:
         await self._wait_for()
 
     async def drain(self) -> None:
-        """Wait a little for the interactions in flight."""
+        """Wait up to `DRAIN_SECONDS` for the interactions that are being handled."""
         if self.gateway.in_flight:
             await asyncio.wait(self.gateway.in_flight, timeout=DRAIN_SECONDS)
 
     async def close(self) -> None:
-        self._is_taking = False
+        self._is_accepting = False
         await self.drain()
         for task in list(self.gateway.in_flight):
             await _stop(task)
         await self._resources.aclose()
 
     def serves(self, server: Server) -> bool:
-        """Not every server of its shards: the others' tables may be another application's."""
-        can_speak = self._is_taking and not self._throttle.is_silenced
+        """True if the bot is in the server, on a live shard of this process, and may send messages.
+
+        Being on one of these shards is not enough: a server that the bot is not in may have tables
+        that belong to another application.
+        """
+        can_speak = self._is_accepting and not self._throttle.is_silenced
         return can_speak and server.platform == NAME and bool(self.gateway.is_in(server.id))
 
     def has_left(self, server: Server) -> bool:
@@ -158,7 +170,7 @@ class DiscordConnection:
             raise _closed(place, error) from None
 
     async def pace(self, place: Place, message_id: str) -> None:
-        """No wait: an edit that uses up its rate limit returns only once that has reset."""
+        """Return at once, since an edit that uses up its rate limit itself waits for the reset."""
 
     async def edit(self, place: Place, message_id: str, message: Message) -> None:
         async def edit(body: Json, file: Attachment | None) -> None:
@@ -199,13 +211,15 @@ class DiscordConnection:
             self.gateway = self._new_gateway()
             await backoff.wait()
 
-    async def _end_with_the_token(self) -> None:
+    async def _raise_when_token_refused(self) -> None:
         await self._throttle.token_refused.wait()
         raise CannotConnect(TOKEN_REFUSED)
 
     async def _wait_for(self, *tasks: asyncio.Task[object]) -> None:
-        """Or for the connection's end, which is raised unless it was closed."""
-        done, _ = await asyncio.wait([*self._vital, *tasks], return_when=asyncio.FIRST_COMPLETED)
+        """Wait until one of `tasks` or an essential task ends, and raise its error if it failed."""
+        done, _ = await asyncio.wait(
+            [*self._essential_tasks, *tasks], return_when=asyncio.FIRST_COMPLETED
+        )
         for task in done:
             if not task.cancelled():
                 task.result()
@@ -217,12 +231,15 @@ class DiscordConnection:
 
     def _take(self, payload: Json) -> None:
         # During a ban no answer could be sent, and a move would be made unseen.
-        if self._is_taking and not self._throttle.is_banned:
+        if self._is_accepting and not self._throttle.is_banned:
             self._inbox.take(payload)
 
 
 def _closed(place: Place, error: NoAccess) -> ChannelClosed:
-    """A command from a private thread claims every right, though the bot is not in it."""
+    """Return a `ChannelClosed` that blames a private thread if the place is a thread.
+
+    A command from a private thread reports every permission, even if the bot is not a member.
+    """
     barrier = Barrier.PRIVATE_THREAD if place.parent else Barrier.NOT_ADMITTED
     return ChannelClosed(*error.args, barrier=barrier)
 

@@ -1,4 +1,4 @@
-"""Card faces as the application's own emojis, uploaded once."""
+"""Uploads the card faces as the application's own emojis, unless Discord has them already."""
 
 import asyncio
 import base64
@@ -24,7 +24,10 @@ NAMES: dict[str | None, str] = {None: "face_down_card"} | {
 
 
 async def install_faces(api: Api, faces: dict[str | None, str]) -> None:
-    """Swap all of `faces` for emojis once all of them exist. Until then, cards stay text."""
+    """Upload the missing card emojis, retrying until all exist, then put them in `faces`.
+
+    Until then `faces` is left alone, so all cards are shown as text.
+    """
     backoff = Backoff(RETRY_SECONDS, _LONGEST_RETRY_SECONDS)
     while True:
         try:

@@ -1,4 +1,4 @@
-"""The gateway: which shards are up, which servers they hold, and the interactions they bring."""
+"""The gateway client: it tracks this process's shards and servers, and receives interactions."""
 
 import asyncio
 import logging
@@ -10,9 +10,9 @@ import discord
 
 from adapters.discord.api import NAME, Json
 from adapters.discord.internals import mute_voice_warnings, take_events_raw
-from adapters.discord.shard import Door, Shard
+from adapters.discord.shard import LoginLimiter, Shard
 from core.chat.platform import Listener
-from core.house.place import Server
+from core.house.model.place import Server
 
 log = logging.getLogger(__name__)
 
@@ -20,13 +20,16 @@ T = TypeVar("T")
 
 
 def quieten_library() -> None:
-    """At debug level discord.py logs tokens, and it warns of voice packages that we never use."""
+    """Silence discord.py's logs below WARNING, and its warnings about voice packages.
+
+    At debug level it logs tokens. Upcard uses no voice.
+    """
     logging.getLogger("discord").setLevel(logging.WARNING)
     mute_voice_warnings()
 
 
 class Gateway(discord.Client):
-    """Events are read raw, so that discord.py caches nothing."""
+    """A discord.py client that handles raw gateway events, so that the library caches nothing."""
 
     listener: Listener
 
@@ -65,7 +68,7 @@ class Gateway(discord.Client):
         return self._live_shards == self._own_shards and not self.is_closed()
 
     def is_in(self, server_id: str) -> bool | None:
-        """Whether the bot is in a server; None unless its shard is up in this process."""
+        """True if the bot is in the server; None unless its shard is up in this process."""
         shard = self._shard_of(server_id)
         if shard not in self._live_shards or self.is_closed():
             return None
@@ -74,24 +77,30 @@ class Gateway(discord.Client):
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
         self.in_flight.add(task)
-        task.add_done_callback(self._reap)
+        task.add_done_callback(self._on_task_done)
 
     def shards(self) -> list[Shard]:
-        """Nothing connects until they are run."""
-        own, door = sorted(self._own_shards), Door(len(self._own_shards))
-        return [Shard(self, number, door, self._live_shards) for number in own]
+        """Create this process's shards. Each connects only when its `run` is called."""
+        own, limiter = sorted(self._own_shards), LoginLimiter(len(self._own_shards))
+        return [Shard(self, number, limiter, self._live_shards) for number in own]
 
     async def close(self) -> None:
-        """Once the library's close has been cancelled, every later one raises that again."""
+        """Close the client, shielded from cancellation.
+
+        Once discord.py's `close` has been cancelled, every later call raises `CancelledError`.
+        """
         await asyncio.shield(super().close())
 
-    def _reap(self, task: asyncio.Task[None]) -> None:
+    def _on_task_done(self, task: asyncio.Task[None]) -> None:
         self.in_flight.discard(task)
         if not task.cancelled() and (error := task.exception()):
             log.error("A Discord event failed", exc_info=error)
 
     def _notify(self, tell: Callable[[T], Awaitable[None]], news: T) -> None:
-        """In order, or a slow roll call would count a server that just joined as gone."""
+        """Call a listener's method in the background, after all earlier notifications finish.
+
+        Otherwise a slow `on_server_list` could mark as gone a server that was added after it.
+        """
 
         async def in_turn() -> None:
             async with self._notifying:
@@ -112,7 +121,7 @@ class Gateway(discord.Client):
             present = [
                 Server(NAME, each) for ids in self._servers_by_shard.values() for each in ids
             ]
-            self._notify(self.listener.on_roll_call, present)
+            self._notify(self.listener.on_server_list, present)
 
     def _server_appeared(self, guild: Json) -> None:
         known = self._servers_by_shard[self._shard_of(guild["id"])]

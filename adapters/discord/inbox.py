@@ -1,4 +1,7 @@
-"""Hands Discord's interactions to the chat. Those that it has no part in are answered here."""
+"""Routes Discord's interactions to the chat.
+
+Autocomplete, direct messages and servers that lack the bot are answered here instead.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,7 +22,7 @@ from core.chat.text.catalogue import Phrase
 from core.chat.text.languages import locale_for
 
 _COMMAND, _CLICK, _AUTOCOMPLETE, _SUBMIT = 2, 3, 4, 5
-_TOKEN_SECONDS = 14 * 60  # a minute short of Discord's own
+_TOKEN_SECONDS = 14 * 60  # Discord's tokens last 15 minutes.
 _ONLY_IN_SERVERS = Phrase("Blackjack is played in a server's channel, not in direct messages.")
 _NO_BOT = Phrase(
     "This server has Upcard's commands but not its bot, so I can't post a table. "
@@ -28,6 +31,8 @@ _NO_BOT = Phrase(
 
 
 class Inbox:
+    """Receives raw interactions, drops duplicates, and handles each in its own task."""
+
     def __init__(
         self,
         commands: Sequence[Command],
@@ -37,7 +42,7 @@ class Inbox:
         clock: PlatformClock,
     ) -> None:
         self.click_tokens: TTLCache[str, str] = TTLCache(5000, _TOKEN_SECONDS)
-        """By a public message's id, the token of the last click that can edit it."""
+        """For each public message's id, the latest click's token, which can edit the message."""
         self._commands = commands
         self._gateway = gateway
         self._api = api
@@ -84,6 +89,6 @@ class Inbox:
         await self._answer(payload, Response.MESSAGE, message)
 
     async def _answer(self, payload: Json, response: Response, data: Json) -> None:
-        with suppress(Undelivered):  # Nothing depends on it.
+        with suppress(Undelivered):  # No state depends on this answer.
             body = {"type": response.value, "data": data}
             await self._api.respond(payload["id"], payload["token"], body)

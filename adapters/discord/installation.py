@@ -14,15 +14,20 @@ SCOPES = ("applications.commands", "bot")
 
 
 class Application(NamedTuple):
+    """What `upcard setup` reports about a Discord application."""
+
     findings: list[Finding]
-    """The token's acceptance, and the faults that only the operator can correct."""
+    """A finding that the token works, then the faults that only the operator can correct."""
     install_faults: list[Finding]
     """The faults that `correct_installation` corrects."""
     invite_link: str
 
 
 async def read_application(token: str, api_url: str | None) -> Application:
-    """Raises `TokenRefused`, or another `CannotConnect` if Discord could not be asked."""
+    """Log in, and return the application's faults and invite link.
+
+    Raises `TokenRefused`, or another `CannotConnect` if Discord could not be asked.
+    """
     async with logged_in(token, api_url) as (_, application):
         findings = list(check_application(application))
         return Application(findings, _faults_in(application), invite_link(application.id))

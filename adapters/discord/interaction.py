@@ -1,4 +1,4 @@
-"""One interaction, and which of Discord's routes is still open to answer it."""
+"""Answers a Discord interaction, by whichever endpoint its earlier responses still allow."""
 
 import asyncio
 import re
@@ -12,15 +12,15 @@ from discord.utils import snowflake_time
 from adapters.discord.api import NAME, Api, BodyRefused, Json, TokenDead
 from adapters.discord.localizations import server_locale
 from adapters.discord.markup import read_mentions
-from adapters.discord.modal import draw_form
+from adapters.discord.modal import render_form
 from adapters.discord.names import names_in
 from adapters.discord.sender import Sender
 from adapters.platform_clock import PlatformClock
 from core.chat.deadline import Deadline
 from core.chat.form import Form
 from core.chat.message import Attachment, Mention, Message
-from core.chat.platform import ChannelClosed, MessageGone, Rights, Undelivered
-from core.house.place import Place, Server
+from core.chat.platform import ChannelClosed, Interaction, MessageGone, Rights, Undelivered
+from core.house.model.place import Place, Server
 
 PRIVATE = 64
 MAX_REPLY_PAGES = 5
@@ -45,8 +45,11 @@ class Response(IntEnum):
     MODAL = 9
 
 
-class DiscordInteraction:
-    """Reads only the payload, so it needs no server or channel to be cached."""
+class DiscordInteraction(Interaction):
+    """A command, click or submitted form from Discord.
+
+    It is built from the payload alone, so no server or channel needs to be cached.
+    """
 
     def __init__(
         self,
@@ -69,7 +72,8 @@ class DiscordInteraction:
         self.locale: str = payload.get("locale", "")
         self.server_locale = server_locale(payload)
         self.pressed_at = _time_of(self.id)
-        self.deadline = Deadline(clock.age_of(self.pressed_at))
+        self.deadline: Deadline = Deadline(clock.age_of(self.pressed_at))
+        self.account_created_at = _time_of(self.person)
 
         self._is_on_public_message = bool(clicked and not clicked.get("flags", 0) & PRIVATE)
         self._last_message_id: str | None = channel.get("last_message_id")
@@ -82,12 +86,11 @@ class DiscordInteraction:
         self._response: Response | None = None
         self._answering = asyncio.Lock()
 
-    @property
-    def account_created_at(self) -> float:
-        return _time_of(self.person)
-
     def has_moved_on(self, message_id: str) -> bool:
-        """Ids rise with time. Discord need not tell the channel's last."""
+        """True if the channel has a newer message than `message_id`.
+
+        Discord's ids increase with time. False if the payload omits the channel's last message.
+        """
         return int(self._last_message_id or 0) > int(message_id)
 
     async def defer(self) -> None:
@@ -110,7 +113,7 @@ class DiscordInteraction:
         async with self._answering:
             if self._response:
                 raise Undelivered("Discord shows a form only as the first answer")
-            await self._respond(Response.MODAL, draw_form(form))
+            await self._respond(Response.MODAL, render_form(form))
 
     async def finish(self, receipt: Message) -> None:
         async with self._answering:
@@ -154,7 +157,7 @@ class DiscordInteraction:
 
     async def _reply(self, page: Json, file: Attachment | None) -> None:
         async with self._answering:
-            await self._whisper(page, file)
+            await self._send_privately(page, file)
 
     async def _replace(self, message_id: str, body: Json, file: Attachment | None) -> None:
         async with self._answering:
@@ -167,9 +170,9 @@ class DiscordInteraction:
             if self._is_on_public_message:
                 await self._api.edit_in_channel(self.place.channel, message_id, body, file)
             else:
-                await self._whisper(body, file)
+                await self._send_privately(body, file)
 
-    async def _whisper(self, page: Json, file: Attachment | None) -> None:
+    async def _send_privately(self, page: Json, file: Attachment | None) -> None:
         if file:
             await self._defer()  # An upload could outlast the deadline.
         if self._response is None:
@@ -181,7 +184,11 @@ class DiscordInteraction:
             await self._api.follow_up(self._token, page | {"flags": PRIVATE}, file)
 
     async def _rewrite(self, body: Json, file: Attachment | None) -> bool:
-        """Rewrite the clicked message, unless the token now stands for another."""
+        """Edit the clicked message with the interaction's token, and return True.
+
+        Returns False if the first response was a new message or a form, after which the token
+        cannot edit the clicked message.
+        """
         if file:
             await self._defer()
         if self._response is None:
@@ -193,7 +200,7 @@ class DiscordInteraction:
         return True
 
     async def _respond(self, response: Response, data: Json | None = None) -> None:
-        # Set first: a request that fails without a verdict may still have arrived.
+        # Set first: a request that fails with no answer from Discord may still have arrived.
         self._response = response
         body = {"type": response.value, "data": data} if data else {"type": response.value}
         age = self.deadline.age
@@ -213,5 +220,5 @@ class DiscordInteraction:
 
 
 def _time_of(snowflake: str) -> float:
-    """An id holds the Unix time at which Discord made it."""
+    """Return the Unix time at which Discord created an id."""
     return snowflake_time(int(snowflake)).timestamp()

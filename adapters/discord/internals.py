@@ -18,7 +18,7 @@ from discord.webhook.async_ import async_context
 from core.chat.message import Attachment
 
 Endpoint: TypeAlias = Route
-"""Made by `endpoint`, and only handed back to this module."""
+"""An HTTP method and URL, made by `endpoint`. Other modules treat it as opaque."""
 
 
 def api_url() -> str:
@@ -26,12 +26,16 @@ def api_url() -> str:
 
 
 def set_api_url(url: str) -> None:
-    """For every client in the process."""
+    """Set the base URL of Discord's API for every client in the process."""
     Route.BASE = url
 
 
 def endpoint(method: str, path: str, **parameters: object) -> Endpoint:
-    """The library keeps a rate limit for each `channel_id`, `webhook_id` and `webhook_token`."""
+    """Build an endpoint from a path template and the values of its placeholders.
+
+    discord.py keeps a separate rate limit for each `channel_id`, `webhook_id` and `webhook_token`,
+    so placeholders must have those names.
+    """
     return Route(method, path, metadata=None, **parameters)
 
 
@@ -48,7 +52,7 @@ async def request_as_bot(
 async def request_with_token(
     session: aiohttp.ClientSession, to: Endpoint, body: dict[str, Any], file: Attachment | None
 ) -> None:
-    """An interaction's token is in the path, so the bot's own is not sent."""
+    """Send a request that is authorised by the interaction token in its path, not by the bot's."""
     if file:
         await async_context.get().request(to, session, multipart=_multipart(body, file))
     else:
@@ -56,7 +60,10 @@ async def request_with_token(
 
 
 def forget_old_rate_limits(client: discord.Client, keep: int) -> None:
-    """The library keeps each channel's limit for five minutes, and scans them all at a new one."""
+    """Drop discord.py's oldest rate limit buckets until at most `keep` remain.
+
+    The library keeps each channel's bucket for five minutes, and scans them all to add one.
+    """
     limits = client.http._buckets
     while len(limits) > keep:
         del limits[next(iter(limits))]
@@ -75,14 +82,17 @@ def take_events_raw(
     handlers: Mapping[str, Callable[[dict[str, Any]], None]],
     on_resumed: Callable[[int], None],
 ) -> None:
-    """In place of all the library's parsers. `on_resumed` is given the shard's number."""
+    """Replace all of discord.py's event parsers with `handlers`, which receive raw payloads.
+
+    `on_resumed` is called with the shard's number when a shard resumes its session.
+    """
     parsers = client._connection.parsers
     parsers.clear()
     parsers.update(handlers, RESUMED=lambda event: on_resumed(event["__shard_id__"]))
 
 
 class Socket:
-    """One connection of a shard to the gateway. It beats by itself."""
+    """One WebSocket connection from a shard to the gateway. It sends its own heartbeats."""
 
     DEFAULT_URL = DiscordWebSocket.DEFAULT_GATEWAY
 
@@ -95,7 +105,10 @@ class Socket:
     async def identify(
         cls, client: discord.Client, shard: int, url: yarl.URL, *, is_first: bool
     ) -> Self:
-        """Begin a session. Before any but the first, the library waits as Discord asks."""
+        """Connect and start a new session.
+
+        Unless `is_first`, discord.py first waits the 5 seconds that Discord asks between logins.
+        """
         socket = await DiscordWebSocket.from_client(
             client, gateway=url, shard_id=shard, initial=is_first
         )
@@ -106,7 +119,7 @@ class Socket:
         return bool(self._socket.session_id)
 
     async def resume(self) -> Self:
-        """A new connection that goes on with this one's session."""
+        """Open and return a new connection that resumes this connection's session."""
         socket = await DiscordWebSocket.from_client(
             self._client,
             gateway=self._socket.gateway,
@@ -118,7 +131,7 @@ class Socket:
         return type(self)(self._client, self._shard, socket)
 
     async def take_event(self) -> None:
-        """Wait for the next one, and give it to its handler."""
+        """Wait for the next gateway event, and pass it to its handler."""
         await self._socket.poll_event()
 
     async def close(self, code: int) -> None:
@@ -126,7 +139,7 @@ class Socket:
 
 
 Reconnect: TypeAlias = ReconnectWebSocket
-"""Raised by a `Socket` that has ended, if another may be opened."""
+"""Raised by a `Socket` whose connection has ended, if the shard may reconnect."""
 
 
 def _multipart(body: object, file: Attachment) -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""Discord's locales: whose counts in an interaction, and the commands' texts in each."""
+"""Reads a server's locale, and translates the slash commands' texts for Discord's locales."""
 
 from functools import cache
 
@@ -14,12 +14,16 @@ LONGEST_TEXT = 100
 
 
 def server_locale(payload: Json) -> str:
-    """Only a Community server can choose its locale. Any other's says en-US."""
+    """Return the locale of the interaction's server, or "" unless it is a Community server.
+
+    Only a Community server can choose its locale. Every other server reports en-US.
+    """
     is_community = "COMMUNITY" in payload.get("guild", {}).get("features", ())
     return str(payload.get("guild_locale", "")) if is_community else ""
 
 
 def localized(field: str, phrase: Phrase) -> Json:
+    """Return `field` in English and `<field>_localizations`, for a command's definition."""
     texts = {
         code: clip(locale.text(phrase), LONGEST_TEXT)
         for locale in LOCALES.values()
@@ -30,7 +34,11 @@ def localized(field: str, phrase: Phrase) -> Json:
 
 @cache
 def _discord_code(code: str) -> str | None:
-    """The last in order makes Spanish es-ES, on which Discord falls back from es-419."""
+    """Return Discord's locale code for one of Upcard's languages, or None if it has none.
+
+    Of several matches the last in sort order wins. For Spanish that is es-ES, to which Discord
+    falls back from es-419.
+    """
     alike = [
         each.value for each in discord.Locale if code in (each.value, language_part(each.value))
     ]

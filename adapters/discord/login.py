@@ -1,4 +1,4 @@
-"""Logging in, and the link that brings the bot to a server."""
+"""Logs in to Discord, and builds the link that invites the bot to a server."""
 
 import asyncio
 from json import JSONDecodeError
@@ -24,11 +24,11 @@ TOKEN_REFUSED = (
 )
 _LIMITED = "Discord is limiting this bot, or has banned this address for a while. It will pass."
 _GARBLED = (TypeError, JSONDecodeError)
-"""What the library raises at a proxy's own page, and at an answer that is cut short."""
+"""The errors that discord.py raises for a proxy's error page or a truncated response."""
 
 
 class OutOfReach(CannotConnect):
-    """It may be an outage, so trying later may work."""
+    """Discord did not answer, or is rate limiting the bot. A later retry may work."""
 
 
 class TokenRefused(CannotConnect):

@@ -1,4 +1,4 @@
-"""Spans as Discord's markdown. Whatever is text stays text."""
+"""Renders a message's spans as Discord's markdown, escaping any markup in plain text."""
 
 import re
 from collections.abc import Mapping
@@ -11,17 +11,17 @@ from core.chat.text.typed_text import isolated
 from core.game.cards import PACK
 
 Faces = Mapping[str | None, str]
-"""How each card is written, by its code. None is the back."""
+"""The markdown for each card, by the card's code. The key None is a face-down card."""
 CommandIds = Mapping[tuple[str, ...], str]
 
 
 class Dialect(NamedTuple):
-    """What a message is written with."""
+    """The context for rendering a message: card faces, command ids, names and language."""
 
     faces: Faces
     commands: CommandIds
     names: Mapping[str, str]
-    """Whoever is not here is mentioned instead."""
+    """Display names by person's id. A person who is missing is rendered as a mention."""
     locale: Locale
 
 
@@ -48,7 +48,7 @@ def escape(text: str) -> str:
 
 
 def escape_line_starts(markdown: str) -> str:
-    """Keep lines from turning into headings, quotes or lists."""
+    """Escape the characters that would turn a line into a heading, a quote or a list."""
     return _BLOCK_MARK.sub(r"\1\\\2", markdown) if _BLOCK_MARK.search(markdown) else markdown
 
 
@@ -102,12 +102,15 @@ def _write_moment(moment: Moment, locale: Locale) -> str:
 
 
 def _write_name(name: str) -> str:
-    """The sign keeps a name from passing for the dealer's."""
+    """Render a display name as escaped text, after an @ so that nobody can pose as the dealer."""
     return escape(f"@{isolated(name)}")
 
 
 def _write_usage(usage: Usage, commands: CommandIds) -> str:
-    """A click on a command's name starts typing it. Its options follow as text."""
+    """Render a command as a clickable mention, followed by its options as inline code.
+
+    A command whose id is not known is rendered wholly as inline code.
+    """
     words = (ADMINS if usage.admin else PLAYERS, *usage.text.split(" "))
     for length in (2, 3):
         if command_id := commands.get(words[:length]):

@@ -1,10 +1,10 @@
-"""A form as a modal, and a submitted modal as values."""
+"""Renders a form as a Discord modal, and reads the values of a submitted modal."""
 
 from typing import Literal
 
 from adapters.discord.api import Json
-from adapters.discord.drawing import draw_select
 from adapters.discord.markup import write_mention
+from adapters.discord.rendering import render_select
 from core.chat.form import ChoiceField, Field, Form, MentionField, TextField
 from core.chat.message import Mention, clip
 
@@ -14,11 +14,14 @@ _PICKERS: dict[Literal["person", "role", "channel"], int] = {"person": 5, "role"
 _KINDS = {picker: kind for kind, picker in _PICKERS.items()}
 _MOST_PICKS = 25
 _PLAYABLE_CHANNELS = [0, 2, 5, 10, 11, 12, 13, 15]
-"""Text, voice, news, their threads, stages and forums. Nobody can play in a category."""
+"""The channel types that a channel picker offers.
+
+They are text, voice, news, threads, stages and forums. Nobody can play in a category.
+"""
 
 
-def draw_form(form: Form) -> Json:
-    labels = [_draw_label(field) for field in form.fields]
+def render_form(form: Form) -> Json:
+    labels = [_render_label(field) for field in form.fields]
     return {"custom_id": form.id, "title": clip(form.title, 45), "components": labels}
 
 
@@ -27,14 +30,14 @@ def read_form(data: Json) -> dict[str, str]:
     return {each["custom_id"]: _read_input(each) for each in inputs}
 
 
-def _draw_label(field: Field) -> Json:
-    label = {"type": _LABEL, "label": clip(field.label, 45), "component": _draw_input(field)}
+def _render_label(field: Field) -> Json:
+    label = {"type": _LABEL, "label": clip(field.label, 45), "component": _render_input(field)}
     if field.hint:
         label["description"] = clip(field.hint, 100)
     return label
 
 
-def _draw_input(field: Field) -> Json:
+def _render_input(field: Field) -> Json:
     match field:
         case TextField():
             return {
@@ -44,7 +47,7 @@ def _draw_input(field: Field) -> Json:
                 "required": field.required,
             } | ({"value": field.value[:4000]} if field.value else {})
         case ChoiceField():
-            select = draw_select(field.name, field.choices, field.chosen)
+            select = render_select(field.name, field.choices, field.chosen)
             return select | _up_to(len(field.choices)) if field.multiple else select
         case MentionField():
             kind = "user" if field.kind == "person" else field.kind

@@ -1,4 +1,4 @@
-"""People's display names. In an embed, a phone shows a mention as an unknown user."""
+"""Finds the display names to show in embeds, where a phone shows a mention as an unknown user."""
 
 import asyncio
 import unicodedata
@@ -10,9 +10,9 @@ from cachetools import TTLCache
 
 from adapters.discord.api import Api, Json
 from core.chat.message import Message, clip, people_in
-from core.chat.platform import Listener, NameBook, Undelivered
+from core.chat.platform import Listener, Undelivered
 from core.chat.text.typed_text import printable, unaccented
-from core.house.place import Server
+from core.house.model.place import Server
 
 LOOKUP_SECONDS = 1.0
 _MOST_LOOKUPS = 25
@@ -20,20 +20,28 @@ _LONGEST_NAME = 32
 _SHORTEST_CLIPPED_NAME = 8
 
 
-class Names:
-    """From the chat's book. Whoever is not in it is looked up, and is not stored."""
+class DisplayNameResolver:
+    """Finds the display names of the people that a message mentions.
+
+    The names that the chat has stored come first. Anyone else is fetched from Discord, and is
+    cached in memory but never stored.
+    """
 
     def __init__(self, api: Api, listener: Listener) -> None:
         self._api = api
-        self._book = listener if isinstance(listener, NameBook) else None
+        self._listener = listener
         self._users: TTLCache[str, Json | None] = TTLCache(1000, 3600)
         self._unanswered: TTLCache[str, bool] = TTLCache(1000, 60)
 
     async def for_message(self, server: Server, message: Message) -> dict[str, str]:
-        """A nickname is not unique, so where that matters the username follows it."""
-        if not (self._book and (people := people_in(message))):
+        """Return the display name of each person in the message, by id, if one can be found.
+
+        Display names are not unique, so the username is appended where two look alike, and for
+        everyone if `message.identifies_people` is set.
+        """
+        if not (people := people_in(message)):
             return {}
-        stored = await self._book.names_of(server, people)
+        stored = await self._listener.names_of(server, people)
         names = {person: name for person in people if (name := printable(stored.get(person, "")))}
         strangers = people - names.keys()
         to_identify = people if message.identifies_people else _namesakes(names)
@@ -67,7 +75,7 @@ class Names:
 
 
 def names_in(payload: Json) -> dict[str, str]:
-    """Of whoever acts, and of those whom they picked."""
+    """Return the display names, by id, of an interaction's user and of any users they picked."""
     member, picked = payload["member"], payload["data"].get("resolved", {})
     names = {
         person: _display_name(user, picked.get("members", {}).get(person, {}))
@@ -82,9 +90,9 @@ def _display_name(user: Json, member: Json) -> str:
 
 
 def _namesakes(names: Mapping[str, str]) -> set[str]:
-    """Those whose name is another's too, apart from case, accents and styles of letter.
+    """Return the ids of the people whose names match, ignoring case, accents and letter styles.
 
-    What follows a bracket is left out, since it could imitate a username.
+    Anything from an opening bracket on is ignored too, since it could imitate a username.
     """
     if len(names) < 2:
         return set()
@@ -97,7 +105,10 @@ def _namesakes(names: Mapping[str, str]) -> set[str]:
 
 
 def _with_username(name: str, username: str) -> str:
-    """The name gives way, so that a table of namesakes still fits in a message."""
+    """Return "name (username)", or only the name if the two are equal.
+
+    The name is shortened so that a table full of namesakes still fits in a message.
+    """
     if name == username:
         return name
     suffix = f" ({username})"

@@ -1,4 +1,4 @@
-"""A message's blocks as markdown, cut into pages that Discord will take."""
+"""Renders a message's blocks as markdown, split into pages that fit Discord's limits."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -26,11 +26,14 @@ _MORE = "\n…"
 _SMALL_PRINT = "-# "
 _LARGE_PRINT = "## "
 _LARGE_CELLS = 3
-"""Whose hand it is, its cards and its total: a phone has no room for more in large print."""
+"""How many cells of a hand's row are in large print: its owner, its cards and its total.
+
+A phone has no room for more.
+"""
 
 
 def write_pages(blocks: Sequence[Block], dialect: Dialect, size: int) -> list[str]:
-    """Pages of at most `size` characters, with room left for `keep_first` to mark a cut."""
+    """Render blocks as pages of at most `size` characters, counting `keep_first`'s ellipsis."""
     size -= len(_MORE)
     pieces: list[str] = []
     for block in blocks:
@@ -41,14 +44,15 @@ def write_pages(blocks: Sequence[Block], dialect: Dialect, size: int) -> list[st
 
 
 def keep_first(pages: list[str], count: int) -> list[str]:
+    """Return the first `count` pages, ending with an ellipsis if any were dropped."""
     return pages if len(pages) <= count else [*pages[: count - 1], pages[count - 1] + _MORE]
 
 
 def _write_block(block: Block, dialect: Dialect, size: int) -> list[str]:
-    """Pieces that each fit a page and leave no markup open."""
+    """Render a block as pieces of markdown that each fit a page and leave no markup open."""
     match block:
         case Preformatted():
-            # Half, because every backtick gains a gap.
+            # Half, because every backtick gains a zero-width space.
             room = (size if "`" not in block.text else size // 2) - len(code_block(""))
             rows = [clip(row, room) for row in block.text.splitlines()]
             return [code_block(part) for part in _pack(rows, room)]
@@ -64,7 +68,10 @@ def _write_block(block: Block, dialect: Dialect, size: int) -> list[str]:
 
 
 def _write_rows(rows: Sequence[Sequence[Line]], dialect: Dialect, size: int) -> Iterator[str]:
-    """A card grows with its text, so hands that open in bold are large, as are two on their own."""
+    """Render rows as lines, with some hands in large print, which enlarges their card emojis.
+
+    A hand is large if its row starts in bold, or if the rows hold exactly two hands.
+    """
     hands = [len(row) > 1 and Cards in map(type, row[1]) for row in rows]
     is_duel = sum(hands) == 2
     for row, is_hand in zip(rows, hands, strict=True):
@@ -78,6 +85,7 @@ def _write_rows(rows: Sequence[Sequence[Line]], dialect: Dialect, size: int) -> 
 
 
 def _fit(line: Line, dialect: Dialect, size: int) -> str:
+    """Render a line in at most `size` characters, ending with an ellipsis if it was cut."""
     written = escape_line_starts(write_line(line, dialect))
     if len(written) <= size:
         return written

@@ -1,4 +1,4 @@
-"""Keeps Discord's list of the slash commands up to date. It allows few overwrites."""
+"""Registers the slash commands, but only if they differ, since Discord limits overwrites."""
 
 import logging
 from collections.abc import Sequence
@@ -12,7 +12,10 @@ from core.chat.platform import Undelivered
 log = logging.getLogger(__name__)
 
 LOCALIZED_COMMANDS = "commands?with_localizations=true"
-"""Without that, Discord leaves them out, and every start would overwrite the list."""
+"""The path that lists the registered commands with their translations.
+
+Without the query Discord omits the translations, and every start would overwrite the list.
+"""
 RETRY_SECONDS = 5.0
 _LONGEST_RETRY_SECONDS = 900.0
 _DECLARED_KEYS = (
@@ -23,11 +26,13 @@ _DECLARED_KEYS = (
 
 
 class Registration:
+    """Brings Discord's list of slash commands up to date, and remembers the commands' ids."""
+
     def __init__(self, commands: Sequence[Command]) -> None:
         self._commands = commands
         self.is_done = False
         self.ids: dict[tuple[str, ...], str] = {}
-        """By a command's path, the id that makes its name clickable."""
+        """For each command's path, the Discord id that makes a mention of the command clickable."""
 
     async def attempt(self, api: Api) -> None:
         try:
@@ -54,14 +59,17 @@ class Registration:
 
 def is_up_to_date(registered: list[Json], commands: Sequence[Command]) -> bool:
     theirs, ours = (
-        {root["name"]: _outline(root) for root in roots}
+        {root["name"]: _declared_fields(root) for root in roots}
         for roots in (registered, declare(commands))
     )
     return theirs == ours
 
 
-def _outline(node: Json) -> tuple[Json, list[object]]:
-    """What we declare of it. Discord adds fields, and leaves out the false ones."""
+def _declared_fields(node: Json) -> tuple[Json, list[object]]:
+    """Reduce a command or option to the fields that Upcard declares, recursively, to compare it.
+
+    Discord adds fields of its own, and omits those that are false.
+    """
     children = node.get("options") or node.get("choices") or []
     declared = {key: node[key] for key in _DECLARED_KEYS if node.get(key)}
-    return declared, [_outline(child) for child in children]
+    return declared, [_declared_fields(child) for child in children]

@@ -1,23 +1,25 @@
-"""Draws a message and sends it. If Discord refuses a file or a name, the rest still goes."""
+"""Renders and sends messages. If Discord refuses a file or a name, resends without it."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 
 from adapters.discord.api import Blocked, Json, TokenDead
-from adapters.discord.drawing import draw, is_plain
 from adapters.discord.markup import CommandIds, Faces
-from adapters.discord.names import Names
+from adapters.discord.names import DisplayNameResolver
+from adapters.discord.rendering import is_plain, render
 from core.chat.message import Attachment, Message, Note
 from core.chat.platform import MessageGone, Undelivered
 from core.chat.text.languages import LOCALES
-from core.house.place import Server
+from core.house.model.place import Server
 
 Request = Callable[[Json, Attachment | None], Awaitable[Any]]
 
 
 class Sender:
-    def __init__(self, faces: Faces, commands: CommandIds, names: Names) -> None:
+    """Renders a message with its people's names, and sends it through a given request function."""
+
+    def __init__(self, faces: Faces, commands: CommandIds, names: DisplayNameResolver) -> None:
         self._faces = faces
         self._commands = commands
         self._names = names
@@ -25,12 +27,12 @@ class Sender:
     async def send(
         self, server: Server, message: Message, request: Request, max_pages: int = 1
     ) -> Any:
-        """Make the request for each page, and give the last one's answer."""
+        """Render the message, call `request` for each page, and return the last call's result."""
         # Outside an embed, Discord itself tells the reader whom a mention names.
         names = {} if is_plain(message) else await self._names.for_message(server, message)
         sent = 0
         while True:
-            pages = draw(message, self._faces, max_pages, commands=self._commands, names=names)
+            pages = render(message, self._faces, max_pages, commands=self._commands, names=names)
             sent = min(sent, len(pages) - 1)
             file = message.attachment if pages[sent]["attachments"] else None
             try:

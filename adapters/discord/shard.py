@@ -1,6 +1,6 @@
-"""Keeps one shard connected through any outage. discord.py speaks the protocol, and beats.
+"""Keeps one shard connected through any outage. discord.py handles the protocol and heartbeats.
 
-The library's own loops give up on some failures, and repeat others with no pause.
+The library's own reconnect loops give up on some failures, and retry others with no pause.
 """
 
 import asyncio
@@ -24,12 +24,18 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = 0.25
 _LONGEST_RETRY_SECONDS = 60.0
 _STEADY_SECONDS = 5.0
-"""A connection that has been live this long has ended the outage before it."""
+"""How long a connection must stay live for the reconnect backoff to be reset."""
 _SPARE_LOGINS_AN_HOUR = 30
-"""Beyond one for each shard. Discord resets a token that logs in over 1,000 times in a day."""
+"""How many logins an hour are allowed on top of one for each shard.
+
+Discord resets a token that logs in over 1,000 times in a day.
+"""
 _OPEN_SECONDS = 30.0
 _RESUME_TRIES = 4
-"""After that the session's own gateway may be gone, so a new session begins at the usual one."""
+"""How many attempts are made to resume a session before a new session is started.
+
+By then the session's own gateway host may be gone, so the new session uses the usual host.
+"""
 
 _CHECK_SHARDS = "Check the shard settings: a shard holds at most 2,500 servers."
 _UPGRADE = "Discord has changed, so upgrade Upcard."
@@ -39,8 +45,8 @@ _CHECK_NETWORK = "Check the network, and DISCORD_GATEWAY_URL if it is set."
 _OUTAGES = (Reconnect, discord.ConnectionClosed, aiohttp.ClientError, OSError)
 
 
-class Door:
-    """New sessions pass it one at a time, and only so many in an hour."""
+class LoginLimiter:
+    """Lets shards start new gateway sessions one at a time, and only so many in an hour."""
 
     def __init__(self, shards: int) -> None:
         self._lock = asyncio.Lock()
@@ -48,7 +54,11 @@ class Door:
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[bool]:
-        """True for the first. Before any other, the library waits the 5 s that Discord asks."""
+        """Wait until a shard may log in, and hold off the other shards until the block ends.
+
+        Yields True for the first login. Before any other, discord.py must wait the 5 seconds that
+        Discord asks.
+        """
         async with self._lock:
             if len(self._logins) == self._logins.maxlen:
                 await asyncio.sleep(self._logins[0] + 3600 - time.monotonic())
@@ -57,19 +67,29 @@ class Door:
 
 
 class Shard:
-    def __init__(self, client: discord.Client, number: int, door: Door, live: set[int]) -> None:
-        """The gateway adds it to `live` once Discord has accepted its session."""
+    """One shard's connection to the gateway, which is resumed or reopened whenever it drops."""
+
+    def __init__(
+        self, client: discord.Client, number: int, limiter: LoginLimiter, live: set[int]
+    ) -> None:
+        """`live` holds the numbers of the connected shards, and is shared with `Gateway`.
+
+        `Gateway` adds this shard once Discord accepts its session; the shard removes itself.
+        """
         self._client = client
         self._number = number
-        self._door = door
+        self._limiter = limiter
         self._live = live
         self._backoff = Backoff(RETRY_SECONDS, _LONGEST_RETRY_SECONDS)
         self._socket: Socket | None = None
         self._tries = 0
-        """Since it was last live."""
+        """The number of connection attempts since the shard was last live."""
 
     async def run(self, gateway_url: str | None) -> None:
-        """Until it is cancelled, or Discord refuses the token or the settings."""
+        """Connect, handle events, and reconnect after every failure, until cancelled.
+
+        Raises `CannotConnect` if Discord refuses the token or the settings.
+        """
         gateway = yarl.URL(gateway_url or Socket.DEFAULT_URL)
         while True:
             self._tries += 1
@@ -95,7 +115,7 @@ class Shard:
         if self._socket and self._socket.can_resume and self._tries <= _RESUME_TRIES:
             async with asyncio.timeout(_OPEN_SECONDS):
                 return await self._socket.resume()
-        async with self._door.turn() as is_first, asyncio.timeout(_OPEN_SECONDS):
+        async with self._limiter.turn() as is_first, asyncio.timeout(_OPEN_SECONDS):
             return await Socket.identify(self._client, self._number, gateway, is_first=is_first)
 
     async def _listen(self, socket: Socket) -> None:

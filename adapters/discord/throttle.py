@@ -1,6 +1,6 @@
-"""Sends nothing that Discord has just refused, for as long as it asks.
+"""Holds back requests for as long as Discord has rate limited or banned the bot.
 
-discord.py sits out a 429 within one request, and forgets it when that request gives up. But 10,000
+discord.py waits out a 429 within one request, and forgets it when that request gives up. But 10,000
 refusals in ten minutes get an address banned, and each request during a ban prolongs it.
 """
 
@@ -13,24 +13,27 @@ from cachetools import LRUCache
 
 from adapters.discord.internals import api_url
 from core.chat.platform import MessageGone, Throttled, Undelivered
-from core.house.meter import Meter
+from core.house.model.meter import Meter
 
 log = logging.getLogger(__name__)
 
-PATIENCE_SECONDS = 6.0
-"""The longest wait that a request sits out, rather than fail. A channel's limit lasts five."""
+LONGEST_WAIT_SECONDS = 6.0
+"""The longest rate limit that a request waits out rather than fail. A channel's lasts 5 s."""
 BAN_SECONDS = 600.0
-"""For a ban that does not say how long it lasts."""
+"""How long a ban is assumed to last if its response has no usable Retry-After header."""
 
 _OLD_MESSAGE_LIMIT = 30046
 
 
 class TryAgain(Exception):
-    """The global limit was reached, and the request had no effect."""
+    """The bot's global rate limit was reached. The request had no effect, and can be retried."""
 
 
 class Throttle:
-    """It watches every request through `trace`, the library's own retries too."""
+    """Records Discord's rate limits and bans, and delays or fails requests while they last.
+
+    It sees every request through the aiohttp hooks in `trace`, discord.py's own retries too.
+    """
 
     def __init__(self, platform: str, meter: Meter) -> None:
         self.trace = aiohttp.TraceConfig()
@@ -44,12 +47,15 @@ class Throttle:
 
     @property
     def is_banned(self) -> bool:
-        """Nothing may be sent, not even the answer to a click."""
+        """True while Discord bans this IP address, when not even a click may be answered."""
         return time.monotonic() < self._banned_until
 
     @property
     def is_silenced(self) -> bool:
-        """The bot may not post or edit for a long while, though it may still answer."""
+        """True during a ban or a long global rate limit, when the bot may not post or edit.
+
+        Unless it is banned, the bot may still answer interactions.
+        """
         return self.is_banned or time.monotonic() < self._silent_until
 
     async def _hold_back(
@@ -76,7 +82,7 @@ class Throttle:
             return
         self._meter.throttled(self._platform)
         await response.read()
-        # Cloudflare answers for itself, while Discord's answers pass through a proxy.
+        # A 429 from Cloudflare is a ban. Discord's own are JSON, and have a Via header.
         if "Via" not in response.headers or response.content_type != "application/json":
             asked = response.headers.get("Retry-After", "")
             raise self._ban(int(asked) if asked.isdecimal() else BAN_SECONDS)
@@ -87,7 +93,7 @@ class Throttle:
         if body.get("global") and is_as_bot:
             self._limit_bot(seconds)
             raise TryAgain("Discord limits the whole bot")
-        if seconds > PATIENCE_SECONDS:
+        if seconds > LONGEST_WAIT_SECONDS:
             until = time.monotonic() + seconds
             self._routes_limited_until[request.method, request.url.path] = until
             log.warning("Discord limits one route", extra={"seconds": round(seconds)})
@@ -104,7 +110,7 @@ class Throttle:
 
     def _limit_bot(self, seconds: float) -> None:
         self._limited_until = max(self._limited_until, time.monotonic() + seconds)
-        if seconds <= PATIENCE_SECONDS:
+        if seconds <= LONGEST_WAIT_SECONDS:
             return
         if not self.is_silenced:
             log.warning(

@@ -1,1 +1,1 @@
-"""Slack, through slack-bolt."""
+"""The Slack adapter, built on slack-bolt."""

@@ -1,4 +1,4 @@
-"""Calls to Slack under one token, with its failures put in the chat's terms."""
+"""Calls Slack's Web API with one token, and raises its failures as the chat's exceptions."""
 
 import asyncio
 import json
@@ -20,18 +20,18 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from adapters.downloads import read_at_most
 from adapters.slack.blocks import simplified
-from adapters.slack.errors import DEAD_TOKEN, GONE, THROTTLED, UNDRAWABLE, barrier_of
+from adapters.slack.errors import BLOCKS_REFUSED, DEAD_TOKEN, GONE, THROTTLED, barrier_of
 from adapters.slack.hosts import is_slacks
 from adapters.slack.markup import Json
 from core.chat.message import Attachment
 from core.chat.platform import Barrier, ChannelClosed, MessageGone, Undelivered
-from core.house.meter import Meter
+from core.house.model.meter import Meter
 
 TIMEOUT_SECONDS = 10
-PATIENCE_SECONDS = 2
-"""The longest Retry-After that a call sits out, rather than fail."""
-REST_SECONDS = 10
-"""How long a token that Slack refused is left alone."""
+LONGEST_WAIT_SECONDS = 2
+"""The longest Retry-After that a call waits out rather than fail."""
+REFUSED_TOKEN_PAUSE_SECONDS = 10
+"""How long calls fail without being sent after Slack has refused their token."""
 RESPONSE_URL = "response_url"
 MOST_DIRECT_CHANNELS = 100
 MOST_REDIRECTS = 3
@@ -43,7 +43,7 @@ library_log.setLevel(logging.ERROR)
 
 
 class CallRejected(Undelivered):
-    """Slack answered, and said no."""
+    """Slack answered a call with an error, whose name is in `code`."""
 
     def __init__(self, method: str, code: str) -> None:
         super().__init__(f"{method}: {code}")
@@ -52,13 +52,16 @@ class CallRejected(Undelivered):
 
 @dataclass(slots=True)
 class ResponseUrl:
-    """Slack allows five uses in thirty minutes. The last minute is left for slow clocks."""
+    """An interaction's `response_url`, with its expiry time and its remaining uses.
+
+    Slack allows five uses in thirty minutes. It expires a minute early here, for slow clocks.
+    """
 
     address: str = field(repr=False)
     expires: float = field(default_factory=lambda: time.time() + 29 * 60)
     uses: int = 5
     reserved: int = 0
-    """Uses that redraws must leave for answering the person."""
+    """How many uses are kept for answering the person, and may not be spent on other edits."""
 
     @property
     def uses_left(self) -> int:
@@ -73,15 +76,20 @@ def open_session(*traces: aiohttp.TraceConfig) -> aiohttp.ClientSession:
 
 
 class Api:
+    """A Slack client for one token, which tracks that token's rate limits and scopes."""
+
     def __init__(self, session: aiohttp.ClientSession, url: str, token: str, meter: Meter) -> None:
         # No retry handlers: the default one repeats a post whose answer was lost.
         self.client = AsyncWebClient(
             token or None, url, session=session, logger=library_log, retry_handlers=[]
         )
         self.direct_channels: LRUCache[str, None] = LRUCache(MOST_DIRECT_CHANNELS)
-        """Those lately heard from. Slack's errors do not tell them from private channels."""
+        """The ids of direct message channels from which interactions recently came.
+
+        Slack's errors do not distinguish such channels from private ones.
+        """
         self.scopes: frozenset[str] = frozenset()
-        """The token's, as Slack's latest answer listed them. A reinstall may add to them."""
+        """The token's scopes, as Slack's latest response listed them. A reinstall may add some."""
         self._session = session
         self._meter = meter
         self._paused_until: dict[str, float] = {}
@@ -90,22 +98,26 @@ class Api:
 
     @property
     def was_refused(self) -> bool:
-        """Whether Slack took the token for a dead one when it was last used."""
+        """True if Slack has refused the token as invalid, and no call has succeeded since."""
         return self._refused_at is not None
 
     def pause_seconds(self, route: str) -> float:
-        """What is left of the route's Retry-After."""
+        """Return the seconds left of the route's Retry-After, or 0 if it is not rate limited."""
         return max(0.0, self._paused_until.get(route, 0) - time.monotonic())
 
     def was_throttled(self, route: str) -> bool:
-        """Within the last minute, which is what Slack counts calls by."""
+        """True if the route was rate limited within the last minute, Slack's window for limits."""
         return self._paused_until.get(route, -math.inf) > time.monotonic() - 60
 
     async def call(self, method: str, **arguments: Any) -> AsyncSlackResponse:
+        """Call a Web API method. Raises `Undelivered` if it fails.
+
+        Retries once after a short rate limit, or with simpler blocks if Slack refuses the blocks.
+        """
         try:
             return await self._call(method, arguments)
         except CallRejected as declined:
-            if declined.code in UNDRAWABLE and "blocks" in arguments:
+            if declined.code in BLOCKS_REFUSED and "blocks" in arguments:
                 return await self._call(method, simplified(arguments))
             # A throttled call took no effect, so it is safe to repeat. An update would be stale.
             if declined.code in THROTTLED and method != "chat.update":
@@ -116,7 +128,7 @@ class Api:
         """Send a file by direct message."""
         opened = await self.call("conversations.open", users=person)
         await self._wait_for("files")
-        with self._translating("files"):
+        with self._translating_errors("files"):
             await self.client.files_upload_v2(
                 channel=opened["channel"]["id"],
                 filename=attachment.name,
@@ -125,7 +137,7 @@ class Api:
             )
 
     async def download(self, address: str, limit_bytes: int) -> bytes:
-        """A file that someone gave the app, cut off after `limit_bytes`.
+        """Download a file that someone uploaded to the app, cut off after `limit_bytes`.
 
         The request carries the token, so neither it nor a redirect may leave Slack's hosts.
         """
@@ -133,7 +145,7 @@ class Api:
         for _ in range(MOST_REDIRECTS + 1):
             if not is_slacks(address, self.client.base_url):
                 raise Undelivered("download: the file is not on a host of Slack's")
-            with self._translating("download"):
+            with self._translating_errors("download"):
                 async with self._session.get(
                     address, headers=headers, allow_redirects=False, proxy=self.client.proxy
                 ) as response:
@@ -143,11 +155,15 @@ class Api:
         raise Undelivered("download: too many redirects")
 
     async def respond(self, url: ResponseUrl, payload: Json) -> bool:
-        """False if this way is shut and the message should take another."""
+        """Send a payload to a response URL, and return True if Slack accepted it.
+
+        False means that the URL is used up, expired, rate limited or refused, so the caller should
+        send the message through the Web API.
+        """
         if not url.uses_left or self.pause_seconds(RESPONSE_URL):
             return False
         url.uses -= 1
-        with self._translating(RESPONSE_URL):
+        with self._translating_errors(RESPONSE_URL):
             request = self._session.post(url.address, json=payload, proxy=self.client.proxy)
             async with request as response:
                 code = _error_in(await response.read())
@@ -156,13 +172,13 @@ class Api:
         if response.status == 429 or code in THROTTLED:
             self._pause(RESPONSE_URL, response.headers)
         else:
-            # A URL that cannot redraw the table may still tell the person why.
+            # A URL that cannot edit the table's message may still tell the person why.
             url.uses = min(url.uses, url.reserved)
         return False
 
     async def _call(self, method: str, arguments: Json) -> AsyncSlackResponse:
         await self._wait_for(method)
-        with self._translating(method, arguments.get("channel", "")):
+        with self._translating_errors(method, arguments.get("channel", "")):
             if method.startswith(("chat.", "views.")):
                 response = await self.client.api_call(method, json=arguments)
             else:
@@ -173,18 +189,24 @@ class Api:
         return response
 
     async def _wait_for(self, route: str) -> None:
-        if self._refused_at is not None and time.monotonic() < self._refused_at + REST_SECONDS:
+        if (
+            self._refused_at is not None
+            and time.monotonic() < self._refused_at + REFUSED_TOKEN_PAUSE_SECONDS
+        ):
             raise Undelivered(f"{route}: Slack has just refused this token")
         # Another call may be throttled during the wait, which makes the wait longer.
-        gives_up_at = time.monotonic() + PATIENCE_SECONDS
+        gives_up_at = time.monotonic() + LONGEST_WAIT_SECONDS
         while seconds := self.pause_seconds(route):
             if self._paused_until[route] > gives_up_at:
                 raise Undelivered(f"{route}: throttled for {seconds:.0f} s")
             await asyncio.sleep(seconds)
 
     @contextmanager
-    def _translating(self, route: str, channel: str = "") -> Iterator[None]:
-        """The causes are cut off, because their text can hold a response URL."""
+    def _translating_errors(self, route: str, channel: str = "") -> Iterator[None]:
+        """Raise the Slack SDK's and aiohttp's errors as `Undelivered`.
+
+        The original exception is not chained, because its text can hold a secret response URL.
+        """
         try:
             yield
         except SlackApiError as error:
@@ -210,7 +232,7 @@ class Api:
             return ChannelClosed(code, barrier=barrier)
         if code in DEAD_TOKEN:
             self._refused_at = time.monotonic()
-        if code in (*DEAD_TOKEN, *UNDRAWABLE, "missing_scope"):
+        if code in (*DEAD_TOKEN, *BLOCKS_REFUSED, "missing_scope"):
             log.warning("Slack declined a call", extra={"method": route, "error": code})
         return CallRejected(route, code)
 
@@ -228,7 +250,10 @@ async def _file_in(response: aiohttp.ClientResponse, limit_bytes: int) -> bytes:
 
 
 def _error_in(body: bytes) -> str | None:
-    """A response URL answers in plain text or in JSON, and may fail with a status of 200."""
+    """Return the error code in a response URL's reply, or None if there is no JSON error.
+
+    The reply may be plain text or JSON, and may report a failure with a status of 200.
+    """
     with suppress(ValueError):
         match json.loads(body):
             case {"ok": False} as answer:

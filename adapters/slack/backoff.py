@@ -1,4 +1,4 @@
-"""Sits out an outage, however long it lasts."""
+"""Retries with backoff while Slack is unreachable, however long the outage lasts."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -15,8 +15,11 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
-async def patiently(attempt: Callable[[], Awaitable[T]]) -> T:
-    """Try until Slack can be reached, with one warning for each thing to check."""
+async def retry_until_reachable(attempt: Callable[[], Awaitable[T]]) -> T:
+    """Retry `attempt` for as long as it raises `Unreachable`, and return its result.
+
+    Logs one warning for each distinct remedy, not one for each failure.
+    """
     remedies: set[str] = set()
     backoff = Backoff(FIRST_SECONDS, LONGEST_SECONDS)
     while True:

@@ -1,10 +1,19 @@
-"""Messages in Block Kit."""
+"""Renders messages in Block Kit, Slack's JSON format for layouts."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 
-from adapters.slack.markup import NEW_LINE, Dialect, Json, Run, escape, label, rich, suits_mrkdwn
+from adapters.slack.markup import (
+    NEW_LINE,
+    Dialect,
+    Json,
+    TextFragment,
+    escape,
+    label,
+    rich,
+    suits_mrkdwn,
+)
 from core.chat.message import (
     Block,
     Bold,
@@ -25,10 +34,12 @@ MOST_BLOCKS = 50
 LONGEST_BLOCK = 3000
 
 
-def draw(message: Message, dialect: Dialect) -> Json:
-    """The `text` and `blocks` of a post, an update or a response."""
+def render(message: Message, dialect: Dialect) -> Json:
+    """Render a message as the `text` and `blocks` of a post, an update or a response."""
     dialect = dialect.for_message(message)
-    blocks = [drawn for block in _spaced(_titled(message)) for drawn in _block(block, dialect)]
+    blocks = [
+        rendered for block in _spaced(_titled(message)) for rendered in _block(block, dialect)
+    ]
     room = MOST_BLOCKS - len(message.controls)
     if len(blocks) > room:
         blocks[room - 1 :] = [_context(dialect.locale.text("The rest is too long for Slack."))]
@@ -37,16 +48,16 @@ def draw(message: Message, dialect: Dialect) -> Json:
 
 
 def simplified(payload: Json) -> Json:
-    """The summary and the controls alone, for when Slack refuses the rest."""
+    """Reduce a payload to its summary text and its controls, for when Slack refuses its blocks."""
     controls = [block for block in payload["blocks"] if block["type"] == "actions"]
     return payload | {"blocks": [_section(payload["text"]), *controls]}
 
 
 def plain(message: Message, dialect: Dialect) -> str:
-    """The message on one line, for where Slack takes no markup at all."""
+    """Render a message as one line of plain text, for where Slack accepts no markup."""
     dialect = dialect.for_message(message)
     lines = [line for block in _titled(message) for line in _lines(block)]
-    texts = ("".join(run.text for run in dialect.runs(line)) for line in lines)
+    texts = ("".join(fragment.text for fragment in dialect.fragments(line)) for line in lines)
     return " ".join(filter(None, texts))
 
 
@@ -55,7 +66,7 @@ def option(choice: Choice) -> Json:
 
 
 def read_action_id(action_id: str) -> tuple[str, str]:
-    """The workspace for which a control was drawn, and the control's own id."""
+    """Split an action id into the workspace for which it was rendered and the control's id."""
     team, _, rest = action_id.partition(":")
     return team, rest.partition(":")[2]
 
@@ -65,7 +76,10 @@ def _titled(message: Message) -> Sequence[Block]:
 
 
 def _spaced(blocks: Sequence[Block]) -> Iterator[Block]:
-    """Slack has no large print, so rows that open in bold stand out by the space around them."""
+    """Split `Rows` that have no heading, so that rows starting in bold get separate blocks.
+
+    Slack has no large print, so those rows stand out by the space around them.
+    """
     for block in blocks:
         if isinstance(block, Rows) and not block.heading:
             yield from (Rows(list(rows)) for _, rows in groupby(block.rows, _opens_in_bold))
@@ -90,39 +104,49 @@ def _lines(block: Block) -> Sequence[Line]:
     return [[Bold(block.heading)], *lines] if block.heading else lines
 
 
-def _pages(lines: Iterable[Line], dialect: Dialect) -> Iterator[list[Run]]:
-    """Runs that fit one block each, broken between lines where that can be done."""
-    runs = [run for line in lines for run in (NEW_LINE, *dialect.runs(line))][1:]
-    while runs:
-        fitting = bisect_right([*accumulate([len(run.mrkdwn) for run in runs])], LONGEST_BLOCK)
-        if fitting < len(runs):
-            breaks = [at for at in range(1, fitting + 1) if runs[at] is NEW_LINE]
+def _pages(lines: Iterable[Line], dialect: Dialect) -> Iterator[list[TextFragment]]:
+    """Render lines as lists of fragments, one list a block, split between lines if possible."""
+    fragments = [fragment for line in lines for fragment in (NEW_LINE, *dialect.fragments(line))][
+        1:
+    ]
+    while fragments:
+        fitting = bisect_right(
+            [*accumulate([len(fragment.mrkdwn) for fragment in fragments])], LONGEST_BLOCK
+        )
+        if fitting < len(fragments):
+            breaks = [at for at in range(1, fitting + 1) if fragments[at] is NEW_LINE]
             fitting = max(breaks, default=fitting)
-        yield runs[:fitting]
-        runs = runs[fitting:]
-        if runs and runs[0] is NEW_LINE:
-            del runs[0]
+        yield fragments[:fitting]
+        fragments = fragments[fitting:]
+        if fragments and fragments[0] is NEW_LINE:
+            del fragments[0]
 
 
 def _block(block: Block, dialect: Dialect) -> Iterator[Json]:
-    for runs in _pages(_lines(block), dialect):
-        if not any(run.text.strip() for run in runs):
+    for fragments in _pages(_lines(block), dialect):
+        if not any(fragment.text.strip() for fragment in fragments):
             continue  # Slack refuses an empty block.
         if isinstance(block, Preformatted):
-            text = "".join([run.text for run in runs])
+            text = "".join([fragment.text for fragment in fragments])
             yield _rich("rich_text_preformatted", [{"type": "text", "text": text}])
-        elif not suits_mrkdwn(runs):
-            yield _rich("rich_text_section", [rich(run) for run in runs])
+        elif not suits_mrkdwn(fragments):
+            yield _rich("rich_text_section", [rich(fragment) for fragment in fragments])
         else:
-            text = "".join([run.mrkdwn for run in runs])
+            text = "".join([fragment.mrkdwn for fragment in fragments])
             yield _context(text) if isinstance(block, Note) else _section(text)
 
 
 def _summary(message: Message, dialect: Dialect) -> str:
-    """A screen reader speaks this and none of the blocks. It fits one, for `simplified`."""
+    """Render the message's top-level `text`, which a screen reader speaks instead of the blocks.
+
+    The text is cut to fit one block, so that `simplified` can show it.
+    """
     lines = [message.summary] if message.summary else sentences(_titled(message), dialect.locale)
-    runs = next(_pages(lines, dialect), [])
-    parts = [escape(run.text) if run.kind in ("bold", "code") else run.mrkdwn for run in runs]
+    fragments = next(_pages(lines, dialect), [])
+    parts = [
+        escape(fragment.text) if fragment.kind in ("bold", "code") else fragment.mrkdwn
+        for fragment in fragments
+    ]
     return "".join(parts).strip() or "…"
 
 
@@ -145,7 +169,10 @@ def _rich(kind: str, elements: list[Json]) -> Json:
 
 
 def _actions(row: Sequence[Button] | Menu, dialect: Dialect) -> Json:
-    """An action's id names the workspace, since a click in a shared channel may name another."""
+    """Render a row of buttons, or a menu, as an actions block.
+
+    Each action id includes the workspace, since a click in a shared channel may report another.
+    """
     controls: Sequence[Button | Menu] = [row] if isinstance(row, Menu) else row
     elements = [
         {"action_id": f"{dialect.team}:{column}:{control.id}", **_control(control, dialect)}

@@ -10,7 +10,7 @@ from adapters.slack.api import Api, CallRejected, open_session
 from adapters.slack.errors import DEAD_TOKEN
 from adapters.slack.options import SCOPES, SlackOptions
 from core.chat.platform import CannotConnect, Finding, Undelivered
-from core.house.meter import Meter
+from core.house.model.meter import Meter
 
 _WHERE_TO_FIND = {
     "bot_token": "Copy the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page.",
@@ -27,13 +27,15 @@ _WRONG_TOKEN = (*DEAD_TOKEN, "not_allowed_token_type", "missing_scope")
 
 
 class Fault(CannotConnect):
+    """A problem with the Slack settings or connection. `finding` holds it and its remedy."""
+
     def __init__(self, text: str, remedy: str) -> None:
         super().__init__(f"{text} {remedy}")
         self.finding = Finding(text, remedy)
 
 
 class Unreachable(Fault):
-    """It may pass by itself."""
+    """Slack could not be reached. A later retry may work."""
 
 
 class TokenRefused(Fault):
@@ -43,6 +45,8 @@ class TokenRefused(Fault):
 
 
 class Identity(NamedTuple):
+    """The workspace (id, name and URL) and the bot user to which a bot token belongs."""
+
     team: str
     name: str
     url: str
@@ -73,7 +77,7 @@ async def check_token(setting: str, token: str, api_url: str) -> list[Finding]:
 
 
 def faults_in(options: SlackOptions) -> list[Fault]:
-    """What is wrong with the settings before Slack is asked."""
+    """Return the faults in the settings that can be found without calling Slack."""
     is_oauth = options.mode == "oauth"
     needed = ["client_secret", "encryption_key", "public_url"] if is_oauth else ["bot_token"]
     needed.append("app_token" if options.uses_socket else "signing_secret")

@@ -1,4 +1,7 @@
-"""Rewrites public messages within Slack's tightest limit: `chat.update`, shared by a workspace."""
+"""Edits public messages within Slack's tightest limit: `chat.update`, shared by a workspace.
+
+An edit uses the response URL of a recent click if it can, and otherwise queues for that limit.
+"""
 
 import asyncio
 from dataclasses import dataclass, field
@@ -12,7 +15,10 @@ from core.chat.platform import TooSoon, Undelivered
 
 UPDATES_PER_MINUTE = 50
 BURST_SECONDS = 24
-"""How much of the budget may be spent at once. Slack does not publish what it tolerates."""
+"""How many seconds' worth of the `chat.update` limit may be spent in one burst.
+
+Slack does not publish what it tolerates.
+"""
 PACE_SECONDS = 300
 EDIT_WAIT_SECONDS = 5
 URLS_PER_MESSAGE = 3
@@ -20,19 +26,24 @@ URLS_PER_MESSAGE = 3
 
 @dataclass(slots=True)
 class WaysToEdit:
-    """The ways to one message that are open now."""
+    """The means now available to edit one message: response URLs and a `chat.update` slot."""
 
     urls: list[ResponseUrl] = field(default_factory=list)
     has_slot: bool = False
-    """A call to `chat.update` has been waited for, and not yet made."""
+    """True if a `chat.update` call is reserved under the rate limit, and not yet made."""
     clicked: asyncio.Event | None = None
 
 
 RecentWays = LRUCache[tuple[str, str, str], WaysToEdit]
-"""By workspace, channel and message. One cache serves all workspaces, so one size bounds them."""
+"""A cache of `WaysToEdit` by workspace, channel and message.
+
+All workspaces share one cache, so that one size limit bounds its memory.
+"""
 
 
 class Edits:
+    """Edits one workspace's public messages, and paces the edits to Slack's rate limits."""
+
     def __init__(self, api: Api, team: str, recent: RecentWays, per_minute: int) -> None:
         self._api = api
         self._team = team
@@ -42,12 +53,21 @@ class Edits:
 
     @property
     def may_use_urls(self) -> bool:
-        """If Slack throttles both ways, they may share a budget. A URL would jump its queue."""
+        """True if edits may use response URLs now.
+
+        False while those URLs are rate limited. Also False if both they and `chat.update` were
+        limited recently and edits are queued: the two may share a limit, so a URL would jump the
+        queue.
+        """
         is_shared = all(map(self._api.was_throttled, (RESPONSE_URL, "chat.update")))
         return not (self._api.pause_seconds(RESPONSE_URL) or (is_shared and self._queue.locked()))
 
     def lend(self, channel: str, ts: str, url: ResponseUrl) -> ResponseUrl:
-        """Let redraws use a click's URL. A click that came twice gets the first one's count."""
+        """Make a click's response URL available for edits of the clicked message.
+
+        Returns the `ResponseUrl` to use. For a click delivered twice that is the first delivery's,
+        so that the uses are counted once.
+        """
         ways = self._ways(channel, ts)
         for known in ways.urls:
             if known.address == url.address:
@@ -59,11 +79,12 @@ class Edits:
         return url
 
     def withdraw(self, channel: str, ts: str, url: ResponseUrl) -> None:
+        """Stop using a response URL for edits of the message."""
         ways = self._ways(channel, ts)
         ways.urls = [known for known in ways.urls if known is not url]
 
     async def pace(self, channel: str, ts: str) -> None:
-        """Wait for a turn at `chat.update`, or for a click that brings a URL."""
+        """Wait until the message can be edited, by a `chat.update` slot or a click's URL."""
         ways = self._ways(channel, ts)
         if self._spare_url(ways) or self._holds_slot(ways):
             return

@@ -1,4 +1,4 @@
-"""HTTP: Slack posts signed requests to the bot, and browsers come to install it."""
+"""The HTTP server that receives Slack's signed requests and serves the OAuth install pages."""
 
 from aiohttp import web
 from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
@@ -14,6 +14,8 @@ REDIRECT_PATH = "/slack/oauth_redirect"
 
 
 class Endpoint:
+    """The HTTP transport. It serves events unless Socket Mode is on, and OAuth if given a flow."""
+
     def __init__(self, options: SlackOptions, app: AsyncApp, flow: AsyncOAuthFlow | None) -> None:
         self._options = options
         self._app = app
@@ -58,7 +60,7 @@ def _oauth_routes(flow: AsyncOAuthFlow) -> list[web.RouteDef]:
         response = await flow.handle_installation(await to_bolt_request(request))
         return await to_aiohttp_response(response)
 
-    async def come_back(request: web.Request) -> web.Response:
+    async def callback(request: web.Request) -> web.Response:
         return await to_aiohttp_response(await flow.handle_callback(await to_bolt_request(request)))
 
-    return [web.get(INSTALL_PATH, install), web.get(REDIRECT_PATH, come_back)]
+    return [web.get(INSTALL_PATH, install), web.get(REDIRECT_PATH, callback)]

@@ -4,7 +4,7 @@ from core.chat.platform import Barrier
 
 GONE = ("message_not_found", "cant_update_message", "edit_window_closed")
 THROTTLED = ("ratelimited", "rate_limited", "message_limit_exceeded")
-UNDRAWABLE = ("invalid_blocks", "invalid_blocks_format", "msg_too_long", "msg_blocks_too_long")
+BLOCKS_REFUSED = ("invalid_blocks", "invalid_blocks_format", "msg_too_long", "msg_blocks_too_long")
 DEAD_TOKEN = ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive")
 
 _TRANSIENT = (
@@ -25,7 +25,7 @@ _FORBIDDEN = (
 
 
 def barrier_of(method: str, code: str, *, is_direct: bool) -> Barrier | None:
-    """What keeps the bot out of a channel, if that is what the code says."""
+    """Return the barrier to posting that an error code indicates, or None for other errors."""
     if not method.startswith("chat."):
         return None
     if code in _UNINVITED:
@@ -36,6 +36,7 @@ def barrier_of(method: str, code: str, *, is_direct: bool) -> Barrier | None:
         return Barrier.RESTRICTED_CHANNEL
     if code in _FORBIDDEN:
         return Barrier.POLICY
-    # Slack's list is open-ended. A failed edit still leaves a table to see; a failed post does not.
-    is_new = code not in (*_TRANSIENT, *THROTTLED, *UNDRAWABLE, *DEAD_TOKEN)
+    # Slack may add codes. An unknown code is a barrier only for a post, since a failed edit still
+    # leaves a table to see.
+    is_new = code not in (*_TRANSIENT, *THROTTLED, *BLOCKS_REFUSED, *DEAD_TOKEN)
     return Barrier.POLICY if is_new and method == "chat.postMessage" else None

@@ -1,4 +1,4 @@
-"""Which addresses may be sent a workspace's token."""
+"""Decides which URLs are safe to send a workspace's token to."""
 
 from yarl import URL
 
@@ -6,7 +6,7 @@ _DOMAINS = (".slack.com", ".slack-gov.com")
 
 
 def is_slacks(address: str, api_url: str) -> bool:
-    """Whether it is HTTPS on a domain of Slack's, or on the host that the operator gave as its API.
+    """True if `address` is HTTPS on a Slack domain, or has the origin of the configured API URL.
 
     The address is parsed by the library that will request it, so the two cannot disagree.
     """

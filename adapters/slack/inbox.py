@@ -1,4 +1,4 @@
-"""Takes what Slack sends, through Bolt, to the chat."""
+"""Receives Slack's commands, clicks, forms and events through Bolt, and passes them to the chat."""
 
 import asyncio
 import logging
@@ -7,7 +7,7 @@ from collections.abc import Coroutine
 from typing import Any
 
 from slack_bolt import BoltResponse
-from slack_bolt.async_app import AsyncApp, AsyncBoltContext, AsyncBoltRequest
+from slack_bolt.async_app import AsyncApp, AsyncBoltRequest
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.web.async_client import AsyncWebClient
 
@@ -26,14 +26,19 @@ from core.chat.platform import Listener
 
 EVENTS = ("app_uninstalled", "tokens_revoked")
 NOT_INSTALLED = "This app is not installed in your workspace. Ask an admin to install it again."
-"""In English, since there is no token with which to ask for a locale."""
+"""The reply to a command from a workspace that has not installed the app.
+
+It is in English, since there is no token with which to ask for a locale.
+"""
 ACKNOWLEDGE_SECONDS = 2.3
-"""The age at which an interaction is acknowledged though the chat has not got to it."""
+"""The age at which an interaction is acknowledged even if the chat has not yet answered it."""
 
 log = logging.getLogger(__name__)
 
 
 class Inbox:
+    """Owns the Bolt app, and turns each request into a call to the chat's listener."""
+
     def __init__(
         self,
         options: SlackOptions,
@@ -54,7 +59,7 @@ class Inbox:
             logger=library_log,
             client=client,
             signing_secret=options.signing_secret,
-            authorize=_admit,
+            authorize=_authorize,
             # Our listeners return the acknowledgement, which spares Bolt's polling for it.
             process_before_response=True,
             ignoring_self_events_enabled=False,
@@ -115,7 +120,7 @@ class Inbox:
         )
         if locale := self._locales.of(workspace, interaction.person):
             interaction.locale = locale
-        elif origin.is_public:  # Until Slack tells, what follows a message keeps its language.
+        elif origin.is_public:  # The locale is not known yet, so use the clicked message's.
             interaction.server_locale = action.get("value", "")
         else:
             interaction.locale = action.get("value", "")
@@ -123,12 +128,10 @@ class Inbox:
             interaction, self._listener.on_control(interaction, control_id, values)
         )
 
-    async def _on_submission(
-        self, body: Json, request: AsyncBoltRequest, context: AsyncBoltContext
-    ) -> BoltResponse:
+    async def _on_submission(self, body: Json, request: AsyncBoltRequest) -> BoltResponse:
         view, deadline = body["view"], self._deadline_of(request)
-        # Bolt's team has installed the app, but in a shared channel it may not be the table's.
-        origin = Origin.unpack(view["private_metadata"], default_team=context.team_id or "")
+        # In a shared channel the payload's team may not be the table's, so use the form's own.
+        origin = Origin.unpack(view["private_metadata"])
         if not (workspace := await self._workspaces.find(origin.team)):
             return BoltResponse(status=200)
         values = submitted(view)
@@ -158,7 +161,10 @@ class Inbox:
             log.warning("Removed from a Slack workspace", extra={"workspace": workspace.server.id})
 
     def _deadline_of(self, request: AsyncBoltRequest) -> Deadline:
-        """For a command or a form, which has a timestamp only if it comes over HTTP."""
+        """Return the deadline of a command or a submitted form, from its timestamp header.
+
+        Only HTTP requests have that header. Over Socket Mode the age starts at 0.
+        """
         if not (signed_at := request.headers.get("x-slack-request-timestamp")):
             return Deadline()
         # The timestamp is rounded down to a second, which must not count against the person.
@@ -167,7 +173,10 @@ class Inbox:
     async def _run(
         self, interaction: SlackInteraction, handling: Coroutine[Any, Any, None]
     ) -> BoltResponse:
-        """Start on an interaction, and acknowledge it with its first answer or at the deadline."""
+        """Run `handling` as a task, and return the interaction's acknowledgement.
+
+        That is sent with the first answer, when the task ends, or at `ACKNOWLEDGE_SECONDS`.
+        """
         task = asyncio.create_task(handling)
         seconds_left = max(0, ACKNOWLEDGE_SECONDS - interaction.deadline.age)
         alarm = task.get_loop().call_later(seconds_left, interaction.acknowledge)
@@ -182,7 +191,10 @@ class Inbox:
         return BoltResponse(status=200, body=await interaction.acknowledgement or "")
 
 
-async def _admit(team_id: str | None) -> AuthorizeResult:
-    """Our listeners find the token. Bolt's own `authorize` calls `auth.test` for every click,
-    and its notice of a missing install would overwrite the table."""
+async def _authorize(team_id: str | None) -> AuthorizeResult:
+    """Authorise every request for Bolt without a token, which the listeners look up themselves.
+
+    Bolt's own `authorize` calls `auth.test` for every click, and its notice of a missing install
+    would overwrite the table.
+    """
     return AuthorizeResult(enterprise_id=None, team_id=team_id)

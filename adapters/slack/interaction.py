@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from adapters.slack import people
-from adapters.slack.blocks import draw, plain
+from adapters.slack.blocks import plain, render
 from adapters.slack.markup import Json, mentions_in
 from adapters.slack.modals import modal
 from adapters.slack.origin import Origin
@@ -15,20 +15,23 @@ from adapters.slack.workspaces import Workspace
 from core.chat.deadline import Deadline
 from core.chat.form import Form
 from core.chat.message import Mention, Message, Note, clip
-from core.chat.platform import Rights, Undelivered
+from core.chat.platform import Interaction, Rights, Undelivered
 from core.chat.text.languages import LOCALES
-from core.house.place import Place
+from core.house.model.place import Place
 
 # Without both, a private answer to a click would overwrite the message that was clicked.
 PRIVATE = {"response_type": "ephemeral", "replace_original": False}
-# Without a digit it could be a name, such as Wilhelmina.
+# An id must have a digit, or it could be a name, such as Wilhelmina.
 _PERSON_ID = re.compile(r"[UW](?=\D*\d)[A-Z\d]{8,20}", re.ASCII | re.IGNORECASE)
 USES_FOR_ANSWERS = 2
 LONGEST_ERROR = 1500
-"""A letter may take twelve bytes as JSON, and a form's error must fit an acknowledgement."""
+"""The most characters in an error shown on a form's field.
+
+A character may take twelve bytes as JSON, and the error must fit an acknowledgement.
+"""
 
 
-class SlackInteraction:
+class SlackInteraction(Interaction):
     def __init__(
         self,
         workspace: Workspace,
@@ -48,7 +51,7 @@ class SlackInteraction:
         self.message_id = origin.message_id
         self.can_post: bool | None = None
         self.pressed_at = pressed_at
-        self.deadline = deadline
+        self.deadline: Deadline = deadline
         self.locale = self.server_locale = ""
         self.acknowledgement: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
         self._workspace = workspace
@@ -63,19 +66,26 @@ class SlackInteraction:
             workspace.api.direct_channels[origin.channel] = None
 
     def acknowledge(self, payload: Json | None = None) -> bool:
-        """False if the payload is too large, or too late: there is only one acknowledgement."""
+        """Acknowledge the interaction, with an optional payload, and return True.
+
+        Returns False if it is already acknowledged, or if the payload is too large.
+        """
         if self.acknowledgement.done() or (payload and not fits_acknowledgement(payload)):
             return False
         self.acknowledgement.set_result(payload or {})
-        self.deadline.acknowledged(self.deadline.age)  # Slack gives no verdict on it.
+        self.deadline.acknowledged(self.deadline.age)  # Slack never confirms receipt.
         return True
 
     def end(self) -> None:
+        """Acknowledge if nothing has, and free the response URL's reserved uses for edits."""
         self.acknowledge()
         self._origin.url.reserved = 0
 
     def has_moved_on(self, message_id: str) -> bool:
-        """Reading a channel would take another scope. Whoever types may see no buttons."""
+        """True for a typed command, since its sender may not have the buttons in view.
+
+        This is a guess, since reading the channel would take another OAuth scope.
+        """
         return self._is_command
 
     async def defer(self) -> None:
@@ -85,7 +95,7 @@ class SlackInteraction:
         self.acknowledge()
 
     async def reply(self, message: Message) -> None:
-        await self._whisper(await self._draw_privately(message))
+        await self._send_privately(await self._render_privately(message))
 
     async def refuse(self, message: Message, field: str | None = None) -> None:
         if field in self._fields:
@@ -102,13 +112,13 @@ class SlackInteraction:
             return
         self.acknowledge()
         if origin.is_public:
-            payload = draw(message, workspace.dialect)
+            payload = render(message, workspace.dialect)
             if not (workspace.edits.may_use_urls and await self._rewrite(payload)):
                 await workspace.edits.update(origin.channel, origin.message_id, payload)
         else:
-            payload = await self._draw_privately(message)
+            payload = await self._render_privately(message)
             if not await self._rewrite(payload):
-                await self._whisper(payload)
+                await self._send_privately(payload)
 
     async def open(self, form: Form) -> None:
         self.acknowledge()
@@ -138,7 +148,7 @@ class SlackInteraction:
         return await people.has_account(self._workspace, person)
 
     async def read_file(self, reference: str, limit_bytes: int) -> bytes | None:
-        """Only a form can bring a file."""
+        """Download a file uploaded in the submitted form; None if the form has no such file."""
         if reference not in self._file_addresses:
             return None
         self.acknowledge()  # A download could outlast the deadline.
@@ -148,7 +158,7 @@ class SlackInteraction:
         api = self._workspace.api
         return await api.respond(self._origin.url, payload | {"replace_original": True})
 
-    async def _whisper(self, payload: Json) -> None:
+    async def _send_privately(self, payload: Json) -> None:
         if self._is_command and self.acknowledge(payload | {"response_type": "ephemeral"}):
             return
         self.acknowledge()
@@ -158,8 +168,11 @@ class SlackInteraction:
                 "chat.postEphemeral", channel=origin.channel, user=self.person, **payload
             )
 
-    async def _draw_privately(self, message: Message) -> Json:
-        """A private message cannot hold a file, so that goes first, by direct message."""
+    async def _render_privately(self, message: Message) -> Json:
+        """Render a private message, first sending any attachment by direct message.
+
+        An ephemeral message cannot hold a file.
+        """
         if attachment := message.attachment:
             locale = LOCALES[message.locale]
             self.acknowledge()
@@ -170,10 +183,13 @@ class SlackInteraction:
                 failure = locale.text("I could not send you {file}.", file=attachment.name)
                 note = "" if attachment.is_picture else failure
             message = replace(message, blocks=[*message.blocks, Note([[note]])])
-        return draw(message, self._workspace.dialect.in_private())
+        return render(message, self._workspace.dialect.in_private())
 
     def _keep_url_for_form(self) -> None:
-        """The form may be submitted to another process, which counts the URL's uses afresh."""
+        """Stop edits from spending the response URL, so that its uses are left for the form.
+
+        The form may be submitted to another process, which would not know of uses spent here.
+        """
         origin = self._origin
         if origin.is_public and origin.message_id:
             self._workspace.edits.withdraw(origin.channel, origin.message_id, origin.url)

@@ -1,4 +1,4 @@
-"""People's locales. No payload has one, so each is asked for on the side, and kept."""
+"""Fetches people's locales in the background and caches them, since no payload has a locale."""
 
 import asyncio
 import time
@@ -23,12 +23,17 @@ class _Known(NamedTuple):
 
 
 class Locales:
+    """A cache of each person's Slack locale, refreshed in the background."""
+
     def __init__(self) -> None:
         self._known: LRUCache[str, _Known] = LRUCache(MOST_PEOPLE)
         self.asking: dict[str, asyncio.Task[None]] = {}
 
     def of(self, workspace: Workspace, person: str) -> str:
-        """At once, and empty if it is not known yet. An old one serves until the new is in."""
+        """Return the person's cached locale without waiting, or "" if it is not known yet.
+
+        A missing or stale locale is fetched in the background; the stale one is returned meanwhile.
+        """
         known = self._known.get(person, _Known("", 0))
         is_due = known.good_until <= time.monotonic() and person not in self.asking
         if is_due and workspace.locale_lookups.has_capacity():
@@ -36,7 +41,10 @@ class Locales:
         return known.locale
 
     async def for_command(self, workspace: Workspace, person: str) -> str:
-        """Somebody's first may open a table for hours, so it waits a moment. No click does."""
+        """Return the person's locale, waiting briefly if it has never been fetched.
+
+        A person's first command may open a table, whose language then lasts for hours.
+        """
         self.of(workspace, person)
         if person not in self._known and person in self.asking:
             await asyncio.wait([self.asking[person]], timeout=FIRST_WAIT_SECONDS)

@@ -11,7 +11,7 @@ from core.chat.command import ADMINS, GROUPS, PLAYERS
 
 
 def creation_link(options: SlackOptions) -> str:
-    """A link to Slack's page for a new app, with the manifest filled in."""
+    """Return a link to Slack's page for creating an app, with the manifest filled in."""
     compact = json.dumps(manifest(options), separators=(",", ":"))
     return f"https://api.slack.com/apps?new_app=1&manifest_json={quote(compact, safe='')}"
 

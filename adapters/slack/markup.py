@@ -1,6 +1,7 @@
-"""Spans in Slack's notations: mrkdwn, rich text and plain text. Also reads what people type.
+"""Renders spans as Slack's mrkdwn, rich text or plain text, and parses what people type.
 
-mrkdwn has no way to escape its own marks, so text that holds one is drawn as rich text instead.
+mrkdwn cannot escape its own formatting characters, so text that holds one is rendered as rich text
+instead.
 """
 
 import re
@@ -32,8 +33,11 @@ from core.game.cards import PACK
 Json = dict[str, Any]
 Style = Literal["text", "bold", "code"]
 
-LONGEST_RUN = 500
-"""Escaping can make text five times as long, and a run must still fit a block."""
+LONGEST_FRAGMENT = 500
+"""The most characters in one `TextFragment`.
+
+Escaping can make text five times as long, and a fragment must still fit a block.
+"""
 
 # The red suits are emoji. The black ones take the text's colour, or a dark theme would hide them.
 _AS_EMOJI, _AS_TEXT = "\N{VARIATION SELECTOR-16}", "\N{VARIATION SELECTOR-15}"
@@ -46,33 +50,37 @@ _MENTION = re.compile(r"<([@#])([A-Z0-9]+)(?:\|[^<>]*)?>")
 _BRACKETED = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 
 
-class Run(NamedTuple):
-    """A stretch of a line in one style."""
+class TextFragment(NamedTuple):
+    """A piece of a line, ready to render: text in one style, or one mention, date or link."""
 
     kind: Style | Literal["user", "channel", "date", "link"]
     text: str
-    """How it reads where there is no markup."""
+    """The fragment as plain text, for where there is no markup."""
     mrkdwn: str
     target: str = ""
-    """An id, an address or a Unix time."""
+    """The id of a user or a channel, a link's URL, or a date's Unix time. Empty for text."""
     pattern: str = ""
+    """A date's format, in Slack's tokens such as `{date_short}`."""
 
 
-NEW_LINE = Run("text", "\n", "\n")
+NEW_LINE = TextFragment("text", "\n", "\n")
 
 
 @dataclass(frozen=True, slots=True)
 class Dialect:
-    """What differs in a message from one workspace to the next."""
+    """The context for rendering a message: its workspace, language and rules for mentions."""
 
     team: str
     url: str
     command: str
     is_private: bool = False
-    """A mention there notifies nobody, so the ids in people's text can be shown as names."""
+    """True for an ephemeral message, where ids in quoted text are rendered as mentions.
+
+    A mention in such a message notifies nobody.
+    """
     locale: Locale = ENGLISH
     may_name: Collection[str] | None = None
-    """With None, anyone."""
+    """The ids of the people who may be mentioned, or None for anyone. Others show as @someone."""
 
     def for_message(self, message: Message) -> "Dialect":
         is_same = message.locale == self.locale.code
@@ -82,83 +90,98 @@ class Dialect:
         return replace(self, is_private=True)
 
     def in_post(self, message: Message) -> "Dialect":
-        """A new post notifies everyone whom it mentions."""
+        """Return the dialect for a new post, which mentions only the people in `message.notify`.
+
+        Slack notifies everyone whom a new post mentions.
+        """
         return replace(self, may_name=message.notify)
 
-    def runs(self, line: Line) -> list[Run]:
-        return [run for span in line for run in self._runs(span)]
+    def fragments(self, line: Line) -> list[TextFragment]:
+        return [fragment for span in line for fragment in self._fragments(span)]
 
-    def _runs(self, span: Span) -> Sequence[Run]:
+    def _fragments(self, span: Span) -> Sequence[TextFragment]:
         match span:
             case str() if self.is_private:
                 return _with_names(span, self.locale)
             case str():
-                return _chopped("text", span)
+                return _split_to_fit("text", span)
             case Bold():
                 return _bold(span.text)
             case Cards():
-                # Not as code, which Slack draws in red whatever the suit.
+                # Not as code, which Slack shows in red whatever the suit.
                 faces = [_FACES[card] if card else "▒▒" for card in span.cards]
-                return _chopped("text", " ".join(faces))
+                return _split_to_fit("text", " ".join(faces))
             case Mention(person, "person") if not (
                 self.may_name is None or person in self.may_name
             ):
-                return _chopped("text", self.locale.translate("@someone"))
+                return _split_to_fit("text", self.locale.translate("@someone"))
             case Mention():
                 return [_mention(span, self.locale)]
             case Moment():
                 return _moment(int(span.time), span.style, self.locale)
             case Code(text):
-                return _chopped("code", text)
+                return _split_to_fit("code", text)
             case Usage(text, is_brief=True):
-                return _chopped("code", text)
+                return _split_to_fit("code", text)
             case Usage(text, admin):
-                return _chopped("code", f"/{self.command}{'-admin' * admin} {text}".rstrip())
+                return _split_to_fit("code", f"/{self.command}{'-admin' * admin} {text}".rstrip())
             case Link(text, place, message_id):
                 address = f"{self.url}archives/{place.channel}/p{message_id.replace('.', '')}"
-                text = text[:LONGEST_RUN]
-                return [Run("link", text, f"<{address}|{escape(text)}>", address)]
+                text = text[:LONGEST_FRAGMENT]
+                return [TextFragment("link", text, f"<{address}|{escape(text)}>", address)]
 
 
 def escape(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def _styled(kind: Style, text: str) -> Run:
+def _styled(kind: Style, text: str) -> TextFragment:
     mark = _STYLE_MARKS[kind]
-    return Run(kind, text, f"{mark}{escape(text)}{mark}")
+    return TextFragment(kind, text, f"{mark}{escape(text)}{mark}")
 
 
 @lru_cache(maxsize=1024)  # Tables say the same few things over and over.
-def _chopped(kind: Style, text: str) -> Sequence[Run]:
-    return [_styled(kind, text[at : at + LONGEST_RUN]) for at in range(0, len(text), LONGEST_RUN)]
+def _split_to_fit(kind: Style, text: str) -> Sequence[TextFragment]:
+    return [
+        _styled(kind, text[at : at + LONGEST_FRAGMENT])
+        for at in range(0, len(text), LONGEST_FRAGMENT)
+    ]
 
 
 @lru_cache(maxsize=256)
-def _bold(text: str) -> Sequence[Run]:
-    """The marks must touch the words, so any spaces at the ends go outside them."""
+def _bold(text: str) -> Sequence[TextFragment]:
+    """Return bold fragments, with any outer spaces left plain: mrkdwn's * must touch the words."""
     before, words, after = text.partition(text.strip() or " ")
-    return [*_chopped("text", before), *_chopped("bold", words), *_chopped("text", after)]
+    return [
+        *_split_to_fit("text", before),
+        *_split_to_fit("bold", words),
+        *_split_to_fit("text", after),
+    ]
 
 
-def _with_names(text: str, locale: Locale) -> list[Run]:
-    runs: list[Run] = []
+def _with_names(text: str, locale: Locale) -> list[TextFragment]:
+    fragments: list[TextFragment] = []
     for part in split_at_ids(text):
-        runs += _chopped("text", part) if isinstance(part, str) else [_mention(part, locale)]
-    return runs
+        fragments += (
+            _split_to_fit("text", part) if isinstance(part, str) else [_mention(part, locale)]
+        )
+    return fragments
 
 
-def _mention(mention: Mention, locale: Locale) -> Run:
+def _mention(mention: Mention, locale: Locale) -> TextFragment:
     if mention.kind == "role" or not _ID.fullmatch(mention.id):
-        return _styled("text", mention.id[:LONGEST_RUN])
+        return _styled("text", mention.id[:LONGEST_FRAGMENT])
     if mention.kind == "channel":
-        return Run("channel", locale.translate("#channel"), f"<#{mention.id}>", mention.id)
-    return Run("user", locale.translate("@someone"), f"<@{mention.id}>", mention.id)
+        return TextFragment("channel", locale.translate("#channel"), f"<#{mention.id}>", mention.id)
+    return TextFragment("user", locale.translate("@someone"), f"<@{mention.id}>", mention.id)
 
 
 @lru_cache(maxsize=16)
-def _moment(seconds: int, style: str, locale: Locale) -> Sequence[Run]:
-    """Slack's relative times do not tick, so a countdown is shown as the time at which it ends."""
+def _moment(seconds: int, style: str, locale: Locale) -> Sequence[TextFragment]:
+    """Render a time as a date that Slack shows in the reader's time zone, with its preposition.
+
+    Slack's relative times do not tick, so a countdown is shown as the time at which it ends.
+    """
     utc, unix = datetime.fromtimestamp(seconds, UTC), str(seconds)
     if style == "countdown":
         pattern, fallback = "{time_secs}", f"{utc:%H:%M:%S} UTC"
@@ -168,24 +191,24 @@ def _moment(seconds: int, style: str, locale: Locale) -> Sequence[Run]:
         pattern = locale.text(at.given(day="{date_short}", time="{time}"))
         fallback = locale.text(at.given(day=locale.day(utc), time=f"{utc:%H:%M} UTC"))
         around = locale.line("on {date}", date=Moment(seconds))
-    date = Run("date", fallback, f"<!date^{unix}^{pattern}|{fallback}>", unix, pattern)
+    date = TextFragment("date", fallback, f"<!date^{unix}^{pattern}|{fallback}>", unix, pattern)
     return [_styled("text", span) if isinstance(span, str) else date for span in around]
 
 
-def suits_mrkdwn(runs: Sequence[Run]) -> bool:
-    """Whether Slack would read back from mrkdwn exactly these runs."""
-    if _MARKS.search("".join([run.text for run in runs if run.kind != "date"])):
+def suits_mrkdwn(fragments: Sequence[TextFragment]) -> bool:
+    """True if the fragments can be sent as mrkdwn without Slack misreading their formatting."""
+    if _MARKS.search("".join([fragment.text for fragment in fragments if fragment.kind != "date"])):
         return False
-    edged = [NEW_LINE, *runs, NEW_LINE]
+    edged = [NEW_LINE, *fragments, NEW_LINE]
     return all(
-        _stands_apart(edged[index], run, edged[index + 2])
-        for index, run in enumerate(runs)
-        if run.kind in ("bold", "code")
+        _stands_apart(edged[index], fragment, edged[index + 2])
+        for index, fragment in enumerate(fragments)
+        if fragment.kind in ("bold", "code")
     )
 
 
-def _stands_apart(before: Run, styled: Run, after: Run) -> bool:
-    """A style's marks count only at the edges of words, and only within one line."""
+def _stands_apart(before: TextFragment, styled: TextFragment, after: TextFragment) -> bool:
+    """True if mrkdwn's marks would work around `styled`: at word edges, and within one line."""
     return (
         styled.text == styled.text.strip()
         and "\n" not in styled.text
@@ -194,27 +217,34 @@ def _stands_apart(before: Run, styled: Run, after: Run) -> bool:
     )
 
 
-def rich(run: Run) -> Json:
-    match run.kind:
+def rich(fragment: TextFragment) -> Json:
+    """Render a fragment as an element of a rich text block."""
+    match fragment.kind:
         case "text":
-            return {"type": "text", "text": run.text}
+            return {"type": "text", "text": fragment.text}
         case "bold" | "code":
-            return {"type": "text", "text": run.text, "style": {run.kind: True}}
+            return {"type": "text", "text": fragment.text, "style": {fragment.kind: True}}
         case "user" | "channel":
-            return {"type": run.kind, f"{run.kind}_id": run.target}
+            return {"type": fragment.kind, f"{fragment.kind}_id": fragment.target}
         case "date":
-            timestamp, pattern = int(run.target), run.pattern
-            return {"type": "date", "timestamp": timestamp, "format": pattern, "fallback": run.text}
+            timestamp, pattern = int(fragment.target), fragment.pattern
+            return {
+                "type": "date",
+                "timestamp": timestamp,
+                "format": pattern,
+                "fallback": fragment.text,
+            }
         case "link":
-            return {"type": "link", "url": run.target, "text": run.text}
+            return {"type": "link", "url": fragment.target, "text": fragment.text}
 
 
 def label(text: str, limit: int) -> Json:
+    """Return a plain text object, cut to `limit` characters."""
     return {"type": "plain_text", "text": clip(text, limit), "emoji": False}
 
 
 def as_typed(text: str) -> str:
-    """A command's text without Slack's additions, but for `<@U1>` and `<#C1>`."""
+    """Undo Slack's escaping and links in a command's text, keeping `<@U1>` and `<#C1>` mentions."""
     text = _BRACKETED.sub(_unwrap, text)
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 

@@ -1,4 +1,4 @@
-"""Forms as modals, and their answers as strings."""
+"""Renders forms as Slack modals, and reads their submitted values as strings."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,10 @@ LONGEST_INPUT = 3000
 
 
 def modal(form: Form, metadata: str, *, takes_files: bool = False) -> Json:
-    """Slack refuses a field for a file unless the app has the scope files:read."""
+    """Render a form as a modal view, with file upload fields only if `takes_files`.
+
+    Slack refuses such a field unless the app has the scope files:read.
+    """
     return {
         "type": "modal",
         "callback_id": form.id,
@@ -26,7 +29,7 @@ def submitted(view: Json) -> dict[str, str]:
 
 
 def uploaded(view: Json) -> dict[str, str]:
-    """The download address of each file in a submitted form, by the file's id."""
+    """Return the download URL of each file in a submitted form, by the file's id."""
     states = [state["value"] for state in view["state"]["values"].values()]
     files = [file for state in states for file in state.get("files") or ()]
     return {file["id"]: file.get("url_private_download", "") for file in files}

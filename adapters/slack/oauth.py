@@ -1,4 +1,4 @@
-"""Bolt's OAuth flow, with its states and installations in the store."""
+"""Sets up Bolt's OAuth install flow, keeping its state tokens and installations in the store."""
 
 import logging
 import secrets
@@ -23,7 +23,7 @@ STATE_PREFIX = "slack:state:"
 STATE_SECONDS = 600
 
 Install = Callable[[str], Awaitable[None]]
-"""Takes a bot token into service."""
+"""A callback that receives a new install's bot token, and starts serving its workspace."""
 
 
 def oauth_flow(

@@ -1,4 +1,4 @@
-"""What the program gives the Slack adapter."""
+"""The settings and the key-value store that the Slack adapter is given."""
 
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
@@ -9,7 +9,7 @@ SCOPES = ("chat:write", "commands", "files:read", "files:write", "im:write", "us
 
 @dataclass(frozen=True, slots=True)
 class SlackOptions:
-    """An empty string is a setting that was left out."""
+    """The Slack settings. An empty string means that a setting was left out."""
 
     bot_token: str = field(default="", repr=False)
     app_token: str = field(default="", repr=False)
@@ -17,10 +17,10 @@ class SlackOptions:
     client_id: str = ""
     client_secret: str = field(default="", repr=False)
     encryption_key: str = field(default="", repr=False)
-    """A Fernet key, for the tokens of the workspaces that install the app."""
+    """The Fernet key that encrypts the stored tokens of the workspaces that install the app."""
     api_url: str = "https://slack.com/api/"
     command: str = "blackjack"
-    """Without its slash. The admins' command adds "-admin"."""
+    """The slash command's name, without the slash. The admins' command adds "-admin"."""
     http_host: str = "127.0.0.1"
     http_port: int = 3000
     public_url: str = ""
@@ -28,7 +28,7 @@ class SlackOptions:
 
     @property
     def is_set(self) -> bool:
-        """Whether the operator means to run on Slack, even if a setting is still missing."""
+        """True if the operator means to run on Slack, even if a setting is still missing."""
         return bool(self.bot_token or self.app_token or self.signing_secret or self.client_id)
 
     @property
@@ -41,24 +41,27 @@ class SlackOptions:
 
     @property
     def uses_socket(self) -> bool:
-        """With OAuth, an app token moves the payloads to Socket Mode; installs still need HTTP."""
+        """True if Slack's payloads arrive by Socket Mode.
+
+        With OAuth that takes an app token, and installs still need HTTP.
+        """
         return bool(self.app_token) or self.mode == "socket"
 
     def address(self, path: str) -> str:
-        """Where Slack finds `path`. A manifest printed before there is an address shows a blank."""
+        """Return the public URL of `path`, on a placeholder host if `public_url` is not set."""
         return (self.public_url.rstrip("/") or "https://YOUR-ADDRESS.example") + path
 
 
 class KeyValues(Protocol):
-    """Named strings that outlive the process and are shared with its peers."""
+    """A store of strings by name that outlives the process and is shared with other processes."""
 
     async def get(self, name: str) -> str | None: ...
 
     async def put(self, name: str, value: str, seconds: int | None = None) -> None:
-        """Keep `value` for `seconds`, or for good."""
+        """Store `value` with a TTL of `seconds`, or with no expiry if that is None."""
 
     async def take(self, name: str) -> str | None:
         """Get and delete in one step, so that only one caller gets the value."""
 
     async def names(self, prefix: str) -> list[str]:
-        """The whole names that start with `prefix`."""
+        """Return the stored names that start with `prefix`, with the prefix included."""

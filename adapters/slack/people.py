@@ -1,4 +1,4 @@
-"""What Slack knows of a person. Payloads carry none of it."""
+"""Looks up a person's rank, account and locale in Slack, since payloads carry none of them."""
 
 from adapters.slack.api import CallRejected
 from adapters.slack.markup import Json
@@ -9,7 +9,10 @@ _NOT_FOUND, _NOT_VISIBLE = "user_not_found", "user_not_visible"
 
 
 async def is_admin(workspace: Workspace, person: str) -> bool:
-    """Of the workspace, or of its Enterprise Grid. In a shared channel, they may be another's."""
+    """True if the person is an admin or owner of this workspace or of its Enterprise Grid.
+
+    In a shared channel, a person may be an admin of another workspace, which does not count.
+    """
     user = await _look_up(workspace, person)
     in_grid = user.get("enterprise_user") or {}
     # On a Grid, `team_id` may be missing, or be the organisation's or a sibling workspace's.
@@ -29,7 +32,7 @@ async def is_person(workspace: Workspace, person: str) -> bool:
 
 
 async def has_account(workspace: Workspace, person: str) -> bool:
-    """True of a deactivated account too, and of one that Slack hides from this workspace."""
+    """True if the id has an account, even one that is deactivated or hidden from the workspace."""
     try:
         await workspace.api.call("users.info", user=person)
     except CallRejected as declined:
@@ -40,7 +43,7 @@ async def has_account(workspace: Workspace, person: str) -> bool:
 
 
 async def locale_of(workspace: Workspace, person: str) -> str:
-    """Empty for someone from another organisation."""
+    """Fetch the person's locale. Returns "" for someone from another organisation."""
     return str((await _look_up(workspace, person, include_locale="true")).get("locale") or "")
 
 

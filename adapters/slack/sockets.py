@@ -10,13 +10,13 @@ from slack_bolt.async_app import AsyncApp
 from slack_sdk.socket_mode.response import SocketModeResponse
 
 from adapters.slack.api import TIMEOUT_SECONDS, Api, library_log
-from adapters.slack.backoff import patiently
+from adapters.slack.backoff import retry_until_reachable
 from adapters.slack.checkup import Unreachable, socket_url
 from adapters.slack.markup import Json
 
 CHECK_SECONDS = 1.0
 LARGEST_FRAME_BYTES = 20_480
-"""Slack closes a socket that sends more."""
+"""The largest WebSocket frame that the bot may send. Slack closes a socket that sends more."""
 _LONG_ENVELOPE_ID = "0" * 64  # Slack's are UUIDs.
 
 log = logging.getLogger(__name__)
@@ -27,7 +27,10 @@ _socket_log.addFilter(lambda record: not record.getMessage().startswith(_FAILED_
 
 
 def fits_acknowledgement(payload: Json) -> bool:
-    """Measured as the SDK sends it: in an envelope, as JSON that escapes all but ASCII."""
+    """True if an acknowledgement with this payload fits one Socket Mode frame.
+
+    It is measured as the SDK sends it: in an envelope, as JSON that escapes all but ASCII.
+    """
     frame = json.dumps(SocketModeResponse(_LONG_ENVELOPE_ID, payload).to_dict())
     return len(frame) <= LARGEST_FRAME_BYTES
 
@@ -41,6 +44,8 @@ class _Handler(AsyncSocketModeHandler):
 
 
 class Socket:
+    """The Socket Mode transport: a WebSocket to Slack that is reopened whenever it drops."""
+
     def __init__(self, app: AsyncApp, api: Api) -> None:
         self._app = app
         self._api = api
@@ -52,10 +57,13 @@ class Socket:
         return socket is not None and not socket.closed
 
     async def open(self) -> None:
-        await patiently(self._connect)
+        await retry_until_reachable(self._connect)
 
     async def keep_open(self) -> None:
-        """Start afresh when the SDK is stuck: it retries a spent URL or a dead token for ever."""
+        """Reconnect from scratch whenever the socket is found closed at two checks in a row.
+
+        The SDK's own reconnect can get stuck, retrying a used URL or a dead token for ever.
+        """
         while True:
             was_open = self.is_open
             await asyncio.sleep(CHECK_SECONDS)

@@ -1,4 +1,7 @@
-"""Finds the ids in text that a message quotes. The person typed a name, and never saw its id."""
+"""Finds Slack ids in typed text that a message quotes, so that they can be shown as names.
+
+The person typed a name, which Slack replaced with an id that the person never saw.
+"""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +13,7 @@ _ID = re.compile(r"<(@[UW][A-Z0-9]{8,}|#[CDG][A-Z0-9]{8,})>|<(?:[@#][A-Z0-9]*)?(
 
 
 def split_at_ids(text: str) -> Iterator[str | Mention]:
+    """Split text into plain parts and mentions, dropping any id that an ellipsis cut short."""
     for index, part in enumerate(_ID.split(text)):
         if index % 2 == 0:
             yield part

@@ -15,7 +15,7 @@ from adapters.slack.edits import Edits, RecentWays
 from adapters.slack.markup import Dialect
 from adapters.slack.options import KeyValues, SlackOptions
 from core.chat.platform import CannotConnect
-from core.house.place import Server
+from core.house.model.place import Server
 
 PREFIX = "slack:installation:"
 MOST_CACHED_WORKSPACES = 10_000
@@ -23,28 +23,42 @@ MOST_CACHED_MESSAGES = 4096
 
 
 class Installation(BaseModel):
+    """A workspace's install of the app: the workspace's id and URL, and its bot token."""
+
     team: str
     url: str
     token: str = Field(repr=False)
     since: int
-    """A Unix time at which the token worked."""
+    """The Unix time at which the token was added. An older uninstall event is ignored."""
 
 
 @dataclass(frozen=True, slots=True)
 class Workspace:
+    """One workspace's installation, with its API client, rate limiters and caches."""
+
     installation: Installation
     server: Server
     dialect: Dialect
     api: Api
     edits: Edits
     non_admins: TTLCache[str, None] = field(default_factory=lambda: TTLCache(100, 5))
-    """Lately looked up, so that one who keeps asking cannot use up the limit on `users.info`."""
+    """The people recently found not to be admins.
+
+    Cached so that someone who keeps asking cannot use up the rate limit on `users.info`.
+    """
     locale_lookups: AsyncLimiter = field(default_factory=lambda: AsyncLimiter(30))
-    """A minute's worth, which with its burst leaves some of that limit for admins' rights."""
+    """Limits locale lookups to 30 a minute.
+
+    Even with a burst, that leaves some of the `users.info` limit for checking admins' rights.
+    """
 
 
 class Workspaces:
-    """Installed by OAuth and kept in the store, or the one whose bot token is a setting."""
+    """The workspaces that the bot serves.
+
+    With OAuth their tokens are kept encrypted in the store. Otherwise there is one workspace, whose
+    bot token is a setting.
+    """
 
     def __init__(
         self,
@@ -73,7 +87,11 @@ class Workspaces:
         return self._open(installation)
 
     async def find(self, team: str) -> Workspace | None:
-        """Spares the store unless the token is unknown, or may have been replaced elsewhere."""
+        """Return the workspace, or None if the app is not installed there.
+
+        The store is read only on a cache miss, or if Slack has refused the cached token, which
+        another process may have replaced.
+        """
         workspace = self._cached.get(team)
         if workspace is None or workspace.api.was_refused:
             return await self.reload(team)
@@ -98,7 +116,7 @@ class Workspaces:
         self._forget(team)
 
     async def refresh(self) -> None:
-        """Learn of the installs and removals that reached other processes."""
+        """Update `teams` from the store, to pick up other processes' installs and removals."""
         before = set(self.teams)
         stored = {name.removeprefix(PREFIX) for name in await self._key_values.names(PREFIX)}
         for team in before - stored:
@@ -106,6 +124,7 @@ class Workspaces:
         self.teams |= stored
 
     async def check_key(self) -> None:
+        """Raise `CannotConnect` if the encryption key cannot decrypt a stored token."""
         try:
             if self.teams:
                 await self.reload(min(self.teams))

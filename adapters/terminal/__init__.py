@@ -1,1 +1,1 @@
-"""A chat in the terminal."""
+"""The terminal adapter, with which `upcard play` runs the chat locally."""

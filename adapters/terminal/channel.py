@@ -2,15 +2,18 @@
 
 import secrets
 
-from adapters.terminal.keys import is_table
 from core.chat.message import Message
-from core.house.place import Place, Server
+from core.chat.platform import Platform
+from core.house.model.place import Place, Server
 
 LOCAL = Place(Server("terminal", "local"), "lobby")
 
 
-class Channel:
-    """It holds its news until they are taken, so a burst of edits prints one table."""
+class Channel(Platform):
+    """The terminal's only channel.
+
+    It buffers posts and edits until `take_news` is called, so a burst of edits prints one table.
+    """
 
     name = LOCAL.server.platform
     has_roles = False
@@ -22,7 +25,7 @@ class Channel:
         self.table: Message | None = None
         self._is_table_new = False
         self.notice: Message | None = None
-        """The newest other message that has buttons, which is a tournament's."""
+        """The newest message with buttons that is not the table, which is always a tournament's."""
         self._others: dict[str, Message] = {}
 
     def serves(self, server: Server) -> bool:
@@ -30,15 +33,15 @@ class Channel:
 
     async def post(self, place: Place, message: Message, key: str) -> str:
         message_id = secrets.token_hex(8)
-        self._is_table_new |= is_table(message)
+        self._is_table_new |= bool(message.table)
         await self.edit(place, message_id, message)
         return message_id
 
     async def pace(self, place: Place, message_id: str) -> None:
-        """A terminal has no rate limit."""
+        """Return at once, since a terminal has no rate limit."""
 
     async def edit(self, place: Place, message_id: str, message: Message) -> None:
-        if not is_table(message):
+        if not message.table:
             self._others[message_id] = message
             self.notice = message if message.controls else self.notice
             return
@@ -47,9 +50,10 @@ class Channel:
             self._is_table_new = True
 
     async def delete(self, place: Place, message_id: str) -> None:
-        """What is printed stays."""
+        """Do nothing, since printed text cannot be taken back."""
 
     def take_news(self) -> list[Message]:
+        """Return the messages that were posted or changed since the last call, the table first."""
         news = [self.table if self._is_table_new else None, *self._others.values()]
         self._is_table_new, self._others = False, {}
         return [message for message in news if message]

@@ -1,4 +1,4 @@
-"""What a chat would upload or download is a local file here."""
+"""Reads and saves local files, in place of a chat platform's uploads and downloads."""
 
 import os
 from contextlib import suppress
@@ -14,6 +14,7 @@ _QUOTED_LETTERS = 200
 
 
 def read_start(path: Path, limit_bytes: int) -> bytes:
+    """Return a file's first `limit_bytes`. Raises `Declined` if the file cannot be read."""
     path = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises for an unknown user)
     try:
         if path.is_file():  # Opening a pipe or a device could wait for ever.
@@ -29,7 +30,10 @@ def read_start(path: Path, limit_bytes: int) -> bytes:
 
 
 def save(attachment: Attachment) -> Phrase:
-    """Into the current folder, under a name that is free. Says where, or why not."""
+    """Save an attachment in the current folder, numbering its name if that name is taken.
+
+    Returns a phrase that tells the player where the file is, or why it could not be saved.
+    """
     name, numbers = Path(attachment.name), count(2)
     try:
         path = Path.cwd() / name.name

@@ -1,4 +1,4 @@
-"""A form, asked field by field. The chat checks the answers, as it does on any platform."""
+"""Prompts for a form field by field. The chat checks the answers, as it does on any platform."""
 
 from contextlib import suppress
 
@@ -16,7 +16,10 @@ _CANCEL = "cancel"
 async def fill_in(
     form: Form, keyboard: Keyboard, screen: Screen, locale: Locale
 ) -> dict[str, str] | None:
-    """None if it was cancelled."""
+    """Prompt for each field, and return the answers by field name, or None if cancelled.
+
+    Raises `EOFError` if the player quits.
+    """
     screen.show(
         locale.say(
             "<b>{title}</b>. Enter keeps a [value]; {command} backs out.",
@@ -35,12 +38,13 @@ async def fill_in(
             screen.show(locale.say("Cancelled."))
             return None
         if typed and isinstance(field, TextField) and field.multiline:
-            typed = await _read_on(typed, keyboard)
+            typed = await _read_more_lines(typed, keyboard)
         values[field.name] = typed or shown
     return values
 
 
 def shown_in(field: Field) -> str:
+    """Return a field's current value as text, which is its answer if nothing is typed."""
     match field:
         case TextField():
             return field.value
@@ -67,7 +71,7 @@ def _hint(field: Field) -> Fact:
     return [field.hint, " (", allowed, ")"]
 
 
-async def _read_on(text: str, keyboard: Keyboard) -> str:
+async def _read_more_lines(text: str, keyboard: Keyboard) -> str:
     with suppress(EOFError):  # The input's end is the text's end too.
         while line := await keyboard.read("... "):
             text = f"{text}\n{line}"[:LONGEST_LINE]

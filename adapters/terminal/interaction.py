@@ -1,4 +1,4 @@
-"""One typed line, and the answers that it gathers."""
+"""The terminal's `Interaction`: one typed line, and the chat's answers to it."""
 
 import asyncio
 import secrets
@@ -9,12 +9,14 @@ from adapters.terminal.files import read_start
 from adapters.terminal.names import ANY_BOT, read_mentions
 from core.chat.form import Form
 from core.chat.message import Mention, Message
-from core.chat.platform import Rights
-from core.house.place import Place
+from core.chat.platform import Interaction, Rights
+from core.house.model.place import Place
 
 
 @dataclass
-class Typed:
+class Typed(Interaction):
+    """One typed command or key press. It collects the answers for the session to print."""
+
     place: Place
     person: str
     is_admin: bool
@@ -26,10 +28,10 @@ class Typed:
     form: Form | None = None
     replaces_panel: bool = False
     named: list[str] = field(default_factory=list)
-    """The people whose chips it may have changed."""
+    """The people whom the command named, and whose chips it may therefore have changed."""
 
     async def defer(self) -> None:
-        """A terminal sets no deadline."""
+        """Do nothing, since a terminal has no deadline for answering."""
 
     async def reply(self, message: Message) -> None:
         self.answers.append(message)
@@ -45,7 +47,7 @@ class Typed:
         self.form = form
 
     async def finish(self, receipt: Message) -> None:
-        """The next prompt is receipt enough."""
+        """Show no receipt, since the next prompt shows that the command has finished."""
 
     async def rights(self) -> Rights:
         return Rights(self.is_admin)

@@ -1,4 +1,7 @@
-"""Where lines come from. The prompt is in a module of its own, which a pipe need not load."""
+"""The `Keyboard` protocol for reading lines, and its implementation for piped input.
+
+The interactive implementation is in `prompt`, so that piped input need not load prompt_toolkit.
+"""
 
 import asyncio
 import threading
@@ -11,20 +14,26 @@ from core.chat.files.rules_file import MAX_BYTES
 
 PROMPT = "> "
 LONGEST_LINE = MAX_BYTES + 1
-"""Past every limit, so a line that is cut off here is still refused."""
+"""The length at which an input line is cut off.
+
+It exceeds every limit on input, so a line that was cut off is still refused as too long.
+"""
 _ECHOED_LETTERS = 200
 
 
 class Keyboard(Protocol):
     async def read(self, prompt: str = PROMPT) -> str:
-        """The next line, or `EOFError`."""
+        """Return the next line. Raises `EOFError` at the end of the input."""
 
     def aside(self) -> AbstractAsyncContextManager[None]:
-        """Inside this, printing does not disturb a line that is being typed."""
+        """Return a context in which printing does not disturb a line that is being typed."""
 
 
 class Pipe:
-    """Echoes each line, so that the transcript reads like a game at the prompt."""
+    """A `Keyboard` that reads from a pipe or a file.
+
+    It echoes each line, so that the transcript reads like a game at the prompt.
+    """
 
     def __init__(self, file: IO[str], screen: Screen) -> None:
         self._file = file

@@ -52,19 +52,6 @@ def find_table_key(table: Message | None, typed: str) -> Key | None:
     return key
 
 
-def is_table(message: Message) -> bool:
-    """For a message in the channel."""
-    return bool(message.controls) and not _has_control(message, "tournament-")
-
-
-def is_private_table(message: Message) -> bool:
-    return _has_control(message, "solo-", "qualifier-")
-
-
-def _has_control(message: Message, *kinds: str) -> bool:
-    return any(key.control.startswith(kinds) for row in keys_of(message) for key in row)
-
-
 def _plain(text: str) -> str:
     word = slug(text).rstrip("….")
     return _SYNONYMS.get(word, word)

@@ -1,38 +1,27 @@
 """Getting up from the table, so that no chips stay on it for want of a terminal."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from adapters.terminal.channel import Channel
+from core.chat.chat import Chat
 from core.chat.message import Message
-from core.chat.table.message import result_message
-from core.chat.table.painter import Painter
 from core.chat.text.catalogue import Phrase
 from core.chat.text.facts import chips
 from core.chat.text.languages import locale_for
 from core.chat.text.locale import ENGLISH, Locale
+from core.chat.views.table import result_message
 from core.house.house import House
-from core.house.place import Place, TableRef
+from core.house.model.place import Place, TableRef
 from core.house.tables.leaving import leave_together
-from core.house.tables.snapshot import Played
-
-
-@dataclass
-class _InStep:
-    """Draws each change before the next is made."""
-
-    painter: Painter
-
-    async def show(self, played: Played) -> None:
-        await self.painter.show(played)
-        await self.painter.finish()
 
 
 async def leave_table(house: House, place: Place, people: Sequence[str]) -> Message | None:
-    """Gives the result of a round that this ends."""
-    # Unseen, but it leaves no redraw for the next start.
-    painter = Painter(house, Channel(place))
-    result = await leave_together(house.tables, TableRef(place), people, _InStep(painter))
+    """Unseats those people, and returns the result of a round that this ends."""
+    chat = Chat(
+        house, Channel(place)
+    )  # Nobody sees it, but it leaves no render for the next start.
+    result = await leave_together(house.tables, TableRef(place), people)
+    await chat.settled()
     return result_message(result, locale_for(result.language)) if result else None
 
 

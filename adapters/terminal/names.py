@@ -1,4 +1,4 @@
-"""Who is typing, and whom a line names."""
+"""Parses players' names in a typed line: who is speaking, and whom the line mentions."""
 
 import re
 
@@ -9,7 +9,7 @@ from core.chat.text.facts import quoted
 
 YOU = "you"
 ANY_BOT = "bot"
-"""No person's name, since the computer players' ids start with it."""
+"""The name that no person may take, since the computer players' ids start with it."""
 
 _LONGEST_NAME = 20
 _NAME = rf"[^\W\d_][\w-]{{0,{_LONGEST_NAME - 1}}}"
@@ -19,7 +19,10 @@ _SPEAKER = re.compile(r"([^\s:]*)\s*:\s*(.*)")
 
 
 def split_speaker(line: str) -> tuple[str, str]:
-    """The player and the rest of `p2: join 50`. A line that names nobody is yours."""
+    """Split a line such as `p2: join 50` into the player's name and the rest.
+
+    A line with no name belongs to `YOU`. Raises `Declined` if the name is not allowed.
+    """
     if (match := _SPEAKER.fullmatch(line)) is None:
         return YOU, line
     name = match[1].casefold().removeprefix("@")
@@ -40,7 +43,7 @@ def split_speaker(line: str) -> tuple[str, str]:
 
 
 def read_mentions(text: str) -> list[Mention]:
-    """`p2`, `@p2` and `#lobby`. Nobody at all, if any word is not a name."""
+    """Parse words such as `p2`, `@p2` and `#lobby` as mentions; [] if any word is not a name."""
     mentions = []
     for word in text.casefold().replace(",", " ").split():
         if (match := _MENTION.fullmatch(word)) is None:

@@ -1,4 +1,4 @@
-"""A person at the keyboard: line editing, history and completion."""
+"""The interactive `Keyboard`, with line editing, history and completion."""
 
 from collections.abc import Iterator
 from contextlib import AbstractAsyncContextManager
@@ -12,7 +12,7 @@ from prompt_toolkit.shortcuts import CompleteStyle
 from adapters.terminal.keyboard import PROMPT
 from core.chat.command import ADMINS
 from core.chat.commands import COMMANDS
-from core.chat.table.buttons import MOVE_NAMES
+from core.chat.views.buttons import MOVE_NAMES
 
 
 class Prompt:
@@ -25,7 +25,7 @@ class Prompt:
             line = await self._session.prompt_async(
                 [("bold", prompt)], completer=completer, handle_sigint=False
             )
-        except (KeyboardInterrupt, OSError):  # The second is a terminal that has hung up.
+        except (KeyboardInterrupt, OSError):  # OSError means that the terminal has hung up.
             raise EOFError from None
         return line.strip()
 
@@ -34,6 +34,8 @@ class Prompt:
 
 
 class Commands(Completer):
+    """Completes the word being typed with a command, a move or an option's value."""
+
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterator[Completion]:
@@ -62,4 +64,4 @@ def _next_words(words: list[str]) -> Iterator[str]:
                 typed = {
                     each.name: word for each, word in zip(command.options, given, strict=False)
                 }
-                yield from (choice.value for choice in option.suggest(typed))
+                yield from (choice.value for choice in option.suggest(typed, ""))

@@ -10,21 +10,20 @@ from adapters.terminal.files import save
 from adapters.terminal.forms import QUIT, fill_in
 from adapters.terminal.interaction import Typed
 from adapters.terminal.keyboard import Keyboard
-from adapters.terminal.keys import find_key, find_table_key, is_private_table
+from adapters.terminal.keys import find_key, find_table_key
 from adapters.terminal.names import YOU, split_speaker
 from adapters.terminal.screen import Screen
 from core.chat.chat import Chat
 from core.chat.command import ADMINS, PLAYERS
 from core.chat.message import Message
-from core.chat.table.message import channel_message
-from core.chat.table.sweeper import SWEEP_SECONDS
 from core.chat.text.catalogue import Several
 from core.chat.text.declined import Declined
-from core.chat.text.languages import locale_for
 from core.chat.text.locale import Locale
+from core.chat.views.table import channel_message
 from core.house.house import House
-from core.house.place import TableRef
-from core.house.store.protocol import StoreUnavailable, UnreadableTable
+from core.house.model.place import TableRef
+from core.house.scheduling.scheduler import SWEEP_SECONDS
+from core.house.store.errors import StoreUnavailable, UnreadableTable
 
 MAX_PLAYERS = 1000
 
@@ -57,7 +56,7 @@ class Session:
 
     @property
     def locale(self) -> Locale:
-        return locale_for(self._house.languages.of(self._channel.place.server))
+        return self._chat.locales.of_server(self._channel.place.server)
 
     async def run(self, stop: asyncio.Event) -> None:
         """Until the input ends or `stop` is set. An action under way is finished."""
@@ -149,14 +148,14 @@ class Session:
         if typed.replaces_panel:
             self._panels.pop(person, None)
         for answer in typed.answers:
-            if is_private_table(answer):
+            if answer.table == "private":
                 self._private_tables[person] = answer
             elif answer.controls:
                 self._panels[person] = answer
         return typed
 
     async def _sweep(self) -> None:
-        await self._chat.sweeper.sweep()
+        await self._chat.scheduler.sweep()
         await self._chat.settled()
         await self._print()
 

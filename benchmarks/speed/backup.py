@@ -18,9 +18,9 @@ from core.game.bets import Amounts
 from core.game.moves import Move
 from core.game.rules import Rules
 from core.house.house import House
-from core.house.place import Place, Server, TableRef
-from core.house.store.protocol import ServerPaused
-from core.house.store.transactions import Request
+from core.house.model.place import Place, Server, TableRef
+from core.house.store.errors import ServerPaused
+from core.house.store.request import Request
 from tests.fakes.redis import DURABLE, RedisServer
 from tests.program import UPCARD
 
@@ -105,7 +105,7 @@ async def _move(house, place, person):
     action = PlaceBet(person, Amounts("min"))
     if table and (round_ := table.view.round) and round_.phase != "over":
         action = Play(person, Move.DECLINE if round_.phase == "offers" else Move.STAND)
-    elif (await house.books.person(place.server, person)).wallet in range(100):
+    elif (await house.context.person(place.server, person)).wallet in range(100):
         await house.wallets.adjust(Request(next(REQUESTS), place, "you"), "grant", person, 999, "")
     played = await house.tables.act(Request(next(REQUESTS), place, person), action)
     return played.table.view.round.phase == "over"
@@ -116,7 +116,7 @@ async def _populate(house, client, people, rounds):
     keys = keys_of(LARGE)
     while rounds:
         rounds -= await _move(house, Place(LARGE, "first"), "model")
-    chips = (await house.books.person(LARGE, "model")).wallet
+    chips = (await house.context.person(LARGE, "model")).wallet
     for first in range(0, people, 500):
         batch = client.pipeline(transaction=False)
         for number in range(first, min(first + 500, people)):

@@ -7,8 +7,9 @@ from benchmarks.speed.virtual import VirtualChat
 from core.chat.text.locale import ENGLISH
 from core.chat.text.terms import MOVE_LABELS
 from core.game.moves import Situation
-from core.house.people.person import solo_table
-from core.house.place import TableRef
+from core.house.model.person import personal_table
+from core.house.model.place import TableRef
+from core.house.tables.kinds import SOLO
 
 BET = 10
 _CLOSED_WITHIN_SECONDS = 15 * 60
@@ -98,7 +99,7 @@ class Party:
         solution, moves = await self.chat.house.solutions.solve(round_.rules), {}
         for spot in round_.spots:
             if spot.moves:
-                cards = spot.hands[table.details.hands_to_play.get(spot.player, 0)].cards
+                cards = spot.hands[table.view.hands_to_play.get(spot.player, 0)].cards
                 seen = Situation(cards, round_.dealer.cards[0], BET, len(spot.hands), spot.moves)
                 moves[names[spot.player]] = solution.best(seen)
         return moves
@@ -109,7 +110,7 @@ class Soloist(Party):
 
     def __post_init__(self):
         super().__post_init__()
-        self._ref = solo_table(self._ref.server, self.chat.id_of(self.people[0]))
+        self._ref = personal_table(self._ref.server, SOLO, self.chat.id_of(self.people[0]))
         self._shown = None
 
     @property

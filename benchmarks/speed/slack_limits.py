@@ -9,16 +9,16 @@ from random import Random
 
 from adapters.redis.client.connection import connect
 from adapters.redis.store import RedisStore
-from adapters.slack.blocks import draw
+from adapters.slack.blocks import render
 from adapters.slack.markup import Dialect
 from benchmarks.speed.chats import Slack
 from benchmarks.speed.crowd import open_tables
 from benchmarks.speed.report import spread
 from benchmarks.speed.stage import staged
-from core.chat.table.message import table_message
 from core.chat.text.locale import ENGLISH
+from core.chat.views.table import table_message
 from core.house.house import House
-from core.house.place import Place, Server, TableRef
+from core.house.model.place import Place, Server, TableRef
 
 TABLES = 20
 SECONDS = 60
@@ -57,6 +57,6 @@ async def _run(report, seconds, counted):
 async def _is_current(house, fake, table):
     workspace, channel = fake.workspace(), fake.channel(*table.where)
     stored = await house.tables.look(TableRef(Place(Server("slack", workspace.id), channel.id)))
-    wanted = draw(table_message(stored, ENGLISH), Dialect(workspace.id, "", fake.command))
+    wanted = render(table_message(stored, ENGLISH), Dialect(workspace.id, "", fake.command))
     posted = channel.messages.get(stored.posted.message_id)
     return stored.has_message and posted.payload["blocks"] == wanted["blocks"]

@@ -10,11 +10,11 @@ from adapters.redis.client.connection import connect
 from adapters.redis.store import RedisStore
 from core.chat.chat import Chat
 from core.chat.commands import COMMANDS
-from core.chat.table.sweeper import SWEEP_SECONDS
 from core.game.rules import Rules
 from core.game.shuffle import FairCards
 from core.house.house import House
-from core.house.place import Place, Server
+from core.house.model.place import Place, Server
+from core.house.scheduling.scheduler import SWEEP_SECONDS
 from tests.fakes.chance import ManualClock
 from tests.fakes.discord.client import DiscordClient
 from tests.fakes.discord.server import FakeDiscord
@@ -71,7 +71,7 @@ class VirtualChat:
             await self._sweep(middle + 1, last)
         else:
             self.clock.now = first * SWEEP_SECONDS
-            await self.bot.sweeper.sweep()
+            await self.bot.scheduler.sweep()
             await self.bot.settled()
 
 
@@ -132,5 +132,5 @@ async def in_virtual_time(platform):
             await chat.client.type("you", "help")  # By its answer, the bot's start is over.
             fake.requests.clear()
             yield chat
-            await house.coach.catch_up()
+            await house.settled()
             assert not [found for each in await house.audit.run() for found in each.discrepancies]

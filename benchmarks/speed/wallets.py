@@ -9,7 +9,7 @@ from benchmarks.speed.crowd import open_tables
 from benchmarks.speed.errands import ask
 from benchmarks.speed.report import ms
 from benchmarks.speed.stage import staged
-from core.house.place import Server
+from core.house.model.place import Server
 
 WALLETS = {"small": 10_000, "large": 100_000}
 PLAYERS = 40

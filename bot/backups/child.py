@@ -1,4 +1,4 @@
-"""A daily backup in a process of its own, so that its CPU and memory are not the bot's."""
+"""Runs the daily backup in a child process, so that it does not slow or swell the bot's process."""
 
 import asyncio
 import pickle
@@ -12,12 +12,15 @@ from bot.settings import Settings
 from bot.signals import on_stop_signal
 from bot.wiring import redis_to_copy
 
-PATIENCE_HOURS = 3
+TIMEOUT_HOURS = 3
 _STOP_SECONDS = 5
 
 
 async def back_up_in_child(settings: Settings, now: float) -> Path:
-    """The child is given the settings, since `.env` may have been edited since the start."""
+    """Make a daily backup in a child process. Returns the file's path, or raises `Failure`.
+
+    The settings are piped to the child, since `.env` may have been edited since the bot started.
+    """
     pipe = asyncio.subprocess.PIPE
     # With -P, no folder named `bot` or `core` in the current one is taken for Upcard's.
     command = sys.executable, "-P", "-m", __name__
@@ -25,10 +28,10 @@ async def back_up_in_child(settings: Settings, now: float) -> Path:
         *command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
     )
     try:
-        async with asyncio.timeout(PATIENCE_HOURS * 3600):
+        async with asyncio.timeout(TIMEOUT_HOURS * 3600):
             outcome, errors = await child.communicate(pickle.dumps((settings, now)))
     except TimeoutError:
-        raise Failure(f"The backup did not finish in {PATIENCE_HOURS} hours.") from None
+        raise Failure(f"The backup did not finish in {TIMEOUT_HOURS} hours.") from None
     finally:
         await _stop(child)
     if not outcome:
@@ -40,7 +43,7 @@ async def back_up_in_child(settings: Settings, now: float) -> Path:
 
 
 async def _stop(child: asyncio.subprocess.Process) -> None:
-    """Gently first, so that the child deletes its draft and ends its pause."""
+    """Stop the child: by SIGTERM first, so that it can delete its draft and end its pause."""
     for send_signal in (child.terminate, child.kill):
         with suppress(ProcessLookupError, TimeoutError):
             send_signal()
@@ -48,7 +51,7 @@ async def _stop(child: asyncio.subprocess.Process) -> None:
 
 
 async def _back_up(settings: Settings, now: float) -> Path | str:
-    """The new file, or why there is none."""
+    """Make the backup, in the child. Returns the new file's path, or an error message."""
     try:
         with on_stop_signal():
             async with redis_to_copy(settings) as client:

@@ -11,12 +11,12 @@ from urllib.parse import parse_qsl, urlsplit
 from zlib import crc32
 
 from bot.settings import Settings
-from core.house.servers.calendar import DAY_SECONDS
+from core.house.model.calendar import DAY_SECONDS
 
 DAILY_BACKUPS = 7
 WEEKLY_BACKUPS = 4
 SAFETY_DAYS = 30
-"""How long a backup that was made before a risky step is kept."""
+"""How many days a backup made before an upgrade, a restore or a deletion is kept."""
 DRAFT_PREFIX = ".upcard-"
 
 Kind = Literal["daily", "before-upgrade", "before-restore", "before-deletion"]
@@ -27,6 +27,8 @@ _ABANDONED_SECONDS = 3600
 
 
 class BackupFile(NamedTuple):
+    """An automatic backup, as its file name describes it."""
+
     made_at: datetime
     kind: Kind
     store: str
@@ -34,9 +36,10 @@ class BackupFile(NamedTuple):
 
 
 class BackupFolder:
-    """Several stores may share one, as staging and production do on one machine.
+    """The folder of automatic backups, as one store sees it.
 
-    So a file's name tells its store, and only this store's files are counted or deleted.
+    Several stores may share a folder, as staging and production do on one machine. So each file's
+    name includes its store's name, and only this store's files are counted or deleted.
     """
 
     def __init__(self, settings: Settings) -> None:
@@ -44,7 +47,7 @@ class BackupFolder:
         self.store = _name_of_store(settings)
 
     def files(self) -> list[BackupFile]:
-        """The backups of every store, newest first."""
+        """Returns the backups of every store that uses the folder, newest first."""
         found = (_parse(path) for path in self.path.glob("*.backup"))
         return sorted(filter(None, found), reverse=True)
 
@@ -52,7 +55,7 @@ class BackupFolder:
         return [file for file in self.files() if file.store == self.store]
 
     def new_path(self, kind: Kind, now: float) -> Path:
-        """The path for a new backup, which sorts after any other made in the same second."""
+        """Returns a path for a new backup, which sorts after any other from the same second."""
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         taken, second = {file.made_at.timestamp() for file in self.own_files()}, int(now)
         while second in taken:
@@ -62,7 +65,10 @@ class BackupFolder:
         )
 
     def delete_surplus_dailies(self) -> None:
-        """Keep the last of each of the newest days, and of each of the weeks before those."""
+        """Delete daily backups, except one for each recent day and one for each earlier week.
+
+        `DAILY_BACKUPS` days and `WEEKLY_BACKUPS` weeks are kept, each by its last backup.
+        """
         dailies = [file for file in self.own_files() if file.kind == "daily"]
         kept = _last_of_each(dailies, lambda time: time.date())[:DAILY_BACKUPS]
         weeklies = _last_of_each(dailies, lambda time: time.isocalendar()[:2])
@@ -72,19 +78,21 @@ class BackupFolder:
                 file.path.unlink(missing_ok=True)
 
     def delete_expired(self, now: float) -> None:
+        """Delete this store's backups, other than daily ones, that are older than `SAFETY_DAYS`."""
         for file in self.own_files():
             if file.kind != "daily" and file.made_at.timestamp() < now - SAFETY_DAYS * DAY_SECONDS:
                 file.path.unlink(missing_ok=True)
 
 
 def delete_abandoned_drafts(folder: Path, now: float) -> None:
-    """A backup that was killed leaves its draft, which takes room and holds people's data."""
+    """Delete the unfinished files of killed backups, which take space and hold personal data."""
     for draft in folder.glob(f"{DRAFT_PREFIX}*/backup"):
         if draft.stat().st_mtime < now - _ABANDONED_SECONDS:
             shutil.rmtree(draft.parent, ignore_errors=True)
 
 
 def _name_of_store(settings: Settings) -> str:
+    """Returns the name that identifies the store in its backups' file names."""
     if settings.redis_url:
         try:
             url = urlsplit(settings.redis_url.get_secret_value())

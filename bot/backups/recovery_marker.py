@@ -1,4 +1,4 @@
-"""A file in the data folder that keeps play out while the embedded server's files are replaced.
+"""A marker file that blocks play until a restore or salvage of damaged files has finished.
 
 Once damaged files are moved or cut, the server starts again. If the command were interrupted
 then, the store would be empty, or would deal cards that people have seen.
@@ -15,6 +15,8 @@ from bot.settings import Settings
 
 
 class RecoveryMarker:
+    """The embedded store's `unfinished-recovery` file, which holds the command to run again."""
+
     def __init__(self, settings: Settings) -> None:
         self._path: Path = settings.upcard_data_dir / "unfinished-recovery"
         self._is_embedded = not settings.redis_url
@@ -24,9 +26,10 @@ class RecoveryMarker:
         return self._is_embedded and self._path.exists()
 
     async def begin(self, command: str, change_files: Callable[[Path], Awaitable[Path]]) -> Path:
-        """Set the marker, and only then change the data folder's files.
+        """Set the marker, then run `change_files` on the data folder.
 
-        `command` is the one that finishes the recovery. Gives the folder with the damaged files.
+        `command` is the command line that finishes the recovery. Returns the result of
+        `change_files`: the folder that holds the damaged files.
         """
         folder = self._path.parent
         try:
@@ -41,6 +44,7 @@ class RecoveryMarker:
             self._path.unlink()
 
     def check(self) -> None:
+        """Raise a `Failure` that names the command to run again, if a recovery is unfinished."""
         if self.is_set:
             command = self._path.read_text(encoding="utf-8", errors="replace")
             raise Failure(f"The recovery of the store has not finished.\nRun `{command}` again.")

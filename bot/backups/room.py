@@ -9,12 +9,14 @@ from bot.settings import Settings
 
 MOST_RESERVED_BYTES = 100_000_000
 RESERVED_SHARE = 0.05
-"""Of a disk that is too small to spare `MOST_RESERVED_BYTES`."""
+"""The share of the disk to keep free, if that is less than `MOST_RESERVED_BYTES`."""
 
 
 class Room:
+    """Checks that writing a backup in `folder` leaves enough disk space for the store."""
+
     def __init__(self, settings: Settings, folder: Path, log_bytes: int = 0) -> None:
-        """`log_bytes` is the size of the append-only file. A rewrite may need as much again."""
+        """`log_bytes` is the append-only file's size, which is reserved too, for a rewrite."""
         self._folder = folder
         spare = min(MOST_RESERVED_BYTES, RESERVED_SHARE * shutil.disk_usage(folder).total)
         if settings.redis_url:

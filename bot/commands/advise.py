@@ -1,4 +1,4 @@
-"""`upcard advise`: the value of each move for one hand."""
+"""`upcard advise`: prints the expected value of each move for one hand."""
 
 import json
 from collections import Counter
@@ -10,11 +10,10 @@ from bot.errors import Failure
 from bot.rules_file import load_rules
 from bot.typed_hand import cards_for_total, has_suits, read_cards
 from core.game.cards import Card
-from core.game.choices import situation_of
 from core.game.games import game_of
 from core.game.games.game import Game
 from core.game.hand import Hand, may_be_blackjack
-from core.game.moves import Move, legal_moves, offers_for
+from core.game.moves import Move, situation_of
 from core.game.rules import Rules
 from core.odds.best_play import best_first
 from core.odds.hands import WHOLE_BET, shoe_of
@@ -45,8 +44,10 @@ def run(
         click.echo(told, err=as_json)
     if by_total:
         click.echo(f"Assuming that the dealer shows {_ranks(by_total)}.", err=as_json)
-    moves = () if Hand(upcards).is_blackjack else legal_moves(hand, 1, rules)
-    offers = offers_for(hand, upcards[0], rules) if upcards and len(hand.cards) == 2 else ()
+    moves = () if Hand(upcards).is_blackjack else game_of(rules).legal_moves(hand, 1, rules)
+    offers = (
+        game_of(rules).offers(hand, upcards[0], rules) if upcards and len(hand.cards) == 2 else ()
+    )
     if not moves and not offers:
         raise Failure(f"There is nothing to decide: {_why_over(hand, upcards, rules)}.")
 

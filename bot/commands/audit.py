@@ -13,7 +13,7 @@ from bot.settings import Settings, load_settings
 from bot.wiring import read_redis
 from core.house.chips.audit import Statement
 from core.house.house import House
-from core.house.store.protocol import StoreUnavailable
+from core.house.store.errors import StoreUnavailable
 
 
 def run() -> None:

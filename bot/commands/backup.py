@@ -1,4 +1,4 @@
-"""`upcard backup`: the whole store in one file, while play goes on."""
+"""`upcard backup`: saves the whole store to one file, while play goes on."""
 
 import asyncio
 import time
@@ -10,7 +10,7 @@ import click
 
 from adapters.durable_files import move_into_place
 from adapters.redis.backup.archive import BadArchive, read_format
-from adapters.redis.client.caller import Caller
+from adapters.redis.client.executor import Executor
 from bot.backups.newest import note_backup
 from bot.backups.saving import draft_in, save
 from bot.errors import Failure
@@ -19,7 +19,7 @@ from bot.settings import Settings, load_settings
 from bot.wiring import redis_to_copy
 
 _SUSPICIOUS_SHARE = 0.75
-"""A backup under this share of the earlier file's size may be of the wrong store, or a loss."""
+"""A new backup below this share of the old file's size suggests data loss or the wrong store."""
 
 
 def run(file: Path) -> None:
@@ -32,7 +32,7 @@ def run(file: Path) -> None:
 
 
 async def back_up(settings: Settings, path: Path) -> tuple[int, Path | None]:
-    """Gives the number of keys, and the new name of the backup that was at `path`."""
+    """Save the store to `path`. Returns the key count, and where any earlier backup was moved."""
     try:
         target = _checked_target(path)
         with draft_in(target.parent) as draft:
@@ -40,7 +40,7 @@ async def back_up(settings: Settings, path: Path) -> tuple[int, Path | None]:
                 began_at, keys = time.time(), await save(client, settings, draft)
                 earlier = _keep_earlier(target, draft)
                 move_into_place(draft, target)
-                await note_backup(Caller(client), "manual", target, began_at)
+                await note_backup(Executor(client), "manual", target, began_at)
     except OSError as error:
         raise Failure(f"Cannot write {path}: {error.strerror}.") from None
     return keys, earlier
@@ -55,7 +55,11 @@ def _checked_target(path: Path) -> Path:
 
 
 def _keep_earlier(target: Path, draft: Path) -> Path | None:
-    """As FILE.previous, which the next backup replaces. A much larger one is kept for good."""
+    """Rename the backup at `target`, if there is one, and return its new path.
+
+    It becomes FILE.previous, which the next backup replaces. It gets a permanent, dated name
+    instead if it is much larger than `draft`, or if FILE.previous is not a backup.
+    """
     if not (target.exists() and (found := target.stat()).st_size):
         return None
     kept = target.with_name(f"{target.name}.previous")

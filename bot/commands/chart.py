@@ -1,4 +1,4 @@
-"""`upcard chart`: the strategy chart, in colour, and as a picture if asked."""
+"""`upcard chart`: prints the strategy chart in colour, and saves it as a picture if asked."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`upcard delete-server`: one server's data, where no bot is left to judge it."""
+"""`upcard delete-server`: deletes a chat server's data, for when no running bot will do so."""
 
 import asyncio
 import time
@@ -14,7 +14,7 @@ from bot.errors import Failure
 from bot.logs import start_logging
 from bot.settings import Settings, load_settings
 from bot.wiring import read_redis
-from core.house.place import Server
+from core.house.model.place import Server
 from core.house.servers.tenancy import Tenancy
 
 

@@ -1,4 +1,4 @@
-"""`upcard doctor`: what is right, what is wrong, and how to mend it."""
+"""`upcard doctor`: checks the settings, store, backups and tokens, and suggests remedies."""
 
 import asyncio
 import math
@@ -8,9 +8,8 @@ from textwrap import indent
 
 import click
 
-from adapters.redis.client.caller import Caller
 from adapters.redis.client.checkup import (
-    Note,
+    StoreFinding,
     check_format,
     check_memory,
     check_scripts,
@@ -18,6 +17,7 @@ from adapters.redis.client.checkup import (
     check_writes,
 )
 from adapters.redis.client.connection import Client
+from adapters.redis.client.executor import Executor
 from adapters.redis.embedded.disk import check_disk
 from adapters.redis.embedded.server_log import ServerLog
 from adapters.redis.store import RedisStore
@@ -28,7 +28,7 @@ from bot.logs import LogHold, start_logging
 from bot.platforms import check_platforms
 from bot.settings import Settings, read_settings
 from bot.wiring import reach_redis
-from core.house.servers.calendar import DAY_SECONDS
+from core.house.model.calendar import DAY_SECONDS
 from core.house.servers.tenancy import in_utc
 from core.house.store.protocol import ServerStore
 
@@ -50,18 +50,18 @@ async def _report(settings: Settings, hold: LogHold) -> int:
     return faults
 
 
-async def _examine(settings: Settings, hold: LogHold) -> AsyncIterator[Note]:
-    yield Note("The settings are readable.")
+async def _examine(settings: Settings, hold: LogHold) -> AsyncIterator[StoreFinding]:
+    yield StoreFinding("The settings are readable.")
     for oversight in settings.oversights:
-        yield Note(oversight.text, oversight.remedy)
+        yield StoreFinding(oversight.text, oversight.remedy)
     for note in await _check_store(settings):
         yield note
     hold.flush()  # Opening the store may have repaired it.
     for finding in await check_platforms(settings):
-        yield Note(finding.text, finding.remedy, is_fatal=bool(finding.remedy))
+        yield StoreFinding(finding.text, finding.remedy, is_fatal=bool(finding.remedy))
 
 
-async def _check_store(settings: Settings) -> list[Note]:
+async def _check_store(settings: Settings) -> list[StoreFinding]:
     try:
         async with reach_redis(settings) as client:
             must_persist = not settings.upcard_volatile_store
@@ -69,18 +69,18 @@ async def _check_store(settings: Settings) -> list[Note]:
             notes += [*await check_memory(client), scripts := await check_scripts(client)]
             if not scripts.is_fatal:
                 notes.append(await check_format(client))
-            if not any(note.is_fatal for note in notes):  # Or it would fail for the same cause.
+            if not any(note.is_fatal for note in notes):  # Or it would only repeat that fault.
                 notes.append(await _check_writes(settings, client))
             if not scripts.is_fatal:
                 notes += [note async for note in _check_deletions(RedisStore(client).servers)]
-            notes += await check_backups(settings, Caller(client))
+            notes += await check_backups(settings, Executor(client))
     except Failure as failure:
         cause, _, remedy = failure.message.partition("\n")
-        return [Note(cause, remedy, is_fatal=True), *await check_backups(settings, None)]
-    return [Note(f"The store is {settings.which_store}."), *notes]
+        return [StoreFinding(cause, remedy, is_fatal=True), *await check_backups(settings, None)]
+    return [StoreFinding(f"The store is {settings.which_store}."), *notes]
 
 
-async def _check_writes(settings: Settings, client: Client) -> Note:
+async def _check_writes(settings: Settings, client: Client) -> StoreFinding:
     if settings.redis_url:
         return await check_writes(client)
     check_disk(settings.upcard_data_dir)
@@ -92,7 +92,7 @@ async def _check_writes(settings: Settings, client: Client) -> Note:
     return note
 
 
-async def _check_deletions(servers: ServerStore) -> AsyncIterator[Note]:
+async def _check_deletions(servers: ServerStore) -> AsyncIterator[StoreFinding]:
     times = {
         server: delete_at
         for platform in await servers.platforms()
@@ -102,18 +102,20 @@ async def _check_deletions(servers: ServerStore) -> AsyncIterator[Note]:
     owners = await servers.applications(list(times))
     for server in sorted(times, key=times.__getitem__):
         if times[server] == -math.inf:
-            yield Note(f"The data of {server} is being deleted.", "A running bot finishes that.")
+            yield StoreFinding(
+                f"The data of {server} is being deleted.", "A running bot finishes that."
+            )
             continue
         text = f"The data of {server} is marked for deletion from {in_utc(times[server])}."
         remedy = "The bot was removed from it. To keep the data, add the bot again."
         if not owners[server] or times[server] < time.time() - DAY_SECONDS:
             remedy = f"No running bot has taken that on. `upcard delete-server {server}` does it."
-        yield Note(text, remedy)
+        yield StoreFinding(text, remedy)
     if not times:
-        yield Note("No server's data is marked for deletion.")
+        yield StoreFinding("No server's data is marked for deletion.")
 
 
-def _show(note: Note) -> None:
+def _show(note: StoreFinding) -> None:
     if note.is_fatal:
         label = click.style("fault  ", fg="red")
     elif note.remedy:

@@ -1,4 +1,4 @@
-"""`upcard edge`: what a set of house rules costs the players."""
+"""`upcard edge`: prints the house edge of a set of rules, and of their side bets."""
 
 import json
 from pathlib import Path

@@ -37,11 +37,11 @@ from core.game.games import game_of
 from core.game.rules import Rules
 from core.game.shuffle import StackedCards
 from core.house.house import FAIR_CARDS, House
-from core.house.place import Place, Server
-from core.house.refusals import Contradiction
+from core.house.model.place import Place, Server
+from core.house.model.refusals import Contradiction
 from core.house.servers import tenancy
-from core.house.store.protocol import UnreadableTable
-from core.house.store.transactions import Request
+from core.house.store.errors import UnreadableTable
+from core.house.store.request import Request
 
 _WELCOME = (
     Phrase("<b>Upcard blackjack.</b> Type {join} to be dealt in.", join=Usage("join 50")),
@@ -113,9 +113,9 @@ async def _sit(house: House, place: Place, screen: Screen, bots: int, stop: asyn
     channel = Channel(place)
     is_live = sys.stdin.isatty() and sys.stdout.isatty()
     keyboard = _prompt() if is_live else _pipe(screen)
-    session = Session(house, Chat(house, channel), channel, screen, keyboard)
+    session = Session(house, chat := Chat(house, channel), channel, screen, keyboard)
     try:
-        await house.languages.look_up(place.server)
+        await chat.locales.look_up(place.server)
         await session.catch_up()
         if bots:
             await session.enter(f"bots add {bots}")
@@ -127,7 +127,7 @@ async def _sit(house: House, place: Place, screen: Screen, bots: int, stop: asyn
         with suppress(UnreadableTable):
             if result := await leave_table(house, place, acted_for):
                 screen.show(result, is_table=True)
-        await house.coach.catch_up()
+        await house.settled()
     for name in session.players:
         screen.write(await balance_line(house, place, name, session.locale))
 
@@ -157,7 +157,7 @@ async def _delete_leftovers(house: House) -> None:
     """The throwaway servers of runs that crashed. One that is in use is kept by its play."""
     platform = LOCAL.server.platform
     logging.getLogger(tenancy.__name__).setLevel(logging.ERROR)  # They are no news to a player.
-    await house.tenancy.roll_call(platform, lambda each: bool(_THROWAWAY.fullmatch(each.id)), [])
+    await house.tenancy.reconcile(platform, lambda each: bool(_THROWAWAY.fullmatch(each.id)), [])
     await house.tenancy.delete_overdue(platform)
 
 

@@ -1,4 +1,4 @@
-"""`upcard restore`: a backup into the store. If that fails, the store's former data comes back."""
+"""`upcard restore`: loads a backup into the store, and rolls back if that fails."""
 
 import asyncio
 import time
@@ -14,16 +14,16 @@ from adapters.redis.backup.archive import BadArchive, read_format
 from adapters.redis.backup.restore import begin_restore, finish_restore, replace_keys
 from adapters.redis.backup.rewound_tables import call_off_rounds
 from adapters.redis.backup.save import holds_data
-from adapters.redis.client.caller import Caller
 from adapters.redis.client.checkup import check_memory, check_scripts, check_servers
 from adapters.redis.client.connection import Client
+from adapters.redis.client.executor import Executor
 from adapters.redis.client.formats import (
     FINISHING_RESTORE,
     FORMAT,
     UnknownFormat,
     restore_command,
 )
-from adapters.redis.client.unfinished_restore import unfinished_restore
+from adapters.redis.client.unfinished_restore import rollback_advice, unfinished_restore
 from adapters.redis.embedded.data_files import DataFiles
 from adapters.redis.embedded.server import set_files_aside
 from adapters.redis.errors import DamagedStore, StoreUnusable
@@ -38,7 +38,7 @@ from bot.errors import Failure
 from bot.logs import start_logging
 from bot.settings import Settings, load_settings
 from bot.signals import on_stop_signal
-from bot.wiring import DamagedFiles, heed, redis_to_replace
+from bot.wiring import DamagedFiles, enforce_findings, redis_to_replace
 from core.house.house import FAIR_CARDS
 from core.house.servers.tenancy import in_utc
 
@@ -66,39 +66,41 @@ async def restore(settings: Settings, path: Path, *, overwrite: bool = False) ->
             raise Failure(f"{path} {error}. Nothing was restored. {others}") from None
         except OSError as error:
             raise Failure(f"Cannot read {path}: {error.strerror}. Nothing was restored.") from None
-        client, caller = await stack.enter_async_context(_store(settings, path))
-        job = _Restore(settings, client, caller, path, file, keys)
+        client, executor = await stack.enter_async_context(_store(settings, path))
+        job = _Restore(settings, client, executor, path, file, keys)
         await job.run(overwrite=overwrite)
-        with suppress(asyncio.CancelledError):  # The next start takes the purge up.
+        with suppress(asyncio.CancelledError):  # The next start retries the purge.
             await Purger(client).purge()
         click.echo(f"Restored {keys:,} keys from {path}.")
         job.report()
 
 
 @asynccontextmanager
-async def _store(settings: Settings, source: Path) -> AsyncIterator[tuple[Client, Caller]]:
-    """Damaged files of the embedded server's are moved aside, so that the server starts."""
+async def _store(settings: Settings, source: Path) -> AsyncIterator[tuple[Client, Executor]]:
+    """Open the store for a restore, first moving the embedded server's files aside if damaged."""
     async with AsyncExitStack() as stack:
         try:
-            client, caller = await stack.enter_async_context(redis_to_replace(settings))
+            client, executor = await stack.enter_async_context(redis_to_replace(settings))
         except DamagedFiles:
             aside = await RecoveryMarker(settings).begin(restore_command(source), set_files_aside)
             click.echo(f"The store's damaged files are now in {aside}.")
-            client, caller = await stack.enter_async_context(redis_to_replace(settings))
-        heed([*await check_servers(client), await check_scripts(client)])
-        yield client, caller
+            client, executor = await stack.enter_async_context(redis_to_replace(settings))
+        enforce_findings([*await check_servers(client), await check_scripts(client)])
+        yield client, executor
 
 
 @dataclass
 class _Restore:
+    """One run of `upcard restore`: backs up the store's data, replaces it, undoes a failure."""
+
     settings: Settings
     client: Client
-    caller: Caller
+    executor: Executor
     source: Path
     file: IO[bytes]
     keys: int
     rollback: Path | None = None
-    """The backup of what the store held."""
+    """The backup of what the store held before the restore, if such a backup was made."""
     was_empty: bool = False
     is_loaded: bool = False
     rounds_called_off: int = 0
@@ -112,8 +114,8 @@ class _Restore:
         return self.rollback is not None and self.rollback.name == self.source.name
 
     async def run(self, *, overwrite: bool) -> None:
-        unfinished = await unfinished_restore(self.caller)
-        has_data = await holds_data(self.caller)
+        unfinished = await unfinished_restore(self.executor)
+        has_data = await holds_data(self.executor)
         if has_data and not overwrite:
             raise Failure(
                 "This store already holds Upcard's data, so nothing was restored.\n"
@@ -123,13 +125,13 @@ class _Restore:
         if unfinished:
             self.rollback = unfinished.rollback
         else:
-            heed(await check_memory(self.client))
+            enforce_findings(await check_memory(self.client))
             self.rollback = await self._keep_former_data() if has_data else None
             self.was_empty = not (has_data or marker.is_set)
         try:
             # A restore that ran out of memory has left no room even for the note.
             if not unfinished:
-                await begin_restore(self.caller, self.source, self.rollback)
+                await begin_restore(self.executor, self.source, self.rollback)
             await self._replace()
         except StoreUnusable:
             raise  # Another process has taken over, and has undone the restore.
@@ -154,7 +156,11 @@ class _Restore:
             click.echo(f"What the store held before is in {self.rollback}.")
 
     async def _keep_former_data(self) -> Path | None:
-        """Data that cannot be read must not block the restore that would mend the store."""
+        """Back up the store's current data. Returns the path, or None if the data is unreadable.
+
+        Unreadable data must not block the restore that would fix it. The embedded server's files
+        are then copied aside instead.
+        """
         try:
             return await save_before("the restore", "before-restore", self.client, self.settings)
         except (DamagedStore, UnknownFormat) as error:
@@ -169,32 +175,33 @@ class _Restore:
         return None
 
     async def _replace(self) -> None:
-        await load(self.caller, self.file, self.keys, "Restoring")
+        await load(self.executor, self.file, self.keys, "Restoring")
         self.is_loaded = True
         if not self._is_rollback:
-            await self.caller.stamp(FINISHING_RESTORE)
+            await self.executor.stamp(FINISHING_RESTORE)
             self.rounds_called_off = await call_off_rounds(
-                self.caller, RedisStore(self.client), FAIR_CARDS, time.time()
+                self.executor, RedisStore(self.client), FAIR_CARDS, time.time()
             )
-        await finish_restore(self.caller, read_format(self.file))
+        await finish_restore(self.executor, read_format(self.file))
 
     async def _undo(self) -> str:
-        """Gives what the operator needs to know about the store now."""
+        """Try to undo a failed restore. Returns a message for the operator on the store's state."""
         try:
-            if not await unfinished_restore(self.caller):
+            if not await unfinished_restore(self.executor):
                 return "It had just finished." if self.is_loaded else "Nothing was changed."
             if self.rollback and not self._is_rollback:
-                await roll_back(self.caller, self.rollback)
+                await roll_back(self.executor, self.rollback)
                 return "The store is as it was before."
             if self.was_empty:
-                await replace_keys(self.caller, [])
-                await finish_restore(self.caller, FORMAT)
+                await replace_keys(self.executor, [])
+                await finish_restore(self.executor, FORMAT)
                 return "The store is empty, as it was before."
         except (asyncio.CancelledError, *LOAD_ERRORS):
             pass
-        goal = "bring its former data back" if self.rollback else "finish the restore"
-        command = restore_command(self.rollback or self.source)
-        return f"Nothing plays on the store for now. To {goal}, run `{command}`."
+        advice = f"To finish the restore, run `{restore_command(self.source)}`."
+        if self.rollback:
+            advice = rollback_advice(self.rollback)
+        return f"Nothing plays on the store for now. {advice}"
 
 
 def _list_backups(folder: BackupFolder) -> None:

@@ -1,4 +1,4 @@
-"""`upcard salvage`: going on with what a damaged store still holds, in place of a backup."""
+"""`upcard salvage`: keeps what a damaged store still holds, instead of restoring a backup."""
 
 import asyncio
 import time
@@ -9,14 +9,14 @@ from adapters.redis.backup.rewound_tables import call_off_rounds
 from adapters.redis.client.checkup import check_format
 from adapters.redis.embedded.server import salvage_files
 from adapters.redis.store import RedisStore
-from bot.backups.newest import way_to_a_backup
+from bot.backups.newest import restore_advice
 from bot.backups.recovery_marker import RecoveryMarker
 from bot.commands.audit import audit, report
 from bot.counting import count
 from bot.errors import Failure
 from bot.logs import start_logging
 from bot.settings import Settings, load_settings
-from bot.wiring import DamagedFiles, heed, reach_redis, redis_to_replace
+from bot.wiring import DamagedFiles, enforce_findings, reach_redis, redis_to_replace
 from core.house.house import FAIR_CARDS
 
 
@@ -29,7 +29,7 @@ def run() -> None:
         return
     rounds = asyncio.run(_call_off_rounds(settings))
     marker.clear()
-    way_back = way_to_a_backup(settings)
+    way_back = restore_advice(settings)
     if not (statements := asyncio.run(audit(settings))):
         raise Failure(f"No chips were left to salvage, so the store is empty.\n{way_back}")
     if rounds:
@@ -40,7 +40,7 @@ def run() -> None:
 
 
 async def _mend_files(settings: Settings) -> bool:
-    """False if the files need no mending."""
+    """Salvage the embedded server's files if they are damaged. Returns True if they were."""
     try:
         async with reach_redis(settings, is_recovery=True):
             return False
@@ -53,9 +53,9 @@ async def _mend_files(settings: Settings) -> bool:
 
 async def _call_off_rounds(settings: Settings) -> int:
     try:
-        async with redis_to_replace(settings) as (client, caller):
-            heed([await check_format(client)])
-            return await call_off_rounds(caller, RedisStore(client), FAIR_CARDS, time.time())
+        async with redis_to_replace(settings) as (client, executor):
+            enforce_findings([await check_format(client)])
+            return await call_off_rounds(executor, RedisStore(client), FAIR_CARDS, time.time())
     except DamagedFiles:
         raise Failure(
             "The files cannot be salvaged. `upcard restore` lists the backups.\n"

@@ -20,7 +20,7 @@ _PLATFORMS = {
 def run() -> None:
     check_writable()
     settings = load_settings()
-    # No log: it would repeat the findings, and could not blank a token that was only just typed.
+    # Logging is off: it would repeat the findings, and could not redact a newly typed token.
     logging.basicConfig(handlers=[logging.NullHandler()], force=True)
     try:
         choice = choose("Where will the bot play?", list(_PLATFORMS))
@@ -39,7 +39,10 @@ def run() -> None:
 
 
 def _require_socket_mode(settings: Settings) -> None:
-    """An app-level token would silently move a bot that runs over HTTP to Socket Mode."""
+    """Raise a `Failure` unless the settings run Slack in Socket Mode.
+
+    Setup saves an app-level token, which would silently switch an HTTP bot to Socket Mode.
+    """
     if settings.slack.mode != "socket":
         raise Failure(
             "The settings run Slack over HTTP or in many workspaces, and `upcard setup` covers "

@@ -1,4 +1,4 @@
-"""`upcard simulate`: many rounds at the real table."""
+"""`upcard simulate`: estimates the house edge by playing many rounds with the game engine."""
 
 import json
 import time

@@ -1,4 +1,4 @@
-"""`upcard slack-manifest`: the app's description, to paste into Slack."""
+"""`upcard slack-manifest`: prints the app manifest, to paste into Slack."""
 
 import json
 

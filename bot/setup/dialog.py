@@ -1,4 +1,4 @@
-"""Questions and findings, on a terminal or over pipes.
+"""Asks the operator questions and prints findings, on a terminal or over pipes.
 
 No answer is ever printed back, as click's choices would do, since any answer may be a token.
 Ctrl-C and the end of the input raise `click.Abort` or `KeyboardInterrupt`.

@@ -53,7 +53,7 @@ def make_private() -> None:
 
 @contextmanager
 def _writable_path() -> Iterator[Path]:
-    """The file behind any symlink. An `OSError` in the block becomes a `Failure`."""
+    """Yields the path of `.env` with symlinks resolved. Turns an `OSError` into a `Failure`."""
     path = Path(os.path.realpath(ENV_FILE))  # Path.resolve raises at a loop of symlinks.
     try:
         if os.path.lexists(path) and not path.is_file():
@@ -64,7 +64,7 @@ def _writable_path() -> Iterator[Path]:
 
 
 def _with_setting(text: str, name: str, value: str) -> str:
-    """The new line takes the place of the name's first line, or else goes at the end."""
+    """Returns `.env` text with `name` set to `value`, at the name's first line or at the end."""
     newline = found[0] if (found := _NEWLINE.search(text)) else os.linesep
     if text and not text.endswith(("\n", "\r")):
         text += newline
@@ -82,9 +82,9 @@ def _with_setting(text: str, name: str, value: str) -> str:
 
 
 def _superseded(binding: Binding, new_line: str) -> str:
-    """The binding's text as a comment, followed by `new_line`. An empty binding is filled in.
+    """Returns the binding's text commented out, then `new_line`. An empty binding is replaced.
 
-    An earlier token is kept because Discord shows a token only once.
+    The earlier token is kept as a comment because Discord shows a token only once.
     """
     statement = binding.original.string.lstrip()
     blanks = binding.original.string.removesuffix(statement)

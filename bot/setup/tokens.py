@@ -101,10 +101,11 @@ def _save(name: str, token: str) -> None:
 
 
 def _in_force(name: str) -> str:
-    """The token that `upcard serve` would use now, or an empty string."""
+    """Returns the token that `upcard serve` would use for the setting `name`, or "" if unset."""
     token: str = getattr(read_settings(), name.lower()).get_secret_value()
     return token
 
 
 def _fits(token: str, name: str) -> bool:
+    """True if `token` has the right form for the setting `name`."""
     return setting_of(token, name) == name and not find_mistake(token, name)

@@ -1,39 +1,34 @@
 """Where every interaction comes in. Whatever happens to it, it is answered."""
 
 import asyncio
-import inspect
 import logging
 import secrets
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext, suppress
-from functools import cache
 
 from core.chat.commands import COMMAND_ROUTES, COMMANDS_BY_PATH, CONTROL_ROUTES
-from core.chat.commands.player.cannot_post import CannotShow
+from core.chat.commands.flows.cannot_post import CannotShow
 from core.chat.commands.player.free_chips import ways_to_chips
-from core.chat.dispatch.call import Call, deadline_of
+from core.chat.dispatch.call import Call
 from core.chat.dispatch.command_line import checked, parse_line
+from core.chat.dispatch.locales import Locales
 from core.chat.dispatch.membership import Membership
 from core.chat.dispatch.news import tell_news
 from core.chat.dispatch.rate_limit import COSTLY, RateLimit
-from core.chat.dispatch.routes import Handler, Route
-from core.chat.dispatch.speech import Speech
+from core.chat.dispatch.routes import Route
+from core.chat.live.keepers import Keepers
 from core.chat.message import Button, Code, Message, Text, Usage
 from core.chat.platform import Interaction, Platform, Throttled, Undelivered
-from core.chat.table.buttons import solo_button
-from core.chat.table.painter import Painter
-from core.chat.table.sweeper import Sweeper
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.locale import Locale
 from core.chat.text.refusal_words import explain
-from core.chat.tournament.announcer import Announcer
+from core.chat.views.buttons import solo_button
 from core.game.refusals import NotInHeat, Refusal, ShortOfChips, StaleDecision, WaitingListFull
 from core.house.house import House
-from core.house.log_fields import where
-from core.house.place import Server
-from core.house.refusals import DailyComesFirst, DailyTooSoon
-from core.house.store.protocol import AlreadyDone, ServerPaused, StoreUnavailable, UnreadableTable
+from core.house.model.place import Server, log_fields
+from core.house.model.refusals import DailyComesFirst, DailyTooSoon
+from core.house.store.errors import AlreadyDone, ServerPaused, StoreUnavailable, UnreadableTable
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +37,8 @@ DEFER_SECONDS = 1.5
 _HEAD_START_SECONDS = 0.1
 """For one that arrives older than that. A quick answer spares a request, and a form needs it."""
 DRAIN_SECONDS = 8
+_JOB_DRAIN_SECONDS = 4
+"""At a stop, jobs get this long. Then whoever waits for one is told that it ends by itself."""
 
 Routed = tuple[Route, Mapping[str, str], Sequence[str] | None]
 """Where an interaction goes, with its values and, for a control, the parts of its id."""
@@ -61,38 +58,40 @@ _FAILED = Phrase("Something went wrong. Your chips are safe. The operator can lo
 
 
 class Chat:
-    """One platform's `Listener` and `NameBook`."""
+    """One platform's `Listener`."""
 
     def __init__(self, house: House, platform: Platform) -> None:
-        self._speech = Speech(house.languages)
         self._house = house
         self._platform = platform
-        self._painter = Painter(house, platform)
-        self._announcer = Announcer(house, platform, self._painter)
         self._membership = Membership(house.tenancy, platform)
         self._rate_limit = RateLimit() if platform.is_rationed else None
         self._in_flight: set[asyncio.Future[None]] = set()
         self._is_draining = False
-        self.sweeper = Sweeper(house, platform, self._painter, self._announcer.wake)
+        self.locales = Locales(house.config)
+        self.live = Keepers(house, platform)
+        self.scheduler = house.scheduler(platform)
 
     async def run(self) -> None:
-        """Fire timers, and delete the servers that are overdue, until cancelled."""
-        await asyncio.gather(self.sweeper.run(), self._membership.keep_deleting())
+        """Fires timers, and deletes the servers that are overdue, until it is cancelled."""
+        await asyncio.gather(self.scheduler.run(), self._membership.keep_deleting())
 
     async def settled(self) -> None:
-        """Wait until every interaction so far is answered and every table drawn."""
-        while self._in_flight:
-            await asyncio.wait(self._in_flight)
-        while tasks := [*self._announcer.tasks, *self._painter.tasks]:
+        """Waits until every interaction so far is answered, and every live message is rendered."""
+        while tasks := [*self._in_flight, *self._house.tasks, *self.live.tasks]:
             await asyncio.wait(tasks)
 
     async def drain(self) -> None:
-        """Refuse new work and finish the rest. Timers redraw whatever takes too long."""
+        """Refuses new work and finishes the rest. Timers take up whatever lasts too long."""
         self._is_draining = True
         with suppress(TimeoutError):
-            async with asyncio.timeout(DRAIN_SECONDS):
+            async with asyncio.timeout(_JOB_DRAIN_SECONDS):
                 await self.settled()
-                await self._house.coach.catch_up()
+                await self._house.settled()
+        self._house.jobs.stop()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(DRAIN_SECONDS - _JOB_DRAIN_SECONDS):
+                await self._house.settled()
+                await self.settled()
 
     async def on_command(
         self, interaction: Interaction, path: Sequence[str], arguments: Mapping[str, str]
@@ -108,7 +107,7 @@ class Chat:
 
     async def on_text(self, interaction: Interaction, text: str, *, admin: bool = False) -> None:
         def route() -> Routed:
-            locale = self._speech.in_private(interaction)
+            locale = self.locales.in_private(interaction)
             command, arguments = parse_line(text, COMMANDS_BY_PATH, admin=admin, locale=locale)
             return COMMAND_ROUTES[command.path], checked(command, arguments), None
 
@@ -121,11 +120,11 @@ class Chat:
         found = CONTROL_ROUTES.get(name)
 
         def route() -> Routed:
-            if found is None or len(parts) != _id_parts(found.handler):
+            if found is None or len(parts) != found.id_parts:
                 raise StaleDecision
             return found, values, parts
 
-        await self._answer(interaction, route, is_quick=bool(found and found.is_quick))
+        await self._answer(interaction, route, locks_first=bool(found and found.locks_first))
 
     async def on_added(self, server: Server) -> None:
         await self._membership.added(server)
@@ -133,26 +132,26 @@ class Chat:
     async def on_removed(self, server: Server) -> None:
         await self._membership.removed(server)
 
-    async def on_roll_call(self, present: Sequence[Server]) -> None:
-        await self._membership.call(present)
+    async def on_server_list(self, present: Sequence[Server]) -> None:
+        await self._membership.reconcile(present)
 
     async def names_of(self, server: Server, people: Collection[str]) -> Mapping[str, str]:
         return await self._house.names.of(server, people)
 
     async def _answer(
-        self, interaction: Interaction, route: Callable[[], Routed], *, is_quick: bool = False
+        self, interaction: Interaction, route: Callable[[], Routed], *, locks_first: bool = False
     ) -> None:
         loop = asyncio.get_running_loop()
         started, answered = loop.time(), loop.create_future()
         self._in_flight.add(answered)
-        age = deadline.age if (deadline := deadline_of(interaction)) else 0
+        age = deadline.age if (deadline := interaction.deadline) else 0
         seconds_to_defer = max(DEFER_SECONDS - age, _HEAD_START_SECONDS)
         alarm = loop.call_later(seconds_to_defer, self._defer, interaction)
         try:
             with suppress(Undelivered):
-                await self._serve(interaction, route, is_quick)
+                await self._serve(interaction, route, locks_first)
             with suppress(Undelivered):
-                await interaction.finish(self._speech.in_private(interaction).say(_DONE))
+                await interaction.finish(self.locales.in_private(interaction).say(_DONE))
         finally:
             alarm.cancel()
             self._in_flight.discard(answered)
@@ -169,14 +168,14 @@ class Chat:
         task.add_done_callback(self._in_flight.discard)
 
     async def _serve(
-        self, interaction: Interaction, route: Callable[[], Routed], is_quick: bool
+        self, interaction: Interaction, route: Callable[[], Routed], locks_first: bool
     ) -> None:
         async def refuse(why: Phrase) -> None:
-            await interaction.refuse(self._speech.in_private(interaction).say(why))
+            await interaction.refuse(self.locales.in_private(interaction).say(why))
 
         try:
-            if not is_quick:
-                await self._speech.catch_up(interaction.place.server)
+            if not locks_first:
+                await self.locales.look_up(interaction.place.server)
             await self._dispatch(interaction, *route())
         except AlreadyDone:
             pass
@@ -188,8 +187,10 @@ class Chat:
             await refuse(_PLATFORM_AWAY)
         except Refusal as refusal:
             self._house.meter.refused(self._platform.name, type(refusal).__name__)
+            if locks_first:  # A refusal tells nothing of what the lock has read.
+                await self.locales.look_up(interaction.place.server)
             field = refusal.field if isinstance(refusal, Declined) else None
-            locale = self._speech.in_private(interaction)
+            locale = self.locales.in_private(interaction)
             advice, buttons = await self._ways_on(refusal, interaction, locale)
             why = Text(locale.lines([explain(refusal), *advice]))
             message = Message([why], controls=[buttons] if buttons else [], locale=locale.code)
@@ -203,7 +204,7 @@ class Chat:
             await refuse(_DAMAGED)
         except Exception:
             reference = secrets.token_hex(4)
-            fields = {"reference": reference, **where(interaction.place)}
+            fields = {"reference": reference, **log_fields(interaction.place)}
             log.exception("An interaction failed", extra=fields)
             await refuse(_FAILED.given(reference=Code(reference)))
 
@@ -218,9 +219,8 @@ class Chat:
             raise Declined("The dealer is changing shifts. Please try again in a moment.")
         who, cost = (interaction.place.server, interaction.person), COSTLY if route.is_costly else 1
         async with self._rate_limit.spend(who, cost) if self._rate_limit else nullcontext():
-            drawers = self._painter, self._announcer
-            call = Call(interaction, values, self._speech, self._house, self._platform, *drawers)
-            self._house.names.note(call.server, call.names)
+            call = Call(interaction, values, self.locales, self._house, self._platform, self.live)
+            self._house.names.note(call.server, interaction.names)
             if route.is_admin:
                 await call.check_admin()
             elif parts is None:
@@ -228,7 +228,7 @@ class Chat:
             try:
                 await route.handler(call, *parts or ())
             except Refusal:
-                await self._painter.catch_up(call.ref, interaction)
+                await self.live.tables.mend(call.ref.timer, interaction)
                 if parts is not None and not values:  # A form's error must be its first answer.
                     await tell_news(call)
                 raise
@@ -242,15 +242,10 @@ class Chat:
         house, server = self._house, interaction.place.server
         with suppress(StoreUnavailable):
             if type(refusal) in (ShortOfChips, DailyTooSoon, DailyComesFirst):
-                prospects = await house.dailies.prospects(server, interaction.person)
-                advice, buttons = ways_to_chips(prospects, locale)
+                status = await house.dailies.status(server, interaction.person)
+                advice, buttons = ways_to_chips(status, locale)
                 return advice if isinstance(refusal, ShortOfChips) else advice[1:], buttons
             if isinstance(refusal, WaitingListFull | NotInHeat | CannotShow):
                 has_solo = (await house.config.of(server)).settings.solo
                 return [], [solo_button(locale)] if has_solo else []
         return [], []
-
-
-@cache
-def _id_parts(handler: Handler) -> int:
-    return len(inspect.signature(handler).parameters) - 1

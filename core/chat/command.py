@@ -1,4 +1,4 @@
-"""The shape of a command, from which each chat builds its own way to type it."""
+"""Platform-neutral command definitions, from which each adapter builds its own commands."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,8 +8,6 @@ from core.chat.message import Choice
 
 PLAYERS = "blackjack"
 ADMINS = "blackjack-admin"
-LOCALE = ":locale"
-"""Beside what is typed, `Option.suggest` may be given the person's locale under this key."""
 
 GROUPS: Mapping[tuple[str, ...], str] = {
     (PLAYERS,): "Play blackjack for play money",
@@ -24,21 +22,26 @@ GROUPS: Mapping[tuple[str, ...], str] = {
 
 @dataclass(frozen=True, slots=True)
 class Option:
+    """One argument of a command."""
+
     name: str
     description: str
     required: bool = False
     kind: Literal["word", "duration", "text", "person", "file"] = "word"
-    """Typed as a line, a "text" or a "file" takes all the words that are left."""
+    """The type of value. In a command typed as one line, "text" and "file" take the rest of it."""
     choices: Sequence[str] = ()
-    suggest: Callable[[Mapping[str, str]], Sequence[Choice]] | None = None
-    """At most 25 completions, from all that is typed so far."""
+    suggest: Callable[[Mapping[str, str], str], Sequence[Choice]] | None = None
+    """Returns at most 25 completions, given the options typed so far and the person's language."""
     is_named: bool = False
-    """Typed as a line, its name must come before its value. Give it to all options, or to none."""
+    """True if, in a command typed as one line, the option's name must precede its value.
+
+    Set it on all of a command's options, or on none.
+    """
 
 
 @dataclass(frozen=True, slots=True)
 class Command:
     path: tuple[str, ...]
-    """Such as ("blackjack", "me", "break"). Each shorter path is in `GROUPS`."""
+    """The command's words, such as ("blackjack", "me", "break"). Each prefix is in `GROUPS`."""
     description: str
     options: Sequence[Option] = ()

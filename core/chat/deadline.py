@@ -7,7 +7,7 @@ Someone who sees that believes that nothing happened, so from then on nothing ma
 import asyncio
 
 LATE_SECONDS = 2.5
-"""The rest of the three seconds is for the acknowledgement's way to the platform."""
+"""The age at which an interaction is too late to acknowledge, leaving 0.5 s for the network."""
 
 
 class Deadline:
@@ -33,5 +33,5 @@ class Deadline:
         self._is_met |= age_when_sent < LATE_SECONDS
 
     def refused(self) -> None:
-        """The platform rejected the acknowledgement, or never confirmed it."""
+        """Record that the platform rejected the acknowledgement, or never confirmed it."""
         self._is_refused = True

@@ -1,4 +1,4 @@
-"""Forms, in a shape that every chat can show. Each field comes back as one string."""
+"""Forms, in a platform-neutral shape that each adapter renders. Each field submits one string."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from core.chat.message import Choice
 
 @dataclass(slots=True)
 class Upload:
-    """A field for one file. Comes back empty, or as a reference for `Interaction.read_file`."""
+    """A file upload field. It submits "" or a reference for `Interaction.read_file`."""
 
     name: str
     label: str
@@ -25,13 +25,15 @@ class TextField:
     required: bool = True
     multiline: bool = False
     or_upload: Upload | None = None
-    """A chat that can take a file in a form offers this too, and then requires neither field.
-    Any other chat ignores it."""
+    """An upload field to offer as an alternative to typing, which makes both fields optional.
+
+    A platform whose forms cannot take a file ignores it.
+    """
 
 
 @dataclass(slots=True)
 class ChoiceField:
-    """Comes back as the chosen values, joined by commas."""
+    """A field for picking from a list. It submits the chosen values, joined by commas."""
 
     name: str
     label: str
@@ -39,12 +41,12 @@ class ChoiceField:
     choices: Sequence[Choice]
     chosen: Sequence[str]
     multiple: bool = False
-    """Any number may be chosen, or none."""
+    """True if any number of choices may be picked, including none."""
 
 
 @dataclass(slots=True)
 class MentionField:
-    """Any number of people, roles or channels. Comes back as `Interaction.mentions` reads it."""
+    """A field for picking people, roles or channels. It submits text for `Interaction.mentions`."""
 
     name: str
     label: str
@@ -58,7 +60,11 @@ Field = TextField | ChoiceField | MentionField
 
 @dataclass(slots=True)
 class Form:
-    """Within both platforms' limits: a title of 24, five fields, labels of 45, hints of 100."""
+    """A dialog of fields for a person to fill in.
+
+    To fit Discord and Slack, it has at most five fields, and at most 24 characters in the title, 45
+    in a label and 100 in a hint.
+    """
 
     id: str
     title: str

@@ -1,4 +1,4 @@
-"""What the bot says, in a form that every chat can draw.
+"""The bot's messages, in a platform-neutral form that each adapter renders.
 
 There is no markup here. Every `str` is literal text, whoever wrote it, and an adapter escapes it.
 """
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.game.cards import Card
-from core.house.place import Place
+from core.house.model.place import Place
 
 
 @dataclass(slots=True)
@@ -23,12 +23,12 @@ class Code:
 
 @dataclass(slots=True)
 class Usage:
-    """A command to type, without its slash and name: `Usage("bet 100")`."""
+    """A command for the reader to type, without its slash and name: `Usage("bet 100")`."""
 
     text: str
     admin: bool = False
     is_brief: bool = False
-    """In a list of commands, it is written as `text` alone unless it can be clicked."""
+    """True to render only `text`, without the slash and name, unless the command is clickable."""
 
 
 @dataclass(slots=True)
@@ -40,12 +40,12 @@ class Mention:
 @dataclass(slots=True)
 class Cards:
     cards: Sequence[Card | None]
-    """None is a card that lies face down."""
+    """The cards to show. None stands for a face-down card."""
 
 
 @dataclass(slots=True)
 class Moment:
-    """A Unix time that ends a phrase: "in 24 seconds", "at 12:00:24", "on 3 May at 12:00"."""
+    """A Unix time that is rendered to end a phrase, as "in 24 seconds" or "on 3 May at 12:00"."""
 
     time: float
     style: Literal["countdown", "date"] = "date"
@@ -53,7 +53,7 @@ class Moment:
 
 @dataclass(slots=True)
 class Link:
-    """Leads to a message that the bot posted."""
+    """A link to a message that the bot posted."""
 
     text: str
     place: Place
@@ -62,7 +62,7 @@ class Link:
 
 Span = str | Bold | Code | Usage | Mention | Cards | Moment | Link
 Line = Sequence[Span]
-"""Spans, joined with nothing between them. Always a list or a tuple, never a bare string."""
+"""One line of a message: spans with nothing between them. A list or a tuple, never a string."""
 
 
 @dataclass(slots=True)
@@ -73,16 +73,16 @@ class Text:
 
 @dataclass(slots=True)
 class Note:
-    """Small print."""
+    """A block of secondary text, rendered as small print."""
 
     lines: Sequence[Line]
 
 
 @dataclass(slots=True)
 class Rows:
-    """Rows of cells: aligned where a chat can do that, else one line a row.
+    """A block of tabular data: aligned in columns where a platform can, or else one line per row.
 
-    A row that opens in `Bold` is made to stand out.
+    A row that starts with a `Bold` span is highlighted.
     """
 
     rows: Sequence[Sequence[Line]]
@@ -103,18 +103,20 @@ class Button:
     label: str
     style: Literal["plain", "primary", "danger"] = "plain"
     key: str = ""
-    """What presses it in a chat that has only a keyboard."""
+    """The key that presses the button on a keyboard-only platform, such as the terminal."""
 
 
 @dataclass(slots=True)
 class Choice:
+    """One entry of a menu, a form's choice field or a list of completions."""
+
     value: str
     label: str
 
 
 @dataclass(slots=True)
 class Menu:
-    """One choice out of at most 25. It comes back as the value named "choice"."""
+    """A drop-down of at most 25 choices. The selection is submitted as the value named "choice"."""
 
     id: str
     placeholder: str
@@ -134,25 +136,29 @@ class Attachment:
 
 @dataclass(slots=True)
 class Message:
-    """It makes sense without its attachment, which a chat may be unable to send."""
+    """A message from the bot. It must make sense even if its attachment cannot be sent."""
 
     blocks: Sequence[Block]
     title: str = ""
     summary: Line = ()
     """One line for notifications and screen readers, where the blocks would read badly."""
     controls: Sequence[Sequence[Button] | Menu] = ()
-    """At most five rows, each a menu or up to five buttons."""
+    """The message's controls: at most five rows, each a menu or up to five buttons."""
     attachment: Attachment | None = None
     notify: Sequence[str] = ()
-    """The only people whom a mention may ping."""
+    """The ids of the only people whom the message's mentions may ping."""
+    may_notify: Sequence[str] = ()
+    """The ids of people to ping only on a platform that cannot name them without a ping."""
+    table: Literal["", "channel", "private"] = ""
+    """Set if the message is a table, for a chat that must know which buttons are current."""
     locale: str = "en"
-    """The language that it is in, for the few words that an adapter adds, as to a `Moment`."""
+    """The message's language code, for the few words that an adapter adds, as to a `Moment`."""
     identifies_people: bool = False
-    """It is a record, in which nobody may be taken for someone else with the same nickname."""
+    """True if people with the same nickname must never be confused, as in a ledger or a log."""
 
 
 def say(*spans: Span) -> Message:
-    """A message of one line."""
+    """Return a message of one line."""
     return Message([Text([spans])])
 
 
@@ -161,7 +167,7 @@ def joined(spans: Sequence[Span], separator: str = ", ") -> list[Span]:
 
 
 def row_as_line(cells: Sequence[Line]) -> Line:
-    """For a chat that cannot align columns."""
+    """Join a row's non-empty cells into one line, for a platform that cannot align columns."""
     return [span for cell in filter(any, cells) for span in ("\N{EN SPACE}", *cell)][1:]
 
 

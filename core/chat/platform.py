@@ -1,24 +1,28 @@
-"""What an adapter owes the chat. Nothing here holds a rule, a word or a sum."""
+"""The interfaces between the chat and a platform's adapter. No game rules or texts belong here."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum, auto
-from typing import NamedTuple, Protocol, runtime_checkable
+from types import MappingProxyType
+from typing import NamedTuple, Protocol
 
+from core.chat.deadline import Deadline
 from core.chat.form import Form
 from core.chat.message import Mention, Message
-from core.house.place import Place, Server
+from core.house.model.place import Place, Server
+from core.house.model.tournament import MOST_ENTRANTS
 
 
 class Undelivered(Exception):
-    """The platform did not take a message, or did not say so. Trying later may work."""
+    """The platform did not accept a message, or did not confirm it. A retry may work."""
 
 
 class Throttled(Undelivered):
-    """The platform has asked for a long pause, so nothing was sent. The adapter has logged it."""
+    """Nothing was sent, because the platform has asked for a long pause. The adapter logs it."""
 
 
 class TooSoon(Undelivered):
-    """An edit met a rate limit that `pace` waits out."""
+    """An edit hit a rate limit. Await `Platform.pace`, then retry."""
 
 
 class MessageGone(Undelivered):
@@ -26,10 +30,10 @@ class MessageGone(Undelivered):
 
 
 class Barrier(Enum):
-    """What keeps the bot from posting, and so what will help."""
+    """The reason why the bot cannot post in a channel, which decides the advice that is given."""
 
     NOT_ADMITTED = auto()
-    """The platform's `how_to_admit` mends it."""
+    """The bot lacks access to the channel. `Platform.how_to_admit` says how to grant it."""
     DIRECT_MESSAGE = auto()
     RESTRICTED_CHANNEL = auto()
     ARCHIVED_CHANNEL = auto()
@@ -40,9 +44,7 @@ class Barrier(Enum):
 
 
 class ChannelClosed(Undelivered):
-    """The channel is gone or the bot is barred from it. Trying again would not help."""
-
-    barrier = Barrier.NOT_ADMITTED  # Also for a subclass with an `__init__` of its own.
+    """The channel is gone or the bot is barred from it. A retry would not help."""
 
     def __init__(self, *args: object, barrier: Barrier = Barrier.NOT_ADMITTED) -> None:
         super().__init__(*args)
@@ -50,8 +52,10 @@ class ChannelClosed(Undelivered):
 
 
 class Rights(NamedTuple):
+    """A person's admin status and roles in a server."""
+
     is_admin: bool
-    """By the platform's own standard: Manage Server, or a workspace's admin or owner."""
+    """True if the person has Manage Server on Discord, or is a Slack admin or owner."""
     roles: frozenset[str] = frozenset()
 
 
@@ -59,83 +63,119 @@ class Interaction(Protocol):
     """One command, click or submitted form, and the ways to answer it.
 
     The answering methods may come in any order and may overlap: the adapter picks the route that
-    is still open. They raise `Undelivered` and nothing else.
-
-    Where the platform can tell, it may also have:
-    - `names`: the display names that came with it, by id, for a `NameBook`.
-    - `locale`: the person's, such as "es-419", or empty if it is not known.
-    - `server_locale`: likewise the server's, if that should decide what all can see.
-    - `pressed_at`: for a click, its Unix time by the platform's clock.
-    - `deadline`: a `Deadline`, if the platform shows an unacknowledged interaction as failed.
-    - `account_created_at`: the Unix time at which the person's account was made.
-    - `has_moved_on(message_id)`: whether the chat has gone on below that message of the bot's.
-    - `read_id(text)`: the id of a person that `text` spells out, or None if it is no such id.
-    - `await has_account(person)`: whether the id is any account's, be it a bot's, a deactivated
-      one or that of someone who has left the server. It raises `Undelivered` if it cannot tell.
+    is still open. They raise `Undelivered` and nothing else. A member that has a default here is
+    one that not every platform can supply; an adapter subclasses this to inherit the default.
     """
 
     id: str
-    """The platform's id, the same when it delivers twice. It is shown, as part of a shuffle."""
+    """The platform's id for the interaction, the same on redelivery. It is shown in a shuffle."""
     place: Place
     person: str
     message_id: str | None
-    """The message that was clicked, or from which the submitted form was opened."""
+    """The id of the message that was clicked, or from which the submitted form was opened."""
     can_post: bool | None
-    """Whether the bot has the right to post in this channel; None where only trying can tell."""
+    """True if the bot may post in this channel. None if only trying can tell."""
+    names: Mapping[str, str] = MappingProxyType({})
+    """The display names that came with the interaction, by person, for `Listener.names_of`."""
+    locale: str = ""
+    """The person's language, such as "es-419". Empty if it is not known."""
+    server_locale: str = ""
+    """The server's language, if that should decide the language of public messages."""
+    pressed_at: float | None = None
+    """The Unix time of a click, by the platform's clock."""
+    deadline: Deadline | None = None
+    """The time limit for acknowledging, on a platform that shows a late interaction as failed."""
+    account_created_at: float | None = None
+    """The Unix time at which the person's account was made."""
+
+    def has_moved_on(self, message_id: str) -> bool:
+        """True if the channel's conversation has continued below this message of the bot's."""
+        return False
+
+    def read_id(self, text: str) -> str | None:
+        """Return the person's id that `text` spells out, or None if the text is no such id."""
+        return None
+
+    async def has_account(self, person: str) -> bool:
+        """True if the id belongs to any account, even a bot's or one that has left the server."""
+        return True
 
     async def defer(self) -> None:
-        """Meet the platform's deadline, if nothing has yet. The answer follows."""
+        """Acknowledge the interaction, if nothing has yet, so that the answer can come later."""
 
     async def reply(self, message: Message) -> None:
-        """Answer privately."""
+        """Answer with a message that only the person can see."""
 
     async def refuse(self, message: Message, field: str | None = None) -> None:
-        """Say no, privately. Where a submitted form can stay open, show it at `field`."""
+        """Refuse privately. If a submitted form can stay open, show the refusal at `field`."""
 
     async def replace(self, message: Message) -> None:
-        """Rewrite the message `message_id`, public or private; with none, answer privately."""
+        """Edit the message `message_id`, public or private. If there is none, answer privately."""
 
     async def open(self, form: Form) -> None:
-        """Show a form. Only ever a first answer, and never to a submitted form."""
+        """Show a form. This must be the first answer, and cannot answer a submitted form."""
 
     async def finish(self, receipt: Message) -> None:
-        """Acknowledge, if nothing has answered. Show `receipt` only where silence is an error."""
+        """Acknowledge the interaction if it has no answer yet.
+
+        `receipt` is shown only where the platform would treat an empty answer as an error.
+        """
 
     async def rights(self) -> Rights:
-        """The person's rights at this moment."""
+        """Return the person's current admin status and roles."""
 
     def mentions(self, text: str) -> list[Mention]:
-        """The people, roles and channels that `text` names, in this chat's own notation."""
+        """Return the people, roles and channels that `text` mentions in the platform's notation."""
 
     async def is_person(self, person: str) -> bool:
-        """False for a bot's account, or one that does not exist."""
+        """True if the id is a human's account, and False for a bot's or an unknown one."""
 
     async def read_file(self, reference: str, limit_bytes: int) -> bytes | None:
-        """The file of an option or a form, cut off after `limit_bytes`; None without uploads."""
+        """Return an uploaded file cut off after `limit_bytes`, or None if there are no uploads."""
 
 
 class Platform(Protocol):
-    """The bot's own voice in a chat. Its methods raise `Undelivered` and nothing else.
+    """A chat service, as the bot posts and edits in it. Its methods raise only `Undelivered`.
 
-    It may also have:
-    - `cheap_edit_seconds`: the age from which a message is better posted anew than edited.
-    - `posts_no_names`: true if a post names only those to `notify`, since a name would notify.
-    - `spells_commands_out`: true if it shows even a brief `Usage` in full, which makes lists long.
-    - `most_pinged`: how many people one post can ping, if it cannot ping 500.
+    An adapter subclasses this to inherit the members that have a default.
     """
 
     name: str
     has_roles: bool
     is_rationed: bool
-    """Whether each person's rate of clicks and commands is limited."""
+    """True if each person's clicks and commands are rate limited on this platform."""
     how_to_admit: str
     """The step that lets the bot post in a channel, such as "type /invite @Upcard here"."""
+    cheap_edit_seconds: float = math.inf
+    """The age from which a message should be posted again rather than edited."""
+    spells_commands_out: bool = False
+    """True if even a brief `Usage` is shown in full, which makes a list of commands long."""
+    most_pinged: int = MOST_ENTRANTS
+    """The most people that one post can notify."""
+
+    @property
+    def is_ready(self) -> bool:
+        """True while the connection is up, so that interactions can arrive."""
+        return True
+
+    @property
+    def application(self) -> str:
+        """The bot's own id, where several bots may share a store. Read only after the login."""
+        return ""
 
     def serves(self, server: Server) -> bool:
-        """Whether its clicks can reach this process right now, and its tables be redrawn."""
+        """True if the server's clicks reach this process now, and its messages can be edited."""
+
+    def has_left(self, server: Server) -> bool:
+        """True if this process knows that the bot is no longer in the server."""
+        return False
 
     async def post(self, place: Place, message: Message, key: str) -> str:
-        """Post in the channel and give the message's id. A repeated `key` may give the same one."""
+        """Post a message and return its id. A retry with the same `key` may return the same id."""
+
+    def needs_edit(self, place: Place, message_id: str) -> bool:
+        """True if a post had to leave out something that an edit of that message can show."""
+        return False
 
     async def pace(self, place: Place, message_id: str) -> None:
         """Wait until an edit of that message is within the platform's rate limits."""
@@ -145,53 +185,36 @@ class Platform(Protocol):
     async def delete(self, place: Place, message_id: str) -> None: ...
 
 
-@runtime_checkable
-class Tenant(Protocol):
-    """A `Platform` on which several bots may share a store. Without this, all count as one."""
-
-    @property
-    def application(self) -> str:
-        """Who the bot is, the same at every start. It is asked only once it has logged in."""
-
-    def has_left(self, server: Server) -> bool:
-        """Whether this process knows, right now, that the bot is not in that server."""
-
-
 class Listener(Protocol):
-    """The chat, as an adapter calls it. It answers every interaction, and raises nothing."""
+    """The chat's entry points for adapters. They answer every interaction, and never raise."""
 
     async def on_command(
         self, interaction: Interaction, path: Sequence[str], arguments: Mapping[str, str]
     ) -> None:
-        """A command that the platform parsed. A person is given as `mentions` reads them."""
+        """Handle a command that the platform parsed. A person's argument is text for `mentions`."""
 
     async def on_text(self, interaction: Interaction, text: str, *, admin: bool = False) -> None:
-        """Whatever was typed after the players' command, or after the admins'."""
+        """Handle the unparsed text typed after the players' command or, if `admin`, the admins'."""
 
     async def on_control(
         self, interaction: Interaction, control_id: str, values: Mapping[str, str]
     ) -> None:
-        """A button, a menu's choice or a submitted form."""
+        """Handle a button press, a menu selection or a submitted form."""
 
     async def on_added(self, server: Server) -> None:
-        """The bot is in this server, which calls off any deletion of its data."""
+        """Record that the bot is in this server, which cancels any pending deletion of its data."""
 
     async def on_removed(self, server: Server) -> None:
-        """The bot was removed from this server. An outage is no removal."""
+        """Record that the bot was removed from this server. Never call this for an outage."""
 
-    async def on_roll_call(self, present: Sequence[Server]) -> None:
-        """All of the bot's servers among those that this process serves. It has left the rest.
+    async def on_server_list(self, present: Sequence[Server]) -> None:
+        """Take the full list of the servers that the bot is in, among those this process serves.
 
-        No data is deleted before this.
+        No server's data is deleted before this list has come.
         """
 
-
-@runtime_checkable
-class NameBook(Protocol):
-    """A `Listener` that keeps display names, for a platform that cannot always show an id."""
-
     async def names_of(self, server: Server, people: Collection[str]) -> Mapping[str, str]:
-        """Those that are known."""
+        """Return these people's stored display names, for a platform that cannot show an id."""
 
 
 class CannotConnect(Exception):
@@ -199,13 +222,10 @@ class CannotConnect(Exception):
 
 
 class Connection(Platform, Protocol):
-    """A platform that `upcard serve` runs."""
-
-    @property
-    def is_ready(self) -> bool: ...
+    """A `Platform` with a network connection, which `upcard serve` starts, watches and closes."""
 
     async def start(self, listener: Listener) -> None:
-        """Return once interactions can arrive, however long an outage lasts.
+        """Connect, and return once interactions can arrive, however long an outage lasts.
 
         Raise `CannotConnect` for a bad token or bad settings.
         """
@@ -214,12 +234,12 @@ class Connection(Platform, Protocol):
         """Wait for as long as the connection lasts; raise `CannotConnect` if it ends for good."""
 
     async def close(self) -> None:
-        """Release everything. Safe after a failed start."""
+        """Disconnect and release all resources. Safe to call after a failed start."""
 
 
 class Finding(NamedTuple):
-    """One line of `upcard doctor`."""
+    """The result of one check by `upcard doctor`, printed as one line."""
 
     text: str
     remedy: str = ""
-    """How to mend it. Empty when all is well."""
+    """How to fix the problem. Empty if the check passed."""

@@ -1,54 +1,49 @@
-"""What can be asked of a table."""
+"""The actions that `Table.apply` accepts: players' requests, clock ticks and admin changes."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from core.game.bets import Amount, Amounts
-from core.game.choices import Move
 from core.game.heat import Heat
+from core.game.moves import Move
 from core.game.rules import Rules
 
 
 class Decision(NamedTuple):
-    """Names one moment of choice, so that a button drawn for it can match no other."""
+    """Identifies one decision point at a table, so that a button made for it matches no other."""
 
     table: str
     round: int
     step: int
-    """0 is the round's betting. Where all play together, their turns share one step."""
+    """The decision's number in the round. 0 is the betting; simultaneous turns share one step."""
 
 
 @dataclass(slots=True)
 class Join:
-    player: str
-
-
-@dataclass(slots=True)
-class JoinOrWait:
-    """Take a seat or, at a full table, a place on the waiting list."""
+    """Take a seat or, at a full table, a place on the waiting list. A bot never waits."""
 
     player: str
 
 
 @dataclass(slots=True)
 class BreakSilence:
-    """A seated player has shown that they are there."""
+    """Record that a seated player is still present, so that the table waits for their bet."""
 
     player: str
 
 
 @dataclass(slots=True)
 class PlaceBet:
-    """Also seats whoever has no seat."""
+    """Place or replace a bet for the next deal, seating the player if they have no seat."""
 
     player: str
     amounts: Amounts | None
-    """None repeats the player's last bet."""
+    """The amounts to bet, or None to repeat the player's last bet."""
     decision: Decision | None = None
     contribution: str = ""
-    """Goes into the shuffle, if this bet opens a shoe."""
+    """The player's input to the shuffle, used only if this bet is in a shoe's first round."""
     needs_seat: bool = False
-    """Refuse a player who has no seat, instead of seating them."""
+    """True to refuse a player who has no seat, instead of seating them."""
 
 
 @dataclass(slots=True)
@@ -58,17 +53,19 @@ class WithdrawBet:
 
 @dataclass(slots=True)
 class Play:
+    """Make a move on a hand, or answer an offer such as insurance."""
+
     player: str
     move: Move
     decision: Decision | None = None
     insurance: Amount = "max"
     pressed_at: float | None = None
-    """For a button, when it was pressed, by the platform's clock."""
+    """When the move's button was pressed, by the platform's clock. None if the move was typed."""
 
 
 @dataclass(slots=True)
 class TakeHint:
-    """Marks the player's next decision as made with help."""
+    """Ask for a hint, which marks the player's next decision as made with help."""
 
     player: str
     decision: Decision | None = None
@@ -84,24 +81,25 @@ class Leave:
 
 @dataclass(slots=True)
 class ClearResult:
-    """Take off the table whatever still names this player, who is to be forgotten."""
+    """Remove a player who is being erased from the shown result, the sitting and the strikes."""
 
     player: str
 
 
 @dataclass(slots=True)
-class Tick:
-    """Do whatever is due."""
+class Deal:
+    """Deal the round whose bets are in. Does nothing unless that deal is due."""
 
-    awake_since: float = 0
-    """A deadline before this passed while nobody could act, so it starts afresh."""
+    decision: Decision
+    """The betting step that this deal ends, so that a late `Deal` cannot start a later round."""
 
 
 @dataclass(slots=True)
-class RestartClock:
-    """Nobody could act until `at`, so a wait that began earlier begins then."""
+class Tick:
+    """Do whatever the clock has made due: nudge, time out, close the betting or free a seat."""
 
-    at: float
+    playable_since: float = 0
+    """The end of the last outage. A countdown that began earlier restarts from this time."""
 
 
 @dataclass(slots=True)
@@ -111,14 +109,14 @@ class ChangeRules:
 
 @dataclass(slots=True)
 class Reserve:
-    """Keep the table for the heat of this name, once its round ends. With no name, free it."""
+    """Reserve the table for the named heat, from the end of any round in play. "" releases it."""
 
     name: str
 
 
 @dataclass(slots=True)
 class StartHeat:
-    """At a closed table, which is then reserved. It closes again when the heat is decided."""
+    """Start a heat at a closed table and reserve the table. It closes when the heat is decided."""
 
     heat: Heat
     rules: Rules
@@ -126,22 +124,23 @@ class StartHeat:
 
 @dataclass(slots=True)
 class CheckIn:
-    """A player whom a heat awaits has come, and so is dealt in even without a bet."""
+    """Mark a player whom a heat awaits as present, so that they are dealt in even without a bet."""
 
     player: str
 
 
 @dataclass(slots=True)
 class Close:
+    """Close the table: unseat everyone, finish any round in play and retire the shoe."""
+
     heat: str | None = None
-    """Only if this is the name of the heat in play or, being empty, there is none."""
+    """If set, close only while the heat of this name is in play or, for "", while no heat is."""
     dealt_before: float | None = None
-    """Only if a round is in play that was dealt before this time."""
+    """If set, close only while a round that was dealt before this time is in play."""
 
 
 Action = (
     Join
-    | JoinOrWait
     | BreakSilence
     | PlaceBet
     | WithdrawBet
@@ -149,8 +148,8 @@ Action = (
     | TakeHint
     | Leave
     | ClearResult
+    | Deal
     | Tick
-    | RestartClock
     | ChangeRules
     | Reserve
     | StartHeat

@@ -1,19 +1,21 @@
 """A seat's bet, and how a request such as "all" becomes one."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from core.game import refusals
-from core.game.frozen import frozen
 from core.game.rules import Rules
 from core.game.side_bets import SideBet
 
 Amount = int | Fraction | Literal["min", "max", "half", "all"]
-"""A fraction is that share of the free chips."""
+"""A requested stake: a number of chips, a fraction of the player's free chips, or a keyword."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Bet:
+    """The chips that one player stakes on a round: the main bet and the two side bets."""
+
     main: int
     pairs: int = 0
     twenty_one_plus_three: int = 0
@@ -24,7 +26,7 @@ class Bet:
 
     @property
     def sides(self) -> dict[SideBet, int]:
-        """The side bets that were made."""
+        """The stake of each side bet that was made."""
         stakes = (
             (SideBet.PAIRS, self.pairs),
             (SideBet.TWENTY_ONE_PLUS_THREE, self.twenty_one_plus_three),
@@ -37,7 +39,7 @@ class Bet:
 
 
 class Amounts(NamedTuple):
-    """A bet as it was asked for."""
+    """A bet as the player requested it, before amounts such as "all" are turned into chips."""
 
     main: Amount
     pairs: Amount = 0
@@ -45,7 +47,7 @@ class Amounts(NamedTuple):
 
 
 def chips_for(amount: Amount, funds: int, least: int, most: int) -> int:
-    """A number is left for the caller to check. The rest are worked out, and cut to `most`."""
+    """Convert an amount to chips, capped at `most`. An int is returned as it is, unchecked."""
     if isinstance(amount, int):
         return amount
     funds = max(funds, 0)
@@ -55,19 +57,22 @@ def chips_for(amount: Amount, funds: int, least: int, most: int) -> int:
 
 
 def size_bet(amounts: Amounts, funds: int, rules: Rules) -> tuple[Bet, bool]:
-    """The bet that `amounts` mean, and whether the table's maximum cut it down."""
+    """Return the bet that `amounts` mean, and whether it was capped at the table's maximum.
+
+    Raises a `Refusal` if the bet breaks the table's limits or exceeds `funds`.
+    """
     main, pairs, three = amounts
     if isinstance(main, int) and isinstance(pairs, int) and isinstance(three, int):
         bet, was_cut = Bet(main, pairs, three), False
     else:
-        bet, was_cut = _work_out(amounts, funds, rules)
+        bet, was_cut = _resolve_amounts(amounts, funds, rules)
     check_limits(bet, rules)
     if bet.total > funds:
         raise refusals.ShortOfChips(needed=bet.total, funds=funds)
     return bet, was_cut
 
 
-def _work_out(amounts: Amounts, funds: int, rules: Rules) -> tuple[Bet, bool]:
+def _resolve_amounts(amounts: Amounts, funds: int, rules: Rules) -> tuple[Bet, bool]:
     shares = [amount for amount in amounts if isinstance(amount, Fraction)]
     amounts = _without_shares(amounts, funds, rules) if shares else amounts
     spare = funds - (amounts.main if isinstance(amounts.main, int) else 0)
@@ -76,7 +81,7 @@ def _work_out(amounts: Amounts, funds: int, rules: Rules) -> tuple[Bet, bool]:
     left = funds - pairs - three
     main = chips_for(amounts.main, left, rules.min_bet, rules.max_bet)
     if amounts.main == "all" or (amounts.main == "half" and left <= 0):
-        main = max(main, rules.min_bet)  # So that the refusal is about the chips missing.
+        main = max(main, rules.min_bet)  # So the refusal is ShortOfChips, not OutsideLimits.
     bet = Bet(main, pairs, three)
     asked = zip(amounts, (left, spare, spare - pairs), strict=True)
     was_cut = any(
@@ -87,7 +92,7 @@ def _work_out(amounts: Amounts, funds: int, rules: Rules) -> tuple[Bet, bool]:
 
 
 def _without_shares(amounts: Amounts, funds: int, rules: Rules) -> Amounts:
-    """Each is of all the free chips, whatever is bet beside it."""
+    """Convert each fractional amount to chips, as a share of all `funds`, ignoring other bets."""
     if funds < rules.min_bet:
         raise refusals.ShortOfChips(needed=rules.min_bet, funds=funds)
     main, *sides = (

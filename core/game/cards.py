@@ -16,7 +16,7 @@ class Card:
     rank: str
     suit: str
     value: int
-    """An ace is 1 here: whether it counts 11 is the hand's business."""
+    """The card's points, from 1 to 10. An ace is 1: the hand decides whether it counts as 11."""
 
     def __str__(self) -> str:
         return self.code
@@ -49,9 +49,9 @@ PACK = {
     for suit in SUITS
     for position, rank in enumerate(RANKS, start=1)
 }
-"""One deck by code, in the order from which every shuffle starts."""
+"""The 52 cards of one deck by their codes, in the order from which every shuffle starts."""
 DECK = "".join(PACK)
-"""The same cards, as a shoe holds them."""
+"""One 52-card deck as a string of two-letter codes, the form in which a shoe stores cards."""
 
 
 def parse_cards(text: str) -> tuple[Card, ...]:
@@ -69,7 +69,7 @@ def parse_cards(text: str) -> tuple[Card, ...]:
 
 
 def pack_cards(cards: Iterable[Card]) -> str:
-    """Cards as one string, two letters each: the form in which a shoe holds them."""
+    """Return the cards as one string of two-letter codes, the form in which a shoe stores them."""
     return "".join([card.code for card in cards])
 
 

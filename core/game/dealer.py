@@ -1,6 +1,7 @@
 """Runs a round: the deal, the offers, the peek, the turns, the dealer's hand and the payouts.
 
-The dealer knows the order of things and how each move is made. The rest he asks of the game.
+`Dealer` knows the order of the phases and how each move is applied. It asks the `Game` for
+everything that differs between variants, such as the legal moves and the payouts.
 """
 
 from dataclasses import dataclass
@@ -10,19 +11,18 @@ from functools import cache, lru_cache
 from core.game import refusals
 from core.game.bets import Amount, chips_for
 from core.game.cards import PACK, Card
-from core.game.choices import Move, Situation, full_insurance, least_cost, situation_of
 from core.game.events import Event, Paid, Raised
 from core.game.games.game import Game
 from core.game.hand import Hand, may_be_blackjack
 from core.game.log import DEALER, Absence, Dealt, Decided, Revealed, Settled, Wagered
-from core.game.moves import DealerRule
+from core.game.moves import Move, Situation, full_insurance, least_cost, situation_of
 from core.game.outcomes import Outcome
 from core.game.round import Round, Spot
 from core.game.shoe import Shoe
 from core.game.shuffle import CardSource
 from core.game.side_bets import INSURANCE_PAYS, PAYTABLES, side_bet_result
 
-# An entry is frozen, so equal ones can be one object, which is quicker to find than to make.
+# Log entries are frozen, so they can be cached: a lookup is faster than building a new entry.
 _settled = lru_cache(maxsize=1024, typed=True)(Settled)
 
 
@@ -33,13 +33,12 @@ def _dealt(seat: int, hand: int, code: str) -> Dealt:
 
 @dataclass(slots=True)
 class Dealer:
-    """Each public method carries the round on to the next decision of a player, or to its end."""
+    """Runs one round. Each public method advances it to a player's next decision, or to its end."""
 
     round: Round
     game: Game
     shoe: Shoe
     cards: CardSource
-    draws_to: DealerRule
     events: list[Event]
 
     def deal(self) -> None:
@@ -58,10 +57,10 @@ class Dealer:
                 if spot.bet.has_sides:
                     self._settle_side_bets(spot, upcard)
                 spot.offers = self.game.offers(spot.hands[0], upcard, round_.rules)
-        self._carry_on()
+        self._advance()
 
     def play(self, spot: Spot, move: Move, funds: int, insurance: Amount) -> None:
-        """Make the move of a spot that the round is waiting for, or refuse it."""
+        """Apply a move for a spot that the round is waiting for, or raise a `Refusal`."""
         situation = self.round.situation(spot, funds)
         if move not in situation.moves and move not in (legal := self.round.moves(spot)):
             raise refusals.IllegalMove(move, legal, self.round.rules.game)
@@ -74,22 +73,23 @@ class Dealer:
         if stake:
             self.events.append(Raised(spot.player, move, stake))
         self._decide(spot, move, situation, stake)
-        self._carry_on()
+        self._advance()
 
     def time_out(self, spots: list[Spot]) -> None:
+        """Act for spots whose time ran out: decline an open offer, or else stand the hands."""
         for spot in spots:
             if spot.offers:
                 self._decide_for(spot, Move.DECLINE, "timeout")
             else:
                 spot.absence = "timeout"
-        self._carry_on()
+        self._advance()
 
     def excuse(self, spot: Spot) -> None:
-        """The player has left: offers are declined, and the hands stand when their turn comes."""
+        """Act for a player who left: decline their offers, and stand their hands on their turn."""
         spot.absence = spot.absence or "left"
         if spot.offers:
             self._decide_for(spot, Move.DECLINE, "left")
-        self._carry_on()
+        self._advance()
 
     def _decide_for(self, spot: Spot, move: Move, absence: Absence) -> None:
         self._decide(spot, move, self.round.situation(spot, funds=0), 0, absence)
@@ -126,7 +126,7 @@ class Dealer:
         if round_.phase == "turns" and round_.rules.pace == "turns":
             round_.step += 1
 
-    def _carry_on(self) -> None:
+    def _advance(self) -> None:
         round_ = self.round
         if round_.phase == "offers":
             for spot in round_.spots:
@@ -141,7 +141,10 @@ class Dealer:
             self._finish()
 
     def _peek(self) -> bool:
-        """Whether the dealer holds a blackjack. Insurance is settled either way."""
+        """Peek for a dealer blackjack and settle insurance, if the rules have a peek.
+
+        Returns True if the peek found a blackjack.
+        """
         round_ = self.round
         if not self.game.peeks(round_.rules):
             return False
@@ -152,6 +155,7 @@ class Dealer:
         return has_blackjack
 
     def _find_turn(self) -> bool:
+        """Advance to the next spot that has a decision to make. Return False if none is left."""
         round_ = self.round
         while round_.spot_index < len(round_.spots):
             if self._has_turn(round_.spots[round_.spot_index]):
@@ -160,15 +164,19 @@ class Dealer:
         return False
 
     def _find_turns(self) -> bool:
-        """A replay learns first of those who left an offer open, so their hands stand first."""
+        """Advance every spot, when all play at once. Return True if any has a decision to make.
+
+        Players who left with an offer open are handled first, because a replay learns of their
+        leaving first and must produce the same log.
+        """
         known_gone = {e.seat for e in self.round.log if type(e) is Decided and e.absence == "left"}
         spots = sorted(self.round.spots, key=lambda spot: spot.seat not in known_gone)
         return bool([spot for spot in spots if self._has_turn(spot)])
 
     def _has_turn(self, spot: Spot) -> bool:
-        """Move on to the spot's next hand that needs a decision.
+        """Advance to the spot's next hand that needs a decision. Return False if none does.
 
-        An absent player's all stand, as soon as the game lets them.
+        An absent player's hands are played for them: each stands as soon as the game allows.
         """
         round_, hands = self.round, len(spot.hands)
         for index in range(spot.hand_index, hands):
@@ -190,7 +198,7 @@ class Dealer:
             self._settle_insurance()
         elif plays_out or self._is_a_hand_left():
             self._show_holes()
-        while plays_out and self.draws_to(round_.dealer, rules):
+        while plays_out and self.game.dealer_draws(round_.dealer, rules):
             self._deal_to_self()
         for spot in round_.spots:
             for number, hand in enumerate(spot.hands, start=1):

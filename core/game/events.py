@@ -1,10 +1,10 @@
-"""What a table reports. Chip movements, history and statistics all follow from these."""
+"""The events that `Table.apply` returns: the source of chip movements, history and statistics."""
 
 from dataclasses import dataclass
 
 from core.game.bets import Bet
-from core.game.choices import Move, Situation
 from core.game.log import Settled
+from core.game.moves import Move, Situation
 from core.game.records import RetiredShoe, RoundRecord
 from core.game.shoe import ShoeView
 
@@ -19,9 +19,9 @@ class BetPlaced:
     player: str
     bet: Bet
     was_cut: bool
-    """The player asked for all or half, which came to more than the maximum."""
+    """True if a request such as "all", "half" or a share was capped at the table's maximum."""
     missed_deal: bool
-    """It is kept for the next round."""
+    """True if the bet came too late for a deal, and is kept for the next round."""
 
 
 @dataclass(slots=True)
@@ -32,7 +32,7 @@ class BetReturned:
 
 @dataclass(slots=True)
 class Raised:
-    """More chips went on the table, to double, split or insure."""
+    """A player put more chips on the table, to double, split or insure."""
 
     player: str
     move: Move
@@ -41,6 +41,8 @@ class Raised:
 
 @dataclass(slots=True)
 class Paid:
+    """One of a player's wagers was settled. A lost wager is reported too, with a payout of 0."""
+
     player: str
     settled: Settled
 
@@ -54,7 +56,7 @@ class HintTaken:
 class RoundEnded:
     record: RoundRecord
     players: list[str]
-    """In seat order."""
+    """The ids of the round's players, in seat order."""
     shoe_at_deal: ShoeView
 
 

@@ -1,11 +1,11 @@
-"""A hand, and what it is worth."""
+"""A hand of cards, and its total."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple
 
 from core.game.cards import Card
-from core.game.frozen import frozen
 
 
 class Total(NamedTuple):
@@ -43,15 +43,15 @@ Ending = Literal[
 _DOUBLED = frozenset[Ending | None](["doubled", "doubled and stood", "rescued"])
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Hand:
-    """The dealer's is a hand with no bet."""
+    """One hand's cards, its bet and how it ended. The dealer's hand has a bet of 0."""
 
     cards: tuple[Card, ...]
     bet: int = 0
     from_split: bool = False
     ending: Ending | None = None
-    """The decision that closed it. A hand can also be over without one, as at 21.
+    """The decision that ended the hand, if any. A hand can also be over without one, as at 21.
 
     In some games a hand plays on after "doubled".
     """
@@ -88,6 +88,7 @@ class Hand:
         return self.is_surrendered or self.ending == "rescued"
 
     def is_charlie(self, charlie: int) -> bool:
+        """True if the hand has at least `charlie` cards and is not bust. 0 turns the rule off."""
         return 0 < charlie <= len(self.cards) and not self.is_bust
 
     def with_card(self, card: Card) -> "Hand":

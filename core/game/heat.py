@@ -1,27 +1,29 @@
-"""A heat: a sitting of so many hands, among players who all start with the same stack."""
+"""A heat: a contest over a fixed number of hands, among players who start with equal stacks."""
 
 from dataclasses import dataclass, field
 
 
 @dataclass(slots=True)
 class Heat:
+    """A heat's players, length and starting stack, and its progress so far."""
+
     name: str
-    """Whatever its organiser knows it by."""
+    """The heat's identifier, chosen by the code that starts the heat."""
     players: list[str]
     hands: int
     stack: int
     lasted: dict[str, int] = field(default_factory=dict)
-    """For those who are out, how many hands had ended by then."""
+    """For each eliminated player, the number of hands that had ended when they went out."""
     played: list[str] = field(default_factory=list)
-    """Those who have made a bet or a move of their own."""
+    """The players who have made at least one bet or move themselves."""
     first_nudged: dict[str, tuple[int, int]] = field(default_factory=dict)
-    """The round and step at which each player first used half their time. Only that is told."""
+    """For each player, the (round, step) of their first half-time ping. A heat sends no second."""
     is_decided: bool = False
-    """It ran its course. One that was closed before then is not."""
+    """True if the heat was played to its end, and False if it is running or was closed early."""
     awaited: list[str] = field(default_factory=list)
-    """The players who must bet or check in before the first deal, or else are struck off."""
+    """The players who must bet or check in before the first deal, or be removed as no-shows."""
     no_shows: int = 0
-    """How many were struck off. They are no longer among the `players`."""
+    """The number of players removed as no-shows. They are not in `players`."""
 
     @property
     def is_deserted(self) -> bool:

@@ -1,4 +1,4 @@
-"""Seats and bets in a heat: nobody sits down or sits out, and whoever gets up is out."""
+"""Seats and bets in a heat: nobody may join or sit out, and a player who leaves is eliminated."""
 
 from copy import deepcopy
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ MISSES_TO_BE_OUT = 2
 
 
 def start_heat(state: TableState, start: StartHeat, now: float) -> None:
+    """Open a closed table for a heat and seat its players. Refuses to restart the same heat."""
     last = state.sitting.heat
     if not state.is_closed or (last and last.name == start.heat.name):
         raise refusals.StaleDecision
@@ -33,13 +34,19 @@ def start_heat(state: TableState, start: StartHeat, now: float) -> None:
 
 @dataclass(slots=True)
 class HeatSeating(Seating):
-    """A seat's `strikes` are the hands in a row for which its player neither bet nor moved."""
+    """The `Seating` of a table that is playing a heat.
+
+    Here a seat's `strikes` count the hands in a row for which its player neither bet nor moved.
+    """
 
     heat: Heat
 
     @property
     def is_over(self) -> bool:
-        """The last one in has won already, if they have played at all."""
+        """True if no round is in play and the heat has run out of hands or of players.
+
+        The last player left wins at once, provided that they have made a bet or a move.
+        """
         state, heat = self.state, self.heat
         if state.live_round:
             return False
@@ -57,7 +64,7 @@ class HeatSeating(Seating):
             self.heat.no_shows += 1
         elif not self.heat.is_decided:
             self.heat.lasted[seat.player] = self.state.sitting.rounds
-        self._time_betting()
+        self._update_betting_clock()
 
     def place_bet(self, action: PlaceBet, funds: int) -> None:
         if self.state.seat_of(action.player) is None:
@@ -72,12 +79,12 @@ class HeatSeating(Seating):
         return not self.is_over
 
     def deal_in(self) -> list[Spot]:
-        """A missed bet is the minimum."""
+        """Return a spot for every seat. A player who has not bet is dealt in at the minimum."""
         spots = []
         for number, seat in enumerate(self.state.seats, start=1):
             seat.strikes += 1
             if seat.bet:
-                self._was_there(seat)
+                self._mark_present(seat)
             bet = seat.bet or Bet(self.state.rules.min_bet)
             spots.append(Spot(number, seat.player, bet, [Hand((), bet.main)]))
             seat.bet, seat.last_bet, seat.contribution = None, bet, ""
@@ -90,22 +97,22 @@ class HeatSeating(Seating):
         for spot in round_.spots:
             if seat := state.seat_of(spot.player):
                 if spot.seat in moved:
-                    self._was_there(seat)
+                    self._mark_present(seat)
                 is_short = state.sitting.stacks[spot.player] < state.rules.min_bet
                 if is_short or seat.strikes >= MISSES_TO_BE_OUT:
                     self.unseat(seat)
         if first := state.seat_of(round_.spots[0].player):
             state.seats.remove(first)
             state.seats.append(first)
-        self._time_betting()
+        self._update_betting_clock()
 
-    def _was_there(self, seat: Seat) -> None:
+    def _mark_present(self, seat: Seat) -> None:
         seat.strikes = 0
         if seat.player not in self.heat.played:
             self.heat.played.append(seat.player)
 
-    def _time_betting(self) -> None:
-        """The clock runs whether or not anyone has bet."""
+    def _update_betting_clock(self) -> None:
+        """Start the betting countdown between rounds, whether or not anyone has bet."""
         state = self.state
         if state.live_round:
             return

@@ -1,46 +1,50 @@
-"""What happens in a round, entry by entry. It knows seats, not people, and holds no secret."""
+"""The entries of a round's log. They name seats, not people, and never reveal a hidden card."""
 
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from core.game.bets import Bet
 from core.game.cards import Card
-from core.game.choices import Move, Situation
-from core.game.frozen import frozen
+from core.game.moves import Move, Situation
 
 DEALER = 0
-"""The dealer's seat number. The players' count from 1, as do a seat's hands."""
+"""The dealer's seat number. Players' seats are numbered from 1, as are each seat's hands."""
 
 Absence = Literal["timeout", "left"]
 Whole = Annotated[int, Field(ge=0, lt=2**53)]
-"""A number that every JSON reader holds exactly."""
+"""A non-negative integer that is small enough for every JSON reader to hold exactly."""
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Wagered:
     seat: int
     bet: Bet
     kind: Literal["bet"] = "bet"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Dealt:
     seat: int
     hand: int
     card: Card | None
-    """None is a hole card."""
+    """The card that was dealt, or None if it was dealt face down."""
     kind: Literal["card"] = "card"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Revealed:
+    """The dealer turned over a face-down card."""
+
     card: Card
     kind: Literal["reveal"] = "reveal"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Decided:
+    """A move was made on a hand, by its player or by the table for an absent player."""
+
     seat: int
     hand: int
     move: Move
@@ -53,17 +57,19 @@ class Decided:
     kind: Literal["decision"] = "decision"
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Settled:
+    """One wager was settled: a hand, insurance or a side bet."""
+
     seat: int
     hand: int
-    """0 for insurance and side bets, which belong to the seat."""
+    """The hand's number, or 0 for insurance and side bets, which belong to the whole seat."""
     wager: str
-    """One of "hand", "insurance", "pairs" and "21+3"."""
+    """The kind of wager: "hand", "insurance", "pairs" or "21+3"."""
     outcome: str
     stake: Whole
     payout: Whole
-    """All that goes back to the player, stake included."""
+    """The chips that go back to the player, stake included."""
     kind: Literal["settlement"] = "settlement"
 
     @property

@@ -1,39 +1,75 @@
-"""What may be done with a hand, for callers that hold the rules. Their game gives the answers."""
+"""A player's moves, what each costs, and what the player knows when choosing one."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from operator import not_
+from typing import Annotated
+
+from pydantic import Field
 
 from core.game.cards import Card
-from core.game.choices import Move, Situation, full_insurance, least_cost
-from core.game.games import game_of
-from core.game.hand import Hand, may_be_blackjack
-from core.game.rules import Rules
-
-__all__ = [
-    "DealerRule",
-    "Move",
-    "Situation",
-    "draws_to_17",
-    "full_insurance",
-    "least_cost",
-    "legal_moves",
-    "may_be_blackjack",
-    "offers_for",
-]
-
-DealerRule = Callable[[Hand, Rules], bool]
-"""Whether the dealer draws to this hand."""
+from core.game.hand import Hand
 
 
-def draws_to_17(hand: Hand, rules: Rules) -> bool:
-    """The game's own rule for the dealer."""
-    return game_of(rules).dealer_draws(hand, rules)
+class Move(StrEnum):
+    HIT = "hit"
+    STAND = "stand"
+    DOUBLE = "double"
+    SPLIT = "split"
+    SURRENDER = "surrender"
+    INSURE = "insure"
+    EVEN_MONEY = "even-money"
+    DECLINE = "decline"
+    RESCUE = "rescue"
 
 
-def legal_moves(hand: Hand, hands: int, rules: Rules) -> tuple[Move, ...]:
-    """The moves for one of a seat's `hands`, on its turn. There are none once it is over."""
-    return game_of(rules).legal_moves(hand, hands, rules)
+_MATCH_THE_BET = Move.DOUBLE, Move.SPLIT
 
 
-def offers_for(hand: Hand, upcard: Card | None, rules: Rules) -> tuple[Move, ...]:
-    """What a seat is asked before the peek, if anything."""
-    return game_of(rules).offers(hand, upcard, rules) if upcard else ()
+@dataclass(frozen=True, slots=True)
+class Situation:
+    """Everything that a player may know at one decision. It is also a strategy's input."""
+
+    cards: tuple[Card, ...]
+    upcard: Card | None
+    """The dealer's first face-up card, or None in a game where the dealer shows no card."""
+    bet: int
+    hands: int
+    """How many hands the seat holds. More than one means that this hand came from a split."""
+    moves: tuple[Move, ...]
+    """The moves that are legal and that the player can pay for."""
+    # These two are stored only when set, since format 1 records have no such fields.
+    second_upcard: Annotated[Card | None, Field(exclude_if=not_)] = None
+    doubled: Annotated[bool, Field(exclude_if=not_)] = False
+
+    @property
+    def is_offer(self) -> bool:
+        return Move.DECLINE in self.moves
+
+    @property
+    def upcards(self) -> tuple[Card, ...]:
+        first, second = self.upcard, self.second_upcard
+        return (first, second) if first and second else (first,) if first else ()
+
+    @property
+    def hand(self) -> Hand:
+        return Hand(self.cards, self.bet, self.hands > 1, "doubled" if self.doubled else None)
+
+
+def situation_of(
+    hand: Hand, upcards: Sequence[Card], hands: int, moves: tuple[Move, ...]
+) -> Situation:
+    upcard, second = (*upcards, None, None)[:2]
+    return Situation(hand.cards, upcard, hand.bet, hands, moves, second, hand.is_doubled)
+
+
+def full_insurance(bet: int) -> int:
+    return bet // 2
+
+
+def least_cost(move: Move, bet: int) -> int:
+    """Return the fewest extra chips that a player needs to make the move on this bet."""
+    if move in _MATCH_THE_BET:
+        return bet
+    return 1 if move is Move.INSURE else 0

@@ -1,4 +1,4 @@
-"""The ways in which a hand can be settled. Records store these words."""
+"""The ways in which a hand can be settled. The values are stored in records, so must not change."""
 
 from enum import StrEnum
 

@@ -1,4 +1,4 @@
-"""What a blackjack may pay."""
+"""The odds that the house rules may set for a blackjack, such as 3:2."""
 
 from enum import StrEnum
 
@@ -16,6 +16,6 @@ class Payout(StrEnum):
         return int(won), int(staked)
 
     def on(self, bet: int) -> int:
-        """The winnings, rounded down like every payout."""
+        """Return the winnings on `bet`, without the stake, rounded down like every payout."""
         won, staked = self.ratio
         return bet * won // staked

@@ -1,24 +1,24 @@
-"""What is kept of finished rounds and retired shoes. These are stored and exported formats."""
+"""The records of finished rounds and retired shoes. These are stored and exported formats."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, SerializerFunctionWrapHandler, WrapSerializer
 
 from core.game.cards import DECK, Card
-from core.game.frozen import frozen
 from core.game.log import Dealt, Entry, Settled, Whole
 from core.game.rules import Rules
 
 Hex32 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 Pack = Annotated[str, Field(pattern="^([A2-9TJQK][SHDC]){1,52}$", exclude_if=DECK.__eq__)]
-"""The cards of each deck. The usual 52 are not stored."""
+"""The cards of one deck, as two-letter codes. Left out when stored if they are the usual 52."""
 Format = Literal[1, 2]
 
 _SINCE_FORMAT_2 = {name: Rules.model_fields[name].default for name in ("game", "pace")}
 
 
 def format_for(rules: Rules) -> Format:
-    """The oldest that can hold a round, so that as many verifiers as possible can read it."""
+    """Return the oldest record format that fits these rules, so that old verifiers can read it."""
     for name, default in _SINCE_FORMAT_2.items():
         if getattr(rules, name) != default:
             return 2
@@ -29,12 +29,14 @@ def _without_newer_defaults(rules: Rules, dump: SerializerFunctionWrapHandler) -
     return dict(item for item in dump(rules).items() if item not in _SINCE_FORMAT_2.items())
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class RoundRecord:
+    """A finished round: its rules and its full log. It names seats, not people."""
+
     table: str
     number: Whole
     shoe: str
-    """The commitment of the shoe that dealt it."""
+    """The commitment of the shoe that dealt the round."""
     rules: Annotated[Rules, WrapSerializer(_without_newer_defaults)]
     log: Annotated[list[Entry], Field(fail_fast=True)]
     format: Format = 1
@@ -47,8 +49,10 @@ class RoundRecord:
         return [entry for entry in self.log if type(entry) is Settled and entry.seat == seat]
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class RetiredShoe:
+    """A shoe that is out of play, with its seed revealed so that anyone can verify the shuffle."""
+
     table: str
     number: Whole
     decks: Annotated[int, Field(ge=1, le=8)]
@@ -61,11 +65,11 @@ class RetiredShoe:
     pack: Pack = DECK
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class ShoeRecord:
-    """All that it takes to check a shoe."""
+    """A retired shoe and all its rounds: everything needed to verify the shoe by replay."""
 
     format: Format
-    """The newest of its rounds'."""
+    """The record's format version: the highest `format` of any of its rounds."""
     shoe: RetiredShoe
     rounds: Annotated[list[RoundRecord], Field(min_length=1, fail_fast=True)]

@@ -1,18 +1,21 @@
-"""Why the table says no. A refusal changes nothing, and carries facts: the chat words it."""
+"""The exceptions with which a table refuses an action.
+
+A refusal leaves the state unchanged. It carries only data, which the chat turns into words.
+"""
 
 from dataclasses import dataclass
 
-from core.game.choices import Move
 from core.game.games import GameName
+from core.game.moves import Move
 from core.game.side_bets import SideBet
 
 
 class Refusal(Exception):
-    """A player's mistake, as opposed to a fault."""
+    """The base class for a request that is not allowed, as opposed to a fault in the program."""
 
 
 class StaleDecision(Refusal):
-    """The button was drawn for a decision that is over."""
+    """The action, such as a press of an old button, is for a decision or state that has passed."""
 
 
 class TableFull(Refusal): ...
@@ -22,7 +25,7 @@ class WaitingListFull(TableFull): ...
 
 
 class NotInHeat(Refusal):
-    """The table is kept for a heat, in which the player has no seat."""
+    """The table is reserved for a heat in which the player has no seat."""
 
 
 class NotSeated(Refusal): ...
@@ -41,18 +44,18 @@ class NoHand(Refusal): ...
 
 
 class NothingToDecide(NoHand):
-    """The player's hands are played out, and the round is not."""
+    """The player has finished their hands, but the round is still in play."""
 
 
 @dataclass
 class DoubleClick(Refusal):
-    """The press came too soon after the player's last to be meant."""
+    """A button press came too soon after the player's previous press to be deliberate."""
 
     after: Move
 
 
 class AwaitingOffers(Refusal):
-    """The player has nothing to answer, and others still have."""
+    """The player has no offer to answer, and the round is waiting for others to answer theirs."""
 
 
 @dataclass

@@ -5,8 +5,8 @@ from dataclasses import astuple, dataclass
 
 from core.game import actions
 from core.game.bets import Amounts
-from core.game.choices import least_cost
 from core.game.log import Decided, Entry, Wagered
+from core.game.moves import least_cost
 from core.game.records import RoundRecord, ShoeRecord
 from core.game.refusals import Refusal
 from core.game.round import Round
@@ -16,7 +16,7 @@ from core.game.shuffle import FairCards
 from core.game.state import TableState
 from core.game.table import Table
 
-_PLENTY = 3 * MAX_BET
+_AMPLE_FUNDS = 3 * MAX_BET
 
 
 @dataclass
@@ -28,6 +28,8 @@ class WrongSeed:
 
 @dataclass
 class WrongCount:
+    """A number in the record, named by `what`, differs from the number that the replay found."""
+
     what: str
     recorded: int
     replayed: int
@@ -35,31 +37,34 @@ class WrongCount:
 
 @dataclass
 class WrongShoe:
-    """The round names another shoe, or this one should have retired before it."""
+    """A round names another shoe, or was dealt after this shoe should have been retired."""
 
     round: int
 
 
 @dataclass
 class WrongEntry:
+    """A round's recorded log differs from the replayed log at `position`, counted from 1."""
+
     round: int
     position: int
     recorded: Entry | None
     replayed: Entry | None
-    """None where the table could not do as the record says."""
+    """The replay's entry, or None if the table could not do what the record says."""
 
 
 Difference = WrongSeed | WrongCount | WrongShoe | WrongEntry
 
 
 def first_difference(record: ShoeRecord) -> Difference | None:
+    """Replay a shoe's record. Return the first mismatch, or None if the record is valid."""
     return next(_differences(record), None)
 
 
 def _differences(record: ShoeRecord) -> Iterator[Difference]:
     claim, rules = record.shoe, record.rounds[0].rules
     shoe = Shoe.new(claim.table, claim.number, rules, claim.seed, claim.seed)
-    shoe.decks, shoe.pack = claim.decks, claim.pack  # It commits to these, whatever its rounds say.
+    shoe.decks, shoe.pack = claim.decks, claim.pack  # The commitment covers these, not the rules'.
     if shoe.commitment != claim.commitment:
         yield WrongSeed(shoe.commitment)
     if claim.rounds != len(record.rounds):
@@ -71,7 +76,7 @@ def _differences(record: ShoeRecord) -> Iterator[Difference]:
         is_fit = not shoe.is_spent(recorded.rules) and not shoe.is_short_for(len(bets))
         if not is_fit or (recorded.table, recorded.shoe) != (claim.table, claim.commitment):
             yield WrongShoe(number)
-        # Only the next shoe would draw a new seed, so zeros will do.
+        # Only the next shoe would use a new seed, so zero bytes will do.
         table = Table(TableState(recorded.rules, shoe), FairCards(random_bytes=bytes))
         replayed = _replay(table, bets, recorded, claim.contribution)
         for position in range(max(len(recorded.log), len(replayed), 1)):
@@ -85,14 +90,14 @@ def _differences(record: ShoeRecord) -> Iterator[Difference]:
 
 
 def _replay(table: Table, bets: list[Wagered], record: RoundRecord, mix: str) -> list[Entry]:
-    """The table's own log, as far as it can follow the record's bets and decisions."""
+    """Replay a record's bets and decisions as far as the table allows, and return the new log."""
     state = table.state
     try:
         for wagered in bets:
             table.apply(actions.Join(str(wagered.seat)), 0)
         for wagered in bets:
             amounts = Amounts(*astuple(wagered.bet))
-            table.apply(actions.PlaceBet(str(wagered.seat), amounts, None, mix), 0, _PLENTY)
+            table.apply(actions.PlaceBet(str(wagered.seat), amounts, None, mix), 0, _AMPLE_FUNDS)
             mix = ""
         while (round_ := state.live_round) and isinstance(
             decided := _entry(record.log, logged := len(round_.log)), Decided
@@ -101,7 +106,7 @@ def _replay(table: Table, bets: list[Wagered], record: RoundRecord, mix: str) ->
             if len(round_.log) == logged:
                 break
     except Refusal:
-        pass  # The logs part here, and the caller says where.
+        pass  # The logs diverge here, and the caller reports the position.
     return state.round.log if state.round else []
 
 
@@ -109,7 +114,7 @@ def _repeat(table: Table, round_: Round, decided: Decided) -> None:
     player, now = str(decided.seat), table.state.deadline or 0
     if decided.absence == "timeout":
         now += round_.rules.turn_seconds
-        if round_.phase == "turns":  # A record holds no times, but tells whose ran out.
+        if round_.phase == "turns":  # A record holds no times, only who timed out.
             for spot in round_.spots:
                 spot.moved_at = 0 if spot.seat == decided.seat else now
         table.apply(actions.Tick(), now)
@@ -121,7 +126,7 @@ def _repeat(table: Table, round_: Round, decided: Decided) -> None:
         if decided.hinted:
             table.apply(actions.TakeHint(player), now)
         play = actions.Play(player, decided.move, insurance=decided.stake)
-        table.apply(play, now, _PLENTY if could_pay else 0)
+        table.apply(play, now, _AMPLE_FUNDS if could_pay else 0)
 
 
 def _entry(log: list[Entry], position: int) -> Entry | None:

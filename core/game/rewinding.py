@@ -1,4 +1,4 @@
-"""Making a table safe after its store has gone back in time, as by a restore.
+"""Makes a table safe to play after its stored state was rolled back, as by restoring a backup.
 
 Play went on after the state was saved, so people may have seen the rest of the round, the rest of
 the shoe and both seeds.
@@ -10,7 +10,7 @@ from core.game.state import TableState
 
 
 def discard_known_cards(state: TableState, cards: CardSource, now: float) -> None:
-    """Call off the round in play, and replace the seeds.
+    """Cancel the round in play, and replace the shoe's seeds.
 
     In a heat the hand is dealt again with the same bets. At any other table every bet is taken
     off, and the caller must return the stakes.
@@ -19,7 +19,7 @@ def discard_known_cards(state: TableState, cards: CardSource, now: float) -> Non
     state.shoe.distrust(cards)
     if round_:
         state.round, state.nudged = None, False
-        # The round keeps its number, so its old buttons need another table id to stay dead.
+        # The round keeps its number, so change the table id to make its old buttons stale.
         state.closings = max(state.closings + 1, int(now))
     if round_ and heat:
         _put_bets_back(state, round_)

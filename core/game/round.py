@@ -1,4 +1,4 @@
-"""The state of one dealt round, and whose decision it waits for. The dealer moves it on."""
+"""The state of one dealt round, and whose decision it waits for. The `Dealer` advances it."""
 
 from dataclasses import InitVar, dataclass, field
 from operator import not_
@@ -9,16 +9,16 @@ from pydantic import Field
 from core.game import refusals
 from core.game.bets import Bet
 from core.game.cards import Card
-from core.game.choices import Move, Situation, least_cost, situation_of
 from core.game.games import game_of
 from core.game.hand import Hand
 from core.game.log import Absence, Entry
+from core.game.moves import Move, Situation, least_cost, situation_of
 from core.game.rules import Rules
 
 
 @dataclass(slots=True)
 class Spot:
-    """A player's part in the round. It is played out even if they leave their seat."""
+    """One player's bet and hands in a round. They are played out even if the player leaves."""
 
     seat: int
     player: str
@@ -26,42 +26,47 @@ class Spot:
     hands: list[Hand]
     insurance: int = 0
     offers: tuple[Move, ...] = ()
-    """Those still to be answered."""
+    """The answers to an open offer, such as insure or decline. Empty if no offer is open."""
     absence: Absence | None = None
     hinted: bool = False
     hand_index: int = 0
-    """The hand in play, or the last once all are over."""
+    """The index of the hand in play, or of the last hand once all are over."""
     moved_at: float = 0
     presses: tuple[float, ...] = ()
-    """When the player moved by a button, by the platform's clock, where all play together."""
+    """The platform's times of the player's button presses, to detect double clicks.
+
+    Recorded only when all play at once.
+    """
     nudged: bool = False
-    """Half of the time for this decision is used, and the player should hear of it."""
+    """True if the player has used half the time for this decision, and is due a reminder."""
     turn: Annotated[Situation | None, Field(exclude=True)] = field(
         default=None, init=False, repr=False, compare=False
     )
-    """The turn that the dealer has found, chips aside. It only saves work, so is not stored."""
+    """A cache of the spot's current `Situation`, assuming enough chips. It is not stored."""
 
 
 @dataclass(slots=True)
 class Round:
+    """One round from the deal to the payouts, including the dealer's hidden cards."""
+
     rules: Rules
     shoe: str
-    """The shoe's commitment."""
+    """The commitment (the hash that fixes the seed) of the shoe that deals the round."""
     spots: list[Spot]
     contribution: str | None = None
-    """What went into the shuffle, if this round opened its shoe."""
+    """The players' input to the shuffle, if this round is the first of its shoe."""
     former_rules: Rules | None = None
-    """Those of the round before, if it was dealt too soon for the change to be announced."""
+    """The previous rules, if they changed too close to this deal to be announced before it."""
     dealer: Hand = field(default=Hand(()))
-    """The cards that lie face up."""
+    """The dealer's face-up cards."""
     hole: Card | None = field(default=None, repr=False)
     phase: Literal["offers", "turns", "over"] = "offers"
     spot_index: int = 0
-    """The spot on turn, where turns are taken."""
+    """The index of the spot whose turn it is. Unused when all play at once."""
     step: int = 1
     log: list[Entry] = field(default_factory=list)
     stored_index: InitVar[Annotated[int, Field(validation_alias="hand_index")]] = 0
-    """Format 1 stored here the `hand_index` of the spot on turn."""
+    """The current spot's `hand_index`, which format 1 stored on the round. Only read on loading."""
     second_hole: Annotated[Card | None, Field(exclude_if=not_)] = field(default=None, repr=False)
     dealt_at: float = 0
 
@@ -69,11 +74,6 @@ class Round:
         if stored_index:
             for spot in self.spots[self.spot_index : self.spot_index + 1]:
                 spot.hand_index = stored_index
-
-    @property
-    def hand_index(self) -> int:
-        """That of the first spot that the round is waiting for."""
-        return next((spot.hand_index for spot in self.waiting_for()), 0)
 
     @property
     def upcard(self) -> Card | None:
@@ -98,7 +98,7 @@ class Round:
         return [spot for spot in self.spots if spot.offers]
 
     def spot_to_decide(self, player: str) -> Spot:
-        """The player's spot, if the round is waiting for it."""
+        """Return the player's spot if the round is waiting for it, or raise a `Refusal`."""
         spot = self.spot_of(player)
         if self.phase == "turns" and self.rules.pace == "turns":
             if spot is not (on_turn := self.spots[self.spot_index]):
@@ -109,7 +109,7 @@ class Round:
         return self.spot_to_advise(player)
 
     def spot_to_advise(self, player: str) -> Spot:
-        """The player's spot, if it has a decision to make, now or on its turn."""
+        """Return the player's spot if it has a decision now or to come, or raise a `Refusal`."""
         spot = self.spot_of(player)
         if spot is None or self.phase == "over":
             raise refusals.NoHand
@@ -118,14 +118,14 @@ class Round:
         return spot
 
     def moves(self, spot: Spot) -> tuple[Move, ...]:
-        """What a spot may do at its next decision, chips aside."""
+        """Return the legal moves at the spot's next decision, even those it cannot pay for."""
         if spot.offers:
             return spot.offers
         hand = spot.hands[spot.hand_index]
         return game_of(self.rules).legal_moves(hand, len(spot.hands), self.rules)
 
     def situation(self, spot: Spot, funds: int) -> Situation:
-        """That of a spot's next decision."""
+        """Return the spot's next decision, with only the moves that `funds` can pay for."""
         hand = spot.hands[spot.hand_index]
         if spot.turn and funds >= hand.bet:
             return spot.turn

@@ -1,4 +1,8 @@
-"""The house rules. Forms, completions, help and the rules file are all made from this model."""
+"""The house rules. Forms, completions, help and the rules file are all made from this model.
+
+`Rules` asks its game for the defaults, so `Rules(game="pontoon")` is a whole Pontoon table. A round
+stores every rule, so a later change of a default changes no record.
+"""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
@@ -9,15 +13,13 @@ from core.game.games import GAMES, GameName
 from core.game.payout import Payout
 from core.game.side_bets import SideBet
 
-__all__ = ["MAX_BET", "PLAYING_RULES", "LimitsOutOfOrder", "NotInGame", "Payout", "Rules"]
-
 MAX_BET = 1_000_000_000
 PLAYING_RULES = (
     *("decks", "penetration", "dealer_hits_soft_17", "blackjack_pays", "hole_card", "double_on"),
     *("double_after_split", "max_hands", "resplit_aces", "hit_split_aces", "surrender"),
     *("insurance", "charlie", "side_bets"),
 )
-"""Those that belong to one game, and would be wrong for another."""
+"""The names of the house rules that are specific to a game, and do not carry over to another."""
 
 
 @dataclass
@@ -31,6 +33,8 @@ class LimitsOutOfOrder(ValueError):
 
 @dataclass
 class NotInGame(ValueError):
+    """A house rule has a value that the chosen game does not allow."""
+
     game: GameName
     rule: str
     value: object
@@ -44,7 +48,7 @@ def _in_order(side_bets: tuple[SideBet, ...]) -> tuple[SideBet, ...]:
 
 
 class Rules(BaseModel):
-    """A rule that is left out has its game's default. Those below are classic's."""
+    """A table's house rules. An omitted rule has its game's default; those below are classic's."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -134,7 +138,7 @@ class Rules(BaseModel):
         game = GAMES[self.game]
         defaults = {name: allowed[0] for name, allowed in game.allows.items()} | {**game.defaults}
         for name in defaults.keys() - self.model_fields_set:
-            vars(self)[name] = defaults[name]  # It is frozen, but nobody has seen it yet.
+            vars(self)[name] = defaults[name]  # Safe: the frozen model is still being built.
         for name, allowed in game.allows.items():
             if (value := getattr(self, name)) not in allowed:
                 raise NotInGame(self.game, name, value)

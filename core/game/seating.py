@@ -1,4 +1,4 @@
-"""Seats and the bets for the next deal: who may take one, and who must give theirs up."""
+"""Seats and the bets for the next deal: who may take a seat, and who must give one up."""
 
 from dataclasses import astuple, dataclass
 
@@ -18,7 +18,7 @@ _MOST_AWAY = 50
 
 @dataclass(slots=True)
 class Seating:
-    """Serves one action of the table's."""
+    """Changes a table's seats and bets. An instance is made for each action, at the time `now`."""
 
     state: TableState
     now: float
@@ -39,7 +39,11 @@ class Seating:
         return seat
 
     def seat(self, player: str) -> Seat:
-        """Give a newcomer a free seat, or that of someone who must give way. Nobody pushes in."""
+        """Give a newcomer a free seat, or the seat of a bot or an inactive person.
+
+        Raises `TableFull` if there is no such seat, or if someone else is first on the waiting
+        list.
+        """
         state = self.state
         if state.waiting_list and state.waiting_list[0].player != player:
             raise refusals.TableFull
@@ -61,7 +65,7 @@ class Seating:
         seat.active_at = self.state.active_at = self.now
 
     def excuse_silence(self, start: float, end: float) -> None:
-        """Nobody could be heard between those times."""
+        """Discount an outage from `start` to `end`: players active at its start stay active."""
         for seat in self.state.seats:
             if seat.silent_at > start:
                 seat.active_at = max(seat.active_at, end)
@@ -100,7 +104,7 @@ class Seating:
             self.events.append(BetReturned(player, seat.bet))
         seat.bet, seat.contribution, seat.is_called = bet, action.contribution, False
         self.events.append(BetPlaced(player, bet, was_cut, missed_deal))
-        self._time_betting()
+        self._update_betting_clock()
 
     def withdraw_bet(self, player: str) -> None:
         seat, round_ = self.state.seat_of(player), self.state.live_round
@@ -118,11 +122,11 @@ class Seating:
                 self._return_bet(seat)
 
     def close_betting(self) -> bool:
-        """Called just before a deal. False calls the deal off."""
+        """Prepare the seats just before a deal. Return False to cancel the deal."""
         return True
 
     def deal_in(self) -> list[Spot]:
-        """Turn the bets into a round's spots. Whoever has none sits it out."""
+        """Turn the bets into a round's spots and return them. A seat with no bet sits out."""
         spots: list[Spot] = []
         for seat in list(self.state.seats):
             seat.sat_out = seat.bet is None
@@ -149,10 +153,13 @@ class Seating:
                 seat.active_at = self.now
             if seat.strikes >= _STRIKES_TO_LOSE_SEAT:
                 self.unseat(seat)
-        self._time_betting()
+        self._update_betting_clock()
 
     def _keep_strikes(self, player: str, strikes: int) -> None:
-        """Losing the seat settles them; getting up does not."""
+        """Remember an unseated player's strikes, so that leaving and rejoining cannot clear them.
+
+        Strikes that have already cost the player the seat are dropped.
+        """
         away = self.state.strikes_away
         if 0 < strikes < _STRIKES_TO_LOSE_SEAT:
             away[player] = strikes
@@ -160,7 +167,7 @@ class Seating:
             del away[next(iter(away))]
 
     def _first_to_give_way(self) -> Seat | None:
-        """The newest bot, or else the person who has been due to for longest."""
+        """Return the seat to free first: the newest bot's, or the longest inactive person's."""
         state, first, since = self.state, None, self.now
         if bots := [seat for seat in state.seats if is_bot(seat.player)]:
             return bots[-1]
@@ -174,7 +181,7 @@ class Seating:
             raise refusals.NotInHeat
 
     def _check_may_bet(self, player: str, decision: Decision | None) -> bool:
-        """Refuse a bet that can go nowhere. Tell whether this one has missed its deal."""
+        """Return True if the bet missed a deal. Refuse it if stale, or if its player is in play."""
         state = self.state
         was_dealt_in = bool(state.round and state.round.spot_of(player))
         if was_dealt_in and state.live_round:
@@ -183,7 +190,7 @@ class Seating:
             return state.live_round is not None
         missed = state.round_number
         if state.round is None and state.seat_of(player) is None:
-            missed -= 1  # It ended on the deal, and another latecomer has opened the next.
+            missed -= 1  # That round ended at its deal, and another late bet opened the next.
         if decision != Decision(state.decision.table, missed, 0) or was_dealt_in:
             raise refusals.StaleDecision
         return True
@@ -192,10 +199,10 @@ class Seating:
         if seat.bet:
             self.events.append(BetReturned(seat.player, seat.bet))
             seat.bet, seat.contribution = None, ""
-            self._time_betting()
+            self._update_betting_clock()
 
-    def _time_betting(self) -> None:
-        """Between rounds, the clock runs while a person has a bet out. A bot's lies waiting."""
+    def _update_betting_clock(self) -> None:
+        """Run the betting countdown between rounds while a person, not just a bot, has a bet."""
         state = self.state
         if state.live_round:
             return
@@ -208,5 +215,5 @@ class Seating:
 
 
 def _strikes_after(spot: Spot, strikes: int) -> int:
-    """Only a round that is played out clears them."""
+    """Return a player's strikes after a round: one more for a timeout, 0 if they played it out."""
     return strikes + (spot.absence == "timeout") if spot.absence else 0

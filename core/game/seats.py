@@ -24,31 +24,38 @@ def parse_bot_id(player: str) -> tuple[str, int]:
 
 @dataclass(slots=True)
 class Seat:
+    """A player's place at the table, which lasts from round to round."""
+
     player: str
     active_at: float
     bet: Bet | None = None
-    """For the next deal."""
+    """The player's bet for the next deal, if they have made one."""
     contribution: str = ""
     last_bet: Bet | None = None
     sat_out: bool = False
     strikes: int = 0
-    """Rounds in a row without a bet, or timed out."""
+    """The number of rounds in a row in which the player made no bet or timed out."""
     is_called: bool = False
-    """It was given to someone on the waiting list, who has not bet yet."""
+    """True if the player was seated from the waiting list and has not bet yet."""
 
     @property
     def silent_at(self) -> float:
-        """From then on its player is not waited for, and gives way to a newcomer."""
+        """When the table stops waiting for this inactive player, and may give the seat away."""
         return self.active_at + SILENT_SECONDS
 
     @property
     def awaits_first_bets(self) -> bool:
-        """Someone who is called in mid-round has their minute once there are buttons to bet."""
+        """True if the player was seated from the waiting list and has not yet bet or sat out.
+
+        A player who is seated in mid-round gets their full time to bet once the round ends.
+        """
         return self.is_called and not self.sat_out
 
 
 @dataclass(slots=True)
 class Waiter:
+    """A person on a full table's waiting list."""
+
     player: str
     since: float
 

@@ -11,11 +11,11 @@ from core.game.rules import Rules
 from core.game.shuffle import CardSource, commitment
 
 _RESERVE_PER_HAND = 6
-_commitment = lru_cache(maxsize=256)(commitment)  # Every round and every view names it.
+_commitment = lru_cache(maxsize=256)(commitment)  # Cached: every round and view needs it.
 
 
 class ShoeView(NamedTuple):
-    """What anyone who watched every round could know."""
+    """The public facts about a shoe: what anyone who watched every round could know."""
 
     seen: str
     """The cards shown in finished rounds, two letters each."""
@@ -24,6 +24,8 @@ class ShoeView(NamedTuple):
 
 @dataclass(slots=True)
 class Shoe:
+    """The cards that a table deals from, with the secret seeds of this shoe and the next."""
+
     table: str
     number: int
     decks: int
@@ -31,7 +33,7 @@ class Shoe:
     seed: str = field(repr=False)
     next_seed: str = field(repr=False)
     order: str = field(default="", repr=False)
-    """Empty until the first deal."""
+    """The shuffled cards, as two-letter codes. Empty until the first deal."""
     contribution: str = ""
     dealt: int = 0
     discards: int = 0
@@ -63,7 +65,7 @@ class Shoe:
         return ShoeView(self.seen, self.size - self.discards)
 
     def is_spent(self, rules: Rules) -> bool:
-        """Whether it must retire before another round under these rules."""
+        """True if the shoe must be retired before another round under these rules."""
         return (
             (self.dealt > 0 and self.dealt / self.size >= self.penetration)
             or self.decks != rules.decks
@@ -75,7 +77,7 @@ class Shoe:
         return self.size - self.dealt < _RESERVE_PER_HAND * (bettors + 1)
 
     def refit(self, rules: Rules) -> None:
-        """Make a shoe that is not shuffled yet suit these rules."""
+        """Adapt an unshuffled shoe to these rules, keeping its seeds."""
         self.decks, self.penetration = rules.decks, rules.penetration
         self.pack = game_of(rules).pack
 
@@ -92,7 +94,7 @@ class Shoe:
         return PACK[self.order[start : start + 2]]
 
     def _refill(self, source: CardSource) -> None:
-        """Finish the round with the discards or, when there are none (left), a fresh pack."""
+        """Add cards to a shoe that ran out in mid-round: its discards once, or else a new deck."""
         discards = "" if self.refills else self.order[: 2 * self.discards]
         self.refills += 1
         cards = discards or self.pack
@@ -118,7 +120,7 @@ class Shoe:
         )
 
     def distrust(self, source: CardSource) -> None:
-        """Its seeds may be known, so no further card is dealt from them."""
+        """Stop dealing from this shoe's seeds, because players may know them."""
         self.next_seed = source.new_seed()
         if self.rounds:
             # It retires before the next deal, with a record of only the rounds that were finished.

@@ -15,17 +15,19 @@ _BLOCK_WORDS = 512
 
 
 class CardSource(Protocol):
-    """All the chance that a table meets. Cards are strings of codes, two letters each."""
+    """A table's only source of randomness. Cards are passed as strings of two-letter codes."""
 
     def new_seed(self) -> str:
-        """A secret, as 64 hex digits."""
+        """Return a new secret seed, as 64 hex digits."""
 
     def shuffle(self, cards: str, seed: str, contribution: str, refill: int) -> str:
-        """`refill` is 0 for a new shoe, and counts the shuffles in mid-round after that."""
+        """Return `cards` shuffled. `refill` is 0 for a new shoe, then counts mid-round refills."""
 
 
 @dataclass(frozen=True)
 class FairCards:
+    """The `CardSource` for real play: a Fisher-Yates shuffle that anyone can redo from the seed."""
+
     random_bytes: Callable[[int], bytes]
 
     def new_seed(self) -> str:
@@ -45,9 +47,10 @@ class FairCards:
 
 
 class StackedCards:
-    """Puts chosen cards on top of the first shoe, to practise a hand.
+    """A `CardSource` that puts chosen cards on top of the first shoe, to practise a hand.
 
-    They must fit in it. One that its pack lacks is never dealt.
+    The shoe must hold enough copies of each chosen card. A card that the game's deck lacks is
+    skipped.
     """
 
     def __init__(self, source: CardSource, top: tuple[Card, ...]) -> None:
@@ -71,6 +74,7 @@ class StackedCards:
 
 
 def commitment(table: str, number: int, decks: int, seed: str, pack: str = DECK) -> str:
+    """Return the SHA-256 hash that is shown before play, to prove later that the seed was fixed."""
     if pack == DECK:
         text = f"upcard shoe 1\n{table}\n{number}\n{decks}\n{seed}"
     else:
@@ -79,17 +83,17 @@ def commitment(table: str, number: int, decks: int, seed: str, pack: str = DECK)
 
 
 def fingerprint(digest: str) -> str:
-    """The part of a commitment that fits on the table."""
+    """Return the first 16 hex digits of a commitment, which is what the table's message shows."""
     return digest[:16]
 
 
 def short_hash(contribution: str) -> str:
-    """What the table shows of a contribution."""
+    """Return the 8-digit hash by which the table's message shows the players' shuffle input."""
     return sha256(contribution.encode()).hexdigest()[:8]
 
 
 def _words(key: bytes) -> Iterator[int]:
-    """The endless SHAKE-256 stream of `key`, as big-endian 16-bit numbers."""
+    """Yield the endless SHAKE-256 stream of `key`, as big-endian 16-bit numbers."""
     stream = shake_256(key)
     for start in count(0, 2 * _BLOCK_WORDS):
         block = stream.digest(start + 2 * _BLOCK_WORDS)

@@ -29,7 +29,7 @@ _STRAIGHTS = {frozenset((RANKS + "A")[low : low + 3]) for low in range(len(RANKS
 
 
 def side_bet_result(side_bet: SideBet, first: Card, second: Card, upcard: Card) -> str | None:
-    """The line of the paytable that these cards hit, if any."""
+    """Return the name of the paytable line that these cards hit, or None if the side bet loses."""
     if side_bet is SideBet.PAIRS:
         return _pair(first, second)
     return _poker_hand(first, second, upcard)

@@ -7,26 +7,29 @@ from core.game.records import RoundRecord
 from core.game.seats import is_bot
 
 MOST_PEOPLE = 40
-"""As many as one message can name. Whoever played longest ago makes room."""
+"""The most people that a sitting tracks, so as to fit one message. The least recent is dropped."""
 
 
 @dataclass(slots=True)
 class Sitting:
+    """The running totals of a table from its opening to its closing."""
+
     first_round: int = 0
     rounds: int = 0
     nets: dict[str, int] = field(default_factory=dict)
-    """What each person has won or lost."""
+    """Each person's net chips won in this sitting, negative for a loss. Bots are left out."""
     had_others: bool = False
-    """More played than `nets` holds."""
+    """True if some people were dropped from `nets` to keep it within `MOST_PEOPLE`."""
     heat: Heat | None = None
 
     @property
     def stacks(self) -> dict[str, int]:
-        """In a heat, as the last round left them."""
+        """Each heat player's chips after the last finished round. Empty outside a heat."""
         heat = self.heat
         return {who: heat.stack + self.nets.get(who, 0) for who in heat.players} if heat else {}
 
     def names(self, player: str) -> bool:
+        """True if the sitting holds the player's id."""
         return player in self.nets or player in self.stacks
 
     def forget(self, player: str) -> None:
@@ -35,6 +38,7 @@ class Sitting:
             self.heat.forget(player)
 
     def count(self, record: RoundRecord, players: list[str]) -> None:
+        """Add a finished round to the totals."""
         self.rounds += 1
         for seat, player in enumerate(players, start=1):
             if not is_bot(player):

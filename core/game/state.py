@@ -1,4 +1,4 @@
-"""All that a table remembers, and what follows from it about time. This is a stored format."""
+"""A table's whole state, and the deadlines that follow from it. This is a stored format."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -19,32 +19,34 @@ SAT_OUT_SECONDS = 5
 
 @dataclass(slots=True)
 class TableState:
+    """Everything that is stored for one table, including its secrets. `Table` changes it."""
+
     rules: Rules
-    """For the next deal. A round keeps those that it was dealt with."""
+    """The rules for the next deal. A round in play keeps the rules that it was dealt with."""
     shoe: Shoe
     former_rules: Rules | None = None
-    """Kept until the next deal, so that a change can be announced."""
+    """The rules before a change, kept until the next deal so that the change can be announced."""
     seats: list[Seat] = field(default_factory=list)
     round_number: int = 0
     round: Round | None = None
-    """A finished round stays on show until somebody starts the next."""
+    """The round in play, or a finished round that stays on show until the next is opened."""
     is_closed: bool = True
     closings: int = 0
     active_at: float = 0
     waiting_since: float | None = None
-    """When the first bet came, or the offers, the turn or everyone's turns began."""
+    """When the countdown for the betting, the offers or a turn began. None if none is running."""
     nudged: bool = False
-    """Some spot is."""
+    """True if any spot in the round is `nudged`: its player has used half their time."""
     strikes_away: dict[str, int] = field(default_factory=dict)
-    """Those of people who have got up, which they find again when they sit down."""
+    """The strikes of people who have left their seats, restored if they sit down again."""
     is_change_new: bool = False
-    """The deal fell due as the rules changed, so its round must announce them."""
+    """True if the rules changed just as the deal fell due, so the round must announce that."""
     last_round: Round | None = None
-    """Its result stays on show while the next round's bets come in."""
+    """The previous round, whose result stays on show while the next round's bets come in."""
     waiting_list: list[Waiter] = field(default_factory=list)
     sitting: Sitting = field(default_factory=Sitting)
     reserved_for: str = ""
-    """The name of a heat. No round but its own is dealt, and no other sitting begins."""
+    """The name of the heat that the table is reserved for, or "". No other play may start."""
 
     @classmethod
     def new(cls, table_id: str, rules: Rules, cards: CardSource) -> "TableState":
@@ -59,7 +61,7 @@ class TableState:
         """When the round in play was dealt, if there is one."""
         if (round_ := self.live_round) is None:
             return None
-        # Format 2 did not store it. A seat is active as it bets, and not during its round.
+        # Format 2 did not store it. A seat's `active_at` is that of its bet until the round ends.
         return round_.dealt_at or min((seat.active_at for seat in self.seats), default=0)
 
     @property
@@ -81,7 +83,7 @@ class TableState:
         self.round_number += 1
 
     def stakes(self) -> Counter[str]:
-        """The chips that each player has on the table."""
+        """Return the chips that each player has on the table, in bets that are not settled."""
         stakes = Counter({seat.player: seat.bet.total for seat in self.seats if seat.bet})
         if round_ := self.live_round:
             peeks = game_of(round_.rules).peeks(round_.rules)
@@ -102,7 +104,7 @@ class TableState:
 
     @property
     def deadline(self) -> float | None:
-        """When the cards come, the offers close or the next turn runs out."""
+        """When the betting, the offers or the next turn times out. None if no countdown runs."""
         if (since := self.waiting_since) is None:
             return None
         if round_ := self.live_round:
@@ -116,21 +118,28 @@ class TableState:
                 deadline = max(deadline, min(since + wait, seat.silent_at))
         return deadline
 
+    def is_deal_due(self, now: float) -> bool:
+        """True if betting is over: every bet that is awaited is in, or time has run out."""
+        return not self.live_round and (deadline := self.deadline) is not None and deadline <= now
+
     def _heat_deadline(self, since: float) -> float | None:
-        """A heat waits for every seat, however silent. Until it starts, no cards come."""
+        """Return a reserved table's betting deadline, or None until its heat starts.
+
+        A heat waits for every seat's bet, even that of an inactive player.
+        """
         if self.live_heat is None:
             return None
         return since if all(seat.bet for seat in self.seats) else since + self.rules.bet_seconds
 
     def deadline_of(self, spot: Spot, round_: Round) -> float:
-        """That of a spot which the round is waiting for."""
+        """Return the time at which a spot that the round is waiting for times out."""
         return max(self.waiting_since or 0, spot.moved_at) + round_.rules.turn_seconds
 
     def half_time_of(self, spot: Spot, round_: Round) -> float:
         return self.deadline_of(spot, round_) - round_.rules.turn_seconds / 2
 
     def gives_way_at(self, seat: Seat) -> float | None:
-        """From when a newcomer may have a person's seat. None while they play, or have bet."""
+        """Return when a newcomer may take this seat, or None while its player plays or has bet."""
         round_ = self.live_round
         if seat.bet or (round_ and (round_.spot_of(seat.player) or seat.awaits_first_bets)):
             return None
@@ -138,7 +147,7 @@ class TableState:
 
     @property
     def clock_due_at(self) -> float | None:
-        """When a deadline or a half-time comes, or else when a seat has been idle for too long."""
+        """When the next deadline or half-time reminder is due or, with neither, an idle timeout."""
         if self.is_closed:
             return None
         if (deadline := self.deadline) is None:

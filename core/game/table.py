@@ -1,18 +1,17 @@
-"""The table: a state machine that takes an action and the time, and gives events.
+"""The table: a state machine that takes an action and the time, and returns events.
 
-`Seating` looks after seats and bets, and the `Dealer` runs each round. This joins the two with the
-shoe and the clock. Every check comes before the first change, so a refusal changes nothing.
+`Seating` manages seats and bets, and the `Dealer` runs each round. This module joins the two with
+the shoe and the clock. Every check comes before the first change, so a refusal changes nothing.
 """
 
 from core.game import actions, refusals, waiting_list
 from core.game.actions import Action, Decision
-from core.game.choices import Situation
 from core.game.dealer import Dealer
 from core.game.events import Event, HintTaken, RoundEnded, ShoeRetired
 from core.game.games import game_of
 from core.game.heat_seating import HeatSeating, start_heat
 from core.game.log import Decided
-from core.game.moves import DealerRule, draws_to_17
+from core.game.moves import Situation
 from core.game.records import RoundRecord, format_for
 from core.game.round import Round, Spot
 from core.game.rules import Rules
@@ -26,26 +25,23 @@ DOUBLE_CLICK_SECONDS = 0.7
 
 
 class Table:
-    def __init__(
-        self,
-        state: TableState,
-        cards: CardSource,
-        dealer_rule: DealerRule = draws_to_17,
-        *,
-        shown_round: int | None = None,
-    ) -> None:
-        """With `shown_round`, no other round is dealt: one that is due waits for a later `Tick`."""
+    """Applies actions to a `TableState`, which it changes in place."""
+
+    def __init__(self, state: TableState, cards: CardSource, *, auto_deal: bool = True) -> None:
+        """With `auto_deal`, deal as soon as betting ends. Without it, wait for a `Deal` action."""
         self.state = state
         self._cards = cards
-        self._dealer_rule = dealer_rule
-        self._shown_round = shown_round
+        self._auto_deal = auto_deal
         self._events: list[Event] = []
         self._now = 0.0
         self._seating = Seating(state, self._now, self._events)
         self._rules_changed_at: float | None = None
 
     def apply(self, action: Action, now: float, funds: int = 0) -> list[Event]:  # noqa: C901
-        """Do it or raise a `Refusal`. `funds` are the free chips of the player who acts."""
+        """Apply the action and return its events, or raise a `Refusal`.
+
+        `funds` are the free chips of the player who acts.
+        """
         self._events, self._now = [], now
         state, heat = self.state, self.state.live_heat
         in_heat = HeatSeating(state, now, self._events, heat) if heat else None
@@ -56,10 +52,8 @@ class Table:
             case actions.PlaceBet():
                 self._seating.place_bet(action, funds)
                 if not is_bot(action.player):
-                    self._deal_if_due()
+                    self._close_betting_if_due()
             case actions.Join():
-                self._seating.join(action.player)
-            case actions.JoinOrWait():
                 waiting_list.join_or_wait(self._seating, action.player)
             case actions.BreakSilence():
                 self._seating.break_silence(action.player)
@@ -72,9 +66,10 @@ class Table:
             case actions.ClearResult():
                 self._clear_result(action.player)
             case actions.Tick():
-                self._tick(action.awake_since)
-            case actions.RestartClock():
-                self._resume(action.at)
+                self._tick(action.playable_since)
+            case actions.Deal():
+                if action.decision == state.decision and state.is_deal_due(now):
+                    self._deal()
             case actions.ChangeRules():
                 self._change_rules(action.rules)
             case actions.Reserve():
@@ -94,7 +89,7 @@ class Table:
         return self._events
 
     def situation(self, player: str, funds: int) -> Situation | None:
-        """The decision that the table is waiting for from this player, if any."""
+        """Return the decision that the table is waiting for from this player, if any."""
         if round_ := self.state.round:
             for spot in round_.waiting_for():
                 if spot.player == player:
@@ -106,7 +101,7 @@ class Table:
 
     def _dealer(self, round_: Round) -> Dealer:
         game, shoe = game_of(round_.rules), self.state.shoe
-        return Dealer(round_, game, shoe, self._cards, self._dealer_rule, self._events)
+        return Dealer(round_, game, shoe, self._cards, self._events)
 
     def _live_round(self, decision: Decision | None) -> Round:
         if (round_ := self.state.live_round) is None:
@@ -124,10 +119,14 @@ class Table:
         spot.moved_at = self.state.active_at = self._now
         if action.pressed_at is not None and round_.rules.pace == "together":
             spot.presses += (action.pressed_at,)
-        self._follow(round_, step)
+        self._sync_with_round(round_, step)
 
     def _check_single_press(self, player: str, pressed_at: float) -> None:
-        """Where all play together a button outlasts a decision, so only time tells."""
+        """Raise `DoubleClick` if this press is too close in time to another of the player's.
+
+        When all play at once, a button stays valid across decisions, so only the time can tell a
+        double click from a second move.
+        """
         round_ = self.state.round
         if not (round_ and (spot := round_.spot_of(player))):
             return
@@ -168,7 +167,7 @@ class Table:
         if round_ and spot:
             self._excuse(round_, spot)
         else:
-            self._deal_if_due()
+            self._close_betting_if_due()
 
     def _clear_result(self, player: str) -> None:
         state = self.state
@@ -182,8 +181,11 @@ class Table:
         state.strikes_away.pop(player, None)
         state.sitting.forget(player)
 
-    def _tick(self, awake_since: float) -> None:
+    def _tick(self, playable_since: float) -> None:
         state, now = self.state, self._now
+        if state.deadline is not None and state.deadline < playable_since:
+            self._clear_nudges()  # The whole turn is given again, and so is its warning.
+        self._restart_countdown(playable_since)
         due_at, deadline = state.clock_due_at, state.deadline
         if due_at is None or due_at > now:
             return
@@ -192,16 +194,13 @@ class Table:
             is_wanted = state.people or state.waiting_list
             if not is_wanted and state.active_at + IDLE_SECONDS <= now:
                 self._close()
-        elif deadline < awake_since and deadline != state.waiting_since:
-            self._resume(now)
-            self._restart_clock()
         elif round_ := state.live_round:
-            self._hurry(round_)
+            self._nudge_or_time_out(round_)
         else:
-            self._deal_if_due()
+            self._close_betting_if_due()
 
-    def _hurry(self, round_: Round) -> None:
-        """Nudge those who have used half their time, and decide for those who have used it all."""
+    def _nudge_or_time_out(self, round_: Round) -> None:
+        """Nudge players who have used half their time, and time out those who have used it all."""
         state, waiting, step = self.state, round_.waiting_for(), round_.step
         for spot in waiting:
             spot.nudged |= state.half_time_of(spot, round_) <= self._now
@@ -210,7 +209,7 @@ class Table:
         state.nudged = True
         if overdue := [spot for spot in waiting if state.deadline_of(spot, round_) <= self._now]:
             self._dealer(round_).time_out(overdue)
-            self._follow(round_, step)
+            self._sync_with_round(round_, step)
 
     def _change_rules(self, rules: Rules) -> None:
         state = self.state
@@ -226,7 +225,7 @@ class Table:
         if name:
             self.state.waiting_list.clear()
         elif not self.state.live_round:
-            self._resume(self._now)
+            self._restart_countdown(self._now)
 
     def _check_in(self, player: str) -> None:
         heat = self.state.live_heat
@@ -253,14 +252,23 @@ class Table:
         state.is_closed = True
         state.closings += 1
 
-    def _deal_if_due(self) -> None:
+    def _close_betting_if_due(self) -> None:
+        """If betting is over, open the next round in place of the last, and deal if `auto_deal`."""
+        if self.state.is_deal_due(self._now):
+            self._open_due_round()
+            if self._auto_deal:
+                self._deal()
+
+    def _open_due_round(self) -> None:
         state = self.state
-        if state.live_round or (deadline := state.deadline) is None or deadline > self._now:
-            return
         if state.round:
             state.open_next_round()
         state.is_change_new |= self._rules_changed_at == self._now
-        if self._shown_round not in (None, state.round_number) or not self._seating.close_betting():
+
+    def _deal(self) -> None:
+        state = self.state
+        self._open_due_round()
+        if not self._seating.close_betting():
             return
         contribution = " ".join([seat.contribution for seat in state.seats if seat.contribution])
         spots = self._seating.deal_in()
@@ -275,15 +283,15 @@ class Table:
             round_.former_rules = state.former_rules
         state.former_rules, state.is_change_new = None, False
         self._dealer(round_).deal()
-        self._follow(round_, 0)
+        self._sync_with_round(round_, 0)
 
     def _excuse(self, round_: Round, spot: Spot) -> None:
         step = round_.step
         self._dealer(round_).excuse(spot)
-        self._follow(round_, step)
+        self._sync_with_round(round_, step)
 
-    def _follow(self, round_: Round, former_step: int) -> None:
-        """Catch up with what the dealer has done. A new step starts the clock for all."""
+    def _sync_with_round(self, round_: Round, former_step: int) -> None:
+        """After the dealer has acted, end the round or, on a new step, restart the countdown."""
         if round_.phase == "over":
             self._end_round(round_)
         elif round_.step != former_step:
@@ -292,13 +300,17 @@ class Table:
             self.state.nudged = any(spot.nudged for spot in round_.spots)
 
     def _restart_clock(self) -> None:
+        self._clear_nudges()
+        self.state.waiting_since = self._now
+
+    def _clear_nudges(self) -> None:
         state = self.state
         if state.nudged and state.round:
             for spot in state.round.spots:
                 spot.nudged = False
-        state.waiting_since, state.nudged = self._now, False
+        state.nudged = False
 
-    def _resume(self, at: float) -> None:
+    def _restart_countdown(self, at: float) -> None:
         state = self.state
         if (since := state.waiting_since) is not None and since < at:
             state.waiting_since = min(at, self._now)
@@ -327,5 +339,5 @@ class Table:
             self._events.append(ShoeRetired(shoe.revealed()))
             self.state.shoe = shoe.successor(rules, self._cards)
         else:
-            # Keeping the seed means that a rule change gives the house no second draw.
+            # Keeping the seed means that a rule change cannot give the house a different shuffle.
             shoe.refit(rules)

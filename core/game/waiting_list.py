@@ -1,22 +1,24 @@
-"""Those who wait for a seat at a full table. They stake nothing, and are seated in order."""
+"""The waiting list of a full table. People on it stake nothing, and are seated in order."""
 
 from contextlib import suppress
 
 from core.game import refusals
 from core.game.seating import Seating
-from core.game.seats import Waiter
+from core.game.seats import Waiter, is_bot
 from core.game.state import TableState
 
 MOST_WAITING = 20
 
 
 def join_or_wait(seating: Seating, player: str) -> None:
-    """Someone who is on the list already keeps their place."""
+    """Seat the player or, at a full table, add them to the waiting list unless they are on it."""
     _drop_overdue(seating)
     waiting = seating.state.waiting_list
     try:
         seating.join(player)
     except refusals.TableFull:
+        if is_bot(player):
+            raise
         if all(waiter.player != player for waiter in waiting):
             if len(waiting) >= MOST_WAITING:
                 raise refusals.WaitingListFull from None
@@ -24,14 +26,14 @@ def join_or_wait(seating: Seating, player: str) -> None:
 
 
 def stop_waiting(state: TableState, player: str) -> bool:
-    """Whether they were on the list."""
+    """Remove the player from the waiting list. Return True if they were on it."""
     before = state.waiting_list
     state.waiting_list = [waiter for waiter in before if waiter.player != player]
     return state.waiting_list != before
 
 
 def call_waiters(seating: Seating) -> None:
-    """Seat as many as there is room for."""
+    """Seat people from the front of the waiting list for as long as there is room."""
     _drop_overdue(seating)
     with suppress(refusals.TableFull):
         while waiting := seating.state.waiting_list:

@@ -1,37 +1,45 @@
 """Puts the use cases together over one store, one clock and one source of cards."""
 
+import asyncio
 import secrets
 
 from core.game.shuffle import CardSource, FairCards
 from core.house.chips.audit import Audit
 from core.house.chips.dailies import Dailies
+from core.house.chips.reset import Resets
 from core.house.chips.transfers import Transfers
 from core.house.chips.wallets import Wallets
-from core.house.coaching.grading import Coach
+from core.house.coaching.coach import Coach
 from core.house.coaching.solutions import Solutions
 from core.house.coaching.worker import BackgroundWorker, Worker
-from core.house.meter import Meter
+from core.house.model.meter import Meter
+from core.house.model.timers import PUBLISHED_KINDS, TOURNAMENT_KIND
+from core.house.people.erasure import Erasures
 from core.house.people.mailbox import Mailbox
-from core.house.people.names import Names
+from core.house.people.names import NameCache
 from core.house.people.profiles import Profiles
+from core.house.people.removal import Removals
 from core.house.people.stats import Stats
-from core.house.seasons import Seasons
+from core.house.scheduling.announcements import AnnouncementSubject
+from core.house.scheduling.jobs import Jobs
+from core.house.scheduling.outages import Outages
+from core.house.scheduling.scheduler import Reach, Scheduler, TimerHandler
 from core.house.servers.bans import Bans
 from core.house.servers.config_edits import ConfigEdits
 from core.house.servers.moderation import Moderation
+from core.house.servers.seasons import Seasons
 from core.house.servers.tenancy import Tenancy
+from core.house.store.context import Clock, Context
 from core.house.store.protocol import Store
-from core.house.store.transactions import Clock, Transactions
 from core.house.tables.acting import Tables
-from core.house.tables.channel_policy import ChannelPolicy
-from core.house.tables.draws import Draws
-from core.house.tables.heat_policy import FinalPolicy, QualifierPolicy
-from core.house.tables.known_languages import KnownLanguages
+from core.house.tables.kinds import KINDS
 from core.house.tables.past_rounds import PastRounds
-from core.house.tables.policy import FINAL, Policy
-from core.house.tables.solo_policy import SoloPolicy
-from core.house.tables.timers import Timers
-from core.house.tournaments.tournaments import Tournaments
+from core.house.tables.showing import TableSubject
+from core.house.tournaments.director import Director
+from core.house.tournaments.entries import Entries
+from core.house.tournaments.qualifiers import Qualifiers
+from core.house.tournaments.records import Records
+from core.house.tournaments.showing import TournamentSubject
 
 FAIR_CARDS = FairCards(secrets.token_bytes)
 
@@ -40,43 +48,61 @@ class House:
     def __init__(
         self, store: Store, clock: Clock, cards: CardSource = FAIR_CARDS, meter: Meter | None = None
     ) -> None:
-        transactions = Transactions(store, clock)
         self.store = store
-        self.books = store.books
         self.clock = clock
         self.meter = meter or Meter()
+        self.context = context = Context(store, clock, self.meter)
+        self._outages = outages = Outages(clock)
+        self.jobs = jobs = Jobs(context)
+
         self.worker = Worker()
         self.solutions = Solutions(self.worker)
-        self.coach = Coach(store, clock, self.solutions)
-        self.policies: dict[str, Policy] = {
-            "": ChannelPolicy(self.coach),
-            "solo": SoloPolicy(self.coach),
-            "qualifier": QualifierPolicy(),
-            FINAL: FinalPolicy(),
-        }
-        self.languages = KnownLanguages(store)
-        self.tables = Tables(
-            store, clock, cards, self.solutions, self.policies, self.meter, self.languages
-        )
-        self.draws = Draws(store.tables)
-        self.timers = Timers(store.tables, clock)
-        self.past_rounds = PastRounds(store.books, clock)
-        self.tournaments = Tournaments(store, clock, self.tables)
-        exits = self.tournaments.exits
-        self.wallets = Wallets(transactions, self.tables, self.coach, exits)
-        self.dailies = Dailies(transactions)
-        self.transfers = Transfers(transactions, BackgroundWorker(self.worker))
-        self.audit = Audit(store, self.policies)
-        self.mailbox = Mailbox(store.books)
-        self.names = Names(store.books)
-        self.profiles = Profiles(
-            transactions, self.names, self.tables, self.past_rounds, self.coach, exits
-        )
-        self.stats = Stats(store.books, clock, self.coach)
-        self.config = ConfigEdits(transactions, self.tables)
-        self.moderation = Moderation(self.tables)
-        self.bans = Bans(transactions, exits)
-        self.seasons = Seasons(
-            transactions, self.wallets, self.coach, self.tournaments.records, self.tables
-        )
+        self.coach = coach = Coach(context, jobs, self.solutions)
+
+        self.tables = tables = Tables(context, outages, cards, self.solutions)
+        self.past_rounds = PastRounds(context)
+
+        self.tournaments = tournaments = Records(context, tables)
+        self.qualifiers = Qualifiers(tables, tournaments)
+        self.director = Director(context, outages, tables, tournaments, self.qualifiers)
+        self.entries = entries = Entries(context, tournaments, self.director)
+
+        self.wallets = Wallets(context)
+        self.dailies = Dailies(context)
+        self.resets = Resets(context, jobs, tables, entries, coach)
+        self.transfers = Transfers(context, jobs, BackgroundWorker(self.worker))
+        self.audit = Audit(context)
+
+        self.mailbox = Mailbox(context)
+        self.names = NameCache(store.books)
+        self.profiles = Profiles(context, jobs)
+        self.removals = Removals(context, jobs, tables, entries)
+        self.erasures = Erasures(context, jobs, tables, entries, coach, self.names)
+        self.stats = Stats(context, coach)
+
+        self.config = ConfigEdits(context, tables)
+        self.moderation = Moderation(context, tables)
+        self.bans = Bans(context, jobs)
+        self.seasons = Seasons(context, jobs, tables, tournaments, coach)
         self.tenancy = Tenancy(store.servers, clock)
+
+        self.live_tables = TableSubject(context, outages, tables)
+        self.live_tournaments = TournamentSubject(context, outages, tournaments, self.director)
+        self.live_announcements = AnnouncementSubject(context, outages)
+
+    def scheduler(self, platform: Reach) -> Scheduler:
+        """A scheduler for one platform's servers, with the handler of each kind of timer."""
+        handlers: dict[str, TimerHandler] = dict.fromkeys(KINDS, self.tables.on_timer)
+        handlers[TOURNAMENT_KIND] = self.director.on_timer
+        handlers |= dict.fromkeys(PUBLISHED_KINDS, self.context.feed.on_timer)
+        return Scheduler(self.context, self._outages, handlers, platform)
+
+    @property
+    def tasks(self) -> list[asyncio.Task[None]]:
+        """The background tasks that play is waiting for. Jobs are not among them."""
+        return [*self.tables.bots.tasks, *self.director.background.tasks]
+
+    async def settled(self) -> None:
+        """Waits until this process has no background task and no job under way."""
+        while tasks := [*self.tasks, *self.jobs.background.tasks]:
+            await asyncio.wait(tasks)

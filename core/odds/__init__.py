@@ -1,1 +1,1 @@
-"""Exact values, strategies, counting and simulation."""
+"""Blackjack mathematics: the exact solver, strategy charts, card counting and simulation."""

@@ -1,6 +1,7 @@
-"""Room for the solver's arrays, such that a long run does not pile up memory.
+"""Allocates the solver's arrays so that a long-running process does not accumulate memory.
 
-The allocator keeps what is freed for later use. Pages of an array's own go back to the system.
+The usual allocator keeps freed memory for reuse, whereas an array that has its own memory map
+returns its pages to the system when it is freed.
 """
 
 import math
@@ -13,10 +14,10 @@ _LARGE = 400_000
 
 
 def to_keep(shape: tuple[int, ...]) -> NDArray[np.float64]:
-    """Zeros for a solution, which would leave a hole behind when its cache drops it."""
+    """Return a zeroed array in its own memory map, for results that a cache may later evict."""
     return np.frombuffer(mmap.mmap(-1, 8 * math.prod(shape))).reshape(shape)
 
 
 def to_work_in(shape: tuple[int, ...]) -> NDArray[np.float64]:
-    """Zeros for one step. New pages are slow, so only a large one has them."""
+    """Return a zeroed scratch array. Only a large one is memory-mapped, since mapping is slow."""
     return np.zeros(shape) if math.prod(shape) < _LARGE else to_keep(shape)

@@ -1,42 +1,52 @@
-"""The best play of every hand from a full shoe, found from 21 downwards."""
+"""Finds the best move for every hand from a full shoe, working from hard 21 downwards."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.game.games import game_of
 from core.game.hand import Hand
-from core.game.moves import Move, legal_moves
+from core.game.moves import Move
 from core.game.rules import Rules
 from core.odds.arrays import to_keep
 from core.odds.hands import BUST, HANDS, KINDS, LENGTHS, Floats, shoe_of
-from core.odds.outlook import Choice, Outlook
+from core.odds.outlook import Outlook, SolverMove
 from core.odds.payoffs import Payoffs, payoffs_of
 
 Flags = NDArray[np.bool_]
 
-_FIRST_MOVES = [Choice(Move.STAND), Choice(Move.HIT), Choice(Move.DOUBLE)]
-_CHOICES = [*_FIRST_MOVES, *(Choice(move, True) for move in (Move.STAND, Move.HIT, Move.RESCUE))]
+_FIRST_MOVES = [SolverMove(Move.STAND), SolverMove(Move.HIT), SolverMove(Move.DOUBLE)]
+_CHOICES = [
+    *_FIRST_MOVES,
+    *(SolverMove(move, True) for move in (Move.STAND, Move.HIT, Move.RESCUE)),
+]
 _, _EXAMPLES, _PLACES = np.unique(KINDS, return_index=True, return_inverse=True)
 
 
 @dataclass(frozen=True)
 class BestPlay:
-    """Its arrays run [hand, upcards]."""
+    """Each move's value, and the best move, for every hand. Arrays are indexed [hand, upcards]."""
 
     nets: dict[tuple[Move, bool], Floats]
-    plan: dict[Choice, Flags]
-    """Where each is best, for hands of three cards or more. The rest stand."""
+    plan: dict[SolverMove, Flags]
+    """For each move but standing, a mask of the hands of three or more cards where it is best."""
     payoffs: Payoffs
 
 
 def best_first(values: dict[Move, float]) -> dict[Move, float]:
-    """Ties keep their order, whatever the noise: to double after a hit can be as good as now."""
+    """Return the moves sorted by value, best first. Values equal but for float noise keep order.
+
+    Real ties occur: hitting and then doubling can be worth the same as doubling at once.
+    """
     return dict(sorted(values.items(), key=lambda item: -round(item[1], 11)))
 
 
 def best_plays(rules: Rules) -> tuple[BestPlay, BestPlay]:
-    """Of unsplit hands, and of split ones. They differ if only the former may double late."""
+    """Return the best play for unsplit hands, and the best play for split hands.
+
+    The two differ only if a hand may double on three or more cards, but not after a split.
+    """
     outlook = Outlook(np.arange(BUST), shoe_of(rules)[None], payoffs_of(rules), rules)
     unsplit, split = _legal(rules, hands=1), _legal(rules, hands=2)
     play = _best_play(outlook, unsplit)
@@ -44,11 +54,11 @@ def best_plays(rules: Rules) -> tuple[BestPlay, BestPlay]:
     return play, play if is_same else _best_play(outlook, split)
 
 
-def _legal(rules: Rules, hands: int) -> dict[Choice, Flags]:
-    """Which hands of three cards or more have each choice."""
+def _legal(rules: Rules, hands: int) -> dict[SolverMove, Flags]:
+    """Return, for each move, a mask of the hands of three or more cards that may make it."""
     moves = [
         [
-            legal_moves(Hand(HANDS[row].cards, 0, hands > 1, ending), hands, rules)
+            game_of(rules).legal_moves(Hand(HANDS[row].cards, 0, hands > 1, ending), hands, rules)
             for row in _EXAMPLES
         ]
         for ending in (None, "doubled")
@@ -60,7 +70,7 @@ def _legal(rules: Rules, hands: int) -> dict[Choice, Flags]:
     }
 
 
-def _best_play(outlook: Outlook, legal: dict[Choice, Flags]) -> BestPlay:
+def _best_play(outlook: Outlook, legal: dict[SolverMove, Flags]) -> BestPlay:
     choices = [choice for choice in _CHOICES if choice in _FIRST_MOVES or legal[choice].any()]
     returns = [standing.copy() for standing in outlook.standing]
     shape = BUST, returns[0].shape[-1]

@@ -1,4 +1,4 @@
-"""The strategy chart of a solved set of rules."""
+"""Builds the basic strategy chart for a solved set of rules."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -7,23 +7,23 @@ from core.game.games import game_of
 from core.game.moves import Move
 from core.game.rules import Rules
 from core.odds.chart_cells import EARLY, LETTERS
-from core.odds.chart_columns import UPCARDS, columns_of
+from core.odds.chart_columns import columns_of
 from core.odds.chart_rows import Charter, Row
 from core.odds.solver import Solution
 from core.odds.upcards import upcards_of
-
-__all__ = ["UPCARDS", "Chart", "Row", "chart"]
 
 _DOUBLED = "×2"
 
 
 @dataclass(frozen=True)
 class Chart:
+    """A basic strategy chart: titled sections of rows, with the best move in each cell."""
+
     sections: dict[str, list[Row]]
     exceptions: list[str]
-    """The hands that are played otherwise than their total, as in "T+2 v 4: H"."""
+    """The two-card hands whose best move differs from their row's, as in "T+2 v 4: H"."""
     gettext: Callable[[str], str] = field(default=str, repr=False, compare=False)
-    """Translates its words."""
+    """The function that translates the chart's headings, legend and notes."""
     rules: Rules = field(default=Rules(), repr=False, compare=False)
 
     @property
@@ -32,7 +32,7 @@ class Chart:
 
     @property
     def caption(self) -> str:
-        """What the columns are."""
+        """The heading that says what the columns stand for, such as "Dealer's upcard"."""
         return (
             self.gettext("Cards in your hand"),
             self.gettext("Dealer's upcard"),
@@ -41,7 +41,7 @@ class Chart:
 
     @property
     def legend(self) -> dict[str, str]:
-        """What each move's letter means, for those that appear."""
+        """The meaning of each move letter that appears in the chart."""
         used = {cell[0] for cell in self._cells} | {each[-1] for each in self.exceptions}
         words = {
             "hit": self.gettext("hit"),

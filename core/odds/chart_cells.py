@@ -1,12 +1,11 @@
-"""The letters in a chart's cells: the move that is best on average over some hands."""
+"""Computes a chart cell's letters: the move that is best on average over a group of hands."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
-from core.game.choices import situation_of
 from core.game.games import game_of
 from core.game.hand import Hand
-from core.game.moves import Move, legal_moves, offers_for
+from core.game.moves import Move, situation_of
 from core.odds.best_play import best_first
 from core.odds.chart_columns import Column
 from core.odds.hands import chance_of_deal, shoe_of
@@ -26,7 +25,11 @@ _NOT_ALWAYS_ALLOWED = (Move.DOUBLE, Move.SURRENDER)
 
 
 def cell(hands: Sequence[Hand], column: Column, solution: Solution, *, suits: bool = False) -> str:
-    """For the column's number of cards, or else for the fewest and then for when to hit."""
+    """Return the text of the cell for these hands in this column, such as "H", "Ds" or "S4".
+
+    A column for one number of cards uses only the hands of that length. Any other column uses the
+    shortest hands, and may add a digit: the number of cards from which to hit instead.
+    """
     by_length = defaultdict[int, list[Hand]](list)
     for hand in hands:
         by_length[len(hand.cards)].append(hand)
@@ -45,7 +48,10 @@ def cell(hands: Sequence[Hand], column: Column, solution: Solution, *, suits: bo
 
 
 def _letters(hands: Sequence[Hand], column: Column, solution: Solution, suits: bool) -> str:
-    """Each hand counts as often as it is dealt."""
+    """Return the best move's letter, plus a lower-case fallback if the move is not always allowed.
+
+    Each hand is weighted by its chance of being dealt.
+    """
     rules, shoe = solution.rules, shoe_of(solution.rules)
     turn, offer = defaultdict[Move, float](float), defaultdict[Move, float](float)
     weight = 0.0
@@ -54,9 +60,9 @@ def _letters(hands: Sequence[Hand], column: Column, solution: Solution, suits: b
             if not (chance := chance_of_deal(hand, upcards, shoe)):
                 continue
             weight += chance
-            decisions = [(turn, legal_moves(hand, 1, rules))]
+            decisions = [(turn, game_of(rules).legal_moves(hand, 1, rules))]
             if upcards and len(hand.cards) == 2:
-                decisions.append((offer, offers_for(hand, upcards[0], rules)))
+                decisions.append((offer, game_of(rules).offers(hand, upcards[0], rules)))
             for sums, moves in decisions:
                 values = solution.values(situation_of(hand, upcards, 1, moves), suits=suits)
                 for move, value in values.items():

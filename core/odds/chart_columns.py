@@ -1,4 +1,4 @@
-"""What a chart has across its top: what the dealer shows or, if nothing, the cards held."""
+"""A chart's columns: the dealer's face-up cards or, if there are none, the player's card count."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -15,10 +15,12 @@ UPCARDS = (*CARDS[1:], CARDS[0])
 
 
 class Column(NamedTuple):
+    """One column of a strategy chart, with the sets of dealer upcards that it covers."""
+
     label: str
     upcards: Sequence[tuple[Card, ...]]
     length: int = 0
-    """The number of cards held, if it is for only one."""
+    """The number of cards in the player's hand that the column is for, or 0 for any number."""
 
 
 def columns_of(rules: Rules) -> list[Column]:
@@ -32,7 +34,11 @@ def columns_of(rules: Rules) -> list[Column]:
 
 
 def _by_dealers_total(rules: Rules) -> list[Column]:
-    """A soft total on which he stands is as good as a hard one. The others go by their cards."""
+    """Return the columns for a game in which the dealer shows two cards.
+
+    There is one for each total, and one for each soft hand on which the dealer draws. A soft hand
+    on which the dealer stands shares the column of its total.
+    """
     hard, soft = defaultdict[int, list[tuple[Card, ...]]](list), []
     for cards in upcards_of(rules).sets:
         dealer = Hand(cards)

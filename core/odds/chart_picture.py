@@ -1,10 +1,11 @@
-"""The strategy chart as a picture. Each cell has its letters, so colour is only a help."""
+"""Draws the strategy chart as a picture. Cells have letters, so it can be read without colour."""
 
 from collections.abc import Sequence
 from textwrap import wrap
 from typing import TYPE_CHECKING
 
-from core.odds.chart import Chart, Row
+from core.odds.chart import Chart
+from core.odds.chart_rows import Row
 from core.odds.png import into_png
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ COLOURS = {
     "X": "#f2b8c6",
     "E": "#dba6cf",
 }
-"""By a move's letter. Black reads well on all of them."""
+"""The cell colour for each move's letter. Black text is legible on all of them."""
 
 # The unit is one cell, counted from the top left corner.
 _CELL_INCHES = 0.42, 0.3
@@ -31,7 +32,7 @@ _TITLE_LETTERS = 6
 
 
 def draw_chart(chart: Chart) -> bytes:
-    """A PNG."""
+    """Return the chart as a PNG file."""
     # Most runs never draw a chart, and matplotlib is slow to load and large.
     from matplotlib.figure import Figure
 
@@ -58,7 +59,10 @@ def draw_chart(chart: Chart) -> bytes:
 
 
 def _arrange(chart: Chart, columns: int) -> tuple[list[tuple[float, float]], float]:
-    """Each section's corner, at the foot of the shortest stack, and where the longest ends."""
+    """Return each section's top left corner, and the y at which the tallest stack of them ends.
+
+    Each section goes at the foot of the stack that is shortest so far.
+    """
     stacks = max(1, _WIDEST // max(_LABEL_WIDTH + columns, 8))
     feet, places = [1.0] * stacks, []
     for rows in chart.sections.values():
@@ -69,7 +73,7 @@ def _arrange(chart: Chart, columns: int) -> tuple[list[tuple[float, float]], flo
 
 
 def _arrange_legend(chart: Chart, top: float) -> list[tuple[float, float]]:
-    """Each entry's corner. They take as many rows as a language's words need."""
+    """Return each legend entry's top left corner, wrapping onto more rows where needed."""
     left, places = 1.0, []
     for meaning in chart.legend.values():
         width = 2 + len(meaning) / _LETTERS_PER_CELL

@@ -1,12 +1,12 @@
-"""A chart's rows, and the hands that are played otherwise than their row says."""
+"""Computes a chart's rows, and its exceptions: hands whose best move differs from their row's."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from core.game.cards import PACK
+from core.game.games import game_of
 from core.game.hand import Ending, Hand
-from core.game.moves import legal_moves
 from core.odds.chart_cells import NO_HAND, cell
 from core.odds.chart_columns import columns_of
 from core.odds.hands import HANDS, STARTING_HANDS, WHOLE_BET, row_of
@@ -14,26 +14,28 @@ from core.odds.solver import Solution
 from core.odds.suits import suited_draws
 
 _MOST_CARDS = 6
-"""Longer hands are too rare to chart."""
+"""The most cards in a hand that the chart considers. Longer hands are too rare to chart."""
 
 
 class Row(NamedTuple):
     label: str
     cells: tuple[str, ...]
-    """One for each column: the move, then in lower case what to do if it is not allowed.
+    """One cell per column: the move's letter, then in lower case the move if that is not allowed.
 
     A last digit is the number of cards from which to hit instead.
     """
 
 
 class Charter:
+    """Computes the rows and the exceptions of the strategy chart for one solution."""
+
     def __init__(self, solution: Solution) -> None:
         self._solution = solution
         self._columns = columns_of(solution.rules)
         self._suited = suited_draws(solution.rules)
 
     def totals(self, *, soft: bool, doubled: bool = False) -> list[Row]:
-        """Neighbouring totals that are played alike share a row."""
+        """Return the rows for hard or soft totals. Adjacent totals played alike share a row."""
         hands = self._by_total(soft, "doubled" if doubled else None)
         rows: list[Row] = []
         for total in sorted(hands):
@@ -70,7 +72,7 @@ class Charter:
                 usual = own
 
     def _differences(self, own: Iterable[str], usual: Iterable[str]) -> dict[str, list[str]]:
-        """By a move's letter, the columns in which only `own` has it."""
+        """Return the labels of the columns where `own` differs from `usual`, by `own`'s letter."""
         labels = defaultdict[str, list[str]](list)
         for column, one, other in zip(self._columns, own, usual, strict=True):
             if one[0] != other[0]:
@@ -78,14 +80,14 @@ class Charter:
         return labels
 
     def _by_total(self, soft: bool, ending: Ending | None) -> dict[int, list[Hand]]:
-        """The hands that have a decision to make, but for pairs and draws to a suited bonus."""
+        """Group by total the hands with a decision to make, except pairs and suited-bonus draws."""
         hands = defaultdict[int, list[Hand]](list)
         for cards in (hand.cards for hand in HANDS if hand.total.is_soft == soft):
             hand, fewest = Hand(cards, WHOLE_BET, ending=ending), 3 if ending else 2
             is_apart = _is_pair(hand) or row_of(cards) in self._suited
             if is_apart or not fewest <= len(cards) <= _MOST_CARDS:
                 continue
-            if legal_moves(hand, 1, self._solution.rules):
+            if game_of(self._solution.rules).legal_moves(hand, 1, self._solution.rules):
                 hands[hand.total.value].append(hand)
         return hands
 
@@ -94,7 +96,7 @@ class Charter:
 
 
 def _shared(one: Iterable[str], other: Iterable[str]) -> tuple[str, ...] | None:
-    """The cells that serve for both, if any do."""
+    """Merge two rows' cells, or return None if they conflict. `NO_HAND` matches any cell."""
     options = [set(both) - {NO_HAND} or {NO_HAND} for both in zip(one, other, strict=True)]
     return tuple(map(min, options)) if all(len(each) == 1 for each in options) else None
 

@@ -5,6 +5,6 @@ from core.game.shoe import ShoeView
 
 
 def true_count(shoe: ShoeView) -> float:
-    """The running count per deck left."""
+    """Return the Hi-Lo true count: the running count divided by the decks left in the shoe."""
     running = sum(map(shoe.seen.count, "23456")) - sum(map(shoe.seen.count, "TJQKA"))
     return running * len(PACK) / shoe.cards_left

@@ -1,7 +1,8 @@
-"""How the dealer finishes, for thousands of shoes at once.
+"""Computes the chance of each of the dealer's final hands, for thousands of shoes at once.
 
-Every order of a set of cards is as likely as any other, so the dealer's play is reduced to the
-sets on which he stands, each with the number of orders that lead to it from what he shows.
+Every order of a set of cards is equally likely. So the dealer's play is reduced to the sets of
+cards on which the dealer stands, each with the number of draw orders that lead to it from the
+upcards.
 """
 
 from collections import defaultdict
@@ -25,26 +26,30 @@ _TRACE = 1e-30
 
 
 class _Sets(NamedTuple):
-    """Those on which the dealer stands, by rank, and then those that he can show."""
+    """The sets of cards on which the dealer stands, sorted by rank, then the sets of upcards."""
 
     by_group: list[tuple[Ints, Ints]]
-    """The `distinct` counts of each group of values."""
+    """For each of `_VALUE_GROUPS`, the result of `distinct` on the sets' counts of those values."""
     by_length: tuple[Ints, Ints]
     orders: Floats
-    """Of the former, as [set, upcards]."""
+    """The number of draw orders that lead to each standing set, indexed [set, upcards]."""
     ranks: list[slice]
     examples: list[Hand]
 
 
 def endings(rules: Rules) -> list[Hand]:
-    """A hand of each rank on which the dealer can stand, short of a blackjack, from the lowest."""
+    """Return one example hand for each rank that the dealer stands on, lowest first.
+
+    A blackjack is not among them.
+    """
     return _sets(rules).examples
 
 
 def finishes(shoes: Ints, rules: Rules) -> Floats:
-    """The chance of each of those endings, as [shoe, upcards, ending].
+    """Return the chance of each of the dealer's `endings`, indexed [shoe, upcards, ending].
 
-    Each shoe is ten counts, and still holds the upcards, whose own chance divides away.
+    Each shoe is a count of each of the ten card values, and still includes the upcards: the chance
+    of drawing them is divided out.
     """
     sets = _sets(rules)
     standing, shown = slice(len(sets.orders)), slice(len(sets.orders), None)
@@ -67,9 +72,12 @@ def finishes(shoes: Ints, rules: Rules) -> Floats:
 
 
 def _ways_to_draw(distinct_sets: tuple[Ints, Ints], shoes: Ints) -> tuple[Floats, Ints]:
-    """The ways to draw each set in one order, as [distinct shoe, set], and each shoe's row."""
+    """Count the ways to draw each set of cards, in one given order, from each shoe.
+
+    Returns the counts, indexed [distinct shoe, set], and each shoe's row in them.
+    """
     (sets, columns), (shoes, rows) = distinct_sets, distinct(shoes)
-    # A trace of a value that has run out divides away again, should the dealer show it.
+    # A value that has run out gets a tiny count, which cancels out if it is among the upcards.
     least = _TRACE * (np.arange(sets.max()) < 2)
     falling = np.ones((*shoes.shape, len(least) + 1))
     falling[..., 1:] = np.maximum(shoes[..., None] - np.arange(len(least)), least).cumprod(axis=-1)

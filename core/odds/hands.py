@@ -1,6 +1,6 @@
-"""Every hand that is not bust, listed once. Order and suits do not matter, which leaves 3,072.
+"""Lists all 3,072 hands that are not bust, ignoring order and suits, with lookup tables for them.
 
-A hand is a row in the solver's arrays. Cards run along an axis of ten, ace first.
+Each hand is one row of the solver's arrays. An axis of cards has the ten values, ace first.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -48,14 +48,17 @@ HARD_TOTALS: Ints = COUNTS @ np.array([card.value for card in CARDS])
 TOTALS: Ints = np.array([hand.total.value for hand in HANDS])
 LENGTHS: Ints = COUNTS.sum(axis=1)
 KINDS: Ints = (32 * TOTALS + HARD_TOTALS) * 32 + LENGTHS
-"""The same for hands of one total and as many cards. To save time, one answers for the rest."""
+"""Each hand's group id: equal for hands with the same total, softness and number of cards.
+
+To save time, the game's rules are consulted for only one hand of each group.
+"""
 NEXT: Ints = np.array(
     [[_ROWS.get(key + digit, BUST) for digit in _DIGITS.values()] for key in _ROWS]
 )
-"""The row that each hand becomes with each card."""
+"""The row of the hand that results from drawing a card, or `BUST`. Indexed [hand, card]."""
 
 WHOLE_BET = 10
-"""The least bet on which no payout is rounded."""
+"""The smallest bet on which no payout is rounded."""
 STARTING_HANDS = [Hand(hand.cards, WHOLE_BET) for hand in HANDS if len(hand.cards) == 2]
 
 
@@ -64,14 +67,14 @@ def row_of(cards: Iterable[Card]) -> int:
 
 
 def distinct(counts: Ints) -> tuple[Ints, Ints]:
-    """The different rows of `counts`, and where each is among them. numpy's own way is slow."""
+    """Return the unique rows of `counts`, and each row's index among them. Faster than numpy's."""
     keys = (counts - counts[0]) @ 64 ** np.arange(counts.shape[1])  # No two are 32 cards apart.
     _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
     return counts[firsts], places
 
 
 def shoe_of(rules: Rules) -> Ints:
-    """How many cards of each value a full one holds."""
+    """Return the number of cards of each value in a full shoe under these rules."""
     return rules.decks * _counts(game_of(rules).pack)
 
 
@@ -81,7 +84,7 @@ def _counts(pack: str) -> Ints:
 
 
 def chance_of_deal(hand: Hand, upcards: Sequence[Card], shoe: Ints) -> float:
-    """Of these cards to the player and those to the dealer, each in any order."""
+    """Return the chance of dealing this hand and these upcards from `shoe`, each in any order."""
     left: list[int] = shoe.tolist()
     size, chance = sum(left), 1.0
     for cards in hand.cards, upcards:

@@ -1,8 +1,8 @@
-"""What each move is worth, for many hands at once.
+"""Computes the expected value of each move, for many hands at once.
 
-The work is done in returns: the first bets that come back, stake included. A bust returns nothing
-and so does a dealer blackjack, which lets every draw keep its plain chance, peek or no peek.
-Arrays run [hand, shoe, upcards].
+Values are returns: the chips paid back, stake included, in units of the initial bet. A bust and a
+dealer blackjack both return 0, so the chance of each draw needs no adjusting for the peek. Arrays
+are indexed [hand, shoe, upcards].
 """
 
 from collections.abc import Sequence
@@ -20,25 +20,30 @@ from core.odds.payoffs import Payoffs
 from core.odds.upcards import upcards_of
 
 Returns = Sequence[Floats]
-"""Those of hands that are not doubled, and of those that are."""
+"""Two arrays of expected returns: index 0 for hands that are not doubled, and 1 for doubled."""
 
-_VALUES_AT_ONCE = 16_000  # It bounds the memory of a step.
+_VALUES_AT_ONCE = 16_000  # Limits the memory that one batch takes.
 
 
-class Choice(NamedTuple):
+class SolverMove(NamedTuple):
+    """A move, and whether the hand is already doubled. The key of the solver's arrays."""
+
     move: Move
     doubled: bool = False
-    """Whether the hand is, before the move."""
+    """True if the hand was doubled before this move."""
 
 
 def shoes_without(rows: Ints, shoes: Ints) -> Ints:
-    """What each hand leaves of each shoe. A refilled shoe can deal a hand that it did not hold."""
+    """Return each shoe's card counts without each hand's cards, indexed [hand, shoe, card].
+
+    Counts stop at 0, since a refilled shoe can deal a hand that the shoe did not hold.
+    """
     left: Ints = np.maximum(shoes - COUNTS[rows, None], 0)
     return left
 
 
 class Outlook:
-    """Some hands, each drawn from each of a few shoes."""
+    """Computes the expected returns of moves for a set of hands, each dealt from several shoes."""
 
     def __init__(self, rows: Ints, shoes: Ints, payoffs: Payoffs, rules: Rules) -> None:
         self.payoffs = payoffs
@@ -48,21 +53,24 @@ class Outlook:
         at_once = _VALUES_AT_ONCE // (len(shoes) * len(self._upcards))
         alike = (rows[HARD_TOTALS[rows] == hard] for hard in range(21, 1, -1))
         self.levels = [batch for level in alike for batch in _batches(level, at_once)]
-        """In batches of one hard total, highest first: a card only leads to an earlier batch."""
+        """The hands, batched by hard total from 21 down, so a draw leads to an earlier batch."""
         shape = BUST + 1, len(shoes), len(self._upcards)
         self.standing = [to_work_in(shape) for _doubled in (False, True)]
         # A hand with one more pair card leaves the same shoe as one more pair card taken out.
         different, places = distinct(shoes_without(rows, shoes).reshape(-1, len(CARDS)))
         self._left = np.zeros(shape[:2], dtype=int)
-        """Which of the different shoes each hand leaves."""
+        """The index of the distinct shoe that remains after each hand, indexed [hand, shoe]."""
         self._left[rows] = places.reshape(len(rows), -1)
         self._no_blackjack = 1 - self._upcards.blackjack(different)
         dealer = finishes(different, rules)
         for batch in _batches(rows, at_once):
             self._stand(batch, dealer[self._left[batch]])
 
-    def worth(self, choice: Choice, rows: Ints, returns: Returns) -> Floats:
-        """`returns` are those of the hands that a card leads to, played to their end."""
+    def worth(self, choice: SolverMove, rows: Ints, returns: Returns) -> Floats:
+        """Return the expected return of making this move on each of the hands in `rows`.
+
+        `returns` must already hold the final values of the hands that one more card leads to.
+        """
         match choice.move:
             case Move.HIT:
                 return self._after_a_card(rows, returns[choice.doubled])
@@ -73,11 +81,18 @@ class Outlook:
         return self.standing[choice.doubled][rows]
 
     def stake(self, rows: Ints, doubled: bool = False) -> Floats | int:
-        """What makes a return a net. A round that the peek ends counts as nothing here."""
+        """Return the stake to subtract from a return to get a net.
+
+        A round that the peek ends is excluded: it counts as neither a stake nor a return.
+        """
         return (1 + doubled) * (self._no_blackjack[self._left[rows]] if self._peeks else 1)
 
     def _stand(self, rows: Ints, dealer: Floats) -> None:
-        """The dealer's busts are not counted, so an ending is weighed by what it takes from one."""
+        """Fill `standing` with the expected return of standing on each of these hands.
+
+        `dealer` has no chance for a bust, so this starts from the return against a bust and
+        subtracts what each of the dealer's endings pays less.
+        """
         no_blackjack, on_bust = self._no_blackjack[self._left[rows]], self.payoffs.on_bust[rows]
         taken = (on_bust[..., None] - self.payoffs.on_ending[rows]).transpose(0, 2, 1)
         by_hand = dealer.reshape(len(rows), -1, dealer.shape[-1])

@@ -1,4 +1,4 @@
-"""What each hand brings back when it ends, by the game's own settlement."""
+"""Tabulates what each finished hand pays against each dealer hand, using the game's own rules."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -9,7 +9,6 @@ from core.game.cards import parse_cards, unpack_cards
 from core.game.games import game_of
 from core.game.hand import Ending, Hand
 from core.game.rules import Rules
-from core.game.settlement import outcome_of, payout_for
 from core.odds.dealer import endings
 from core.odds.hands import CARDS, HANDS, KINDS, WHOLE_BET, Floats, row_of
 
@@ -18,12 +17,12 @@ DEALER_BUST = Hand(parse_cards("TS 6S TS"))
 
 
 class Payoffs(NamedTuple):
-    """In first bets, stake included."""
+    """What each finished hand pays back, stake included, in units of the initial bet."""
 
     on_bust: Floats
-    """When the dealer busts, as [hand, doubled]."""
+    """The return when the dealer busts, indexed [hand, doubled]."""
     on_ending: Floats
-    """When he stands, as [hand, doubled, ending]."""
+    """The return when the dealer stands, indexed [hand, doubled, dealer's ending]."""
     on_rescue: float
 
 
@@ -49,11 +48,12 @@ def payoffs_of(rules: Rules) -> Payoffs:
 
 
 def return_of(hand: Hand, dealer: Hand, rules: Rules) -> float:
-    return payout_for(outcome_of(hand, dealer, rules), hand.wager, rules) / hand.bet
+    game = game_of(rules)
+    return game.payout(game.outcome(hand, dealer, rules), hand.wager, rules) / hand.bet
 
 
 def average_return(hand: Hand, values: tuple[int, ...], dealer: Hand, rules: Rules) -> float:
-    """Once the hand has drawn cards of these values, over the suits that they may have."""
+    """Return what the hand pays back after drawing cards of these values, averaged over suits."""
     if not values:
         return return_of(hand, dealer, rules)
     pack = unpack_cards(game_of(rules).pack)

@@ -1,4 +1,4 @@
-"""The pit boss, who knows a counter by bets that follow the true count.
+"""The pit boss: detects a card counter by the correlation of their bets with the true count.
 
 A player's whole record is six running sums, so it takes no more room as the rounds go by.
 """
@@ -13,14 +13,16 @@ _ROUNDING = 1e-9
 
 
 class Assessment(NamedTuple):
+    """The verdict on whether a player counts cards, with the figures behind it."""
+
     rounds: int
     correlation: float | None
-    """None while the bet or the count has never changed."""
+    """The correlation of the player's bets with the true count. None if either has never varied."""
     verdict: Literal["too few", "counting", "not counting"]
 
 
 def observe(bet_units: float, true_count: float) -> dict[str, float]:
-    """What one round adds to each of a player's sums."""
+    """Return the amount that one round adds to each of a player's six running sums."""
     return {
         "rounds": 1,
         "bet": bet_units,
@@ -32,7 +34,7 @@ def observe(bet_units: float, true_count: float) -> dict[str, float]:
 
 
 def assess(sums: Mapping[str, float]) -> Assessment:
-    """A sum that is missing counts as nothing."""
+    """Judge from a player's running sums whether they count cards. A missing sum is taken as 0."""
     rounds = round(sums.get("rounds", 0))
     correlation = None
     if _varies(sums, "bet") and _varies(sums, "count"):
@@ -50,5 +52,5 @@ def _varies(sums: Mapping[str, float], name: str) -> bool:
 
 
 def _scatter(sums: Mapping[str, float], one: str, other: str) -> float:
-    """The covariance, times the rounds."""
+    """Return the covariance of two of the summed quantities, multiplied by the number of rounds."""
     return sums.get(f"{one}*{other}", 0) - sums.get(one, 0) * sums.get(other, 0) / sums["rounds"]

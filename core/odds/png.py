@@ -1,4 +1,4 @@
-"""From a drawn figure to the file that is sent."""
+"""Converts a matplotlib figure to a PNG file."""
 
 from io import BytesIO
 from typing import TYPE_CHECKING
@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 
 def into_png(figure: "Figure") -> bytes:
-    """Empties the figure, or its pixels would stay until a full collection."""
+    """Return the figure as a PNG, and clear it to free its pixels without waiting for the GC."""
     picture = BytesIO()
     figure.savefig(picture, format="png")
     figure.clear()

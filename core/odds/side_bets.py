@@ -1,4 +1,4 @@
-"""The house's edge on the bets beside the hand, as a share of the stake, from a full shoe."""
+"""The house edge of the side bets and insurance, as a share of the stake, from a full shoe."""
 
 from collections import Counter
 from fractions import Fraction
@@ -31,7 +31,10 @@ def insurance_edge(rules: Rules) -> Fraction:
 
 @cache
 def _returns_by_different_cards(side_bet: SideBet) -> Counter[int]:
-    """What a chip on every set of cards brings back, which holds for any number of decks."""
+    """Sum the returns of a one-chip bet over all card sets, by their number of distinct cards.
+
+    The sums do not depend on the number of decks.
+    """
     returns = Counter[int]()
     for cards in combinations_with_replacement(PACK.values(), _CARDS_THAT_COUNT[side_bet]):
         if result := side_bet_result(side_bet, cards[0], cards[1], cards[-1]):

@@ -1,7 +1,8 @@
-"""Many rounds at the real table, on all cores.
+"""Estimates a strategy's house edge by playing many rounds at a real `Table`, on all cores.
 
-The rounds are cut into batches, each with its own table and its own stream of the seed. Their
-tallies are whole numbers, so neither the number of cores nor the order of arrival shows.
+The rounds are split into batches, each with its own table and its own random stream from the seed.
+The tallies are integers, so the result does not depend on the number of cores or on the order in
+which batches finish.
 """
 
 import signal
@@ -33,7 +34,7 @@ _solve_once = lru_cache(maxsize=1)(solve)
 
 @dataclass(slots=True)
 class Tally:
-    """Sums over rounds of the first bet and the player's net."""
+    """Running sums of each round's initial bet and the player's net, for the edge and its error."""
 
     rounds: int = 0
     bet: int = 0
@@ -55,12 +56,12 @@ class Tally:
 
     @property
     def house_edge(self) -> float:
-        """The house's win as a share of all first bets."""
+        """The house's winnings as a share of the sum of the initial bets."""
         return -self.net / self.bet
 
     @property
     def standard_error(self) -> float:
-        """Of the house edge, which is a ratio of two sums when the bets vary."""
+        """The standard error of `house_edge`, as a ratio of two sums since the bets may vary."""
         scatter = (
             self.net_squared * self.bet**2
             - 2 * self.bet_by_net * self.bet * self.net
@@ -70,7 +71,7 @@ class Tally:
 
 
 class QuickCards:
-    """Seeded shuffles that nobody needs to verify."""
+    """A fast, seeded `CardSource` for simulations. Its shuffles cannot be verified."""
 
     def __init__(self, *seed: int) -> None:
         self._random = np.random.default_rng(seed)
@@ -89,7 +90,7 @@ def new_table(rules: Rules, *seed: int) -> Table:
 
 
 def play_round(table: Table, bet: int, strategy: Strategy, solution: Solution) -> int:
-    """One round for a lone player who never runs short. Gives the net."""
+    """Play one round for a lone player with unlimited chips, and return the player's net."""
     events = table.apply(PlaceBet(_PLAYER, Amounts(bet)), 0, _FUNDS)
     while situation := table.situation(_PLAYER, _FUNDS):
         events += table.apply(Play(_PLAYER, strategy.move(situation, solution)), 0, _FUNDS)

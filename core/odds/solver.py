@@ -1,6 +1,7 @@
-"""The exact value of every move, and the house edge, under any house rules.
+"""Computes the exact value of every move, and the house edge, under any house rules.
 
-One player, a full shoe, and decisions that depend on the very cards held and on the upcards.
+It assumes one player and a full shoe. Each decision depends on the exact cards held and on the
+dealer's upcards.
 """
 
 from collections.abc import Hashable, Mapping
@@ -10,12 +11,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from core.game.cards import Card
-from core.game.choices import situation_of
 from core.game.games import game_of
 from core.game.hand import Hand
-from core.game.moves import Move, Situation, full_insurance, legal_moves, offers_for
+from core.game.moves import Move, Situation, full_insurance, situation_of
+from core.game.outcomes import Outcome
 from core.game.rules import Rules
-from core.game.settlement import Outcome, payout_for
 from core.game.side_bets import INSURANCE_PAYS
 from core.odds.best_play import best_first, best_plays
 from core.odds.hands import BUST, CARDS, STARTING_HANDS, Floats, chance_of_deal, row_of, shoe_of
@@ -26,16 +26,18 @@ from core.odds.suits import gain_from_suits, suited_draws
 from core.odds.upcards import Upcards, upcards_of
 
 Nets = Mapping[tuple[Move, bool], Floats]
-"""By a `Choice`, its expected net in first bets. A round that the peek ends counts as nothing."""
+"""Each `SolverMove`'s expected net in initial bets. A round that the peek ends counts as 0."""
 
 
 class Solution:
+    """The solver's result for one set of rules: the value of every move, and the house edge."""
+
     def __init__(
         self, rules: Rules, nets: tuple[Nets, Nets], splits: dict[int, dict[int, Floats]]
     ) -> None:
-        """`nets` are those of unsplit hands, and of split ones."""
+        """`nets` holds the values for unsplit hands, then the values for split hands."""
         self.rules = rules
-        """A solution is shared by rules with the same `odds_key`, so rely only on those in it."""
+        """The rules that were solved. Rely only on those in `odds_key`: solutions are shared."""
         self._nets = nets
         self._splits = splits
         self._peeks = game_of(rules).peeks(rules)
@@ -55,11 +57,12 @@ class Solution:
         return sum(array.nbytes for array in arrays.values())
 
     def values(self, situation: Situation, *, suits: bool = True) -> dict[Move, float]:
-        """Each move's expected net in first bets, best first.
+        """Return each move's expected net, in units of the initial bet, best first.
 
-        A turn's values are given that the peek, if there was one, found nothing. An offer's are
-        those of the whole hand before the peek. A blackjack, a surrender and insurance are rounded
-        as at the table. With no `suits`, it is the average over all that the cards could have.
+        On a turn, the values assume that the peek, if any, found no blackjack. For an offer, they
+        cover the whole hand from before the peek. A blackjack, a surrender and insurance are
+        rounded as at the table. If `suits` is False, the values are averaged over all the suits
+        that the cards could have.
         """
         values = self._offers(situation) if situation.is_offer else self._turn(situation, suits)
         return best_first(values)
@@ -101,18 +104,18 @@ class Solution:
         return {move: values[move] for move in situation.moves}
 
     def _declined(self, hand: Hand, upcards: tuple[Card, ...]) -> float:
-        """A starting hand's value before the peek, with no offer taken."""
+        """Return a starting hand's expected net before the peek, if every offer is declined."""
         blackjack = self._chance_of_blackjack(hand, upcards)
         if hand.is_blackjack or blackjack == 1:
             alone = return_of(hand, DEALER_BUST, self.rules) - 1
             matched = return_of(hand, DEALER_BLACKJACK, self.rules) - 1
             return (1 - blackjack) * alone + blackjack * matched
-        turn = situation_of(hand, upcards, 1, legal_moves(hand, 1, self.rules))
+        turn = situation_of(hand, upcards, 1, game_of(self.rules).legal_moves(hand, 1, self.rules))
         best = max(self._turn(turn, suits=False).values())
         return best * (1 - blackjack) - blackjack if self._peeks else best
 
     def _dealt(self, hand: Hand, upcards: tuple[Card, ...]) -> float:
-        if offers := offers_for(hand, next(iter(upcards), None), self.rules):
+        if upcards and (offers := game_of(self.rules).offers(hand, upcards[0], self.rules)):
             return max(self._offers(situation_of(hand, upcards, 1, offers)).values())
         return self._declined(hand, upcards)
 
@@ -120,7 +123,7 @@ class Solution:
         return self._blackjack.item(row_of(hand.cards), self._upcards.column_of(upcards))
 
     def _return(self, outcome: Outcome, bet: int) -> float:
-        return payout_for(outcome, bet, self.rules) / bet
+        return game_of(self.rules).payout(outcome, bet, self.rules) / bet
 
 
 def solve(rules: Rules) -> Solution:
@@ -133,7 +136,10 @@ def solve(rules: Rules) -> Solution:
 
 
 def odds_key(rules: Rules) -> Hashable:
-    """Equal for rules with the same solution. From a full shoe, insurance is never worth taking."""
+    """Return a cache key that is equal for any rules with the same solution.
+
+    The insurance rule is left out, since from a full shoe insurance is never worth taking.
+    """
     return (
         rules.game,
         rules.decks,
@@ -150,7 +156,7 @@ def odds_key(rules: Rules) -> Hashable:
     )
 
 
-@lru_cache(maxsize=8)  # It would be a quarter of every solution's memory.
+@lru_cache(maxsize=8)  # Shared, since a copy would be a quarter of a solution's memory.
 def _blackjack_chances(upcards: Upcards, *shoe: int) -> Floats:
-    """The dealer's, from a shoe with so many cards of each value, as [hand, upcards]."""
+    """Return the chance of a dealer blackjack, indexed [hand, upcards], for these card counts."""
     return upcards.blackjack(shoes_without(np.arange(BUST), np.array([shoe])))[:, 0]

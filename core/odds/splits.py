@@ -1,4 +1,4 @@
-"""What splitting is worth, exactly.
+"""Computes the exact expected value of splitting a pair.
 
 A split hand is played as the same cards would be unsplit, and a pair is split again whenever the
 rules allow. The cards that other hands draw then average out, except that their second cards are
@@ -13,28 +13,34 @@ from typing import NamedTuple
 import numpy as np
 
 from core.game.cards import Card
+from core.game.games import game_of
 from core.game.hand import Hand
-from core.game.moves import Move, legal_moves
+from core.game.moves import Move
 from core.game.rules import Rules
 from core.odds.best_play import BestPlay
 from core.odds.hands import BUST, CARDS, NEXT, Floats, Ints, row_of, shoe_of
-from core.odds.outlook import Choice, Outlook
+from core.odds.outlook import Outlook, SolverMove
 from core.odds.upcards import upcards_of
 
 
 class _Pattern(NamedTuple):
-    """One way for the second cards to fall."""
+    """One way in which the second cards of the split hands can fall, as counts of each kind."""
 
     pair_cards: int
-    """Those that were split again."""
+    """The number of second cards that matched the pair, and were split again."""
     other_cards: int
     any_cards: int
-    """Those of the hands that were still open at the limit."""
+    """The number of second cards dealt after the limit on hands was reached, so of any value."""
 
 
 def split_nets(card: Card, play: BestPlay, rules: Rules) -> dict[int, Floats]:
-    """The net of splitting two of these, as [upcards], by the most hands it may make."""
-    may_resplit = Move.SPLIT in legal_moves(Hand((card, card), from_split=True), 2, rules)
+    """Return the expected net of splitting a pair of `card`, for each limit on the hands.
+
+    Each array is indexed [upcards].
+    """
+    may_resplit = Move.SPLIT in game_of(rules).legal_moves(
+        Hand((card, card), from_split=True), 2, rules
+    )
     most_hands = rules.max_hands if may_resplit else 2
     pair = card.value - 1
     most_seen = 2 * (most_hands - 2)
@@ -58,10 +64,12 @@ def split_nets(card: Card, play: BestPlay, rules: Rules) -> dict[int, Floats]:
 
 
 def _one_hand(card: Card, shoes: Ints, play: BestPlay, rules: Rules) -> Floats:
-    """The net of a split hand that is not split again, as [shoe, upcards, second card]."""
+    """Return the net of one split hand that is not resplit, as [shoe, upcards, second card]."""
     hands = [Hand((card, second), from_split=True) for second in CARDS]
     starts = np.array([row_of(hand.cards) for hand in hands])
-    choices = [legal_moves(hand, rules.max_hands, rules) or (Move.STAND,) for hand in hands]
+    choices = [
+        game_of(rules).legal_moves(hand, rules.max_hands, rules) or (Move.STAND,) for hand in hands
+    ]
     drawing = starts[[Move.HIT in moves for moves in choices]]
 
     outlook = Outlook(np.union1d(starts, _reached(drawing, play)), shoes, play.payoffs, rules)
@@ -72,19 +80,19 @@ def _one_hand(card: Card, shoes: Ints, play: BestPlay, rules: Rules) -> Floats:
                 kept, worth = returns[choice.doubled], outlook.worth(choice, rows, returns)
                 kept[rows] = np.where(where[rows, None], worth, kept[rows])
     nets = {
-        move: outlook.worth(Choice(move), starts, returns) - outlook.stake(starts)
+        move: outlook.worth(SolverMove(move), starts, returns) - outlook.stake(starts)
         for move in set().union(*choices)
     }
 
     played = []
     for second, (row, moves) in enumerate(zip(starts, choices, strict=True)):
-        best = np.argmax([play.nets[Choice(move)][row] for move in moves], axis=0)
+        best = np.argmax([play.nets[SolverMove(move)][row] for move in moves], axis=0)
         played.append(np.choose(best, [nets[move][second] for move in moves]))
     return np.stack(played, axis=-1)
 
 
 def _reached(drawing: Ints, play: BestPlay) -> Ints:
-    """The hands that these can become by drawing a card and playing on, against any upcards."""
+    """Return the rows of the hands that `drawing` can reach by a hit and then following `play`."""
     reached = np.zeros(BUST + 1, dtype=bool)
     draws = np.zeros(BUST + 1, dtype=bool)
     for choice, where in play.plan.items():
@@ -107,7 +115,7 @@ def _patterns(limit: int, pair_cards: int = 0, other_cards: int = 0) -> Iterator
 
 
 def _net(pattern: _Pattern, with_any: Floats, with_other: Floats) -> Floats:
-    """The net of all the pattern's hands, times its chance."""
+    """Return the summed net of the pattern's hands, multiplied by the pattern's chance."""
     pairs, others, anys = pattern
     net = np.zeros(with_any.shape[1])
     for hands, nets, elsewhere in ((others, with_other, others - 1), (anys, with_any, others)):

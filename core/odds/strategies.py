@@ -1,4 +1,4 @@
-"""Computer players. Each is a way to bet and a way to play, over what a person could see."""
+"""The computer players' strategies. They use only what a person at the table could see."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ _UNITS_PER_COUNT = 3
 
 @dataclass(frozen=True)
 class Strategy:
+    """How a computer player sizes its bets and chooses its moves."""
+
     bet: Callable[[ShoeView, Rules], int]
     move: Callable[[Situation, Solution], Move]
 
@@ -25,7 +27,7 @@ def flat_bet(_shoe: ShoeView, rules: Rules) -> int:
 
 
 def counted_bet(shoe: ShoeView, rules: Rules) -> int:
-    """One unit until the true count reaches +1, then 3, 6, 9 and, from +4, 12."""
+    """Bet the minimum, or 3, 6, 9 or 12 times that at a true count of +1, +2, +3 or +4 and up."""
     if not game_of(rules).is_counted:
         return flat_bet(shoe, rules)
     units = min(max(1, _UNITS_PER_COUNT * int(true_count(shoe))), _MOST_UNITS)
@@ -43,6 +45,6 @@ STRATEGIES: Mapping[str, Strategy] = {
 
 
 def strategies_for(rules: Rules) -> list[str]:
-    """Those that the game can be played with."""
+    """Return the names of the strategies that apply to this game. Counting does not suit all."""
     is_counted = game_of(rules).is_counted
     return [name for name, each in STRATEGIES.items() if is_counted or each.bet is not counted_bet]

@@ -1,4 +1,4 @@
-"""What the suits in a hand add to hitting it, in a game that pays for suits."""
+"""Adjusts the value of hitting for a hand's suits, in a game with bonuses for suited hands."""
 
 from collections import Counter
 from functools import lru_cache
@@ -16,7 +16,7 @@ from core.odds.upcards import upcards_of
 
 
 def suited_draws(rules: Rules) -> dict[int, tuple[int, ...]]:
-    """By the row of each hand that one card makes a suited hand, that hand's values."""
+    """Map the row of each hand that is one card short of a suit bonus to the bonus's values."""
     return {
         row_of(CARDS[value - 1] for value in (*values[:place], *values[place + 1 :])): values
         for values in game_of(rules).suited_hands
@@ -27,7 +27,10 @@ def suited_draws(rules: Rules) -> dict[int, tuple[int, ...]]:
 def gain_from_suits(
     cards: tuple[Card, ...], column: int, values: tuple[int, ...], rules: Rules
 ) -> float:
-    """Over the average of all suits, as a net before the peek."""
+    """Return how much these cards' suits add to the net of hitting, compared with average suits.
+
+    The result is a net from before the peek.
+    """
     (needed,) = Counter(values) - Counter(card.value for card in cards)
     upcards, row = upcards_of(rules), row_of(cards)
     now, then = shoes_without(np.array([row, NEXT[row, needed - 1]]), shoe_of(rules)[None])[:, 0]

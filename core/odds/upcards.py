@@ -1,4 +1,4 @@
-"""All that the dealer can show: ten cards, 55 pairs or nothing. It is an axis of every array."""
+"""The dealer's possible face-up cards, which form the upcards axis of the solver's arrays."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -14,6 +14,8 @@ from core.odds.hands import ACE, CARDS, TEN, Floats, Ints, key_of
 
 
 class Upcards:
+    """Every set of `how_many` card values that the dealer can show: 10 cards, 55 pairs or none."""
+
     def __init__(self, how_many: int) -> None:
         self.how_many = how_many
         self.sets = list(combinations_with_replacement(CARDS, how_many))
@@ -27,13 +29,13 @@ class Upcards:
         return self._columns[key_of(cards)]
 
     def next_card(self, shoes: Ints) -> Floats:
-        """The chance of each card once the upcards have left the shoe, as [..., upcards, card]."""
+        """Return each card's chance once the upcards are out, indexed [..., upcards, card]."""
         left: Floats = np.maximum(shoes[..., None, :] - self.counts, 0, dtype=float)
         left /= (left @ np.ones(len(CARDS)))[..., None]
         return left
 
     def blackjack(self, shoes: Ints) -> Floats:
-        """The chance that the dealer has one, as [..., upcards]."""
+        """Return the chance that the dealer has a blackjack, indexed [..., upcards]."""
         if self.how_many == 2:
             shown = np.array([Hand(cards).is_blackjack for cards in self.sets], dtype=float)
             return np.broadcast_to(shown, (*shoes.shape[:-1], len(self)))

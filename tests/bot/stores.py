@@ -4,8 +4,8 @@ import asyncio
 
 from click.testing import CliRunner
 
-from adapters.redis.client.caller import Caller
 from adapters.redis.client.connection import connect
+from adapters.redis.client.executor import Executor
 from adapters.redis.layout.keys import is_bookkeeping
 from bot.backups.loading import roll_back
 from bot.cli import upcard
@@ -25,7 +25,7 @@ async def command(line, **environment):
 async def load_exactly(url, path):
     """The store as it was saved, with its rounds in progress and its seeds."""
     async with connect(url) as client:
-        await roll_back(Caller(client), path)
+        await roll_back(Executor(client), path)
 
 
 async def contents(client):

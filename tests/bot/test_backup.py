@@ -15,7 +15,8 @@ from bot.commands.restore import restore
 from bot.errors import Failure
 from bot.settings import Settings
 from bot.wiring import open_redis
-from core.house.place import Server
+from core.house.model.place import Server
+from core.house.store import stored
 from tests.bot.stores import at, contents
 
 KEYS = Keys(Server("discord", "1"))
@@ -26,7 +27,7 @@ FAR_OFF_MS = 4_102_444_800_000
 async def fill(client):
     """Every type, with values that JSON, Lua or a batch's edge could spoil."""
     await client.hset(KEYS.balances, mapping={f"wallet:{n}": 2**60 + n for n in range(2601)})
-    await client.rpush(KEYS.admin_log, ODD, "", *range(1100))
+    await client.rpush(KEYS.declared(stored.ADMIN_LOG.of()), ODD, "", *range(1100))
     await client.sadd(KEYS.open_tables, ODD, "lobby")
     await client.zadd(KEYS.timers, {ODD: float("inf"), **{str(n): n / 3 for n in range(601)}})
     await client.set(KEYS.of("round", "1"), ODD, pxat=FAR_OFF_MS)

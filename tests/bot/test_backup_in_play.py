@@ -4,7 +4,6 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 from itertools import count
-from unittest.mock import AsyncMock
 
 import pytest
 from redis.asyncio import RedisCluster
@@ -12,10 +11,10 @@ from redis.asyncio import RedisCluster
 from adapters.redis.backup import pause, save
 from adapters.redis.backup.pause import Pause
 from adapters.redis.backup.save import Backup
-from adapters.redis.client.caller import Caller
 from adapters.redis.client.connection import connect
+from adapters.redis.client.executor import Executor
 from adapters.redis.client.formats import FORMAT_KEY
-from adapters.redis.layout.keys import PERSON_KINDS, keys_of
+from adapters.redis.layout.keys import ACCOUNT_KINDS, keys_of
 from adapters.redis.store import RedisStore
 from bot.commands.backup import back_up
 from bot.errors import Failure
@@ -23,9 +22,9 @@ from core.game.actions import PlaceBet, Play
 from core.game.bets import Amounts
 from core.game.moves import Move
 from core.house.house import House
-from core.house.place import Place, Server, TableRef
+from core.house.model.place import Place, Server, TableRef
 from core.house.store import queues
-from core.house.store.transactions import Request
+from core.house.store.request import Request
 from tests.bot.stores import at, contents, load_exactly
 from tests.fakes.redis import RedisServer
 from tests.fakes.terminal import fake_terminal
@@ -80,20 +79,20 @@ async def test_no_gift_or_round_is_half_in_the_file(house, redis, redis_url, tmp
     sizes = [(await back_up(at(redis_url), file))[0] for file in files]
     is_open = False
     await players
-    await house.coach.catch_up()
+    await house.settled()
 
     assert sizes[0] < sizes[-1]
     assert "cmdstat_keys" not in await redis.info("commandstats")
     for file in files:
         await load_exactly(redis_url, file)
         for place in places:
-            rounds = (await house.books.tallies(place.server, f"p{place.channel}")).get("rounds", 0)
-            table = (await house.store.tables.read(TableRef(place))).state.shoe.table
+            rounds = (await house.stats.record(place.server, f"p{place.channel}")).rounds
+            table = (await house.store.tables.read(TableRef(place)))[0].state.shoe.table
             assert len(await redis.keys(f"*:round:{table}-*")) == rounds
         assert await house.store.count_open_tables("slack") == len(places)
         await asyncio.gather(*(move(house, place) for place in places))
         assert [each.discrepancies for each in await house.audit.run()] == [[], []]
-        await house.coach.catch_up()
+        await house.settled()
 
 
 @pytest.fixture
@@ -113,7 +112,7 @@ def after_the_scan(monkeypatch):
 async def test_every_kind_of_key_is_found_though_it_came_after_the_scan(
     house, cards, redis, redis_url, tmp_path, after_the_scan
 ):
-    """A new kind of key must be added to this play, and to the trail that a backup follows."""
+    """The play leaves a key of every kind that is declared, and of each that the books have."""
 
     async def play():
         async with fake_terminal(house) as chat:
@@ -134,9 +133,9 @@ async def test_every_kind_of_key_is_found_though_it_came_after_the_scan(
             await chat.type("p1", "join 10")
             await begin(chat, *(f"q{number}" for number in range(8)))
             await qualify(chat, cards, "q0", 10, [WIN])
-        await house.profiles.take_break(Request("rest", Place(HOME, "den"), "p1"), 60, AsyncMock())
+        await house.profiles.take_break(Request("rest", Place(HOME, "den"), "p1"), 60)
         await house.dailies.claim(Request("named", Place(HOME, "den"), "p1", {"p1": "Ada"}))
-        await house.coach.catch_up()
+        await house.settled()
 
     await house.profiles.set_phrase(Request("first", Place(HOME, "lobby"), "p9"), "tall door")
     after_the_scan(play)
@@ -145,7 +144,7 @@ async def test_every_kind_of_key_is_found_though_it_came_after_the_scan(
     played = await contents(redis)
     await load_exactly(redis_url, tmp_path / "saved")
     await redis.delete(*await redis.keys("*:request:*"))
-    assert {keys_of(HOME).of(kind, "p1") for kind in PERSON_KINDS} <= played.keys()
+    assert {keys_of(HOME).of(kind, "p1") for kind in ACCOUNT_KINDS} <= played.keys()
     assert await contents(redis) == played
 
 
@@ -153,7 +152,7 @@ async def test_every_kind_of_key_is_found_though_it_came_after_the_scan(
 async def long_pause(redis, monkeypatch):
     for module in (pause, queues):
         monkeypatch.setattr(module, "BRIEF_PAUSE_SECONDS", 0)
-    async with Pause(Caller(redis), HOME):
+    async with Pause(Executor(redis), HOME):
         yield
 
 
@@ -179,7 +178,7 @@ async def test_its_clocks_stop(house, cards, clock, redis, monkeypatch):
             clock.ahead = 5
             await chat.type("p1", "balance")  # The terminal fires its timers at each line.
         monkeypatch.undo()
-        async with Pause(Caller(redis), HOME):
+        async with Pause(Executor(redis), HOME):
             pass  # A brief one, which must not wipe out the first.
         clock.ahead = 15
         await chat.type("p1", "balance")
@@ -189,7 +188,7 @@ async def test_its_clocks_stop(house, cards, clock, redis, monkeypatch):
 
 async def test_the_pause_of_a_backup_that_died_lapses(house, redis, monkeypatch):
     monkeypatch.setattr(pause, "LEASE_SECONDS", 0.1)
-    dead = await Pause(Caller(redis), HOME).__aenter__()
+    dead = await Pause(Executor(redis), HOME).__aenter__()
     dead._renewal.cancel()
     await give(house)
     await dead.__aexit__()

@@ -69,7 +69,7 @@ async def test_serve_backs_up_its_first_chips_and_doctor_and_the_metric_give_the
         async with aiohttp.request("GET", f"http://{HOST}:{port}/metrics") as response:
             return float(re.search("\nupcard_backup_age_seconds (.*)", await response.text())[1])
 
-    monkeypatch.setattr(daily, "LOOK_SECONDS", 0.02)
+    monkeypatch.setattr(daily, "POLL_SECONDS", 0.02)
     monkeypatch.setattr("bot.commands.serve.gc.freeze", lambda: None)
     monkeypatch.setattr("bot.commands.serve.sys.setswitchinterval", lambda _: None)
     async with FakeDiscord() as discord:
@@ -101,7 +101,7 @@ async def test_seven_daily_and_four_weekly_are_kept_and_no_other_file_is_touched
     backups = backups_of(store, clock)
     for day in range(45):
         for _ in range(2):
-            await backups.look()
+            await backups.back_up_if_due()
             clock.advance(DAY / 2 + 1)
         assert any(file.kind == "before-upgrade" for file in folder.files()) == (day < 30)
     sundays = ["04-04", "03-28", "03-21", "03-14"]
@@ -113,7 +113,7 @@ async def test_seven_daily_and_four_weekly_are_kept_and_no_other_file_is_touched
 async def test_they_move_to_the_hours_when_few_play(store, clock):
     backups = backups_of(store, clock, meter := TrafficMeter())
     for _ in range(4 * 96):
-        await backups.look()
+        await backups.back_up_if_due()
         hour = datetime.fromtimestamp(clock.now, UTC).hour
         for _ in range(1 if 2 <= hour < 9 else 30 + hour):
             meter.answered("discord", 0)
@@ -125,12 +125,12 @@ async def test_of_several_processes_one_does_it_also_across_machines(
     store, clock, tmp_path, monkeypatch
 ):
     clocks = [lambda skew=skew: clock.now - skew for skew in (0, 2, 4)]
-    await asyncio.gather(*(backups_of(store, each).look() for each in clocks))
+    await asyncio.gather(*(backups_of(store, each).back_up_if_due() for each in clocks))
     assert len(made()) == 1
     shutil.rmtree(Settings().backup_folder)
     monkeypatch.setattr(socket, "gethostname", lambda: "another machine")
     clock.advance(DAY + HOUR / 2)
-    await backups_of(store, clock).look()
+    await backups_of(store, clock).back_up_if_due()
     assert made() == []
     assert await backups_of(store, clock).age_seconds() == pytest.approx(DAY + HOUR / 2, abs=4)
 
@@ -139,7 +139,7 @@ async def test_of_several_processes_one_does_it_also_across_machines(
 async def test_a_backup_that_was_deleted_or_comes_from_the_future_does_not_count(store, clock):
     BackupFolder(Settings()).new_path("daily", clock.now + 400 * DAY).touch()
     for _ in range(2):
-        await backups_of(store, clock).look()
+        await backups_of(store, clock).back_up_if_due()
         _, today = BackupFolder(Settings()).files()
         today.path.unlink()
 
@@ -147,7 +147,7 @@ async def test_a_backup_that_was_deleted_or_comes_from_the_future_does_not_count
 async def test_off_stops_the_daily_ones_and_the_others_still_expire(store, clock):
     for days in (29, 31):
         BackupFolder(Settings()).new_path("before-restore", clock.now - days * DAY).touch()
-    await backups_of(store, clock, upcard_backup_dir="OFF").look()
+    await backups_of(store, clock, upcard_backup_dir="OFF").back_up_if_due()
     assert made() == ["01-31"]
 
 
@@ -157,7 +157,7 @@ async def test_a_failing_backup_is_an_error_in_the_log_and_deletes_nothing(
     for days in range(2, 60):
         BackupFolder(Settings()).new_path("daily", clock.now - days * DAY).touch()
     await store.xadd(KEYS.balances, {"of": "a kind that Upcard never writes"})
-    monkeypatch.setattr(daily, "LOOK_SECONDS", 0)
+    monkeypatch.setattr(daily, "POLL_SECONDS", 0)
     logging.root.addHandler(caplog.handler)
     running = asyncio.create_task(backups_of(store, clock).run())
     await until(lambda: caplog.records, seconds=30)
@@ -186,7 +186,7 @@ async def test_a_backup_stops_before_it_fills_the_disk(store, monkeypatch):
 async def test_a_stop_ends_the_child_and_leaves_no_draft_or_lease(store, clock):
     await fill(store)
     await store.mset({f"upcard:vault:{n}": n for n in range(20_000)})
-    looking = asyncio.create_task(backups_of(store, clock).look())
+    looking = asyncio.create_task(backups_of(store, clock).back_up_if_due())
     await until(lambda: list(Settings().backup_folder.glob(".upcard-*")), seconds=30)
     looking.cancel()
     await asyncio.gather(looking, return_exceptions=True)
@@ -213,7 +213,7 @@ async def test_a_store_that_has_come_up_empty_is_logged(store, clock, caplog):
 
 
 async def test_a_store_that_plays_but_cannot_be_scanned_is_an_error_too(clock, monkeypatch, caplog):
-    monkeypatch.setattr(daily, "LOOK_SECONDS", 0)
+    monkeypatch.setattr(daily, "POLL_SECONDS", 0)
     logging.root.addHandler(caplog.handler)
     with RedisServer() as server:
         server.call("ACL", "SETUSER", "default", "-scan")

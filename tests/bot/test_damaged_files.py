@@ -22,8 +22,8 @@ from bot.backups.saving import save_in_folder
 from bot.errors import Failure
 from bot.settings import Settings
 from bot.wiring import open_redis
-from core.house.chips.ledger import Movement
-from core.house.place import Server
+from core.house.model.ledger import Movement
+from core.house.model.place import Server
 from tests.bot.stores import command
 from tests.fakes.client import until
 from tests.program import UPCARD

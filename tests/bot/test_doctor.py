@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from adapters.discord.commands import declare
 from bot.cli import upcard
 from core.chat.commands import COMMANDS
-from core.house.place import Server
+from core.house.model.place import Server
 from tests.bot.stores import command
 from tests.fakes.discord.server import FakeDiscord
 from tests.fakes.redis import HOST, RedisServer

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from pathlib import Path
-from unittest.mock import AsyncMock
 
 import pytest
 
@@ -14,8 +13,8 @@ from adapters.redis.store import RedisStore
 from bot.settings import Settings
 from bot.wiring import open_redis
 from core.house.house import House
-from core.house.place import Place, Server
-from core.house.store.transactions import Request
+from core.house.model.place import Place, Server
+from core.house.store.request import Request
 from tests.bot.stores import at, command
 from tests.fakes.client import until
 from tests.fakes.redis import HOST, RedisServer
@@ -41,7 +40,7 @@ async def play_and_be_forgotten(client, cards):
             cards.stack("AS 9D KH 7C")
             await chat.type("p7", line)
         await chat.type("you", "admin chips grant @p7 5")
-        await house.coach.catch_up()
+        await house.settled()
         assert b"wallet:p7" in on_disk()
         assert "erased" in (await confirm(chat, "p7", "me forget")).text
 
@@ -81,9 +80,7 @@ async def test_every_node_of_a_cluster_rewrites_and_only_after_an_erasure(nodes)
         house, before = await claim(client, "T1"), rewrites()
         await Purger(client).purge()
         assert rewrites() == before
-        await house.profiles.forget(
-            Request("x", Place(Server("slack", "T1"), "c"), "p1"), AsyncMock()
-        )
+        await house.erasures.forget(Request("x", Place(Server("slack", "T1"), "c"), "p1"))
         for _ in range(2):
             await Purger(client).purge()
     assert rewrites() == [number + 1 for number in before]

@@ -44,7 +44,7 @@ async def test_after_a_failover_the_very_next_move_goes_to_the_new_primary(cards
                 await chat.type("p1", "stand")
                 assert "wins 100" in chat.table().text
                 assert await status() == 200
-                await house.coach.catch_up()
+                await house.settled()
 
 
 async def test_it_is_unready_while_any_primary_is_full(nodes):

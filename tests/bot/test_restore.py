@@ -20,8 +20,8 @@ from bot.commands.restore import restore
 from bot.errors import Failure
 from bot.settings import Settings
 from bot.wiring import open_redis, reach_redis
-from core.house.place import Server
-from core.house.store.protocol import StoreUnavailable
+from core.house.model.place import Server
+from core.house.store.errors import StoreUnavailable
 from tests.bot.stores import at, command, contents, load_exactly
 from tests.bot.test_backup import KEYS, written
 from tests.fakes.redis import RedisServer
@@ -127,7 +127,7 @@ async def test_a_rollback_that_fails_names_its_command(before, redis, large, mon
 
     with monkeypatch.context() as patch:
         patch.setattr(loading, "RETRY_SECONDS", (0,))
-        patch.setattr(writing, "_portions", fail)
+        patch.setattr(writing, "_command_batches", fail)
         with pytest.raises(Failure, match="Nothing plays on the store") as failure:
             await restore(Settings(), large, overwrite=True)
     assert await contents(redis) == {}
@@ -204,13 +204,13 @@ async def test_with_no_file_it_lists_the_backups_and_their_command(before, redis
 async def test_a_restore_that_was_suspended_and_undone_writes_no_more(
     before, redis, large, monkeypatch
 ):
-    async def send_after_a_takeover(caller, commands):
+    async def send_after_a_takeover(executor, commands):
         if not is_taken_over and commands[0][0] == "SET":
             is_taken_over.append(True)
             await redis.delete(f"{LEASE}maintenance")
             async with open_redis(Settings()):
                 pass
-        await send(caller, commands)
+        await send(executor, commands)
 
     send, is_taken_over = writing._send_whole, []
     monkeypatch.setattr(writing, "_send_whole", send_after_a_takeover)

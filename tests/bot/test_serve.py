@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from adapters.redis.layout.keys import Keys
 from bot.cli import upcard
-from core.house.place import Server
+from core.house.model.place import Server
 from tests.fakes.client import until
 from tests.fakes.discord.client import DiscordClient
 from tests.fakes.discord.server import FakeDiscord

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.catalogue.extract import ROOT, TEMPLATE, catalogue, template
+from bot.translations import ROOT, TEMPLATE, catalogue, template
 
 PROSE = re.compile(r"[A-Za-z]{2} [A-Za-z]{2}|^\W*[A-Z][a-z]+\W*$|[a-z]{2}[.?]$")
 NOT_FOR_READERS = {
@@ -41,7 +41,7 @@ def texts():
 
 
 def test_the_catalogue_is_up_to_date():
-    assert TEMPLATE.read_text(encoding="utf-8") == template(), "Run tests.catalogue.extract"
+    assert TEMPLATE.read_text(encoding="utf-8") == template(), "Run python -m bot.translations"
 
 
 def test_no_words_in_the_chat_miss_the_catalogue(texts):

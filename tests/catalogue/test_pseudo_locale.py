@@ -12,13 +12,13 @@ import pytest
 from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
+from bot.translations import TEMPLATE
 from core.chat.dispatch import rate_limit
 from core.chat.form import Form
 from core.chat.message import Code, Mention, Menu, Message, Usage
 from core.chat.rules.fields import RULES, SETTINGS
 from core.chat.text.languages import LOCALES
 from core.chat.text.locale import Locale
-from tests.catalogue.extract import TEMPLATE
 from tests.catalogue.tour import tour
 from tests.scenarios.conftest import chat, wait  # noqa: F401
 

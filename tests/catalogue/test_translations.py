@@ -10,22 +10,21 @@ from babel.messages.pofile import read_po
 
 from adapters.discord.commands import declare
 from adapters.discord.connection import DiscordConnection
-from adapters.discord.drawing import draw
 from adapters.discord.markup import TEXT_FACES
-from core.chat.command import LOCALE
+from adapters.discord.rendering import render
+from bot.translations import TEMPLATE
 from core.chat.commands import COMMANDS
 from core.chat.rules.editor import forms
 from core.chat.rules.fields import RULES, SETTINGS
-from core.chat.table.buttons import MOVE_NAMES
 from core.chat.text.languages import LOCALES
 from core.chat.text.terms import label_of
-from core.chat.tournament.message import ping_message
+from core.chat.views.buttons import MOVE_NAMES
+from core.chat.views.tournament import ping_message
 from core.game.games import GAMES
 from core.game.rules import Rules
-from core.house.place import Place, Server
-from core.house.servers.config import Settings
-from core.house.tournaments.tournament import Terms, Tournament
-from tests.catalogue.extract import TEMPLATE
+from core.house.model.config import ServerSettings
+from core.house.model.place import Place, Server
+from core.house.model.tournament import Tournament, TournamentTerms
 from tests.fakes.discord.limits import check_commands
 
 TRANSLATED = [locale for locale in LOCALES.values() if locale.catalogue]
@@ -113,13 +112,13 @@ def test_no_two_choices_read_alike(locale):
 
 @each_language
 def test_every_rule_and_setting_fits_its_form_and_its_suggestion(locale):
-    for knobs, values in (RULES, Rules()), (SETTINGS, Settings()):
+    for knobs, values in (RULES, Rules()), (SETTINGS, ServerSettings()):
         for name, value in values:
             field = knobs[name].field(value, locale)
             assert len(field.label) <= 45, field.label
             assert len(field.hint) <= 100, field.hint
     for option in (option for command in COMMANDS for option in command.options):
-        offered = option.suggest({LOCALE: locale.code}) if option.suggest else ()
+        offered = option.suggest({}, locale.code) if option.suggest else ()
         assert [choice.label for choice in offered if len(choice.label) > 100] == []
     for game in GAMES:
         for title, _ in forms(Rules(game=game)).values():
@@ -129,9 +128,9 @@ def test_every_rule_and_setting_fits_its_form_and_its_suggestion(locale):
 @each_language
 def test_the_fullest_ping_fits_a_post_on_discord(locale):
     people = [str(10**18 + number) for number in range(DiscordConnection.most_pinged)]
-    place, terms = Place(Server("discord", "1"), "2"), Terms(10, 0, 0)
+    place, terms = Place(Server("discord", "1"), "2"), TournamentTerms(10, 0, 0)
     tournament = Tournament("id", place, terms, Rules(), 2e9, 0, "qualifier")
-    (post,) = draw(ping_message(tournament, people, locale), TEXT_FACES, 1)
+    (post,) = render(ping_message(tournament, people, locale), TEXT_FACES, 1)
     assert post["content"].endswith(
         locale.text("The qualifier is on. It closes {when}.", when="<t:2000000000:R>")
     )

@@ -1,6 +1,6 @@
 """A sitting that brings up most of what the chat can say. It knows buttons by their ids alone."""
 
-from core.house.servers.calendar import DAY_SECONDS
+from core.house.model.calendar import DAY_SECONDS
 
 ASKED_BEFORE_PLAY = """
     help; admin help; rules; chart; stats; review; history; verify; table; leave; bots; hint

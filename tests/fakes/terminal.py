@@ -14,7 +14,7 @@ from adapters.terminal.screen import Screen
 from adapters.terminal.session import Session
 from core.chat.chat import Chat
 from core.chat.form import TextField
-from core.house.place import Place, Server
+from core.house.model.place import Place, Server
 from tests.fakes.client import Answer, Client, OpenForm, Shown
 
 

@@ -4,9 +4,9 @@ import asyncio
 from itertools import count
 
 from core.chat.chat import Chat
-from core.chat.table.message import table_message
 from core.chat.text.locale import ENGLISH
-from core.house.place import Place, Server, TableRef
+from core.chat.views.table import table_message
+from core.house.model.place import Place, Server, TableRef
 from tests.faults.simulator.channels import Channel
 from tests.faults.simulator.crowd import Deed
 from tests.faults.simulator.platform import Delivery, Voice
@@ -64,13 +64,13 @@ class SmallWorld:
     async def wait(self, seconds):
         """Let time pass, with every process sweeping at once."""
         self._clock.advance(seconds)
-        await asyncio.gather(*(chat.sweeper.sweep() for chat in self.chats))
+        await asyncio.gather(*(chat.scheduler.sweep() for chat in self.chats))
         await self.settle()
 
     async def settle(self):
         for chat, house in zip(self.chats, self.houses, strict=True):
             await chat.settled()
-            await house.coach.catch_up()
+            await house.settled()
 
     async def table(self):
         return await self.houses[0].tables.look(TableRef(PLACE))
@@ -79,5 +79,5 @@ class SmallWorld:
         return next(self.channel.tables()).message == table_message(await self.table(), ENGLISH)
 
     async def chips(self, name):
-        person = await self.houses[0].books.person(PLACE.server, name)
+        person = await self.houses[0].context.person(PLACE.server, name)
         return person.wallet, person.staked

@@ -29,7 +29,7 @@ async def test_the_process_that_fires_a_timer_redraws_what_another_posted(world,
     cards.stack(NINETEEN_AGAINST_SEVENTEEN)
     await world.type("p1", "join 100")
     clock.advance(30)
-    await world.chats[1].sweeper.sweep()
+    await world.chats[1].scheduler.sweep()
     await world.settle()
     assert world.voices[1].requests == ["edit"]
     assert (await world.table()).view.round.phase == "over"

@@ -6,8 +6,9 @@ from unittest.mock import AsyncMock
 import pytest
 
 from core.chat.platform import ChannelClosed, Undelivered
-from core.house.place import TableRef
-from core.house.store.protocol import LANDING_SECONDS, REDRAW_SECONDS, ServerPaused
+from core.house.model.place import TableRef
+from core.house.model.posted import LANDING_SECONDS, REFRESH_SECONDS
+from core.house.store.errors import ServerPaused
 from tests.faults.small_world import PLACE
 
 
@@ -66,7 +67,7 @@ async def test_of_two_draws_that_claim_the_same_ping_one_wins(world):
     await world.type("p1", "join")
     old = (await world.table()).posted
     claims = [
-        await house.draws.swap_posted(TableRef(PLACE), old, old._replace(ping_for="x"))
+        await house.live_tables.swap_posted(TableRef(PLACE).timer, old, old._replace(ping_for="x"))
         for house in world.houses[:2]
     ]
     assert claims == [True, False]
@@ -77,7 +78,7 @@ async def test_a_failed_redraw_is_tried_again(world):
     world.voices[0].instead["edit"] = AsyncMock(side_effect=Undelivered)
     await world.type("p2", "join")
     assert not await world.matches_store()
-    await world.wait(REDRAW_SECONDS)
+    await world.wait(REFRESH_SECONDS)
     assert await world.matches_store()
 
 
@@ -97,8 +98,8 @@ async def test_a_post_that_lost_a_race_with_a_ping_is_not_taken_for_the_table(wo
 
     async def post_while_a_ping_is_claimed(effect):
         posted = (await world.table()).posted
-        await world.houses[1].store.tables.swap_posted(
-            TableRef(PLACE), posted, posted._replace(ping_for="x")
+        await world.houses[1].live_tables.swap_posted(
+            TableRef(PLACE).timer, posted, posted._replace(ping_for="x")
         )
         return effect()
 
@@ -119,7 +120,7 @@ async def test_a_table_that_closes_as_the_bot_is_let_back_in_is_shown_closed(wor
 async def test_slow_edits_do_not_keep_a_turn_from_ending(world, cards, clock):
     async def slowly(effect):
         clock.advance(6)
-        await world.chats[0].sweeper.sweep()
+        await world.chats[0].scheduler.sweep()
         world.voices[0].instead["edit"] = slowly
         return effect()
 
@@ -160,13 +161,13 @@ async def test_but_a_turn_that_is_on_show_gains_nothing_by_it(world, cards, cloc
     await world.type("p1", "join")
     world.voices[0].instead["post"] = AsyncMock(side_effect=Undelivered)
     await world.type("p1", "table")
-    await world.wait(REDRAW_SECONDS)
+    await world.wait(REFRESH_SECONDS)
     assert (await world.table()).view.deadline == deadline
 
 
 async def test_a_repost_asked_for_as_a_barred_table_closes_ends_there(world):
     async def refuse_while_asked_again(effect):
-        world.chats[0]._painter.redraw(TableRef(PLACE), repost=True)
+        world.chats[0].live.tables.repost(TableRef(PLACE).timer)
         world.channel.is_barred = True
         return effect()
 
@@ -198,5 +199,5 @@ async def test_a_deal_that_the_store_holds_up_is_left_to_the_timer(world, cards,
     world.voices[0].instead["post"] = post_and_pause
     assert (await world.type("p1", "bet 500")).refusal is None
     monkeypatch.undo()
-    await world.wait(REDRAW_SECONDS)
+    await world.wait(REFRESH_SECONDS)
     assert (await world.table()).waiting_for == ["p1"]

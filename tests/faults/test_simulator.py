@@ -88,7 +88,7 @@ async def no_tournaments(call):
 @pytest.mark.parametrize(
     ("guard", "stub", "problem"),
     [
-        ("core.house.store.transactions.CommitGate.check", lambda _: None, "after it had failed"),
+        ("core.house.store.request.CommitGate.check", lambda _: None, "after it had failed"),
         (
             "core.chat.dispatch.call.Call.begun_tournaments",
             no_tournaments,
@@ -99,7 +99,7 @@ async def no_tournaments(call):
 )
 def test_it_finds_chips_moved_against_their_owners_intent(url, monkeypatch, guard, stub, problem):
     def run_seeds():
-        for seed in range(1, 10):
+        for seed in range(1, 40):
             simulate(url, seed, 1, 150, stress={"delayed interaction": 0.1}, contests=[0.8])
 
     monkeypatch.setattr(guard, stub)

@@ -52,7 +52,7 @@ async def test_it_fails_the_audit_and_is_set_aside(world, house, redis, clock, c
         await world.wait(30)
     elif how == "close":
         assert "every stake has gone back" in str((await world.type(ADMIN, "admin close")).refusal)
-        assert [act.act for act in await house.books.admin_log(PLACE.server)] == ["close"]
+        assert [act.act for act in await house.moderation.log(PLACE.server)] == ["close"]
     else:
         assert not (await world.press(ADMIN, f"reset:{int(clock())}")).refusal
     assert [await world.chips(person) for person in ("p1", "p2")] == [(1000, 0)] * 2
@@ -70,7 +70,7 @@ async def test_a_move_that_raises_is_no_way_out_of_a_losing_hand(
     await world.type("p1", "join 100")
     before = await world.table()
     with monkeypatch.context() as patch:
-        patch.setattr(dealer.Dealer, "_carry_on", lambda _: 1 / 0)
+        patch.setattr(dealer.Dealer, "_advance", lambda _: 1 / 0)
         assert "went wrong" in str((await world.type("p1", line)).refusal)
     assert "ZeroDivisionError" in caplog.text
     assert await world.table() == before
@@ -118,5 +118,5 @@ async def test_no_move_waits_for_a_solve_and_the_bots_follow(world, solver_is_bu
 async def test_if_that_process_dies_another_lets_them_move(world, clock):
     await stand(world)
     clock.advance(30)
-    await world.chats[0].sweeper.sweep()
+    await world.chats[0].scheduler.sweep()
     assert (await world.table()).view.round.spots[1].hands[0].ending == "doubled"

@@ -1,6 +1,5 @@
 """What the first release wrote and offered. These files are never made again."""
 
-import inspect
 import json
 from pathlib import Path
 
@@ -67,7 +66,7 @@ def test_a_round_that_had_reached_a_second_hand_plays_on():
     stored = json.loads(STATE.dump_json(game.state))
     stored["round"]["hand_index"] = stored["round"]["spots"][0].pop("hand_index")
     game.table.state = game.state = STATE.validate_json(json.dumps(stored))
-    assert game.state.round.hand_index == 1
+    assert game.state.round.spots[0].hand_index == 1
     assert game.play("hit").net() == 200
 
 
@@ -82,4 +81,4 @@ def test_every_command_option_and_control_is_still_served():
             options = [option.name for option in COMMANDS_BY_PATH[*name[1:].split()].options]
             assert options[: len(rest[0].split())] == rest[0].split(), line
         else:
-            assert len(inspect.signature(CONTROL_ROUTES[name].handler).parameters) == 1 + len(rest)
+            assert CONTROL_ROUTES[name].id_parts == len(rest)

@@ -9,10 +9,12 @@ from adapters.redis.client.buckets import BUCKETS
 from adapters.redis.client.connection import connect
 from adapters.redis.layout.keys import keys_of
 from adapters.redis.layout.upgrade import upgrade
-from core.house.people.boards import RICHEST
-from core.house.people.person import solo_table
-from core.house.place import Server
-from core.house.servers.calendar import DAY_SECONDS
+from core.house.model.calendar import DAY_SECONDS
+from core.house.model.person import personal_table
+from core.house.model.place import Server
+from core.house.store import stored
+from core.house.store.boards import RICHEST
+from core.house.tables.kinds import SOLO
 from tests.bot.stores import contents, load_exactly
 from tests.fakes.terminal import fake_terminal
 
@@ -57,7 +59,7 @@ async def test_every_kind_of_table_plays_on(chat):
 
     for person in "f1", "f2":
         await ask(chat, person, "stand", "final")
-    assert "@f1  stack 1,200" in chat.table("final", "fair").text
+    assert any("@f1  stack 1,200" in each.text for each in chat.messages("final", "fair"))
 
 
 async def test_the_upgrade_ranks_staked_chips_and_drops_only_names_without_wallets(
@@ -70,13 +72,14 @@ async def test_the_upgrade_ranks_staked_chips_and_drops_only_names_without_walle
     await upgrade(redis, AsyncMock())
 
     assert await redis.hgetall(keys.names) == {"p1": "Ada"}
-    p3 = await house.books.person(FAIR, "p3")
-    assert (p3.staked, await redis.zscore(keys.board(RICHEST), "p3")) == (40, p3.wallet + 40)
+    p3 = await house.context.person(FAIR, "p3")
+    assert (p3.staked, await redis.zscore(keys.declared(RICHEST), "p3")) == (40, p3.wallet + 40)
     after = await contents(redis)
     changed = {
         key.rpartition(":")[2] for key in before | after if before.get(key) != after.get(key)
     }
-    assert changed - {"banned"} == {"richest", "bans", "names"}
+    of_tournaments = {"tournaments", "cup", "final", "terminal"}  # The last is their timers.
+    assert changed - {"banned"} == {"richest", "bans", "names", *of_tournaments}
 
 
 async def test_a_damaged_profile_stops_no_upgrade(redis, redis_url):
@@ -84,18 +87,18 @@ async def test_a_damaged_profile_stops_no_upgrade(redis, redis_url):
     keys = keys_of(FAIR)
     await redis.sadd(keys.prefix + "banned", "p9")
     for person in "p3", "p9":
-        await redis.hset(keys.profile(person), "json", "{broken")
+        await redis.hset(keys.declared(stored.PROFILE.of(person)), "json", "{broken")
     await upgrade(redis, AsyncMock())
-    assert await redis.zrange(keys.bans, 0, -1) == ["p9"]
+    assert await redis.zrange(keys.declared(stored.BANS.of()), 0, -1) == ["p9"]
 
 
 async def test_a_solo_hand_that_has_no_time_of_dealing_stands_a_day_after_its_bet(
     chat, house, clock
 ):
-    table = (await house.store.tables.read(solo_table(FAIR, "p3"))).state
+    table = (await house.store.tables.read(personal_table(FAIR, SOLO, "p3")))[0].state
     clock.now = table.seats[0].active_at + DAY_SECONDS - 1
     await ask(chat, "p3", "hint")
-    assert (await house.tables.look(solo_table(FAIR, "p3"))).due_at == clock.now + 1
+    assert (await house.tables.look(personal_table(FAIR, SOLO, "p3"))).due_at == clock.now + 1
 
 
 async def test_on_a_cluster_the_upgrade_shuts_format_2_out_of_every_bucket(cluster_url):

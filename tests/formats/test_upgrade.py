@@ -10,8 +10,8 @@ from unittest.mock import AsyncMock
 import pytest
 
 from adapters.redis.backup.archive import read_format
-from adapters.redis.client.caller import Caller
 from adapters.redis.client.connection import connect
+from adapters.redis.client.executor import Executor
 from adapters.redis.client.formats import FORMAT_KEY, UnknownFormat
 from adapters.redis.layout import presence, upgrade
 from adapters.redis.layout.keys import PRESENCE, keys_of
@@ -22,10 +22,10 @@ from bot.errors import Failure
 from bot.wiring import open_redis
 from core.game.actions import Play
 from core.game.moves import Move
-from core.house.chips.ledger import Movement
 from core.house.house import House
-from core.house.place import Place, Server, TableRef
-from core.house.store.transactions import Request
+from core.house.model.ledger import Movement
+from core.house.model.place import Place, Server, TableRef
+from core.house.store.request import Request
 from tests.bot import stores
 from tests.bot.stores import at, contents, load_exactly
 from tests.fakes.discord.server import FakeDiscord
@@ -104,16 +104,16 @@ async def test_one_that_is_killed_at_any_write_is_finished_by_the_next(
 ):
     class Killed(BaseException): ...
 
-    send, writes_left = Caller._send, 0
+    send, writes_left = Executor._send, 0
 
-    async def mortal(caller, *command):
+    async def mortal(executor, *command):
         nonlocal writes_left
         is_write = command[0] == "ZREM" or upgrade._SWAP_STAMP.sha in command
         if is_write and (writes_left := writes_left - 1) < 0:
             raise Killed
-        return await send(caller, *command)
+        return await send(executor, *command)
 
-    monkeypatch.setattr(Caller, "_send", mortal)
+    monkeypatch.setattr(Executor, "_send", mortal)
     for allowed in range(3):
         writes_left = allowed
         with pytest.raises(Killed):
@@ -190,7 +190,7 @@ async def test_what_format_2_adds_is_there(house, redis_url, person, line, expec
     await load_exactly(redis_url, HERE / "store-2.backup")
     async with fake_terminal(house) as terminal:
         assert expected in (await terminal.type(person, line)).text
-    assert (await house.store.tables.read(TableRef(Place(HOME, "den")))).state.strikes_away == {
+    assert (await house.store.tables.read(TableRef(Place(HOME, "den"))))[0].state.strikes_away == {
         "p6": 1
     }
     assert await house.store.servers.applications([HOME]) == {HOME: {"live"}}
@@ -203,11 +203,11 @@ async def test_nothing_is_written_once_the_store_is_newer(redis, clock, where, r
     await load_exactly(url, HERE / "store-2.backup")
     async with connect(url) as client:
         house, before = House(RedisStore(client), clock), await contents(client)
-        await Caller(client).stamp("4")
+        await Executor(client).stamp("4")
         for attempt in (
             house.tables.act(Request("move", LOBBY, "p1"), Play("p1", Move.STAND)),
             house.store.commit(HOME, "gift", 0, [Movement("p1", "house", "wallet", 1, "daily")]),
-            house.tables.look_to_draw(TableRef(LOBBY), "draw"),
+            house.live_tables.begin_render(TableRef(LOBBY).timer, "render"),
             house.tenancy.removed(HOME, "live"),
         ):
             with pytest.raises(UnknownFormat):

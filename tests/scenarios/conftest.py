@@ -61,7 +61,7 @@ def wait(chat, clock):
     async def wait(seconds):
         clock.advance(seconds)
         for each in chat.chats:
-            await each.sweeper.sweep()
+            await each.scheduler.sweep()
             await each.settled()
 
     return wait

@@ -2,8 +2,8 @@
 
 import pytest
 
-from core.house.place import Server
-from core.house.servers.calendar import DAY_SECONDS
+from core.house.model.calendar import DAY_SECONDS
+from core.house.model.place import Server
 from tests.scenarios.conftest import in_terminal, on_discord
 from tests.scenarios.steps import confirm
 
@@ -118,7 +118,7 @@ async def test_a_break_a_ban_and_a_start_are_read_in_the_admins_language(chat, h
     (server,) = [each.server for each in await house.audit.run()]
     (ban,), (tournament,) = (
         await house.bans.in_force(server),
-        await house.tournaments.records.running(server),
+        await house.tournaments.running(server),
     )
     assert (ban.until, tournament.deadline) == (clock() + 14 * DAY_SECONDS, clock() + 3 * 3600)
     await chat.type("you", "admin settings language en")

@@ -3,10 +3,9 @@
 import pytest
 
 from adapters.redis.layout.keys import keys_of
-from core.house.chips.wallets import Wallets
-from core.house.people import tallies
-from core.house.place import Server
-from core.house.store.protocol import StoreUnavailable
+from core.house.coaching import grading
+from core.house.model.place import Server
+from core.house.store import stored
 from tests.fakes.slack.world import Names
 from tests.scenarios.conftest import in_terminal, platforms_only
 from tests.scenarios.steps import balance, confirm, deal
@@ -30,7 +29,7 @@ async def board(chat, name, person="you"):
 
 
 async def test_a_season_ends_with_its_titles_and_starts_afresh(chat, play, monkeypatch):
-    monkeypatch.setattr(tallies, "RANKED_FROM_DECISIONS", 2)
+    monkeypatch.setattr(grading, "RANKED_FROM_DECISIONS", 2)
     for person, bet in ("p1", 300), ("p2", 300), ("p3", 200), ("p3", 200):
         await play(person, bet)
     await confirm(chat, "you", "admin season end")
@@ -49,28 +48,6 @@ async def test_a_season_ends_with_its_titles_and_starts_afresh(chat, play, monke
     assert "±0" in await board(chat, "season")
     assert "+400" in await board(chat, "week")
     assert "4 rounds" in (await chat.type("p3", "stats")).text
-
-
-@in_terminal
-@pytest.mark.parametrize(("line", "chips"), [("season end reset", 1000), ("season end", 1100)])
-async def test_an_ending_that_is_cut_short_is_finished_as_it_is_asked_for_then(
-    chat, play, clock, monkeypatch, line, chips
-):
-    async def fail(*_):
-        raise StoreUnavailable
-
-    await play("p1", 100)
-    question = (await chat.type("you", "admin season end reset")).last
-    with monkeypatch.context() as patch:
-        patch.setattr(Wallets, "reset", fail)
-        await chat.click("you", question, "End it, and reset all")
-    clock.advance(60)
-    await confirm(chat, "you", f"admin {line}")
-    assert "ended already" in (await chat.click("you", question, "End it, and reset all")).text
-    (told,) = chat.messages()
-    assert "Season 2 begins now" in told.text
-    assert await balance(chat, "p1") == chips
-    assert (await board(chat, "champions")).count("Largest net winner: @p1") == 1
 
 
 @in_terminal
@@ -136,8 +113,8 @@ async def test_gifts_are_told_once_at_the_next_command_or_click(chat, cards):
 
 @in_terminal
 async def test_no_flood_of_gifts_hides_another(chat, monkeypatch):
-    for module in "core.house.chips.wallets", "adapters.redis.layout.commit":
-        monkeypatch.setattr(f"{module}.MOST_NEWS", 6)
+    monkeypatch.setattr("core.house.chips.wallets.MOST_NEWS", 6)
+    monkeypatch.setitem(vars(stored.NEWS), "most", 6)
     await chat.type("p3", "give @p1 500")
     for _ in range(9):
         await chat.type("p2", "give @p1 1")
@@ -171,10 +148,13 @@ async def test_a_ban_hides_a_champion_and_outlasts_being_forgotten(chat, play, r
     assert "@p1" not in await board(chat, "champions")
     await confirm(chat, "p1", "me forget")
     keys = keys_of(Server("terminal", "home"))
-    assert (await redis.ttl(keys.profile("p1")), await redis.exists(keys.bans)) == (-1, False)
+    assert (
+        await redis.ttl(keys.declared(stored.PROFILE.of("p1"))),
+        await redis.exists(keys.declared(stored.BANS.of())),
+    ) == (-1, False)
     assert "banned you" in (await chat.type("p1", "daily")).text
     await chat.type("you", "admin unban @p1")
-    assert await redis.ttl(keys.profile("p1")) > 0
+    assert await redis.ttl(keys.declared(stored.PROFILE.of("p1"))) > 0
 
 
 @platforms_only

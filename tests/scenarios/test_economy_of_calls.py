@@ -1,5 +1,7 @@
 """What a move asks of Redis and of the platform. These counts are much of the bot's speed."""
 
+from unittest.mock import AsyncMock
+
 import pytest
 
 from core.game.rules import Rules
@@ -54,3 +56,23 @@ async def test_a_move_is_one_request(chat):
         await chat.press(person, move)
         assert requests in ({"callback": 1}, {"response_url": 1})
     assert "balance" in chat.table().text
+
+
+@platforms_only
+async def test_a_lone_players_clicked_bet_is_one_commit_one_request_and_three_calls(
+    chat, redis, house, cards, monkeypatch
+):
+    cards.stack("TS 9D KH 8C  TH 9S KC 8D")
+    await house.solutions.solve(Rules())
+    await chat.type("p1", "join")
+    connections = AsyncMock(wraps=redis.connection_pool.get_connection)
+    monkeypatch.setattr(redis.connection_pool, "get_connection", connections)
+    monkeypatch.setattr(house.store, "commit", commits := AsyncMock(wraps=house.store.commit))
+    requests = fake_of(chat).requests
+    for label in "Bet 10", "Same bet":
+        for each in connections, commits:
+            each.reset_mock()
+        requests.clear()
+        await chat.press("p1", label)
+        assert (commits.call_count, requests.total(), connections.call_count) == (1, 1, 3)
+        await chat.press("p1", "Stand")

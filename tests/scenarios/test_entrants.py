@@ -5,10 +5,9 @@ from dataclasses import replace
 import pytest
 
 from core.game.actions import PlaceBet, StartHeat
-from core.house.place import Server
-from core.house.servers.calendar import DAY_SECONDS
-from core.house.store.changes import SaveProfile
-from core.house.tournaments.tournament import tournament_ref
+from core.house.model.calendar import DAY_SECONDS
+from core.house.model.place import Server
+from core.house.store.changes import save_profile
 from tests.scenarios.conftest import in_terminal, on_discord
 from tests.scenarios.steps import balance, confirm
 from tests.scenarios.tournaments import (
@@ -91,8 +90,8 @@ async def test_a_first_bet_is_placed_though_a_copy_of_its_request_has_opened_the
         return await act(request, tournament, action)
 
     await begin(chat, *EIGHT)
-    act = house.tournaments.qualifiers.act
-    monkeypatch.setattr(house.tournaments.qualifiers, "act", twice)
+    act = house.qualifiers.act
+    monkeypatch.setattr(house.qualifiers, "act", twice)
     cards.stack(WIN)
     await chat.type("p1", "bet 500")
     assert "Your stack is 1,500" in (await chat.type("p1", "stand")).text
@@ -127,12 +126,12 @@ async def test_for_two_minutes_after_the_end(chat, cards, wait):
 async def test_a_final_that_ends_under_a_bet_does_not_turn_it_into_a_wallets(
     chat, house, wait, monkeypatch
 ):
-    async def overtaken(request, action, *along):
+    async def overtaken(request, action, *along, **options):
         if isinstance(action, PlaceBet):
-            seen = await house.tournaments.records.at(tournament_ref(request.place))
+            seen = await house.tournaments.at(request.place)
             cancel = request.part("cancel")
-            await house.tournaments.entries.cancel(cancel, seen, chat.chats[0]._painter)
-        return await act(request, action, *along)
+            await house.entries.cancel(cancel, seen)
+        return await act(request, action, *along, **options)
 
     await begin(chat, "p1", "p2")
     act = house.tables.act
@@ -274,6 +273,6 @@ async def test_a_ban_or_a_break_stops_a_tournament_bet_before_it_has_unseated_an
     """Unseating takes further commits, which a crash may cut off."""
     await begin(chat, *EIGHT[:entrants])
     await chat.type("p1", "tournament play")
-    profile = (await house.books.person(HOME, "p1")).profile
-    await house.store.commit(HOME, "bar", 0, [SaveProfile("p1", replace(profile, **bar))])
+    profile = (await house.context.person(HOME, "p1")).profile
+    await house.store.commit(HOME, "bar", 0, [save_profile("p1", replace(profile, **bar))])
     assert why in (await chat.type("p1", "bet 100")).text

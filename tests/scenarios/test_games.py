@@ -6,7 +6,7 @@ import re
 import pytest
 
 from core.game.shoe import Shoe
-from core.house.servers.calendar import DAY_SECONDS
+from core.house.model.calendar import DAY_SECONDS
 from tests.core.game import verifier
 from tests.scenarios.conftest import in_terminal, on_discord, on_slack, platforms_only
 from tests.scenarios.steps import balance, deal

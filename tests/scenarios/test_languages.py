@@ -9,8 +9,8 @@ import pytest
 from adapters.slack import locales
 from core.chat.text.languages import LOCALES
 from core.house.house import House
-from core.house.place import Place
-from core.house.store.transactions import Request
+from core.house.model.place import Place
+from core.house.store.request import Request
 from tests.fakes.client import until
 from tests.fakes.slack.faults import Fault
 from tests.scenarios.conftest import on_discord, on_slack, platforms_only

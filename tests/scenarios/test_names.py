@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from core.house.people.names import Names
+from core.house.people.names import NameCache
 from tests.scenarios.conftest import on_discord
 from tests.scenarios.steps import seat
 
@@ -21,7 +21,7 @@ async def test_names_are_shown_everywhere_and_outlast_the_process(chat, cards, h
     await chat.type("p1", "join 100")
     await chat.type("you", "admin chips grant @p2 5")
     await chat.type("p1", "give @p2 50")
-    house.names = Names(house.books)
+    house.names = NameCache(house.store.books)
     assert "@Ada wins 150" in chat.table().text
     for line in "leaderboard", "history @p1":
         assert "@Ada" in (await chat.type("you", line)).text
@@ -54,7 +54,7 @@ async def test_a_stored_name_of_fillers_gives_way_to_the_username(chat, house, r
     await chat.type("p1", "daily")
     (key,) = await redis.keys("*:names")
     await redis.hset(key, chat.fake.directory.id("person", "p1"), "\N{HANGUL FILLER}")
-    house.names = Names(house.books)
+    house.names = NameCache(house.store.books)
     assert "@p1" in (await chat.type("p2", "leaderboard")).text
 
 
@@ -117,7 +117,7 @@ async def test_forgetting_erases_the_name_and_looking_around_stores_none(chat, r
 async def test_someone_from_before_names_were_kept_is_looked_up_once(chat, house, redis):
     await chat.type("p1", "daily")
     await redis.delete(*await redis.keys("*:names"))
-    house.names = Names(house.books)
+    house.names = NameCache(house.store.books)
     for _ in range(2):
         assert "@p1" in (await chat.type("p2", "leaderboard")).text
     assert (chat.fake.requests["user"], await stored_names(redis)) == (1, set())

@@ -2,9 +2,10 @@
 
 import pytest
 
-from core.house.chips.ledger import Movement
-from core.house.place import Server
-from core.house.store.changes import AdminAct
+from core.house.model.admin_log import AdminAct
+from core.house.model.ledger import Movement
+from core.house.model.place import Server
+from core.house.store.changes import log_act
 from tests.bot.stores import contents
 from tests.scenarios.conftest import in_terminal, on_discord
 from tests.scenarios.steps import balance, confirm
@@ -78,6 +79,8 @@ async def test_a_reason_loses_its_control_characters(chat, redis):
 async def test_so_does_one_that_an_earlier_release_stored(chat, house):
     note = "a\N{RIGHT-TO-LEFT OVERRIDE}b\x00"
     grant = Movement("p1", "house", "wallet", 5, "admin grant", note=note)
-    await house.store.commit(HOME, "old", 0, [grant, AdminAct(0, "you", "chips grant", note=note)])
+    await house.store.commit(
+        HOME, "old", 0, [grant, log_act(AdminAct(0, "you", "chips grant", note=note))]
+    )
     assert "admin grant: ab " in (await chat.type("you", "admin ledger @p1")).text
     assert "(ab)" in (await chat.type("you", "admin log")).text

@@ -13,7 +13,7 @@ from adapters.redis.store import RedisStore
 from core.chat.chat import Chat
 from core.chat.commands import COMMANDS
 from core.house.house import House
-from core.house.place import Server
+from core.house.model.place import Server
 from tests.fakes.discord import fake_discord
 from tests.fakes.slack import fake_slack
 
@@ -80,7 +80,7 @@ async def test_nor_does_it_fire_their_timers(bot, cards, clock, house):
         await live.type("p1", "join 100")
     async with bot(STAGING, "away") as staging:
         clock.advance(31)
-        await staging.chat.sweeper.sweep()
+        await staging.chat.scheduler.sweep()
         await staging.settled()
     assert [statement.on_tables for statement in await house.audit.run()] == [100]
 

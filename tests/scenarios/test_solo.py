@@ -5,9 +5,10 @@ import re
 import pytest
 
 from adapters.redis.layout.keys import keys_of
-from core.house.people.person import solo_table
-from core.house.place import Server
-from core.house.servers.calendar import DAY_SECONDS
+from core.house.model.calendar import DAY_SECONDS
+from core.house.model.person import personal_table
+from core.house.model.place import Server
+from core.house.tables.kinds import SOLO
 from tests.scenarios.conftest import in_terminal, on_discord, on_slack, platforms_only
 from tests.scenarios.steps import balance, deal, seat
 
@@ -238,7 +239,7 @@ async def test_damage_to_it_or_to_its_news_keeps_nobody_from_playing(chat, cards
     cards.stack(LOSER)
     await solo(chat)
     keys = keys_of(home := Server("terminal", "home"))
-    await redis.hset(keys.of_table("table", solo_table(home, "p1")), "state", "{")
+    await redis.hset(keys.of_table("table", personal_table(home, SOLO, "p1")), "state", "{")
     await redis.lpush(keys.of("news", "p1"), "{")
     assert "no hand in play" in (await chat.type("p1", "play hit")).text
     assert "Place your bet" in (await solo(chat, bet="")).text

@@ -2,10 +2,11 @@
 
 import pytest
 
-from core.house.people.boards import RICHEST, Rank
-from core.house.people.tallies import count_grades
-from core.house.place import Server
-from core.house.servers.calendar import DAY_SECONDS
+from core.house.coaching.grading import count_grades
+from core.house.model.calendar import DAY_SECONDS
+from core.house.model.place import Server
+from core.house.store.boards import RICHEST
+from core.house.store.changes import Rank
 from tests.scenarios.conftest import in_terminal
 from tests.scenarios.steps import balance, confirm
 from tests.scenarios.tournaments import LOSS, WIN
@@ -67,7 +68,7 @@ async def test_on_the_board_a_hinted_decision_is_no_best_move(chat, cards, house
     if season == 2:
         await confirm(chat, "you", "admin season end")
     await play(chat, cards, "p1", 10, WIN)
-    await house.coach.catch_up()
+    await house.settled()
     rest = count_grades("p1", {"decisions": 48, "correct": 48}, season)
     await house.store.commit(HOME, "rest", 0, [rest])
     cards.stack(WIN)
@@ -104,7 +105,7 @@ async def test_equal_scores_share_a_rank(chat):
 async def test_a_board_has_pages_which_skip_the_banned_and_carry_a_tie_over(chat, house):
     scores = {f"p{number}": 100 - number for number in range(1, 25)} | {"p12": 89}
     await house.store.commit(
-        HOME, "ranks", 0, [Rank(who, RICHEST, "set", score) for who, score in scores.items()]
+        HOME, "ranks", 0, [Rank(RICHEST, who, score) for who, score in scores.items()]
     )
     for person in "p2", "p15", "p24":
         await chat.type("you", f"admin ban {person}")

@@ -2,16 +2,17 @@
 
 import pytest
 
-from adapters.redis.layout.keys import encode_ref, keys_of, stake_account
+from adapters.redis.layout.keys import encode_timer, keys_of, stake_account
 from core.chat.chat import Chat
 from core.chat.platform import ChannelClosed, Undelivered
 from core.game.actions import Close, StartHeat
-from core.house.place import Place, Server
-from core.house.refusals import QualifierOver
-from core.house.store.transactions import Request
-from core.house.tables.heat_policy import SEALED
+from core.house.model.place import Place, Server, TableRef, Timer
+from core.house.model.refusals import QualifierOver
+from core.house.model.timers import TOURNAMENT_KIND
+from core.house.store import stored
+from core.house.store.request import Request
+from core.house.tables.purses import SEALED
 from core.house.tournaments.qualifiers import Qualifiers
-from core.house.tournaments.tournament import tournament_ref
 from tests.fakes.terminal import Switchboard
 from tests.scenarios.conftest import in_terminal
 from tests.scenarios.steps import balance, confirm
@@ -29,7 +30,7 @@ from tests.scenarios.tournaments import (
 pytestmark = in_terminal
 
 HOME = Server("terminal", "home")
-REF = tournament_ref(Place(HOME, "lobby"))
+LOBBY = Place(HOME, "lobby")
 PHASES = ["entries", "qualifier", "interval", "final"]
 BEGUN = PHASES[1:]
 
@@ -61,7 +62,7 @@ def finish(chat, house, wait):
     """Nobody does anything more."""
 
     async def finish():
-        while tournament := await house.tournaments.records.at(REF):
+        while tournament := await house.tournaments.at(LOBBY):
             is_timed = tournament.phase in ("entries", "qualifier", "interval")
             await wait(tournament.deadline - house.clock() if is_timed else 10)
 
@@ -132,7 +133,7 @@ async def test_a_break_or_a_ban_takes_an_entrant_out(chat, reach, finish, phase,
 async def test_being_forgotten_withdraws_an_entry(chat, reach, redis):
     await reach("entries")
     assert "is erased" in (await confirm(chat, "p1", "me forget")).text
-    assert "p1" not in await redis.hget(keys_of(HOME).tournament(REF), "json")
+    assert "p1" not in await redis.hget(keys_of(HOME).declared(stored.TOURNAMENT.of(LOBBY)), "json")
     assert await balance(chat, "p1") == 1000
 
 
@@ -149,8 +150,8 @@ async def test_being_forgotten_waits_for_one_that_has_begun(chat, reach, finish,
     await finish()
     assert "is erased" in (await confirm(chat, "p1", "me forget")).text
     keys = keys_of(HOME)
-    assert '"p1"' not in await redis.hget(keys.of_table("table", REF._replace(slot="")), "state")
-    assert '"p1"' not in "".join(await redis.lrange(keys.champions, 0, -1))
+    assert '"p1"' not in await redis.hget(keys.of_table("table", TableRef(LOBBY)), "state")
+    assert '"p1"' not in "".join(await redis.lrange(keys.declared(stored.CHAMPIONS.of()), 0, -1))
 
 
 @pytest.mark.parametrize("phase", BEGUN)
@@ -178,9 +179,9 @@ async def test_an_outage_uses_up_no_time(chat, house, clock, reach, wait, phase,
     chat.chats[0] = Chat(house, Switchboard(chat._window_at))
     await wait(0)
     await wait(seconds - 31)
-    assert (await house.tournaments.records.at(REF)).phase == phase
+    assert (await house.tournaments.at(LOBBY)).phase == phase
     await wait(1)
-    assert (await house.tournaments.records.at(REF)).phase != phase
+    assert (await house.tournaments.at(LOBBY)).phase != phase
 
 
 async def test_a_short_outage_uses_up_none_of_a_finalists_time(chat, house, clock, reach, wait):
@@ -211,7 +212,7 @@ async def test_the_clock_waits_for_a_ping_that_fails(chat, house, reach, wait, m
         await wait(15)
     await wait(15)
     assert "The qualifier is on. It closes" in chat.messages()[-1].text
-    assert (await house.tournaments.records.at(REF)).deadline == house.clock() + 600
+    assert (await house.tournaments.at(LOBBY)).deadline == house.clock() + 600
 
 
 async def test_a_finish_that_a_crash_left_unnoted_is_found(chat, cards, reach, wait, monkeypatch):
@@ -243,7 +244,7 @@ async def test_the_audit_checks_the_pool(house, redis, reach):
 @pytest.mark.parametrize("phase", ["entries", "final"])
 async def test_a_damaged_one_gives_every_buy_in_back(chat, house, redis, reach, wait, phase):
     await reach(phase)
-    await redis.hset(keys_of(HOME).tournament(REF), "json", "{")
+    await redis.hset(keys_of(HOME).declared(stored.TOURNAMENT.of(LOBBY)), "json", "{")
     assert (await house.audit.run())[0].discrepancies == [("tournament in lobby", "cannot be read")]
     await wait(10)
     assert {await balance(chat, person) for person in EIGHT} == {1000}
@@ -256,10 +257,10 @@ async def test_a_second_process_does_not_close_the_final_that_the_first_started(
     async def overtaken(request, action, along=()):
         if isinstance(action, Close):
             await act(request, action)
-            tournament = await house.tournaments.records.at(REF)
+            tournament = await house.tournaments.at(LOBBY)
             start = StartHeat(tournament.heat(["p1", "p2"]), tournament.rules)
-            await act(Request.by_house(request.ref), start)
-            request = Request.by_house(request.ref)
+            await act(Request.by_house(request.place), start)
+            request = Request.by_house(request.place)
         return await act(request, action, along)
 
     await chat.type("p9", "join")
@@ -276,11 +277,11 @@ async def test_a_decided_final_waits_for_its_prizes_however_long(chat, redis, re
     await play_hand(chat, wait, {"p2": 10, "p1": 10})
     for line in "p1 bet 10", "p2 bet 10", "p1 stand":
         await chat.type(*line.split(" ", 1))
-    table = keys_of(HOME).of_table("table", REF._replace(slot=""))
-    await redis.zrem(keys_of(HOME).timers, encode_ref(REF))
+    table = keys_of(HOME).of_table("table", TableRef(LOBBY))
+    await redis.zrem(keys_of(HOME).timers, encode_timer(Timer(LOBBY, TOURNAMENT_KIND)))
     await chat.type("p2", "stand")
     assert await redis.ttl(table) == -1
-    await redis.zadd(keys_of(HOME).timers, {encode_ref(REF): 0})
+    await redis.zadd(keys_of(HOME).timers, {encode_timer(Timer(LOBBY, TOURNAMENT_KIND)): 0})
     await wait(0)
     assert (await balance(chat, "p1"), await redis.ttl(table) > 0) == (1460, True)
 
@@ -308,15 +309,15 @@ async def test_an_erasure_that_is_refused_leaves_the_entry(chat, cards, reach):
 
 async def test_a_click_that_the_end_overtakes_leaves_no_table(chat, house, redis, reach):
     await reach("qualifier")
-    seen = await house.tournaments.records.at(REF)
+    seen = await house.tournaments.at(LOBBY)
     await chat.type("you", "admin tournament cancel")
     with pytest.raises(QualifierOver):
-        await house.tournaments.qualifiers.sit_down(Request("late", REF.place, "p3"), seen)
+        await house.qualifiers.sit_down(Request("late", LOBBY, "p3"), seen)
     await assert_all_given_back(chat, redis)
 
 
 async def test_no_sealed_bet_leaves_the_house(chat, house, reach):
     await reach("final")
     await chat.type("p1", "bet 377")
-    table = await house.tables.look(REF._replace(slot=""))
+    table = await house.tables.look(TableRef(LOBBY))
     assert [seat.bet for seat in table.view.seats] == [None, SEALED]

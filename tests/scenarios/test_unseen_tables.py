@@ -140,13 +140,23 @@ async def test_a_bet_waits_out_a_brief_rate_limit(chat, cards):
 
 
 @on_slack
-async def test_a_click_whose_answer_fails_deals_nothing(chat, cards):
+async def test_a_clicked_bet_whose_answer_fails_is_dealt_and_shown_by_an_edit(chat, cards):
     cards.stack(BAD_HAND)
     await seat(chat, "p1")
-    bar(chat)
     chat.slack.faults.plan("response_url", Fault(error="no_permission"), 2)
     await chat.press("p1", "Bet 250")
-    assert await free_and_staked(chat, "p1") == "You have 1,000 chips."
+    assert "to act" in chat.table().text
+
+
+@on_slack
+async def test_a_clicked_bet_that_ends_on_the_deal_is_never_said_to_be_untaken(chat, cards):
+    cards.stack("TS TD 6H AC")
+    await seat(chat, "p1")
+    chat.slack.faults.plan("response_url", Fault(error="no_permission"), 2)
+    fail(chat, "edit", times=2)
+    answer = await chat.press("p1", "Bet 250")
+    assert "No chips were taken" not in answer.text
+    assert "loses 250" in answer.text
 
 
 @platforms_only

@@ -1,7 +1,7 @@
-"""A backup file: gzipped lines of JSON. A header, the keys, then a checksum.
+"""Reads and writes backup files: gzipped JSON lines with a header, the keys and a checksum.
 
-A large key takes several lines, each of which adds to it. The values are plain, because DUMP's
-bytes do not travel between Redis and Valkey.
+A large key is split over several lines, each of which adds items to it. Values are stored as text,
+because the output of DUMP is not portable between Redis and Valkey.
 """
 
 import gzip
@@ -19,16 +19,17 @@ from adapters.redis.client.formats import FORMAT
 from adapters.redis.layout.keys import is_data, shows_use
 
 VERSION = 1
+"""The version of the backup file's layout, which is separate from the store's format."""
 LONGEST_LINE = 64 * 2**20
 MOST_ITEMS = 4_000_000
-"""In a line. Format 1 wrote each key in one, and these leave room for a million wallets."""
+"""The most JSON items in a line. Format 1 wrote a line per key; a million wallets still fit."""
 
 _DAMAGED = "is damaged or cut short"
 _SCORE = re.compile(r"[+-]?(inf|\d+(\.\d+)?(e[+-]?\d+)?)", re.ASCII)
 
 
 class BadArchive(Exception):
-    """The text says what is wrong with the file."""
+    """A backup file cannot be used. The message completes a sentence that starts "The file"."""
 
 
 class _Key(BaseModel):
@@ -37,12 +38,17 @@ class _Key(BaseModel):
 
 
 class Text(_Key):
+    """A backup entry for a Redis string."""
+
     type: Literal["string"]
     value: str
 
 
 class Items(_Key):
-    """A hash alternates fields and values; a sorted set, members and scores."""
+    """A backup entry for all or part of a Redis hash, list, set or sorted set.
+
+    For a hash, `value` alternates fields and values; for a sorted set, members and scores.
+    """
 
     type: Literal["hash", "list", "set", "zset"]
     value: Annotated[list[str], Field(min_length=1, fail_fast=True)]
@@ -77,6 +83,8 @@ def encode(model: BaseModel) -> bytes:
 
 
 class ArchiveWriter:
+    """Writes a backup file. The checksum is added only if the `with` block ends without error."""
+
     def __init__(self, file: IO[bytes], store_format: int = FORMAT) -> None:
         self._lines = gzip.GzipFile(filename="", fileobj=file, mode="wb", compresslevel=6)
         self._digest = hashlib.sha256()
@@ -99,14 +107,17 @@ class ArchiveWriter:
 
 
 def read_format(file: IO[bytes]) -> int:
-    """That of the store which was copied."""
+    """Returns the format of the store that the backup was made from."""
     file.seek(0)
     with gzip.GzipFile(fileobj=file, mode="rb") as lines:
         return _read_header(lines)[1].store_format
 
 
 def read_archive(file: IO[bytes]) -> Iterator[Entry]:
-    """The entries. `BadArchive` may come after the last, so `check_entries` before using any."""
+    """Yields a backup file's entries, and raises `BadArchive` if the file is damaged.
+
+    The checksum is verified only after the last entry, so run `check_entries` before using any.
+    """
     file.seek(0)
     try:
         with gzip.GzipFile(fileobj=file, mode="rb") as lines:
@@ -125,7 +136,7 @@ def read_archive(file: IO[bytes]) -> Iterator[Entry]:
 
 
 def check_entries(entries: Iterable[Entry]) -> int:
-    """How many keys they hold. Raises `BadArchive` unless Redis would take them all."""
+    """Returns the number of distinct keys. Raises `BadArchive` if the entries are unusable."""
     has_data = False
     with KeyList() as types:
         for entry in entries:
@@ -161,14 +172,18 @@ def _read_entry(line: bytes, number: int) -> Entry:
     try:
         return ENTRY.validate_json(line)
     except ValidationError as error:
-        # Only our own words are repeated, since the line may hold a shoe.
+        # The message never quotes the line, which may hold a shoe's hidden cards.
         first = error.errors(include_input=False)[0]
         what = first["ctx"]["error"] if first["type"] == "value_error" else "no key of Upcard's"
         raise BadArchive(f"{_DAMAGED}: line {number:,} holds {what}") from None
 
 
 def _is_score(text: str) -> bool:
-    """Python reads more than Redis does, and makes 0 or infinity of what is out of range."""
+    """True if Redis would accept `text` as a sorted set's score.
+
+    `float` alone is too lenient: it reads more forms, and turns values that are out of range into 0
+    or infinity.
+    """
     if len(text) > 100 or not (match := _SCORE.fullmatch(text)):
         return False
     return not match[3] or 0 < abs(float(text)) < math.inf

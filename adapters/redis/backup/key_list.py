@@ -1,4 +1,4 @@
-"""Keys by the million, kept on disk so that memory does not grow with the store."""
+"""A list of Redis keys that is kept on disk, so that memory use does not grow with the store."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -7,7 +7,10 @@ from typing import Self
 
 
 class KeyList:
-    """Each key has one label. The file is private, and is gone however the process ends."""
+    """A set of keys, each with one label, in a temporary SQLite database.
+
+    The database file is private, and is deleted however the process ends.
+    """
 
     def __init__(self) -> None:
         self._db = sqlite3.connect("")
@@ -25,7 +28,7 @@ class KeyList:
         return int(self._db.execute("SELECT count(*) FROM list").fetchone()[0])
 
     def add(self, key: str, label: str) -> str:
-        """Gives the label that it was first added with."""
+        """Add `key` unless it is present. Returns the label that the key was first added with."""
         if self._db.execute("INSERT OR IGNORE INTO list VALUES (?, ?)", (key, label)).rowcount:
             return label
         return str(self._db.execute("SELECT label FROM list WHERE key = ?", (key,)).fetchone()[0])

@@ -1,4 +1,4 @@
-"""Holding one server still while it is copied. If the backup dies, the pause lapses by itself."""
+"""Pauses play on one chat server while a backup copies that server's keys."""
 
 import asyncio
 import secrets
@@ -6,23 +6,27 @@ import time
 from contextlib import suppress
 from typing import Self
 
-from adapters.redis.client.caller import Caller, Script
+from adapters.redis.client.executor import Executor, Script
 from adapters.redis.layout.keys import keys_of
-from core.house.place import Server
-from core.house.store.protocol import BRIEF_PAUSE_SECONDS, StoreUnavailable
+from core.house.model.place import Server
+from core.house.store.errors import BRIEF_PAUSE_SECONDS, StoreUnavailable
 
 LEASE_SECONDS = 5
 _REMEMBER_SECONDS = 900
-"""Longer than any clock at a table, which reads the end of the pause to start afresh from it."""
+"""The TTL of the pause's key. It outlasts any table's clock, which restarts at the pause's end."""
 
 _PAUSE = Script("pause")
 
 
 class Pause:
-    """A store that is full, or a replica, takes no pause. The copy then goes on without."""
+    """A context manager that blocks commits on one chat server, and renews its own lease.
 
-    def __init__(self, caller: Caller, server: Server) -> None:
-        self._caller = caller
+    If the backup dies, the lease expires. A full Redis or a replica cannot store the pause, and the
+    block then runs unpaused. Afterwards `was_unbroken` is True if the pause held throughout.
+    """
+
+    def __init__(self, executor: Executor, server: Server) -> None:
+        self._executor = executor
         self._key = keys_of(server).pause
         self._token = secrets.token_hex(8)
         self.was_unbroken = False
@@ -44,7 +48,8 @@ class Pause:
             await self._step("renew", LEASE_SECONDS)
 
     async def _step(self, step: str, seconds: float) -> bool:
+        """Run one step of the pause script. Returns False if the pause is not held."""
         with suppress(StoreUnavailable):
             facts = step, self._token, seconds, _REMEMBER_SECONDS
-            return bool(await self._caller.run(_PAUSE, [self._key], *facts))
+            return bool(await self._executor.run_script(_PAUSE, [self._key], *facts))
         return False

@@ -1,93 +1,108 @@
 """How one of a server's keys leads to others.
 
 A scan of the whole store is too slow to pause a server for. So a backup scans first, and finds
-the keys that have come since by following these from `first_keys`.
+the keys that have come since by following references from `first_keys`. Most keys follow from the
+declarations. Only tables, rounds and shoes are found by the references that are spelled out here.
 """
 
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from adapters.redis.backup.archive import Entry, Items, Text
 from adapters.redis.layout import codec
 from adapters.redis.layout.keys import (
-    PERSON_KINDS,
+    ACCOUNT_KINDS,
     TABLE_KINDS,
     WALLET,
     Keys,
+    decode_name,
     decode_ref,
     keys_of,
 )
 from core.game.shuffle import fingerprint
-from core.house.people.boards import Board, kept_boards, season_boards, week_boards
-from core.house.people.person import solo_table
-from core.house.place import Place, Server, TableRef
-from core.house.store.protocol import StoreUnavailable, UnreadableTournament
-from core.house.tables.results import round_id
+from core.house.model.calendar import DAY_SECONDS
+from core.house.model.config import Config
+from core.house.model.history import round_id
+from core.house.model.place import Place, Server, TableRef
+from core.house.store import stored
+from core.house.store.declarations import DECLARATIONS
+from core.house.store.errors import StoreUnavailable
+from core.house.tables.kinds import personal_tables
 
 _ROUNDS_BACK = 100
-"""From a table, and from each round that the scan missed. One step back would stop at a gap."""
+"""How many rounds are tried before each that is found. One step back would stop at a gap."""
 
 
 def first_keys(server: Server) -> list[str]:
+    """The keys that any server may have."""
     keys = keys_of(server)
-    named = [keys.config, keys.balances, keys.open_tables, keys.admin_log, keys.applications]
-    named += [keys.names, keys.closed_tables, keys.tournaments, keys.champions, keys.bans]
-    named.append(keys.recent_entrants)
-    return [*named, *_of_boards(keys, kept_boards(1, time.time()))]
+    named = [keys.balances, keys.names, keys.open_tables, keys.closed_tables, keys.applications]
+    indexes = [keys.index(each) for each in DECLARATIONS if each.index]
+    return [*named, *indexes, *_of_server(keys, Config(), time.time())]
 
 
 def leads_to(entry: Entry, server: Server) -> Iterator[str]:
-    """Keys that may exist. A damaged value leads nowhere, and is saved as it is."""
+    """The keys that may exist, given this entry. A damaged value leads nowhere."""
     keys = keys_of(server)
-    with suppress(ValueError, TypeError, StoreUnavailable, UnreadableTournament):
-        match entry.key.removeprefix(keys.prefix).partition(":")[0], entry:
-            case "balances", Items(value=pairs):
-                yield from _of_wallets(server, pairs[::2])
-            case "tables", Items(value=members):
-                for member in members:
-                    yield from _of_table(keys, decode_ref(server.platform, member))
-            case "config", Items() as stored:
-                season = codec.decode_config(stored.as_hash().get("json")).season
-                yield from _of_boards(keys, season_boards(season))
-            case "tournaments", Items(value=members):
-                yield from (keys.tournament(decode_ref(server.platform, each)) for each in members)
-            case "tournament", Items() as stored:
-                yield from _of_tournament(keys, stored.as_hash())
-            case "history", Items(value=lines):
-                yield from _of_history(server, lines)
-            case "table", Items() as stored:
-                yield from _of_state(keys, stored.as_hash())
-            case "round", Text(value=record):
-                round_ = codec.ROUND.validate_json(record)
-                yield keys.of("shoe", fingerprint(round_.shoe))
-                yield from _rounds_up_to(keys, round_.table, round_.number)
-            case "shoes", Items(value=names):
-                yield from (keys.of("shoe", name) for name in names)
+    kind = entry.key.removeprefix(keys.prefix).partition(":")[0]
+    with suppress(ValueError, TypeError, StoreUnavailable):
+        for each in DECLARATIONS:
+            if each.index == kind and isinstance(entry, Items):
+                names = (decode_name(server.platform, member) for member in entry.value)
+                yield from (keys.declared(each.of(name)) for name in names)
+        yield from _referred_to(kind, entry, server)
 
 
-def _of_boards(keys: Keys, boards: list[Board]) -> list[str]:
-    return [*map(keys.board, boards), *map(keys.excluded, boards)]
+def _referred_to(kind: str, entry: Entry, server: Server) -> Iterator[str]:
+    keys = keys_of(server)
+    match kind, entry:
+        case "balances", Items(value=pairs):
+            yield from _of_wallets(server, pairs[::2])
+        case "tables", Items(value=members):
+            for member in members:
+                yield from _of_table(keys, decode_ref(server.platform, member))
+        case "config", Items() as config:
+            yield from _of_server(
+                keys, codec.decode_config(config.as_hash().get("json")), time.time()
+            )
+        case "tournament", Items() as tournament:
+            yield from _of_tournament(keys, tournament.as_hash())
+        case "history", Items(value=lines):
+            yield from _of_history(server, lines)
+        case "table", Items() as table:
+            yield from _of_state(keys, table.as_hash())
+        case "round", Text(value=record):
+            round_ = stored.ROUND.type.validate_json(record)
+            yield keys.declared(stored.SHOE.of(fingerprint(round_.shoe)))
+            yield from _rounds_up_to(keys, round_.table, round_.number)
+        case "shoes", Items(value=names):
+            yield from (keys.declared(stored.SHOE.of(name)) for name in names)
 
 
-def _of_tournament(keys: Keys, fields: dict[str, str]) -> Iterator[str]:
-    """A table that has closed is in no list, and may still hold a result."""
-    if tournament := codec.decode_tournament(fields.get("mark"), fields.get("json")):
-        yield from _of_table(keys, tournament.table)
-        for entrant in tournament.entrants if tournament.has_qualifier else ():
-            yield keys.of_table("table", tournament.qualifier_table(entrant))
+def _of_server(keys: Keys, config: Config, now: float) -> Iterator[str]:
+    for each in DECLARATIONS:
+        for key in each.server_keys(config, now) if each.is_backed_up else ():
+            yield from filter(None, [keys.declared(key), keys.exclusions(key)])
 
 
 def _of_wallets(server: Server, accounts: list[str]) -> Iterator[str]:
-    for account in accounts:
-        if account.startswith(WALLET):
-            yield from _of_person(server, account.removeprefix(WALLET))
-
-
-def _of_person(server: Server, person: str) -> list[str]:
     keys = keys_of(server)
-    own = [keys.profile(person), *(keys.of(kind, person) for kind in PERSON_KINDS)]
-    return [*own, *_of_table(keys, solo_table(server, person))]
+    declared = [each for each in DECLARATIONS if each.owner == "person" and each.is_backed_up]
+    for person in (each.removeprefix(WALLET) for each in accounts if each.startswith(WALLET)):
+        yield from (keys.of(kind, person) for kind in ACCOUNT_KINDS)
+        yield from (keys.declared(each.of(person)) for each in declared)
+        for ref in personal_tables(server, person):
+            yield from _of_table(keys, ref)
+
+
+def _of_tournament(keys: Keys, fields: dict[str, str]) -> Iterator[str]:
+    """A tournament's tables. One that has closed is in no list, and may still hold a result."""
+    if tournament := codec.decode_document(stored.TOURNAMENT, fields.get("json")):
+        yield from _of_table(keys, tournament.table)
+        for entrant in tournament.entrants if tournament.has_qualifier else ():
+            yield keys.of_table("table", tournament.qualifier_table(entrant))
 
 
 def _of_table(keys: Keys, ref: TableRef) -> list[str]:
@@ -96,11 +111,17 @@ def _of_table(keys: Keys, ref: TableRef) -> list[str]:
 
 def _of_history(server: Server, lines: list[str]) -> Iterator[str]:
     keys = keys_of(server)
-    history = [codec.PAST_ROUND.validate_json(line) for line in lines]
+    history = [past for _, past in codec.decode_entries(stored.HISTORY, lines)]
     for channel in sorted({past.channel for past in history if past.channel}):
         yield from _of_table(keys, TableRef(Place(server, channel)))
-    yield from (keys.of("round", past.id) for past in history)
-    yield from _of_boards(keys, week_boards(history[0].time))
+    yield from (keys.declared(stored.ROUND.of(past.id)) for past in history)
+    if history:  # By the store's own clock, which may differ from this machine's.
+        yield from _of_week(keys, history[0].time // DAY_SECONDS)
+
+
+@lru_cache(maxsize=64)  # Most of a server's histories end on the same few days.
+def _of_week(keys: Keys, day: float) -> list[str]:
+    return list(_of_server(keys, Config(), day * DAY_SECONDS))
 
 
 def _of_state(keys: Keys, fields: dict[str, str]) -> Iterator[str]:
@@ -109,4 +130,5 @@ def _of_state(keys: Keys, fields: dict[str, str]) -> Iterator[str]:
 
 
 def _rounds_up_to(keys: Keys, table: str, last: int) -> list[str]:
-    return [keys.of("round", round_id(table, n)) for n in range(last, 0, -1)[:_ROUNDS_BACK]]
+    numbers = range(last, 0, -1)[:_ROUNDS_BACK]
+    return [keys.declared(stored.ROUND.of(round_id(table, number))) for number in numbers]

@@ -1,7 +1,8 @@
-"""Writing a backup's entries into a store.
+"""Writes a backup's entries into a store.
 
-From `begin_restore` to `finish_restore` the store is stamped so that nothing plays on it, and a
-note says which file brings its former data back.
+From `begin_restore` to `finish_restore`, the format stamp blocks play, and the hash at
+`RESTORE_NOTE` names the backup of the store's former data. A restore writes in place, and is undone
+from that backup, since a second copy in Redis would need twice the memory.
 """
 
 import asyncio
@@ -10,64 +11,72 @@ from pathlib import Path
 
 from adapters.redis.backup.archive import Entry, Text
 from adapters.redis.client.batches import BATCH, batched
-from adapters.redis.client.caller import Caller
+from adapters.redis.client.executor import Executor
 from adapters.redis.client.formats import FORMAT_KEY, RESTORE_NOTE, RESTORING
 from adapters.redis.layout.erasures import note_erasure
 from adapters.redis.layout.keys import is_bookkeeping
 
 _WRITERS = {"hash": "HSET", "list": "RPUSH", "set": "SADD", "zset": "ZADD"}
-_BATCH_LETTERS = 2**20
+_BATCH_CHARACTERS = 2**20
 
 Command = tuple[str | int, ...]
 
 
-async def begin_restore(caller: Caller, source: Path, rollback: Path | None) -> None:
-    await caller.call("HSET", RESTORE_NOTE, "source", str(source), "rollback", str(rollback or ""))
-    await note_erasure(caller)
-    await caller.call("SET", FORMAT_KEY, RESTORING)
-    await caller.stamp_buckets(RESTORING)
+async def begin_restore(executor: Executor, source: Path, rollback: Path | None) -> None:
+    """Block play, and record the backup to restore (`source`) and the one to roll back to."""
+    await executor.execute(
+        "HSET", RESTORE_NOTE, "source", str(source), "rollback", str(rollback or "")
+    )
+    await note_erasure(executor)
+    await executor.execute("SET", FORMAT_KEY, RESTORING)
+    await executor.stamp_buckets(RESTORING)
 
 
-async def replace_keys(caller: Caller, entries: Iterable[Entry]) -> None:
-    async with caller.steady():
-        await _clear(caller)
-        for commands in _portions(entries):
-            await _send_whole(caller, commands)
+async def replace_keys(executor: Executor, entries: Iterable[Entry]) -> None:
+    """Delete all of Upcard's data from the store, and write `entries` in its place."""
+    async with executor.steady():
+        await _clear(executor)
+        for commands in _command_batches(entries):
+            await _send_whole(executor, commands)
 
 
-async def finish_restore(caller: Caller, store_format: int) -> None:
-    await caller.stamp(str(store_format))
-    await caller.call("DEL", RESTORE_NOTE)
+async def finish_restore(executor: Executor, store_format: int) -> None:
+    """Stamp the store with the restored data's format, which ends the block on play."""
+    await executor.stamp(str(store_format))
+    await executor.execute("DEL", RESTORE_NOTE)
 
 
-async def _clear(caller: Caller) -> None:
-    doomed: list[Command] = []
-    async for key in caller.scan("upcard:"):
+async def _clear(executor: Executor) -> None:
+    unlinks: list[Command] = []
+    async for key in executor.scan("upcard:"):
         if not is_bookkeeping(key):
-            doomed.append(("UNLINK", key))
-        if len(doomed) == BATCH:
-            await _send_whole(caller, doomed)
-            doomed.clear()
-    await _send_whole(caller, doomed)
+            unlinks.append(("UNLINK", key))
+        if len(unlinks) == BATCH:
+            await _send_whole(executor, unlinks)
+            unlinks.clear()
+    await _send_whole(executor, unlinks)
 
 
-async def _send_whole(caller: Caller, commands: list[Command]) -> None:
-    """Redis would run the rest of a cancelled batch later, in the middle of the rollback."""
-    batch = asyncio.ensure_future(caller.batch(commands))
+async def _send_whole(executor: Executor, commands: list[Command]) -> None:
+    """Send a batch, and wait for it to finish even if the task is cancelled.
+
+    Otherwise Redis could run the rest of the batch later, in the middle of the rollback.
+    """
+    batch = asyncio.ensure_future(executor.batch(commands))
     try:
         await asyncio.shield(batch)
     finally:
         await asyncio.gather(batch, return_exceptions=True)
 
 
-def _portions(entries: Iterable[Entry]) -> Iterator[list[Command]]:
-    commands, letters = list[Command](), 0
+def _command_batches(entries: Iterable[Entry]) -> Iterator[list[Command]]:
+    commands, characters = list[Command](), 0
     for command in (command for entry in entries for command in _writes(entry)):
         commands.append(command)
-        letters += sum(len(str(part)) for part in command)
-        if len(commands) == BATCH or letters > _BATCH_LETTERS:
+        characters += sum(len(str(part)) for part in command)
+        if len(commands) == BATCH or characters > _BATCH_CHARACTERS:
             yield commands
-            commands, letters = [], 0
+            commands, characters = [], 0
     yield commands
 
 

@@ -11,22 +11,24 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from adapters.redis.client.caller import Caller
+from adapters.redis.client.executor import Executor
+from adapters.redis.errors import WrongKeyType
 from adapters.redis.layout import codec
-from adapters.redis.layout.keys import encode_ref, keys_of, owner_of
+from adapters.redis.layout.keys import encode_timer, keys_of, owner_of
 from core.game.rewinding import discard_known_cards
 from core.game.shuffle import CardSource
-from core.house.chips.ledger import Movement
-from core.house.place import Server, TableRef
-from core.house.store.protocol import Store, StoreUnavailable
+from core.house.model.ledger import Movement
+from core.house.model.place import Server, TableRef
+from core.house.store.errors import StoreUnavailable
+from core.house.store.protocol import Store
 
 log = logging.getLogger(__name__)
 
 
-async def call_off_rounds(caller: Caller, store: Store, cards: CardSource, now: float) -> int:
+async def call_off_rounds(executor: Executor, store: Store, cards: CardSource, now: float) -> int:
     """Gives the number of rounds that were in progress."""
     tables: dict[Server, set[str]] = {}
-    async for key in caller.scan("upcard:*:table:"):
+    async for key in executor.scan("upcard:*:table:"):
         server, kind = owner_of(key)
         if server and kind == "table":
             tables.setdefault(server, set()).add(key)
@@ -35,14 +37,14 @@ async def call_off_rounds(caller: Caller, store: Store, cards: CardSource, now: 
         were_playing = set()
         for key in table_keys:
             with _unless_damaged(server):
-                if await _rewind(caller, key, cards, now):
+                if await _rewind(executor, key, cards, now):
                     were_playing.add(key)
         rounds += len(were_playing)
         with _unless_damaged(server):
-            await _wake(caller, await store.tables.open_tables(server), were_playing, now)
+            await _wake(executor, await store.tables.open_tables(server), were_playing, now)
         # A server that is half deleted takes no commit, and needs none.
         with _unless_damaged(server):
-            if await caller.call("ZSCORE", keys_of(server).servers, server.id) != -math.inf:
+            if await executor.execute("ZSCORE", keys_of(server).servers, server.id) != -math.inf:
                 await _return_stakes(store, server, table_keys, now)
     return rounds
 
@@ -52,23 +54,23 @@ def _unless_damaged(server: Server) -> Iterator[None]:
     """One server's damaged value must not keep every other server from being restored."""
     try:
         yield
-    except (ValueError, TypeError, StoreUnavailable) as error:
-        if isinstance(error, StoreUnavailable) and "WRONGTYPE" not in str(error):
-            raise
+    except (ValueError, TypeError, WrongKeyType):
         log.warning("A server's data is damaged, so run an audit", extra={"server": str(server)})
 
 
-async def _wake(caller: Caller, tables: list[TableRef], were_playing: set[str], now: float) -> None:
+async def _wake(
+    executor: Executor, tables: list[TableRef], were_playing: set[str], now: float
+) -> None:
     """The timer redraws a channel's message, and deals a tournament's hand again."""
     for ref in tables:
         keys = keys_of(ref.server)
         if not ref.is_private or keys.of_table("table", ref) in were_playing:
-            await caller.call("ZADD", keys.timers, now, encode_ref(ref))
+            await executor.execute("ZADD", keys.timers, now, encode_timer(ref.timer))
 
 
-async def _rewind(caller: Caller, key: str, cards: CardSource, now: float) -> bool:
+async def _rewind(executor: Executor, key: str, cards: CardSource, now: float) -> bool:
     """True if a round was in progress. A table that cannot be read deals nothing anyway."""
-    stored, version = await caller.call("HMGET", key, "state", "version")
+    stored, version = await executor.execute("HMGET", key, "state", "version")
     state = None
     with suppress(StoreUnavailable):
         state = codec.decode_state(stored or "")
@@ -80,7 +82,7 @@ async def _rewind(caller: Caller, key: str, cards: CardSource, now: float) -> bo
     # The other fields stay as they were written, since an older release refuses a newer rule.
     changed = {name: value for name, value in after.items() if value != before.get(name)}
     rewound = json.dumps(json.loads(stored) | changed)
-    await caller.call("HSET", key, "state", rewound, "version", int(version or 0) + 1)
+    await executor.execute("HSET", key, "state", rewound, "version", int(version or 0) + 1)
     return was_playing
 
 

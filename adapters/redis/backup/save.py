@@ -20,11 +20,12 @@ from adapters.redis.backup.key_list import KeyList
 from adapters.redis.backup.pause import Pause
 from adapters.redis.backup.related_keys import first_keys, leads_to
 from adapters.redis.client.batches import batched
-from adapters.redis.client.caller import Caller, Script
-from adapters.redis.errors import DamagedStore, StoreUnusable
-from adapters.redis.layout.keys import RECORD_KINDS, is_data, keys_of, owner_of, shows_use
-from core.house.place import Server
-from core.house.store.protocol import StoreUnavailable
+from adapters.redis.client.executor import Executor, Script
+from adapters.redis.errors import DamagedStore, StoreUnusable, WrongKeyType
+from adapters.redis.layout.keys import is_data, is_record, keys_of, owner_of, shows_use
+from adapters.redis.layout.timers import RedisTimers
+from core.house.model.place import Server
+from core.house.store.errors import StoreUnavailable
 
 PATIENCE_SECONDS = 30
 """For a server that cannot be paused to stand still by itself."""
@@ -34,11 +35,12 @@ _COMMAND_ITEMS = 4000
 _DRAFT_BYTES = 16 * 2**20
 
 _COPY = Script("copy")
-_WRONG_TYPE = re.compile(r"cannot back up a \w+ at \S+|a key holding the wrong kind of value")
+_UNKNOWN_TYPE = re.compile(r"cannot back up a \w+ at \S+")
+"""What the copy script says of a key whose type Upcard never uses."""
 
 
-async def holds_data(caller: Caller) -> bool:
-    async with aclosing(caller.scan("upcard:")) as keys:
+async def holds_data(executor: Executor) -> bool:
+    async with aclosing(executor.scan("upcard:")) as keys:
         async for key in keys:
             if shows_use(key):
                 return True
@@ -47,7 +49,7 @@ async def holds_data(caller: Caller) -> bool:
 
 @dataclass
 class Backup:
-    caller: Caller
+    executor: Executor
     store_format: int
     archive: ArchiveWriter
     report: Callable[[int, int], None]
@@ -61,13 +63,17 @@ class Backup:
         """Raises `DamagedStore` at a key that is not of the type that Upcard gives it."""
         try:
             await self._copy_store()
+        except WrongKeyType:
+            raise DamagedStore(
+                "The store is damaged: a key holding the wrong kind of value."
+            ) from None
         except StoreUnavailable as error:
-            if damage := _WRONG_TYPE.search(str(error)):
+            if damage := _UNKNOWN_TYPE.search(str(error)):
                 raise DamagedStore(f"The store is damaged: {damage[0]}.") from None
             raise
 
     async def _copy_store(self) -> None:
-        async with self.caller.steady():
+        async with self.executor.steady():
             with KeyList() as found:
                 await self._survey(found)
                 done, total = 0, len(found)
@@ -78,7 +84,7 @@ class Backup:
 
     async def _survey(self, found: KeyList) -> None:
         has_data = False
-        async for key in self.caller.scan("upcard:"):
+        async for key in self.executor.scan("upcard:"):
             has_data = has_data or shows_use(key)
             if is_data(key):
                 # Keys that servers share come first, since each then adds its own part to them.
@@ -97,7 +103,7 @@ class Backup:
 
     async def _copy_server(self, server: Server, keys: list[str]) -> None:
         """The records that the scan found are older than the pause, and are read after it."""
-        records = {key for key in keys if owner_of(key)[1] in RECORD_KINDS}
+        records = {key for key in keys if is_record(key)}
         living = [key for key in keys if key not in records]
         with SpooledTemporaryFile(_DRAFT_BYTES, dir=str(self.scratch)) as draft:
             await self._read_still(server, living, records, draft)
@@ -116,7 +122,7 @@ class Backup:
         for readings in count(1):
             draft.seek(0)
             draft.truncate()
-            pause, digest = Pause(self.caller, server), hashlib.sha256()
+            pause, digest = Pause(self.executor, server), hashlib.sha256()
             async with pause if self.store_format > 1 else nullcontext():
                 async for entry in self._follow(server, living, records):
                     draft.write(line := encode(entry))
@@ -134,28 +140,19 @@ class Backup:
         self, server: Server, living: list[str], records: set[str]
     ) -> AsyncIterator[Entry]:
         keys, seen = keys_of(server), set(records)
-        if listed := await self._with_scores(keys.servers, [server.id]):
-            yield listed
+        delete_at = await self.executor.execute("ZSCORE", keys.servers, server.id)
+        if delete_at is not None:
+            yield Items(key=keys.servers, type="zset", value=[server.id, repr(delete_at)])
             yield Items(key=keys.platforms, type="set", value=[server.platform])
-        pending, places = {*living, *first_keys(server)}, list[str]()
+        pending = {*living, *first_keys(server)}
         while pending:
             seen |= pending
             reading, pending = sorted(pending), set()
             async for entry in self._read(reading):
                 yield entry
                 pending.update(key for key in leads_to(entry, server) if key not in seen)
-                if entry.key in (keys.open_tables, keys.tournaments) and isinstance(entry, Items):
-                    places += entry.value
-        for some in batched(places):
-            if timers := await self._with_scores(keys.timers, some):
-                yield timers
-
-    async def _with_scores(self, key: str, members: list[str]) -> Items | None:
-        """One server's part of a sorted set that several share."""
-        scores = await self.caller.batch([("ZSCORE", key, member) for member in members])
-        pairs = zip(members, scores, strict=True)
-        value = [part for name, score in pairs if score is not None for part in (name, repr(score))]
-        return Items(key=key, type="zset", value=value) if value else None
+        for timers in batched(await RedisTimers(self.executor).of_server(server)):
+            yield Items(key=keys.timers, type="zset", value=timers)
 
     async def _read(self, keys: Iterable[str]) -> AsyncIterator[Entry]:
         for batch in batched(keys):
@@ -163,7 +160,9 @@ class Backup:
             while batch:
                 self.check_room()
                 limits = _PIECE_ITEMS, _COMMAND_ITEMS
-                finished, cursor, pieces = await self.caller.run(_COPY, batch, cursor, *limits)
+                finished, cursor, pieces = await self.executor.run_script(
+                    _COPY, batch, cursor, *limits
+                )
                 del batch[:finished]
                 for key, kind, value, expires_at_ms in pieces:
                     yield ENTRY.validate_python(

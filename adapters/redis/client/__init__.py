@@ -1,1 +1,1 @@
-"""Reaching Redis, and sending it commands and scripts."""
+"""Connecting to Redis, and sending it commands and scripts."""

@@ -1,4 +1,4 @@
-"""Work in portions, so that no command holds Redis up."""
+"""Splits large jobs into batches, so that no single command blocks Redis for long."""
 
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
@@ -6,7 +6,7 @@ from typing import TypeVar
 from core.house.store.batches import in_batches
 
 BATCH = 500
-"""Even, so no pair of a hash or a sorted set is parted."""
+"""Items per batch. Even, so that no field/value or member/score pair is split."""
 
 _T = TypeVar("_T")
 

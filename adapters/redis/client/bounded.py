@@ -1,6 +1,6 @@
-"""redis-py's clients, with a bound on every wait, and never deaf to a cancellation.
+"""Subclasses of redis-py's clients that time out every wait and never lose a cancellation.
 
-The pin admits any 8.x, so they only wrap methods that the library documents.
+Upcard accepts any redis-py 8.x, so these override only methods that the library documents.
 """
 
 import asyncio
@@ -13,6 +13,7 @@ from redis.asyncio.cluster import ClusterNode
 
 MAX_CONNECTIONS = 32
 WAIT_SECONDS = 2.0
+"""How long a call waits for a free connection before it fails."""
 
 Commands: TypeAlias = Sequence[Sequence[str | float]]
 
@@ -20,33 +21,40 @@ _T = TypeVar("_T")
 
 
 class Single(Redis):
-    """It times each call whole, since a `socket_timeout` costs a task for every write.
+    """The client for a single Redis server, with a timeout on each whole call.
 
-    So use `execute_batch`: a bare `pipeline` has no time-out.
+    redis-py's `socket_timeout` is not used, since it costs a task for every write. So send batches
+    with `execute_batch`: a bare `pipeline` has no timeout.
     """
 
     def __init__(self, pool: ConnectionPool, connections: int, timeout_seconds: float) -> None:
         super().__init__(connection_pool=pool)
-        self._bounds = self.batch_bounds = _Bounds(connections, timeout_seconds)
+        self._limiter = _Limiter(connections, timeout_seconds)
 
     async def execute_command(self, *args: Any, **options: Any) -> Any:
-        return await self._bounds.run(super().execute_command, *args, **options)
+        return await self._limiter.run(super().execute_command, *args, **options)
+
+    async def execute_batch(self, commands: Commands) -> list[Any]:
+        return await self._limiter.run(_pipelined, self, commands)
 
 
 class Cluster(RedisCluster):
-    """It needs a `socket_timeout`, by which the library learns to look for a new primary."""
+    """The client for a Redis Cluster, with a limit on concurrent calls.
+
+    Pass a `socket_timeout`: that timeout is what makes redis-py look for a new primary.
+    """
 
     def __init__(self, **options: Any) -> None:
-        # For commands, for batches, and for the library's own questions, which take no turn.
+        # One share each for commands, batches and redis-py's own queries, which are not limited.
         options.setdefault("max_connections", 3 * MAX_CONNECTIONS)
         super().__init__(**options)
         self._own_options = options
-        self._bounds = _Bounds(MAX_CONNECTIONS)
-        # Apart, because a batch that is redirected needs a command's turn while it holds its own.
-        self.batch_bounds = _Bounds(MAX_CONNECTIONS)
+        self._limiter = _Limiter(MAX_CONNECTIONS)
+        # A separate limiter, or batches could deadlock: a redirected batch sends single commands.
+        self._batch_limiter = _Limiter(MAX_CONNECTIONS)
 
     def twin(self) -> Self:
-        """Another client of the same Cluster, which has yet to read its map."""
+        """Returns a new client of the same Cluster, which has not read the slot map yet."""
         nodes = [ClusterNode(node.host, node.port) for node in self.get_nodes()]
         return type(self)(**self._own_options | {"startup_nodes": nodes})
 
@@ -55,27 +63,25 @@ class Cluster(RedisCluster):
         return self
 
     async def execute_command(self, *args: Any, **options: Any) -> Any:
-        return await self._bounds.run(super().execute_command, *args, **options)
+        return await self._limiter.run(super().execute_command, *args, **options)
+
+    async def execute_batch(self, commands: Commands) -> list[Any]:
+        return await self._batch_limiter.run(_pipelined, self, commands)
 
 
-async def execute_batch(client: Redis | RedisCluster, commands: Commands) -> list[Any]:
-    if isinstance(client, Single | Cluster):
-        return await client.batch_bounds.run(_pipelined, client, commands)
-    return await _pipelined(client, commands)  # Another program's client, with its own bounds.
+class _Limiter:
+    """Limits how many calls run at once, and optionally how long each may take.
 
-
-class _Bounds:
-    """Calls take turns, since the library raises for want of a connection.
-
-    Its blocking pool would wait, but costs more CPU, and a Cluster has none.
+    redis-py raises when its pool has no free connection. Its blocking pool would wait instead, but
+    costs more CPU and does not exist for a Cluster.
     """
 
-    def __init__(self, turns: int, timeout_seconds: float | None = None) -> None:
-        self._turns = asyncio.Semaphore(turns)
+    def __init__(self, max_calls: int, timeout_seconds: float | None = None) -> None:
+        self._semaphore = asyncio.Semaphore(max_calls)
         self._timeout_seconds = timeout_seconds
 
     async def run(self, call: Callable[..., Awaitable[_T]], /, *args: Any, **options: Any) -> _T:
-        await self._take_turn()
+        await self._acquire()
         try:
             # The library closes a connection whose call is cancelled, so no late reply is read.
             async with asyncio.timeout(self._timeout_seconds):
@@ -83,20 +89,20 @@ class _Bounds:
         except TimeoutError:
             raise exceptions.TimeoutError("Timeout waiting for an answer") from None
         finally:
-            self._turns.release()
+            self._semaphore.release()
 
-    async def _take_turn(self) -> None:
-        if not self._turns.locked():  # The usual case needs no timer.
-            await self._turns.acquire()
+    async def _acquire(self) -> None:
+        if not self._semaphore.locked():  # The usual case needs no timer.
+            await self._semaphore.acquire()
             return
         try:
             async with asyncio.timeout(WAIT_SECONDS):
-                await self._turns.acquire()
+                await self._semaphore.acquire()
         except TimeoutError:
             raise exceptions.ConnectionError("No connection is free.") from None
 
 
-async def _pipelined(client: Redis | RedisCluster, commands: Commands) -> list[Any]:
+async def _pipelined(client: Single | Cluster, commands: Commands) -> list[Any]:
     pipeline: Any = client.pipeline(transaction=False)
     for command in commands:
         pipeline.execute_command(*command)
@@ -104,9 +110,10 @@ async def _pipelined(client: Redis | RedisCluster, commands: Commands) -> list[A
 
 
 async def _cancellable(call: Awaitable[_T]) -> _T:
-    """With a `socket_timeout`, the library times each write with `wait_for`. On Python 3.11 that
-    drops a cancellation that arrives as the write ends, so a cancelled loop could run for ever.
-    Here it is raised once the call has its reply or has timed out.
+    """Await `call`, then raise `CancelledError` if the task was cancelled meanwhile.
+
+    With a `socket_timeout`, redis-py wraps each write in `wait_for`. On Python 3.11 that swallows a
+    cancellation that arrives as the write ends, so a cancelled loop could run for ever.
     """
     task = asyncio.current_task()
     assert task

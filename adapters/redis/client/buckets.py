@@ -1,4 +1,7 @@
-"""On a Cluster a script reaches one slot, so keys that change together share a bucket."""
+"""Buckets: the Redis hash tags that keep related keys in one Cluster slot.
+
+On a Cluster a script can reach only one slot, so keys that change together share a bucket.
+"""
 
 BUCKETS = 64
 

@@ -1,14 +1,14 @@
-"""Redis's time, so that processes whose own clocks disagree still agree on every deadline."""
+"""A clock that follows Redis's time, so that all processes agree on every deadline."""
 
 import asyncio
 import time
 from contextlib import suppress
 from typing import Self
 
-from adapters.redis.client.caller import Caller, Script
 from adapters.redis.client.connection import Client
+from adapters.redis.client.executor import Executor, Script
 from adapters.redis.client.formats import FORMAT_KEY
-from core.house.store.protocol import StoreUnavailable
+from core.house.store.errors import StoreUnavailable
 
 _SYNC_SECONDS = 30
 # A script with a key always runs on the same node of a Cluster.
@@ -16,8 +16,10 @@ _TIME = Script("time")
 
 
 class RedisClock:
+    """A callable that returns Redis's Unix time, as the local monotonic clock plus an offset."""
+
     def __init__(self, client: Client) -> None:
-        self._caller = Caller(client)
+        self._executor = Executor(client)
         self._offset = 0.0
 
     @classmethod
@@ -30,12 +32,12 @@ class RedisClock:
         return time.monotonic() + self._offset
 
     async def keep(self) -> None:
-        """Follow Redis until cancelled."""
+        """Resynchronize with Redis at intervals, until cancelled."""
         while True:
             await asyncio.sleep(_SYNC_SECONDS)
             with suppress(StoreUnavailable):
                 await self._sync()
 
     async def _sync(self) -> None:
-        seconds, microseconds = await self._caller.run(_TIME, [FORMAT_KEY])
+        seconds, microseconds = await self._executor.run_script(_TIME, [FORMAT_KEY])
         self._offset = int(seconds) + int(microseconds) / 1e6 - time.monotonic()

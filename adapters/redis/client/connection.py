@@ -1,23 +1,24 @@
-"""Connecting to one server or to a Cluster. A command is sent once: retrying is the store's job."""
+"""Connects to a Redis server or Cluster, with redis-py's retries off: `Executor` retries."""
 
 import re
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from typing import Any
+from typing import Any, cast
 from urllib.parse import parse_qsl, urlsplit
 
 from redis import exceptions
-from redis.asyncio import ConnectionPool, Redis, RedisCluster
+from redis.asyncio import ConnectionPool
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
 from adapters.redis.client.bounded import MAX_CONNECTIONS, Cluster, Single
 from adapters.redis.errors import StoreUnusable
 
-Client = Redis | RedisCluster
+Client = Single | Cluster
+"""A Redis client made by `connect`."""
 
 CLIENT_ERRORS = (exceptions.RedisError, exceptions.RedisClusterException)
-"""All that a client raises. The second is not a kind of the first."""
+"""The base classes of redis-py's errors. Cluster errors do not derive from `RedisError`."""
 
 TIMEOUT_SECONDS = 2.0
 GRANT_RIGHTS = "Give the user `~upcard:* +@all -@dangerous +info +bgrewriteaof`, with ACL SETUSER."
@@ -31,10 +32,13 @@ _NO_SENTINEL = (
 
 @asynccontextmanager
 async def connect(url: str, timeout_seconds: float = TIMEOUT_SECONDS) -> AsyncIterator[Client]:
-    """A client for a redis://, valkey://, TLS or unix:// address; else `StoreUnusable`."""
+    """Yields a client for a redis://, valkey://, TLS or unix:// URL, and closes it afterwards.
+
+    Raises `StoreUnusable` if the URL is malformed or the server cannot be used.
+    """
     async with AsyncExitStack() as stack:
         try:
-            client = await _open(_plain(url), timeout_seconds, stack)
+            client = await _open(_normalize_url(url), timeout_seconds, stack)
         except CLIENT_ERRORS as error:
             raise StoreUnusable(_explain(error, f"Redis at {_address(url)}")) from None
         except (ValueError, TypeError):
@@ -46,11 +50,13 @@ async def connect(url: str, timeout_seconds: float = TIMEOUT_SECONDS) -> AsyncIt
 
 
 async def disconnect(pool: ConnectionPool, *, busy_too: bool = True) -> None:
-    with suppress(exceptions.RedisError):  # One that will not close cleanly is dropped even so.
+    """Close the pool's connections: all of them, or only the idle ones if `busy_too` is False."""
+    with suppress(exceptions.RedisError):  # A connection that fails to close is still dropped.
         await pool.disconnect(inuse_connections=busy_too)
 
 
 def _explain(error: Exception, server: str) -> str:
+    """Returns the cause of a failed connection and its remedy, worded for the operator."""
     cause = str(error).rstrip(". ")
     if isinstance(error, exceptions.AuthenticationError):
         return (
@@ -74,8 +80,12 @@ def _explain(error: Exception, server: str) -> str:
     )
 
 
-def _plain(url: str) -> str:
-    """As redis-py spells it. Every server speaks protocol 2, whose replies Upcard reads."""
+def _normalize_url(url: str) -> str:
+    """Returns the URL with a scheme that redis-py knows, and with protocol 3 changed to 2.
+
+    Upcard parses protocol 2 replies, which every server supports. Raises `StoreUnusable` for a
+    Sentinel URL.
+    """
     scheme, separator, rest = url.partition("://")
     if "sentinel" in (scheme := scheme.lower()):
         raise StoreUnusable(_NO_SENTINEL)
@@ -83,7 +93,7 @@ def _plain(url: str) -> str:
 
 
 def _address(url: str) -> str:
-    """The part of a URL that is safe to show."""
+    """Returns the URL's host and port, or its socket path, without the user and password."""
     parts = urlsplit(url)
     return parts.netloc.rpartition("@")[2] or parts.path
 
@@ -97,12 +107,12 @@ async def _open(url: str, timeout_seconds: float, stack: AsyncExitStack) -> Clie
         int(parts.path.strip("/") or 0)  # The library would take any other path for database 0.
     options: dict[str, Any] = {
         "decode_responses": True,
-        "encoding_errors": "replace",  # A damaged value is for its reader to refuse.
+        "encoding_errors": "replace",  # The code that parses a damaged value rejects it.
         "protocol": 2,
         "socket_connect_timeout": TIMEOUT_SECONDS,
         "retry": Retry(NoBackoff(), 0),
     }
-    # What the address asks for takes the place of Upcard's own, as it does in the library.
+    # Options in the URL override Upcard's defaults, as they override arguments in redis-py.
     asked = dict(parse_qsl(parts.query))
     connections = int(asked.get("max_connections", MAX_CONNECTIONS))
     pool = ConnectionPool.from_url(url, max_connections=connections, socket_timeout=None, **options)
@@ -114,6 +124,6 @@ async def _open(url: str, timeout_seconds: float, stack: AsyncExitStack) -> Clie
     if not info.get("cluster_enabled"):
         return single
     await disconnect(pool)
-    cluster = Cluster.from_url(url, socket_timeout=timeout_seconds, **options)
+    cluster = cast(Cluster, Cluster.from_url(url, socket_timeout=timeout_seconds, **options))
     stack.push_async_callback(cluster.aclose)
     return await cluster.initialize()

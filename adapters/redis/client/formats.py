@@ -1,21 +1,21 @@
-"""The store's format, and the stamp that tells which one it is in."""
+"""The version of the store's data format, and the stamp (at `FORMAT_KEY`) that records it."""
 
 from pathlib import Path
 from shlex import quote
 
-from core.house.store.protocol import StoreUnavailable
+from core.house.store.errors import StoreUnavailable
 
 FORMAT = 3
 FORMAT_KEY = "upcard:format"
 RESTORING = "restoring"
-"""Stands in for the format while a restore runs, so half a store is never played on."""
+"""The format stamp while a restore loads keys. It blocks play on a half-loaded store."""
 FINISHING_RESTORE = f"{FORMAT} (being restored)"
-"""Likewise, but scripts run, since the restore is returning the stakes of rounds in progress."""
+"""The format stamp while a restore refunds rounds in progress. Scripts run; play is blocked."""
 RESTORE_STAMPS = (RESTORING, FINISHING_RESTORE)
 UPKEEP = "upcard:upkeep:"
-"""Prefix of the keys by which processes agree on backups and restores."""
+"""Prefix of the keys that processes use to coordinate backups and restores."""
 RESTORE_NOTE = UPKEEP + "restore"
-"""A hash that names the file which is being restored, and the backup of the former data."""
+"""Key of a hash with two paths: the backup being restored, and the backup of the former data."""
 
 
 def restore_command(file: Path) -> str:
@@ -23,7 +23,10 @@ def restore_command(file: Path) -> str:
 
 
 def upgrading_to(target: int) -> str:
-    """The stamp during one step of an upgrade. Older releases refuse it; newer ones go on."""
+    """Returns the format stamp that the store has while it is upgraded to format `target`.
+
+    Older releases refuse this stamp. A release that knows `target` resumes the upgrade.
+    """
     return f"{target} (being upgraded)"
 
 
@@ -35,6 +38,8 @@ _FORMATS: dict[str | None, int] = {
 
 
 class UnknownFormat(StoreUnavailable):
+    """The store's format stamp shows a newer format or an unfinished restore."""
+
     def __init__(self, stamp: str) -> None:
         if stamp in RESTORE_STAMPS:
             self.cause = "A restore into this store has not finished."
@@ -49,7 +54,10 @@ class UnknownFormat(StoreUnavailable):
 
 
 def format_of(stamp: str | None) -> int:
-    """A store with no stamp is new."""
+    """Returns the format that a stamp stands for, or raises `UnknownFormat`.
+
+    A store with no stamp is new, so has the current format. A store in mid-upgrade has the older.
+    """
     if stamp in _FORMATS:
         return _FORMATS[stamp]
     raise UnknownFormat(str(stamp))

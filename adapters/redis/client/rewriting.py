@@ -1,4 +1,4 @@
-"""Having Redis rewrite its append-only file, which then holds the present data and no history."""
+"""Makes Redis rewrite its append-only file, so that the file holds only the current data."""
 
 import asyncio
 from functools import partial
@@ -14,15 +14,15 @@ POLL_SECONDS = 0.02
 
 
 class RewriteRefused(Exception):
-    """The server denies the command, or does not have it. The text is the server's own."""
+    """The server forbids BGREWRITEAOF or lacks the command. The message is the server's error."""
 
 
 class RewriteFailed(Exception):
-    """The server tried, so a later try may succeed."""
+    """A rewrite of the append-only file failed, but a retry may succeed."""
 
 
 async def rewrite_files(client: Client) -> None:
-    """Return once every server that keeps an append-only file has rewritten the file."""
+    """Have each server that keeps an append-only file rewrite it, and wait until all are done."""
     async with up_to_date(client) as current:
         if isinstance(current, RedisCluster):
             for node in current.get_nodes():
@@ -49,6 +49,7 @@ async def _rewrite(send: Any) -> None:
 
 
 async def _wait_until_idle(send: Any) -> dict[str, Any]:
+    """Wait until no rewrite is running or scheduled. Returns the server's INFO."""
     while True:
         info: dict[str, Any] = await send("INFO")
         if not (info.get("aof_rewrite_in_progress") or info.get("aof_rewrite_scheduled")):

@@ -2,6 +2,8 @@
 # Starts the Valkey of compose.yaml on the current folder, so that a crash never applies half of
 # a commit and lost data never goes unnoticed. "The log" is Valkey's append-only file: a manifest,
 # a base file and incremental files. "The record" holds the sizes that those files once had.
+# It is a shell script since that image has no Python, and the Redis in Upcard's own image cannot
+# read Valkey's files.
 #
 #   serve       check the log against the record, repair a damaged tail, and run the server
 #   set-aside   move the data to damaged/, which leaves an empty store for a restore
@@ -20,12 +22,12 @@ size_of() { wc -c <"$1" | tr -d ' '; }
 cut_to() { dd if=/dev/null of="$1" bs=1 seek="$2" 2>/dev/null && sync "$1"; }
 save_as() { cat >"$1.new" && sync "$1.new" && mv "$1.new" "$1" && sync "$(dirname "$1")"; }
 
-# The log's files, in the order of loading.
+# Prints the files that the manifest lists, in the order in which Valkey loads them.
 listed() {
     [ ! -f $MANIFEST ] || sed -n "s|^file \([^ ]*\) seq [0-9]* type [bi].*|$LOG/\1|p" $MANIFEST
 }
 recorded() { [ ! -f $RECORD ] || cat $RECORD; }
-# The sequence numbers of the "base" or "incr" files that the input names, lowest first.
+# Prints the sequence numbers of the "base" or "incr" files ($1) named on stdin, lowest first.
 numbers() { sed -n "s/.*\.\([0-9][0-9]*\)\.$1\..*/\1/p" | sort -n; }
 on_disk() { [ ! -d $LOG ] || find $LOG -name 'appendonly.aof.[0-9]*'; }
 
@@ -50,7 +52,8 @@ fail_for_disk() {
         "The disk is full or read-only, or a file belongs to another user. Fix that, and start again."
 }
 
-# Also deletes what interrupted rewrites left, which may be what fills the disk.
+# Exits unless the volume is writable. First deletes the temporary files of interrupted rewrites,
+# which may be what fills the disk.
 probe_disk() {
     rm -f temp-* $LOG/temp-* || fail_for_disk
     { head -c 16384 /dev/urandom >temp-probe && sync temp-probe; } || fail_for_disk
@@ -60,7 +63,7 @@ probe_disk() {
     done
 }
 
-# Prints a line for each sign that data is gone. Valkey would start on most of them.
+# Prints a line for each sign of data loss. Valkey itself would start despite most of these.
 losses() {
     if [ ! -f $MANIFEST ]; then
         [ -z "$(on_disk)" ] && [ ! -f $RECORD ] && [ ! -f dump.rdb ] || echo "$MANIFEST is missing."
@@ -88,7 +91,7 @@ record_if() {
         say "The sizes of the log were not recorded this time."
 }
 
-# The server answers DBSIZE only when the log is loaded and every write so far is synced.
+# Succeeds if the server answers DBSIZE, which means that the log is loaded and every write synced.
 answers() { valkey-cli dbsize 2>/dev/null | grep -qx '[0-9][0-9]*'; }
 
 # Prints how many bytes at the start of a file are whole commits.
@@ -115,12 +118,13 @@ intact_bytes() {
     echo "$intact"
 }
 
+# Succeeds if file $1 has an EXEC, the end of a commit, after byte $2.
 has_commit_after() {
     # shellcheck disable=SC2016 # The dollar sign belongs to the protocol.
     tail -c +$(($2 + 1)) "$1" | tr '\n\000' '\r0' | grep -qF "$(printf '*1\r\r$4\r\rEXEC\r\r')"
 }
 
-# Makes a folder in damaged/, and names the folder in $aside.
+# Makes a new folder in damaged/, and sets $aside to its path.
 make_aside() {
     while aside=damaged/$(date -u +%Y%m%dT%H%M%SZ) && [ -e "$aside" ]; do sleep 1; done
     mkdir -p "$aside" || fail_for_disk
@@ -134,12 +138,13 @@ copy_aside() {
     find damaged "$aside" -exec sync {} +
 }
 
-# The copies hold people who may have been erased since.
+# Deletes the folders in damaged/ after 30 days, since they may hold the data of erased people.
 delete_old_copies() {
     [ ! -d damaged ] || find damaged -mindepth 1 -maxdepth 1 -mtime +29 -exec rm -rf {} + || :
 }
 
-# Runs only after the server has failed to load the log, so a log that loads is never cut.
+# Truncates an incomplete last commit, and exits on any other damage. Called only after the server
+# has failed to load the log, so a log that loads is never truncated.
 repair_tail() {
     for file in $(listed); do
         intact=$(intact_bytes "$file")
@@ -197,7 +202,7 @@ serve() {
         repair_tail
     done
 
-    # Nothing renews this snapshot, so erased people would stay in it.
+    # The snapshot dump.rdb is never rewritten, so it would keep the data of erased people.
     if valkey-cli dbsize | grep -q '^[1-9]'; then rm -f dump.rdb; fi
     delete_old_copies
     record_if answers
@@ -221,7 +226,8 @@ set_aside() {
     say "The store is now empty. Its files are in $PWD/$aside, for 30 days."
 }
 
-# The log's files by the manifest, or by their names if the manifest lacks the newest one.
+# Prints the log's files in load order: from the manifest, or from the names on the disk if the
+# manifest lacks the newest file.
 salvageable() {
     first=$(on_disk | numbers incr | head -n 1) last=$(on_disk | numbers incr | tail -n 1)
     if listed | grep -qF ".$last.incr." || { [ -z "$last" ] && [ -s $MANIFEST ]; }; then
@@ -229,7 +235,7 @@ salvageable() {
         return
     fi
     base=$(on_disk | numbers base | tail -n 1)
-    # Two base files mean a rewrite that had just ended, and that holds all but the last file.
+    # Two base files mean that a rewrite had just ended. The newer covers all but the last increment.
     [ "$base" = "$(on_disk | numbers base)" ] || first=$last
     on_disk | grep -F ".$base.base." || echo "$LOG/appendonly.aof.${first:-1}.base.rdb"
     [ -z "$last" ] || seq -f "$LOG/appendonly.aof.%g.incr.aof" "$first" "$last"

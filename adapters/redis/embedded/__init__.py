@@ -1,1 +1,1 @@
-"""The server that Upcard runs for itself."""
+"""The embedded server: a Valkey or Redis process that Upcard starts and manages itself."""

@@ -1,4 +1,4 @@
-"""The embedded server's append-only files: noticing a loss, and mending or setting aside.
+"""The embedded server's append-only files: detecting data loss, repairing, moving aside.
 
 The server loads whatever it finds, so a file that was cut short would pass for a smaller store.
 Upcard therefore records the files' sizes, and compares them before each start.
@@ -24,12 +24,12 @@ from pydantic import BaseModel, ValidationError
 
 from adapters.durable_files import sync, write_whole
 from adapters.redis.errors import DamagedIndex, DamagedStore
-from core.house.servers.calendar import DAY_SECONDS
+from core.house.model.calendar import DAY_SECONDS
 
 log = logging.getLogger(__name__)
 
 DAMAGED_DAYS = 30
-"""How long files that were set aside are kept."""
+"""How many days damaged files are kept in the `damaged` folder."""
 
 _MANIFEST_LINE = re.compile(r"^file (\S+) seq (\d+) type ([bi])", re.MULTILINE)
 _FILE_NAME = re.compile(r"appendonly\.aof(?:\.(\d+)\.(base|incr)\.\w+)?")
@@ -38,12 +38,13 @@ _END_OF_COMMIT = b"\r\nEXEC\r\n"
 
 
 class Sizes(BaseModel):
-    """The files in use at one moment."""
+    """The sizes of the append-only files at one moment, and what is needed to detect a rewrite."""
 
     by_name: dict[str, int]
     base_number: int = 0
+    """The sequence number of the base file, which each rewrite increases."""
     inode: int | None = None
-    """Of Redis 6.2's one file, where nothing else shows a rewrite."""
+    """The inode of Redis 6.2's single file. A new inode is its only sign of a rewrite."""
 
     def is_rewrite_of(self, earlier: "Sizes") -> bool:
         if self.inode and earlier.inode:
@@ -52,12 +53,16 @@ class Sizes(BaseModel):
 
 
 class _Damage(NamedTuple):
+    """The place where an append-only file stops being readable."""
+
     path: Path
     sound_bytes: int
-    """Up to the end of the last whole commit before the damage."""
+    """The file's length up to the end of the last complete commit before the damage."""
 
 
 class DataFiles:
+    """The append-only files in one data folder, and Upcard's record of their sizes."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._parts = folder / "appendonlydir"
@@ -72,9 +77,9 @@ class DataFiles:
         return self._parts.exists()
 
     def check(self, written_bytes: int = 0) -> Sizes:
-        """The present sizes. Raises `DamagedStore` if the files hold less than was recorded.
+        """Returns the files' sizes. Raises `DamagedStore` if they hold less than was recorded.
 
-        `written_bytes` is what a running server says that the files hold.
+        `written_bytes` is the total size that a running server reports, which is also a minimum.
         """
         sizes = self.measure()
         for name, size in self._least_sizes(sizes).items():
@@ -89,20 +94,31 @@ class DataFiles:
         return sizes
 
     def record(self, sizes: Sizes) -> None:
-        """Only sizes that the server has synced, or a power cut would look like a loss."""
+        """Save `sizes` as the minimum that later checks expect.
+
+        Pass only sizes that the server has synced, or a power cut would look like data loss.
+        """
         text = sizes.model_dump_json().encode()
         if not (self._record.exists() and self._record.read_bytes() == text):
             write_whole(self._record, text)
 
     def record_stop(self) -> None:
-        """No rewrite can follow a stop, so another inode is then a copy and excuses no loss."""
+        """Record the files' sizes after a clean shutdown, leaving out the inode.
+
+        A stopped server rewrites nothing, so a new inode then means a copy, which must not be
+        shorter.
+        """
         self.record(self.check().model_copy(update={"inode": None}))
 
     def damage(self, finding: str, kind: type[DamagedStore] = DamagedStore) -> DamagedStore:
+        """Returns, without raising it, an error that reports `finding` about these files."""
         return kind(f"The store's files in {self._folder} are damaged: {finding}.")
 
     def repair_tail(self, checker: Path) -> bool:
-        """Cut off an end that holds no whole commit. False if the checker finds nothing to cut."""
+        """Truncate an incomplete last commit that a crash left. Returns False if none is found.
+
+        Raises `DamagedStore` if the damage is anywhere else. `checker` is the check-aof program.
+        """
         if (damage := self._first_damage(checker)) is None:
             return False
         path, sound_bytes = damage
@@ -118,13 +134,17 @@ class DataFiles:
         return True
 
     def copy_aside(self) -> Path:
+        """Copy the append-only files to a new folder in `damaged`, and return that folder."""
         aside = self._new_aside_folder()
         for path in [*self._parts.glob("appendonly.*"), *self._folder.glob(self._single.name)]:
             self._copy(aside, path)
         return aside
 
     def move_aside(self) -> Path:
-        """The server then starts empty. The record goes last, so half a move is still a loss."""
+        """Move the files to a new folder in `damaged`, and return it. The server starts empty.
+
+        The record of sizes moves last, so that an interrupted move is still detected as data loss.
+        """
         aside = self._new_aside_folder()
         for path in (self._parts, self._single, self._record):
             with suppress(FileNotFoundError):
@@ -132,7 +152,7 @@ class DataFiles:
         return aside
 
     def salvage(self, checker: Path) -> Path:
-        """Accept whatever comes before the first damage. Gives the folder with the originals."""
+        """Discard everything from the first damage on. Returns the folder with the originals."""
         aside = self.copy_aside()
         self._rebuild_manifest()
         if damage := self._first_damage(checker):
@@ -145,7 +165,10 @@ class DataFiles:
         return aside
 
     def delete_unfinished_rewrites(self) -> None:
-        """Each is a copy of the store, which no erasure would reach. No server may be running."""
+        """Delete the temporary files of interrupted rewrites. The server must not be running.
+
+        Each file is a copy of the store, in which a person's erased data would survive.
+        """
         for path in self._folder.glob("temp-rewriteaof-*.aof"):
             path.unlink()
 
@@ -155,6 +178,7 @@ class DataFiles:
                 shutil.rmtree(aside)
 
     def measure(self) -> Sizes:
+        """Returns the files' sizes. Raises `DamagedStore` if a file or the manifest is missing."""
         text = self._manifest.read_text(errors="replace") if self._manifest.exists() else ""
         listed = _MANIFEST_LINE.findall(text)
         if not listed and self._single.exists():
@@ -174,7 +198,7 @@ class DataFiles:
         return sizes
 
     def _least_sizes(self, present: Sizes) -> dict[str, int]:
-        """The recorded size of each file, unless a rewrite has replaced those files since."""
+        """Returns each file's recorded size, or nothing if a rewrite has replaced the files."""
         try:
             recorded = Sizes.model_validate_json(self._record.read_bytes())
         except FileNotFoundError:
@@ -204,6 +228,7 @@ class DataFiles:
         return None
 
     def _is_tail(self, damage: _Damage) -> bool:
+        """True if the damage is in the last file, past its recorded size and its last commit."""
         sizes, name = self.measure(), damage.path.name
         known_bytes = self._least_sizes(sizes).get(name, 0)
         is_base = damage.path.parent == self._parts and ".incr." not in name
@@ -213,7 +238,7 @@ class DataFiles:
             return contents.find(_END_OF_COMMIT, damage.sound_bytes) < 0
 
     def _rebuild_manifest(self) -> None:
-        """List the newest base on the disk, and every increment."""
+        """Write a manifest that lists the newest base file on the disk, and every increment."""
         bases, increments = list[tuple[int, str]](), list[tuple[int, str]]()
         for path in self._files_on_disk():
             number, kind = _FILE_NAME.findall(path.name)[0]

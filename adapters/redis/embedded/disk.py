@@ -1,4 +1,4 @@
-"""Naming a disk that takes no more as the cause, which the server's own failures do not."""
+"""Reports a full or unwritable disk clearly, which the embedded server's own errors do not."""
 
 import errno
 import os
@@ -15,9 +15,9 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def check_disk(folder: Path) -> None:
-    """Raises `StoreUnusable` unless the folder takes a real write.
+    """Write and sync a test file in `folder`. Raises `StoreUnusable` if that fails.
 
-    The server starts on a full disk, and dies only at its first write.
+    The server would start on a full disk, and die only at its first write.
     """
     with disk_errors_explained(folder), tempfile.TemporaryFile(dir=folder) as file:
         file.write(os.urandom(PROBE_BYTES))  # Zeros take no room on a disk that compresses.
@@ -27,7 +27,7 @@ def check_disk(folder: Path) -> None:
 
 @contextmanager
 def disk_errors_explained(folder: Path) -> Iterator[None]:
-    """Turns an `OSError` into a `StoreUnusable`."""
+    """Turn an `OSError` in the block into a `StoreUnusable` with advice about `folder`."""
     try:
         yield
     except OSError as error:

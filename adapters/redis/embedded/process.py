@@ -1,4 +1,4 @@
-"""One server process on a data folder: starting it on files that are whole, and stopping it."""
+"""Starts and stops the embedded server's process, checking its data files before each start."""
 
 import asyncio
 import os
@@ -25,7 +25,8 @@ from adapters.redis.errors import DamagedStore, StoreUnusable
 if sys.platform != "win32":
     import fcntl
 
-PATIENCE_SECONDS = 120
+SERVER_TIMEOUT_SECONDS = 120
+"""How long to wait for the embedded server to load its data, answer or stop."""
 POLL_SECONDS = 0.01
 SOCKET_PATH_BYTES = 100  # Linux allows 107, macOS 103.
 
@@ -52,7 +53,10 @@ _SAYS_DAMAGED = re.compile(
 
 
 class ServerProcess:
-    """The server holds `server.lock` for as long as it runs, so a folder never has two."""
+    """The embedded server's process for one data folder.
+
+    The process holds `server.lock` for as long as it runs, so a folder never has two servers.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -65,6 +69,7 @@ class ServerProcess:
         return f"unix://{quote(str(self._socket.resolve()))}"
 
     async def program(self) -> Path:
+        """Returns a server executable that can read this folder's files, fetching one if needed."""
         return await (find_server((7, 0)) if self._files.needs_redis_7 else find_server())
 
     def is_running(self) -> bool:
@@ -72,13 +77,18 @@ class ServerProcess:
             return not try_lock(lock)
 
     async def answers(self) -> bool:
+        """True if the server accepts connections and has loaded its data."""
         with suppress(RedisError, StoreUnusable):
-            async with connect(self.url, PATIENCE_SECONDS) as client:
+            async with connect(self.url, SERVER_TIMEOUT_SECONDS) as client:
                 await client.dbsize()  # Unlike PING, refused until the data is loaded.
                 return True
         return False
 
     async def ensure_running(self, program: Path | None) -> None:
+        """Start the server unless it is running, and wait until it has loaded its data.
+
+        Truncates a commit that a crash left incomplete. Raises `DamagedStore` for other damage.
+        """
         if await self._wait_until_loaded():
             return
         program = program or await self.program()
@@ -93,8 +103,8 @@ class ServerProcess:
                 return
             if self._files.repair_tail(checker_of(program)):
                 continue
-            if _SAYS_DAMAGED.search(last_words := self._log.last_words(log_size)):
-                raise self._files.damage(f"the server says “{last_words}”")
+            if _SAYS_DAMAGED.search(last_lines := self._log.last_lines(log_size)):
+                raise self._files.damage(f"the server says “{last_lines}”")
             raise StoreUnusable(
                 f"Upcard's own store did not start.{self._log.quote(log_size)}\n"
                 f"The server is {program}, and its log is {self._log.path}."
@@ -103,7 +113,7 @@ class ServerProcess:
     async def stop(self) -> None:
         if not await self._shut_down():
             return
-        async for _ in _patiently():
+        async for _ in _poll_until_timeout():
             if not self.is_running():
                 break
         # A server that crashed has left its pidfile, and perhaps half a commit.
@@ -116,21 +126,21 @@ class ServerProcess:
             self._socket.unlink()
 
     async def _wait_until_loaded(self) -> bool:
-        """False if the server is not running, or stops meanwhile."""
-        async for _ in _patiently():
+        """Wait for the server to load its data. Returns False if it is not running, or exits."""
+        async for _ in _poll_until_timeout():
             if not self.is_running():
                 return False
             if await self.answers():
                 return True
         raise StoreUnusable(
-            f"Upcard's own store has not answered for {PATIENCE_SECONDS} seconds."
+            f"Upcard's own store has not answered for {SERVER_TIMEOUT_SECONDS} seconds."
             f"{self._log.quote()}\nIts log is {self._log.path}."
         )
 
     def _launch(self, program: Path) -> None:
-        options = OPTIONS | {"unixsocket": str(self._make_room_for_socket())}
+        options = OPTIONS | {"unixsocket": str(self._prepare_socket_path())}
         if version_of(program) >= (7, 0):
-            options["enable-protected-configs"] = "local"  # For the lifeline's CONFIG SET dir.
+            options["enable-protected-configs"] = "local"  # `RescueConnection` sets `dir`.
         arguments = [word for name, value in options.items() for word in (f"--{name}", value)]
         with (
             (self._folder / "server.lock").open("ab") as lock,
@@ -140,7 +150,7 @@ class ServerProcess:
             subprocess.run(
                 [program, *arguments],
                 cwd=self._folder,
-                env={},  # It has no use for the bot's tokens.
+                env={},  # Keeps the bot's tokens from the server.
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -149,8 +159,12 @@ class ServerProcess:
                 umask=0o077,
             )
 
-    def _make_room_for_socket(self) -> Path:
-        """Where the folder's path is too long for a socket, it holds a link to one."""
+    def _prepare_socket_path(self) -> Path:
+        """Returns the path for the server's Unix socket.
+
+        If the data folder's path is too long for a socket, the socket goes in /tmp and the data
+        folder gets a symlink to it.
+        """
         socket = self._socket.resolve()
         with suppress(OSError):
             is_ours = socket.parent == self._folder or socket.parent.stat().st_uid == os.getuid()
@@ -162,20 +176,21 @@ class ServerProcess:
 
     async def _shut_down(self) -> bool:
         with suppress(RedisError, StoreUnusable):
-            async with connect(self.url, PATIENCE_SECONDS) as client:
+            async with connect(self.url, SERVER_TIMEOUT_SECONDS) as client:
                 await client.shutdown()
                 return True
         return False
 
 
-async def _patiently() -> AsyncIterator[None]:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+async def _poll_until_timeout() -> AsyncIterator[None]:
+    deadline = time.monotonic() + SERVER_TIMEOUT_SECONDS
     while time.monotonic() < deadline:
         yield
         await asyncio.sleep(POLL_SECONDS)
 
 
 def try_lock(file: IO[bytes]) -> bool:
+    """Take an exclusive lock on `file` without waiting. Returns False if it is already locked."""
     try:
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

@@ -1,4 +1,4 @@
-"""Finding a server program: a recent one on PATH, else conda-forge's Valkey, fetched once."""
+"""Finds a server executable: Valkey or Redis on PATH, or else Valkey fetched from conda-forge."""
 
 import re
 import shutil
@@ -17,6 +17,7 @@ FETCH_SECONDS = 600
 
 
 async def find_server(oldest: tuple[int, int] = OLDEST_REDIS) -> Path:
+    """Returns a server on PATH of version `oldest` or later, or else a Valkey downloaded once."""
     for found in filter(None, map(shutil.which, ("valkey-server", "redis-server"))):
         program = Path.cwd() / found
         if version_of(program) >= oldest and checker_of(program).exists():
@@ -28,14 +29,14 @@ async def find_server(oldest: tuple[int, int] = OLDEST_REDIS) -> Path:
 
 
 def checker_of(program: Path) -> Path:
-    """The tool that comes with a server, and finds the damage in an append-only file."""
+    """Returns the path of the server's check-aof tool, which finds damage in append-only files."""
     name = program.name.replace("server", "check-aof")
     beside_link = program.with_name(name)
     return beside_link if beside_link.exists() else program.resolve().with_name(name)
 
 
 def version_of(program: Path) -> tuple[int, int]:
-    """(0, 0) for a program that does not run."""
+    """Returns the server program's major and minor version, or (0, 0) if it does not run."""
     with suppress(OSError, subprocess.TimeoutExpired):
         said = subprocess.run([program, "--version"], env={}, capture_output=True, timeout=30)
         if match := re.search(rb"v=(\d+)\.(\d+)", said.stdout):
@@ -44,6 +45,7 @@ def version_of(program: Path) -> tuple[int, int]:
 
 
 def _is_whole(prefix: Path) -> bool:
+    """True if the download of Valkey into `prefix` has finished."""
     return (prefix / "fetched").exists() and (prefix / "bin" / "valkey-server").exists()
 
 

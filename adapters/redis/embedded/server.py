@@ -1,10 +1,10 @@
-"""The server that Upcard runs for itself when no REDIS_URL is set.
+"""Shares the embedded server, used when no REDIS_URL is set, among Upcard's processes.
 
-Three file locks, which the system frees however a process ends, say who is there:
+Three file locks coordinate them. The system releases each lock however its holder ends.
 
     server.lock   held by the server, so a folder never has two
-    guests.lock   shared by the processes that use it; the last to leave stops it
-    door.lock     held while one of them comes or goes
+    guests.lock   shared by the processes that use the server; the last to leave stops the server
+    door.lock     held while a process joins, leaves, restarts the server or works on its files
 """
 
 import asyncio
@@ -26,9 +26,9 @@ from adapters.redis.client.connection import connect
 from adapters.redis.client.rewriting import RewriteFailed, rewrite_files
 from adapters.redis.embedded.data_files import DataFiles, Sizes
 from adapters.redis.embedded.disk import disk_errors_explained
-from adapters.redis.embedded.lifeline import Lifeline
-from adapters.redis.embedded.process import PATIENCE_SECONDS, ServerProcess, try_lock
+from adapters.redis.embedded.process import SERVER_TIMEOUT_SECONDS, ServerProcess, try_lock
 from adapters.redis.embedded.program import checker_of
+from adapters.redis.embedded.rescue_connection import RescueConnection
 from adapters.redis.embedded.server_log import ServerLog
 from adapters.redis.errors import DamagedStore, StoreInUse, StoreUnusable
 
@@ -44,7 +44,7 @@ LONGEST_RESTART_SECONDS = 30.0
 
 @asynccontextmanager
 async def embedded_server(folder: Path) -> AsyncIterator[str]:
-    """Start or join the server that keeps its files in `folder`, and give its URL."""
+    """Start or join the server that keeps its files in `folder`, and yield its URL."""
     if sys.platform == "win32":
         raise StoreUnusable(
             "Upcard's own store does not run on Windows.\n"
@@ -58,18 +58,18 @@ async def embedded_server(folder: Path) -> AsyncIterator[str]:
         yield server.process.url
     finally:
         watch.cancel()
-        await asyncio.wait([watch])  # Or it could start the server again after the stop.
+        await asyncio.wait([watch])  # Or the watcher could restart the server after the stop.
         await server.leave()
 
 
 async def set_files_aside(folder: Path) -> Path:
-    """Move damaged files out of the server's way. Gives the folder that now holds them."""
+    """Move damaged data files away, so that the server starts empty. Returns their new folder."""
     async with _Server(folder).stopped() as files:
         return files.move_aside()
 
 
 async def salvage_files(folder: Path) -> Path:
-    """Cut damaged files down to what can be read. Gives the folder that holds the originals."""
+    """Truncate damaged data files to what is readable. Returns the folder with the originals."""
     server = _Server(folder)
     checker = checker_of(await server.process.program())
     async with server.stopped() as files:
@@ -77,27 +77,28 @@ async def salvage_files(folder: Path) -> Path:
 
 
 class _Server:
-    """One guest's share in the server."""
+    """This process's handle on the embedded server, which other processes may be using too."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder.resolve()
         self.process = ServerProcess(self._folder)
         self._files = DataFiles(self._folder)
         self._log = ServerLog(self._folder)
-        self._lifeline = Lifeline()
-        self._guests: IO[bytes] | None = None
+        self._rescue_connection = RescueConnection()
+        self._usage_lock: IO[bytes] | None = None
 
     async def join(self) -> None:
+        """Start the server if needed, and register this process as one of its users."""
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         program = None if self.process.is_running() else await self.process.program()
-        async with self._door():
+        async with self._transition_lock():
             await self.process.ensure_running(program)
-            await self._keep_up()
-            self._guests = (self._folder / "guests.lock").open("ab")
-            fcntl.flock(self._guests, fcntl.LOCK_SH)
+            await self._maintain_files()
+            self._usage_lock = (self._folder / "guests.lock").open("ab")
+            fcntl.flock(self._usage_lock, fcntl.LOCK_SH)
 
     async def watch(self) -> None:
-        """Look after the server's files, and start the server again if it dies."""
+        """Until cancelled, maintain the server's files and restart the server if it dies."""
         backoff = Backoff(WATCH_SECONDS / 4, LONGEST_RESTART_SECONDS)
         upkeep_at, last_failure = time.monotonic() + UPKEEP_SECONDS, ""
         while True:
@@ -110,8 +111,8 @@ class _Server:
                         upkeep_at, last_failure = time.monotonic() + UPKEEP_SECONDS, ""
                     elif time.monotonic() >= upkeep_at:
                         upkeep_at, backoff.failures = time.monotonic() + UPKEEP_SECONDS, 0
-                        async with self._door():
-                            await self._keep_up()
+                        async with self._transition_lock():
+                            await self._maintain_files()
             except StoreUnusable as error:
                 cause, _, remedy = str(error).partition("\n")
                 if cause != last_failure:
@@ -122,57 +123,66 @@ class _Server:
 
     @asynccontextmanager
     async def stopped(self) -> AsyncIterator[DataFiles]:
-        """The files, while no process uses the server or can start it."""
+        """Yields the data files while no process can start the server.
+
+        Raises `StoreInUse` if the server is running, or if a process is registered as its user.
+        """
         with disk_errors_explained(self._folder):
-            async with self._door():
-                with (self._folder / "guests.lock").open("ab") as guests:
-                    if self.process.is_running() or not try_lock(guests):
+            async with self._transition_lock():
+                with (self._folder / "guests.lock").open("ab") as usage_lock:
+                    if self.process.is_running() or not try_lock(usage_lock):
                         raise StoreInUse
                 yield self._files
 
     async def leave(self) -> None:
+        """Stop using the server, and shut it down if no other process uses it."""
         await self._rescue_if_deleted()
-        assert self._guests
-        with self._guests as guests:
-            async with aclosing(self._lifeline), self._door():
-                is_last = try_lock(guests)
-                guests.close()
+        assert self._usage_lock
+        with self._usage_lock as usage_lock:
+            async with aclosing(self._rescue_connection), self._transition_lock():
+                is_last = try_lock(usage_lock)
+                usage_lock.close()
                 if is_last:
                     if self.process.is_running():
-                        await self._keep_up()
+                        await self._maintain_files()
                     await self.process.stop()
 
     async def _rescue_if_deleted(self) -> None:
         """If the whole folder has been deleted, have the server fill a new one from memory."""
-        if not (guests := self._guests) or os.fstat(guests.fileno()).st_nlink:
+        if not (usage_lock := self._usage_lock) or os.fstat(usage_lock.fileno()).st_nlink:
             return
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        async with self._door():
-            is_saved = not self.process.is_running() and await self._lifeline.save_and_stop(
-                self._folder
+        async with self._transition_lock():
+            is_saved = (
+                not self.process.is_running()
+                and await self._rescue_connection.save_and_stop(self._folder)
             )
         outcome = "the store was written anew from memory" if is_saved else "not saved here"
         log.error("The data folder was deleted, with any backups in it", extra={"outcome": outcome})
         await self.join()
-        guests.close()
+        usage_lock.close()
 
-    def _door(self) -> AsyncFileLock:
-        return AsyncFileLock(self._folder / "door.lock", timeout=2 * PATIENCE_SECONDS)
+    def _transition_lock(self) -> AsyncFileLock:
+        """Returns the lock that serializes joining, leaving, restarts and work on the files."""
+        return AsyncFileLock(self._folder / "door.lock", timeout=2 * SERVER_TIMEOUT_SECONDS)
 
     async def _restart(self, backoff: Backoff, *, is_first_try: bool) -> None:
         if is_first_try:
-            facts = {"last_line": self._log.last_words()}
+            facts = {"last_line": self._log.last_lines()}
             log.warning("The embedded server has stopped; starting it again", extra=facts)
         await backoff.wait()
-        async with self._door():
+        async with self._transition_lock():
             await self.process.ensure_running(None)
-            await self._keep_up()
+            await self._maintain_files()
         log.info("The embedded server is running again")
 
-    async def _keep_up(self) -> None:
-        """Record the files' sizes, and bound the folder. A failure must not stop play."""
+    async def _maintain_files(self) -> None:
+        """Record the data files' sizes, trim the log and delete old damaged files.
+
+        Also reopens the rescue connection. Errors are ignored, since they must not stop play.
+        """
         with suppress(OSError, RedisError, RewriteFailed, StoreUnusable):
-            await self._lifeline.connect(self.process.url)
+            await self._rescue_connection.connect(self.process.url)
             self._log.trim()
             sizes = await self._check_or_rewrite()
             if await self.process.answers():  # So the server has synced all that was measured.
@@ -180,7 +190,7 @@ class _Server:
             self._files.delete_old_damaged()
 
     async def _check_or_rewrite(self) -> Sizes:
-        """A running server has all the data in memory, so can replace files that have lost some."""
+        """Returns the files' sizes. If they have lost data, first rewrites them from memory."""
         async with connect(self.process.url) as client:
             try:
                 return self._files.check(written_bytes=await log_bytes(client))

@@ -1,4 +1,4 @@
-"""`server.log`, the embedded server's account of itself."""
+"""Trims the embedded server's `server.log`, and quotes it in error messages."""
 
 import os
 import re
@@ -6,10 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 
 MOST_BYTES = 2**20
+"""The size above which the log is trimmed."""
 _LINE_START = re.compile(r"\A\d+:\w \d+ \w+ \d+ [\d:.]+ \S ")
-"""The process id, the time and the level."""
+"""Matches a log line's prefix: the process id, the time and the level."""
 _LINE_END = re.compile(r"(, with args|: make a backup|\. You can: ).*")
-"""A stored command's arguments, which may hold a shoe, or advice that would lose data."""
+"""Matches what is never quoted: a command's arguments (maybe a shoe), or advice that loses data."""
 
 
 class ServerLog:
@@ -20,7 +21,7 @@ class ServerLog:
         return self.path.stat().st_size if self.path.exists() else 0
 
     def trim(self) -> None:
-        """Keep the newest lines. In place, since a full disk has no room for a second file."""
+        """Drop the oldest lines of an oversized log, in place, since the disk may be full."""
         if self.size() > MOST_BYTES:
             with suppress(OSError), self.path.open("r+b") as file:
                 file.seek(-MOST_BYTES // 4, os.SEEK_END)
@@ -30,13 +31,13 @@ class ServerLog:
                 file.truncate()
 
     def quote(self, since: int = 0) -> str:
-        """`last_words` as a sentence to add to an error, unless they tell only of a good start."""
-        words = self.last_words(since)
+        """Returns `last_lines` as a sentence for an error, or "" if they show only a good start."""
+        words = self.last_lines(since)
         is_news = words and "ready to accept connections" not in words.lower()
         return f" The server last wrote: “{words}”" if is_news else ""
 
-    def last_words(self, since: int = 0) -> str:
-        """The last line after the offset `since`, with the line before if that names an error."""
+    def last_lines(self, since: int = 0) -> str:
+        """Returns the last line after byte `since`, and the line before if that names an error."""
         if self.size() <= since:
             return ""
         with self.path.open("rb") as file:

@@ -4,13 +4,13 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from adapters.redis.client.caller import Caller, Script
+from adapters.redis.client.executor import Executor, Script
 
 _READ = Script("read")
 
 
-async def at_once(caller: Caller, *commands: Sequence[str | int]) -> Any:
+async def at_once(executor: Executor, *commands: Sequence[str | int]) -> Any:
     """Each command has one key, which follows its name."""
     keys = [str(command[1]) for command in commands]
     rest = [[command[0], *map(str, command[2:])] for command in commands]
-    return await caller.run(_READ, keys, json.dumps(rest))
+    return await executor.run_script(_READ, keys, json.dumps(rest))

@@ -1,47 +1,73 @@
 """Stored values, to and from JSON."""
 
 import json
-from collections.abc import Callable, Sequence
-from functools import lru_cache
-from typing import Annotated
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
+from typing import Any, TypeVar, cast
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
-from core.game.records import RetiredShoe, RoundRecord
 from core.game.state import TableState
-from core.house.chips.ledger import LedgerLine, Movement
-from core.house.people.champions import Honours
-from core.house.people.news import News
-from core.house.people.person import Person, Profile
-from core.house.servers.config import Config
-from core.house.store.changes import AdminAct
-from core.house.store.protocol import (
-    Posted,
-    StoredTable,
-    StoreUnavailable,
-    UnreadableTable,
-    UnreadableTournament,
-)
-from core.house.tables.results import PastRound
-from core.house.tournaments.tournament import Tournament
+from core.house.model.config import Config
+from core.house.model.ledger import LedgerLine, Movement
+from core.house.model.person import Person, Profile
+from core.house.model.posted import Posted
+from core.house.model.stored_table import StoredTable
+from core.house.store import stored
+from core.house.store.declarations import Document, Log, Record
+from core.house.store.errors import StoreUnavailable, Unreadable, UnreadableTable
 
-ADMIN_ACT = TypeAdapter(AdminAct)
-HONOURS = TypeAdapter(Honours)
+T = TypeVar("T")
+
 LEDGER_LINE = TypeAdapter(LedgerLine)
 MOVEMENT = TypeAdapter(Movement)
-NEWS: TypeAdapter[News] = TypeAdapter(Annotated[News, Field(discriminator="kind")])
-PAST_ROUND = TypeAdapter(PastRound)
-PROFILE = TypeAdapter(Profile)
-ROUND = TypeAdapter(RoundRecord)
-SHOE = TypeAdapter(RetiredShoe)
 STATE = TypeAdapter(TableState)
-TOURNAMENT = TypeAdapter(Tournament)
 
 TABLE_FIELDS = ("state", "version", "posted", "balances", "language")
+_DEFAULT_CONFIG = Config()
+
+
+def encode(declaration: Document[T] | Record[T] | Log[T], value: T) -> str:
+    return declaration.type.dump_json(value).decode() if declaration.type else str(value)
+
+
+def decode_document(document: Document[T], text: str | None, mark: str | None = None) -> T | None:
+    """Parses a document. If its stored mark is given, the value must have that mark too."""
+    if text is None and mark is None:
+        return None
+    try:
+        value: T = _parser(document)(text or "")
+    except ValidationError as error:
+        _refuse_newer(error)
+        raise Unreadable(document.kind, mark or "") from None
+    marks = [str(tag(value)) for tag in document.tags.values()]
+    if mark is not None and marks[:1] != [mark]:  # No commit could ever replace the document.
+        raise Unreadable(document.kind, mark)
+    return value
+
+
+def decode_entries(declaration: Log[T], texts: Iterable[str]) -> Iterator[tuple[str, T]]:
+    """Each entry of a log with its text. A damaged entry is left out, and fails no command."""
+    for text in texts:
+        with suppress(ValueError):
+            yield text, declaration.type.validate_json(text) if declaration.type else cast(T, text)
+
+
+def decode_config(text: str | None) -> Config:
+    return decode_document(stored.CONFIG, text) or _DEFAULT_CONFIG
+
+
+def decode_person(
+    person: str, wallet: str | None, staked: str | None, profile: str | None
+) -> Person:
+    chips = None if wallet is None else int(wallet)
+    decoded = decode_document(stored.PROFILE, profile) or Profile()
+    return Person(person, chips, int(staked or 0), decoded)
 
 
 def decode_state(state: str) -> TableState | None:
-    """None if it is damaged. The error is dropped, since it would quote the secrets."""
+    """Returns None if the state is damaged. The error is dropped, since it would quote secrets."""
     try:
         return STATE.validate_json(state)
     except ValidationError as error:
@@ -54,61 +80,35 @@ def decode_state(state: str) -> TableState | None:
 def decode_table(
     fields: Sequence[str | None], decode: Callable[[str], TableState | None] = decode_state
 ) -> StoredTable:
+    """Parses the `TABLE_FIELDS` of a table's hash. Raises `UnreadableTable`."""
     state, version, posted, balances, language = fields
     decoded = decode(state) if state is not None else None
     if state is not None and decoded is None:
         raise UnreadableTable
     try:
-        where = Posted(**json.loads(posted)) if posted else Posted()
-        return StoredTable(
-            decoded, int(version or 0), where, decode_balances(balances), language or ""
-        )
+        where, wallets = decode_posted(posted), decode_balances(balances)
+        return StoredTable(decoded, int(version or 0), where, wallets, language or "")
     except (ValueError, TypeError):
         raise UnreadableTable from None
 
 
 def encode_posted(posted: Posted) -> str:
-    """It is compared as a string, so defaults are left out: a new field then changes nothing."""
+    """Leaves defaults out, since the text is compared whole and a new field must not change it."""
     fields = {name: value for name, value in posted._asdict().items() if value}
     return json.dumps(fields) if fields else ""
+
+
+def decode_posted(posted: str | None) -> Posted:
+    return Posted(**json.loads(posted)) if posted else Posted()
 
 
 def decode_balances(balances: str | None) -> dict[str, int]:
     return {who: int(chips) for who, chips in json.loads(balances).items()} if balances else {}
 
 
-@lru_cache(maxsize=256)
-def decode_config(config: str | None) -> Config:
-    try:
-        return Config.model_validate_json(config) if config else Config()
-    except ValidationError as error:
-        _refuse_newer(error)
-        raise
-
-
-@lru_cache(maxsize=32)  # Each click of a qualifier reads it, and it may list 500 people.
-def decode_tournament(mark: str | None, tournament: str | None) -> Tournament | None:
-    if mark is None and tournament is None:
-        return None
-    try:
-        decoded = TOURNAMENT.validate_json(tournament or "")
-    except ValidationError as error:
-        _refuse_newer(error)
-        raise UnreadableTournament(mark or "") from None
-    if decoded.mark != mark:  # No commit could ever change it.
-        raise UnreadableTournament(mark or "")
-    return decoded
-
-
-def decode_person(
-    person: str, wallet: str | None, staked: str | None, profile: str | None
-) -> Person:
-    return Person(
-        person,
-        None if wallet is None else int(wallet),
-        int(staked or 0),
-        PROFILE.validate_json(profile) if profile else Profile(),
-    )
+@cache
+def _parser(document: Document[Any]) -> Callable[[str], Any]:
+    return lru_cache(document.cache_size)(document.type.validate_json)
 
 
 def _refuse_newer(error: ValidationError) -> None:

@@ -9,7 +9,7 @@ PREFIX = "upcard:vault:"
 
 
 class RedisKeyValues:
-    """Values are stored as given: encrypting them is the caller's job."""
+    """A key-value store of strings, on Redis. Encrypting the values is the caller's job."""
 
     def __init__(self, client: Client) -> None:
         self._client = client
@@ -21,7 +21,7 @@ class RedisKeyValues:
         await self._client.set(PREFIX + name, value, ex=seconds)
 
     async def take(self, name: str) -> str | None:
-        """Read and delete at once, so only one caller gets the value."""
+        """Return the value and delete it atomically, so that only one caller gets it."""
         return cast(str | None, await self._client.getdel(PREFIX + name))
 
     async def names(self, prefix: str) -> list[str]:

@@ -7,22 +7,24 @@ import json
 import re
 from functools import lru_cache
 from hashlib import sha256
+from typing import Any
 from urllib.parse import quote, unquote
 from zlib import crc32
 
 from adapters.redis.client.buckets import BUCKETS, bucket_key
 from adapters.redis.client.formats import UPKEEP
-from core.house.chips.ledger import LASTING
-from core.house.people.boards import Board
-from core.house.place import Place, Server, TableRef
+from core.house.model.ledger import LASTING
+from core.house.model.place import Place, Server, TableRef, Timer
+from core.house.store import stored
+from core.house.store.declarations import DECLARATIONS, Declaration, Key, Name, Ranking, Record
 
 HOUSE = "house"
 WALLET = "wallet:"
 STAKED = "staked:"
 STAKE = "table:"
 """Prefixes of the accounts in a server's balances. STAKED is a person's sum over all tables."""
-DRAW = "draw:"
-"""Prefix of a table's fields that each tell by when a draw under way will have landed."""
+RENDER = "draw:"
+"""Prefix of the fields that say by when each render of a live message will have landed."""
 PRESENCE = "upcard:present:"
 """Prefix of the marks that running processes keep up."""
 LEASE = UPKEEP + "lease:"
@@ -31,17 +33,17 @@ BACKUP_NOTES = UPKEEP + "backups"
 """A hash of the newest backup of each kind."""
 
 LASTING_KINDS = tuple(dict.fromkeys(LASTING.values()))
-PERSON_KINDS = ("ledger", *LASTING_KINDS, "stats", "history", "news", "partners")
-TABLE_KINDS = ("table", "shoes", "aside")
-RECORD_KINDS = ("request", "round", "shoe")
-"""These never change once they are written."""
+ACCOUNT_KINDS = ("ledger", *LASTING_KINDS, "partners")
+"""The keys that the books keep for each person."""
+TABLE_KINDS = (stored.TABLE.kind, stored.RECENT_SHOES.kind, "aside")
+"""The keys that a table leaves, apart from its lock."""
 
 _SERVER_KEY = re.compile(r"upcard:\{\d+\}:server:([^:]+):([^:]+):([^:]+)")
 _STAMP_OR_FLAG = re.compile(r"upcard:(\{\d+\}:)?(format|erased)")
 
 
 def timers_key(bucket: int, platform: str) -> str:
-    """A sorted set of tables, by when a sweeper should look."""
+    """A sorted set of timers, by when each is due."""
     return bucket_key(bucket, f"timers:{platform}")
 
 
@@ -67,41 +69,43 @@ class Keys:
         self.platforms = platforms_key(bucket)
         self.erasure = erasure_key(bucket)
         self.prefix = f"upcard:{{{bucket}}}:server:{server.platform}:{_safe(server.id)}:"
-        self.config = self.prefix + "config"
         self.balances = self.prefix + "balances"
         self.names = self.prefix + "names"
         self.open_tables = self.prefix + "tables"
         self.closed_tables = self.prefix + "closed"
-        self.tournaments = self.prefix + "tournaments"
-        self.champions = self.prefix + "champions"
-        self.bans = self.prefix + "bans"
-        """A sorted set of people, by when their ban ends."""
-        self.recent_entrants = self.prefix + "entrants"
-        """A sorted set of people, by until when their tournament counts as just ended."""
-        self.admin_log = self.prefix + "log"
         self.applications = self.prefix + "applications"
         self.pause = self.prefix + "pause"
+        self.config = self.declared(stored.CONFIG.of())
+
+    def declared(self, key: Key[Any]) -> str:
+        """The Redis key of a thing that `stored.py` declares."""
+        declaration, name = key
+        if isinstance(name, TableRef):
+            return self.of_table(declaration.kind, name)
+        if isinstance(name, Place):
+            return self.of(declaration.kind, name.channel)
+        if declaration.outlasts_erasure:
+            return self.of(declaration.kind, self.pseudonym(name))
+        is_single = not name and declaration.owner == "server" and not declaration.is_referred_to
+        return self.prefix + declaration.kind if is_single else self.of(declaration.kind, name)
+
+    def index(self, declaration: Declaration[Any]) -> str:
+        """The key of the set that lists a declaration's names."""
+        return self.prefix + declaration.index
+
+    def exclusions(self, key: Key[Any]) -> str | None:
+        """The key of the set of pseudonyms that are kept off a ranking, if it can have one."""
+        ranking, name = key
+        kind = isinstance(ranking, Ranking) and ranking.exclusions
+        return self.of(kind, str(name)) if kind else None
 
     def of(self, kind: str, name: str) -> str:
-        """For a person or a record."""
+        """The key of a person's or a record's thing of that kind."""
         return f"{self.prefix}{kind}:{_safe(name)}"
 
     def of_table(self, kind: str, ref: TableRef) -> str:
-        """One of `TABLE_KINDS`, or the lock."""
+        """The key of a table's lock, or of one of its `TABLE_KINDS`."""
         return f"{self.prefix}{kind}:{_table_name(ref.place.channel, ref.slot)}"
-
-    def tournament(self, ref: TableRef) -> str:
-        return self.of("tournament", ref.place.channel)
-
-    def board(self, board: Board) -> str:
-        return self.of("board", board.name)
-
-    def excluded(self, board: Board) -> str:
-        """A set of the pseudonyms of those who may not be ranked on the board."""
-        return self.of("excluded", board.name)
-
-    def profile(self, person: str) -> str:
-        return f"{self.prefix}profile:{self.pseudonym(person)}"
 
     def pseudonym(self, person: str) -> str:
         """A hash that stands for a person's id in whatever outlasts their erasure."""
@@ -126,8 +130,18 @@ def is_bookkeeping(key: str) -> bool:
 
 
 def is_data(key: str) -> bool:
-    """The rest says who is at work on the store, and belongs in no backup."""
-    return not is_bookkeeping(key) and owner_of(key)[1] not in ("lock", "pause", "import")
+    """True for a key that belongs in a backup. The others say who is at work on the store."""
+    return not is_bookkeeping(key) and owner_of(key)[1] not in _passing_kinds()
+
+
+def is_record(key: str) -> bool:
+    """True for a key whose value never changes once it is written."""
+    records = (each.kind for each in DECLARATIONS if isinstance(each, Record))
+    return owner_of(key)[1] in ("request", *records)
+
+
+def _passing_kinds() -> set[str]:
+    return {"lock", "pause", *(each.kind for each in DECLARATIONS if not each.is_backed_up)}
 
 
 def shows_use(key: str) -> bool:
@@ -154,6 +168,25 @@ def encode_ref(ref: TableRef) -> str:
 def decode_ref(platform: str, member: str) -> TableRef:
     server, channel, parent, *slot = json.loads(member)
     return TableRef(Place(Server(platform, server), channel, parent), *slot)
+
+
+def encode_timer(timer: Timer) -> str:
+    """A timer as a member of the sorted set. A table's timer reads as the table does."""
+    return encode_ref(TableRef.of(timer))
+
+
+def decode_timer(platform: str, member: str) -> Timer:
+    return decode_ref(platform, member).timer
+
+
+def encode_name(name: Name) -> str:
+    """A name as a member of a declaration's index."""
+    return encode_ref(TableRef(name)) if isinstance(name, Place) else json.dumps(name)
+
+
+def decode_name(platform: str, member: str) -> Name:
+    name = json.loads(member)
+    return name if isinstance(name, str) else decode_ref(platform, member).place
 
 
 def _table_name(channel: str, slot: str) -> str:

@@ -1,4 +1,7 @@
-"""Keeping restores, upgrades and deletions apart from each other, and from a process's start."""
+"""The maintenance lease, which serializes restores, upgrades and deletions of a server's data.
+
+A process that starts meanwhile waits for the lease too.
+"""
 
 import asyncio
 import logging
@@ -9,24 +12,27 @@ from itertools import count
 from typing import Any
 
 from adapters.redis.client.bounded import Commands
-from adapters.redis.client.caller import Caller
 from adapters.redis.client.connection import Client
+from adapters.redis.client.executor import Executor
 from adapters.redis.client.formats import UPKEEP
 from adapters.redis.errors import StoreInUse, StoreUnusable
 from adapters.redis.layout.keys import LEASE, PRESENCE
 from adapters.redis.layout.presence import POLL_SECONDS, is_any_alive, lease, release
-from core.house.store.protocol import StoreUnavailable
+from core.house.store.errors import StoreUnavailable
 
 log = logging.getLogger(__name__)
 
 _NAME = "maintenance"
 _HOLDER = UPKEEP + "maintainer"
-"""The token of the last process to take the lease. Unlike the lease, it does not run out."""
-_QUIET_TRIES = 5
+"""Key of the fencing token of the lease's latest holder. Unlike the lease, it has no TTL."""
+_TRIES_BEFORE_LOGGING = 5
 
 
-class _FencedCaller(Caller):
-    """Stops a process that stood still for so long that another took over, and undid its work."""
+class _FencedExecutor(Executor):
+    """An executor that refuses batches and format stamps once another process has taken over.
+
+    This stops a process that stalled until its lease expired, and whose work has since been undone.
+    """
 
     def __init__(self, client: Client, token: str) -> None:
         super().__init__(client)
@@ -41,7 +47,7 @@ class _FencedCaller(Caller):
         await super().stamp_buckets(stamp)
 
     async def _check(self) -> None:
-        if await self.call("GET", _HOLDER) != self._token:
+        if await self.execute("GET", _HOLDER) != self._token:
             raise StoreUnusable(
                 "This process stood still for so long that another took the store over.\n"
                 "Run `upcard audit`. If it finds a fault, stop the bot and restore a backup."
@@ -49,40 +55,45 @@ class _FencedCaller(Caller):
 
 
 @asynccontextmanager
-async def maintenance(client: Client) -> AsyncIterator[Caller]:
-    """Waits for another process to finish, or for a dead one's lease to run out."""
+async def maintenance(client: Client) -> AsyncIterator[Executor]:
+    """Hold the maintenance lease, and yield an executor that fails if another process takes over.
+
+    Waits until the current holder finishes, or until a dead holder's lease expires.
+    """
     for tries in count():
         async with lease(client, _NAME) as is_held:
             if is_held:
-                async with _fenced(client) as caller:
-                    yield caller
+                async with _fenced(client) as executor:
+                    yield executor
                 return
-        if tries == _QUIET_TRIES:
+        if tries == _TRIES_BEFORE_LOGGING:
             log.info("Waiting for another process, which is restoring or upgrading the store")
         await asyncio.sleep(POLL_SECONDS)
 
 
 @asynccontextmanager
-async def _fenced(client: Client) -> AsyncIterator[Caller]:
-    caller, token = Caller(client), secrets.token_hex(8)
-    fenced: Caller = _FencedCaller(client, token)
+async def _fenced(client: Client) -> AsyncIterator[Executor]:
+    """Store a new fencing token, and yield an executor that checks it."""
+    executor, token = Executor(client), secrets.token_hex(8)
+    fenced: Executor = _FencedExecutor(client, token)
     try:
-        await caller.call("SET", _HOLDER, token)
-    except StoreUnavailable:  # Out of memory, the former holder can still be shut out.
-        await caller.call("DEL", _HOLDER)
-        fenced = caller
+        await executor.execute("SET", _HOLDER, token)
+    except StoreUnavailable:  # A full Redis still allows DEL, which fences the last holder.
+        await executor.execute("DEL", _HOLDER)
+        fenced = executor
     try:
         yield fenced
     finally:
-        await release(caller, _HOLDER, token)
+        await release(executor, _HOLDER, token)
 
 
-async def is_under_maintenance(caller: Caller) -> bool:
-    return bool(await caller.call("EXISTS", LEASE + _NAME))
+async def is_under_maintenance(executor: Executor) -> bool:
+    return bool(await executor.execute("EXISTS", LEASE + _NAME))
 
 
-async def check_alone(caller: Caller, own_mark: str) -> None:
-    if marks := {key async for key in caller.scan(PRESENCE)} - {own_mark}:
+async def check_alone(executor: Executor, own_mark: str) -> None:
+    """Raise `StoreInUse` if any live process but this one has a presence mark in the store."""
+    if marks := {key async for key in executor.scan(PRESENCE)} - {own_mark}:
         log.info("Waiting to see whether another Upcard process is still using the store")
-        if await is_any_alive(caller, marks):
+        if await is_any_alive(executor, marks):
             raise StoreInUse

@@ -3,86 +3,133 @@
 Each migration may be cut short, repeated, or run by two processes at once.
 """
 
+import json
 import math
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 from adapters.redis.client.batches import batched
-from adapters.redis.client.caller import Caller
+from adapters.redis.client.executor import Executor
+from adapters.redis.layout import codec
 from adapters.redis.layout.books import RedisBooks
-from adapters.redis.layout.keys import STAKED, WALLET, keys_of
-from core.house.chips.ledger import LEDGER_LINES
-from core.house.people.boards import RICHEST, season_board
-from core.house.place import Server
-from core.house.store.protocol import UnreadableLedger
+from adapters.redis.layout.declared import DeclaredReader
+from adapters.redis.layout.keys import (
+    STAKED,
+    WALLET,
+    decode_ref,
+    encode_name,
+    encode_timer,
+    keys_of,
+)
+from core.house.model.ledger import LEDGER_LINES
+from core.house.model.place import Server, Timer
+from core.house.model.posted import Posted
+from core.house.model.timers import TOURNAMENT_MESSAGE
+from core.house.model.tournament import ping_occasion
+from core.house.store import stored
+from core.house.store.boards import RICHEST, season_board
+from core.house.store.errors import Unreadable
 
-Migration = Callable[[Caller, Server], Awaitable[None]]
+Migration = Callable[[Executor, Server], Awaitable[None]]
 
 
-async def _unrank_strangers(caller: Caller, server: Server) -> None:
+async def _unrank_strangers(executor: Executor, server: Server) -> None:
     """Format 1 ranked whoever had been sent chips, though they had never used the bot."""
-    books, keys = RedisBooks(caller), keys_of(server)
-    for people in batched([person async for person in books.people(server)]):
-        has_played = await caller.batch([("EXISTS", keys.of("stats", each)) for each in people])
+    books, keys = RedisBooks(executor), keys_of(server)
+    for people in batched([person async for person in books.wallet_owners(server)]):
+        has_played = await executor.batch([("EXISTS", keys.of("stats", each)) for each in people])
         for person in (each for each, has in zip(people, has_played, strict=True) if not has):
-            with suppress(UnreadableLedger):
+            with suppress(Unreadable):
                 _, lines = await books.ledger(server, person)
                 is_whole = 0 < len(lines) < LEDGER_LINES
                 if is_whole and not any(line.movement.is_own_doing for line in lines):
-                    await caller.call("ZREM", keys.of("board", "richest"), person)
+                    await executor.execute("ZREM", keys.of("board", "richest"), person)
 
 
-async def _rank_first_season(caller: Caller, server: Server) -> None:
+async def _rank_first_season(executor: Executor, server: Server) -> None:
     """All that was played in format 1 is part of it, but no board ranked the net."""
     keys = keys_of(server)
-    board = keys.board(season_board("season", 1))
-    for people in batched([person async for person in RedisBooks(caller).people(server)]):
+    board = keys.declared(season_board("season", 1))
+    for people in batched([person async for person in RedisBooks(executor).wallet_owners(server)]):
         reads = [("HMGET", keys.of("stats", each), "rounds", "net", "side_net") for each in people]
         ranks = [
             ("ZADD", board, sum(int(net or 0) for net in nets), person)
-            for person, (rounds, *nets) in zip(people, await caller.batch(reads), strict=True)
+            for person, (rounds, *nets) in zip(people, await executor.batch(reads), strict=True)
             if rounds
         ]
-        await caller.batch(ranks)
+        await executor.batch(ranks)
 
 
-async def _list_bans(caller: Caller, server: Server) -> None:
+async def _list_bans(executor: Executor, server: Server) -> None:
     """Format 2 kept a set of the banned who had a wallet. Only its admin log names the others."""
-    books, keys = RedisBooks(caller), keys_of(server)
-    former_key, logged = keys.prefix + "banned", set[str | None]()
-    with suppress(ValueError):  # A damaged log must not stop an upgrade.
-        logged = {act.about for act in await books.admin_log(server) if act.act == "ban"}
-    listed = await caller.call("SMEMBERS", former_key)
+    books, keys = RedisBooks(executor), keys_of(server)
+    former_key, bans = keys.prefix + "banned", keys.declared(stored.BANS.of())
+    (acts,) = await DeclaredReader(executor).read(server, [stored.ADMIN_LOG.of()])
+    logged = {act.about for act in acts if act.act == "ban"}
+    listed = await executor.execute("SMEMBERS", former_key)
     for person in filter(None, logged.union(listed)):
         is_banned = person in listed
-        with suppress(ValueError):  # Nor must a damaged profile.
-            is_banned = (await books.person(server, person)).profile.is_banned
+        with suppress(ValueError):  # A damaged profile must not stop an upgrade.
+            is_banned = (await books.people(server, [person]))[0].profile.is_banned
         if is_banned:
-            await caller.call("ZADD", keys.bans, "NX", math.inf, person)
-    await caller.call("DEL", former_key)
+            await executor.execute("ZADD", bans, "NX", math.inf, person)
+    await executor.execute("DEL", former_key)
 
 
-async def _rank_staked_chips(caller: Caller, server: Server) -> None:
+async def _rank_staked_chips(executor: Executor, server: Server) -> None:
     """Format 2 ranked the richest by their free chips alone."""
     keys = keys_of(server)
-    async for account, _ in caller.scan_hash(keys.balances, STAKED):
+    async for account, _ in executor.scan_hash(keys.balances, STAKED):
         person = account.removeprefix(STAKED)
-        chips = await caller.call("HMGET", keys.balances, WALLET + person, account)
+        chips = await executor.execute("HMGET", keys.balances, WALLET + person, account)
         total = sum(int(each or 0) for each in chips)
-        await caller.call("ZADD", keys.board(RICHEST), "XX", total, person)
+        await executor.execute("ZADD", keys.declared(RICHEST), "XX", total, person)
 
 
-async def _drop_names_without_wallets(caller: Caller, server: Server) -> None:
+async def _drop_names_without_wallets(executor: Executor, server: Server) -> None:
     """Format 2 stored the name of anyone who was mentioned, even after they were forgotten."""
     keys = keys_of(server)
-    for people in batched([person async for person, _ in caller.scan_hash(keys.names, "")]):
-        wallets = await caller.call("HMGET", keys.balances, *(WALLET + each for each in people))
+    for people in batched([person async for person, _ in executor.scan_hash(keys.names, "")]):
+        wallets = await executor.execute(
+            "HMGET", keys.balances, *(WALLET + each for each in people)
+        )
         if strangers := [who for who, chips in zip(people, wallets, strict=True) if chips is None]:
-            await caller.call("HDEL", keys.names, *strangers)
+            await executor.execute("HDEL", keys.names, *strangers)
+
+
+async def _record_tournament_messages(executor: Executor, server: Server) -> None:
+    """Format 2 kept a tournament's message and pings in its JSON, and listed it as a table."""
+    keys, index = keys_of(server), keys_of(server).index(stored.TOURNAMENT)
+    for member in await executor.execute("SMEMBERS", index):
+        place = decode_ref(server.platform, member).place
+        key = keys.declared(stored.TOURNAMENT.of(place))
+        with suppress(ValueError, KeyError, TypeError):  # The house cancels a damaged one.
+            old = json.loads(await executor.execute("HGET", key, "json"))
+            await executor.execute(
+                "HSETNX", key, "posted", codec.encode_posted(_posted(old["shown"]))
+            )
+            await executor.execute("HSETNX", key, "version", old["version"])
+        await executor.execute(
+            "ZADD", keys.timers, 0, encode_timer(Timer(place, TOURNAMENT_MESSAGE))
+        )
+        if member != encode_name(place):
+            await executor.execute("SADD", index, encode_name(place))
+            await executor.execute("SREM", index, member)
+
+
+def _posted(shown: Mapping[str, Any]) -> Posted:
+    pings = shown["ping_ids"]
+    return Posted(
+        round=int(shown["phase"] == "over"),
+        message_id=shown["message_id"],
+        ping_for=" ".join(ping_occasion(shown["call"], batch) for batch in range(len(pings))),
+        ping_id=" ".join(pings),
+    )
 
 
 MIGRATIONS: Mapping[int, Sequence[Migration]] = {
     2: [_unrank_strangers, _rank_first_season],
-    3: [_list_bans, _rank_staked_chips, _drop_names_without_wallets],
+    3: [_list_bans, _rank_staked_chips, _drop_names_without_wallets, _record_tournament_messages],
 }
 """By the format that they lead to."""

@@ -1,7 +1,7 @@
-"""Keys that a process keeps alive, and that run out by themselves if the process dies.
+"""Presence marks and leases: keys with a TTL, which a process renews for as long as it lives.
 
-Every process has a mark, so that no restore or upgrade runs under it. A lease is a mark with a
-fixed name, which only one process can hold.
+Every process keeps a presence mark, so that no restore or upgrade runs while it uses the store. A
+lease is such a key with a fixed name, which only one process can hold.
 """
 
 import asyncio
@@ -10,90 +10,101 @@ import secrets
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 
-from adapters.redis.client.caller import Caller
 from adapters.redis.client.connection import Client
+from adapters.redis.client.executor import Executor
 from adapters.redis.client.formats import FORMAT, FORMAT_KEY, format_of
 from adapters.redis.layout.keys import LEASE, PRESENCE
-from core.house.store.protocol import StoreUnavailable
+from core.house.store.errors import StoreUnavailable
 
 LIFE_SECONDS: float = 15
+"""The TTL of a presence mark or a lease."""
 WATCH_SECONDS = 1
 POLL_SECONDS = 0.2
 
 
 @asynccontextmanager
 async def presence(client: Client) -> AsyncIterator[str]:
-    """Gives the key of this process's mark, which holds its format. A failure stops nothing."""
-    caller, key = Caller(client), PRESENCE + secrets.token_hex(8)
-    await _renew(caller, key, str(FORMAT))
-    async with _kept_alive(caller, key, str(FORMAT)):
+    """Keep a presence mark for this process during the block, and yield the mark's key.
+
+    The mark's value is this release's store format. A failure to write the mark is ignored.
+    """
+    executor, key = Executor(client), PRESENCE + secrets.token_hex(8)
+    await _renew(executor, key, str(FORMAT))
+    async with _kept_alive(executor, key, str(FORMAT)):
         yield key
 
 
 @asynccontextmanager
 async def lease(client: Client, name: str) -> AsyncIterator[bool]:
-    """Gives False if another process holds the lease.
+    """Try to hold the lease `name` during the block. Yields False if another process holds it.
 
-    A Redis that is out of memory stores none. It must still be backed up and restored, so then
-    every process is given the lease.
+    A Redis that is out of memory cannot store a lease, but must still be backed up and restored. In
+    that case every process gets True.
     """
-    caller, key, token = Caller(client), LEASE + name, secrets.token_hex(8)
+    executor, key, token = Executor(client), LEASE + name, secrets.token_hex(8)
     with suppress(StoreUnavailable):
-        await caller.call("SET", key, token, "NX", "PX", round(LIFE_SECONDS * 1000))
-    if await caller.call("GET", key) not in (token, None):
+        await executor.execute("SET", key, token, "NX", "PX", round(LIFE_SECONDS * 1000))
+    if await executor.execute("GET", key) not in (token, None):
         yield False
         return
-    async with _kept_alive(caller, key, token):
+    async with _kept_alive(executor, key, token):
         yield True
 
 
-async def release(caller: Caller, key: str, value: str) -> None:
-    """Unless another process holds the key by now. In no script, as none runs during a restore."""
+async def release(executor: Executor, key: str, value: str) -> None:
+    """Delete `key` if it still holds `value`. Store errors are ignored.
+
+    This is not an atomic script, because scripts do not run during a restore.
+    """
     with suppress(StoreUnavailable):
-        if await caller.call("GET", key) == value:
-            await caller.call("DEL", key)
+        if await executor.execute("GET", key) == value:
+            await executor.execute("DEL", key)
 
 
-async def is_any_alive(caller: Caller, marks: Iterable[str]) -> bool:
-    """Waits to see. A living process renews its mark, and a dead one's runs out."""
-    lives = dict.fromkeys(marks, math.inf)
-    while lives:
-        left = {mark: await caller.call("PTTL", mark) for mark in lives}
-        if any(life == -1 or life > lives[mark] for mark, life in left.items()):
+async def is_any_alive(executor: Executor, marks: Iterable[str]) -> bool:
+    """True if a live process owns any of the presence marks. Waits for a renewal or expiry."""
+    ttls = dict.fromkeys(marks, math.inf)
+    while ttls:
+        left = {mark: await executor.execute("PTTL", mark) for mark in ttls}
+        if any(ttl == -1 or ttl > ttls[mark] for mark, ttl in left.items()):
             return True
-        lives = {mark: life for mark, life in left.items() if life >= 0}
+        ttls = {mark: ttl for mark, ttl in left.items() if ttl >= 0}
         await asyncio.sleep(POLL_SECONDS)
     return False
 
 
 async def watch_format(client: Client) -> None:
-    """Raises `UnknownFormat` once a newer Upcard has the store. No script writes after that."""
-    caller = Caller(client)
+    """Poll the format stamp, and raise `UnknownFormat` once this release cannot use the store.
+
+    That happens when a newer Upcard upgrades the store, after which no script of this release runs.
+    """
+    executor = Executor(client)
     while True:
         await asyncio.sleep(WATCH_SECONDS)
         try:
-            stamp = await caller.call("GET", FORMAT_KEY)
+            stamp = await executor.execute("GET", FORMAT_KEY)
         except StoreUnavailable:
             continue
         format_of(stamp)
 
 
 @asynccontextmanager
-async def _kept_alive(caller: Caller, key: str, value: str) -> AsyncIterator[None]:
+async def _kept_alive(executor: Executor, key: str, value: str) -> AsyncIterator[None]:
     async def keep_renewing() -> None:
         while True:
             await asyncio.sleep(LIFE_SECONDS / 3)
-            await _renew(caller, key, value)
+            await _renew(executor, key, value)
 
     renewal = asyncio.create_task(keep_renewing())
     try:
         yield
     finally:
         renewal.cancel()
-        await release(caller, key, value)
+        await release(executor, key, value)
 
 
-async def _renew(caller: Caller, key: str, value: str) -> None:
+async def _renew(executor: Executor, key: str, value: str) -> None:
+    """Set `key` with a fresh TTL, unless another process holds it. Store errors are ignored."""
     with suppress(StoreUnavailable):
-        if await caller.call("GET", key) in (value, None):
-            await caller.call("SET", key, value, "PX", round(LIFE_SECONDS * 1000))
+        if await executor.execute("GET", key) in (value, None):
+            await executor.execute("SET", key, value, "PX", round(LIFE_SECONDS * 1000))

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from adapters.redis.client.batches import batched
 from adapters.redis.client.buckets import BUCKETS
-from adapters.redis.client.caller import Caller, Script
+from adapters.redis.client.executor import Executor, Script
 from adapters.redis.layout.erasures import note_erasure
-from adapters.redis.layout.keys import decode_ref, keys_of, platforms_key, servers_key
-from core.house.place import Server
+from adapters.redis.layout.keys import keys_of, platforms_key, servers_key
+from adapters.redis.layout.timers import RedisTimers
+from core.house.model.place import Server
 
 _KEEP = Script("keep_server")
 _CONDEMN = Script("condemn_server")
@@ -17,18 +18,18 @@ _DELETE_PART = Script("delete_part")
 
 
 class RedisServers:
-    def __init__(self, caller: Caller) -> None:
-        self._caller = caller
+    def __init__(self, executor: Executor) -> None:
+        self._executor = executor
 
     async def platforms(self) -> list[str]:
         reads = [("SMEMBERS", platforms_key(bucket)) for bucket in range(BUCKETS)]
-        return sorted(set().union(*await self._caller.batch(reads)))
+        return sorted(set().union(*await self._executor.batch(reads)))
 
     async def deletion_times(self, platform: str) -> dict[Server, float]:
         reads = [("ZRANGE", servers_key(n, platform), 0, -1, "WITHSCORES") for n in range(BUCKETS)]
         return {
             Server(platform, server): float(delete_at)
-            for bucket in await self._caller.batch(reads)
+            for bucket in await self._executor.batch(reads)
             for server, delete_at in zip(bucket[::2], bucket[1::2], strict=True)
         }
 
@@ -36,40 +37,39 @@ class RedisServers:
         found: dict[Server, set[str]] = {}
         for some in batched(servers):
             reads = [("SMEMBERS", keys_of(server).applications) for server in some]
-            found.update(zip(some, map(set, await self._caller.batch(reads)), strict=True))
+            found.update(zip(some, map(set, await self._executor.batch(reads)), strict=True))
         return found
 
     async def keep(self, server: Server, application: str) -> bool:
         keys = keys_of(server)
         names = [keys.servers, keys.applications]
-        return bool(await self._caller.run(_KEEP, names, server.id, application))
+        return bool(await self._executor.run_script(_KEEP, names, server.id, application))
 
     async def condemn(self, server: Server, application: str, delete_at: float) -> float:
         keys = keys_of(server)
         names = [keys.servers, keys.applications, keys.platforms]
         facts = server.id, application, server.platform, delete_at
-        return float(await self._caller.run(_CONDEMN, names, *facts))
+        return float(await self._executor.run_script(_CONDEMN, names, *facts))
 
     async def delete(self, server: Server, due_by: float = math.inf) -> bool:
         """It leaves the list last, so a deletion that is cut short is taken up again."""
         keys = keys_of(server)
-        if not await self._caller.run(
+        if not await self._executor.run_script(
             _BEGIN_DELETION, [keys.servers, keys.pause], server.id, due_by
         ):
             return False
 
         async def step(command: str, names: list[str], *member: str) -> None:
-            await self._caller.run(
+            await self._executor.run_script(
                 _DELETE_PART, [keys.servers, *names], server.id, command, *member
             )
 
-        for member in await self._caller.call("ZRANGE", keys.timers, 0, -1):
-            if decode_ref(server.platform, member).server == server:
-                await step("ZREM", [keys.timers], member)
-        for doomed in batched([key async for key in self._caller.scan(keys.prefix)]):
+        for member in (await RedisTimers(self._executor).of_server(server))[::2]:
+            await step("ZREM", [keys.timers], member)
+        for doomed in batched([key async for key in self._executor.scan(keys.prefix)]):
             await step("UNLINK", doomed)
         # Before the last step in case of a crash, and after it since that step names the server.
-        await note_erasure(self._caller, keys.erasure)
+        await note_erasure(self._executor, keys.erasure)
         await step("ZREM", [keys.servers], server.id)
-        await note_erasure(self._caller, keys.erasure)
+        await note_erasure(self._executor, keys.erasure)
         return True

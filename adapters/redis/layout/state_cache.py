@@ -1,4 +1,4 @@
-"""Spares a move the parsing of a table that this process has just written."""
+"""Caches the table states that this process has just written, so the next move skips parsing."""
 
 from cachetools import FIFOCache
 
@@ -9,18 +9,24 @@ CACHED_ROUNDS = 500
 
 
 class StateCache:
-    """A state is found by its whole stored text, so it cannot be stale, whoever else writes."""
+    """Encodes and decodes table states, and caches those with a round in progress.
+
+    The cache key is the whole stored text, so an entry cannot be stale, whichever process writes.
+    """
 
     def __init__(self) -> None:
         self._states: FIFOCache[str, TableState] = FIFOCache(CACHED_ROUNDS)
 
     def encode(self, state: TableState) -> str:
-        """The caller must not change the state after this."""
+        """Returns the state as JSON, and may cache the object: the caller must not change it."""
         text = codec.STATE.dump_json(state).decode()
         if state.live_round:
             self._states[text] = state
         return text
 
     def decode(self, text: str) -> TableState | None:
-        """Each state is handed out once, since whoever locks a table changes it in place."""
+        """Returns the state that `text` encodes, from the cache if possible.
+
+        A hit is removed from the cache, since whoever locks a table changes its state in place.
+        """
         return self._states.pop(text, None) or codec.decode_state(text)

@@ -34,9 +34,9 @@ if delete_at == '-inf' then return refuse('being deleted') end
 -- Fencing.
 if lock and not holds_lock() then return refuse('lock expired') end
 
-for _, expected in ipairs(plan.expect) do
-  local key, field, value, otherwise = unpack(expected)
-  if (redis.call('HGET', KEYS[key], field) or '') ~= value then return refuse(otherwise) end
+for index, expected in ipairs(plan.expect) do
+  local key, field, value = unpack(expected)
+  if (redis.call('HGET', KEYS[key], field) or '') ~= value then return refuse(index) end
 end
 
 -- No overdraft, at any step.
@@ -61,15 +61,20 @@ local function add(account, person, amount)
   if redis.call('HINCRBY', balances, staked, amount) == 0 then redis.call('HDEL', balances, staked) end
 end
 
--- A line that drops off the ledger may go on to a set of the largest of its kind.
+-- A line that drops off the ledger goes on to the set that the plan names for its reason, if any.
+local function lasting_set_of(move, line)
+  local movement = cjson.decode(line).movement
+  return KEYS[move.lasting[movement.reason:match('^%a+')]], movement.amount + 0
+end
+
 local function record(move, line)
   local ledger = KEYS[move.ledger]
   for _ = 1, redis.call('LPUSH', ledger, line) - plan.ledger_lines do
     local oldest = redis.call('RPOP', ledger)
-    local amount, word = oldest:match('"amount":(%d+),"reason":"(%a+)')
-    if word and move.lasting[word] then
-      redis.call('ZADD', KEYS[move.lasting[word]], amount, oldest)
-      redis.call('ZREMRANGEBYRANK', KEYS[move.lasting[word]], 0, -plan.ledger_lines - 1)
+    local is_whole, lasting, amount = pcall(lasting_set_of, move, oldest)
+    if is_whole and lasting then
+      redis.call('ZADD', lasting, amount, oldest)
+      redis.call('ZREMRANGEBYRANK', lasting, 0, -plan.ledger_lines - 1)
     end
   end
 end
@@ -83,7 +88,7 @@ for _, move in ipairs(plan.moves) do
 end
 
 local function rank(entry, ...)
-  if redis.call('SISMEMBER', KEYS[entry.excluded], entry.pseudonym) == 0 then
+  if not entry.excluded or redis.call('SISMEMBER', KEYS[entry.excluded], entry.pseudonym) == 0 then
     redis.call('ZADD', KEYS[entry.board], ...)
   end
 end
@@ -121,7 +126,7 @@ local function has_wallet(person)
   return redis.call('HEXISTS', balances, 'wallet:' .. person) == 1
 end
 for _, each in ipairs(plan.counts) do
-  if has_wallet(each.person) then
+  if not each.person or has_wallet(each.person) then
     count(KEYS[each.key], each.person, each.steps, each.peaks, each.ratio)
   end
 end

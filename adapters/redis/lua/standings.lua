@@ -37,4 +37,4 @@ end
 
 local own_score = not hidden_scores[person] and redis.call('ZSCORE', board, person)
 local size = redis.call('ZCARD', board) - #hidden_indexes
-return {rows, own_score and row(person, own_score), size, redis.call('SISMEMBER', excluded, pseudonym)}
+return {rows, own_score and row(person, own_score), size, excluded and redis.call('SISMEMBER', excluded, pseudonym) or 0}

@@ -21,7 +21,6 @@ from core.chat.commands.player import (
     history,
     me,
     playing,
-    qualifier,
     solo,
     stats,
     tournament,
@@ -32,7 +31,7 @@ from core.chat.commands.player import help as player_help
 
 _MODULES = (
     *(betting, solo, playing, player_help, wallet, free_chips, stats, boards),
-    *(tournament, qualifier, coaching, bots, history, verify, me),
+    *(tournament, coaching, bots, history, verify, me),
     *(rules, presets, import_export, settings, chips, balances, tables, bans),
     *(admin_tournament, seasons),
 )

@@ -4,28 +4,27 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from core.chat.deadline import Deadline
-from core.chat.dispatch.speech import Speech
+from core.chat.dispatch.locales import Locales, public_language
 from core.chat.form import Field, Form
+from core.chat.live import reposts
+from core.chat.live.keepers import Keepers
+from core.chat.live.message import Rendered
 from core.chat.message import Mention, Message
 from core.chat.platform import Interaction, Platform, Undelivered
-from core.chat.table.painter import Painter
 from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.facts import quoted, some_of
+from core.chat.text.languages import locale_for
 from core.chat.text.locale import Locale
-from core.chat.tournament.announcer import Announcer
 from core.game.actions import Action
 from core.game.rules import Rules
 from core.house.house import House
-from core.house.people.person import solo_table
-from core.house.place import Place, Server, TableRef
-from core.house.refusals import NoTournament
-from core.house.servers.config import Config
-from core.house.store.transactions import NO_ROUND, CommitGate, Request
-from core.house.tables.open_tables import OpenTables
+from core.house.model.config import Config
+from core.house.model.place import Place, Server, TableRef
+from core.house.model.refusals import NoTournament
+from core.house.model.tournament import Tournament
+from core.house.store.request import CommitGate, Request
 from core.house.tables.snapshot import Played, Snapshot
-from core.house.tournaments.tournament import Tournament, tournament_ref
 from core.odds.solver import Solution
 
 _CHANNELS_NAMED = 5
@@ -35,23 +34,19 @@ _SAVE = Phrase("Save")
 class NotAdmin(Declined): ...
 
 
-def deadline_of(interaction: Interaction) -> Deadline | None:
-    return getattr(interaction, "deadline", None)
-
-
 @dataclass
 class Call:
     interaction: Interaction
     values: Mapping[str, str]
     """A command's options, or a form's fields."""
-    speech: Speech
+    locales: Locales
     house: House
     platform: Platform
-    painter: Painter
-    announcer: Announcer
+    live: Keepers
     may_have_news: bool = True
-    """An action finds that out with its lock, which spares a click a round trip."""
-    _has_drawn: bool = False
+    """False once a table's lock has found no news for the person, which spares a read."""
+    _is_shown: bool = False
+    """True if the answer to the interaction has shown the channel's table as it is now."""
 
     @property
     def person(self) -> str:
@@ -68,55 +63,38 @@ class Call:
     @property
     def locale(self) -> Locale:
         """For what the person alone sees."""
-        return self.speech.in_private(self.interaction)
+        return self.locales.in_private(self.interaction)
 
     @property
     def public_locale(self) -> Locale:
-        return self.speech.in_public(self.interaction)
-
-    @property
-    def names(self) -> Mapping[str, str]:
-        return getattr(self.interaction, "names", {})
-
-    @property
-    def request(self) -> Request:
-        """It deals no round. The painter does, once it has drawn one."""
-        id_, language = self.interaction.id, self.speech.for_opening(self.interaction)
-        return Request(
-            id_,
-            self.place,
-            self.person,
-            self.names,
-            NO_ROUND,
-            language=language,
-            gate=self._gate,
-            account_created_at=getattr(self.interaction, "account_created_at", None),
-        )
+        return self.locales.in_public(self.interaction)
 
     @cached_property
-    def _gate(self) -> CommitGate:
-        deadline = deadline_of(self.interaction)
-        return CommitGate(lambda: bool(deadline and deadline.is_missed))
+    def request(self) -> Request:
+        interaction, deadline = self.interaction, self.interaction.deadline
+        return Request(
+            interaction.id,
+            self.place,
+            self.person,
+            interaction.names,
+            clicked_message=interaction.message_id,
+            language=locale_for(public_language(interaction)).code,
+            gate=CommitGate(lambda: bool(deadline and deadline.is_missed)),
+            account_created_at=interaction.account_created_at,
+        )
 
     @property
     def ref(self) -> TableRef:
-        """The table that the call is for."""
+        """This channel's table."""
         return TableRef(self.place)
-
-    @property
-    def solo_ref(self) -> TableRef:
-        return solo_table(self.server, self.person)
 
     async def table(self) -> Snapshot | None:
         return await self.house.tables.look(self.ref)
 
-    async def solo_table(self) -> Snapshot | None:
-        return await self.house.tables.look_unless_damaged(self.solo_ref)
-
     async def tournament(self, name: str | None = None) -> Tournament:
         """This channel's or, for a button, the one with that id wherever it is."""
-        records = self.house.tournaments.records
-        here = await records.at(tournament_ref(self.place))
+        records = self.house.tournaments
+        here = await records.at(self.place)
         if here and here.phase != "over" and name in (None, here.id):
             return here
         running = await records.running(self.server)
@@ -135,7 +113,7 @@ class Call:
 
     async def begun_tournaments(self) -> list[Tournament]:
         """Those that the person has entered and that have begun, this channel's first."""
-        entered = await self.house.tournaments.exits.tournaments_of(self.server, self.person)
+        entered = await self.house.tournaments.entered_by(self.server, self.person)
         begun = [each for each in entered if each.phase != "entries"]
         return sorted(begun, key=lambda each: each.place.channel != self.place.channel)
 
@@ -155,28 +133,43 @@ class Call:
             await self.interaction.defer()
         return await self.house.solutions.solve(rules, self.person)
 
-    async def act(self, action: Action) -> Played:
-        """At this channel's table, which is then redrawn."""
-        played = await self.house.tables.act(self.request, action)
-        self.may_have_news = played.has_news
-        self._has_drawn = await self.painter.show(played, self.interaction)
-        return played
+    async def act(self, action: Action, *, may_repost: bool = False) -> Played:
+        """Takes an action at this channel's table, and has the table shown.
 
-    async def act_in_sight(self, action: Action) -> Played:
-        """Likewise, and the table comes down to the bottom of the channel if it may."""
-        played = await self.house.tables.act(self.request, action)
-        self.may_have_news = played.has_news
-        self._has_drawn = await self.painter.show_in_sight(played, self.interaction)
+        With `may_repost`, a message that is buried or old moves to the bottom of the channel.
+        """
+        played = self.noted(await self.house.tables.act(self.request, action, publish=False))
+        keeper, timer, self._is_shown = self.live.tables, self.ref.timer, False
+
+        def may_move(table: Snapshot) -> bool:
+            return reposts.may_repost(table, self.house.clock(), played)
+
+        if may_repost and may_move(played.table) and self._is_out_of_sight(played.table):
+            keeper.repost(timer, played.render_id, only_if=may_move)
+        elif played.table.is_shown_in(self.interaction.message_id):
+            result = await keeper.answer(self.interaction, played.table, played.render_id)
+            self._is_shown = result is Rendered.CURRENT
+        else:
+            keeper.refresh(timer, played.render_id)
         return played
 
     async def act_as_step(self, action: Action, step: str) -> Played:
-        """Likewise, as one of several actions that the call makes."""
-        open_tables = OpenTables(self.house.tables, self.request, self.painter)
-        return await open_tables.act_at(self.ref, action, step)
+        """Takes one of several actions at this channel's table. A background render shows it."""
+        return await self.house.tables.act(self.request.part(step), action)
 
-    async def failure_to_draw(self) -> Undelivered | None:
-        """Wait until this channel's table shows what was done, or give what kept it from that."""
-        return None if self._has_drawn else await self.painter.failure_at(self.ref)
+    def noted(self, played: Played) -> Played:
+        """Keeps what the action's lock has read of the server's language and the person's news."""
+        self.locales.note(self.server, played.table.server_language)
+        self.may_have_news = played.has_news
+        return played
+
+    async def failure_to_show(self) -> Undelivered | None:
+        """Waits until this channel's table shows what was done, or returns what prevented that."""
+        return None if self._is_shown else await self.live.tables.failure_at(self.ref.timer)
+
+    def _is_out_of_sight(self, table: Snapshot) -> bool:
+        is_old = reposts.is_old(table, self.platform, self.house.clock())
+        return is_old or reposts.is_buried(table, self.interaction)
 
     async def reply(self, message: Message) -> None:
         await self.interaction.reply(replace(message, locale=self.locale.code))
@@ -206,11 +199,7 @@ class Call:
 
     def person_meant(self, text: str) -> str | None:
         """Whom a mention or a bare id names. They may have left, or never have been there."""
-        if read_id := getattr(self.interaction, "read_id", None):
-            found: str | None = read_id(text)
-            if found:
-                return found
-        return self._mentioned(text)
+        return self.interaction.read_id(text) or self._mentioned(text)
 
     def _mentioned(self, text: str) -> str | None:
         people = [each.id for each in self.interaction.mentions(text) if each.kind == "person"]

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from core.chat.command import ADMINS, GROUPS, PLAYERS, Command, Option
 from core.chat.dispatch.line_options import IN_DOUBT, fill, key, usage
 from core.chat.message import Usage
-from core.chat.table.buttons import MOVE_KEYS, MOVE_NAMES
 from core.chat.text.amounts import in_english, split_words
 from core.chat.text.catalogue import Listed, Phrase, Several
 from core.chat.text.declined import Declined
@@ -14,6 +13,7 @@ from core.chat.text.facts import quoted
 from core.chat.text.locale import ENGLISH, Locale
 from core.chat.text.spaced_amounts import longest_amount
 from core.chat.text.typed_text import nearest, unstyled
+from core.chat.views.buttons import MOVE_KEYS, MOVE_NAMES
 
 MAX_LETTERS = 1000
 

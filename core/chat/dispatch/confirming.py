@@ -6,8 +6,7 @@ from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.locale import Locale
-
-GOOD_FOR_SECONDS = 300
+from core.house.model.imports import CONFIRM_SECONDS
 
 
 async def ask(
@@ -31,5 +30,5 @@ def cancel_button(locale: Locale) -> Button:
 
 
 def check_fresh(call: Call, asked_at: str) -> None:
-    if call.house.clock() - (read_number(asked_at) or 0) > GOOD_FOR_SECONDS:
+    if call.house.clock() - (read_number(asked_at) or 0) > CONFIRM_SECONDS:
         raise Declined("That question has expired, so nothing was done. Please ask again.")

@@ -6,13 +6,13 @@ from contextlib import suppress
 from core.chat.dispatch.call import Call
 from core.chat.message import Message, Text
 from core.chat.platform import Undelivered
-from core.chat.table.solo_message import stood_hand_message
 from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.facts import chips
 from core.chat.text.locale import Locale
 from core.chat.text.stored_words import named
-from core.house.people.news import Gift, News
-from core.house.store.protocol import StoreUnavailable
+from core.chat.views.private import stood_hand_message
+from core.house.model.news import Gift, News
+from core.house.store.errors import StoreUnavailable
 
 
 async def tell_news(call: Call) -> None:

@@ -1,5 +1,6 @@
 """Ties commands and controls to the functions that serve them."""
 
+import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
@@ -15,8 +16,10 @@ class Route(NamedTuple):
     handler: Handler
     is_admin: bool
     is_costly: bool
-    is_quick: bool = False
-    """It goes straight to a table's lock, which reads the server's settings anyway."""
+    id_parts: int = 0
+    """For a control, how many parts its id has after the name."""
+    locks_first: bool = False
+    """True if the handler begins by locking a table, which reads the server's config too."""
 
 
 @dataclass
@@ -39,11 +42,12 @@ class Routes:
 
         return register
 
-    def control(self, name: str, *, costly: bool = False, quick: bool = False) -> Callable[[H], H]:
-        """For buttons, menus and forms whose id is `name`, or starts with it and a colon."""
+    def control(self, name: str, *, costly: bool = False) -> Callable[[H], H]:
+        """Serves the buttons, menus and forms whose id is `name`, or starts with it and a colon."""
 
         def register(handler: H) -> H:
-            self.controls[name] = Route(handler, self.is_admin, costly, quick)
+            id_parts = len(inspect.signature(handler).parameters) - 1
+            self.controls[name] = Route(handler, self.is_admin, costly, id_parts)
             return handler
 
         return register

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from core.chat.dispatch.call import Call
+from core.chat.live.posts import key_for, post_once
 from core.chat.message import Mention, Message, Note
 from core.chat.platform import Undelivered
-from core.chat.table.posts import announce, key_for
 from core.chat.text.declined import Declined
-from core.house.refusals import WrongChannel
+from core.house.model.refusals import WrongChannel
 
 
 async def share(call: Call, message: Message) -> None:
@@ -21,6 +21,6 @@ async def share(call: Call, message: Message) -> None:
     by = Note([locale.line("Shared by {person}", person=Mention(call.person))])
     public = replace(message, blocks=[*message.blocks, by], controls=(), locale=locale.code)
     try:
-        await announce(call.platform, call.place, public, key_for(call.interaction.id))
+        await post_once(call.platform, call.place, public, key_for(call.interaction.id))
     except Undelivered:
         raise Declined("I could not post that in this channel.") from None

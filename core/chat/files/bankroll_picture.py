@@ -1,4 +1,4 @@
-"""A person's chips over time, as a picture. Slow, so it is drawn off the event loop."""
+"""Draws a chart of a person's chips over time. It is slow, so call it off the event loop."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -7,7 +7,7 @@ from babel.dates import format_skeleton
 
 from core.chat.text.facts import chips
 from core.chat.text.locale import Locale
-from core.house.chips.ledger import LedgerLine
+from core.house.model.ledger import LedgerLine
 from core.odds.png import into_png
 
 _INK = "#2b5fad"

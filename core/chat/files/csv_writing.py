@@ -16,7 +16,7 @@ _FORMULA_START = re.compile(r"""(?:^|(?<=;))(?=[ "]*[-=+@\uff0d\uff1d\uff0b\uff2
 
 
 def csv_file(rows: Iterable[Cells]) -> bytes:
-    """A whole file. Its byte order mark tells Excel that the text is UTF-8."""
+    """Return the rows as a CSV file, with a byte order mark that tells Excel that it is UTF-8."""
     return BOM_UTF8 + b"".join(map(csv_line, rows))
 
 
@@ -28,5 +28,5 @@ def csv_line(cells: Cells) -> bytes:
 
 
 def _without_formulas(text: str) -> str:
-    """The printable text, with an apostrophe wherever a spreadsheet could see a formula start."""
+    """Return printable text, with an apostrophe wherever a spreadsheet could start a formula."""
     return _FORMULA_START.sub("'", printable(text))

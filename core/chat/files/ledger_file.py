@@ -1,10 +1,10 @@
-"""A person's ledger as CSV."""
+"""Exports a person's ledger of chip movements as CSV."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from core.chat.files.csv_writing import Cells, csv_file
-from core.house.chips.ledger import LedgerLine
+from core.house.model.ledger import LedgerLine
 
 _HEADER = "time_utc", "from", "to", "amount", "reason", "channel", "round", "wallet", "on_tables"
 

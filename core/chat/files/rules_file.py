@@ -1,4 +1,4 @@
-"""House rules as TOML. A rule that a file leaves out has its game's default."""
+"""Reads and writes house rules as TOML. A rule that a file leaves out has its game's default."""
 
 import json
 import re
@@ -14,7 +14,7 @@ from core.chat.text.refusal_words import clash_words
 from core.chat.text.typed_text import plain_letters
 from core.game.games import game_of
 from core.game.rules import Rules
-from core.house.refusals import Contradiction
+from core.house.model.refusals import Contradiction
 from core.house.servers.rule_changes import checked_rules
 
 MAX_BYTES = 64 * 1024
@@ -24,7 +24,7 @@ _MARK = re.compile(r"[=,.\[\\]+")
 # TOML wants quotes around Yes, 3:2 and 1,000, and inside [pairs, 21+3]. People leave them out.
 _BARE_VALUE = re.compile(r"""^([\w \t-]+=[ \t]*+)(?:([^"'\[{#][^"#\\]*)|\[([\w ,+]*)\])""")
 
-# The library takes time and memory by the square of a key's dots. No rule has any.
+# tomllib's time and memory are quadratic in the number of dots in a key. No rule has any.
 _DOTTED_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')[ \t]*+){12}""")
 
 
@@ -48,6 +48,7 @@ def with_defaults(named: dict[str, Any]) -> Rules:
 
 
 def named_rules(content: bytes) -> dict[str, Any]:
+    """Return only the rules that a TOML file sets, by name. Raises `Declined` for a bad file."""
     if len(content) > MAX_BYTES:
         raise Declined(
             "That file is over {size} KB, too large for house rules.", size=MAX_BYTES >> 10
@@ -88,7 +89,7 @@ def _check_letters(lines: list[str]) -> None:
 
 
 def _check_cost(toml: str) -> None:
-    """Refuse what would be slow to parse. Only parsing could tell a comment, so those count too."""
+    """Refuse TOML that would be slow to parse. Comments count too, as only parsing finds them."""
     if dotted := _DOTTED_KEY.search(toml):
         number = toml.count("\n", 0, dotted.start()) + 1
         raise Declined(

@@ -1,4 +1,4 @@
-"""A shoe's record as a JSON file, and the verdict on it."""
+"""Reads and writes a shoe's record as JSON, and describes the result of verifying it."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,7 +12,7 @@ from core.chat.text.declined import Declined
 from core.chat.text.facts import quoted, rounds
 from core.chat.text.locale import Locale
 from core.chat.text.round_words import entry_words
-from core.chat.text.terms import Terms
+from core.chat.text.terms import NamesById
 from core.game import replay
 from core.game.games import GAMES
 from core.game.log import Entry
@@ -23,7 +23,7 @@ MAX_BYTES = 4 * 1024 * 1024
 FORMAT = 2
 
 _RECORD = TypeAdapter(ShoeRecord)
-_COUNTS = Terms(
+_COUNTS = NamesById(
     {
         "rounds": Term("count", "rounds"),
         "the round's number": Term("count", "the round's number"),
@@ -85,7 +85,7 @@ def verdict(record: ShoeRecord, difference: replay.Difference | None, locale: Lo
 
 
 def limits_of_proof(shoe: RetiredShoe) -> Iterator[Phrase]:
-    """A record cannot tell whether anyone saw the commitment in time."""
+    """Yield the caveats of a verified shoe: a record cannot show who saw its commitment in time."""
     yield Phrase(
         "That proves that the seed came before your bet only if you saw the fingerprint "
         "{fingerprint} before you bet.",

@@ -1,18 +1,18 @@
-"""The rules editor: every rule by subject, with the house edge that they come to."""
+"""The rules editor's panel, which lists the house rules by subject, and its forms."""
 
 from collections.abc import Sequence
 
 from core.chat.message import Block, Bold, Button, Line, Mention, Message, Text
 from core.chat.rules.fields import RULES
-from core.chat.table.buttons import in_fives
 from core.chat.text import rule_words
 from core.chat.text.catalogue import Fact, Listed, Phrase
 from core.chat.text.facts import labelled, spelled
 from core.chat.text.locale import Locale
+from core.chat.views.buttons import in_fives
 from core.game.games import game_of
 from core.game.rules import Rules
-from core.house.place import Place
-from core.house.servers.config import Config
+from core.house.model.config import Config
+from core.house.model.place import Place
 from core.house.servers.rule_changes import Scope, rules_in
 
 SUBJECTS = {
@@ -34,7 +34,11 @@ SUBJECTS = {
 
 
 def forms(rules: Rules) -> dict[str, tuple[Phrase, Sequence[str]]]:
-    """By id. A subject's first form keeps its id as it grows, so an open one can be saved."""
+    """Return the title and the rule names of each of the editor's forms, keyed by form id.
+
+    A subject with more than five rules gets more forms. Its first form's id never changes, so a
+    form that is already open can still be saved.
+    """
     found = {}
     for subject, (title, names) in SUBJECTS.items():
         first, *rest = in_fives(_in_game(names, rules))

@@ -1,4 +1,4 @@
-"""Rules and settings as admins type them and forms show them, all read off their models."""
+"""Parses typed rules and settings, and builds their form fields, from their pydantic models."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,7 @@ from core.chat.text.languages import LOCALES, language_part, locale_for, name_in
 from core.chat.text.locale import ENGLISH, Locale
 from core.chat.text.typed_text import nearest, plain, slug, unaccented
 from core.game.rules import Rules
-from core.house.servers.config import AUTO, Settings
+from core.house.model.config import AUTO, ServerSettings
 
 _YES = ("yes", "y", "true", "on", "1")
 _NO = ("no", "n", "false", "off", "0", "none")
@@ -31,13 +31,13 @@ _LONGEST_MENU = 8
 
 @dataclass(frozen=True)
 class Knob:
-    """One rule or setting."""
+    """One editable rule or setting: its allowed values, its parser and its form field."""
 
     name: str
     title: str
     description: str
     values: Sequence[Any]
-    """All that it can be, or can list; empty if they are too many."""
+    """The allowed values or, for a list, the allowed items. Empty if they are too many to list."""
     is_list: bool = False
     least: float = 0
     most: float = 0
@@ -57,6 +57,7 @@ class Knob:
         return [spelled(value) for value in self.values or (self.least, self.most)]
 
     def only(self, values: Sequence[Any] | None) -> Self:
+        """Return a copy that allows only `values`, or this knob itself if none are given."""
         return replace(self, values=values) if values else self
 
     def parse(self, text: str, locale: Locale = ENGLISH) -> Any:
@@ -102,6 +103,8 @@ class Knob:
 
 
 class ZoneKnob(Knob):
+    """The time zone setting, whose value is an IANA name."""
+
     def allowed(self, locale: Locale) -> Fact:
         return Phrase("an IANA name, such as {zone}", zone=self.examples[1])
 
@@ -128,7 +131,11 @@ class ZoneKnob(Knob):
 
 class LanguageKnob(Knob):
     def _read(self, typed: str, locale: Locale) -> Any:
-        """By its code, or its name in English, in itself or in the admin's language."""
+        """Return the code of the language that was typed, "auto", or None if it is unknown.
+
+        A language may be given by its code, or by its name in English, in itself or in the admin's
+        language.
+        """
         for each in LOCALES.values():
             names = [each.code, *(name_in(reader, each) for reader in (ENGLISH, each, locale))]
             if unaccented(typed).replace("_", "-") in map(unaccented, names):
@@ -140,13 +147,13 @@ class LanguageKnob(Knob):
 
 @cache
 def _zones() -> dict[str, str]:
-    """By their names in lower case. The host's own list would differ from host to host."""
+    """Map lower-case time zone names to real ones, from tzdata since hosts' own lists differ."""
     names = files("tzdata").joinpath("zones").read_text().split()
     return {name.casefold(): name for name in names}
 
 
 def _bare(text: str) -> str:
-    """The same for "3:2", "3/2" and "3 to 2", and for "spanish-21" and "spanish 21"."""
+    """Normalise a value for matching: "3:2" as "3/2" or "3 to 2", "spanish-21" as "spanish 21"."""
     return re.sub(r"(?<=[a-z])[ _:]", "", re.sub(r" ?(to|[-–/:]) ?", ":", text))
 
 
@@ -180,7 +187,7 @@ def _knobs(model: type[BaseModel]) -> dict[str, Knob]:
 
 
 RULES = _knobs(Rules)
-SETTINGS = _knobs(Settings)
+SETTINGS = _knobs(ServerSettings)
 
 
 def find_rule(typed: str) -> Knob:
@@ -188,12 +195,15 @@ def find_rule(typed: str) -> Knob:
 
 
 def find_setting(typed: str, also: Sequence[str]) -> Knob:
-    """`also` are the other names that its caller takes."""
+    """Return the named setting, or raise `Declined`, whose suggestions include the names `also`."""
     return _find(SETTINGS, typed, Phrase("There is no setting {typed}."), also)
 
 
 def check_not_among(others: Mapping[str, Knob], typed: str, command: str) -> None:
-    """Rules and settings are easily taken for each other. `command` changes those others."""
+    """Raise `Declined`, pointing to `command`, if the typed name is one of `others`.
+
+    This catches an admin who takes a rule for a setting, or a setting for a rule.
+    """
     if (name := _as_name(typed)) in others:
         usage = Usage(f"{command} {name}", admin=True)
         raise Declined("That is changed with {command}, and then its value.", command=usage)
@@ -215,10 +225,11 @@ def _find(knobs: Mapping[str, Knob], typed: str, unknown: Phrase, also: Sequence
 
 
 def stamp(values: Mapping[str, Any]) -> str:
-    """Goes in a form's id, so that only the fields which its user changed are saved."""
+    """Return checksums of the values that a form shows, to put in its id for `changed` to read."""
     return ".".join(f"{crc32(spelled(value).encode()):x}" for value in values.values())
 
 
 def changed(values: Mapping[str, Any], shown: str) -> dict[str, Any]:
+    """Return the submitted values that differ from the stamp `shown`, so only edits are saved."""
     stamps = zip(values.items(), stamp(values).split("."), shown.split("."), strict=False)
     return {name: value for (name, value), now, then in stamps if now != then}

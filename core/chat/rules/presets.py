@@ -1,4 +1,4 @@
-"""Well-known tables. A preset sets the game, and leaves limits, seats, clocks and extras alone."""
+"""Presets of well-known house rules. None changes limits, seats, timing, hints or side bets."""
 
 from collections.abc import Mapping
 from typing import Any

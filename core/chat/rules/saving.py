@@ -13,9 +13,9 @@ from core.chat.text.economy_words import shortfall_words
 from core.chat.text.facts import some_of
 from core.chat.text.locale import Locale
 from core.game.rules import PLAYING_RULES, Rules
-from core.house.place import Place
-from core.house.refusals import Busy
-from core.house.servers.config import Config
+from core.house.model.config import Config
+from core.house.model.place import Place
+from core.house.model.refusals import Busy
 from core.house.servers.config_edits import Edit
 from core.house.servers.rule_changes import Scope, dropped_overrides, rules_in
 
@@ -31,9 +31,7 @@ async def save_rules(
     call: Call, scope: Scope, changes: Mapping[str, Any], act: str = "rules"
 ) -> list[Fact]:
     """Save the changes, announce them at each open table, and say what they did."""
-    before, after = await call.house.config.change_rules(
-        call.request, scope, changes, act, call.painter
-    )
+    before, after = await call.house.config.change_rules(call.request, scope, changes, act)
     old, new = (rules_in(scope, config, call.place) for config in (before, after))
     news: list[Fact] = [Bold(change) for change in rule_words.changes(old, new, call.locale)]
     if news:

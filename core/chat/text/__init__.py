@@ -1,1 +1,1 @@
-"""Reading what people type, and wording what they read."""
+"""Parses what people type, and builds the translatable text that they read."""

@@ -1,4 +1,4 @@
-"""The one reader of amounts. What could mean two things is refused, never guessed."""
+"""Parses typed amounts of chips. An ambiguous amount is refused, never guessed."""
 
 import re
 from fractions import Fraction
@@ -41,7 +41,7 @@ NO_BREAK_SPACES = "\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
 
 
 def in_english(text: str, locale: Locale) -> str:
-    """With a language's amounts spelled as English has them: 1.000 fichas as 1000 chips."""
+    """Rewrite the locale's amounts in `text` in English form: "1.000 fichas" as "1000 chips"."""
     if locale is ENGLISH:
         return text
     grouped, unit = _amount_patterns(locale)
@@ -50,12 +50,13 @@ def in_english(text: str, locale: Locale) -> str:
 
 
 def split_words(text: str, locale: Locale) -> list[str]:
-    """Where a language groups digits by no-break spaces, those end no word."""
+    """Split `text` at white space, except at no-break spaces that group a number's digits."""
     grouped, _ = _amount_patterns(locale)
     return re.findall(rf"(?:{grouped.pattern}|\S)++", text)
 
 
 def read_number(text: str, locale: Locale = ENGLISH) -> int | None:
+    """Return the whole number that `text` spells, such as "1,000" or "1.5k", or None."""
     match = _NUMBER.fullmatch(plain(in_english(text, locale)))
     if match is None:
         return None
@@ -66,6 +67,7 @@ def read_number(text: str, locale: Locale = ENGLISH) -> int | None:
 
 
 def read_amount(text: str) -> Amount | None:
+    """Return the number, percentage or keyword (such as "all") in English `text`, or None."""
     typed = plain(text)
     if match := _PERCENTAGE.fullmatch(typed):
         share = _exactly(*match.groups(default="")) / 100
@@ -76,6 +78,7 @@ def read_amount(text: str) -> Amount | None:
 def parse_amount(
     text: str, locale: Locale, *, zero: bool = False, field: str | None = None
 ) -> Amount:
+    """Parse an amount in the locale's language or English, or raise `Declined`. `zero` allows 0."""
     amount = read_amount(in_english(text, locale))
     if amount is None:
         words = {unaccented(locale.text(word)): meant for word, meant in _OWN_WORDS.items()}
@@ -92,7 +95,7 @@ def parse_amount(
 
 @cache
 def _amount_patterns(locale: Locale) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """For a number in groups, and for the word for chips that follows one."""
+    """Return the locale's regexes for a number with grouped digits, and for "chips" after one."""
     # Chats and keyboards turn one no-break space into the other.
     mark = NO_BREAK_SPACES if locale.group_mark.isspace() else re.escape(locale.group_mark)
     grouped = rf"(?<![\w.,])(?<!\d[{mark}])[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})++(?![.,{mark}]?\d)"

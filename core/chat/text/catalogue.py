@@ -1,4 +1,4 @@
-"""Texts that can be translated, and the facts that fill them in. A `Locale` words them.
+"""Translatable texts, and the values ("facts") for their placeholders. A `Locale` renders them.
 
 A text is written in English where it is used, as a whole sentence with named placeholders:
 
@@ -17,12 +17,14 @@ from core.chat.message import Span
 
 
 class Phrase:
+    """A translatable English text with values for its placeholders. A `Locale` renders it."""
+
     def __init__(self, english: str, /, **facts: "Fact") -> None:
         self.english = english
         self.facts = facts
 
     def given(self, **facts: "Fact") -> Self:
-        """For a phrase that waits in a table for its facts."""
+        """Return a copy with more placeholder values, to fill in a phrase that is a constant."""
         phrase = copy(self)
         phrase.facts = self.facts | facts
         return phrase
@@ -32,7 +34,7 @@ class Phrase:
 
 
 class Plural(Phrase):
-    """Its form depends on the number `{n}`."""
+    """A phrase with a singular and a plural form, chosen by the number `{n}`."""
 
     def __init__(self, one: str, other: str, n: int, /, **facts: "Fact") -> None:
         super().__init__(one, n=n, **facts)
@@ -43,14 +45,14 @@ class Plural(Phrase):
 
 
 class Several(Plural):
-    """`{n}` is never 1, so English needs one form. Other languages still tell 2 from 5."""
+    """A `Plural` with one English form, since `{n}` is never 1. Translations may have several."""
 
     def __init__(self, english: str, n: int, /, **facts: "Fact") -> None:
         super().__init__(english, english, n, **facts)
 
 
 class Term(Phrase):
-    """A word or two, whose translation depends on the kind of thing that it names."""
+    """A short phrase with a gettext context, `kind`, for words that translate in several ways."""
 
     def __init__(self, kind: str, english: str, /, **facts: "Fact") -> None:
         super().__init__(english, **facts)
@@ -62,9 +64,11 @@ class Term(Phrase):
 
 @dataclass(slots=True)
 class Listed:
+    """Items to render as a list in the reader's language, such as "a, b and c"."""
+
     items: Sequence["Fact"]
     last: Literal["and", "or", ","] = ","
-    """What comes before the last item."""
+    """The conjunction before the last item, or "," for a plain comma-separated list."""
 
 
 @dataclass(slots=True)
@@ -75,6 +79,8 @@ class Rounded:
 
 @dataclass(slots=True)
 class Signed:
+    """A number to render with its sign: +5, −5 or ±0."""
+
     value: float
     places: int = 0
 
@@ -87,4 +93,4 @@ class Percent:
 
 Figure = int | Rounded | Signed | Percent
 Fact = Span | Figure | Phrase | Listed | Sequence["Fact"]
-"""An `int` gets its digits grouped, so a round's number goes as a `str`."""
+"""Any value that can fill a placeholder. An `int` gets digit grouping, so pass an id as a `str`."""

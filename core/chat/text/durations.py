@@ -1,4 +1,4 @@
-"""Lengths of time as people type them, in English or their own language: 30m, 1d 12h, 7 Tage."""
+"""Parses durations that people type, in English or their own language: 30m, 1d 12h, 7 Tage."""
 
 import math
 import re
@@ -14,7 +14,7 @@ from babel.units import format_unit
 from core.chat.text.catalogue import Listed, Term
 from core.chat.text.locale import ENGLISH, Locale
 from core.chat.text.typed_text import unaccented
-from core.house.servers.calendar import DAY_SECONDS, HOUR_SECONDS
+from core.house.model.calendar import DAY_SECONDS, HOUR_SECONDS
 
 Unit = Literal["second", "minute", "hour", "day", "week", "month", "year"]
 
@@ -38,7 +38,7 @@ _LETTERS: dict[str, Unit] = {
 _ONE = Term("the words for 1 before a unit of time", "a, an, one")
 _FOR = Term("the words that may lead a length of time", "for")
 _PLURAL_SAMPLES = (1, 2, 5)
-"""Between them they take each plural form of the languages that Upcard speaks."""
+"""Numbers that between them take each plural form of the supported languages."""
 _WIDTHS: tuple[Literal["long", "short"], ...] = ("long", "short")
 _TOKEN = re.compile(r"\d+|[^\W\d_]+|[^\s,.]")
 _MOST_DIGITS = 6
@@ -48,7 +48,7 @@ _MOST_WORDS = 8
 def read_seconds(
     text: str, locale: Locale, units: Collection[Unit] = tuple(_SECONDS)
 ) -> int | None:
-    """None unless the text is numbers, each with one of those units."""
+    """Return a typed duration in seconds, or None unless it is numbers each with one of `units`."""
     if re.search(r"\d[.,]\d", text):  # Such as 1.5h, whose parts would be read one by one.
         return None
     known_units, ones, fillers = _vocabulary(locale)
@@ -69,7 +69,10 @@ def read_seconds(
 
 
 def words_in_duration(words: Sequence[str], locale: Locale) -> int:
-    """How many of the first words are a duration in digits. "A second account" starts with none."""
+    """Return how many leading words form a duration written in digits, or 0.
+
+    Digits are required so that text such as "a second account" is not taken for a duration.
+    """
     is_led = unaccented(words[0]) in _leading_words(locale)
     if not "".join(words[is_led:])[:1].isdecimal():
         return 0
@@ -81,7 +84,7 @@ def words_in_duration(words: Sequence[str], locale: Locale) -> int:
 
 
 def duration_at_either_end(text: str, locale: Locale, units: Collection[Unit]) -> str:
-    """The first or last words of the text if, punctuation aside, they are a duration."""
+    """Return the one or two words at either end of `text` that form a duration, or ""."""
     words = text.split()
     for end in map(" ".join, (words[:1], words[:2], words[-1:], words[-2:])):
         if read_seconds(re.sub(r"[^\w ]", "", end), locale, units):
@@ -99,9 +102,10 @@ def _tokens(text: str) -> list[str]:
 
 @cache
 def _vocabulary(locale: Locale) -> tuple[dict[str, Unit], set[str], set[str]]:
-    """The units by their names, the words for 1, and the words that mean nothing: "in", "and".
+    """Return the units by name, the words for 1, and the filler words such as "in" and "and".
 
-    They come from Babel, which also writes the durations that Upcard shows. English wins a clash.
+    The unit names come from Babel, which also formats the durations that Upcard shows. If a word
+    means different things in English and in the locale, English wins.
     """
     units: dict[str, Unit] = {}
     ones, fillers = set[str](), _leading_words(locale)
@@ -117,7 +121,7 @@ def _vocabulary(locale: Locale) -> tuple[dict[str, Unit], set[str], set[str]]:
 
 
 def _samples(unit: Unit, conventions: str) -> list[str]:
-    """Such as "2 Tage" and "in 2 Tagen", in every plural form and width."""
+    """Return sample durations, such as "2 Tage" and "in 2 Tagen", in each plural form and width."""
     samples = []
     for count in _PLURAL_SAMPLES:
         length = timedelta(seconds=count * _SECONDS[unit])

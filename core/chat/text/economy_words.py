@@ -1,15 +1,15 @@
-"""What an admin should know when the free chips do not fit the minimum bet."""
+"""Warnings for an admin whose settings give players too few free chips for the minimum bet."""
 
 from collections.abc import Iterator
 
 from core.chat.text.catalogue import Phrase
 from core.chat.text.facts import chips
 from core.house.chips.free_chips import bailout_of, most_for_the_broke
-from core.house.servers.config import Config
+from core.house.model.config import Config
 
 
 def shortfall_words(config: Config, min_bet: int) -> Iterator[Phrase]:
-    """`min_bet` is the server's or a channel's."""
+    """Yield a notice for each source of free chips below `min_bet`, the server's or a channel's."""
     if (starting := config.settings.starting_chips) < min_bet:
         yield Phrase(
             "<b>Warning:</b> a new player starts with {chips}, and cannot pay the minimum bet of "

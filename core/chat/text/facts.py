@@ -1,4 +1,4 @@
-"""What fills the placeholders of many sentences: a player, a count, a value, a quotation."""
+"""Builders of common placeholder values: a player's name, a count, a rule's value, a quotation."""
 
 import math
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ def hands(number: int) -> Phrase:
 
 
 def some_of(names: Sequence[Fact], most: int) -> Listed:
-    """The first few, and how many others there are."""
+    """List the first `most` names and then "N others". A single extra name is listed instead."""
     if (others := len(names) - most) > 1:
         return Listed([*names[:most], Several("{n} others", others)], "and")
     return Listed(names, "and")
@@ -45,7 +45,7 @@ def days(number: int) -> Phrase:
 
 
 def labelled(name: Fact, value: Fact) -> Phrase:
-    """French has a space before the colon."""
+    """Return "name: value" as a translatable phrase, since French puts a space before the colon."""
     return Phrase("{name}: {value}", name=name, value=value)
 
 
@@ -54,7 +54,7 @@ def odds(pays: Fraction | int) -> str:
 
 
 def spelled(value: object, locale: Locale = ENGLISH) -> str:
-    """A value as an admin would type it. Those that are names are English in every language."""
+    """Format a rule's or setting's value as an admin would type it. Keywords are not translated."""
     match value:
         case bool():
             return locale.text(Term("value", "yes") if value else Term("value", "no"))
@@ -68,7 +68,7 @@ def spelled(value: object, locale: Locale = ENGLISH) -> str:
 
 
 def quoted(typed: str, letters: int = _QUOTED_LETTERS) -> Phrase:
-    """What someone typed, short enough to repeat to them."""
+    """Return typed text in quotation marks, made safe to show and cut to `letters` characters."""
     return Phrase("“{words}”", words=isolated(typed[:letters]) + "…" * (len(typed) > letters))
 
 

@@ -1,4 +1,4 @@
-"""What is said of each game. The others have classic's words, but for those that they give."""
+"""The texts that describe each game in help, in the rules and at the table."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -29,23 +29,25 @@ _DOUBLING = {
 
 
 class GameWords(NamedTuple):
+    """One game's texts. The defaults are classic blackjack's, and a variant overrides some."""
+
     name: Fact = Term("game", "Blackjack")
     solo: Phrase = Phrase("Solo blackjack")
     how_to: Phrase = Phrase("How to play blackjack")
     differences: Sequence[Phrase] = ()
-    """From classic, as the table tells them."""
+    """How the game differs from classic blackjack, for the table's summary of the rules."""
     doubles_differ: Sequence[Phrase] = ()
     basics: Sequence[Phrase] = (_SEE_ONE, _WIN_OR_TIE)
     moves: Mapping[Move, Phrase] = _MOVES
     own_rules: Sequence[Phrase] = ()
-    """Those that no house rule changes."""
+    """Sentences on the game's fixed rules, which no house rule changes."""
     pays: Phrase = Phrase("Blackjack pays {ratio}, other wins 1:1. Payouts round down.")
     doubling: Mapping[tuple[bool, bool], Phrase] = _DOUBLING
-    """By whether any total may be doubled, and whether a split hand may."""
+    """The sentence on doubling, keyed by (any total may be doubled, a split hand may be)."""
     after_doubling: Sequence[Phrase] = ()
     timeout: Fact = Term("what a timeout does", "auto-stand")
     before_standing: Phrase | None = None
-    """What a hand must do, whether its player or the table stands it."""
+    """The sentence on what a hand must do before it may stand, if the game has such a rule."""
     leaving: Phrase = Phrase("Your hand would stand as it is, and be settled when the round ends.")
     left: Phrase = Phrase(
         "You have left the table. Your hand stands, and is paid when the round ends."

@@ -9,7 +9,8 @@ from core.chat.text.catalogue import Fact, Listed, Phrase, Plural, Several
 from core.chat.text.facts import chips, labelled, some_of
 from core.chat.text.locale import Locale
 from core.house.chips.credit import WALLET_CAP
-from core.house.chips.import_plan import ImportPlan, Skip
+from core.house.chips.import_plan import ImportPlan
+from core.house.model.imports import Skip
 
 MOST_NAMED = 10
 """Of the changes, and of those skipped for one cause. A file has the rest."""
@@ -21,9 +22,6 @@ _SKIPS: dict[Skip, Phrase] = {
     "over_limit": Phrase("Skipped, since the amount is over {cap}: {people}", cap=WALLET_CAP),
     "forgotten": Phrase("Skipped, since they asked to be forgotten: {people}"),
     "staked": Phrase("Skipped, since they have chips on a table: {people}"),
-    "earlier_click": Phrase(
-        "Left alone, since an earlier click had already set or skipped them: {people}"
-    ),
 }
 
 

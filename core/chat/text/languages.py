@@ -1,4 +1,8 @@
-"""The languages that Upcard speaks: English, and one for each file in `translations/`."""
+"""The languages that Upcard speaks: English, and one for each file in `translations/`.
+
+Catalogues are compiled in memory. So the file that people edit is all there is to ship, and no
+compiled copy can be out of date.
+"""
 
 from pathlib import Path
 
@@ -14,11 +18,14 @@ LOCALES = {
         for file in sorted(TRANSLATIONS.glob("*.po"))
     },
 }
-"""By the code that a `Message` carries."""
+"""Every supported locale, keyed by the language code that a `Message` carries."""
 
 
 def locale_for(code: str) -> Locale:
-    """A platform's code goes by its language part. Babel would refuse some, such as es-LA."""
+    """Return the locale for a platform's code: exact, else of the same language, else English.
+
+    The code is not parsed with Babel, which would refuse some, such as es-LA.
+    """
     if code in LOCALES or not code:
         return LOCALES.get(code, ENGLISH)
     alike = (each for each in LOCALES.values() if language_part(each.code) == language_part(code))
@@ -26,7 +33,7 @@ def locale_for(code: str) -> Locale:
 
 
 def compile_catalogues() -> None:
-    """Each takes a tenth of a second, which would otherwise hold up a click."""
+    """Compile every translation up front. Each takes 0.1 s, which would otherwise delay a click."""
     for locale in LOCALES.values():
         locale.text("Done.")
 
@@ -36,6 +43,6 @@ def language_part(code: str) -> str:
 
 
 def name_in(reader: Locale, locale: Locale) -> str:
-    """Such as Deutsch, or German."""
+    """Return the name of `locale`'s language in `reader`'s language: "Deutsch" or "German"."""
     name = Conventions.parse(reader.conventions).languages[language_part(locale.conventions)]
     return str(name).capitalize()

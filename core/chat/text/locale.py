@@ -1,4 +1,4 @@
-"""One language's way to word a phrase and to write numbers, lists and times."""
+"""Renders phrases, numbers, lists and times in one language."""
 
 import math
 import re
@@ -28,16 +28,20 @@ _MARKUP = re.compile(r"<b>(?P<bold>.*?)</b>|\{(?P<fact>\w+)\}|(?P<words>.[^<{]*)
 
 @dataclass(frozen=True, eq=False)
 class Locale:
-    """Given a `str`, its methods take it as a text of the catalogue, never as someone's own."""
+    """One language's translations and formats, with the methods that render text in it.
+
+    A `str` passed as the text to render is looked up in the catalogue and read as markup. So pass
+    what a person typed only as a placeholder's value.
+    """
 
     code: str
     conventions: str
-    """Babel's name for the rules of its numbers, lists and dates."""
+    """Babel's locale identifier, such as "en_GB", for formatting numbers, lists and dates."""
     catalogue: Path | None = None
 
     @cached_property
     def translations(self) -> NullTranslations:
-        """Compiled in memory, so that the file which people edit is all there is to ship."""
+        """The gettext catalogue, compiled in memory so that only the .po file is shipped."""
         if self.catalogue is None:
             return NullTranslations()
         compiled = BytesIO()
@@ -47,7 +51,7 @@ class Locale:
 
     @cached_property
     def group_mark(self) -> str:
-        """What it writes between the 1 and the 000 of a thousand."""
+        """The language's thousands separator, such as the comma in 1,000."""
         return get_group_symbol(self.conventions)
 
     @cached_property
@@ -55,6 +59,7 @@ class Locale:
         return get_decimal_symbol(self.conventions)
 
     def line(self, what: Fact, /, **facts: Fact) -> list[Span]:
+        """Translate a text, fill its placeholders, and return the spans of one line."""
         spans: list[Span] = []
         self._write(Phrase(what, **facts) if isinstance(what, str) else what, spans)
         return spans
@@ -63,22 +68,22 @@ class Locale:
         return [self.line([fact]) for fact in facts]
 
     def text(self, what: Fact, /, **facts: Fact) -> str:
-        """For a label or a title, which can hold no mention or style."""
+        """Render a text with no mention or style as a plain string, for a label or a title."""
         return _plain(self.line(what, **facts))
 
     def say(self, what: Fact, /, **facts: Fact) -> Message:
-        """A message of one line."""
+        """Render a text as a message of one line."""
         return Message([Text([self.line(what, **facts)])], locale=self.code)
 
     def translate(self, english: str) -> str:
-        """A text that is declared elsewhere, such as a rule's description. It has no markup."""
+        """Translate a markup-free text that is declared elsewhere, like a rule's description."""
         return self.translations.gettext(english)
 
     def day(self, day: date) -> str:
         return format_date(day, "medium", self.conventions)
 
     def wait(self, seconds: int) -> str:
-        """Such as "in 35 hours". Left to choose the unit, Babel would make that one day."""
+        """Format a wait, such as "in 35 hours". Babel's own choice of unit would say one day."""
         close_enough = (
             unit
             for unit, length in _UNITS.items()
@@ -90,7 +95,7 @@ class Locale:
         )
 
     def _write(self, fact: Fact, spans: list[Span]) -> None:
-        # Every redraw comes through here about a hundred times, and `match` is slower.
+        # Rendering a table comes through here about a hundred times, and `match` is slower.
         if isinstance(fact, str) and spans and isinstance(spans[-1], str):
             spans[-1] += fact
         elif isinstance(fact, Span):
@@ -148,7 +153,7 @@ def _list_pattern(length: int, last: str, conventions: str) -> str:
     return format_list(slots, "or" if last == "or" else "standard", conventions)
 
 
-@lru_cache(maxsize=2048)  # Every redraw of a table writes the same few amounts.
+@lru_cache(maxsize=2048)  # Every rendering of a table writes the same few amounts.
 def _decimal(value: float, places: int, conventions: str) -> str:
     rounded = Decimal(value if isinstance(value, int) else f"{value:.{places}f}")
     with localcontext(prec=MAX_PREC):  # A forged record may hold a number of any length.

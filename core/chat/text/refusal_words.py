@@ -13,7 +13,7 @@ from core.game import refusals as game
 from core.game.games import GAMES
 from core.game.moves import Move
 from core.game.rules import LimitsOutOfOrder, NotInGame
-from core.house import refusals as house
+from core.house.model import refusals as house
 
 _LIMITS = {
     "bet": Phrase("The bet must be from {least} to {most} here, not {amount}."),
@@ -120,6 +120,17 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
     house.Busy: lambda _: Phrase("The dealer is too busy right now. Please try again in a moment."),
     house.TooLate: lambda _: Phrase(
         "That reached the dealer too late, so nothing was done. Please try again."
+    ),
+    house.WalletsBusy: lambda _: Phrase(
+        "This server's wallets are being reset or imported, so that must wait. "
+        "Please try again in a moment."
+    ),
+    house.JobUnfinished: lambda _: Phrase(
+        "That has begun, but is not done yet. It finishes by itself, so there is no need to ask "
+        "again."
+    ),
+    house.ImportGone: lambda _: Phrase(
+        "That import is already done, or a newer one has taken its place."
     ),
     house.NoTable: lambda _: Phrase(
         "No table is open here. {command} opens one.", command=Usage("join")

@@ -1,4 +1,4 @@
-"""Bets, hands and their results in words, and a round's record told entry by entry."""
+"""Phrases for bets, hands and results, and for each entry of a round's log."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from core.game.games.game import Game
 from core.game.hand import Hand
 from core.game.log import DEALER, Dealt, Decided, Entry, Revealed, Settled, Wagered
 from core.game.moves import Move
-from core.game.settlement import Outcome
+from core.game.outcomes import Outcome
 
 _MOVES: dict[str, Phrase] = {
     Move.HIT: Phrase("{who} hits"),
@@ -37,6 +37,7 @@ _RESULTS: dict[str, Phrase] = {
 
 
 def total_words(hand: Hand, game: Game, *, plays_on: bool = False) -> Fact:
+    """Return a hand's total or title, such as "soft 17". A 21 is called soft only if `plays_on`."""
     total, is_soft = hand.total
     if title := game.title_of(hand):
         return terms.TITLES[title]
@@ -70,7 +71,7 @@ def bonus_words(settled: Settled, game: Game) -> list[Phrase]:
 
 
 def side_outcome_words(settled: Settled) -> Phrase:
-    """A side bet goes by the line of its paytable, if it hit one."""
+    """Describe a side bet's or insurance's result, naming the paytable line if it hit one."""
     is_plain = settled.outcome in (Outcome.WIN, Outcome.LOSS)
     wager = terms.WAGERS[settled.wager] if is_plain else terms.OUTCOMES[settled.outcome]
     phrase = Phrase("{wager} won {amount}") if settled.net > 0 else Phrase("{wager} lost {amount}")
@@ -109,6 +110,7 @@ def entry_words(entry: Entry, game: Game, split_seats: frozenset[int] = frozense
 
 
 def story(log: list[Entry], game: Game) -> Iterator[Fact]:
+    """Yield one line of narration for each entry of a round's log."""
     split_seats = frozenset[int]()
     for entry in log:
         yield entry_words(entry, game, split_seats)

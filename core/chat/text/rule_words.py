@@ -51,20 +51,23 @@ def headline(rules: Rules) -> list[Fact]:
 
 
 def outline(rules: Rules) -> list[Fact]:
-    """What someone who knows only classic needs to sit down."""
+    """Return a short summary of the rules: how the game differs from classic, then the headline."""
     words = GAME_WORDS[rules.game]
     doubles = words.doubles_differ if rules.double_on != "none" else ()
     return [*words.differences, *doubles, headline(rules)]
 
 
 def changes(old: Rules, new: Rules, locale: Locale) -> list[str]:
-    return [_ruling(name, [was, now], locale) for name, (was, now) in differences(old, new).items()]
+    return [
+        _labelled_values(name, [was, now], locale)
+        for name, (was, now) in differences(old, new).items()
+    ]
 
 
 def departures(rules: Rules, locale: Locale) -> list[str]:
-    """Where rules differ from their game's defaults, beyond what the headline says."""
+    """Return a line for each rule that differs from its game's default and is not in `headline`."""
     return [
-        _ruling(name, [value], locale)
+        _labelled_values(name, [value], locale)
         for name, (_, value) in differences(Rules(game=rules.game), rules).items()
         if name not in ("decks", "dealer_hits_soft_17", "blackjack_pays")
     ]
@@ -92,7 +95,7 @@ def edge_note(locale: Locale) -> Note:
     return Note([locale.line("The house edge assumes perfect play from a full shoe.")])
 
 
-def _ruling(name: str, values: list[object], locale: Locale) -> str:
+def _labelled_values(name: str, values: list[object], locale: Locale) -> str:
     spellings = " → ".join(spelled(value, locale) for value in values)
     return locale.text(labelled(_title(name, locale), spellings))
 

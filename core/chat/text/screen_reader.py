@@ -1,4 +1,4 @@
-"""Blocks as sentences, for a screen reader. They tell what is on the screen, and nothing more."""
+"""Renders a message's blocks as sentences for a screen reader, adding no information to them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -77,7 +77,7 @@ def _card(card: Card | None, locale: Locale, with_suits: bool) -> str:
     return locale.text(_SUITS[card.suit].given(rank=rank) if with_suits else [rank])
 
 
-@lru_cache(maxsize=256)  # Every redraw of a table comes through here.
+@lru_cache(maxsize=256)  # Every rendering of a table comes through here.
 def _without_signs(words: str, locale: Locale) -> str:
     words = words.replace("▶", locale.text("To act:")).replace(" · ", ", ").replace("🤖 ", "")
     return words[1:].lstrip() if words.startswith(_ORNAMENTS) else words

@@ -1,4 +1,4 @@
-"""Where an amount ends in a typed line, when it may have spaces of its own."""
+"""Finds where an amount ends in a typed line, given that an amount may contain spaces."""
 
 import re
 from collections.abc import Sequence
@@ -22,12 +22,15 @@ _MULTIPLIER = re.compile(
 
 
 def longest_amount(words: Sequence[str]) -> int:
-    """How many of the first words can be read as one amount."""
+    """Return the largest number of leading words that can be read as one amount, or 0."""
     return max(_amount_lengths(words), default=0)
 
 
 def surest_amount(words: Sequence[str], *, before_text: bool = False) -> int:
-    """How many of the first words can only be one amount: both of 1 000, but one of 10 500."""
+    """Return how many leading words must belong to one amount: 2 for "1 000", 1 for "10 500".
+
+    With `before_text`, free text follows, so a word such as "chips" is left to that text.
+    """
     taken = 0
     for length in _amount_lengths(words):
         last = words[length - 1]
@@ -39,12 +42,15 @@ def surest_amount(words: Sequence[str], *, before_text: bool = False) -> int:
 
 
 def could_be_one(first: str, second: str) -> bool:
-    """Whether two amounts might be one with a space in it. Who writes 1,000 uses no spaces."""
+    """True if two adjacent amounts might be one number with a space in it, such as "10 500".
+
+    Someone who writes "1,000" does not also group digits with spaces.
+    """
     return not re.search("[,_']", plain(first)) and read_number(f"{first} {second}") is not None
 
 
 def could_go_on(amount: str, text: str) -> bool:
-    """Whether free text starts like the rest of the amount before it, as in 5 mil."""
+    """True if the free text after an amount starts as if it continued the amount, as in "5 mil"."""
     rest, is_number = plain(text), read_number(amount) is not None
     return bool(_MULTIPLIER.match(rest) or (is_number and _MORE_DIGITS.match(rest)))
 

@@ -1,6 +1,6 @@
-"""What the ledger, the admin log and a person's habits store as ids, in words.
+"""Translatable phrases for the ids stored in the ledger, the admin log and players' habits.
 
-The ids look like English, but they are a stored format: change the words, never an id.
+The ids look like English, but they are a stored format: change the phrases, never an id.
 """
 
 from typing import Literal
@@ -8,12 +8,12 @@ from typing import Literal
 from core.chat.message import Mention
 from core.chat.text.catalogue import Fact, Phrase, Several, Term
 from core.chat.text.facts import labelled
-from core.chat.text.terms import OUTCOMES, WAGERS, Terms
-from core.house.chips.ledger import Movement
+from core.chat.text.terms import OUTCOMES, WAGERS, NamesById
+from core.house.model.ledger import Movement
 
 IdKind = Literal["person", "role", "channel"]
 
-LOGGED_FIGURES = Terms(
+LOGGED_FIGURES = NamesById(
     {
         "wallet": Term("admin log", "wallet"),
         "season": Term("admin log", "season"),
@@ -21,8 +21,8 @@ LOGGED_FIGURES = Terms(
         "prize": Term("admin log", "prize"),
     }
 )
-"""All else that the log tells a change of is a rule or a setting, and goes by its name."""
-ADMIN_ACTS = Terms(
+"""The labels of the values in the admin log that are not rules or settings, which go by name."""
+ADMIN_ACTS = NamesById(
     {
         "rules": Term("admin log", "rules"),
         "import": Term("admin log", "import"),
@@ -44,7 +44,7 @@ ADMIN_ACTS = Terms(
         "tournament cancel": Term("admin log", "tournament cancel"),
     }
 )
-_REASONS = Terms(
+_REASONS = NamesById(
     {
         "bet": Term("ledger", "bet"),
         "bet returned": Term("ledger", "bet returned"),
@@ -69,7 +69,7 @@ _REASONS = Terms(
 
 
 def named(stored: str | None, kind: IdKind = "person") -> Fact:
-    """No id is left of a person who has asked to be erased."""
+    """Return a mention of a stored id, or "(forgotten)" if its owner had the id erased."""
     return Mention(stored, kind) if stored else Phrase("(forgotten)")
 
 
@@ -90,7 +90,7 @@ def reason_words(moved: Movement) -> Fact:
 
 
 def hand_words(stored: str) -> Fact:
-    """The hand of a `Habit`, or what the dealer showed."""
+    """Return the phrase for a `Habit`'s stored hand or dealer's cards, such as "hard 16"."""
     match stored.split():
         case ["doubled", *rest]:
             return Phrase("{hand} after doubling", hand=hand_words(" ".join(rest)))

@@ -1,22 +1,22 @@
-"""The game's own words, by the ids under which they are stored."""
+"""Translatable names for moves, outcomes and wagers, keyed by their stored ids."""
 
 from core.chat.text.catalogue import Fact, Phrase, Term
 from core.game.games import game_of
 from core.game.moves import Move
+from core.game.outcomes import Outcome
 from core.game.rules import Rules
-from core.game.settlement import Outcome
 from core.game.side_bets import SideBet
 
 
-class Terms(dict[str, Fact]):
-    """An id that this release does not know is shown as it is stored."""
+class NamesById(dict[str, Fact]):
+    """Maps stored ids to translatable names. An unknown id is shown as it is stored."""
 
     def __missing__(self, stored: str) -> Fact:
         return [stored]
 
 
-# Moves go by the word that a game has for them.
-MOVE_LABELS = Terms(
+# The three tables of moves are keyed by `Game.word_for`, so they include Pontoon's words.
+MOVE_LABELS = NamesById(
     {
         Move.HIT: Term("move", "Hit"),
         Move.STAND: Term("move", "Stand"),
@@ -32,7 +32,7 @@ MOVE_LABELS = Terms(
         "buy": Term("move", "Buy"),
     }
 )
-MOVE_VERBS = Terms(
+MOVE_VERBS = NamesById(
     {
         Move.HIT: Term("infinitive", "hit"),
         Move.STAND: Term("infinitive", "stand"),
@@ -48,7 +48,7 @@ MOVE_VERBS = Terms(
         "buy": Term("infinitive", "buy"),
     }
 )
-MOVE_HABITS = Terms(
+MOVE_HABITS = NamesById(
     {
         Move.HIT: Term("what you tend to do", "hit"),
         Move.STAND: Term("what you tend to do", "stand"),
@@ -69,7 +69,7 @@ OFFERS = {
     Move.EVEN_MONEY: Term("offer", "even money"),
     Move.SURRENDER: Term("offer", "surrender"),
 }
-ENDINGS = Terms(
+ENDINGS = NamesById(
     {
         "doubled": Term("a hand's end", "doubled"),
         "doubled and stood": Term("a hand's end", "doubled"),
@@ -79,8 +79,8 @@ ENDINGS = Terms(
         "took even money": Term("a hand's end", "took even money"),
     }
 )
-ABSENCES = Terms(timeout=Term("absence", "timed out"), left=Term("absence", "left"))
-WAGERS = Terms(
+ABSENCES = NamesById(timeout=Term("absence", "timed out"), left=Term("absence", "left"))
+WAGERS = NamesById(
     {
         "hand": Term("wager", "hand"),
         "insurance": Term("wager", "insurance"),
@@ -88,7 +88,7 @@ WAGERS = Terms(
         SideBet.TWENTY_ONE_PLUS_THREE: Term("wager", "21+3"),
     }
 )
-OUTCOMES = Terms(
+OUTCOMES = NamesById(
     {
         Outcome.EVEN_MONEY: Term("outcome", "even money"),
         Outcome.SURRENDER: Term("outcome", "surrender"),
@@ -125,14 +125,14 @@ OUTCOMES = Terms(
         "flush": Term("outcome", "flush"),
     }
 )
-TITLES = Terms(
+TITLES = NamesById(
     {
         Outcome.BLACKJACK: Term("total", "Blackjack"),
         Outcome.PONTOON: Term("total", "Pontoon"),
         Outcome.TRICK: Term("total", "Trick"),
     }
 )
-STRATEGIES = Terms(basic=Term("kind of bot", "Basic"), counter=Term("kind of bot", "Counter"))
+STRATEGIES = NamesById(basic=Term("kind of bot", "Basic"), counter=Term("kind of bot", "Counter"))
 DEALER = Phrase("Dealer")
 
 

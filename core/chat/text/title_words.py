@@ -1,9 +1,9 @@
-"""The titles of a season or a tournament, in words."""
+"""Phrases that announce who won a season's or a tournament's titles."""
 
 from core.chat.text.catalogue import Percent, Phrase, Signed
 from core.chat.text.facts import chips, some_of
 from core.chat.text.stored_words import named
-from core.house.people.champions import Title
+from core.house.model.champions import Title
 
 
 def title_words(title: Title, most_named: int) -> Phrase:

@@ -1,13 +1,13 @@
-"""Takes off what a keyboard or a chat adds to typed text without changing its meaning."""
+"""Normalises and sanitises typed text, removing what a keyboard or a chat app adds to it."""
 
 import unicodedata
 from collections.abc import Sequence
 from difflib import get_close_matches
 
 _STYLE_MARKS = "*_`"
-"""Not the tilde: what is struck out is not meant."""
+"""The Markdown marks to strip from around words. Not "~", since struck-out text is not meant."""
 _MOST_MARKS = 16
-"""Around one word: every style at once."""
+"""The most style marks that are stripped from one word: enough for every style at once."""
 _LETTERS_COMPARED = 40
 _LOOKALIKES = {
     **dict.fromkeys("“”„‟«»", '"'),
@@ -17,17 +17,17 @@ _LOOKALIKES = {
     "\N{ARABIC PERCENT SIGN}": "%",
 }
 _JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
-"""Invisible, but part of emojis and of Persian words."""
+"""Invisible characters that `printable` keeps, since emojis and Persian words need them."""
 _FILLERS = (
     "\N{HANGUL FILLER}\N{HALFWIDTH HANGUL FILLER}\N{HANGUL CHOSEONG FILLER}"
     "\N{HANGUL JUNGSEONG FILLER}\N{BRAILLE PATTERN BLANK}\N{MUSICAL SYMBOL NULL NOTEHEAD}"
 )
-"""Unicode counts them as letters or symbols, but they show as nothing."""
+"""Characters that show as blank, although Unicode classes them as letters or symbols."""
 _CONTROL_CATEGORIES = ("Cc", "Cf", "Cs")
 
 
 def printable(text: str) -> str:
-    """The one guard for text that a person typed, before it is stored or shown.
+    """Sanitise text that a person typed. All such text passes here before it is stored or shown.
 
     The result is one line with single spaces. It has no control, direction or filler character,
     and is empty if nothing of the text would be visible.
@@ -46,7 +46,7 @@ def _printable_letter(letter: str) -> str:
 
 
 def isolated(text: str) -> str:
-    """`printable`, for use within a line, whose order right-to-left letters would change."""
+    """Return `printable(text)`, isolating right-to-left text so that it cannot reorder its line."""
     text = printable(text)
     if text.isascii() or {"R", "AL"}.isdisjoint(map(unicodedata.bidirectional, text)):
         return text
@@ -54,12 +54,12 @@ def isolated(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """In lower case, with single spaces, no styles, and letters as `plain_letters` has them."""
+    """Normalise text for matching: `plain_letters`, lower case, single spaces, no style marks."""
     return " ".join(unstyled(plain_letters(text).casefold().split()))
 
 
 def plain_letters(text: str) -> str:
-    """With ASCII's own digits, spaces and quotes, and nothing invisible."""
+    """Replace Unicode digits, spaces, dashes and quotes with ASCII, and drop invisible marks."""
     if text.isascii():
         return text
     return text.translate({ord(letter): _plain_letter(letter) for letter in set(text)})
@@ -82,7 +82,10 @@ def _plain_letter(letter: str) -> str:
 
 
 def unstyled(words: Sequence[str], keep_last: int = 0) -> list[str]:
-    """The words without the pairs of marks around them, but for pairs within the last few."""
+    """Return the words with paired Markdown marks, such as *these*, removed from around them.
+
+    A pair that opens within the last `keep_last` words is kept.
+    """
     bare = list(words)
     opened: list[tuple[int, str]] = []
     for index, word in enumerate(words):
@@ -101,12 +104,12 @@ def unstyled(words: Sequence[str], keep_last: int = 0) -> list[str]:
 
 
 def slug(typed: str) -> str:
-    """The same for "Vegas Strip", "vegas_strip" and " VEGAS-STRIP"."""
+    """Return a lower-case, hyphenated key: "Vegas Strip" and "vegas_strip" become "vegas-strip"."""
     return "-".join(typed.casefold().replace("_", " ").split())
 
 
 def unaccented(typed: str) -> str:
-    """As `plain`, and the same for "Español" and "espanol"."""
+    """Return `plain(typed)` without accents, so that "Español" matches "espanol"."""
     letters = unicodedata.normalize("NFD", plain(typed))
     return "".join(letter for letter in letters if unicodedata.category(letter) != "Mn")
 

@@ -1,6 +1,7 @@
-"""The games that a table can deal. Each is a `Game` in a file of its own, and is chosen here.
+"""The registry of the games that a table can deal. Each is a `Game` in its own module.
 
-`Rules` asks a game for its defaults, so these modules name that class only in annotations.
+`Rules` imports this package for each game's defaults, so to avoid an import cycle these modules use
+`Rules` only in annotations.
 """
 
 from __future__ import annotations

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from core.game.cards import DECK, Card
-from core.game.choices import Move, full_insurance
 from core.game.games.game import Game, Showing
 from core.game.hand import Hand, may_be_blackjack
+from core.game.moves import Move, full_insurance
 from core.game.outcomes import Outcome
 from core.game.payout import Payout
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from core.game.rules import Rules
 
 _DOUBLING_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11), "none": ()}
-# In Python 3.11 an enum's member is slow to look up, so the busiest are looked up once.
+# In Python 3.11 an enum's member is slow to look up, so the most used are looked up once.
 _HIT_OR_STAND = Move.HIT, Move.STAND
 _WAGERS_BACK = {
     Outcome.WIN: 2,
@@ -88,7 +88,7 @@ class Classic(Game):
     def _may_double(self, hand: Hand, rules: Rules) -> bool:
         if hand.from_split and not rules.double_after_split:
             return False
-        # A soft hand makes 12 or more, so a range never takes one in.
+        # A soft hand makes 12 or more, so it is never in one of these ranges.
         return rules.double_on == "any" or hand.total.value in _DOUBLING_TOTALS[rules.double_on]
 
     def dealer_draws(self, dealer: Hand, rules: Rules) -> bool:
@@ -104,7 +104,7 @@ class Classic(Game):
         return hand.ending not in ("took even money", "surrendered early") and not hand.is_bust
 
     def outcome(self, hand: Hand, dealer: Hand, rules: Rules) -> Outcome:
-        """The order of the checks is the rule."""
+        """Return the hand's result against the dealer's. The first check that matches decides."""
         if hand.ending == "took even money":
             return Outcome.EVEN_MONEY
         if hand.is_surrendered:

@@ -1,4 +1,4 @@
-"""Double Exposure: both of the dealer's cards lie face up, and he wins ties."""
+"""Double Exposure: both of the dealer's cards lie face up, and the dealer wins ties."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What the table and the solver ask of a game."""
+"""The interface that each blackjack game implements for the table and the solver."""
 
 from __future__ import annotations
 
@@ -8,92 +8,99 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
 
 from core.game.cards import Card
-from core.game.choices import Move
 from core.game.hand import Hand
+from core.game.moves import Move
 from core.game.outcomes import Outcome
 
 if TYPE_CHECKING:
     from core.game.rules import Rules
 
 Showing = Literal["face up", "face down", "after the turns"]
-"""How the dealer takes one of his first two cards."""
+"""How one of the dealer's first two cards is dealt."""
 
 
 class Game(ABC):
-    """It keeps no state, so one serves every table: each question brings the house rules."""
+    """The rules of one blackjack game, such as classic or Pontoon.
+
+    A game is stateless, so one instance serves every table: methods take the house rules as an
+    argument.
+    """
 
     pack: str
-    """The cards of one deck, as a shoe holds them."""
+    """The cards of one deck of this game, as a string of two-letter codes."""
     defaults: Mapping[str, object] = {}
-    """Of the house rules, where they are not classic's."""
+    """The game's default house rules, by name, where they differ from classic blackjack's."""
     allows: Mapping[str, Sequence[object]] = {}
-    """The only values that it takes for some rules, each with its default first."""
+    """For each house rule that the game restricts, the values that it allows, default first."""
     words: Mapping[Move, str] = {}
-    """Its own names for moves."""
+    """The game's own names for moves, such as Pontoon's "twist" for hit."""
     bonuses: Mapping[Outcome, Fraction] = {}
-    """The wins that pay more than 1:1, blackjack aside."""
+    """The odds paid for each outcome that wins more than 1:1, other than a blackjack."""
     suited_hands: Sequence[tuple[int, ...]] = ()
-    """The sure wins whose suits can change their pay, each as its cards' values."""
+    """The card values of each hand that always wins and whose payout depends on its suits."""
     pays_for_length = False
-    """Whether the number of cards held is part of its basic strategy."""
+    """True if the number of cards in a hand affects the game's basic strategy."""
     is_counted = False
-    """Whether the Hi-Lo count is made for it."""
+    """True if the Hi-Lo card count applies to this game."""
 
     def has_rule(self, name: str) -> bool:
-        """Whether it leaves the house a choice."""
+        """True if the house rule `name` can be configured, and False if the game fixes it."""
         return len(self.allows.get(name, ())) != 1
 
     def word_for(self, move: Move) -> str:
         return self.words.get(move, move.value)
 
     def title_of(self, hand: Hand) -> Outcome | None:
-        """What a hand is called, if not by its total."""
+        """Return the hand's special name, such as blackjack, or None if it goes by its total."""
         return Outcome.BLACKJACK if hand.is_blackjack else None
 
     def rank(self, hand: Hand) -> int:
-        """Two hands on which the dealer stands settle alike, if they have the same."""
+        """Return the hand's strength. Final dealer hands of equal rank settle every bet alike."""
         return hand.total.value
 
     @abstractmethod
     def dealer_shows(self, rules: Rules) -> tuple[Showing, Showing]:
-        """Cards that lie face up come first."""
+        """Return how each of the dealer's first two cards is dealt. Face-up cards come first."""
 
     @abstractmethod
     def offers(self, hand: Hand, upcard: Card, rules: Rules) -> tuple[Move, ...]:
-        """What a seat is asked before the peek, if anything."""
+        """Return the moves offered to a hand before the peek, such as insurance. May be empty."""
 
     @abstractmethod
     def has_even_money(self, rules: Rules) -> bool:
-        """Whether a blackjack is offered it against an ace."""
+        """True if a player's blackjack is offered even money against the dealer's ace."""
 
     @abstractmethod
     def peeks(self, rules: Rules) -> bool:
-        """Whether the dealer looks for a blackjack before the turns. It would end the round."""
+        """True if the dealer checks for a blackjack, which ends the round, before the turns."""
 
     @abstractmethod
     def legal_moves(self, hand: Hand, hands: int, rules: Rules) -> tuple[Move, ...]:
-        """The moves for one of a seat's `hands`, on its turn. A hand ends when there are none."""
+        """Return the moves that a hand may make on its turn, or none if the hand is over.
+
+        `hands` is the number of hands that the seat holds.
+        """
 
     @abstractmethod
     def possible_moves(self, rules: Rules) -> tuple[Move, ...]:
-        """Every move that `legal_moves` can give under these rules."""
+        """Return every move that `legal_moves` can return under these rules."""
 
     @abstractmethod
     def dealer_draws(self, dealer: Hand, rules: Rules) -> bool:
-        """Whether the dealer takes another card."""
+        """True if the dealer must take another card."""
 
     @abstractmethod
     def awaits_total(self, hand: Hand, rules: Rules) -> bool:
-        """Whether the hand's result depends on the dealer playing out his."""
+        """True if the hand's result depends on the dealer's final total."""
 
     @abstractmethod
     def fears_blackjack(self, hand: Hand) -> bool:
-        """Whether a dealer blackjack would change the hand's result."""
+        """True if a dealer blackjack would change the hand's result."""
 
     @abstractmethod
     def outcome(self, hand: Hand, dealer: Hand, rules: Rules) -> Outcome:
-        """Who wins, and why."""
+        """Return the result of the player's finished hand against the dealer's."""
 
     @abstractmethod
     def payout(self, outcome: Outcome, wager: int, rules: Rules) -> int:
-        """All that goes back to the player, stake included."""
+        """Return the chips that go back to the player for this outcome, stake included."""

@@ -5,10 +5,10 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from core.game.choices import Move
 from core.game.games.game import Showing
 from core.game.games.variant import Variant
 from core.game.hand import Hand, Total
+from core.game.moves import Move
 from core.game.outcomes import Outcome
 from core.game.payout import Payout
 
@@ -37,7 +37,7 @@ class Pontoon(Variant):
     pays_for_length = True
 
     def title_of(self, hand: Hand) -> Outcome | None:
-        """A split hand can be a pontoon too."""
+        """Return pontoon for a two-card 21, even after a split, or trick for five unbust cards."""
         if len(hand.cards) == 2 and hand.total.value == 21:
             return Outcome.PONTOON
         return Outcome.TRICK if len(hand.cards) >= _TRICK_CARDS and not hand.is_bust else None

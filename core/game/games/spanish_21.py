@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from core.game.cards import PACK, pack_cards
-from core.game.choices import Move
 from core.game.games.variant import Variant
 from core.game.hand import Hand
+from core.game.moves import Move
 from core.game.outcomes import Outcome
 
 if TYPE_CHECKING:

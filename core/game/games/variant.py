@@ -1,4 +1,4 @@
-"""What the variants share: each is classic blackjack, without its extras, but for what it says."""
+"""The base class of the games other than classic blackjack."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 
 class Variant(Classic):
+    """Classic blackjack with a peek, and with no side bets, charlie, even money or Hi-Lo count."""
+
     # The side bets' paytables are made for 52 cards: with 48, pairs would favour the player.
     allows: Mapping[str, Sequence[object]] = {
         "side_bets": [()],

@@ -4,25 +4,24 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from core.game.actions import Close
 from core.game.shuffle import FairCards
 from core.game.table import Table
-from core.house.chips.ledger import LEDGER_LINES, LedgerLine
-from core.house.people.boards import RICHEST
-from core.house.people.person import Person
-from core.house.place import Server, TableRef
-from core.house.store.protocol import (
-    BookedTable,
-    Holdings,
-    Store,
-    UnreadableLedger,
-    UnreadableTournament,
-)
-from core.house.tables.policy import Policies, Policy, policy_of
-from core.house.tournaments.tournament import TOURNAMENT
+from core.house.model.ledger import LEDGER_LINES, LedgerLine
+from core.house.model.person import Person
+from core.house.model.place import Server, TableRef
+from core.house.model.tournament import pool_account
+from core.house.store import stored
+from core.house.store.boards import RICHEST
+from core.house.store.context import Context
+from core.house.store.errors import Unreadable
+from core.house.store.protocol import BookedTable, Holdings
+from core.house.tables.kinds import Kind, kind_of
+from core.house.tournaments.records import tournament_places
 
 
 class Discrepancy(NamedTuple):
@@ -42,11 +41,10 @@ class Statement(NamedTuple):
 
 @dataclass
 class Audit:
-    store: Store
-    policies: Policies
+    context: Context
 
     async def run(self) -> list[Statement]:
-        servers = self.store.servers
+        servers = self.context.store.servers
         return [
             await self.check(server)
             for platform in await servers.platforms()
@@ -56,29 +54,34 @@ class Audit:
 
     async def check(self, server: Server) -> Statement:
         """Each ledger vouches for a wallet and its stakes. The house is the other side of all."""
-        books = self.store.books
+        books = self.context.store.books
         held = await books.holdings(server)
         found = list(_check_totals(held))
         refs = {ref: ref for ref in held.stakes}
-        refs |= {_as_booked(ref): ref for ref in await self.store.tables.open_tables(server)}
-        refs |= {_as_booked(ref): ref for ref in await self.store.tournaments.on(server)}
+        refs |= {
+            _as_booked(ref): ref for ref in await self.context.store.tables.open_tables(server)
+        }
+        places = await tournament_places(self.context, server)
+        refs |= {_as_booked(ref): ref for ref in map(pool_account, places)}
         for booked, ref in sorted(refs.items()):
-            if ref.kind == TOURNAMENT:
+            if ref == pool_account(ref.place):
                 account = f"tournament in {ref.place.channel}"
-                problems = await self._check_pool(ref, held.stakes.get(booked, ()))
+                problems = await self._check_pool(ref)
             else:
-                table = await books.table(ref, held.stakes.get(booked, ()))
-                account = f"table in {ref.place.channel} {ref.slot}".rstrip()
-                problems = _check_table(table, policy_of(self.policies, ref, table.state))
+                table = await self.context.store.tables.with_stakes(
+                    ref, held.stakes.get(booked, ())
+                )
+                account = f"table {ref.slot}" if ref.slot else f"table in {ref.place.channel}"
+                problems = _check_table(table, kind_of(ref, table.state))
             found += (Discrepancy(account, problem) for problem in problems)
         # Someone whose wallet has vanished still has a rank, stakes, or a gift in another's ledger.
-        ranked = [each async for each in books.ranked(server, RICHEST)]
+        ranked = await self.context.read(server, RICHEST)
         named = {*held.wallets, *held.staked, *ranked}
         people = sorted(named)
         for whose in people:
             try:
                 person, lines = await books.ledger(server, whose)
-            except UnreadableLedger:
+            except Unreadable:
                 found.append(Discrepancy(f"wallet of {whose}", "has an unreadable ledger"))
                 continue
             found += _check_ledger(person, lines)
@@ -94,20 +97,24 @@ class Audit:
             found.append(Discrepancy("house", problem))
         return Statement(server, len(held.wallets), in_wallets, on_tables, held.house, found)
 
-    async def _check_pool(self, ref: TableRef, people: Iterable[str]) -> Iterable[str]:
-        """The house's own prize stays with the house until it is paid."""
+    async def _check_pool(self, pool: TableRef) -> Iterable[str]:
+        """Checks a tournament's buy-ins. An added prize stays with the house until it is paid."""
+        read = partial(self.context.read, pool.server, stored.TOURNAMENT.of(pool.place))
         try:
-            tournament, booked = await self.store.tournaments.with_stakes(ref, people)
-        except UnreadableTournament:
+            # Buy-ins move only with a change to the tournament, so read until that stands still.
+            while True:
+                tournament, booked = await read(), await self.context.store.books.stakes(pool)
+                if await read() == tournament:
+                    return _check_stakes(tournament.stakes if tournament else {}, booked)
+        except Unreadable:
             return ["cannot be read"]
-        return _check_stakes(tournament.stakes if tournament else {}, booked)
 
 
 def _as_booked(ref: TableRef) -> TableRef:
     return ref._replace(place=ref.place._replace(parent=""))
 
 
-def _check_table(table: BookedTable, policy: Policy) -> Iterator[str]:
+def _check_table(table: BookedTable, kind: Kind) -> Iterator[str]:
     state, is_open, booked = table
     if not (is_open or booked):
         return
@@ -115,9 +122,9 @@ def _check_table(table: BookedTable, policy: Policy) -> Iterator[str]:
         yield "cannot be read"
         return
     try:
-        lying = policy.booked_stakes(state)
+        lying = kind.purse.booked_stakes(state)
         # As its timers would in the end. The state is the audit's own copy.
-        policy.view(state)
+        kind.view(state)
         Table(state, FairCards(random_bytes=bytes)).apply(Close(), state.due_at or 0)
     except Exception as error:
         yield f"cannot be played out ({type(error).__name__})"

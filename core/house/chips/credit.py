@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from core.house import refusals
-from core.house.chips.ledger import Movement
-from core.house.people.person import Person, Profile
-from core.house.servers.config import Settings
-from core.house.store.changes import Change, ExpectChips, SaveProfile, opening
+from core.house.model import refusals
+from core.house.model.config import ServerSettings
+from core.house.model.ledger import Movement
+from core.house.model.person import Person, Profile
+from core.house.store.changes import Change, ExpectChips, open_wallet, save_profile
 
 WALLET_CAP = 10**12
 """Only winnings may pass it. It keeps every balance far inside what a store counts exactly."""
@@ -14,7 +14,7 @@ WALLET_CAP = 10**12
 
 def credit(
     person: Person,
-    settings: Settings,
+    settings: ServerSettings,
     chips: int,
     reason: str,
     *,
@@ -29,7 +29,18 @@ def credit(
     if chips < 0:
         movement = replace(movement, source="wallet", target="house")
     return [
-        *(opening(person, settings) or [ExpectChips(person)]),
-        SaveProfile(person.id, profile or person.profile),
+        *(open_wallet(person, settings) or [ExpectChips(person)]),
+        save_profile(person.id, profile or person.profile),
         movement,
     ]
+
+
+def set_wallet(person: Person, chips: int, reason: str) -> list[Change]:
+    """Sets a person's free chips. A new wallet opens with these, and not the starting chips."""
+    more = chips - (person.wallet or 0)
+    movement = Movement(person.id, "house", "wallet", abs(more), reason)
+    if more < 0:
+        movement = replace(movement, source="wallet", target="house")
+    # Saving the profile takes off the TTL that it has while there is no wallet.
+    opening = [save_profile(person.id, person.profile)] if person.wallet is None else []
+    return [ExpectChips(person), *opening, movement]

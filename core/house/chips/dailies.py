@@ -4,15 +4,16 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from core.game.refusals import Refusal
-from core.house import refusals
 from core.house.chips.credit import credit
 from core.house.chips.free_chips import bailout_of
-from core.house.people.person import Person
-from core.house.place import Server
-from core.house.servers.calendar import DAY_SECONDS, HOUR_SECONDS
-from core.house.servers.config import Config
+from core.house.model import refusals
+from core.house.model.calendar import DAY_SECONDS, HOUR_SECONDS
+from core.house.model.config import Config
+from core.house.model.person import Person
+from core.house.model.place import Server
 from core.house.store.changes import Change
-from core.house.store.transactions import Request, Transactions
+from core.house.store.context import Context
+from core.house.store.request import Request
 from core.house.tables.admission import ban_refusal
 
 LONGEST_PAID_STREAK = 7
@@ -27,7 +28,7 @@ class Daily(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Prospects:
+class FreeChipsStatus:
     """What a person can claim at this moment, and otherwise when."""
 
     person: Person
@@ -107,17 +108,18 @@ class Prospects:
 
 @dataclass
 class Dailies:
-    transactions: Transactions
+    context: Context
 
-    async def prospects(self, server: Server, person: str) -> Prospects:
-        books, now = self.transactions.store.books, self.transactions.clock()
-        return Prospects(await books.person(server, person), await books.config(server), now)
+    async def status(self, server: Server, person: str) -> FreeChipsStatus:
+        context = self.context
+        found, config = await context.person(server, person), await context.config(server)
+        return FreeChipsStatus(found, config, context.clock())
 
     async def claim(self, request: Request) -> tuple[Daily, int]:
         """What was paid, and the wallet after."""
 
         async def decide(now: float) -> tuple[tuple[Daily, int], list[Change]]:
-            seen = await self.prospects(request.place.server, request.person)
+            seen = await self.status(request.place.server, request.person)
             if refusal := seen.no_daily:
                 raise refusal
             person, daily = seen.person, seen.daily(seen.now)
@@ -125,13 +127,13 @@ class Dailies:
             changes = credit(person, seen.config.settings, daily.chips, "daily", profile=profile)
             return (daily, seen.funds + daily.chips), changes
 
-        return await self.transactions.run(request, decide)
+        return await self.context.transact(request, decide)
 
     async def bail_out(self, request: Request) -> tuple[int, int]:
         """The chips paid, and the wallet after."""
 
         async def decide(now: float) -> tuple[tuple[int, int], list[Change]]:
-            seen = await self.prospects(request.place.server, request.person)
+            seen = await self.status(request.place.server, request.person)
             if refusal := seen.no_bailout:
                 raise refusal
             person, settings = seen.person, seen.config.settings
@@ -140,4 +142,4 @@ class Dailies:
             changes = credit(person, settings, paid, "bailout", profile=profile)
             return (paid, seen.funds + paid), changes
 
-        return await self.transactions.run(request, decide)
+        return await self.context.transact(request, decide)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from core.house.servers.calendar import DAY_SECONDS, HOUR_SECONDS
-from core.house.servers.config import Config
+from core.house.model.calendar import DAY_SECONDS, HOUR_SECONDS
+from core.house.model.config import Config
 
 
 class Bailout(NamedTuple):

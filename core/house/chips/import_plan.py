@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Literal
 
 from core.house.chips.credit import WALLET_CAP
-from core.house.people.person import Person
-
-Skip = Literal["infinite", "over_limit", "forgotten", "staked", "earlier_click"]
-"""Why a wallet is left alone. Files show these ids."""
+from core.house.model.imports import Skip
+from core.house.model.person import Person
 
 
 @dataclass

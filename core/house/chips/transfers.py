@@ -1,69 +1,72 @@
-"""A whole server's chips, moving in and out. An import goes in batches, between which play runs."""
+"""A whole server's chips, moving in and out. An import is a job, and play goes on beside it."""
 
 import secrets
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from pydantic import TypeAdapter
-
-from core.house.chips.import_plan import ImportPlan, Skip
-from core.house.chips.ledger import Movement
+from core.house.chips.credit import set_wallet
+from core.house.chips.import_plan import ImportPlan
 from core.house.coaching.worker import BackgroundWorker
-from core.house.people.person import Person
-from core.house.place import Server
+from core.house.model import refusals
+from core.house.model.admin_log import AdminAct
+from core.house.model.imports import HeldImport, ImportResult, ImportRows, Skip
+from core.house.model.place import Server
+from core.house.scheduling.jobs import Job, Jobs, Step, Steps
+from core.house.store import stored
 from core.house.store.batches import in_batches
-from core.house.store.changes import AdminAct, Change, ExpectChips, SaveProfile
-from core.house.store.protocol import AlreadyDone
-from core.house.store.transactions import Request, Transactions
+from core.house.store.changes import Change, Delete, Expect, Put, log_act
+from core.house.store.context import Context
+from core.house.store.declarations import Key
+from core.house.store.request import Request
+from core.house.tables.admission import IMPORT_JOB, unless_rewriting_wallets
 
 _READ_AT_ONCE = 100
 _NAMES_AT_ONCE = 500
 _SET_AT_ONCE = 25
-"""A click waits for one such commit at each of its own trips to the store."""
+"""How many wallets an import sets in one commit. A click may wait for one at each Redis call."""
 _MOST_PACKED_BYTES = 4 * 2**20
-"""Of a compressed file that is held, so that storing it does not hold the store up."""
-
-
-class PendingImport(NamedTuple):
-    """Only what the admin was shown, so a confirmation touches no other wallet."""
-
-    token: str
-    chips: dict[str, int]
-    skipped: dict[str, Skip]
-
-
-class Imported(NamedTuple):
-    wallets: int
-    skipped: dict[str, Skip]
+"""The largest compressed file that is held, so that storing a file does not hold the store up."""
 
 
 class Holding(NamedTuple):
+    """One row of an export."""
+
     person: str
     chips: int
-    """Staked ones too."""
+    """The person's free and staked chips together."""
     name: str
 
 
-_PENDING = TypeAdapter(PendingImport)
+@dataclass(frozen=True, kw_only=True)
+class Import(Job):
+    """Sets the wallets of `RUNNING_IMPORT`. Meanwhile the server takes no gift or entry."""
+
+    kind = IMPORT_JOB
+    admin: str
+    done: int = 0
+    """How many rows have been dealt with."""
+    missed: dict[str, Skip] = field(default_factory=dict)
+    """The people among those whose wallets could no longer be set, and why."""
 
 
-@dataclass
 class Transfers:
-    transactions: Transactions
-    worker: BackgroundWorker
-    """Reads and writes the files. On the house's own worker, one would hold up every solve."""
+    def __init__(self, context: Context, jobs: Jobs, worker: BackgroundWorker) -> None:
+        self._context = context
+        self._books = context.store.books
+        self._jobs = jobs
+        self.worker = worker
+        """Reads and writes the files, which on the house's own worker would hold up solves."""
+        jobs.register(Import, self._import)
 
     async def holdings(self, server: Server) -> list[Holding]:
         """Every wallet as it was at one instant. Only the names are read afterwards."""
-        books, found = self.transactions.store.books, []
-        held = await books.holdings(server)
+        held, found = await self._books.holdings(server), []
         for ids in in_batches(held.wallets, _NAMES_AT_ONCE):
-            names = await books.names(server, ids)
+            names = await self._books.names(server, ids)
             found += [
                 Holding(each, held.wallets[each] + held.staked.get(each, 0), names.get(each, ""))
                 for each in ids
@@ -71,94 +74,85 @@ class Transfers:
         return found
 
     async def plan(self, server: Server, amounts: Mapping[str, Decimal]) -> ImportPlan:
+        """What an import of these amounts would do. Nothing is changed."""
         plan = ImportPlan()
         for ids in in_batches(amounts, _READ_AT_ONCE):
-            for person in await self.transactions.store.transfers.people(server, ids):
+            for person in await self._books.people(server, ids):
                 plan.add(person, amounts[person.id])
         return plan
 
-    async def hold(self, request: Request, plan: ImportPlan, seconds: int) -> str:
-        """Gives the token by which any process finds it."""
-        token, store = secrets.token_hex(8), self.transactions.store
-        rows = _PENDING.dump_json(PendingImport(token, plan.after, plan.skipped)).decode()
-        await store.transfers.hold(request.place.server, request.person, token, rows, seconds)
-        return token
+    async def hold(self, request: Request, plan: ImportPlan) -> str:
+        """Keeps a plan until the admin confirms it. Returns the token by which to find the plan."""
+        rows = ImportRows(plan.after, plan.skipped)
+        return await self._hold(request, HeldImport(secrets.token_hex(8), rows))
 
-    async def pending(self, request: Request, token: str) -> PendingImport | None:
-        store = self.transactions.store
-        rows = await store.transfers.held(request.place.server, request.person, token)
-        return _PENDING.validate_json(rows) if rows else None
+    async def hold_file(self, request: Request, content: bytes) -> str | None:
+        """Keeps a file while the admin picks its columns.
 
-    async def hold_file(self, request: Request, content: bytes, seconds: int) -> str | None:
-        """Keeps a file while the admin picks its columns, in place of any import of theirs.
-
-        Gives the token by which any process finds the file, or None if it is too large to keep.
+        Returns the token by which to find the file, or None if the file is too large to keep.
         """
         if (packed := await self.worker.run(lambda: _pack(content), request.person)) is None:
             return None
-        token, store = f"file-{secrets.token_hex(8)}", self.transactions.store
-        await store.transfers.hold(request.place.server, request.person, token, packed, seconds)
-        return token
+        return await self._hold(request, HeldImport(secrets.token_hex(8), packed_file=packed))
+
+    async def pending(self, request: Request, token: str) -> ImportRows | None:
+        """The rows that are held under that token. Raises `WalletsBusy` while an import runs."""
+        if await self._context.read(request.server, stored.JOB.of(IMPORT_JOB)):
+            raise refusals.WalletsBusy
+        held = await self._held(request, token)
+        return held.rows if held else None
 
     async def held_file(self, request: Request, token: str) -> bytes | None:
-        store = self.transactions.store
-        if not (packed := await store.transfers.held(request.place.server, request.person, token)):
+        if not ((held := await self._held(request, token)) and (packed := held.packed_file)):
             return None
         return await self.worker.run(lambda: zlib.decompress(b64decode(packed)), request.person)
 
-    async def apply(self, request: Request, pending: PendingImport) -> Imported:
-        """Asked again, at the same time or after a crash, it does only the batches that are left.
+    async def begin(self, request: Request, token: str, rows: ImportRows) -> Import:
+        """Starts to set the wallets of rows that were held under that token."""
+        job, held = Import(place=request.place, admin=request.person), _key_of(request)
+        await self._context.write(
+            request,
+            *unless_rewriting_wallets(),
+            Expect(held, "token", token, refusals.ImportGone),
+            Delete(held),
+            Put(stored.RUNNING_IMPORT.of(), rows),
+            *job.begin(self._context.clock()),
+        )
+        return job
 
-        That is because its commits are named after the import, and not after the click.
-        """
-        request = request._replace(id=f"import/{pending.token}")
+    async def result(self, job: Import) -> ImportResult:
+        """Waits for an import's end. Raises `JobUnfinished` if the scheduler must end it."""
+        await self._jobs.finish(job)
+        return await self._context.read(job.server, stored.LAST_IMPORT.of()) or ImportResult(0, {})
 
-        async def note(now: float) -> tuple[None, list[Change]]:
-            return None, [AdminAct(now, request.person, "chips import")]
+    async def _hold(self, request: Request, held: HeldImport) -> str:
+        await self._context.write(Request.by_house(request.place), Put(_key_of(request), held))
+        return held.token
 
-        with suppress(AlreadyDone):
-            await self.transactions.run(request, note)
-        missed: dict[str, Skip] = {}
-        for number, ids in enumerate(in_batches(pending.chips, _SET_AT_ONCE)):
-            batch = {each: pending.chips[each] for each in ids}
-            missed |= await self._set(request.part(str(number)), batch)
-        store = self.transactions.store
-        await store.transfers.drop(request.place.server, request.person, pending.token)
-        return Imported(len(pending.chips) - len(missed), pending.skipped | missed)
+    async def _held(self, request: Request, token: str) -> HeldImport | None:
+        held = await self._context.read(request.server, _key_of(request))
+        return held if held and held.token == token else None
 
-    async def _set(self, request: Request, chips: Mapping[str, int]) -> dict[str, Skip]:
-        """In one commit. Gives those whom it left with other chips."""
-        store, server = self.transactions.store, request.place.server
+    async def _import(self, job: Import) -> Steps:
+        key = stored.RUNNING_IMPORT.of()
+        rows = await self._context.read(job.server, key) or ImportRows({}, {})
+        for ids in in_batches(list(rows.chips)[job.done :], _SET_AT_ONCE):
+            plan, changes = ImportPlan(), list[Change]()
+            for person in await self._books.people(job.server, ids):
+                plan.add(person, Decimal(rows.chips[person.id]))
+                if person.id in plan.after:
+                    changes += set_wallet(person, plan.after[person.id], "admin import")
+            job = replace(job, done=job.done + len(ids), missed=job.missed | plan.skipped)
+            yield Step(changes, job)
+        result = ImportResult(len(rows.chips) - len(job.missed), rows.skipped | job.missed)
+        act = AdminAct(self._context.clock(), job.admin, "chips import")
+        yield Step([Delete(key), Put(stored.LAST_IMPORT.of(), result), log_act(act)])
 
-        async def look() -> tuple[list[Person], ImportPlan]:
-            people, plan = await store.transfers.people(server, list(chips)), ImportPlan()
-            for person in people:
-                plan.add(person, Decimal(chips[person.id]))
-            return [person for person in people if person.id in plan.after], plan
 
-        async def decide(now: float) -> tuple[dict[str, Skip], list[Change]]:
-            changing, plan = await look()
-            changes = [each for person in changing for each in _setting(person, chips[person.id])]
-            return plan.skipped, changes
-
-        try:
-            return await self.transactions.run(request, decide)
-        except AlreadyDone:
-            _, plan = await look()
-            return plan.skipped | dict.fromkeys(plan.after, "earlier_click")
+def _key_of(request: Request) -> Key[HeldImport | None]:
+    return stored.HELD_IMPORT.of(request.person)
 
 
 def _pack(content: bytes) -> str | None:
     packed = zlib.compress(content, zlib.Z_BEST_SPEED)
     return b64encode(packed).decode() if len(packed) <= _MOST_PACKED_BYTES else None
-
-
-def _setting(person: Person, chips: int) -> Iterator[Change]:
-    """A new wallet opens with these chips, in place of the starting ones."""
-    yield ExpectChips(person)
-    if person.wallet is None:
-        yield SaveProfile(person.id, person.profile)
-    if (more := chips - (person.wallet or 0)) >= 0:
-        yield Movement(person.id, "house", "wallet", more, "admin import")
-    else:
-        yield Movement(person.id, "wallet", "house", -more, "admin import")

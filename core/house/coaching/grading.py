@@ -1,48 +1,32 @@
-"""Grades each finished round against perfect play: in its commit, or once its rules are solved."""
+"""Grading a finished round against perfect play."""
 
-import asyncio
-import logging
-import secrets
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 from core.game.events import RoundEnded
 from core.game.games import game_of
 from core.game.log import Decided, Wagered
-from core.game.moves import Move, Situation, full_insurance, legal_moves
+from core.game.moves import Move, Situation, full_insurance
 from core.game.records import RoundRecord
 from core.game.rules import Rules
 from core.game.seats import is_bot
-from core.house.coaching.habits import Habit, habit_of
-from core.house.coaching.solutions import Solutions
-from core.house.people.boards import RECENT
-from core.house.people.tallies import Count, count_grades
-from core.house.place import Server
-from core.house.refusals import Busy
-from core.house.store.protocol import ServerPaused, Store, StoreUnavailable
-from core.house.store.queues import keep_trying
-from core.house.store.transactions import Clock
+from core.house.coaching.habits import habit_of
+from core.house.model.boards import RANKED_FROM_DECISIONS, in_season
+from core.house.model.history import round_id
+from core.house.model.place import TableRef
+from core.house.scheduling.jobs import Job
+from core.house.store import stored
+from core.house.store.boards import season_board
+from core.house.store.changes import Change, Count, Ratio
 from core.odds import pit
 from core.odds.counting import true_count
 from core.odds.solver import Solution
 
-log = logging.getLogger(__name__)
-
-MAX_UNGRADED = 2000
-_WATCHED_PLAYERS = 100
 _A_TIE = 1e-9
-
-
-class Finished(NamedTuple):
-    """A round to be graded."""
-
-    ended: RoundEnded
-    is_watched: bool
-    """Whether the pit boss notes its bets."""
-    season: int
+_RANKED_TALLIES = ("correct", "decisions", "hinted", "costly_absences")
 
 
 class Grade(NamedTuple):
@@ -52,90 +36,57 @@ class Grade(NamedTuple):
     """In chips, on average; 0 for the best move."""
 
 
-class Report(NamedTuple):
-    decisions: int
-    """Those that the player made, without a hint."""
-    correct: int
-    edge_cost: float
-    mistakes_cost: float
-    absence_cost: float
-    """Of the hands that the table stood for the player."""
-    habits: list[tuple[Habit, float]]
-    """Costliest first."""
+@dataclass(frozen=True, kw_only=True)
+class GradeRound(Job):
+    """A round to be graded. It is stored as a job only if its rules have not been solved yet."""
+
+    kind = "grade"
+    record: RoundRecord
+    players: list[str]
+    """In seat order."""
+    true_count: float | None
+    """The shoe's true count at the deal, if the pit boss notes this round's bets."""
+    season: int
+
+    @classmethod
+    def of(cls, ended: RoundEnded, ref: TableRef, season: int) -> Self:
+        # A private table has no count to follow, and its bets would hide a counter's other bets.
+        is_watched = not ref.is_private and game_of(ended.record.rules).is_counted
+        count = true_count(ended.shoe_at_deal) if is_watched else None
+        record, players = ended.record, ended.players
+        return cls(place=ref.place, record=record, players=players, true_count=count, season=season)
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}:{round_id(self.record.table, self.record.number)}"
+
+    def now_or_later(self, solution: Solution | None, now: float) -> list[Change]:
+        """For the round's own commit: its grades, or else this job. No click waits for a solve."""
+        with suppress(Exception):  # No fault here may hold up a payout. The job logs it.
+            if solution:
+                return self.grades(solution)
+        return self.begin(now)
+
+    def grades(self, solution: Solution) -> list[Change]:
+        """What the round adds to each person's tallies and to the accuracy board."""
+        return [
+            count_grades(player, _tallies(self, seat, solution), self.season)
+            for seat, player in enumerate(self.players, start=1)
+            if not is_bot(player)
+        ]
 
 
-@dataclass
-class Coach:
-    store: Store
-    clock: Clock
-    solutions: Solutions
-    _grading: dict[asyncio.Task[None], Server] = field(default_factory=dict)
+def count_grades(person: str, tallies: Mapping[str, float], season: int) -> Count:
+    """Adds grades to a person's lifetime tallies, and ranks the person by the season's own.
 
-    def grades_at_hand(self, round_: Finished) -> list[Count] | None:
-        """None until the round's rules are solved, for which no click should wait."""
-        with suppress(Exception):  # No fault here may hold up a payout. The later try logs it.
-            if solution := self.solutions.at_hand(round_.ended.record.rules):
-                return _everyones_grades(round_, solution)
-        return None
-
-    def grade_later(self, server: Server, round_: Finished) -> None:
-        if len(self._grading) < MAX_UNGRADED:
-            task = asyncio.create_task(self._grade(server, round_))
-            self._grading[task] = server
-            task.add_done_callback(self._grading.pop)
-
-    async def catch_up(self, server: Server | None = None) -> None:
-        """Wait for the rounds that have ended so far, on one server or on all."""
-        if tasks := [task for task, its in self._grading.items() if server in (None, its)]:
-            await asyncio.wait(tasks)
-
-    async def report(self, server: Server, person: str) -> Report:
-        await self.catch_up(server)
-        tallies = defaultdict(float, await self.store.books.tallies(server, person))
-        habits = [(Habit(*key.split("|")), cost) for key, cost in _under("habit", tallies).items()]
-        return Report(
-            decisions=int(tallies["decisions"]),
-            correct=int(tallies["correct"]),
-            edge_cost=tallies["edge_cost"],
-            mistakes_cost=tallies["mistakes_cost"],
-            absence_cost=tallies["absence_cost"],
-            habits=sorted(habits, key=lambda habit: -habit[1]),
-        )
-
-    async def watch_list(self, server: Server) -> dict[str, pit.Assessment]:
-        """What the pit boss makes of those who played most recently."""
-        await self.catch_up(server)
-        recent = await self.store.books.standings(
-            server, RECENT, self.clock(), range(_WATCHED_PLAYERS)
-        )
-        return {
-            person: pit.assess(sums)
-            for _, person, _ in recent.rows
-            if (sums := _under("pit", await self.store.books.tallies(server, person)))
-        }
-
-    async def _grade(self, server: Server, round_: Finished) -> None:
-        ended = round_.ended
-        person = next((player for player in ended.players if not is_bot(player)), "")
-
-        async def grade() -> None:
-            solution = await self.solutions.solve(ended.record.rules, person)
-            grades = _everyones_grades(round_, solution)
-            await self.store.commit(server, secrets.token_hex(8), self.clock(), grades)
-
-        try:
-            await keep_trying(grade, Busy, ServerPaused)
-        except Exception as error:
-            is_bug = not isinstance(error, Busy | StoreUnavailable)
-            log.warning("A round went ungraded", exc_info=is_bug, extra={"server": str(server)})
-
-
-def _everyones_grades(round_: Finished, solution: Solution) -> list[Count]:
-    return [
-        count_grades(player, _tallies(round_, seat, solution), round_.season)
-        for seat, player in enumerate(round_.ended.players, start=1)
-        if not is_bot(player)
-    ]
+    On the board a hinted decision counts as a miss, as does an absence that cost chips. Otherwise
+    taking a hint, or leaving, at every hard decision would give a perfect score.
+    """
+    names = [in_season(name, season) for name in _RANKED_TALLIES]
+    seasons = {own: tallies.get(name, 0) for name, own in zip(_RANKED_TALLIES, names, strict=True)}
+    correct, *decisions = names
+    accuracy = Ratio(season_board("accuracy", season), correct, decisions, RANKED_FROM_DECISIONS)
+    return Count(stored.TALLIES.of(person), {**tallies, **seasons}, ratio=accuracy)
 
 
 def review(record: RoundRecord, seat: int, solution: Solution) -> list[Grade]:
@@ -162,14 +113,13 @@ def _faced(decided: Decided, rules: Rules) -> Situation:
     seen = decided.situation
     if not decided.absence or seen.is_offer:
         return seen
-    return replace(seen, moves=legal_moves(seen.hand, seen.hands, rules))
+    return replace(seen, moves=game_of(rules).legal_moves(seen.hand, seen.hands, rules))
 
 
-def _tallies(round_: Finished, seat: int, solution: Solution) -> dict[str, float]:
-    record, shoe = round_.ended.record, round_.ended.shoe_at_deal
+def _tallies(round_: GradeRound, seat: int, solution: Solution) -> dict[str, float]:
+    record, count = round_.record, round_.true_count
     bet = next(e.bet.main for e in record.log if type(e) is Wagered and e.seat == seat)
-    is_watched = round_.is_watched and game_of(record.rules).is_counted
-    seen = pit.observe(bet / record.rules.min_bet, true_count(shoe)) if is_watched else {}
+    seen = {} if count is None else pit.observe(bet / record.rules.min_bet, count)
     tallies = defaultdict(float, {f"pit:{name}": value for name, value in seen.items()})
     tallies["edge_cost"] = solution.house_edge * bet
     for grade in review(record, seat, solution):
@@ -186,8 +136,3 @@ def _tallies(round_: Finished, seat: int, solution: Solution) -> dict[str, float
             habit = habit_of(grade.decided, grade.best, record.rules)
             tallies[f"habit:{habit.key}"] += grade.cost
     return tallies
-
-
-def _under(prefix: str, tallies: Mapping[str, float]) -> dict[str, float]:
-    start = f"{prefix}:"
-    return {key[len(start) :]: value for key, value in tallies.items() if key.startswith(start)}

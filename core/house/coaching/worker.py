@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, TypeVar
 
-from core.house.refusals import Busy
+from core.house.model.refusals import Busy
 
 T = TypeVar("T")
 

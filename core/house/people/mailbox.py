@@ -1,22 +1,29 @@
-"""Hands a person their news. It is kept until it has been told, so a crash repeats it at worst."""
+"""Handing a person their news."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from core.house.people.news import News
-from core.house.place import Server
-from core.house.store.protocol import Books
+from core.house.model.news import News
+from core.house.model.place import Place, Server
+from core.house.store import stored
+from core.house.store.changes import Remove
+from core.house.store.context import Context
+from core.house.store.request import Request
 
 
 @dataclass
 class Mailbox:
-    books: Books
+    context: Context
 
     async def deliver(
         self, server: Server, person: str, tell: Callable[[list[News]], Awaitable[None]]
     ) -> None:
-        """All of it at once, oldest first."""
-        if news := await self.books.news(server, person):
+        """Tells all of a person's news, oldest first, and only then deletes it.
+
+        So a crash repeats news at worst, and loses none.
+        """
+        key = stored.NEWS.of(person)
+        if news := await self.context.read(server, key):
             await tell(news[::-1])
-            for each in news:
-                await self.books.drop_news(server, person, each)
+            told = [Remove(key, each) for each in news]
+            await self.context.commit(Request.by_house(Place(server)), told)

@@ -5,13 +5,14 @@ from contextlib import suppress
 
 from cachetools import LRUCache
 
-from core.house.place import Server
-from core.house.store.protocol import Books, StoreUnavailable
+from core.house.model.place import Server
+from core.house.store.errors import StoreUnavailable
+from core.house.store.protocol import Books
 
 _MOST_AT_HAND = 10_000
 
 
-class Names:
+class NameCache:
     """A cache of the stored names, and of those that came with recent interactions."""
 
     def __init__(self, books: Books) -> None:

@@ -1,37 +1,52 @@
 """How a person is doing: alone, and against the others."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
-from core.house.coaching.grading import Coach
-from core.house.people.boards import BoardKind, Standings, board_at
-from core.house.people.champions import Honours
-from core.house.people.tallies import Record
-from core.house.place import Server
-from core.house.store.protocol import Books
-from core.house.store.transactions import Clock
+from core.house.coaching.coach import Coach
+from core.house.model.boards import BoardKind, Standings
+from core.house.model.champions import Honours
+from core.house.model.place import Server
+from core.house.store import stored
+from core.house.store.boards import board_at
+from core.house.store.context import Context
+
+
+@dataclass(frozen=True, slots=True)
+class Statistics:
+    """A person's totals. A round is won, pushed or lost by its net without the side bets."""
+
+    rounds: int = 0
+    wins: int = 0
+    pushes: int = 0
+    losses: int = 0
+    blackjacks: int = 0
+    net: int = 0
+    side_bets: int = 0
+    side_net: int = 0
+    best_streak: int = 0
 
 
 @dataclass
 class Stats:
-    books: Books
-    clock: Clock
+    context: Context
     coach: Coach
 
-    async def record(self, server: Server, person: str) -> Record:
-        return Record.of(await self.books.tallies(server, person))
+    async def record(self, server: Server, person: str) -> Statistics:
+        tallies = await self.context.read(server, stored.TALLIES.of(person))
+        return Statistics(**{it.name: int(tallies.get(it.name, 0)) for it in fields(Statistics)})
 
     async def standings(
         self, server: Server, kind: BoardKind, person: str, rows: range
     ) -> Standings:
         if kind == "accuracy":
             await self.coach.catch_up(server)
-        board = board_at(kind, await self.books.config(server), now := self.clock())
-        return await self.books.standings(server, board, now, rows, person)
+        board = board_at(kind, await self.context.config(server), now := self.context.clock())
+        return await self.context.store.standings(server, board, now, rows, person)
 
     async def champions(self, server: Server) -> list[Honours]:
-        """Newest first, without those who are banned."""
-        banned, kept = await self.books.bans(server, self.clock()), []
-        for honours in await self.books.honours(server):
+        """Past titles, newest first, without the people who are banned."""
+        banned, kept = await self.context.bans(server), []
+        for honours in await self.context.read(server, stored.CHAMPIONS.of()):
             titles = [
                 replace(title, holders=holders)
                 for title in honours.titles

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from core.house.place import Server
-from core.house.store.changes import AdminAct, Change, ListBan, SaveProfile
-from core.house.store.transactions import Request, Transactions
-from core.house.tables.open_tables import Display
-from core.house.tournaments.exits import Exits
+from core.house.model.admin_log import AdminAct
+from core.house.model.place import Server
+from core.house.people.removal import Removal
+from core.house.scheduling.jobs import Jobs
+from core.house.store import stored
+from core.house.store.changes import Change, Rank, log_act, save_profile
+from core.house.store.context import Context
+from core.house.store.request import Request
 
 
 class Ban(NamedTuple):
@@ -21,12 +24,10 @@ class Ban(NamedTuple):
 class Bans:
     """A ban with an end needs no timer: every check compares that end with the time."""
 
-    transactions: Transactions
-    exits: Exits
+    context: Context
+    jobs: Jobs
 
-    async def ban(
-        self, request: Request, whom: str, until: float, reason: str, display: Display
-    ) -> bool:
+    async def ban(self, request: Request, whom: str, until: float, reason: str) -> bool:
         """Begin a ban, or move its end. False if it had that end already.
 
         Either way the person is left with no seat. A ban that is moved without a reason keeps
@@ -36,7 +37,7 @@ class Bans:
             bans = await self.in_force(request.place.server)
             reason = next((ban.reason for ban in bans if ban.person == whom), "")
         is_changed = await self._set(request, whom, until, reason)
-        await self.exits.leave_everything(request, whom, display)
+        await self.jobs.finish(Removal(place=request.place, person=whom))
         return is_changed
 
     async def unban(self, request: Request, whom: str) -> bool:
@@ -45,23 +46,23 @@ class Bans:
 
     async def in_force(self, server: Server) -> list[Ban]:
         """Soonest to end first. A reason is known for as long as the admin log has it."""
-        books = self.transactions.store.books
-        acts = reversed(await books.admin_log(server))
+        acts = reversed(await self.context.read(server, stored.ADMIN_LOG.of()))
         reasons = {act.about: act.note for act in acts if act.act == "ban"}
-        ends = await books.bans(server, self.transactions.clock())
+        ends = await self.context.bans(server)
         return [Ban(person, until, reasons.get(person, "")) for person, until in ends.items()]
 
     async def _set(self, request: Request, whom: str, until: float, note: str) -> bool:
         async def decide(now: float) -> tuple[bool, list[Change]]:
-            person = await self.transactions.store.books.person(request.place.server, whom)
+            person = await self.context.person(request.place.server, whom)
             if max(person.profile.banned_until, now) == max(until, now):
                 return False, []
             person = person._replace(profile=person.profile.with_ban(until))
             act, ends_at = "ban" if until else "unban", person.profile.ban_ends_at
             return True, [
-                SaveProfile(whom, person.profile, person.keep_seconds(now)),
-                ListBan(whom, until),
-                AdminAct(now, request.person, act, about=whom, note=note, until=ends_at),
+                save_profile(whom, person.profile, person.keep_seconds(now)),
+                Rank(stored.BANS.of(), whom, until),
+                log_act(AdminAct(now, request.person, act, about=whom, note=note, until=ends_at)),
+                *(Removal(place=request.place, person=whom).begin(now) if until else ()),
             ]
 
-        return await self.transactions.run(request, decide)
+        return await self.context.transact(request, decide)

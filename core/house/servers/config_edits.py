@@ -1,19 +1,21 @@
 """Admins' changes to rules and settings. Each is logged in the commit that makes it."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel
 
-from core.game.actions import Tick
-from core.house.place import Server
-from core.house.servers.config import Access, Config, Settings
+from core.house.model import refusals
+from core.house.model.admin_log import AdminAct, Differences
+from core.house.model.config import Access, Config, ServerSettings
+from core.house.model.place import Server
 from core.house.servers.rule_changes import Scope, rules_in, with_rules
-from core.house.store.changes import AdminAct, Change, Differences, SaveConfig
-from core.house.store.transactions import Request, Transactions
+from core.house.store.changes import Change, log_act, save_config
+from core.house.store.context import Context
+from core.house.store.request import Request
 from core.house.tables.acting import Tables
-from core.house.tables.open_tables import Display, OpenTables
 
 Edit = tuple[Config, Config]
 """Before and after."""
@@ -23,11 +25,11 @@ Edit = tuple[Config, Config]
 class ConfigEdits:
     """A change names only what it changes, so two admins at work do not undo each other."""
 
-    transactions: Transactions
+    context: Context
     tables: Tables
 
     async def of(self, server: Server) -> Config:
-        return await self.transactions.store.books.config(server)
+        return await self.context.config(server)
 
     async def change_rules(
         self,
@@ -35,9 +37,7 @@ class ConfigEdits:
         scope: Scope,
         changes: Mapping[str, Any],
         act: str = "rules",
-        display: Display | None = None,
     ) -> Edit:
-        """With no `display`, the open tables learn of it only at their next action."""
         place = request.place
 
         def edit(config: Config) -> Config:
@@ -48,11 +48,10 @@ class ConfigEdits:
 
         channel = place.room if scope == "channel" else None
         edited = await self._edit(request, act, edit, describe, channel)
-        if display:
-            await self._announce(request, display)
+        await self._update_tables(request.server)
         return edited
 
-    async def remove_overrides(self, request: Request, display: Display) -> Edit:
+    async def remove_overrides(self, request: Request) -> Edit:
         """All of them, which also reaches those of channels that no longer exist."""
 
         def edit(config: Config) -> Config:
@@ -62,24 +61,22 @@ class ConfigEdits:
             return {"overrides": (list(old.overrides), [])}
 
         edited = await self._edit(request, "remove overrides", edit, describe)
-        await self._announce(request, display)
+        await self._update_tables(request.server)
         return edited
 
-    async def change_settings(
-        self, request: Request, changes: Mapping[str, Any], display: Display | None = None
-    ) -> Edit:
+    async def change_settings(self, request: Request, changes: Mapping[str, Any]) -> Edit:
         def edit(config: Config) -> Config:
-            settings = Settings.model_validate(dict(config.settings) | dict(changes))
-            now = self.transactions.clock()
+            settings = ServerSettings.model_validate(dict(config.settings) | dict(changes))
+            now = self.context.clock()
             calendar = config.calendar.changed(settings.timezone, settings.daily_resets, now)
             return config.with_changes(settings=settings, calendar=calendar)
 
         old, new = await self._edit(
             request, "settings", edit, lambda old, new: differences(old.settings, new.settings)
         )
-        self.tables.languages.note(request.place.server, new)
-        if display and old.settings.language != new.settings.language:
-            await OpenTables(self.tables, request, display).redraw()
+        if old.settings.language != new.settings.language:
+            for ref in await self.tables.in_channels(request.server):
+                self.context.feed.publish(ref.timer)
         return old, new
 
     async def change_access(self, request: Request, changes: Mapping[str, Any]) -> Edit:
@@ -91,10 +88,11 @@ class ConfigEdits:
             request, "settings", edit, lambda old, new: differences(old.access, new.access)
         )
 
-    async def _announce(self, request: Request, display: Display) -> None:
-        """Any action brings a table up to date with its rules, and this asks for nothing else."""
-        tick = Tick(awake_since=self.transactions.clock())
-        await OpenTables(self.tables, request, display).act_everywhere(tick, "rules")
+    async def _update_tables(self, server: Server) -> None:
+        """Has the open tables show new rules. A table that is missed does at its next action."""
+        for ref in await self.tables.in_channels(server):
+            with suppress(refusals.Busy):
+                await self.tables.act_if_possible(ref, None)
 
     async def _edit(
         self,
@@ -110,9 +108,9 @@ class ConfigEdits:
             if dict(new) == dict(old):
                 return (old, new), []
             logged = AdminAct(now, request.person, act, describe(old, new), channel=channel)
-            return (old, new), [SaveConfig(new), logged]
+            return (old, new), [save_config(new), log_act(logged)]
 
-        return await self.transactions.run(request, decide)
+        return await self.context.transact(request, decide)
 
 
 def differences(old: BaseModel, new: BaseModel) -> Differences:

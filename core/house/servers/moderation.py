@@ -3,32 +3,39 @@
 from dataclasses import dataclass
 
 from core.game.actions import Action, Close, Leave
-from core.house.place import Server
-from core.house.store.changes import AdminAct
-from core.house.store.transactions import Request
+from core.house.model.admin_log import AdminAct
+from core.house.model.place import Server, Timer
+from core.house.model.timers import TOURNAMENT_KIND
+from core.house.store import stored
+from core.house.store.changes import log_act
+from core.house.store.context import Context
+from core.house.store.request import Request
 from core.house.tables.acting import Tables
-from core.house.tables.open_tables import Display
 from core.house.tables.snapshot import Snapshot
 
 
 @dataclass
 class Moderation:
+    context: Context
     tables: Tables
 
-    async def kick(self, request: Request, whom: str, display: Display) -> None:
-        await self._act_on_record(request, Leave(whom), display, "kick", about=whom)
+    async def kick(self, request: Request, whom: str) -> None:
+        await self._act_and_log(request, Leave(whom), "kick", about=whom)
 
-    async def close(self, request: Request, display: Display) -> Snapshot:
-        return await self._act_on_record(request, Close(), display, "close")
+    async def close(self, request: Request) -> Snapshot:
+        """Closes the channel's table. A tournament whose final that stops is cancelled."""
+        table = await self._act_and_log(request, Close(), "close")
+        if table.heat:
+            self.context.feed.publish(Timer(request.place, TOURNAMENT_KIND))
+        return table
 
     async def log(self, server: Server) -> list[AdminAct]:
-        """Newest first."""
-        return await self.tables.store.books.admin_log(server)
+        """The admin log, newest entry first."""
+        return await self.context.read(server, stored.ADMIN_LOG.of())
 
-    async def _act_on_record(
-        self, request: Request, action: Action, display: Display, act: str, about: str | None = None
+    async def _act_and_log(
+        self, request: Request, action: Action, act: str, about: str | None = None
     ) -> Snapshot:
-        now, channel = self.tables.clock(), request.place.channel
+        now, channel = self.context.clock(), request.place.channel
         logged = AdminAct(now, request.person, act, about=about, channel=channel)
-        await display.show(played := await self.tables.act(request, action, along=[logged]))
-        return played.table
+        return (await self.tables.act(request, action, [log_act(logged)])).table

@@ -6,9 +6,9 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from core.game.rules import PLAYING_RULES, LimitsOutOfOrder, NotInGame, Rules
-from core.house import refusals
-from core.house.place import Place
-from core.house.servers.config import MAX_OVERRIDES, Config, amended, without_playing_rules
+from core.house.model import refusals
+from core.house.model.config import MAX_OVERRIDES, Config, amended, without_playing_rules
+from core.house.model.place import Place
 
 Scope = Literal["server", "channel"]
 Named = Mapping[str, Any]

@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from core.house.place import Server
-from core.house.servers.calendar import DAY_SECONDS
+from core.house.model.calendar import DAY_SECONDS
+from core.house.model.place import Server
+from core.house.store.context import Clock
 from core.house.store.protocol import ServerStore
-from core.house.store.transactions import Clock
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ class Tenancy:
             facts = _about(server) | {"delete_at": in_utc(delete_at)}
             log.warning("The bot has left a server, whose data is marked for deletion", extra=facts)
 
-    async def roll_call(
+    async def reconcile(
         self,
         platform: str,
         can_tell: Callable[[Server], bool],

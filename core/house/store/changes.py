@@ -1,240 +1,220 @@
-"""What a commit can hold. The store applies a list of these whole, or not at all."""
+"""What a commit can hold. The store applies a list of changes whole, or not at all."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from core.game.records import RetiredShoe, RoundRecord
-from core.game.state import TableState
-from core.house.chips.ledger import Movement
-from core.house.people.boards import DropBoards, Exclude, Rank, Unrank
-from core.house.people.champions import Honours
-from core.house.people.news import News
-from core.house.people.person import Person, Profile
-from core.house.people.tallies import ClearTallies, Count
-from core.house.place import TableRef
-from core.house.servers.config import Config, Settings
-from core.house.tables.results import PastRound
-from core.house.tournaments.tournament import Tournament
+from core.house.model.admin_log import AdminAct
+from core.house.model.config import Config, ServerSettings
+from core.house.model.ledger import Movement
+from core.house.model.person import Person, Profile
+from core.house.model.place import TableRef, Timer
+from core.house.model.stored_table import StoredTable
+from core.house.store import stored
+from core.house.store.declarations import Key
+from core.house.store.errors import Conflict
 
-LOG_ENTRIES = 1000
-"""How many of a server's newest admin acts are kept."""
+T = TypeVar("T")
 
-
-Differences = dict[str, tuple[Any, Any]]
-"""By name, a value before and after."""
-
-
-class Lock(NamedTuple):
-    ref: TableRef
-    token: str
+# Changes to whatever `stored.py` declares.
 
 
 @dataclass(slots=True)
-class SaveTable:
-    """Needs the lock, and releases it."""
+class Put(Generic[T]):
+    """Writes a `Document` or a `Record`."""
 
-    lock: Lock
-    state: TableState
-    version: int
-    was_closed: bool
-    wake_at: float | None
-    """When a sweeper should look at the table; None leaves its timer alone."""
-    awaits_draw: bool
-    language: str
+    key: Key[T | None]
+    value: T
+    replaces: str | None = None
+    """If given, the commit conflicts unless the stored document has this mark. "" means none."""
+    keep_seconds: float | None = None
+    """A TTL in place of the declared one."""
 
 
 @dataclass(slots=True)
-class SetTableAside:
-    """Keeps a broken table's state for study, and clears its slot. Releases the lock."""
+class Append(Generic[T]):
+    """Adds an entry to a `Log`."""
 
-    lock: Lock
-
-
-@dataclass(slots=True)
-class DropTable:
-    """Removes a private table that holds no wallet's chips, whoever has its lock."""
-
-    ref: TableRef
+    key: Key[list[T]]
+    entry: T
 
 
 @dataclass(slots=True)
-class Wake:
-    """Has a timer fire now, if it is set."""
+class Rank:
+    """Sets a person's score in a `Ranking`, adds to the score, or raises it to a higher one."""
 
-    ref: TableRef
-
-
-@dataclass(slots=True)
-class SaveTournament:
-    """Conflicts unless `old` is still the stored one."""
-
-    new: Tournament
-    old: Tournament | None
-    wake_at: float
-
-
-@dataclass(slots=True)
-class DropTournament:
-    """Conflicts unless the stored one has this `mark`."""
-
-    ref: TableRef
-    mark: str
-
-
-@dataclass(slots=True)
-class ExpectPhase:
-    """Raises `PhaseOver` unless the tournament is still in the same one."""
-
-    tournament: Tournament
-
-
-@dataclass(slots=True)
-class AddHonours:
-    honours: Honours
-
-
-@dataclass(slots=True)
-class ListBan:
-    """Lists a person as banned, which hides their scores on every board and removes none."""
-
+    key: Key[dict[str, float]]
     person: str
-    until: float
-    """Infinity is for good, and a time in the past takes them off the list."""
+    score: float
+    how: Literal["set", "add", "raise"] = "set"
+
+
+class Ratio(NamedTuple):
+    """Ranks a person by one counter over the sum of several, once that sum has reached `least`."""
+
+    board: Key[dict[str, float]]
+    part: str
+    whole: Sequence[str]
+    least: int
 
 
 @dataclass(slots=True)
-class ListRecentEntrants:
-    """Remembers for a short while who was in a tournament that has just ended."""
+class Count:
+    """Adds to `Counters`. A person who has no wallet, as after an erasure, is not counted.
 
-    entrants: Sequence[str]
-    until: float
+    It names steps and not results, since two tables may end a person's rounds at once.
+    """
+
+    key: Key[dict[str, float]]
+    add: Mapping[str, float]
+    clear: Sequence[str] = ()
+    peaks: Mapping[str, str] = field(default_factory=dict)
+    """For a counter's name, the name of another that keeps the first one's highest value."""
+    ratio: Ratio | None = None
 
 
 @dataclass(slots=True)
-class SaveRound:
-    ref: TableRef
-    record: RoundRecord
-    players: Mapping[str, PastRound]
-    """By person, the line for their history."""
+class Remove:
+    """Takes an entry out of a `Log`, or a person out of a `Ranking`."""
+
+    key: Key[Any]
+    member: Any
+    excludes: bool = False
+    """True to keep the person off the ranking for as long as the ranking lasts."""
 
 
 @dataclass(slots=True)
-class SaveShoe:
-    ref: TableRef
-    shoe: RetiredShoe
+class Delete:
+    key: Key[Any]
+
+
+@dataclass(slots=True)
+class Expect:
+    """Makes the commit fail with `error`, unless a document's tag has this value. "" means none."""
+
+    key: Key[Any]
+    tag: str
+    value: str
+    error: type[Exception] = Conflict
+
+
+@dataclass(slots=True)
+class SetTimer:
+    timer: Timer
+    at: float | None
+    """When the timer is due. None cancels the timer."""
+    how: Literal["set", "sooner", "sooner if set"] = "set"
+    """With "sooner", a timer that is already due before `at` stays as it is."""
+    is_published: bool = False
+    """True to tell this process at once, so that the timer is needed only after a crash."""
+
+
+# Changes to the books. `Movement` is the first of them.
 
 
 @dataclass(slots=True)
 class ExpectChips:
-    """Conflicts unless the person's wallet and stakes are still as they were read."""
+    """Makes the commit conflict unless a person's wallet and stakes are still as they were read."""
 
     person: Person
 
 
 @dataclass(slots=True)
-class SaveProfile:
-    """Conflicts unless its revision is still the stored one."""
+class NoteVisit:
+    """A person has used the bot, which calls off a server's deletion and updates display names.
 
-    person: str
-    profile: Profile
-    keep_seconds: float | None = None
-
-
-@dataclass(slots=True)
-class SaveNames:
-    """Display names, by id. Merely naming someone who has never played stores nothing."""
+    A name is stored only for someone who has a wallet or a seat, and not for a mere mention.
+    """
 
     names: Mapping[str, str]
     seated: str = ""
-    """Whoever takes a seat in this commit, and so is stored even with no wallet."""
+    """The person who takes a seat in this commit, if any."""
 
 
 @dataclass(slots=True)
-class AddNews:
-    person: str
-    news: News
-    instead_of: Sequence[News] = ()
-
-
-@dataclass(slots=True)
-class SaveConfig:
-    """Conflicts unless its revision is still the stored one."""
-
-    config: Config
-
-
-@dataclass(frozen=True, slots=True)
-class AdminAct:
-    time: float
-    admin: str
-    """Empty once they are forgotten, as is their place in a list of managers."""
-    act: str
-    changed: Differences = field(default_factory=dict)
-    about: str | None = None
-    channel: str | None = None
-    note: str = ""
-    until: float | None = None
-    """For a ban that has an end, that end."""
-
-    def without(self, person: str, *, as_admin: bool) -> "AdminAct":
-        changed = dict(self.changed)
-        if as_admin and (lists := changed.get("managers")):
-            old, new = (["" if each == person else each for each in ids] for ids in lists)
-            changed["managers"] = old, new
-        return replace(
-            self,
-            admin="" if as_admin and self.admin == person else self.admin,
-            changed=changed,
-            about=None if self.about == person else self.about,
-        )
-
-
-@dataclass(slots=True)
-class ErasePerson:
-    """Removes the wallet, which the same commit must empty, and all else that is theirs alone."""
+class CloseAccount:
+    """Removes a person's wallet, ledger and display name. The commit must empty the wallet."""
 
     person: str
 
 
 @dataclass(slots=True)
-class KeepServer:
-    """Somebody is playing, which calls off any deletion of the server's data."""
+class PurgeFiles:
+    """Asks the store to rewrite its files soon, since they still hold data that was erased."""
+
+
+# Changes to tables.
+
+
+@dataclass(slots=True)
+class SaveTable:
+    """Writes a table's state and releases its lock. Conflicts if the lock has expired."""
+
+    ref: TableRef
+    lock: str
+    """The lock's token."""
+    table: StoredTable
+    was_closed: bool
+    keep_seconds: float | None
+    begins_render: bool
+    """True to note a render of the table's message as under way, with the lock's token as id."""
+    paid: Sequence[str]
+    """The people whose wallets the commit returns, and notes beside the round's result."""
+
+
+@dataclass(slots=True)
+class SetTableAside:
+    """Keeps a damaged table's state for study, clears the table's slot and releases its lock."""
+
+    ref: TableRef
+    lock: str
+
+
+@dataclass(slots=True)
+class DropTable:
+    """Deletes a private table that holds no wallet's chips, whoever has its lock."""
+
+    ref: TableRef
 
 
 Change = (
-    Movement
+    Put[Any]
+    | Append[Any]
+    | Rank
+    | Count
+    | Remove
+    | Delete
+    | Expect
+    | SetTimer
+    | Movement
+    | ExpectChips
+    | NoteVisit
+    | CloseAccount
+    | PurgeFiles
     | SaveTable
     | SetTableAside
     | DropTable
-    | Wake
-    | SaveTournament
-    | DropTournament
-    | ExpectPhase
-    | AddHonours
-    | ListBan
-    | ListRecentEntrants
-    | Exclude
-    | DropBoards
-    | SaveRound
-    | Count
-    | Rank
-    | Unrank
-    | SaveShoe
-    | ExpectChips
-    | SaveProfile
-    | SaveNames
-    | AddNews
-    | SaveConfig
-    | AdminAct
-    | ClearTallies
-    | ErasePerson
-    | KeepServer
 )
 
 
-def opening(person: Person, settings: Settings) -> list[Change]:
-    """What must come before a person's first movement. Save their profile with it."""
+def save_profile(person: str, profile: Profile, keep_seconds: float | None = None) -> Change:
+    """Conflicts if the profile has been saved since it was read."""
+    revised = replace(profile, revision=profile.revision + 1)
+    return Put(stored.PROFILE.of(person), revised, str(profile.revision or ""), keep_seconds)
+
+
+def save_config(config: Config) -> Change:
+    """Conflicts if the server's config has been saved since it was read."""
+    revised = config.model_copy(update={"revision": config.revision + 1})
+    return Put(stored.CONFIG.of(), revised, str(config.revision or ""))
+
+
+def log_act(act: AdminAct) -> Change:
+    return Append(stored.ADMIN_LOG.of(), act)
+
+
+def open_wallet(person: Person, settings: ServerSettings) -> list[Change]:
+    """The starting chips, if the person has no wallet yet. Save the profile in the same commit."""
     if person.wallet is not None:
         return []
     chips = Movement(person.id, "house", "wallet", person.funds(settings), "starting chips")

@@ -1,274 +1,213 @@
-"""What the house needs of a store. Any method may raise `StoreUnavailable`."""
+"""The port: what the house needs of a store. Any method may raise `StoreUnavailable`."""
 
 import math
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from enum import Enum, auto
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-from core.game.records import RetiredShoe, RoundRecord
 from core.game.state import TableState
-from core.house.chips.ledger import LedgerLine
-from core.house.people.boards import Board, Standings
-from core.house.people.champions import Honours
-from core.house.people.news import News
-from core.house.people.person import Person
-from core.house.place import Server, TableRef
-from core.house.servers.config import Config
-from core.house.store.changes import AdminAct, Change, Lock
-from core.house.store.transfers import TransferStore
-from core.house.tables.results import PastRound
-from core.house.tournaments.tournament import Tournament
+from core.house.model.boards import Standings
+from core.house.model.config import Config
+from core.house.model.ledger import LedgerLine
+from core.house.model.person import Person
+from core.house.model.place import Server, TableRef, Timer
+from core.house.model.posted import Posted
+from core.house.model.stored_table import StoredTable
+from core.house.store.boards import Board
+from core.house.store.changes import Change
+from core.house.store.declarations import Declaration, Key, Name
+from core.house.store.request import Request
 
-REDRAW_SECONDS = 4
-"""If nobody has drawn a change by then, as after a crash, a sweeper does."""
-LANDING_SECONDS = 15
-"""A draw that nobody confirmed may reach the channel for this long. Then it is drawn over."""
-BRIEF_PAUSE_SECONDS = 1
-"""A click waits out a pause this short, and nobody hears of it."""
+T = TypeVar("T")
 
 
-class StoreUnavailable(Exception):
-    """The store cannot be reached or is out of memory. A commit may still have been applied."""
+class LockedTable(NamedTuple):
+    """A table whose lock this process holds, with all else that an action there needs."""
 
-
-class ServerPaused(StoreUnavailable):
-    """A backup is copying this one server, which stands still meanwhile. Nothing is written."""
-
-
-class Conflict(Exception):
-    """The lock has expired, a wallet is short or something read has changed. Nothing is written."""
-
-
-class AlreadyDone(Exception):
-    """This request was committed before."""
-
-
-class UnreadableTable(Exception):
-    """A table's state is damaged. Whoever was locking it holds the lock."""
-
-
-class PhaseOver(Exception):
-    """The tournament has moved on from the phase that the commit was for. Nothing is written."""
-
-
-class UnreadableTournament(Exception):
-    def __init__(self, mark: str) -> None:
-        self.mark = mark
-
-
-class UnreadableLedger(Exception): ...
-
-
-class Posted(NamedTuple):
-    """The bot's messages in a channel: the table's, and its pings."""
-
-    round: int = 0
-    """The one that was on show when the table's message was posted."""
-    message_id: str = ""
-    ping_for: str = ""
-    """The occasions for which someone has been pinged, with spaces between them."""
-    ping_id: str = ""
-    """Likewise, the message for each."""
-    at: float = 0
-    """When the table's message was posted."""
-    last_ping_id: str = ""
-    """The newest ping since then, though it may be deleted."""
-    claims: int = 0
-    """Counts the changes of pings, so that an outdated draw never finds what it read."""
-    is_summary: bool = False
-    """The table's message tells of a sitting that is over, and stays when the next begins."""
-
-
-class StoredTable(NamedTuple):
-    state: TableState | None
-    version: int
-    """Rises with each change that people can see."""
-    posted: Posted
-    balances: Mapping[str, int]
-    """The wallets of the last round's players, as it ended."""
-    language: str
-    """That of the request which opened the sitting."""
-
-
-class Loaded(NamedTuple):
+    request: Request
+    lock: str
+    """The lock's token."""
     table: StoredTable
     config: Config
     person: Person
-    resumed_at: float
-    """When the server last went on after a long pause, or 0."""
+    """The person who acts."""
     has_news: bool
+    """True if news is waiting for that person."""
+    resumed_at: float
+    """When a backup's last long pause of the server ended, or 0."""
 
 
 class Holdings(NamedTuple):
-    """A server's chips at one instant."""
+    """All of a server's chips at one instant."""
 
     house: int
     wallets: dict[str, int]
     staked: dict[str, int]
+    """Each person's chips at all tables together."""
     stakes: dict[TableRef, dict[str, int]]
     """By table, then by person. The books do not say which channel a thread is in."""
 
 
 class BookedTable(NamedTuple):
-    """A table and what the books have at it, at one instant."""
+    """A table and the stakes that the books have at that table, at one instant."""
 
     state: TableState | None
-    """None if it cannot be read."""
+    """None if the state is missing or damaged."""
     is_open: bool
     stakes: dict[str, int]
 
 
+class Confirmation(Enum):
+    """What the store says of a render that has reached the channel."""
+
+    OUTDATED = auto()
+    """There is a newer version to show."""
+    CURRENT = auto()
+    """It showed the newest version, but another render is under way and may land on top."""
+    SETTLED = auto()
+    """It showed the newest version, and no other render is under way."""
+
+
 class TableStore(Protocol):
-    async def lock(self, lock: Lock, person: str, request: str) -> Loaded | None:
-        """Lock and load, or give None while another holds the lock. Raises `AlreadyDone`."""
+    async def lock(self, request: Request, token: str) -> LockedTable | None:
+        """Locks and loads the request's table. Returns None while another holds the lock.
 
-    async def unlock(self, lock: Lock) -> None: ...
+        Raises `AlreadyDone` if the request has been committed.
+        """
 
-    async def read(self, ref: TableRef) -> StoredTable: ...
+    async def unlock(self, ref: TableRef, token: str) -> None: ...
+
+    async def read(self, ref: TableRef) -> tuple[StoredTable, Config]:
+        """A table, and its server's config."""
+
+    async def with_stakes(self, ref: TableRef, people: Iterable[str]) -> BookedTable:
+        """A table with the stakes of those people, and of everyone whom its state names."""
 
     async def open_tables(self, server: Server) -> list[TableRef]: ...
 
     async def closed_tables(self, server: Server) -> list[TableRef]:
-        """The channels' tables that have closed lately, and may still be kept."""
+        """The channels' tables that have closed lately, and may still be stored."""
 
-    async def stakes(self, ref: TableRef) -> dict[str, int]:
-        """Each person's chips at a table, by the books and not by its state."""
 
-    async def swap_posted(self, ref: TableRef, old: Posted, new: Posted) -> bool:
-        """False if another process got there first."""
+class MessageStore(Protocol):
+    """The records of live messages. Each is kept under the key of the thing that it shows."""
 
-    async def begin_draw(self, ref: TableRef, draw: str, now: float) -> StoredTable:
-        """Read the table, and note a draw as under way. So does a commit, by its lock's token."""
+    async def begin_render(self, key: Key[Any], timer: Timer, render_id: str, now: float) -> None:
+        """Notes a render as under way, and has the timer fire soon unless it is confirmed."""
 
-    async def mark_drawn(
-        self, ref: TableRef, draws: Iterable[str], version: int, due_at: float | None
-    ) -> bool:
-        """If `version` is still the newest, end those draws and put the table's timer off.
+    async def confirm(
+        self,
+        key: Key[Any],
+        timer: Timer,
+        render_ids: Iterable[str],
+        version: int,
+        due_at: float | None,
+    ) -> Confirmation:
+        """If `version` is still the newest, ends those renders and puts the timer off.
 
-        It fires at `due_at`, or sooner if another draw is still under way.
+        The timer then fires at `due_at`, or sooner if another render is still under way.
         """
 
-    async def due(self, platform: str, now: float) -> list[TableRef]: ...
+    async def posted(self, server: Server, key: Key[Any]) -> Posted: ...
 
-    async def claim(self, ref: TableRef, now: float, until: float) -> float | None:
-        """Push a due timer forward, and tell when it was due. None if it no longer is."""
+    async def swap_posted(self, server: Server, key: Key[Any], old: Posted, new: Posted) -> bool:
+        """A compare-and-swap. Returns False if another process has changed the record."""
 
 
-class TournamentStore(Protocol):
-    async def read(self, ref: TableRef) -> Tournament | None:
-        """Raises `UnreadableTournament`."""
+class TimerStore(Protocol):
+    async def due(self, platform: str, now: float) -> list[Timer]: ...
 
-    async def on(self, server: Server) -> list[TableRef]: ...
-
-    async def is_recent_entrant(self, server: Server, person: str, now: float) -> bool:
-        """Whether a `ListRecentEntrants` still holds for the person."""
-
-    async def with_stakes(
-        self, ref: TableRef, people: Iterable[str]
-    ) -> tuple[Tournament | None, dict[str, int]]:
-        """At one instant, with what the books have there of those people and of its entrants."""
+    async def claim(self, timer: Timer, now: float, until: float) -> float | None:
+        """Puts a due timer off, and returns when it was due. Returns None if it is due no more."""
 
 
 class Books(Protocol):
-    """Everything else that a server keeps. Lists come newest first."""
+    """People's accounts: their chips, their ledgers and their display names."""
 
-    async def config(self, server: Server) -> Config: ...
+    async def people(
+        self, server: Server, ids: Sequence[str], *, with_profiles: bool = True
+    ) -> list[Person]:
+        """A few hundred people at most, at one instant and in the order asked."""
 
-    async def person(self, server: Server, person: str) -> Person: ...
+    def wallet_owners(self, server: Server) -> AsyncIterator[str]: ...
 
     async def names(self, server: Server, people: Sequence[str]) -> dict[str, str]:
-        """The display names that are stored."""
-
-    def people(self, server: Server) -> AsyncIterator[str]:
-        """Everyone who has a wallet."""
+        """The display names that are stored for those people."""
 
     async def ledger(self, server: Server, person: str) -> tuple[Person, list[LedgerLine]]:
-        """A ledger and the balances that it should lead to, at one instant."""
+        """A ledger, newest line first, and the balances that it should lead to, at one instant."""
 
     async def older_lines(self, server: Server, person: str) -> list[LedgerLine]:
         """The gifts and corrections that are kept from before a ledger's oldest line."""
 
-    def ranked(self, server: Server, board: Board) -> AsyncIterator[str]:
-        """All who are on it. One whose rank changes meanwhile may be missed."""
-
     async def holdings(self, server: Server) -> Holdings: ...
 
-    async def table(self, ref: TableRef, people: Iterable[str]) -> BookedTable:
-        """With the stakes of those people, and of all whom its state names."""
+    async def stakes(self, ref: TableRef) -> dict[str, int]:
+        """Each person's chips at a table or in a pool, by the books and not by a table's state."""
 
-    async def admin_log(self, server: Server) -> list[AdminAct]: ...
+    async def gift_partners(self, server: Server, person: str) -> list[str]:
+        """The people with whom a person has exchanged gifts."""
 
-    async def tallies(self, server: Server, person: str) -> dict[str, float]: ...
-
-    async def standings(
-        self, server: Server, board: Board, now: float, rows: range, person: str = ""
-    ) -> Standings:
-        """Those rows, counted from 0, and the person's own."""
-
-    async def bans(self, server: Server, now: float) -> dict[str, float]:
-        """By person, when their ban ends, soonest first. Infinity is never."""
-
-    async def honours(self, server: Server) -> list[Honours]: ...
-
-    async def history(self, server: Server, person: str) -> list[PastRound]: ...
-
-    async def news(self, server: Server, person: str) -> list[News]: ...
-
-    async def drop_news(self, server: Server, person: str, news: News) -> None: ...
-
-    async def rounds(self, server: Server, ids: Sequence[str]) -> list[RoundRecord]:
-        """Those that are still kept, in the order asked."""
-
-    async def shoe(self, server: Server, fingerprint: str) -> RetiredShoe | None: ...
-
-    async def recent_shoes(self, ref: TableRef) -> list[RetiredShoe]: ...
-
-    async def unname(self, server: Server, person: str, *, as_admin: bool) -> None:
-        """Take a person out of others' and the server's lists; `as_admin`, of their own acts."""
+    async def redact_gifts(self, server: Server, person: str) -> None:
+        """Takes a person's id out of their gift partners' ledgers, and forgets the partners."""
 
 
 class ServerStore(Protocol):
-    """An application is the bot's identity on a platform. Several may share a store."""
+    """Which servers have data. An application is one bot, and several may share a store."""
 
     async def deletion_times(self, platform: str) -> dict[Server, float]:
-        """Every server that has data: at infinity while it is kept, minus that as it is deleted."""
+        """Each server's deletion time: +inf if none is set, -inf while it is being deleted."""
 
     async def platforms(self) -> list[str]: ...
 
     async def applications(self, servers: Sequence[Server]) -> dict[Server, set[str]]:
-        """Those that are in each server or, when all have left, the last to go."""
+        """The applications that are in each server or, when all have left, the last one to go."""
 
     async def keep(self, server: Server, application: str) -> bool:
-        """The application is in it. True if that calls a deletion off."""
+        """Notes that the application is in the server. Returns True if a deletion is off."""
 
     async def condemn(self, server: Server, application: str, delete_at: float) -> float:
-        """The application has left. Gives the time of deletion, which is infinite while another is
-        in the server. An earlier time, if one is set, stands.
+        """Notes that the application has left the server, and returns the server's deletion time.
+
+        The time is +inf while another application is there. An earlier time that is set stands.
         """
 
     async def delete(self, server: Server, due_by: float = math.inf) -> bool:
-        """False if it is not due after all, or is being backed up."""
+        """Deletes a server's data. Returns False if that is not due, or a backup has it paused."""
 
 
 class Store(Protocol):
     @property
     def tables(self) -> TableStore: ...
-
     @property
-    def tournaments(self) -> TournamentStore: ...
-
+    def messages(self) -> MessageStore: ...
+    @property
+    def timers(self) -> TimerStore: ...
     @property
     def books(self) -> Books: ...
-
     @property
     def servers(self) -> ServerStore: ...
-
-    @property
-    def transfers(self) -> TransferStore: ...
 
     async def commit(
         self, server: Server, request: str, now: float, changes: Sequence[Change]
     ) -> Mapping[str, int]:
-        """Apply all of it once, or raise `Conflict` or `AlreadyDone`.
+        """Applies all the changes once, or raises `Conflict`, `AlreadyDone` or an `Expect`'s error.
 
-        Gives the players' wallets if a round ended.
+        Returns the wallets of the people whom a `SaveTable` lists as paid.
         """
+
+    async def read(self, server: Server, keys: Sequence[Key[T]]) -> list[T]:
+        """The values of declared things, at one instant. Raises `Unreadable`."""
+
+    async def names(self, server: Server, declaration: Declaration[Any]) -> list[Name]:
+        """The names in a declaration's index."""
+
+    async def score(self, server: Server, ranking: Board, person: str) -> float | None: ...
+
+    async def standings(
+        self, server: Server, board: Board, now: float, rows: range, person: str = ""
+    ) -> Standings:
+        """Those rows of a board, counted from 0, and the person's own row."""
+
+    async def rewrite(self, server: Server, key: Key[list[T]], edit: Callable[[T], T]) -> None:
+        """Edits each entry of a `Log` in place, while commits may go on adding entries."""

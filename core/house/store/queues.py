@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
 
-from core.house.refusals import Busy
-from core.house.store.protocol import BRIEF_PAUSE_SECONDS, ServerPaused
+from core.house.model.refusals import Busy
+from core.house.store.errors import BRIEF_PAUSE_SECONDS, ServerPaused
 
 T = TypeVar("T")
 
@@ -51,6 +51,10 @@ class Patience:
     @property
     def waited_seconds(self) -> float:
         return self._time() - self._started
+
+    def restart(self) -> None:
+        """Counts the wait from now, for long work that has just made progress."""
+        self._started = self._time()
 
     def check(self) -> None:
         if self.waited_seconds > PATIENCE_SECONDS:

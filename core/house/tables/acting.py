@@ -4,177 +4,196 @@ import logging
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
 
-from core.game.actions import Action, Close, RestartClock, Tick
+from core.game.actions import Action, Close, Deal, Tick
 from core.game.events import Seated
-from core.game.refusals import StaleDecision
+from core.game.refusals import Refusal, StaleDecision
 from core.game.seats import is_bot
 from core.game.shuffle import CardSource
-from core.game.view import RoundView
-from core.house.chips.ledger import Movement
 from core.house.coaching.solutions import Solutions
-from core.house.log_fields import where
-from core.house.meter import Meter
-from core.house.place import TableRef
-from core.house.refusals import Busy, NoTable, TableSetAside
-from core.house.store.changes import Change, Lock, SetTableAside
-from core.house.store.protocol import (
-    BookedTable,
-    Conflict,
-    Loaded,
-    ServerPaused,
-    Store,
-    StoredTable,
-    UnreadableTable,
-)
+from core.house.model import refusals
+from core.house.model.ledger import Movement
+from core.house.model.place import Server, TableRef, Timer, log_fields
+from core.house.scheduling.background import Background, log_failure
+from core.house.scheduling.outages import Outages
+from core.house.store import stored
+from core.house.store.changes import Change, SetTableAside
+from core.house.store.context import Context
+from core.house.store.errors import Conflict, ServerPaused, UnreadableTable
+from core.house.store.protocol import LockedTable
 from core.house.store.queues import Patience, Queues, keep_trying
-from core.house.store.transactions import Clock, Request
-from core.house.tables.known_languages import KnownLanguages
-from core.house.tables.planning import Plan, Planner
-from core.house.tables.policy import Occasion, Policies, policy_of
+from core.house.store.request import Request
+from core.house.tables.kinds import kind_of
+from core.house.tables.planning import Planner
 from core.house.tables.snapshot import Played, Snapshot, snapshot_of
 
 log = logging.getLogger(__name__)
 
 
-@dataclass
 class Tables:
-    store: Store
-    clock: Clock
-    cards: CardSource
-    solutions: Solutions
-    policies: Policies
-    meter: Meter
-    languages: KnownLanguages
-    _queues: Queues = field(default_factory=Queues)
+    def __init__(
+        self, context: Context, outages: Outages, cards: CardSource, solutions: Solutions
+    ) -> None:
+        self._context = context
+        self._store = context.store
+        self._outages = outages
+        self._planner = Planner(cards, solutions.at_hand, outages)
+        self._solutions = solutions
+        self._queues = Queues()
+        self.bots = Background(self._wake_bots, partial(log_failure, "The bots could not move"))
 
     async def look(self, ref: TableRef) -> Snapshot | None:
-        return await self._snapshot(ref, await self.store.tables.read(ref))
+        """The table as it is now, if it exists. Raises `UnreadableTable`."""
+        table, config = await self._store.tables.read(ref)
+        if table.state is None:
+            return None
+        return snapshot_of(ref, table.state, table, kind_of(ref, table.state), config)
 
     async def look_unless_damaged(self, ref: TableRef) -> Snapshot | None:
-        """A damaged table is as good as none: its timer, or the next action, sets it aside."""
+        """Takes a damaged table for none. Its timer, or the next action, sets that table aside."""
         with suppress(UnreadableTable):
             return await self.look(ref)
         return None
 
-    async def look_to_draw(self, ref: TableRef, draw: str) -> Snapshot | None:
-        """The draw is under way from now until `Draws.confirm` ends it."""
-        stored = await self.store.tables.begin_draw(ref, draw, self.clock())
-        return await self._snapshot(ref, stored)
+    async def in_channels(self, server: Server) -> list[TableRef]:
+        """The server's open tables, without the private ones."""
+        return [ref for ref in await self._store.tables.open_tables(server) if not ref.is_private]
 
-    async def act(self, request: Request, action: Action, along: Sequence[Change] = ()) -> Played:
-        """Do it once, with whatever goes `along` in the same commit, or raise a `Refusal`."""
+    async def act(
+        self,
+        request: Request,
+        action: Action | None,
+        along: Sequence[Change] = (),
+        *,
+        publish: bool = True,
+    ) -> Played:
+        """Takes the action once, with whatever goes `along` in its commit, or raises a `Refusal`.
+
+        With no action, the table is only brought up to date with its rules and its bots. A caller
+        that turns `publish` off must itself have the change shown.
+        """
         async with self._queues.turn(request.ref) as patience:
-            while True:
-                lock, plan = await self._prepare(request, action, along, patience)
-                if not plan.changes:
-                    await self.store.tables.unlock(lock)
-                    return plan.played
-                try:
-                    return await self._commit(request, plan, along)
-                except Conflict:
-                    await patience.pause()
-                except ServerPaused:
-                    pass  # The next lock finds it paused too, and waits or gives up.
-
-    async def wake_bots(self, ref: TableRef, round_: RoundView) -> Played:
-        """Solve the rules that a round's bots are waiting for, and let them move."""
-        person = next((spot.player for spot in round_.spots if not is_bot(spot.player)), "")
-        await keep_trying(partial(self.solutions.solve, round_.rules, person), Busy)
-        return await self.act(Request.by_house(ref), Tick(self.clock()))
-
-    async def _snapshot(self, ref: TableRef, stored: StoredTable) -> Snapshot | None:
-        if stored.state is None:
-            return None
-        config = await self.store.books.config(ref.server)
-        policy = policy_of(self.policies, ref, stored.state)
-        return snapshot_of(ref, stored.state, stored, policy, config)
-
-    async def _prepare(
-        self, request: Request, action: Action, along: Sequence[Change], patience: Patience
-    ) -> tuple[Lock, Plan]:
-        """Lock, load and apply. The lock is still held only if this returns."""
-        while True:
-            lock = Lock(request.ref, secrets.token_hex(8))
-            try:
-                if loaded := await self.store.tables.lock(lock, request.person, request.id):
-                    self.meter.waited_for_lock(patience.waited_seconds)
-                    self.languages.note(request.place.server, loaded.config)
-                    return lock, await self._plan(lock, loaded, request, action)
-            except UnreadableTable as damage:
-                is_close = isinstance(action, Close)
-                if await self._set_aside(lock, damage, along if is_close else ()) and is_close:
-                    raise TableSetAside from None
-            except ServerPaused as paused:
-                if isinstance(action, Tick | RestartClock):
-                    raise  # A timer fires again, and other servers' are behind it.
-                await patience.wait_out(paused)
-            await patience.pause()
-
-    async def _plan(self, lock: Lock, loaded: Loaded, request: Request, action: Action) -> Plan:
-        """No move of a player's may void a round, or a bug would be a way out of a losing hand."""
-        try:
-            policy = policy_of(self.policies, lock.ref, loaded.table.state, action)
-            asked_in = request.asked_in or request.place
-            occasion = Occasion(lock.ref, asked_in, loaded.config, loaded.person, self.clock())
-            rules = policy.rules(occasion)  # Here, since damaged rules are no damage to the table.
-            at_hand = self.solutions.at_hand
-            planner = Planner(lock, loaded, policy, occasion, rules, self.cards, at_hand, request)
-            if isinstance(action, Tick | Close) and loaded.table.state:
-                booked = await self.store.books.table(lock.ref, ())
-                plan = _plan_or_give_up(planner, action, booked)
-            else:
-                plan = planner.plan(action)
-            if request.gate:
-                request.gate.check()
-            return plan
-        except UnreadableTable:
-            raise  # Setting it aside needs the lock.
-        except Exception:
-            await self.store.tables.unlock(lock)
-            raise
-
-    async def _commit(self, request: Request, plan: Plan, along: Sequence[Change]) -> Played:
-        played = plan.played
-        traces = request.traces(takes_seat=Seated(request.person) in played.events)
-        changes = [*traces, *plan.changes, *along]
-        balances = await self.store.commit(request.place.server, request.id, self.clock(), changes)
-        if request.gate:
-            request.gate.note_commit()
-        for step in plan.then:
-            step()
-        if played.ended_a_round:
-            return played._replace(table=played.table._replace(balances=balances))
+            while not (played := await self._attempt(request, action, along, patience)):
+                await patience.pause()
+        if publish and played.render_id:
+            self._context.feed.publish(request.ref.timer, played.render_id)
+        if any(map(is_bot, played.table.waiting_for)):
+            self.bots.start(request.ref.timer)
         return played
 
-    async def _set_aside(self, lock: Lock, why: UnreadableTable, along: Sequence[Change]) -> bool:
-        """Its hands cannot be played out, so every stake goes home."""
-        place, slot = lock.ref
+    async def act_if_possible(
+        self, ref: TableRef, action: Action | None, along: Sequence[Change] = (), person: str = ""
+    ) -> Played | None:
+        """Takes an action of the house's. Returns None if the table refuses; `Busy` is raised."""
+        try:
+            return await self.act(Request.by_house(*ref)._replace(person=person), action, along)
+        except refusals.Busy:
+            raise
+        except Refusal:
+            return None
+
+    async def on_timer(self, timer: Timer) -> None:
+        """Does what the table's clock has made due, and has the table's message refreshed."""
+        if self._outages.is_render_late(timer):
+            return  # The players have not seen the table yet. The timer fires again.
+        ref = TableRef.of(timer)
+        played = await self.act(Request.by_house(*ref), Tick())
+        if ref.is_private:  # No render will put its timer off.
+            version, due_at = played.table.version, played.table.due_at
+            await self._store.messages.confirm(stored.TABLE.of(ref), timer, (), version, due_at)
+        elif not played.render_id:
+            self._context.feed.publish(timer)
+
+    async def _wake_bots(self, timer: Timer) -> None:
+        """Solves the rules that a round's bots are waiting for, and lets the bots move."""
+        table = await self.look(ref := TableRef.of(timer))
+        if table and (round_ := table.live_round) and any(map(is_bot, table.waiting_for)):
+            person = next((spot.player for spot in round_.spots if not is_bot(spot.player)), "")
+            await keep_trying(partial(self._solutions.solve, round_.rules, person), refusals.Busy)
+            await self.act(Request.by_house(*ref), None)
+
+    async def _attempt(
+        self, request: Request, action: Action | None, along: Sequence[Change], patience: Patience
+    ) -> Played | None:
+        """Locks, applies and commits. Returns None if it is worth another attempt."""
+        token = secrets.token_hex(8)
+        try:
+            if locked := await self._store.tables.lock(request, token):
+                self._context.meter.waited_for_lock(patience.waited_seconds)
+                return await self._apply(locked, action, along)
+        except UnreadableTable as damage:
+            is_close = isinstance(action, Close)
+            is_aside = await self._set_aside(request.ref, token, damage, along if is_close else ())
+            if is_aside and is_close:
+                raise refusals.TableSetAside from None
+        except ServerPaused as paused:
+            if isinstance(action, Tick | Deal):
+                raise  # The timer fires again, and other servers' timers are waiting behind it.
+            await patience.wait_out(paused)
+        except Conflict:
+            pass
+        return None
+
+    async def _apply(
+        self, locked: LockedTable, action: Action | None, along: Sequence[Change]
+    ) -> Played:
+        request = locked.request
+        try:
+            played, changes = await self._plan(locked, action)
+            request.gate.check()
+        except UnreadableTable:
+            raise  # Setting the table aside needs the lock.
+        except Exception:
+            await self._store.tables.unlock(request.ref, locked.lock)
+            raise
+        if not changes:
+            await self._store.tables.unlock(request.ref, locked.lock)
+            return played
+        takes_seat = Seated(request.person) in played.events
+        wallets = await self._context.commit(request, [*changes, *along], takes_seat=takes_seat)
+        if played.ended_a_round:
+            return played._replace(table=played.table._replace(balances=wallets))
+        return played
+
+    async def _plan(
+        self, locked: LockedTable, action: Action | None
+    ) -> tuple[Played, list[Change]]:
+        """Plans the action. A table that cannot be timed out, dealt or closed counts as damaged.
+
+        No move of a player's may void a round, or a bug would be a way out of a losing hand.
+        """
+        ref, state = locked.request.ref, locked.table.state
+        kind, clock = kind_of(ref, state, action), self._context.clock
+        if not (state and isinstance(action, Tick | Deal | Close)):
+            return self._planner.plan(locked, kind, action, clock())
+        kind.rules_for(locked)  # Outside the try, since damaged rules are no damage to the table.
+        booked = await self._store.tables.with_stakes(ref, ())
+        try:
+            if booked.state and kind.purse.booked_stakes(booked.state) != booked.stakes:
+                raise ValueError("its stakes are not those in the books")
+            return self._planner.plan(locked, kind, action, clock())
+        except (refusals.NoTable, StaleDecision):
+            raise
+        except Exception as error:
+            raise UnreadableTable from error
+
+    async def _set_aside(
+        self, ref: TableRef, token: str, why: UnreadableTable, along: Sequence[Change]
+    ) -> bool:
+        """Returns every stake of a damaged table, and clears it. Returns False after a conflict."""
+        place, slot = ref
         changes: list[Change] = [
             Movement(person, "table", "wallet", stake, "table set aside", place.channel, slot=slot)
-            for person, stake in (await self.store.tables.stakes(lock.ref)).items()
+            for person, stake in (await self._store.books.stakes(ref)).items()
         ]
         with suppress(Conflict):
-            changes += [SetTableAside(lock), *along]
-            await self.store.commit(place.server, lock.token, self.clock(), changes)
+            changes += [SetTableAside(ref, token), *along]
+            await self._context.commit(Request(token, place), changes)
             log.error(
                 "A damaged table was set aside, and its stakes returned",
                 exc_info=why.__cause__,
-                extra=where(place),
+                extra=log_fields(place),
             )
             return True
         return False
-
-
-def _plan_or_give_up(planner: Planner, action: Action, booked: BookedTable) -> Plan:
-    """A table that cannot be timed out or closed is as good as unreadable."""
-    try:
-        if booked.state and planner.policy.booked_stakes(booked.state) != booked.stakes:
-            raise ValueError("its stakes are not those in the books")
-        return planner.plan(action)
-    except (NoTable, StaleDecision):
-        raise
-    except Exception as error:
-        raise UnreadableTable from error

@@ -1,37 +1,41 @@
-"""Getting several people up from a table at once, so that no chips of theirs stay on it."""
+"""Getting people up from tables, and giving a table that a heat had back to its channel."""
 
-import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 
-from core.game.actions import Action, Close, Leave, WithdrawBet
-from core.game.refusals import Refusal
+from core.game.actions import Action, Close, Leave, Reserve, WithdrawBet
 from core.game.seats import is_bot
-from core.house.place import TableRef
-from core.house.store.transactions import Request
+from core.house.model import refusals
+from core.house.model.place import Server, TableRef
+from core.house.store.changes import Change
+from core.house.store.request import Request
 from core.house.tables.acting import Tables
-from core.house.tables.open_tables import Display
+from core.house.tables.kinds import personal_tables
 from core.house.tables.snapshot import Snapshot
 
 
-async def leave_together(
-    tables: Tables, ref: TableRef, people: Sequence[str], display: Display
-) -> Snapshot | None:
-    """Close it too, if no other person sits there. Gives the result of a round that this ends."""
+async def tables_of(tables: Tables, server: Server, person: str) -> list[TableRef]:
+    """Every table at which the person may be seated: their own, and those open in channels."""
+    return [*personal_tables(server, person), *await tables.in_channels(server)]
+
+
+async def leave_together(tables: Tables, ref: TableRef, people: Sequence[str]) -> Snapshot | None:
+    """Unseats several people, and closes the table if nobody else sits there.
+
+    Returns the result of a round that this ends.
+    """
     result, table = None, await tables.look(ref)
     if table and table.live_heat:
-        return None  # It holds no wallet's chips, and getting up would decide it.
+        return None  # A heat holds no wallet's chips, and getting up would decide it.
 
     async def act(action: Action, person: str = "") -> None:
         nonlocal result
-        with suppress(Refusal):
-            request = Request(secrets.token_hex(8), ref.place, person, slot=ref.slot)
-            played = await tables.act(request, action)
-            await display.show(played)
-            if played.ended_a_round:
+        with suppress(refusals.Busy):
+            played = await tables.act_if_possible(ref, action, person=person)
+            if played and played.ended_a_round:
                 result = played.table
 
-    # Bets first: a table deals as soon as the last person without one has left.
+    # Bets first: a deal falls due as soon as the last person without a bet has left.
     for step in (WithdrawBet, Leave):
         for person in people:
             await act(step(person), person)
@@ -39,3 +43,12 @@ async def leave_together(
     if table and all(is_bot(seat.player) for seat in table.view.seats):
         await act(Close())
     return result
+
+
+async def free_table(tables: Tables, ref: TableRef, along: Sequence[Change] = ()) -> None:
+    """Lifts a table's reservation, if it has one. A heat that is still being played is closed."""
+    table = await tables.look_unless_damaged(ref)
+    if table and table.view.reserved_for:
+        if heat := table.live_heat:
+            await tables.act_if_possible(ref, Close(heat.name), along)
+        await tables.act(Request.by_house(*ref), Reserve(""), along)

@@ -3,36 +3,40 @@
 from dataclasses import dataclass
 
 from core.game.records import RetiredShoe, RoundRecord, ShoeRecord
-from core.house.place import Server, TableRef
-from core.house.servers.calendar import DAY_SECONDS
-from core.house.store.protocol import Books
-from core.house.store.transactions import Clock
-from core.house.tables.results import HISTORY_DAYS, PastRound, round_id
+from core.house.model.calendar import DAY_SECONDS
+from core.house.model.history import HISTORY_DAYS, PastRound, round_id
+from core.house.model.place import Server, TableRef
+from core.house.store import stored
+from core.house.store.context import Context
 
 
 @dataclass
 class PastRounds:
-    books: Books
-    clock: Clock
+    context: Context
 
     async def history(self, server: Server, person: str) -> list[PastRound]:
-        oldest = self.clock() - HISTORY_DAYS * DAY_SECONDS
-        return [past for past in await self.books.history(server, person) if past.time > oldest]
+        """A person's rounds, newest first."""
+        oldest = self.context.clock() - HISTORY_DAYS * DAY_SECONDS
+        history = await self.context.read(server, stored.HISTORY.of(person))
+        return [past for past in history if past.time > oldest]
 
     async def round(self, server: Server, past: PastRound) -> RoundRecord | None:
-        return next(iter(await self.books.rounds(server, [past.id])), None)
+        return await self.context.read(server, stored.ROUND.of(past.id))
 
     async def shoe(self, server: Server, fingerprint: str) -> RetiredShoe | None:
-        return await self.books.shoe(server, fingerprint)
+        return await self.context.read(server, stored.SHOE.of(fingerprint))
 
     async def recent_shoes(self, ref: TableRef) -> list[RetiredShoe]:
-        """Newest first."""
-        return await self.books.recent_shoes(ref)
+        """A table's last shoes, newest first."""
+        names = await self.context.read(ref.server, stored.RECENT_SHOES.of(ref))
+        shoes = await self.context.store.read(ref.server, [*map(stored.SHOE.of, names)])
+        return [shoe for shoe in shoes if shoe]
 
     async def shoe_record(self, server: Server, shoe: RetiredShoe) -> ShoeRecord | None:
-        """None once any of its rounds is no longer kept."""
+        """A shoe with all its rounds. None once any of those rounds is no longer kept."""
         numbers = range(shoe.first_round, shoe.first_round + shoe.rounds)
-        rounds = await self.books.rounds(server, [round_id(shoe.table, n) for n in numbers])
+        keys = [stored.ROUND.of(round_id(shoe.table, number)) for number in numbers]
+        rounds = [each for each in await self.context.store.read(server, keys) if each]
         if len(rounds) != shoe.rounds:
             return None
         return ShoeRecord(max(record.format for record in rounds), shoe, rounds)

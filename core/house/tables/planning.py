@@ -1,132 +1,225 @@
-"""What an action does to a loaded table, as changes for the store. Nothing here waits."""
+"""What an action does to a locked table, as changes for the store. Nothing here waits."""
 
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from core.game.actions import (
     Action,
     BreakSilence,
     ChangeRules,
+    Close,
+    Deal,
+    Join,
     PlaceBet,
-    RestartClock,
+    Play,
     TakeHint,
     Tick,
 )
 from core.game.events import Event, RoundEnded, ShoeRetired
 from core.game.refusals import ShortOfChips
 from core.game.rules import Rules
-from core.game.shuffle import CardSource
+from core.game.seats import is_bot
+from core.game.shuffle import CardSource, fingerprint
 from core.game.state import TableState
 from core.game.table import Table
-from core.house.refusals import RulesChanged
-from core.house.store.changes import Change, Lock, SaveShoe, SaveTable
-from core.house.store.protocol import REDRAW_SECONDS, Loaded
-from core.house.store.transactions import Request
+from core.house.coaching.grading import GradeRound
+from core.house.model import refusals
+from core.house.model.history import round_id
+from core.house.model.person import Profile
+from core.house.model.place import TableRef
+from core.house.model.posted import REFRESH_SECONDS
+from core.house.model.stored_table import StoredTable
+from core.house.scheduling.outages import Outages
+from core.house.store import stored
+from core.house.store.changes import Append, Change, Put, SaveTable, SetTimer
+from core.house.store.protocol import LockedTable
+from core.house.store.request import Request
+from core.house.store.stored import CLOSED_TABLE_SECONDS
+from core.house.tables.admission import check_may_bet
 from core.house.tables.bots import SolutionFor, bot_to_move, let_bots_act
-from core.house.tables.policy import Occasion, Policy
-from core.house.tables.snapshot import Played, Snapshot, rules_stamp, snapshot_of
+from core.house.tables.kinds import Kind
+from core.house.tables.snapshot import Played, Snapshot, is_posted, rules_stamp, snapshot_of
 
 
-class Plan(NamedTuple):
-    played: Played
-    changes: Sequence[Change] = ()
-    then: Sequence[Callable[[], None]] = ()
-    """Called once the changes are committed."""
-
-
-@dataclass(slots=True)
+@dataclass
 class Planner:
-    """Serves one action."""
-
-    lock: Lock
-    loaded: Loaded
-    policy: Policy
-    occasion: Occasion
-    rules: Rules | None
     cards: CardSource
     solution_for: SolutionFor
-    request: Request
+    outages: Outages
 
-    def plan(self, action: Action) -> Plan:
-        lock, stored, policy, occasion = self.lock, self.loaded.table, self.policy, self.occasion
-        ref, _, config, person, now = occasion
-        state = stored.state or TableState.new(
-            secrets.token_hex(5), self.rules or config.rules, self.cards
+    def plan(
+        self, locked: LockedTable, kind: Kind, action: Action | None, now: float
+    ) -> tuple[Played, list[Change]]:
+        """Applies the action to the loaded state, or raises a `Refusal`.
+
+        With no action, the table is only brought up to date. There are no changes if nothing has
+        happened.
+        """
+        request, before, config = locked.request, locked.table, locked.config
+        ref, purse, rules = request.ref, kind.purse, kind.rules_for(locked)
+        state = before.state or TableState.new(
+            secrets.token_hex(5), rules or config.rules, self.cards
         )
-        self._check_shown_rules(state)
-        table = Table(state, self.cards, shown_round=self.request.round_to_deal(state))
-        was_closed, sitting, due_at = state.is_closed, state.sitting, policy.due_at(state)
-        events: list[Event] = []
+        _check_shown_rules(request, state, rules)
+        table = Table(state, self.cards, auto_deal=False)
+        was_closed, sitting, events = state.is_closed, state.sitting, list[Event]()
 
         def apply(step: Action) -> None:
             try:
-                events.extend(table.apply(step, now, policy.funds(events, state, occasion)))
+                events.extend(table.apply(step, now, purse.funds(events, state, locked)))
             except ShortOfChips as short:
-                raise policy.shortage(short.needed, short.funds) from None
+                raise purse.shortage(short.needed, short.funds) from None
             events.extend(let_bots_act(table, now, self.solution_for))
 
-        for step in (meanwhile := list(self._meanwhile(state, action))):
+        for step in (catching_up := list(self._catching_up(locked, state, action, rules, now))):
             apply(step)
-        if isinstance(action, Tick) and not meanwhile and (due_at is None or due_at > now):
-            return Plan(Played(snapshot_of(ref, state, stored, policy, config), []))
-        is_quiet = not meanwhile and isinstance(action, TakeHint | BreakSilence)
+        if isinstance(action, Tick):
+            action = Tick(max(action.playable_since, self._playable_since(locked, state)))
+        if not catching_up and _is_idle(action, kind, state, now):
+            return Played(snapshot_of(ref, state, before, kind, config), [], locked.has_news), []
+        is_quiet = not catching_up and isinstance(action, TakeHint | BreakSilence)
         seen = _clock_and_seats(state) if is_quiet else None
-        if isinstance(action, PlaceBet) and (phrase_hash := person.profile.phrase_hash):
-            action = replace(action, contribution=f"{action.contribution}+{phrase_hash}")
-        if (effect := policy.in_effect(action, state, occasion)) is not None:
-            policy.admit(effect, state, occasion)
-            apply(effect)
+        if action and (effect := kind.audience.in_effect(action, state, now)):
+            _admit(effect, state, locked, kind, now)
+            apply(_with_phrase(effect, locked.person.profile))
+        elif action is None and state.is_deal_due(now):  # New rules may have ended the betting.
+            apply(Tick())
+        if deals := state.is_deal_due(now) and _is_in_sight(locked, state, action):
+            apply(Deal(state.decision))
 
-        is_visible = not is_quiet or _clock_and_seats(state) != seen
-        stored = stored._replace(version=stored.version + is_visible)
-        if state.sitting is not sitting:
-            stored = stored._replace(language=self.request.language)
-        after = snapshot_of(ref, state, stored, policy, config)
-        awaits_draw = is_visible and not ref.is_private
-        wake_at = _wake_at(after, now) if is_visible or ref.is_private else None
-        ended = [event for event in events if isinstance(event, RoundEnded)]
-        sequels = [policy.after_round(each, state, occasion) for each in ended]
+        version = before.version + (not is_quiet or _clock_and_seats(state) != seen)
+        language = before.language if state.sitting is sitting else request.language
+        after = StoredTable(state, version, before.posted, before.balances, language)
+        snapshot = snapshot_of(ref, state, after, kind, config)
+        render_id = locked.lock if version > before.version and not ref.is_private else ""
+        paid = _people_paid(events) if purse.is_personal_money else []
+        keep_seconds = _keep_seconds(state, ref)
         changes = [
-            *policy.payments(events, state.round_number, occasion),
-            *(change for sequel in sequels for change in sequel.changes),
-            *(SaveShoe(ref, event.shoe) for event in events if isinstance(event, ShoeRetired)),
-            SaveTable(
-                lock, state, after.version, was_closed, wake_at, awaits_draw, stored.language
+            *purse.changes(events, state, locked, now),
+            *self._records(events, locked, kind, now),
+            *(
+                [SetTimer(ref.timer, _wake_at(snapshot, now))]
+                if render_id or ref.is_private
+                else []
             ),
+            SaveTable(ref, locked.lock, after, was_closed, keep_seconds, bool(render_id), paid),
         ]
-        played = Played(after, events, lock.token if awaits_draw else "", self.loaded.has_news)
-        return Plan(played, changes, [step for sequel in sequels for step in sequel.then])
+        return Played(snapshot, events, locked.has_news, render_id, has_dealt=deals), changes
 
-    def _check_shown_rules(self, state: TableState) -> None:
-        shown = self.request.shown_rules
-        is_checked = shown is not None and not state.live_round
-        if is_checked and self.rules and shown != rules_stamp(self.rules):
-            raise RulesChanged
-
-    def _meanwhile(self, state: TableState, action: Action) -> Iterator[Action]:
-        """What has happened away from the table since its last action."""
+    def _catching_up(
+        self,
+        locked: LockedTable,
+        state: TableState,
+        action: Action | None,
+        rules: Rules | None,
+        now: float,
+    ) -> Iterator[Action]:
+        """The actions for what has happened away from the table since its last action."""
         round_, since = state.live_round, state.waiting_since
-        has_bot_waited = isinstance(action, Tick) and round_ and bot_to_move(round_)
+        has_bot_waited = isinstance(action, Tick | None) and round_ and bot_to_move(round_)
         if round_ and has_bot_waited and self.solution_for(round_.rules):
-            yield RestartClock(self.occasion.now)
-        elif since is not None and since < self.loaded.resumed_at:
-            yield RestartClock(self.loaded.resumed_at)
-        if self.rules and state.rules != self.rules:
-            yield ChangeRules(self.rules)
+            yield Tick(playable_since=now)
+        elif since is not None and since < locked.resumed_at and not locked.request.ref.is_private:
+            yield Tick(self._playable_since(locked, state))
+        if rules and state.rules != rules:
+            yield ChangeRules(rules)
+
+    def _playable_since(self, locked: LockedTable, state: TableState) -> float:
+        """The end of the last outage or backup's pause that counts for the table's countdown."""
+        ref, since, deadline = locked.request.ref, state.waiting_since, state.deadline
+        if ref.is_private or since is None or deadline is None:
+            return 0
+        deadline += max(0, locked.resumed_at - since)
+        is_contest = bool(state.live_heat)
+        outage_end = self.outages.playable_since(ref.timer, deadline, is_contest=is_contest)
+        return max(locked.resumed_at, outage_end)
+
+    def _records(
+        self, events: Sequence[Event], locked: LockedTable, kind: Kind, now: float
+    ) -> Iterator[Change]:
+        """Stores the rounds that have ended, with their grades, and the shoes that have retired."""
+        ref = locked.request.ref
+        for event in events:
+            if isinstance(event, RoundEnded):
+                record = event.record
+                yield Put(stored.ROUND.of(round_id(record.table, record.number)), record)
+                if kind.purse.is_personal_money:
+                    grading = GradeRound.of(event, ref, locked.config.season)
+                    yield from grading.now_or_later(self.solution_for(record.rules), now)
+            elif isinstance(event, ShoeRetired):
+                name = fingerprint(event.shoe.commitment)
+                yield Put(stored.SHOE.of(name), event.shoe)
+                yield Append(stored.RECENT_SHOES.of(ref), name)
+
+
+def _check_shown_rules(request: Request, state: TableState, rules: Rules | None) -> None:
+    is_checked = request.shown_rules is not None and not state.live_round
+    if is_checked and rules and request.shown_rules != rules_stamp(rules):
+        raise refusals.RulesChanged
+
+
+def _is_idle(action: Action | None, kind: Kind, state: TableState, now: float) -> bool:
+    """True for an action of the house's that finds nothing to do."""
+    match action:
+        case Tick(playable_since=playable_since):
+            due_at, since = kind.audience.due_at(state), state.waiting_since
+            restarts = since is not None and since < playable_since
+            return not restarts and (due_at is None or due_at > now)
+        case Deal(decision=decision):
+            return decision != state.decision or not state.is_deal_due(now)
+    return action is None
+
+
+def _admit(action: Action, state: TableState, locked: LockedTable, kind: Kind, now: float) -> None:
+    if isinstance(action, Join | PlaceBet):
+        kind.check_offered(locked.config)
+    elif isinstance(action, Close) and state.is_closed:
+        raise refusals.NoTable
+    elif isinstance(action, Play) and state.seat_of(action.player):
+        # A ban or a break holds before its job has taken the person's seat.
+        check_may_bet(locked.person.profile, now)
+    kind.purse.admit(action, state, locked, now)
+
+
+def _with_phrase(action: Action, profile: Profile) -> Action:
+    if isinstance(action, PlaceBet) and profile.phrase_hash:
+        return replace(action, contribution=f"{action.contribution}+{profile.phrase_hash}")
+    return action
+
+
+def _is_in_sight(locked: LockedTable, state: TableState, action: Action | None) -> bool:
+    """True if the answer to this request shows the table, so a deal need not wait for a render.
+
+    A bet that is clicked on the table's own message proves that the table can be seen.
+    """
+    request, posted = locked.request, locked.table.posted
+    if request.ref.is_private:
+        return True
+    is_own = request.clicked_message == posted.message_id and is_posted(posted, state.sitting)
+    return is_own and isinstance(action, PlaceBet)
 
 
 def _clock_and_seats(state: TableState) -> object:
-    """All of a table's message that a quiet action may change."""
+    """All of a table's message that a hint or a broken silence may change."""
     seats = [(seat.player, seat.sat_out) for seat in state.seats]
     return state.deadline, seats, len(state.waiting_list)
 
 
+def _people_paid(events: Sequence[Event]) -> list[str]:
+    rounds = (event for event in events if isinstance(event, RoundEnded))
+    return [player for ended in rounds for player in ended.players if not is_bot(player)]
+
+
+def _keep_seconds(state: TableState, ref: TableRef) -> float | None:
+    awaits_prizes = state.reserved_for and not ref.is_private
+    return CLOSED_TABLE_SECONDS if state.is_closed and not awaits_prizes else None
+
+
 def _wake_at(table: Snapshot, now: float) -> float | None:
-    """A deal that is due follows its draw, and needs the timer only if that fails."""
+    """When the table's timer is due. In a channel that is soon, until a render is confirmed."""
     if table.ref.is_private:
         return table.due_at
     if table.due_at is None or table.is_deal_due(now):
-        return now + REDRAW_SECONDS
-    return min(table.due_at, now + REDRAW_SECONDS)
+        return now + REFRESH_SECONDS
+    return min(table.due_at, now + REFRESH_SECONDS)

@@ -1,37 +1,56 @@
-"""A person's history: their part in each finished round."""
+"""What a finished round adds to its players' history, tallies and boards."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
-from core.game.records import RoundRecord
-
-HISTORY_DAYS = 14
-HISTORY_ROUNDS = 100
-"""How many of each person's newest rounds are listed."""
-
-
-@dataclass(frozen=True, slots=True)
-class PastRound:
-    """A line of a person's history, and the only tie between them and a round's record."""
-
-    table: str
-    number: int
-    channel: str
-    """Empty for a solo round."""
-    time: float
-    seat: int
-    staked: int
-    net: int
-
-    @property
-    def id(self) -> str:
-        return round_id(self.table, self.number)
+from core.game.events import RoundEnded
+from core.game.hand import Hand
+from core.game.log import Settled
+from core.game.outcomes import Outcome
+from core.game.seats import is_bot
+from core.game.side_bets import SideBet
+from core.house.model.config import Config
+from core.house.model.history import past_round
+from core.house.model.place import TableRef
+from core.house.store import stored
+from core.house.store.boards import RECENT, board_at
+from core.house.store.changes import Append, Change, Count, Rank
 
 
-def round_id(table: str, number: int) -> str:
-    return f"{table}-{number}"
+def results_of(ended: RoundEnded, ref: TableRef, config: Config, now: float) -> Iterator[Change]:
+    record = ended.record
+    for seat, player in enumerate(ended.players, start=1):
+        if not is_bot(player):
+            past = past_round(record, seat, ref.place.channel, now)
+            is_dealt_21 = Hand(record.first_cards(seat)).is_blackjack
+            yield Append(stored.HISTORY.of(player), past)
+            yield count_round(player, record.settled(seat), is_dealt_21=is_dealt_21)
+            yield from rank_round(player, past.net, config, now)
 
 
-def past_round(record: RoundRecord, seat: int, channel: str, now: float) -> PastRound:
-    settled = record.settled(seat)
-    staked, net = sum(entry.stake for entry in settled), sum(entry.net for entry in settled)
-    return PastRound(record.table, record.number, channel, now, seat, staked, net)
+def count_round(person: str, settled: Sequence[Settled], *, is_dealt_21: bool) -> Count:
+    """Adds a round to a person's tallies. A win lengthens a streak, and only a loss ends it."""
+    sides = [entry for entry in settled if entry.wager in list(SideBet)]
+    side_net = sum(entry.net for entry in sides)
+    net = sum(entry.net for entry in settled) - side_net
+    pontoons = sum(entry.outcome == Outcome.PONTOON for entry in settled)  # Split hands too.
+    tallies = {
+        "rounds": 1,
+        "wins": int(net > 0),
+        "pushes": int(net == 0),
+        "losses": int(net < 0),
+        "streak": int(net > 0),
+        "blackjacks": max(int(is_dealt_21), pontoons),
+        "net": net,
+        "side_bets": len(sides),
+        "side_net": side_net,
+    }
+    ended = ["streak"] if net < 0 else []
+    return Count(stored.TALLIES.of(person), tallies, ended, {"streak": "best_streak"})
+
+
+def rank_round(person: str, net: int, config: Config, now: float) -> Iterator[Rank]:
+    if net > 0:
+        yield Rank(board_at("win", config, now), person, net, "raise")
+    yield Rank(board_at("week", config, now), person, net, "add")
+    yield Rank(board_at("season", config, now), person, net, "add")
+    yield Rank(RECENT, person, now)

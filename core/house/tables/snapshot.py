@@ -5,32 +5,34 @@ from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
-from core.game.details import Details, details_of
 from core.game.events import Event, RoundEnded
 from core.game.heat import Heat
 from core.game.rules import Rules
 from core.game.seats import is_bot
+from core.game.sitting import Sitting
 from core.game.state import TableState
 from core.game.view import RoundView, TableView
-from core.house.place import Place, TableRef
-from core.house.servers.config import Config
-from core.house.store.protocol import Posted, StoredTable
-from core.house.tables.policy import Policy
+from core.house.model.config import Config
+from core.house.model.place import Place, TableRef
+from core.house.model.posted import Posted
+from core.house.model.stored_table import StoredTable
+from core.house.tables.kinds import Kind
 
 
 class Snapshot(NamedTuple):
-    """All that it takes to draw a table."""
+    """All that is needed to render a table."""
 
     ref: TableRef
     view: TableView
-    details: Details
     version: int
     due_at: float | None
     posted: Posted
     balances: Mapping[str, int]
-    waiting_since: float | None
     offers_solo: bool
     language: str
+    """The language of the table's message."""
+    server_language: str
+    """The language that the server has set, if any."""
 
     @property
     def place(self) -> Place:
@@ -38,9 +40,8 @@ class Snapshot(NamedTuple):
 
     @property
     def has_message(self) -> bool:
-        """Whether this sitting has been posted."""
-        posted = self.posted
-        return bool(posted.message_id) and posted.round >= self.details.sitting.first_round
+        """True if this sitting's message has been posted."""
+        return is_posted(self.posted, self.view.sitting)
 
     @property
     def live_round(self) -> RoundView | None:
@@ -54,7 +55,7 @@ class Snapshot(NamedTuple):
 
     @property
     def heat(self) -> Heat | None:
-        return self.details.sitting.heat
+        return self.view.sitting.heat
 
     @property
     def live_heat(self) -> Heat | None:
@@ -62,14 +63,14 @@ class Snapshot(NamedTuple):
 
     @property
     def round_on_show(self) -> RoundView | None:
-        return self.view.round or self.details.last_round
+        return self.view.round or self.view.last_round
 
     @property
     def named(self) -> list[str]:
         """Every player on show."""
         spots = self.round_on_show.spots if self.round_on_show else ()
         players = [*(seat.player for seat in self.view.seats), *(spot.player for spot in spots)]
-        return [*players, *self.details.sitting.stacks]
+        return [*players, *self.view.sitting.stacks]
 
     def has_seated(self, player: str) -> bool:
         return any(seat.player == player for seat in self.view.seats)
@@ -89,36 +90,45 @@ class Snapshot(NamedTuple):
 
     @property
     def people_to_ping(self) -> list[str]:
-        return [player for player in self.details.nudged if not is_bot(player)]
+        return [player for player in self.view.nudged if not is_bot(player)]
 
 
 class Played(NamedTuple):
+    """What an action has led to."""
+
     table: Snapshot
     events: list[Event]
-    draw: str = ""
-    """The draw that its commit noted as under way; empty if there is nothing to draw."""
-    has_news: bool = True
-    """False if it is known that none is waiting for the person who acted."""
+    has_news: bool
+    """True if news is waiting for the person who acted."""
+    render_id: str = ""
+    """The render that the commit noted as under way. Empty if nothing has changed that shows."""
+    has_dealt: bool = False
+    """True if a deal followed the action in the same commit."""
 
     @property
     def ended_a_round(self) -> bool:
         return any(isinstance(event, RoundEnded) for event in self.events)
 
 
+def is_posted(posted: Posted, sitting: Sitting) -> bool:
+    """True if the recorded message is that sitting's, and not that of an earlier sitting."""
+    return bool(posted.message_id) and posted.round >= sitting.first_round
+
+
 def snapshot_of(
-    ref: TableRef, state: TableState, stored: StoredTable, policy: Policy, config: Config
+    ref: TableRef, state: TableState, table: StoredTable, kind: Kind, config: Config
 ) -> Snapshot:
+    server_language = config.settings.language_or("")
     return Snapshot(
         ref=ref,
-        view=policy.view(state),
-        details=details_of(state),
-        version=stored.version,
-        due_at=policy.due_at(state),
-        posted=stored.posted,
-        balances=stored.balances,
-        waiting_since=state.waiting_since,
+        view=kind.view(state),
+        version=table.version,
+        due_at=kind.audience.due_at(state),
+        posted=table.posted,
+        balances=table.balances,
         offers_solo=config.settings.solo,
-        language=config.settings.language_or(stored.language),
+        language=server_language or table.language,
+        server_language=server_language,
     )
 
 

@@ -1,16 +1,11 @@
 """When a tournament next needs looking at, and the time that an outage gives back."""
 
+import math
 from dataclasses import replace
 
-from core.house.tables.timers import OUTAGE_SECONDS
+from core.house.model.tournament import Tournament
 from core.house.tournaments.phases import visibly
-from core.house.tournaments.tournament import Tournament
 
-MOST_NAMED = 20
-"""With more entrants, changes to the message are gathered for `_GATHER_SECONDS`."""
-_GATHER_SECONDS = 4
-_PROBE_SECONDS = 3600
-"""Only an edit finds out that the channel is gone, and its buy-ins should not wait a week."""
 _BEAT_SECONDS = 10
 _SEATING_BEAT_SECONDS = 2
 _LAST_CALL_SECONDS = 600
@@ -18,32 +13,22 @@ _LAST_CALL_SECONDS = 600
 _TIMED = ("entries", "qualifier", "interval")
 
 
-def keep_time(tournament: Tournament, awake_since: float, now: float) -> Tournament:
-    """No time runs while the bot is away, or before those who are called have been pinged."""
-    since, deadline = _watched_since(tournament), tournament.deadline
-    if tournament.phase in _TIMED:
-        is_missed = now > deadline + OUTAGE_SECONDS or tournament.to_ping
-        if (lost := (now if is_missed else awake_since) - since) > 0:
-            return visibly(tournament, deadline=deadline + lost, seen_at=now)
+def deadline_of(tournament: Tournament) -> float | None:
+    """When time ends the present phase, if time does."""
+    return tournament.deadline if tournament.phase in _TIMED else None
+
+
+def keep_time(tournament: Tournament, playable_since: float, now: float) -> Tournament:
+    """Moves the deadline back by the time lost to an outage, or to pings that are not sent yet."""
+    lost = (now if tournament.awaits_pings else playable_since) - _watched_since(tournament)
+    if tournament.phase in _TIMED and lost > 0:
+        return visibly(tournament, deadline=tournament.deadline + lost, seen_at=now)
     return replace(tournament, seen_at=now) if _next_beat(tournament) <= now else tournament
 
 
-def draw_at(tournament: Tournament) -> float | None:
-    """When its message or its pings next need work, if they do."""
-    shown = tournament.shown
-    if tournament.to_ping or shown.call != tournament.call or shown.phase != tournament.phase:
-        return shown.busy_until
-    if shown.version == tournament.version:
-        is_waiting = tournament.phase == "entries"
-        return max(shown.busy_until, shown.at + _PROBE_SECONDS) if is_waiting else None
-    is_crowded = len(tournament.entrants) > MOST_NAMED and tournament.phase != "final"
-    return max(shown.busy_until, shown.at + _GATHER_SECONDS * is_crowded)
-
-
 def wake_at(tournament: Tournament) -> float:
-    deadline = tournament.deadline if tournament.phase in _TIMED else None
-    times = _next_beat(tournament), deadline, draw_at(tournament)
-    return min(time for time in times if time is not None)
+    """When the tournament's timer is due."""
+    return min(_next_beat(tournament), deadline_of(tournament) or math.inf)
 
 
 def _next_beat(tournament: Tournament) -> float:

@@ -2,27 +2,29 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from core.game.actions import Action, CheckIn, Close, Reserve, StartHeat
 from core.game.heat import Heat
 from core.game.refusals import StaleDecision
 from core.game.sitting import Sitting
-from core.house.place import TableRef
-from core.house.refusals import NoTable, NoTournament, TableSetAside
-from core.house.store.changes import ExpectPhase
-from core.house.store.protocol import PhaseOver
-from core.house.store.transactions import Request
-from core.house.tables.open_tables import Display
-from core.house.tables.reserving import free_table
+from core.house.model.place import Place, Timer
+from core.house.model.refusals import NoTable, NoTournament, TableSetAside
+from core.house.model.timers import TOURNAMENT_KIND
+from core.house.model.tournament import Ending, Standing, Tournament
+from core.house.scheduling.background import Background, log_failure
+from core.house.scheduling.outages import Outages
+from core.house.store.context import Context
+from core.house.store.request import Request
+from core.house.tables.acting import Tables
+from core.house.tables.leaving import free_table
 from core.house.tables.snapshot import Snapshot
 from core.house.tournaments import phases
-from core.house.tournaments.clock import draw_at, keep_time
-from core.house.tournaments.phases import Step, visibly
+from core.house.tournaments.clock import deadline_of, keep_time
+from core.house.tournaments.phases import Transition, visibly
 from core.house.tournaments.qualifiers import Qualifiers
-from core.house.tournaments.records import Records
-from core.house.tournaments.tournament import Outcome, Standing, Tournament
+from core.house.tournaments.records import PhaseOver, Records, same_phase
 
 _RESULT_SECONDS = 5
 """How long the last round before the final stays on show, counted from a look at it in play."""
@@ -31,106 +33,129 @@ _SUMMARY_SECONDS = 2
 _FEW_LEFT = 10
 
 
-@dataclass
 class Director:
-    records: Records
-    qualifiers: Qualifiers
+    def __init__(
+        self,
+        context: Context,
+        outages: Outages,
+        tables: Tables,
+        records: Records,
+        qualifiers: Qualifiers,
+    ) -> None:
+        self._context = context
+        self._outages = outages
+        self._tables = tables
+        self._records = records
+        self._qualifiers = qualifiers
+        self._fired: set[Timer] = set()
+        """The timers that have fired, and whose tournaments have not been looked at since."""
+        self.background = Background(
+            self._run, partial(log_failure, "A tournament could not move on, and is tried again")
+        )
+        context.feed.subscribe(TOURNAMENT_KIND, self.background.start)
 
-    async def advance(
-        self, ref: TableRef, display: Display, awake_since: float | None = None
-    ) -> Tournament | None:
-        """Do all that is due. Only a timer knows `awake_since`, so only it watches the clock."""
+    async def on_timer(self, timer: Timer) -> None:
+        self._fired.add(timer)
+        self.background.start(timer)
+
+    async def advance(self, place: Place, *, watches_clock: bool = False) -> None:
+        """Does all that is due. Only a run from the tournament's timer `watches_clock`."""
         with suppress(NoTournament):
-            while tournament := await self.records.at(ref):
+            while tournament := await self._records.at(place):
+                timer, deadline = tournament.timer, deadline_of(tournament)
+                since = self._outages.playable_since(timer, deadline, is_contest=True)
                 with suppress(PhaseOver):
-                    after = await self._step(tournament, display, awake_since)
+                    after = await self._step(tournament, since if watches_clock else None)
                     if after.phase == tournament.phase:
-                        return after
-        return None
+                        return
 
-    async def cancel(self, tournament: Tournament, why: Outcome) -> Tournament:
-        return await self.records.advance(tournament, lambda it, now: phases.cancel(it, why, now))
+    async def _run(self, timer: Timer) -> None:
+        has_fired = timer in self._fired
+        self._fired.discard(timer)
+        try:
+            await self.advance(timer.place, watches_clock=has_fired)
+        except Exception:
+            self._outages.note_interruption(timer)  # Most likely nobody could play either.
+            raise
 
-    async def check_in(self, tournament: Tournament, display: Display) -> Snapshot | None:
+    async def cancel(self, tournament: Tournament, why: Ending) -> Tournament:
+        return await self._records.advance(tournament, lambda it, now: phases.cancel(it, why, now))
+
+    async def check_in(self, tournament: Tournament) -> Snapshot | None:
         """Tell the final's table who has pressed Play since it was set up. Gives the table."""
         table = await self._table(tournament)
         sitting = _final_at(table, tournament)
         for person in sitting.heat.awaited if sitting and sitting.heat else ():
             if person in tournament.ready:
-                with suppress(StaleDecision):  # The deal, or another process, came first.
-                    request = Request.by_house(tournament.table)
-                    await display.show(await self.records.tables.act(request, CheckIn(person)))
+                await self._tables.act_if_possible(tournament.table, CheckIn(person))
                 table = await self._table(tournament)
         return table
 
-    async def _step(
-        self, tournament: Tournament, display: Display, awake_since: float | None
-    ) -> Tournament:
-        if tournament.phase == "qualifier" and awake_since is not None:
+    async def _step(self, tournament: Tournament, playable_since: float | None) -> Tournament:
+        if tournament.phase == "qualifier" and playable_since is not None:
             await self._note_missed_runs(tournament)
-        decide = partial(_by_time_or_readiness, awake_since)
-        if (timed := await self.records.advance(tournament, decide)).phase != tournament.phase:
+        decide = partial(_by_time_or_readiness, playable_since)
+        if (timed := await self._records.advance(tournament, decide)).phase != tournament.phase:
             return timed
         match timed.phase:
             case "counting":
-                late = await self.qualifiers.cut_short(timed)
-                return await self.records.advance(
+                late = await self._qualifiers.cut_short(timed)
+                return await self._records.advance(
                     timed, lambda it, now: phases.end_qualifier(it, late, now)
                 )
             case "seating":
-                return await self._seat(timed, display)
+                return await self._seat(timed)
             case "final":
-                return await self._follow_final(timed, display)
+                return await self._follow_final(timed)
             case "over":
-                await self._clear_up(timed, display)
+                await free_table(self._tables, timed.table, [same_phase(timed)])
         return timed
 
     async def _note_missed_runs(self, tournament: Tournament) -> None:
         """Only among the last few would one keep the others waiting."""
         if len(unfinished := tournament.unfinished) <= _FEW_LEFT:
             for entrant in unfinished:
-                if table := await self.qualifiers.look(tournament, entrant):
-                    await self.qualifiers.note_run(tournament, entrant, table)
+                if table := await self._qualifiers.look(tournament, entrant):
+                    await self._qualifiers.note_run(tournament, entrant, table)
 
-    async def _seat(self, tournament: Tournament, display: Display) -> Tournament:
+    async def _seat(self, tournament: Tournament) -> Tournament:
         """Keep the table, let its round end, close it, and start the final there."""
         table, players = await self._table(tournament), tournament.contenders
 
         async def act(action: Action) -> None:
             with suppress(NoTable, TableSetAside, StaleDecision):  # The next look finds out.
-                request = Request.by_house(tournament.table)._replace(language=tournament.language)
-                along = [ExpectPhase(tournament)]
-                await display.show(await self.records.tables.act(request, action, along))
+                request = Request.by_house(tournament.place)._replace(language=tournament.language)
+                await self._tables.act(request, action, [same_phase(tournament)])
 
         if _final_at(table, tournament):
-            return await self.records.advance(
-                tournament, lambda it, _: Step(visibly(it, phase="final"))
+            return await self._records.advance(
+                tournament, lambda it, _: Transition(visibly(it, phase="final"))
             )
         if len(players) < 2:
             return await self._walk_over(tournament)
         is_open = table and not table.view.is_closed
-        if table and is_open and table.details.reserved_for != tournament.id:
+        if table and is_open and table.view.reserved_for != tournament.id:
             await act(Reserve(tournament.id))
             table = await self._table(tournament)
         if table and table.live_round:
             return await self._wait(tournament, _RESULT_SECONDS)
-        if tournament.to_ping or tournament.deadline > self.records.transactions.clock():
+        if tournament.awaits_pings or tournament.deadline > self._context.clock():
             return tournament
         if table and is_open:
             await act(Close(heat=""))  # Not the final, which another process may just have started.
-            if table.details.sitting.rounds:
+            if table.view.sitting.rounds:
                 return await self._wait(tournament, _SUMMARY_SECONDS)
         await act(StartHeat(tournament.heat(players), tournament.rules))
         is_started = _final_at(await self._table(tournament), tournament)
-        return await self._seat(tournament, display) if is_started else tournament
+        return await self._seat(tournament) if is_started else tournament
 
     async def _wait(self, tournament: Tournament, seconds: float) -> Tournament:
-        return await self.records.advance(
-            tournament, lambda it, now: Step(replace(it, deadline=now + seconds))
+        return await self._records.advance(
+            tournament, lambda it, now: Transition(replace(it, deadline=now + seconds))
         )
 
-    async def _follow_final(self, tournament: Tournament, display: Display) -> Tournament:
-        table = await self.check_in(tournament, display)
+    async def _follow_final(self, tournament: Tournament) -> Tournament:
+        table = await self.check_in(tournament)
         sitting = _final_at(table, tournament)
         if not (table and sitting and (heat := sitting.heat)):
             return await self.cancel(tournament, "closed")
@@ -139,7 +164,7 @@ class Director:
         if heat.is_deserted:
             return await self.cancel(tournament, "no-shows")
         standings = [Standing(who, n, heat.lasted.get(who)) for who, n in sitting.stacks.items()]
-        tournament = await self.records.advance(
+        tournament = await self._records.advance(
             tournament,
             lambda it, _: _refund_no_shows(_no_earlier(it, standings, sitting.rounds), heat),
         )
@@ -156,52 +181,47 @@ class Director:
         self, tournament: Tournament, standings: list[Standing], played: Collection[str]
     ) -> Tournament:
         """No prize goes to someone who never played, or is banned."""
-        transactions = self.records.transactions
-        banned = await transactions.store.books.bans(tournament.place.server, transactions.clock())
+        banned = await self._context.bans(tournament.place.server)
         may_win = {*played, *tournament.qualified}.difference(banned)
 
-        def pay(it: Tournament, now: float) -> Step:
+        def pay(it: Tournament, now: float) -> Transition:
             return phases.pay(phases.with_standings(it, standings, it.hands_played), may_win, now)
 
-        return await self.records.advance(tournament, pay)
-
-    async def _clear_up(self, over: Tournament, display: Display) -> None:
-        if freed := await free_table(self.records.tables, over.table, [ExpectPhase(over)]):
-            await display.show(freed)
-        if draw_at(over) is None:
-            await self.records.drop(over)
+        return await self._records.advance(tournament, pay)
 
     async def _table(self, tournament: Tournament) -> Snapshot | None:
-        return await self.records.tables.look_unless_damaged(tournament.table)
+        return await self._tables.look_unless_damaged(tournament.table)
 
 
-def _by_time_or_readiness(awake_since: float | None, tournament: Tournament, now: float) -> Step:
-    if awake_since is not None:
-        tournament = keep_time(tournament, awake_since, now)
-    is_time = awake_since is not None and tournament.deadline <= now
+def _by_time_or_readiness(
+    playable_since: float | None, tournament: Tournament, now: float
+) -> Transition:
+    if playable_since is not None:
+        tournament = keep_time(tournament, playable_since, now)
+    is_time = playable_since is not None and tournament.deadline <= now
     match tournament.phase:
         case "entries" if is_time:
             return phases.start(tournament, now)
         case "qualifier" if is_time or not tournament.unfinished:
-            return Step(replace(tournament, phase="counting"))
+            return Transition(replace(tournament, phase="counting"))
         case "interval":
             players = set(tournament.contenders)
             if is_time or len(players) < 2 or players <= set(tournament.ready):
                 return phases.to_the_table(tournament, now)
-    return Step(tournament)
+    return Transition(tournament)
 
 
-def _refund_no_shows(tournament: Tournament, final: Heat) -> Step:
+def _refund_no_shows(tournament: Tournament, final: Heat) -> Transition:
     """Where there was no qualifier, once the final awaits nobody."""
     if tournament.has_qualifier or final.awaited:
-        return Step(tournament)
+        return Transition(tournament)
     # Whoever pressed Play, and then withdrew before the final began, has committed their buy-in.
     gave_up = set(tournament.ready).intersection(tournament.withdrawn)
     return phases.strike_off_all_but(tournament, gave_up.union(final.players))
 
 
 def _final_at(table: Snapshot | None, tournament: Tournament) -> Sitting | None:
-    sitting = table.details.sitting if table else None
+    sitting = table.view.sitting if table else None
     return sitting if sitting and sitting.heat and sitting.heat.name == tournament.id else None
 
 

@@ -1,41 +1,46 @@
 """What people and admins ask of a tournament."""
 
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from core.game.refusals import ShortOfChips
-from core.house import refusals
-from core.house.store.changes import AdminAct, Change, SaveProfile, SaveTournament, opening
-from core.house.store.transactions import Request
-from core.house.tables.admission import check_account_age, check_may_bet
-from core.house.tables.open_tables import Display
-from core.house.tournaments import phases
-from core.house.tournaments.clock import wake_at
-from core.house.tournaments.director import Director
-from core.house.tournaments.phases import Step, visibly
-from core.house.tournaments.records import Records
-from core.house.tournaments.tournament import (
+from core.house.model import refusals
+from core.house.model.admin_log import AdminAct
+from core.house.model.place import Server
+from core.house.model.tournament import (
     MOST_ENTRANTS,
-    Terms,
     Tournament,
+    TournamentTerms,
     heat_rules,
-    tournament_ref,
+    pool_account,
 )
+from core.house.store.changes import Change, log_act, open_wallet, save_profile
+from core.house.store.context import Context
+from core.house.store.request import Request
+from core.house.tables.admission import check_account_age, check_may_bet, unless_rewriting_wallets
+from core.house.tournaments import phases
+from core.house.tournaments.director import Director
+from core.house.tournaments.phases import Transition, visibly
+from core.house.tournaments.records import Records, saving
 
 
 @dataclass
 class Entries:
+    context: Context
     records: Records
     director: Director
 
-    async def open(self, request: Request, terms: Terms, wait_seconds: float) -> Tournament:
-        transactions, place = self.records.transactions, request.place
+    async def open(
+        self, request: Request, terms: TournamentTerms, wait_seconds: float
+    ) -> Tournament:
+        place = request.place
 
         async def decide(now: float) -> tuple[Tournament, list[Change]]:
-            config = await transactions.store.books.config(place.server)
+            config = await self.context.config(place.server)
             if not config.access.allows(place):
                 raise refusals.WrongChannel(config.access.channels)
-            last = await self.records.at(tournament_ref(place))
+            last = await self.records.at(place)
             if last and last.phase != "over":
                 raise refusals.TournamentOn(place.channel)
             if last:
@@ -46,31 +51,32 @@ class Entries:
             facts = {"buy-in": (0, terms.buy_in), "prize": (0, terms.prize)}
             act = _act(request, "tournament open", now)
             act = replace(act, changed={name: was for name, was in facts.items() if any(was)})
-            return new, [SaveTournament(new, None, wake_at(new)), act]
+            return new, [*saving(new, None, now), log_act(act)]
 
-        return await transactions.run(request, decide)
+        return await self.context.transact(request, decide)
 
     async def join(self, request: Request, seen: Tournament) -> Tournament:
-        books = self.records.transactions.store.books
-
-        async def decide(tournament: Tournament, now: float) -> Step:
+        async def decide(tournament: Tournament, now: float) -> Transition:
             _check_open(tournament)
             if request.person in tournament.entrants:
                 raise refusals.AlreadyEntered
             if len(tournament.entrants) >= MOST_ENTRANTS:
                 raise refusals.TournamentFull(MOST_ENTRANTS)
-            person = await books.person(request.place.server, request.person)
-            settings = (await books.config(request.place.server)).settings
+            person = await self.context.person(request.place.server, request.person)
+            settings = (await self.context.config(request.place.server)).settings
             check_may_bet(person.profile, now)
             if tournament.terms.buy_in or tournament.terms.prize:
                 check_account_age(request, settings, now)
             if (buy_in := tournament.terms.buy_in) > (funds := person.funds(settings)):
                 raise ShortOfChips(needed=buy_in, funds=funds)
-            paid = phases.movement(tournament.ref, person.id, "wallet", "table", buy_in, "buy-in")
+            paid = phases.movement(
+                pool_account(tournament.place), person.id, "wallet", "table", buy_in, "buy-in"
+            )
             entered = visibly(tournament, entrants=(*tournament.entrants, person.id))
             # Saving the profile makes a break, a ban or an erasure at this moment a conflict.
-            checked = SaveProfile(person.id, person.profile)
-            return Step(entered, [*opening(person, settings), checked, *paid])
+            checked = save_profile(person.id, person.profile)
+            opened = open_wallet(person, settings)
+            return Transition(entered, [*unless_rewriting_wallets(), *opened, checked, *paid])
 
         return await self.records.edit(request, seen, decide)
 
@@ -82,47 +88,61 @@ class Entries:
         The final is left at its table.
         """
 
-        def decide(tournament: Tournament, now: float) -> Step:
+        def decide(tournament: Tournament, now: float) -> Transition:
             if tournament.phase == "over" or person not in tournament.contenders:
                 raise refusals.NotEntered
             if tournament.phase == "entries":
                 others = tuple(each for each in tournament.entrants if each != person)
-                refund = phases.refunds(tournament.ref, {person: tournament.terms.buy_in})
-                return Step(visibly(tournament, entrants=others), refund)
+                refund = phases.refunds(
+                    pool_account(tournament.place), {person: tournament.terms.buy_in}
+                )
+                return Transition(visibly(tournament, entrants=others), refund)
             if not even_if_begun:
                 raise refusals.TournamentBegun
             if tournament.phase == "final":
-                return Step(tournament)
-            return Step(visibly(tournament, withdrawn=(*tournament.withdrawn, person)))
+                return Transition(tournament)
+            return Transition(visibly(tournament, withdrawn=(*tournament.withdrawn, person)))
 
         return await self.records.edit(request, seen, decide)
 
-    async def get_ready(self, request: Request, seen: Tournament, display: Display) -> None:
+    async def withdraw_everywhere(
+        self, server: Server, person: str, *, even_if_begun: bool
+    ) -> None:
+        """Takes a person out of the server's tournaments: all, or those that take entries."""
+        for entered in await self.records.entered_by(server, person):
+            with suppress(refusals.NotEntered, refusals.NoTournament, refusals.TournamentBegun):
+                request = Request.by_house(entered.place)
+                await self.leave(request, entered, person, even_if_begun=even_if_begun)
+
+    async def get_ready(self, request: Request, seen: Tournament) -> None:
         """A finalist presses Play. Where there was no qualifier, that commits their buy-in."""
 
-        def decide(tournament: Tournament, now: float) -> Step:
-            if tournament.call != "final" or request.person in tournament.ready:
-                return Step(tournament)
-            return Step(visibly(tournament, ready=(*tournament.ready, request.person)))
+        def decide(tournament: Tournament, now: float) -> Transition:
+            if tournament.ping_reason != "final" or request.person in tournament.ready:
+                return Transition(tournament)
+            return Transition(visibly(tournament, ready=(*tournament.ready, request.person)))
 
-        await self.director.check_in(await self.records.edit(request, seen, decide), display)
+        await self.director.check_in(await self.records.edit(request, seen, decide))
 
     async def start(self, request: Request, seen: Tournament) -> Tournament:
-        def decide(tournament: Tournament, now: float) -> Step:
+        def decide(tournament: Tournament, now: float) -> Transition:
             _check_open(tournament)
-            return phases.start(tournament, now).along_with(_act(request, "tournament start", now))
+            act = _act(request, "tournament start", now)
+            return phases.start(tournament, now).along_with(log_act(act))
 
         return await self.records.edit(request, seen, decide)
 
-    async def cancel(self, request: Request, seen: Tournament, display: Display) -> Tournament:
-        def decide(tournament: Tournament, now: float) -> Step:
+    async def cancel(self, request: Request, seen: Tournament, *along: Change) -> Tournament:
+        """Returns every buy-in, and gives the final's table back to the channel."""
+
+        def decide(tournament: Tournament, now: float) -> Transition:
             if tournament.phase == "over":
                 raise refusals.NoTournament
             act = _act(request, "tournament cancel", now)
-            return phases.cancel(tournament, "cancelled", now).along_with(act)
+            return phases.cancel(tournament, "cancelled", now).along_with(log_act(act), *along)
 
         cancelled = await self.records.edit(request, seen, decide)
-        await self.director.advance(seen.ref, display)
+        await self.director.advance(seen.place)
         return cancelled
 
 

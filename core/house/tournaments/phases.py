@@ -4,32 +4,35 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from core.house.chips.ledger import Account, Movement
-from core.house.people.champions import Honours, Title
-from core.house.place import TableRef
-from core.house.store.changes import AddHonours, Change, DropTable, ListRecentEntrants
-from core.house.tournaments.prizes import divide, places
-from core.house.tournaments.tournament import (
+from core.house.model.champions import Honours, Title
+from core.house.model.ledger import Account, Movement
+from core.house.model.place import TableRef
+from core.house.model.tournament import (
+    AFTERMATH_SECONDS,
     FINAL_SEATS,
-    Outcome,
-    Run,
+    Ending,
+    QualifierResult,
     Standing,
     Tournament,
+    pool_account,
 )
+from core.house.store import stored
+from core.house.store.changes import Append, Change, DropTable, Rank
+from core.house.tournaments.prizes import divide, places
 
 QUALIFIER_SECONDS_A_HAND = 60
 SHORTEST_QUALIFIER_SECONDS = 600
 INTERVAL_SECONDS = 120
-AFTERMATH_SECONDS = 120
-"""For so long after the end, an entrant's typed bet may still be meant for the tournament."""
 
 
-class Step(NamedTuple):
+class Transition(NamedTuple):
+    """A tournament's next state, and whatever else its commit changes."""
+
     tournament: Tournament
     changes: Sequence[Change] = ()
 
-    def along_with(self, *changes: Change) -> "Step":
-        return Step(self.tournament, [*self.changes, *changes])
+    def along_with(self, *changes: Change) -> "Transition":
+        return Transition(self.tournament, [*self.changes, *changes])
 
 
 def visibly(tournament: Tournament, **changes: Any) -> Tournament:
@@ -52,16 +55,18 @@ def refunds(ref: TableRef, stakes: Mapping[str, int]) -> list[Change]:
     ]
 
 
-def start(tournament: Tournament, now: float) -> Step:
+def start(tournament: Tournament, now: float) -> Transition:
     if len(tournament.entrants) < 2:
         return cancel(tournament, "too few", now)
     if not tournament.has_qualifier:
         return to_the_table(replace(tournament, finalists=tournament.entrants), now)
     window = max(SHORTEST_QUALIFIER_SECONDS, tournament.terms.hands * QUALIFIER_SECONDS_A_HAND)
-    return Step(visibly(tournament, phase="qualifier", deadline=now + window, seen_at=now))
+    return Transition(visibly(tournament, phase="qualifier", deadline=now + window, seen_at=now))
 
 
-def end_qualifier(tournament: Tournament, late: Mapping[str, Run], now: float) -> Step:
+def end_qualifier(
+    tournament: Tournament, late: Mapping[str, QualifierResult], now: float
+) -> Transition:
     """`late` are the runs that the deadline cut short. Whoever has no run never pressed Play."""
     counted = replace(tournament, runs={**tournament.runs, **late})
     if len(counted.runs) < 2:
@@ -70,24 +75,28 @@ def end_qualifier(tournament: Tournament, late: Mapping[str, Run], now: float) -
         return cancel(counted, "unplayed", now)
     counted, refunded = strike_off_all_but(counted, counted.runs)
     called = replace(counted, finalists=finalists, deadline=now + INTERVAL_SECONDS, seen_at=now)
-    return Step(visibly(called, phase="interval"), [*refunded, *_drop_qualifier_tables(tournament)])
+    return Transition(
+        visibly(called, phase="interval"), [*refunded, *_drop_qualifier_tables(tournament)]
+    )
 
 
-def strike_off_all_but(tournament: Tournament, present: Collection[str]) -> Step:
+def strike_off_all_but(tournament: Tournament, present: Collection[str]) -> Transition:
     """The other entrants are out, and get their buy-ins back."""
     if not (absent := [each for each in tournament.participants if each not in present]):
-        return Step(tournament)
-    refunded = refunds(tournament.ref, dict.fromkeys(absent, tournament.terms.buy_in))
-    return Step(visibly(tournament, no_shows=(*tournament.no_shows, *absent)), refunded)
+        return Transition(tournament)
+    refunded = refunds(
+        pool_account(tournament.place), dict.fromkeys(absent, tournament.terms.buy_in)
+    )
+    return Transition(visibly(tournament, no_shows=(*tournament.no_shows, *absent)), refunded)
 
 
-def to_the_table(tournament: Tournament, now: float) -> Step:
-    return Step(visibly(tournament, phase="seating", deadline=now, seen_at=now))
+def to_the_table(tournament: Tournament, now: float) -> Transition:
+    return Transition(visibly(tournament, phase="seating", deadline=now, seen_at=now))
 
 
-def pay(tournament: Tournament, may_win: Collection[str], now: float) -> Step:
+def pay(tournament: Tournament, may_win: Collection[str], now: float) -> Transition:
     """By its standings."""
-    ref, pool, entrants = tournament.ref, tournament.pool, tournament.participants
+    ref, pool, entrants = pool_account(tournament.place), tournament.pool, tournament.participants
     takers = [each for each in tournament.standings if each.person in may_win]
     if not takers:
         return cancel(tournament, "unplayed", now)
@@ -97,21 +106,24 @@ def pay(tournament: Tournament, may_win: Collection[str], now: float) -> Step:
     for person, chips in prizes.items():
         changes += movement(ref, person, "house", "wallet", chips, "tournament prize")
     title = Title("tournament", tuple(each.person for each in places(takers)[0]), pool)
-    changes.append(AddHonours(Honours(now, (title,), entrants=len(entrants))))
+    changes.append(Append(stored.CHAMPIONS.of(), Honours(now, (title,), entrants=len(entrants))))
     won = visibly(tournament, phase="over", outcome="won", prizes=prizes, standings=tuple(takers))
-    return Step(won, [*changes, aftermath(tournament.entrants, now)])
+    return Transition(won, [*changes, *aftermath(tournament.entrants, now)])
 
 
-def cancel(tournament: Tournament, why: Outcome, now: float) -> Step:
-    changes = [*refunds(tournament.ref, tournament.stakes), *_drop_qualifier_tables(tournament)]
+def cancel(tournament: Tournament, why: Ending, now: float) -> Transition:
+    changes = [
+        *refunds(pool_account(tournament.place), tournament.stakes),
+        *_drop_qualifier_tables(tournament),
+    ]
     if tournament.phase != "entries":
-        changes.append(aftermath(tournament.entrants, now))
-    return Step(visibly(tournament, phase="over", outcome=why), changes)
+        changes += aftermath(tournament.entrants, now)
+    return Transition(visibly(tournament, phase="over", outcome=why), changes)
 
 
-def aftermath(entrants: Sequence[str], now: float) -> Change:
-    """For the commit that ends a tournament, whose own record goes as soon as it is posted."""
-    return ListRecentEntrants(entrants, now + AFTERMATH_SECONDS)
+def aftermath(entrants: Sequence[str], now: float) -> list[Change]:
+    """Lists who was in a tournament that ends, since its record goes once its end is posted."""
+    return [Rank(stored.RECENT_ENTRANTS.of(), each, now + AFTERMATH_SECONDS) for each in entrants]
 
 
 def with_standings(tournament: Tournament, standings: Sequence[Standing], hands: int) -> Tournament:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from core.house.tournaments.tournament import Standing
+from core.house.model.tournament import Standing
 
 
 def percentages(entrants: int) -> tuple[int, ...]:

@@ -1,30 +1,30 @@
 """The qualifier: a heat for each entrant, at a private table."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 from core.game.actions import Action, Close, StartHeat
 from core.game.bets import Amounts, size_bet
 from core.game.refusals import NoLastBet, StaleDecision
-from core.house import refusals
-from core.house.store.changes import ExpectPhase
-from core.house.store.protocol import AlreadyDone, PhaseOver
-from core.house.store.transactions import Request
+from core.house.model import refusals
+from core.house.model.tournament import MIN_BET, STACK, QualifierResult, Tournament
+from core.house.store.errors import AlreadyDone
+from core.house.store.request import Request
+from core.house.tables.acting import Tables
+from core.house.tables.kinds import private_rules
 from core.house.tables.snapshot import Played, Snapshot
-from core.house.tables.solo_policy import solo_rules
-from core.house.tournaments.phases import Step, visibly
-from core.house.tournaments.records import Records
-from core.house.tournaments.tournament import MIN_BET, STACK, Run, Tournament
+from core.house.tournaments.phases import Transition, visibly
+from core.house.tournaments.records import PhaseOver, Records, same_phase
 
 
 @dataclass
 class Qualifiers:
     """A table commits on its own, so that 500 people do not take turns at one record."""
 
+    tables: Tables
     records: Records
 
     async def look(self, tournament: Tournament, entrant: str) -> Snapshot | None:
-        return await self.records.tables.look_unless_damaged(tournament.qualifier_table(entrant))
+        return await self.tables.look_unless_damaged(tournament.qualifier_table(entrant))
 
     async def sit_down(self, request: Request, tournament: Tournament) -> Snapshot:
         """The entrant's table as it is, which the first time is new."""
@@ -33,7 +33,7 @@ class Qualifiers:
             return table
         if request.person in tournament.runs:
             raise refusals.RunOver
-        start = StartHeat(tournament.heat([request.person]), solo_rules(tournament.rules))
+        start = StartHeat(tournament.heat([request.person]), private_rules(tournament.rules))
         try:
             return (await self.act(request.part("seat"), tournament, start)).table
         except StaleDecision:  # A double click.
@@ -54,35 +54,34 @@ class Qualifiers:
             await self.sit_down(request, tournament)
 
     async def act(self, request: Request, tournament: Tournament, action: Action) -> Played:
-        """It deals at once, as at a solo table."""
+        """Takes an action at the entrant's own table."""
         _check_playing(tournament, request.person)
-        at_table = request.at(tournament.qualifier_table(request.person))._replace(shown_round=None)
+        at_table = request.at(tournament.qualifier_table(request.person))
         try:
-            return await self.records.tables.act(at_table, action, [ExpectPhase(tournament)])
+            return await self.tables.act(at_table, action, [same_phase(tournament)])
         except PhaseOver:
             raise refusals.QualifierOver from None
 
     async def note_run(self, tournament: Tournament, entrant: str, table: Snapshot) -> None:
         """If it has ended. A crash before this is made up for by the director."""
 
-        def note(current: Tournament, now: float) -> Step:
+        def note(current: Tournament, now: float) -> Transition:
             if entrant in current.runs:
-                return Step(current)
-            return Step(visibly(current, runs={**current.runs, entrant: _run(table, entrant)}))
+                return Transition(current)
+            return Transition(
+                visibly(current, runs={**current.runs, entrant: _run(table, entrant)})
+            )
 
         if table.view.is_closed:
-            await self.records.advance(tournament, note)
+            await self.records.advance(tournament, note, wakes_director=True)
 
-    async def cut_short(self, tournament: Tournament) -> dict[str, Run]:
+    async def cut_short(self, tournament: Tournament) -> dict[str, QualifierResult]:
         """End the runs that are not noted. A hand in play stands, so walking away saves nothing."""
-        runs, tables = {}, self.records.tables
+        runs = {}
         for entrant in (each for each in tournament.entrants if each not in tournament.runs):
             table = await self.look(tournament, entrant)
             if table and not table.view.is_closed:
-                with suppress(refusals.NoTable, refusals.TableSetAside):
-                    await tables.act(
-                        Request.by_house(table.ref), Close(), [ExpectPhase(tournament)]
-                    )
+                await self.tables.act_if_possible(table.ref, Close(), [same_phase(tournament)])
                 table = await self.look(tournament, entrant)
             if table:
                 runs[entrant] = _run(table, entrant)
@@ -96,9 +95,9 @@ def _check_playing(tournament: Tournament, person: str) -> None:
         raise refusals.NotEntered
 
 
-def _run(closed: Snapshot, entrant: str) -> Run:
-    sitting = closed.details.sitting
+def _run(closed: Snapshot, entrant: str) -> QualifierResult:
+    sitting = closed.view.sitting
     unplayed = sitting.heat.hands - sitting.rounds if sitting.heat else 0
     stack = max(0, sitting.stacks[entrant] - unplayed * MIN_BET)
     is_played_out = sitting.heat and sitting.heat.is_decided
-    return Run(stack, sitting.rounds, closed.details.active_at if is_played_out else None)
+    return QualifierResult(stack, sitting.rounds, closed.view.active_at if is_played_out else None)

@@ -1,90 +1,136 @@
 """Reading tournaments from the store, and changing one in a single commit."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from core.house.log_fields import where
-from core.house.place import Server, TableRef
-from core.house.refusals import NoTournament
-from core.house.store.changes import Change, DropTournament, SaveTournament
-from core.house.store.protocol import Conflict, UnreadableTournament
-from core.house.store.transactions import Request, Transactions
+from core.house.model import refusals
+from core.house.model.place import Place, Server, TableRef, Timer, log_fields
+from core.house.model.posted import REFRESH_SECONDS
+from core.house.model.timers import TOURNAMENT_KIND, TOURNAMENT_MESSAGE
+from core.house.model.tournament import MOST_ENTRANTS, Tournament, pool_account
+from core.house.store import stored
+from core.house.store.changes import Change, Delete, Expect, Put, SetTimer
+from core.house.store.context import Context
+from core.house.store.errors import Conflict, Unreadable
+from core.house.store.queues import Queues
+from core.house.store.request import Request
 from core.house.tables.acting import Tables
-from core.house.tables.reserving import free_table
+from core.house.tables.leaving import free_table
 from core.house.tournaments.clock import wake_at
-from core.house.tournaments.phases import Step, aftermath, refunds
-from core.house.tournaments.tournament import Tournament
+from core.house.tournaments.phases import Transition, aftermath, refunds
 
 log = logging.getLogger(__name__)
 
-Decide = Callable[[Tournament, float], Step | Awaitable[Step]]
-"""It is given the tournament as it is stored, and the time."""
+Decide = Callable[[Tournament, float], Transition | Awaitable[Transition]]
+"""Takes the tournament as it is stored and the time, and returns what becomes of it."""
 
 
-@dataclass
+class PhaseOver(Exception):
+    """The tournament has moved on from the phase that a commit was for. Nothing is written."""
+
+
+def same_phase(tournament: Tournament) -> Change:
+    """Makes a commit at a table fail with `PhaseOver` once the tournament has moved on."""
+    phase = stored.TOURNAMENT.tags["phase"](tournament)
+    return Expect(stored.TOURNAMENT.of(tournament.place), "phase", str(phase), PhaseOver)
+
+
 class Records:
-    transactions: Transactions
-    tables: Tables
+    def __init__(self, context: Context, tables: Tables) -> None:
+        # A queue of their own holds a rush of entries, and keeps that from delaying a daily.
+        self._context = replace(context, queues=Queues(most_waiters=2 * MOST_ENTRANTS))
+        self._tables = tables
 
-    async def at(self, ref: TableRef) -> Tournament | None:
-        """One that is over stays until the channel has its result."""
+    async def at(self, place: Place) -> Tournament | None:
+        """A channel's tournament. One that is over stays until the channel has its result."""
         try:
-            return await self.transactions.store.tournaments.read(ref)
-        except UnreadableTournament as damage:
-            await self._set_aside(ref, damage)
+            return await self._context.read(place.server, stored.TOURNAMENT.of(place))
+        except Unreadable as damage:
+            await self._set_aside(place, damage.mark)
             return None
 
     async def running(self, server: Server) -> list[Tournament]:
-        found = [await self.at(ref) for ref in await self.transactions.store.tournaments.on(server)]
+        found = [await self.at(place) for place in await tournament_places(self._context, server)]
         return [each for each in found if each and each.phase != "over"]
 
-    async def is_recent_entrant(self, server: Server, person: str) -> bool:
-        """Whether a tournament that the person was in has ended within `AFTERMATH_SECONDS`."""
-        store, now = self.transactions.store, self.transactions.clock()
-        return await store.tournaments.is_recent_entrant(server, person, now)
+    async def entered_by(self, server: Server, person: str) -> list[Tournament]:
+        """The running tournaments that a person has entered."""
+        return [each for each in await self.running(server) if person in each.entrants]
 
-    async def edit(self, request: Request, seen: Tournament, decide: Decide) -> Tournament:
-        """Of the tournament that was seen, as it is by now."""
+    async def is_recent_entrant(self, server: Server, person: str) -> bool:
+        """True if a tournament that the person was in has ended within `AFTERMATH_SECONDS`."""
+        until = await self._context.store.score(server, stored.RECENT_ENTRANTS.of(), person)
+        return (until or 0) > self._context.clock()
+
+    async def edit(
+        self, request: Request, seen: Tournament, decide: Decide, *, wakes_director: bool = True
+    ) -> Tournament:
+        """Changes the tournament that was seen, as it is by now. Raises `NoTournament`."""
 
         async def decide_on_it(now: float) -> tuple[Tournament, list[Change]]:
-            old = await self.at(seen.ref)
+            old = await self.at(seen.place)
             if old is None or old.id != seen.id:
-                raise NoTournament
+                raise refusals.NoTournament
             step = decide(old, now)
-            new, changes = step if isinstance(step, Step) else await step
+            new, changes = step if isinstance(step, Transition) else await step
             if new == old:
                 return old, list(changes)
             new = replace(new, revision=old.revision + 1)
-            return new, [*changes, SaveTournament(new, old, wake_at(new))]
+            return new, [*changes, *saving(new, old, now, wakes_director=wakes_director)]
 
-        return await self.transactions.run(request, decide_on_it)
+        return await self._context.transact(request, decide_on_it)
 
-    async def advance(self, seen: Tournament, decide: Decide) -> Tournament:
-        """The house's own step, unless somebody else has ended the phase."""
+    async def advance(
+        self, seen: Tournament, decide: Decide, *, wakes_director: bool = False
+    ) -> Tournament:
+        """Takes a step of the house's own, unless somebody else has ended the phase."""
 
-        def if_still_due(tournament: Tournament, now: float) -> Step | Awaitable[Step]:
-            return decide(tournament, now) if tournament.phase == seen.phase else Step(tournament)
+        def if_still_due(current: Tournament, now: float) -> Transition | Awaitable[Transition]:
+            return decide(current, now) if current.phase == seen.phase else Transition(current)
 
-        return await self.edit(Request.by_house(seen.ref), seen, if_still_due)
+        request = Request.by_house(seen.place)
+        return await self.edit(request, seen, if_still_due, wakes_director=wakes_director)
 
     async def drop(self, over: Tournament) -> None:
-        with suppress(Conflict):
-            await self._commit(over.ref, [DropTournament(over.ref, over.mark)])
+        """Deletes a tournament that is over, once its table is free again."""
+        with suppress(Conflict, PhaseOver):
+            await free_table(self._tables, over.table, [same_phase(over)])
+            await self._delete(over.place, over.mark)
 
-    async def _set_aside(self, ref: TableRef, damage: UnreadableTournament) -> None:
-        """It cannot be played out, so every buy-in goes home."""
-        await free_table(self.tables, TableRef(ref.place))
-        stakes = await self.transactions.store.tables.stakes(ref)
-        ending = (
-            aftermath(list(stakes), self.transactions.clock()),
-            DropTournament(ref, damage.mark),
-        )
+    async def _set_aside(self, place: Place, mark: str) -> None:
+        """Deletes a damaged tournament, which cannot be played out, and returns every buy-in."""
+        await free_table(self._tables, TableRef(place))
+        stakes = await self._context.store.books.stakes(pool := pool_account(place))
+        ending = [*refunds(pool, stakes), *aftermath(list(stakes), self._context.clock())]
         with suppress(Conflict):
-            await self._commit(ref, [*refunds(ref, stakes), *ending])
-            log.error("A damaged tournament was cancelled", extra=where(ref.place))
+            await self._delete(place, mark, ending)
+            log.error("A damaged tournament was cancelled", extra=log_fields(place))
 
-    async def _commit(self, ref: TableRef, changes: list[Change]) -> None:
-        store, now = self.transactions.store, self.transactions.clock()
-        await store.commit(ref.server, Request.by_house(ref).id, now, changes)
+    async def _delete(self, place: Place, mark: str, along: Sequence[Change] = ()) -> None:
+        key, kinds = stored.TOURNAMENT.of(place), (TOURNAMENT_KIND, TOURNAMENT_MESSAGE)
+        timers = [SetTimer(Timer(place, kind), None) for kind in kinds]
+        changes = [Expect(key, "mark", mark), *along, Delete(key), *timers]
+        await self._context.commit(Request.by_house(place), changes)
+
+
+async def tournament_places(context: Context, server: Server) -> list[Place]:
+    """The channels that have a stored tournament."""
+    names = await context.store.names(server, stored.TOURNAMENT)
+    return [name for name in names if isinstance(name, Place)]
+
+
+def saving(
+    new: Tournament, old: Tournament | None, now: float, *, wakes_director: bool = False
+) -> list[Change]:
+    """Stores a tournament in place of `old`, and sets its timers."""
+    changes: list[Change] = [
+        Put(stored.TOURNAMENT.of(new.place), new, replaces=old.mark if old else ""),
+        SetTimer(new.timer, wake_at(new), is_published=wakes_director),
+    ]
+    if old is None or new.version != old.version:
+        # A crowd's changes are left to the timer, so that one edit shows several of them.
+        at_once = old is None or new.phase != old.phase or not new.is_crowded
+        changes.append(SetTimer(new.message_timer, now + REFRESH_SECONDS, "sooner", at_once))
+    return changes

@@ -5,12 +5,12 @@ import asyncio
 from core.chat.command import ADMINS, PLAYERS, Command, Option
 from core.chat.form import ChoiceField, Form, MentionField, TextField
 from core.chat.message import Button, Choice, Message, Text, say
-from core.house.meter import Meter
-from core.house.place import Place, Server
+from core.house.model.meter import Meter
+from core.house.model.place import Place, Server
 from tests.fakes.client import until
 
 
-def _suggest(typed):
+def _suggest(typed, language):
     return [Choice(f"{typed['rule']}-{typed['value']}{n}", "A value") for n in range(30)]
 
 
@@ -88,7 +88,7 @@ class Stage(Meter):
     async def on_removed(self, server):
         self.notices.append(("removed", server))
 
-    async def on_roll_call(self, present):
+    async def on_server_list(self, present):
         await asyncio.sleep(0.01)  # Later news must wait its turn.
         self.notices.append(("present", set(present)))
 

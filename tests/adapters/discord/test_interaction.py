@@ -5,7 +5,7 @@ import pytest
 
 from core.chat.message import Attachment, Mention, Menu, Message, Text, say
 from core.chat.platform import MessageGone, Undelivered
-from core.house.place import Place
+from core.house.model.place import Place
 from tests.adapters.discord.script import CHOICES, FORM, table
 from tests.fakes.client import until
 

@@ -96,10 +96,10 @@ async def test_a_session_that_cannot_be_resumed_is_given_up(stage):
 
 async def test_logins_are_rationed_by_the_hour(monkeypatch):
     monkeypatch.setattr(shard.asyncio, "sleep", sleep := AsyncMock())
-    door = shard.Door(shards=2)
+    limiter = shard.LoginLimiter(shards=2)
     for number in range(33):
         assert sleep.call_count == 0
-        async with door.turn() as is_first:
+        async with limiter.turn() as is_first:
             assert is_first == (number == 0)
     assert sleep.call_args.args[0] == pytest.approx(3600, abs=60)
 

@@ -7,8 +7,8 @@ from adapters.redis.layout.key_values import RedisKeyValues
 from adapters.slack.connection import SlackConnection
 from core.chat.chat import Chat
 from core.chat.message import Button, Message, Text, say
-from core.house.meter import Meter
-from core.house.place import Place, Server
+from core.house.model.meter import Meter
+from core.house.model.place import Place, Server
 from tests.fakes.slack import FakeSlack, Names, SlackClient, fake_slack
 
 HOME = Server("slack", Names.id("T", "home"))
@@ -51,7 +51,7 @@ class Script(Meter):
     async def on_removed(self, server):
         self.removed.append(server)
 
-    async def on_roll_call(self, present):
+    async def on_server_list(self, present):
         self.present = present
 
     def throttled(self, platform):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from adapters.slack.blocks import draw
+from adapters.slack.blocks import render
 from adapters.slack.markup import Dialect, as_typed
 from core.chat.message import (
     Bold,
@@ -29,7 +29,7 @@ DIALECT = Dialect("T1", "https://home.slack.test/", "cards")
 
 
 def drawn(message):
-    payload = draw(message, DIALECT)
+    payload = render(message, DIALECT)
     check_message(payload)
     return payload
 
@@ -74,7 +74,7 @@ def test_a_message_without_a_summary_is_told_in_sentences():
 def test_an_id_that_was_typed_becomes_a_name_only_in_private():
     message = say(f"“<@{P1}>”")
     assert (seen(message).text, seen(message).pinged) == (f"“<@{P1}>”", set())
-    assert show(draw(message, DIALECT.in_private())).text == "“@p1”"
+    assert show(render(message, DIALECT.in_private())).text == "“@p1”"
 
 
 @pytest.mark.parametrize("before", ["", "* "], ids=["mrkdwn", "rich text"])

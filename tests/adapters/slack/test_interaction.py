@@ -1,5 +1,4 @@
 import asyncio
-import json
 from dataclasses import replace
 
 import pytest
@@ -137,20 +136,6 @@ async def test_a_form_acts_on_the_workspace_whose_table_opened_it(start, key_val
     bot.script.act = lambda interaction: interaction.defer()
     await bot.client.submit("guest", form)
     assert [heard.interaction.place for heard in bot.script.heard] == [LOBBY, LOBBY]
-
-
-async def test_a_form_that_names_no_workspace_acts_on_the_one_that_has_the_app(bot):
-    form = await opened(bot)
-    view = form.context.view
-    carried = json.loads(view["private_metadata"])
-    first_release = ("channel", "url", "message_id", "is_public")
-    view["private_metadata"] = json.dumps({key: carried[key] for key in first_release})
-    bot.script.act = lambda interaction: interaction.replace(table("Bet placed"))
-    await bot.client.submit("p1", form)
-    assert (bot.script.heard[-1].interaction.place, bot.client.table().text) == (
-        LOBBY,
-        "Bet placed",
-    )
 
 
 async def test_a_long_error_is_cut_to_fit_the_socket_and_keeps_its_form_open(bot):

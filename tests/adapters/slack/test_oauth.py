@@ -7,7 +7,7 @@ from adapters.slack import connection
 from adapters.slack.oauth import STATE_PREFIX, STATE_SECONDS
 from adapters.slack.workspaces import PREFIX
 from core.chat.platform import CannotConnect, Undelivered
-from core.house.place import Server
+from core.house.model.place import Server
 from tests.adapters.slack.conftest import HOME, LOBBY, Script, table
 from tests.fakes.client import until
 from tests.fakes.redis import free_port

@@ -1,6 +1,6 @@
 from adapters.terminal.channel import LOCAL
 from adapters.terminal.leaving import balance_line, leave_table
-from core.house.place import TableRef
+from core.house.model.place import TableRef
 from tests.adapters.terminal.conftest import Sitting
 
 

@@ -19,7 +19,7 @@ from core.chat.message import (
     Text,
     say,
 )
-from core.chat.table.buttons import MOVE_KEYS
+from core.chat.views.buttons import MOVE_KEYS
 from core.game.cards import parse_cards
 
 RED = "\x1b[1;31m"

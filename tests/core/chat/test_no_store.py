@@ -6,29 +6,20 @@ from pathlib import Path
 import pytest
 
 import core.chat
-from core.house.store import protocol
+from core.house.store import errors
 
 ERRORS = {
     name
-    for name, value in vars(protocol).items()
+    for name, value in vars(errors).items()
     if isinstance(value, type) and issubclass(value, Exception)
 }
-HARMLESS = {
-    "AdminAct",
-    "CommitGate",
-    "LOG_ENTRIES",
-    "NO_ROUND",
-    "Posted",
-    "REDRAW_SECONDS",
-    "Request",
-    "keep_trying",
-}
+HARMLESS = {"CommitGate", "Confirmation", "Request", "in_batches", "keep_trying"}
 """They live beside the store, but neither read nor write it."""
 
 
 def reaches(source):
     for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Attribute) and node.attr in ("store", "books"):
+        if isinstance(node, ast.Attribute) and node.attr in ("store", "books", "context"):
             yield ast.unparse(node)
         elif isinstance(node, ast.Import | ast.ImportFrom):
             for each in node.names:
@@ -46,8 +37,8 @@ def test_the_chat_never_reaches_the_store():
     "source",
     [
         "call.house.store.tables",
-        "self._house.books",
-        "from core.house.store.protocol import Conflict, Store",
+        "self._house.context.read",
+        "from core.house.store.protocol import Confirmation, Store",
         "from core.house import store",
         "import core.house.store.changes",
     ],

@@ -7,7 +7,7 @@ import pytest
 
 from core.game import actions, events
 from core.game.bets import Amounts
-from core.game.moves import Move, draws_to_17
+from core.game.moves import Move
 from core.game.records import ShoeRecord
 from core.game.rules import Rules
 from core.game.state import TableState
@@ -19,12 +19,12 @@ CHIPS = 10_000
 
 
 class Casino:
-    def __init__(self, cards="", *, seed=0, dealer_rule=draws_to_17, **rules):
+    def __init__(self, cards="", *, seed=0, **rules):
         """`cards` go on top of the shoe. A rank with no suit is a spade."""
         self.cards = RiggedCards(seed)
         self.cards.stack(" ".join(card.ljust(2, "S") for card in cards.split()))
         self.state = TableState.new("t1", Rules(**rules), self.cards)
-        self.table = Table(self.state, self.cards, dealer_rule)
+        self.table = Table(self.state, self.cards)
         self.wallets = defaultdict(lambda: CHIPS)
         self.events = []
         self.now = 1000.0

@@ -3,18 +3,9 @@
 import pytest
 
 from core.game import refusals
-from core.game.actions import (
-    BreakSilence,
-    Close,
-    Join,
-    JoinOrWait,
-    Leave,
-    PlaceBet,
-    RestartClock,
-    Tick,
-)
+from core.game.actions import BreakSilence, Close, Join, Leave, PlaceBet, Tick
 from core.game.bets import Amounts
-from core.game.details import details_of
+from core.game.view import view_of
 from tests.core.game.casino import Casino, deal
 
 NINES = "9 " * 20
@@ -22,12 +13,12 @@ NINES = "9 " * 20
 
 def queue(game, *players):
     for player in players:
-        game.do(JoinOrWait(player))
+        game.do(Join(player))
     return game
 
 
 def waiting(game):
-    return details_of(game.state).waiting_list
+    return view_of(game.state).waiting_list
 
 
 @pytest.mark.parametrize(("silence", "wait"), [(0, 20), (45, 15), (60, 0), (500, 0)])
@@ -53,25 +44,24 @@ def test_so_does_the_end_of_a_round_but_only_for_its_players():
     assert game.waiting_for == ["p1"]
 
 
-@pytest.mark.parametrize("is_pause", [True, False])
-def test_an_outage_is_nobodys_silence(is_pause):
+def test_an_outage_is_nobodys_silence():
     game = Casino(NINES).join("p1", "p2")
     game.bet("p1")
     game.now += 300
-    game.do(RestartClock(game.now) if is_pause else Tick(awake_since=game.now))
+    game.do(Tick(playable_since=game.now))
     assert game.state.deadline == game.now + 20
 
 
 def test_the_longest_silent_gives_way():
     game = Casino(seats=3).join("p1").wait(5).join("p2", "p3").wait(54)
-    game.refuses(refusals.TableFull, Join("p4"))
+    game.refuses(refusals.TableFull, PlaceBet("p4", Amounts(10)))
     assert game.wait(10).join("p4").seated == ["p2", "p3", "p4"]
 
 
 def test_nobody_with_a_hand_or_a_bet_gives_way():
     game = deal("T 9", dealer="9 9", seats=2, turn_seconds=600)
     game.bet("p2")
-    game.wait(200).refuses(refusals.TableFull, Join("p3"))
+    game.wait(200).refuses(refusals.TableFull, PlaceBet("p3", Amounts(10)))
 
 
 def test_the_list_is_seated_in_order_and_nobody_pushes_in():
@@ -81,7 +71,7 @@ def test_the_list_is_seated_in_order_and_nobody_pushes_in():
     game.refuses(refusals.TableFull, PlaceBet("p4", Amounts(100)))
     assert (queue(game, "p4").seated, waiting(game)) == (["p2"], ["p3", "p4"])
     game.do(Leave("p2"))
-    assert (game.seated, details_of(game.state).called) == (["p3"], ["p3"])
+    assert (game.seated, view_of(game.state).called) == (["p3"], ["p3"])
 
 
 def test_the_timer_comes_when_someone_has_been_silent_for_a_minute():
@@ -92,7 +82,7 @@ def test_the_timer_comes_when_someone_has_been_silent_for_a_minute():
 
 def test_the_list_holds_twenty():
     game = queue(Casino(seats=1).join("p1"), *(f"w{number}" for number in range(20)))
-    game.refuses(refusals.WaitingListFull, JoinOrWait("p2"))
+    game.refuses(refusals.WaitingListFull, Join("p2"))
     game.do(Leave("w3"))
     assert waiting(queue(game, "w0", "p2"))[-2:] == ["w19", "p2"]
 

@@ -13,13 +13,13 @@ from core.chat.files.shoe_file import dump_record, parse_record
 from core.game import actions
 from core.game.bets import Amounts
 from core.game.cards import PACK, unpack_cards
-from core.game.details import details_of
 from core.game.events import Paid, RoundEnded
 from core.game.games import GAMES
 from core.game.moves import Move
+from core.game.payout import Payout
 from core.game.refusals import Refusal
 from core.game.replay import first_difference
-from core.game.rules import Payout, Rules
+from core.game.rules import Rules
 from core.game.table import Table
 from core.game.view import view_of
 from tests.core.game.casino import Casino
@@ -43,7 +43,7 @@ RULES = {
     "pace": ["turns", "together"],
 } | {name: [True, False] for name, field in Rules.model_fields.items() if field.annotation is bool}
 
-SIMPLE_ACTS = ["Join", "JoinOrWait", "BreakSilence", "Leave", "WithdrawBet", "TakeHint"]
+SIMPLE_ACTS = ["Join", "BreakSilence", "Leave", "WithdrawBet", "TakeHint"]
 
 players = st.sampled_from(PLAYERS)
 seeds = st.integers(0, 2**32)
@@ -84,7 +84,7 @@ class AnyGame(RuleBasedStateMachine):
         stakes = [0, 0, 0, 2] if self.game.state.rules.side_bets else [0]
         bettors = chance.sample(PLAYERS, chance.randint(1, 7))
         for player in bettors:
-            self.attempt(actions.JoinOrWait(player) if player[0] == "p" else actions.Join(player))
+            self.attempt(actions.Join(player))
         for player in [bettors[0], *bettors]:  # The first thinks again.
             asked = Amounts(chance.choice(["min", 15, 25]), *chance.choices(stakes, k=2))
             self.attempt(actions.PlaceBet(player, asked, contribution=str(chance.random())))
@@ -110,7 +110,7 @@ class AnyGame(RuleBasedStateMachine):
         if (due_at := game.state.due_at) is not None:
             before = STATE.dump_json(game.state)
             game.now = max(game.now, due_at) + 700 * outage
-            assert self.attempt(actions.Tick(awake_since=game.now * outage))
+            assert self.attempt(actions.Tick(playable_since=game.now * outage))
             assert STATE.dump_json(game.state) != before
 
     @rule(seed=seeds, keeps_shoe=st.booleans())
@@ -192,16 +192,13 @@ class AnyGame(RuleBasedStateMachine):
         game.state = STATE.validate_json(STATE.dump_json(old))
         game.table = Table(game.state, game.cards)
         assert game.state == old
-        view, details = view_of(game.state), details_of(game.state)
-        assert not any(
-            seed in repr((view, details)) for seed in (old.shoe.seed, old.shoe.next_seed)
-        )
+        view = view_of(game.state)
+        assert not any(seed in repr(view) for seed in (old.shoe.seed, old.shoe.next_seed))
         old.shoe.order = "2C" * (len(old.shoe.order) // 2)
         if old.round and old.round.hole:
             others = [PACK["5C" if card.value == 10 else "KC"] for card in old.round.holes]
             old.round.hole, old.round.second_hole = [*others, None][:2]
         assert (view_of(old), old.shoe.view()) == (view, game.table.shoe_view())
-        assert details_of(old) == details
         for player in game.waiting_for:
             assert Table(old, game.cards).situation(player, 50) == game.table.situation(player, 50)
 

@@ -102,11 +102,6 @@ def test_the_dealer_hits_soft_17_where_the_rules_say_so(hits, ends):
     assert game.play("decline stand").dealer == ends
 
 
-def test_another_dealer_rule_can_be_injected():
-    game = deal("T K", dealer="T 8", then="3", dealer_rule=lambda hand, _: hand.total.value < 19)
-    assert (game.play("stand").dealer, game.net()) == ("T 8 3", -100)
-
-
 @pytest.mark.parametrize(
     ("hand", "dealer", "then", "moves", "rules", "shown"),
     [

@@ -87,9 +87,7 @@ def test_one_that_closes_between_hands_leaves_no_clock_running():
     assert casino.wait(100).state.round is None
 
 
-@pytest.mark.parametrize(
-    "action", [actions.Join("dee"), actions.JoinOrWait("dee"), actions.PlaceBet("dee", Amounts(10))]
-)
+@pytest.mark.parametrize("action", [actions.Join("dee"), actions.PlaceBet("dee", Amounts(10))])
 def test_nobody_else_sits_down(action):
     heat("", "ann", "bob").refuses(refusals.NotInHeat, action)
 

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from core.game import refusals
-from core.game.actions import ClearResult, Close, Join, Leave, PlaceBet, Play, WithdrawBet
+from core.game.actions import ClearResult, Close, Leave, PlaceBet, Play, WithdrawBet
 from core.game.bets import Amounts, Bet
 from core.game.cards import PACK, unpack_cards
 from core.game.events import BetPlaced, ShoeRetired
@@ -220,7 +220,7 @@ def test_a_round_ends_under_the_rules_and_with_the_seats_that_it_was_dealt_with(
     game.play("surrender")
     assert (game.net("p1"), game.net("p2"), game.seated) == (-50, 150, ["p1"])
     assert (game.state.shoe.number, game.state.shoe.decks) == (2, 1)
-    game.refuses(refusals.TableFull, Join("p2"))
+    game.refuses(refusals.TableFull, PlaceBet("p2", Amounts(10)))
 
 
 def test_a_change_returns_the_bets_that_no_longer_fit_and_keeps_the_shoe():

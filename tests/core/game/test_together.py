@@ -6,12 +6,12 @@ import pytest
 
 from core.chat.files.shoe_file import dump_record, parse_record
 from core.game import refusals
-from core.game.actions import Close, Leave, Play, RestartClock, TakeHint
-from core.game.details import details_of
+from core.game.actions import Close, Leave, Play, TakeHint, Tick
 from core.game.events import RoundEnded
 from core.game.log import Decided
 from core.game.moves import Move
 from core.game.replay import first_difference
+from core.game.view import view_of
 from tests.core.game.casino import Casino, deal
 
 
@@ -35,11 +35,11 @@ def test_cards_go_out_in_the_order_of_the_moves_and_the_dealer_waits_for_the_las
 
 def test_the_buttons_last_for_the_whole_phase():
     game = three_hands(surrender="none")
-    button, moves = game.state.decision, details_of(game.state).moves
+    button, moves = game.state.decision, view_of(game.state).moves
     assert moves == {Move.HIT, Move.STAND, Move.DOUBLE, Move.SPLIT}
     for player, move in [("p2", Move.STAND), ("p1", Move.HIT), ("p1", Move.HIT)]:
         game.do(Play(player, move, button))
-        assert (game.state.decision, details_of(game.state).moves) == (button, moves)
+        assert (game.state.decision, view_of(game.state).moves) == (button, moves)
 
 
 def test_each_acts_only_on_their_own_hand():
@@ -75,7 +75,7 @@ def test_in_turns_quick_presses_all_count():
 
 def test_a_move_restarts_only_its_own_clock():
     game = three_hands().wait(10).play("hit", "p1").wait(5)
-    assert details_of(game.state).nudged == ["p2", "p3"]
+    assert view_of(game.state).nudged == ["p2", "p3"]
     game.play("hit", "p3").wait(15)
     assert decisions(game)[-1] == (2, "stand", "timeout")
     assert game.waiting_for == ["p1", "p3"]
@@ -86,7 +86,7 @@ def test_a_move_restarts_only_its_own_clock():
 def test_a_pause_restarts_every_clock():
     game = three_hands().wait(10).play("hit", "p1")
     game.now += 100
-    game.do(RestartClock(game.now))
+    game.do(Tick(game.now))
     assert game.wait(29).waiting_for == ["p1", "p2", "p3"]
 
 

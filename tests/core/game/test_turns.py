@@ -157,7 +157,7 @@ def test_a_shared_table_nudges_at_half_time():
 def test_a_deadline_that_passed_during_an_outage_starts_afresh():
     game = deal("T 6", dealer="9 9")
     game.now += 500
-    game.do(Tick(awake_since=game.now - 1))
+    game.do(Tick(playable_since=game.now))
     assert (game.waiting_for, game.state.deadline) == (["p1"], game.now + 30)
 
 

@@ -5,8 +5,9 @@ from functools import cache
 from pathlib import Path
 
 from core.game.cards import PACK
+from core.game.games import game_of
 from core.game.hand import Hand
-from core.game.moves import Move, Situation, legal_moves, offers_for
+from core.game.moves import Move, Situation
 from core.game.rules import Rules
 from core.odds.solver import solve
 
@@ -21,12 +22,14 @@ def reference(name):
 
 def turn(ranks, upcard, rules, hands=1, bet=100):
     hand = Hand(tuple(PACK[rank + "S"] for rank in ranks), bet, from_split=hands > 1)
-    return Situation(hand.cards, PACK[upcard + "S"], bet, hands, legal_moves(hand, hands, rules))
+    return Situation(
+        hand.cards, PACK[upcard + "S"], bet, hands, game_of(rules).legal_moves(hand, hands, rules)
+    )
 
 
 def offer(ranks, upcard, rules, bet=100):
     hand, shown = Hand(tuple(PACK[rank + "S"] for rank in ranks), bet), PACK[upcard + "S"]
-    return Situation(hand.cards, shown, bet, 1, offers_for(hand, shown, rules))
+    return Situation(hand.cards, shown, bet, 1, game_of(rules).offers(hand, shown, rules))
 
 
 def edge_error(case):

@@ -3,9 +3,9 @@
 import pytest
 
 from core.game.cards import parse_cards
-from core.game.choices import Move, situation_of
+from core.game.games import game_of
 from core.game.hand import Hand
-from core.game.moves import legal_moves
+from core.game.moves import Move, situation_of
 from core.game.rules import Rules
 from core.game.shoe import ShoeView
 from core.odds.chart import chart
@@ -19,7 +19,9 @@ SPANISH, PONTOON = Rules(game="spanish-21"), Rules(game="pontoon")
 
 def values(rules, cards, upcards="", hands=1, **options):
     hand = Hand(parse_cards(cards), 100, from_split=hands > 1)
-    situation = situation_of(hand, parse_cards(upcards), hands, legal_moves(hand, hands, rules))
+    situation = situation_of(
+        hand, parse_cards(upcards), hands, game_of(rules).legal_moves(hand, hands, rules)
+    )
     return solved(rules).values(situation, **options)
 
 

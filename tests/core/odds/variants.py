@@ -3,9 +3,9 @@
 import re
 
 from core.game.cards import PACK
-from core.game.choices import Move, situation_of
+from core.game.games import game_of
 from core.game.hand import Hand
-from core.game.moves import legal_moves
+from core.game.moves import Move, situation_of
 from core.game.rules import Rules
 from core.odds.chart import chart
 from tests.core.odds.figures import reference, solved
@@ -42,7 +42,9 @@ def value_error(game, case):
     cards = tuple(PACK[rank + suit] for rank, suit in zip(case["player"], suits, strict=False))
     hand = Hand(cards, 100, ending="doubled" if case.get("doubles") else None)
     upcards = [PACK[rank + "D"] for rank in case["dealer"]]
-    situation = situation_of(hand, upcards, 1, legal_moves(hand, 1, rules) or (Move.STAND,))
+    situation = situation_of(
+        hand, upcards, 1, game_of(rules).legal_moves(hand, 1, rules) or (Move.STAND,)
+    )
     values = solved(rules).values(situation, suits="suits" in case)
     assert values.keys() == case["ev"].keys()
     assert next(iter(values)) == case["best"]

@@ -3,14 +3,14 @@
 import re
 from collections import Counter, defaultdict
 
-from core.chat.table.buttons import decode_decision, solo_buttons, table_buttons
 from core.chat.text.locale import ENGLISH
+from core.chat.views.buttons import decode_decision, table_buttons
 from core.game.cards import parse_cards
 from core.game.log import Dealt, Decided, Revealed, Settled
 from core.game.moves import Move
 from core.game.replay import first_difference
 from core.game.shuffle import fingerprint
-from core.house.tables.results import round_id
+from core.house.model.history import round_id
 from tests.faults.processes.visitors import SAVERS, called
 
 _CARD = "(?:10|[2-9AJQK])[♠♥♦♣]"
@@ -20,7 +20,7 @@ _DOUBLE_CLICK_SECONDS = 0.7
 def shows(message, table):
     """Whether a message has the buttons and the cards that the store has."""
     buttons = (solo_buttons if table.ref.is_private else table_buttons)(table, ENGLISH)
-    round_ = table.view.round or table.details.last_round
+    round_ = table.view.round or table.view.last_round
     has_cards = round_ and not table.view.is_closed
     hands = [round_.dealer, *(hand for s in round_.spots for hand in s.hands)] if has_cards else []
     return (
@@ -107,7 +107,9 @@ async def waiters(house, room, counts):
         counts["turned away by a full list"] += "so is its waiting list" in told
         if place := re.search(r"number (\d+) on its waiting list", told):
             counts["places on a waiting list"] += 1
-            _, lines = await house.books.ledger(room.place.server, room.person_id(deed.person))
+            _, lines = await house.store.books.ledger(
+                room.place.server, room.person_id(deed.person)
+            )
             if lines or int(place[1]) > 20:
                 yield f"{deed.person} was number {place[1]} on a list, with the ledger {lines}"
 
@@ -115,7 +117,7 @@ async def waiters(house, room, counts):
 async def grants(house, room):
     applied = Counter()
     for name in SAVERS:
-        _, lines = await house.books.ledger(room.place.server, room.person_id(name))
+        _, lines = await house.store.books.ledger(room.place.server, room.person_id(name))
         applied.update(line.movement.note for line in lines)
     for deed in room.deeds:
         times = applied[deed.line.split()[-1]]
@@ -133,7 +135,7 @@ async def winnings(house, room, records, starting_chips):
         if not len(paid) == len(set(paid)) == len(dict(paid)) + splits:
             yield f"round {name} settled {paid}"
         net += sum(each.net for each in settled)
-    wallets = (await house.books.holdings(room.place.server)).wallets
+    wallets = (await house.store.books.holdings(room.place.server)).wallets
     savers = {room.person_id(name) for name in SAVERS}
     won = sum(chips - starting_chips for person, chips in wallets.items() if person not in savers)
     if won != net:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from core.house.house import House
-from core.house.people.person import solo_table
-from core.house.place import TableRef
+from core.house.model.person import personal_table
+from core.house.model.place import TableRef
+from core.house.tables.kinds import SOLO
 from tests.fakes.client import until
 from tests.faults.processes.checks import shows
 from tests.faults.processes.visitors import PLAYERS
@@ -39,7 +40,10 @@ class Ending:
         """`solo` must show each hand as the store has it, and its stake be that in the books."""
         room, server = soloists.room, soloists.room.place.server
         for person in PLAYERS:
-            ref, deed = solo_table(server, room.person_id(person)), room.type(person, "solo")
+            ref, deed = (
+                personal_table(server, SOLO, room.person_id(person)),
+                room.type(person, "solo"),
+            )
             while True:
                 try:
                     screen = await until(partial(soloists.screen, deed), _ANSWER_SECONDS)
@@ -47,7 +51,7 @@ class Ending:
                     return f"{deed.line} did not show {person} their solo table: {room.told(deed)}"
                 table, booked = (
                     await self.house.tables.look(ref),
-                    await self.house.books.table(ref, ()),
+                    await self.house.store.books.table(ref, ()),
                 )
                 if not shows(screen, table) or booked.stakes != dict(booked.state.stakes()):
                     return f"A solo table is wrongly drawn or booked.\n{table}\n{screen}\n{booked}"

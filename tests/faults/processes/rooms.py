@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from discord.utils import snowflake_time
 
-from core.house.place import Place, Server
+from core.house.model.place import Place, Server
 from tests.fakes.client import Shown
 from tests.fakes.discord.client import CLICK, COMMAND, DiscordClient
 from tests.fakes.discord.screen import show as show_on_discord

@@ -2,7 +2,7 @@
 
 from adapters.redis.layout.keys import owner_of
 from core.chat.text.locale import ENGLISH
-from core.chat.tournament.message import tournament_message
+from core.chat.views.tournament import tournament_message
 from tests.faults.simulator.channels import buttons_of
 from tests.faults.simulator.referee import name_of
 
@@ -28,13 +28,12 @@ async def results(channels, witness, onlooker, hurt):
         if over.id in witness.treasurer.damaged or over.id in onlooker.unseen:
             continue
         where = f"tournament {over.id} in {over.place.channel}"
-        post = channel.posts.get(over.shown.message_id)
-        if not post or post.deleted_by == "bot":
-            yield f"the channel has no result of {where}"
-        elif post.message.blocks != tournament_message(over, ENGLISH).blocks:
-            yield f"the message of {where}, {post.id}, is not its result"
-        else:
+        result = tournament_message(over, ENGLISH).blocks
+        posts = channel.posts.values()
+        if any(post.message.blocks == result and post.deleted_by != "bot" for post in posts):
             witness.counts["tournament results found in the channel"] += 1
+        else:
+            yield f"the channel has no result of {where}"
         for post in (*channel.notices(), *channel.calls()):
             is_its = buttons_of(post.message)[0].id.endswith(over.id)
             if is_its and not hurt & {post.sender, post.editor, *post.replacers}:

@@ -63,8 +63,8 @@ class Bot:
         else:
             self._voice.posts_no_names = True
         self._chat = Chat(house, self._voice)
-        self._onlooker.watch(house, self._voice, self._chat._painter)
-        self._onlooker.watch_tournaments(house.tournaments.notices, self._chat._announcer)
+        self._onlooker.watch(house, self._voice, self._chat.live.tables)
+        self._onlooker.watch_tournaments(house.live_tournaments)
         self._sweeping = self._loop.create_task(self._chat.run())
 
     def _die(self):

@@ -8,7 +8,7 @@ from itertools import islice
 
 from core.chat.message import Mention, Message, Note, Rows, Text, row_as_line
 from core.chat.platform import ChannelClosed, MessageGone
-from core.house.place import Place
+from core.house.model.place import Place
 
 
 def buttons_of(message):

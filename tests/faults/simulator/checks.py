@@ -2,14 +2,15 @@
 
 from collections import Counter
 
-from core.chat.table.message import table_message
 from core.chat.text.locale import ENGLISH
+from core.chat.views.table import table_message
 from core.game.log import Decided, Settled
 from core.game.moves import Move
 from core.game.replay import first_difference
 from core.game.seats import is_bot
 from core.game.shuffle import fingerprint
-from core.house.tables.results import round_id
+from core.house.model.history import round_id
+from core.house.store import stored
 from tests.faults.simulator.channels import sitting_of
 
 
@@ -22,7 +23,7 @@ async def audit(house):
 async def books(house, witness, servers):
     """Far quicker than an audit, which reads every ledger."""
     for server in servers:
-        held = await house.books.holdings(server)
+        held = await house.store.books.holdings(server)
         for (its, person), chips in witness.wallets.items():
             if its == server and held.wallets.get(person, 0) != chips:
                 yield f"{person} holds {held.wallets.get(person)}, but was moved {chips:,}"
@@ -79,7 +80,8 @@ async def rounds(house, witness):
     expected = Counter(witness.transfers)
     for round_, players in witness.dealt.items():
         server, name = round_[0], round_id(*round_[1:])
-        records = await house.books.rounds(server, [name])
+        record = await house.context.read(server, stored.ROUND.of(name))
+        records = [record] if record else []
         endings = witness.endings[round_] + (round_ in witness.voided)
         if endings != 1 or not (records or round_ in witness.voided):
             yield f"round {name} was settled {endings} times, and has {len(records)} records"
@@ -98,6 +100,6 @@ async def rounds(house, witness):
             expected[server, players[each.seat - 1]] += each.net
     for (server, person), chips in expected.items():
         if not is_bot(person):
-            wallet = (await house.books.person(server, person)).wallet or 0
+            wallet = (await house.context.person(server, person)).wallet or 0
             if wallet != chips:
                 yield f"{person} holds {wallet:,}, but transfers and records come to {chips:,}"

@@ -5,8 +5,11 @@ import math
 from dataclasses import dataclass
 
 from core.game.actions import PlaceBet
-from core.house.chips.ledger import Movement
-from core.house.store.changes import DropTournament, ErasePerson, SaveTable, SaveTournament
+from core.house.model.ledger import Movement
+from core.house.model.tournament import Tournament
+from core.house.store import stored
+from core.house.store.changes import CloseAccount, Delete, Put, SaveTable
+from core.house.store.declarations import Key
 from tests.faults.simulator.channels import says
 from tests.faults.simulator.platform import SERVING
 
@@ -65,7 +68,7 @@ class Intent:
         is_paid = any(isinstance(each, Movement) and each.source == "wallet" for each in changes)
         if is_typed_bet and is_paid and self._is_entrant(server, delivery, now):
             (save,) = [each for each in changes if isinstance(each, SaveTable)]
-            if (before := states.get(save.lock.ref)) and before.seat_of(delivery.person):
+            if (before := states.get(save.ref)) and before.seat_of(delivery.person):
                 self._counts["entrants' typed bets from a seat"] += 1
             else:
                 yield f"the typed bet of an entrant, {delivery.person}, came out of their wallet"
@@ -84,15 +87,18 @@ class Intent:
 
     def _follow(self, server, change, now):
         match change:
-            case SaveTournament(new=new) if new.phase not in ("entries", "over"):
+            case Put(value=Tournament() as new) if new.phase not in ("entries", "over"):
                 self._contests.setdefault((new.place, new.id), Contest({*new.entrants}, now))
-            case SaveTournament(new=new) if contest := self._contests.get((new.place, new.id)):
+            case Put(value=Tournament() as new) if contest := self._contests.get(
+                (new.place, new.id)
+            ):
                 contest.ended_at = min(contest.ended_at, now)
-            case DropTournament(ref=ref):  # One that had not ended was damaged, and names nobody.
+            case Delete(key=Key(stored.TOURNAMENT, dropped)):
+                # One that had not ended was damaged, and names nobody.
                 for (place, _), contest in self._contests.items():
-                    if place == ref.place and contest.ended_at == math.inf:
+                    if place == dropped and contest.ended_at == math.inf:
                         contest.entrants.clear()
-            case ErasePerson(person=person):
+            case CloseAccount(person=person):
                 for (place, _), contest in self._contests.items():
                     if place.server == server:
                         contest.entrants.discard(person)

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from weakref import WeakSet
 
+from core.chat.live.message import Rendered
 from core.chat.message import Message
 from tests.faults.simulator.bots import CHEAP_EDIT_SECONDS, MOST_SKEW_SECONDS
 from tests.faults.simulator.channels import has_moves, says
@@ -31,46 +32,47 @@ class Onlooker:
         self._retries = WeakSet()  # the tasks that draw a table whose last draw failed
         self._solo_answers = []
 
-    def watch(self, house, voice, painter):
+    def watch(self, house, voice, keeper):
         """Nothing that they do is changed."""
-        look, swap, show = house.tables.look_to_draw, house.draws.swap_posted, painter.show
+        tables = house.live_tables
+        begin, swap, answer = tables.begin_render, tables.swap_posted, keeper.answer
 
-        def watched_look(ref, draw):
-            if painter.has_failed(ref):
+        def watched_begin(timer, render_id):
+            if keeper.has_failed(timer):
                 self._retries.add(asyncio.current_task())
-            return look(ref, draw)
+            return begin(timer, render_id)
 
-        def watched_swap(ref, old, new):
+        def watched_swap(timer, old, new):
             if old.message_id != new.message_id:
-                self._replaced(self._channels[ref.place], old.message_id, new.message_id)
-            return swap(ref, old, new)
+                self._replaced(self._channels[timer.place], old.message_id, new.message_id)
+            return swap(timer, old, new)
 
-        async def watched_show(played, interaction=None):
-            if not (is_drawn := await show(played, interaction)):
-                self._handed_on(played.table, painter._redraws.get(played.table.ref))
-            return is_drawn
+        async def watched_answer(interaction, table, render_id):
+            if (result := await answer(interaction, table, render_id)) is not Rendered.CURRENT:
+                self._handed_on(table, keeper._pending.get(table.ref.timer))
+            return result
 
-        house.tables.look_to_draw, house.draws.swap_posted = watched_look, watched_swap
-        painter.show = watched_show
+        tables.begin_render, tables.swap_posted = watched_begin, watched_swap
+        keeper.answer = watched_answer
         for name in "post", "edit", "delete":
             setattr(voice, name, self._counted(getattr(voice, name)))
 
-    def watch_tournaments(self, notices, announcer):
-        """Likewise."""
-        note, give_up = notices.note, announcer._give_up
+    def watch_tournaments(self, tournaments):
+        """Nothing that they do is changed."""
+        swap, note_barred = tournaments.swap_posted, tournaments.note_barred
 
-        def watched_note(claimed, shown):
-            old, posts = claimed.shown, self._channels[claimed.place].posts
-            for gone in {old.message_id, *old.ping_ids} - {"", shown.message_id, *shown.ping_ids}:
+        def watched_swap(timer, old, new):
+            posts = self._channels[timer.place].posts
+            for gone in (_message_ids(old) - _message_ids(new)) & posts.keys():
                 posts[gone].replacers.add(asyncio.current_task())
-            return note(claimed, shown)
+            return swap(timer, old, new)
 
-        def watched_give_up(tournament):
-            if tournament.phase == "over":
-                self.unseen.add(tournament.id)
-            return give_up(tournament)
+        def watched_barred(snapshot):
+            if snapshot.tournament.phase == "over":
+                self.unseen.add(snapshot.tournament.id)
+            return note_barred(snapshot)
 
-        notices.note, announcer._give_up = watched_note, watched_give_up
+        tournaments.swap_posted, tournaments.note_barred = watched_swap, watched_barred
 
     def posted(self, channel, post):
         if post.message.controls or not says(post.message, "have a seat"):
@@ -129,11 +131,11 @@ class Onlooker:
 
         return counted
 
-    def _handed_on(self, table, redraw):
-        if redraw and (message_id := table.posted.message_id) in redraw.drawn_on:
+    def _handed_on(self, table, pending):
+        if pending and (message_id := table.posted.message_id) in pending.edited:
             post = self._channels[table.place].posts[message_id]
             if post.editor is asyncio.current_task():
-                post.checker = redraw.task
+                post.checker = pending.task
 
     def _replaced(self, channel, old_id, new_id):
         now, place, task = asyncio.get_running_loop().time(), channel.place, asyncio.current_task()
@@ -156,4 +158,9 @@ class Onlooker:
                 age > _REPOST_SECONDS - _SKEW_SECONDS, f"{where} was reposted in {age:.0f} s"
             )
             self._expect(is_buried or is_old, f"{where} was reposted though it was in sight")
-            self._expect(not has_moves(new.message), f"{where} was reposted in mid-round")
+            is_fresh = not (has_moves(new.message) and has_moves(old.message))
+            self._expect(is_fresh, f"{where} was reposted in mid-round")
+
+
+def _message_ids(posted):
+    return {posted.message_id, *posted.ping_id.split()}

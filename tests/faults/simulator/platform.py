@@ -7,8 +7,8 @@ from contextvars import ContextVar
 from functools import partial
 
 from core.chat.deadline import Deadline
-from core.chat.message import Mention
-from core.chat.platform import Rights, Undelivered
+from core.chat.message import Mention, people_in
+from core.chat.platform import Interaction, Platform, Rights, Undelivered
 
 ADMIN = "you"
 SERVING = ContextVar("serving", default=None)
@@ -17,32 +17,42 @@ _TIMEOUT_SECONDS = 3
 _LATE_SECONDS, _FAILED_SECONDS = 2.5, 3
 
 
-class Voice:
+class Voice(Platform):
     """One process's `Platform`."""
 
     name = "chat"
     has_roles = False
     is_rationed = False  # The rate limit keeps real time.
     how_to_admit = "ask an admin"
+    posts_no_names = False
+    """As on Slack, where a post that mentions people needs an edit."""
 
     def __init__(self, channels, servers, chaos, process):
         self._channels = channels
         self._servers = servers
         self._chaos = chaos
         self._process = process
+        self._nameless = set()
 
     def serves(self, server):
         return server in self._servers
 
-    def post(self, place, message, key):
+    async def post(self, place, message, key):
         post = partial(self._channels[place].post, message, key, asyncio.current_task())
-        return self.request("post", post)
+        message_id = await self.request("post", post)
+        if self.posts_no_names and people_in(message).difference(message.notify):
+            self._nameless.add((place, message_id))
+        return message_id
+
+    def needs_edit(self, place, message_id):
+        return (place, message_id) in self._nameless
 
     async def pace(self, place, message_id):
         if self._chaos.random() < 0.1:
             await self._chaos.travel(0.2)
 
     def edit(self, place, message_id, message):
+        self._nameless.discard((place, message_id))
         edit = partial(self._channels[place].edit, message_id, message, asyncio.current_task())
         return self.request("edit", edit)
 
@@ -78,7 +88,7 @@ class Voice:
         return result
 
 
-class Delivery:
+class Delivery(Interaction):
     """An `Interaction`: one delivery of what someone did."""
 
     def __init__(self, deed, voice, is_expired, on_reply=lambda delivery, message: None, age=0):

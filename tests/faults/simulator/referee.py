@@ -9,7 +9,8 @@ from core.game.actions import Play, Tick
 from core.game.log import Decided
 from core.game.moves import Move
 from core.game.seats import is_bot
-from core.house.people.person import solo_table
+from core.house.model.person import personal_table
+from core.house.tables.kinds import SOLO
 from tests.faults.simulator.platform import SERVING
 
 DAY_SECONDS = 86_400
@@ -102,7 +103,7 @@ class Referee:
 
     def _solo(self, ref, before, state, action):
         now = asyncio.get_running_loop().time()
-        if any(solo_table(ref.server, seat.player) != ref for seat in state.seats):
+        if any(personal_table(ref.server, SOLO, seat.player) != ref for seat in state.seats):
             yield f"a stranger is seated at {name_of(ref)}"
         if state.round and not state.live_round and state.shoe.order:
             yield f"the shoe of {name_of(ref)} outlasts its round"

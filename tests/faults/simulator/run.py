@@ -13,14 +13,15 @@ from cachetools import cached
 from redis import RedisCluster
 
 from adapters.redis.store import RedisStore
-from core.chat.table import sweeper
 from core.game.state import IDLE_SECONDS
 from core.house.coaching import solutions
 from core.house.house import House
-from core.house.people.person import solo_table
-from core.house.place import Place, Server, TableRef
+from core.house.model.person import personal_table
+from core.house.model.place import Place, Server, TableRef
+from core.house.scheduling import scheduler
 from core.house.store import queues
-from core.house.store.protocol import UnreadableTable
+from core.house.store.errors import UnreadableTable
+from core.house.tables.kinds import SOLO
 from core.house.tournaments import phases
 from tests.faults.simulator import aftermath, checks
 from tests.faults.simulator.bots import Bot
@@ -60,7 +61,7 @@ _MUST_OCCUR = (
     *("turns shoes replayed", "together shoes replayed", "solo shoes replayed"),
     *("solo hands stood after a day", "stood hands told", "reposts unasked"),
     *("late interactions refused", "first commits checked against the deadline"),
-    *("waiting lists filled", "waiters seated", "waiters pinged"),
+    *("deals in the bet's own commit", "waiting lists filled", "waiters seated", "waiters pinged"),
     *("messages searched for two hole cards", "log lines searched for a card"),
     *(f"rounds of {game}" for game in GAMES),
 )
@@ -105,10 +106,10 @@ def simulate(url, seed, storms, actions_per_storm=500, cut="", stress=None, cont
     with ExitStack() as stack:
         redis = stack.enter_context(closing(RealRedis(url, witness, cut)))
         if isinstance(redis.client, RedisCluster):
-            stack.enter_context(patch("adapters.redis.client.caller.RedisCluster", Wire))
+            stack.enter_context(patch("adapters.redis.client.executor.RedisCluster", Wire))
         run = Run(redis, chaos, witness)
         stack.enter_context(patch.object(secrets, "token_hex", lambda n: chaos.randbytes(n).hex()))
-        for module in ("layout.keys", "layout.tables", "layout.servers", "store"):
+        for module in ("layout.keys", "layout.timers", "layout.servers"):
             stack.enter_context(patch(f"adapters.redis.{module}.BUCKETS", _BUCKETS))
         solve_once = cached(_SOLVED, key=solutions.odds_key)(solutions.solve)
         stack.enter_context(patch.object(solutions, "solve", solve_once))
@@ -160,6 +161,7 @@ class Run:
         self._contestants = Contestants(chaos, self._crowd)
         self._deliveries = set()
         witness.was_shown = lambda ref, *round_: channels[ref.place].has_shown(*round_)
+        witness.sitting_shown_in = lambda ref, post: channels[ref.place].posts[post].sitting
         calm = Chaos(0)
         self._inspector = House(RedisStore(Wire(redis, calm, Process(calm, None))), lambda: 0)
 
@@ -226,9 +228,9 @@ class Run:
         for channel in list(self._channels.values()):
             await self._visit_if_damaged(TableRef(channel.place), channel, ADMIN, "admin kick @p1")
         for server, person in list(self._witness.wallets):
-            if (ref := solo_table(server, person)) in self._witness.states:
+            if (ref := personal_table(server, SOLO, person)) in self._witness.states:
                 await self._visit_if_damaged(ref, self._lobby(server), person, "solo 10")
-        with patch.object(sweeper, "SWEEP_SECONDS", _QUIET_SWEEP_SECONDS):
+        with patch.object(scheduler, "SWEEP_SECONDS", _QUIET_SWEEP_SECONDS):
             await asyncio.sleep(CALM_SECONDS - _LAST_FAULT_SECONDS)
         self._onlooker.check_solo_was_quiet()
 
@@ -278,7 +280,7 @@ class Run:
             self._witness.treasurer.stored,
             self._loop.time() + _LONGEST_TOURNAMENT_SECONDS,
         )
-        with patch.object(sweeper, "SWEEP_SECONDS", _QUIET_SWEEP_SECONDS):
+        with patch.object(scheduler, "SWEEP_SECONDS", _QUIET_SWEEP_SECONDS):
             while stored:
                 assert self._loop.time() < ends, f"tournaments {list(stored.values())} never end"
                 await asyncio.sleep(10)
@@ -287,7 +289,7 @@ class Run:
         """With nobody left to click, every round must end, and then every table close."""
         states = self._witness.states
         shared = [ref for ref in states if not ref.is_private]
-        with patch.object(sweeper, "SWEEP_SECONDS", _QUIET_SWEEP_SECONDS):
+        with patch.object(scheduler, "SWEEP_SECONDS", _QUIET_SWEEP_SECONDS):
             for _ in range(0, _LONGEST_ROUND_SECONDS, 10):
                 if all(states[ref].deadline is None for ref in shared if ref in states):
                     break

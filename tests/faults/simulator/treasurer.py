@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from core.house.chips.ledger import Movement
-from core.house.store.changes import DropTournament, SaveTournament
+from core.house.model.ledger import Movement
+from core.house.store import stored
+from core.house.store.changes import Delete, Put
 
 _STACK = 1000
 _LEGS = {
@@ -52,11 +53,12 @@ class Treasurer:
         legs = defaultdict(Counter)
         for each in filter(is_tournament_money, changes):
             legs[_LEGS[each.source, each.target]][each.person] += each.amount
-        match [each for each in changes if isinstance(each, SaveTournament | DropTournament)]:
-            case [SaveTournament(new=new)]:
+        writes = [each for each in changes if isinstance(each, Put | Delete)]
+        match [each for each in writes if each.key.declaration is stored.TOURNAMENT]:
+            case [Put(value=new)]:
                 yield from self._save(new, legs)
-            case [DropTournament(ref=ref)]:
-                yield from self._drop(self.stored.pop(ref.place), legs)
+            case [Delete(key=key)]:
+                yield from self._drop(self.stored.pop(key.name), legs)
             case _ if legs:
                 yield f"{dict(legs)} moved with no change to a tournament"
 

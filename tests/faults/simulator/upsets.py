@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from adapters.redis.layout.keys import keys_of
+from core.house.store import stored
 from tests.faults.simulator.channels import Channel
 from tests.faults.simulator.chaos import Chaos
 from tests.faults.simulator.crowd import Crowd
@@ -25,8 +26,8 @@ class Upsets:
     def maybe_strike(self):
         self._upset_store()
         self._upset_chat(self.chaos.choice(list(self.channels.values())))
-        if stored := self.witness.treasurer.stored:
-            self._upset_tournament(*self.chaos.choice(list(stored.items())))
+        if running := self.witness.treasurer.stored:
+            self._upset_tournament(*self.chaos.choice(list(running.items())))
 
     def _upset_store(self):
         chaos, redis, later = self.chaos, self.redis, asyncio.get_running_loop().call_later
@@ -75,7 +76,7 @@ class Upsets:
         ):
             post.deleted_by = "moderator"
         if not self.redis.is_full and chaos.strikes("damaged tournament"):
-            key = keys_of(place.server).tournament(treasurer.tournaments[name].ref)
+            key = keys_of(place.server).declared(stored.TOURNAMENT.of(place))
             self.redis.client.hset(key, "json", "{")
             treasurer.damaged.add(name)
 

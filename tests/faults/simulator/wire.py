@@ -12,8 +12,8 @@ import hiredis
 from redis import Redis, RedisCluster, exceptions
 from redis._parsers import BaseParser
 
-from adapters.redis.client.caller import Script
 from adapters.redis.client.connection import TIMEOUT_SECONDS
+from adapters.redis.client.executor import Script
 
 _SCRIPTS = {
     path.name.removesuffix(".lua"): Script(path.name.removesuffix(".lua"))
@@ -135,8 +135,8 @@ class Wire:
         name = _NAMES[command[1]] if command[0].startswith("EVAL") else command[0]
         return self.send(name, partial(self._redis.execute, name, command))
 
-    def pipeline(self, transaction):
-        return _Pipeline(self, self._redis)
+    def execute_batch(self, commands):
+        return self.send("pipeline", partial(self._redis.execute_all, list(commands)))
 
     def send(self, name, execute):
         return self._process.call(name, partial(self._carry, name, execute))
@@ -161,14 +161,6 @@ class Wire:
         if chaos.random() < 0.2:
             await chaos.travel(0.01)
         return reply
-
-
-class _Pipeline(list):
-    def __init__(self, wire, redis):
-        self.execute = partial(wire.send, "pipeline", partial(redis.execute_all, self))
-
-    def execute_command(self, *command):
-        self.append(command)
 
 
 def _unheard(execute):

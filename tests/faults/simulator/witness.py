@@ -7,17 +7,26 @@ from dataclasses import replace
 from hashlib import sha256
 
 from adapters.redis.layout.codec import STATE
-from core.game.actions import Play, TakeHint
+from core.game.actions import PlaceBet, Play, TakeHint
 from core.game.log import Decided
+from core.game.records import RoundRecord
 from core.game.seats import is_bot
-from core.house.chips.ledger import Movement
-from core.house.people.boards import Rank
-from core.house.people.person import solo_table
-from core.house.people.tallies import Count
-from core.house.place import Place, TableRef
-from core.house.store.changes import DropTable, ErasePerson, SaveRound, SaveTable, SetTableAside
+from core.house.model.ledger import Movement
+from core.house.model.person import personal_table
+from core.house.model.place import Place, TableRef
+from core.house.store.changes import (
+    CloseAccount,
+    Count,
+    DropTable,
+    Put,
+    Rank,
+    SaveTable,
+    SetTableAside,
+)
+from core.house.tables.kinds import SOLO
 from tests.faults.simulator.holes import Holes
 from tests.faults.simulator.intent import Intent
+from tests.faults.simulator.platform import SERVING
 from tests.faults.simulator.referee import Referee, name_of, wallet_stakes
 from tests.faults.simulator.seals import Seals
 from tests.faults.simulator.treasurer import Treasurer, is_tournament_money
@@ -53,6 +62,7 @@ class Witness:
         """The solo rounds that stood without their player, who has not heard of it."""
         self.history = sha256()
         self.was_shown = lambda ref, table, round_number: True
+        self.sitting_shown_in = lambda ref, message_id: None
         self._versions = Counter()  # by ref
 
     def watch(self, house):
@@ -94,12 +104,13 @@ class Witness:
                 case SaveTable():
                     self._check_stacks_are_apart(change, changes)
                     self._save(change)
-                case SaveRound():
-                    self._end_round(change.ref, change.record, change.players)
-                case ErasePerson(person=person):
+                case Put(value=RoundRecord() as record):
+                    (save,) = [each for each in changes if isinstance(each, SaveTable)]
+                    self._end_round(save.ref, record, save.paid)
+                case CloseAccount(person=person):
                     self._erase(server, person)
-                case SetTableAside(lock=lock):
-                    self._set_aside(lock.ref, changes)
+                case SetTableAside(ref=ref):
+                    self._set_aside(ref, changes)
                 case DropTable(ref=ref) if ref in self.states:
                     self._void(ref)
 
@@ -111,9 +122,9 @@ class Witness:
         """The store hands a saved state to the next move, which changes it in place."""
         if not isinstance(change, SaveTable):
             return change
-        parsed = STATE.validate_json(STATE.dump_json(change.state))
-        self.expect(parsed == change.state, "a state is not the same once stored")
-        return replace(change, state=parsed)
+        parsed = STATE.validate_json(STATE.dump_json(change.table.state))
+        self.expect(parsed == change.table.state, "a state is not the same once stored")
+        return replace(change, table=change.table._replace(state=parsed))
 
     def _move(self, server, movement):
         whose, change = (server, movement.person), movement.change_in("wallet")
@@ -127,18 +138,18 @@ class Witness:
         self.history.update(f"{movement.person}{change}".encode())
 
     def _check_stacks_are_apart(self, save, changes):
-        before = self.states.get(ref := save.lock.ref)
-        if save.state.live_heat or (before and before.live_heat):
+        before = self.states.get(ref := save.ref)
+        if save.table.state.live_heat or (before and before.live_heat):
             touched = [each for each in changes if isinstance(each, Movement | Count | Rank)]
             self.expect(not touched, f"a stack at {name_of(ref)} led to {touched}")
 
     def _save(self, save):
-        ref, state = save.lock.ref, save.state
+        ref, state = save.ref, save.table.state
         before, version = self.states.get(ref), self._versions[ref]
         # At a solo table the timer does not tell what is drawn. Only a hint may change nothing.
         is_hint = ref.is_private and isinstance(_ACTION.get(), TakeHint)
-        steps = (0, 1) if is_hint else (ref.is_private or save.wake_at is not None,)
-        is_next = not before or save.version - version in steps
+        steps = (0, 1) if is_hint else (ref.is_private or save.begins_render,)
+        is_next = not before or save.table.version - version in steps
         self.expect(is_next, f"a move was overwritten in {name_of(ref)}")
         self.problems += self.referee.judge(ref, before, state, _ACTION.get(), +self.stakes[ref])
         self.problems += self.holes.note(ref, state)
@@ -146,6 +157,7 @@ class Witness:
             players = [spot.player for spot in state.round.spots]
             round_ = ref.server, state.shoe.table, state.round_number
             is_seen = round_ in self.dealt or ref.is_private or self.was_shown(ref, *round_[1:])
+            is_seen = is_seen or self._is_clicked_on_own_message(ref, before)
             self.expect(is_seen, f"round {state.round_number} was dealt unseen in {name_of(ref)}")
             self.dealt[round_] = players
             if state.live_heat or (before and before.live_heat):
@@ -154,7 +166,16 @@ class Witness:
             self.treasurer.note_heat(state)
         if not ref.is_private:
             self.seals.note(ref.place, state)
-        self.states[ref], self._versions[ref] = state, save.version
+        self.states[ref], self._versions[ref] = state, save.table.version
+
+    def _is_clicked_on_own_message(self, ref, before):
+        """True if the deal follows a bet that was clicked on a message of this very sitting."""
+        delivery = SERVING.get()
+        if not (delivery and delivery.message_id and isinstance(_ACTION.get(), PlaceBet)):
+            return False
+        is_own = self.sitting_shown_in(ref, delivery.message_id) == before.decision.table
+        self.counts["deals in the bet's own commit"] += is_own
+        return is_own
 
     def _end_round(self, ref, record, players):
         state = self.states.get(ref)
@@ -175,7 +196,7 @@ class Witness:
 
     def _erase(self, server, person):
         self.untold.pop((server, person), None)
-        state = self.states.pop(solo_table(server, person), None)
+        state = self.states.pop(personal_table(server, SOLO, person), None)
         self.expect(not (state and state.live_round), f"{person} was erased with a solo hand")
 
     def _set_aside(self, ref, changes):

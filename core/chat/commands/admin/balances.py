@@ -26,6 +26,7 @@ from core.chat.text.import_words import (
     plan_words,
     skip_words,
 )
+from core.house.model.refusals import ImportGone
 
 T = TypeVar("T")
 
@@ -124,14 +125,14 @@ async def _preview(call: Call, content: bytes, choice: int | None = None) -> Non
         await call.reply(Message([Text(locale.lines(words))], attachment=file))
         return
     words += consequence_words(plan, (await call.config()).rules.max_bet)
-    token = await transfers.hold(call.request, plan, confirming.GOOD_FOR_SECONDS)
+    token = await transfers.hold(call.request, plan)
     title, label = Phrase("Import these chips?"), Phrase("Import chips")
     await confirming.ask(call, title, words, f"chips-import:{token}", label, file)
 
 
 async def _ask_for_columns(call: Call, content: bytes, undecided: Undecided) -> None:
-    locale, seconds = call.locale, confirming.GOOD_FOR_SECONDS
-    if not (token := await call.house.transfers.hold_file(call.request, content, seconds)):
+    locale = call.locale
+    if not (token := await call.house.transfers.hold_file(call.request, content)):
         raise Declined(
             "Several columns could hold the chips, and the file is too large to keep while you "
             "pick one. Name that column chips, or delete the others."
@@ -148,15 +149,17 @@ async def _ask_for_columns(call: Call, content: bytes, undecided: Undecided) -> 
 
 @routes.control("chips-import", costly=True)
 async def confirm(call: Call, token: str, asked_at: str) -> None:
-    """The button stays until the end, so that another click can finish what a crash cut short."""
     confirming.check_fresh(call, asked_at)
     transfers, locale = call.house.transfers, call.locale
-    if not (pending := await transfers.pending(call.request, token)):
-        raise Declined("That import is already done, or a newer one has taken its place.")
-    if len(pending.chips) >= _SLOW_FROM_WALLETS:
+    if not (rows := await transfers.pending(call.request, token)):
+        raise ImportGone
+    if is_slow := len(rows.chips) >= _SLOW_FROM_WALLETS:
         await call.interaction.defer()  # So that the question can still be rewritten.
+    job = await transfers.begin(call.request, token, rows)
+    if is_slow:
         await call.say("The import has begun, and takes up to a minute. Play goes on meanwhile.")
-    wallets, skipped = await transfers.apply(call.request, pending)
+    result = await transfers.result(job)
+    wallets, skipped = result.wallets, result.skipped
     done = Plural(
         "The import has set <b>{n} wallet</b>.", "The import has set <b>{n} wallets</b>.", wallets
     )

@@ -14,8 +14,8 @@ from core.chat.text.declined import Declined
 from core.chat.text.durations import Unit, duration_at_either_end, read_seconds
 from core.chat.text.facts import ban_end_words, labelled, quoted
 from core.chat.text.typed_text import isolated, plain
+from core.house.model.calendar import DAY_SECONDS
 from core.house.servers.bans import Ban
-from core.house.servers.calendar import DAY_SECONDS
 
 routes = Routes(is_admin=True)
 
@@ -45,7 +45,7 @@ async def ban(call: Call) -> None:
     if not (is_known or await call.interaction.is_person(whom)):
         raise Declined("{person} is a bot, or nobody that I can find.", person=Mention(whom))
     until = call.house.clock() + seconds
-    if not await call.house.bans.ban(call.request, whom, until, reason, call.painter):
+    if not await call.house.bans.ban(call.request, whom, until, reason):
         already = Phrase("{person} is banned already.", person=Mention(whom))
         raise Declined("{problem} {reason}", problem=already, reason=ban_end_words(until))
     banned = Phrase(

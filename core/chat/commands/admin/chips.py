@@ -27,8 +27,8 @@ from core.chat.text.facts import chips, labelled, quoted
 from core.chat.text.locale import Locale
 from core.chat.text.stored_words import reason_words
 from core.chat.text.typed_text import isolated, printable, slug
-from core.house.chips.ledger import LEDGER_LINES, LedgerLine
 from core.house.chips.wallets import Adjustment
+from core.house.model.ledger import LEDGER_LINES, LedgerLine
 
 routes = Routes(is_admin=True)
 
@@ -97,7 +97,7 @@ async def ask_to_reset(call: Call) -> None:
 @routes.control("reset", costly=True)
 async def reset(call: Call, asked_at: str) -> None:
     confirming.check_fresh(call, asked_at)
-    await call.house.wallets.reset(call.request, call.painter)
+    await call.house.resets.reset(call.request)
     await call.rewrite(call.locale.say("The economy is reset."))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from core.chat.command import LOCALE, Option
+from core.chat.command import Option
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Choice, Message
@@ -24,8 +24,8 @@ routes = Routes(is_admin=True)
 _INHERIT = "inherit"
 
 
-def _suggest_rules(typed: Mapping[str, str]) -> list[Choice]:
-    part, translate = slug(typed.get("rule", "")), locale_for(typed.get(LOCALE, "")).translate
+def _suggest_rules(typed: Mapping[str, str], language: str) -> list[Choice]:
+    part, translate = slug(typed.get("rule", "")), locale_for(language).translate
     return [
         Choice(knob.name, f"{knob.name}: {translate(knob.description)}")
         for knob in RULES.values()
@@ -33,7 +33,7 @@ def _suggest_rules(typed: Mapping[str, str]) -> list[Choice]:
     ]
 
 
-def _suggest_values(typed: Mapping[str, str]) -> list[Choice]:
+def _suggest_values(typed: Mapping[str, str], language: str) -> list[Choice]:
     knob = RULES.get(slug(typed.get("rule", "")).replace("-", "_"))
     part = typed.get("value", "").casefold().strip()
     return [Choice(value, value) for value in knob.examples if part in value] if knob else []
@@ -67,8 +67,8 @@ async def open_subject(call: Call, scope: str, subject: str) -> None:
 @routes.control("rules-form", costly=True)
 async def save_subject(call: Call, scope: str, subject: str, shown: str) -> None:
     rules = rules_in(scope_of(scope), await call.config(), call.place)
-    shown, _, game = shown.partition("+")  # A form from the first release names none.
-    if (game or Rules().game) != rules.game:  # What suits that game may ruin this one.
+    shown, _, game = shown.partition("+")
+    if game != rules.game:  # What suits that game may ruin this one.
         raise StaleDecision
     _, names = _subject(subject, rules)
     values = {name: RULES[name].parse(call.values.get(name, ""), call.locale) for name in names}
@@ -86,7 +86,7 @@ async def remove_override(call: Call) -> None:
 
 @routes.control("rules-inherit-all", costly=True)
 async def remove_every_override(call: Call) -> None:
-    await call.house.config.remove_overrides(call.request, call.painter)
+    await call.house.config.remove_overrides(call.request)
     await call.rewrite(await _panel(call, "server"))
 
 

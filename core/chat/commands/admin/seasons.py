@@ -6,20 +6,17 @@ from core.chat.command import Option
 from core.chat.dispatch import confirming
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
-from core.chat.message import Message, Text, Usage
+from core.chat.message import Message, Text
 from core.chat.platform import Undelivered
-from core.chat.table.posts import announce, key_for
 from core.chat.text.amounts import read_number
-from core.chat.text.catalogue import Fact, Phrase, Several
+from core.chat.text.catalogue import Phrase, Several
 from core.chat.text.facts import chips
-from core.chat.text.locale import Locale
-from core.chat.text.title_words import title_words
-from core.house.people.champions import Honours
-from core.house.seasons import STALE_HAND_SECONDS
+from core.chat.views.season import season_message
+from core.house.model.champions import Announcement
+from core.house.scheduling.announcements import announcement_timer
+from core.house.servers.seasons import STALE_HAND_SECONDS
 
 routes = Routes(is_admin=True)
-
-_HOLDERS_NAMED = 20
 
 
 @routes.command(
@@ -30,14 +27,10 @@ _HOLDERS_NAMED = 20
 async def ask_to_end(call: Call) -> None:
     await call.house.seasons.check_may_end(call.place)
     config, wallets = await call.config(), call.values.get("reset", "keep")
-    season = config.season - bool(config.season_ending)
-    ending = (
-        Phrase("Its ending was cut short, and this finishes it. The next season goes on.")
-        if config.season_ending
-        else Phrase(
-            "This announces its largest net winner, biggest win and best accuracy in this channel, "
-            "and starts those tallies afresh. It cannot be undone."
-        )
+    season = config.season
+    ending = Phrase(
+        "This announces its largest net winner, biggest win and best accuracy in this channel, "
+        "and starts those tallies afresh. It cannot be undone."
     )
     wipe = Phrase(
         "It also closes every table, puts every wallet back to {chips}, "
@@ -48,7 +41,7 @@ async def ask_to_end(call: Call) -> None:
         ending,
         wipe if wallets == "reset" else Phrase("Wallets, stats and the week's board carry on."),
     ]
-    if not (config.season_ending or wallets == "reset"):
+    if wallets != "reset":
         stale = Several(
             "Solo hands that are over {n} minutes old stand first.", STALE_HAND_SECONDS // 60
         )
@@ -61,43 +54,19 @@ async def ask_to_end(call: Call) -> None:
 @routes.control("season-end", costly=True)
 async def end(call: Call, season: str, wallets: str, asked_at: str) -> None:
     confirming.check_fresh(call, asked_at)
-    locale, resets_wallets = call.locale, wallets == "reset"
+    seasons, locale, has_reset = call.house.seasons, call.locale, wallets == "reset"
+    number = read_number(season) or 0
+    announcement = Announcement(call.place, number, has_reset, call.public_locale.code)
+    job = await seasons.begin_end(call.request, announcement)
+    if has_reset:  # It may take a while, in which the button would invite another click.
+        with suppress(Undelivered):
+            await call.rewrite(locale.say("The season is ending, and the wallets are being reset."))
+    await seasons.wait_for_end(job)
     answer = locale.say("The season is over, and the next has begun.")
-
-    async def tell_the_channel(honours: Honours) -> None:
-        nonlocal answer
-        if resets_wallets:  # It may take minutes, in which the button would invite another click.
-            with suppress(Undelivered):
-                await call.rewrite(locale.say("The season is over. The wallets are being reset."))
-        message = _announcement(honours, call.public_locale, with_reset=resets_wallets)
-        try:
-            await announce(call.platform, call.place, message, key_for(honours))
-        except Undelivered:
-            failure = Text([locale.line("I could not post this in the channel.")])
-            own = _announcement(honours, locale, with_reset=resets_wallets)
-            answer = Message([*own.blocks, failure], own.title)
-
-    await call.house.seasons.end(
-        call.request,
-        read_number(season) or 0,
-        call.painter,
-        tell_the_channel,
-        resets_wallets=resets_wallets,
-    )
+    call.live.announcements.refresh(timer := announcement_timer(call.place, number))
+    if await call.live.announcements.failure_at(timer):
+        honours = await call.house.live_announcements.honours_of(call.server, number)
+        own = season_message(honours, locale, with_reset=has_reset)
+        failure = Text([locale.line("I could not post this in the channel.")])
+        answer = Message([*own.blocks, failure], own.title)
     await call.rewrite(answer)
-
-
-def _announcement(honours: Honours, locale: Locale, *, with_reset: bool) -> Message:
-    titles: list[Fact] = [["🏆 ", title_words(title, _HOLDERS_NAMED)] for title in honours.titles]
-    begins = (
-        Phrase("Season {number} begins now, and every wallet starts over.")
-        if with_reset
-        else Phrase("Season {number} begins now.")
-    )
-    kept = Phrase("{command} keeps the winners.", command=Usage("leaderboard champions"))
-    blocks = [
-        Text(locale.lines(titles or [Phrase("Nobody earned a title.")])),
-        Text([locale.line([begins.given(number=honours.season + 1), " ", kept])]),
-    ]
-    title = locale.text("Season {number} is over", number=honours.season)
-    return Message(blocks, title, locale=locale.code)

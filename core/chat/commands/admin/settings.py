@@ -20,7 +20,7 @@ from core.chat.text.facts import labelled, quoted, spelled
 from core.chat.text.languages import LOCALES, name_in
 from core.chat.text.locale import Locale
 from core.chat.text.typed_text import slug, unaccented
-from core.house.servers.config import AUTO, Config
+from core.house.model.config import AUTO, Config
 
 routes = Routes(is_admin=True)
 
@@ -40,7 +40,7 @@ _LONGEST_LIST = 25
 Kind = Literal["person", "role", "channel"]
 
 
-def _suggest_names(typed: Mapping[str, str]) -> list[Choice]:
+def _suggest_names(typed: Mapping[str, str], language: str) -> list[Choice]:
     part = slug(typed.get("name", ""))
     return [Choice(name, name) for name in (*SETTINGS, *_LISTS) if part in slug(name)]
 
@@ -132,7 +132,8 @@ async def save_managers(call: Call, shown: str) -> None:
 
 
 async def _save(call: Call, changes: Mapping[str, Any]) -> Message:
-    _, config = await call.house.config.change_settings(call.request, changes, call.painter)
+    _, config = await call.house.config.change_settings(call.request, changes)
+    call.locales.note(call.server, config.settings.language_or(""))
     return _panel(call, config, saved=True)
 
 

@@ -15,8 +15,7 @@ from core.chat.text.locale import Locale
 from core.chat.text.stored_words import ADMIN_ACTS, LOGGED_FIGURES, IdKind, named
 from core.chat.text.typed_text import isolated
 from core.game.refusals import NotSeated
-from core.house.store.changes import LOG_ENTRIES, AdminAct
-from core.house.tournaments.tournament import tournament_ref
+from core.house.model.admin_log import LOG_ENTRIES, AdminAct
 from core.odds.pit import MIN_ROUNDS, Assessment
 
 routes = Routes(is_admin=True)
@@ -67,7 +66,7 @@ _GUIDE = {
 async def kick(call: Call) -> None:
     whom = call.named_person()
     try:
-        await call.house.moderation.kick(call.request, whom, call.painter)
+        await call.house.moderation.kick(call.request, whom)
     except NotSeated:
         raise Declined("{person} has no seat here.", person=Mention(whom)) from None
     await call.say(
@@ -77,8 +76,7 @@ async def kick(call: Call) -> None:
 
 @routes.command("close", "Close this table. Dealt hands stand; undealt bets go back")
 async def close(call: Call) -> None:
-    if (await call.house.moderation.close(call.request, call.painter)).heat:
-        call.announcer.refresh(tournament_ref(call.place))
+    if (await call.house.moderation.close(call.request)).heat:
         await call.say("The final is stopped, so the tournament is cancelled. Any buy-ins go back.")
     else:
         await call.say("The table is closed. Dealt hands were settled, and other bets returned.")

@@ -1,7 +1,7 @@
 """Holding a tournament."""
 
 from core.chat.command import Option
-from core.chat.commands.player.cannot_post import CannotShow, check_may_post
+from core.chat.commands.flows.cannot_post import CannotShow, check_may_post
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Message, Text, Usage
@@ -11,10 +11,12 @@ from core.chat.text.catalogue import Phrase, Several
 from core.chat.text.declined import Declined
 from core.chat.text.durations import read_seconds
 from core.chat.text.facts import quoted
-from core.chat.tournament.message import cancelled_words, starts_when
+from core.chat.views.tournament import cancelled_words, starts_when
 from core.game.rules import MAX_BET
-from core.house.servers.calendar import DAY_SECONDS
-from core.house.tournaments.tournament import Terms, tournament_ref
+from core.house.model.calendar import DAY_SECONDS
+from core.house.model.place import Timer
+from core.house.model.timers import TOURNAMENT_MESSAGE
+from core.house.model.tournament import TournamentTerms
 
 routes = Routes(is_admin=True)
 
@@ -41,10 +43,13 @@ async def open_tournament(call: Call) -> None:
             typed=quoted(typed.strip()),
         )
     check_may_post(call)
-    entries, terms = call.house.tournaments.entries, Terms(hands, buy_in, prize)
-    await call.announcer.failure_to_show(tournament_ref(call.place))  # The last one's end.
+    entries, terms = call.house.entries, TournamentTerms(hands, buy_in, prize)
+    keeper, timer = call.live.tournaments, Timer(call.place, TOURNAMENT_MESSAGE)
+    if (last := await call.house.tournaments.at(call.place)) and last.phase == "over":
+        keeper.refresh(timer)  # It makes way once the channel has its result.
+        await keeper.failure_at(timer)
     opened = await entries.open(call.request, terms, wait)
-    failure = await call.announcer.failure_to_show(opened.ref)
+    failure = await keeper.failure_at(timer)
     if isinstance(failure, ChannelClosed):
         raise CannotShow(call, failure)
     told = [
@@ -61,8 +66,7 @@ async def open_tournament(call: Call) -> None:
 
 @routes.command("tournament start", "Close the entries, and begin now", costly=True)
 async def start(call: Call) -> None:
-    started = await call.house.tournaments.entries.start(call.request, await call.tournament())
-    call.announcer.refresh(started.ref)
+    started = await call.house.entries.start(call.request, await call.tournament())
     if started.phase == "over":
         await call.reply(Message([Text(call.locale.lines(cancelled_words(started)))]))
     else:
@@ -73,9 +77,8 @@ async def start(call: Call) -> None:
 
 @routes.command("tournament cancel", "Call it off, and give every buy-in back", costly=True)
 async def cancel(call: Call) -> None:
-    entries = call.house.tournaments.entries
-    cancelled = await entries.cancel(call.request, await call.tournament(), call.painter)
-    call.announcer.refresh(cancelled.ref)
+    entries = call.house.entries
+    await entries.cancel(call.request, await call.tournament())
     await call.say("The tournament is cancelled, and any buy-ins have gone back.")
 
 

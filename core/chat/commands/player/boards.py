@@ -10,14 +10,14 @@ from core.chat.dispatch.paging import PAGE_SIZE, PREVIOUS_NEXT, page_of
 from core.chat.dispatch.routes import Routes
 from core.chat.dispatch.sharing import share
 from core.chat.message import Block, Bold, Button, Mention, Message, Moment, Note, Rows, Text
-from core.chat.table.buttons import share_button
 from core.chat.text.catalogue import Fact, Percent, Phrase, Several, Signed
 from core.chat.text.facts import chips
 from core.chat.text.locale import Locale
 from core.chat.text.title_words import title_words
+from core.chat.views.buttons import share_button
 from core.game.refusals import StaleDecision
-from core.house.people.boards import RANKED_FROM_DECISIONS, BoardKind
-from core.house.people.champions import Honours
+from core.house.model.boards import RANKED_FROM_DECISIONS, BoardKind
+from core.house.model.champions import Honours
 
 routes = Routes()
 

@@ -3,7 +3,7 @@
 from itertools import count
 
 from core.chat.command import Option
-from core.chat.commands.player.cannot_post import check_may_post, check_shown
+from core.chat.commands.flows.cannot_post import check_may_post, check_shown
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Message, Text, Usage
@@ -59,7 +59,7 @@ async def bots(call: Call) -> None:
             )
         )
     elif call.values:
-        if table and table.details.reserved_for:
+        if table and table.view.reserved_for:
             raise NotInHeat
         wanted, room = _how_many(call, default=1), (await call.rules()).seats - len(seats)
         if room <= 0:

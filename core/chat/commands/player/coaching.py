@@ -2,8 +2,8 @@
 
 from cachetools import LRUCache, cached
 
-from core.chat.commands.player import qualifier, solo
-from core.chat.commands.player.advice import advice, facing
+from core.chat.commands.flows.advice import facing
+from core.chat.commands.flows.typed import table_for_move
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.message import (
@@ -15,19 +15,16 @@ from core.chat.message import (
     Text,
     Usage,
 )
-from core.chat.table.buttons import decode_decision
 from core.chat.text import rule_words
 from core.chat.text.catalogue import Fact, Phrase, Rounded, Signed
 from core.chat.text.declined import Declined
 from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
 from core.chat.text.terms import ABSENCES, label_of
-from core.game.actions import Decision, TakeHint
 from core.game.moves import least_cost
 from core.game.rules import Rules
 from core.house.coaching import grading
 from core.house.coaching.grading import Grade
-from core.house.refusals import NoHints
 from core.odds.chart import chart as chart_of
 from core.odds.chart_picture import draw_chart
 from core.odds.solver import Solution, odds_key
@@ -37,17 +34,7 @@ routes = Routes()
 
 @routes.command("hint", "The best move for your hand, and what each is worth")
 async def hint(call: Call) -> None:
-    if await qualifier.for_typed_moves(call):
-        raise NoHints
-    if await solo.takes_typed_moves(call):
-        await solo.hint(call)
-    else:
-        await _hint(call, None)
-
-
-@routes.control("hint")
-async def hint_button(call: Call, decision: str) -> None:
-    await _hint(call, decode_decision(decision))
+    await (await table_for_move(call)).hint()
 
 
 @routes.command("review", "Your last round, decision by decision", costly=True)
@@ -90,13 +77,6 @@ async def chart(call: Call) -> None:
 def _charted(solution: Solution, locale: Locale) -> tuple[str, bytes]:
     made = chart_of(solution, locale.translate)
     return made.as_text(), draw_chart(made)
-
-
-async def _hint(call: Call, decision: Decision | None) -> None:
-    played = await call.house.tables.act(call.request, TakeHint(call.person, decision))
-    if played.draw:
-        await call.painter.show(played)
-    await call.reply(Message(await advice(call, played), call.locale.text("Hint")))
 
 
 def _verdict(grades: list[Grade]) -> Phrase:

@@ -6,9 +6,9 @@ from core.chat.message import Button, Message, Moment, Text, Usage
 from core.chat.text.catalogue import Fact, Phrase, Plural
 from core.chat.text.facts import chips
 from core.chat.text.locale import Locale
-from core.house.chips.dailies import Prospects
+from core.house.chips.dailies import FreeChipsStatus
 from core.house.chips.free_chips import bailout_of
-from core.house.refusals import BailoutTooSoon
+from core.house.model.refusals import BailoutTooSoon
 
 routes = Routes()
 
@@ -42,25 +42,25 @@ async def bailout(call: Call) -> None:
     )
 
 
-def ways_to_chips(prospects: Prospects, locale: Locale) -> tuple[list[Phrase], list[Button]]:
+def ways_to_chips(status: FreeChipsStatus, locale: Locale) -> tuple[list[Phrase], list[Button]]:
     """The first phrase is about the daily."""
-    settings = prospects.config.settings
-    if prospects.person.profile.is_banned_at(prospects.now):
+    settings = status.config.settings
+    if status.person.profile.is_banned_at(status.now):
         return [], []
     if not settings.daily_chips:
         if settings.gift_limit:
             return [Phrase("For more chips, ask an admin or a friend.")], []
         return [Phrase("For more chips, ask an admin.")], []
     daily = Phrase("{command} pays you {chips} right now.")
-    if prospects.no_daily:
-        daily = Phrase("{command} pays you {chips} {when}.", when=Moment(prospects.daily_at))
-    due = prospects.daily(max(prospects.now, prospects.daily_at))
+    if status.no_daily:
+        daily = Phrase("{command} pays you {chips} {when}.", when=Moment(status.daily_at))
+    due = status.daily(max(status.now, status.daily_at))
     advice = [daily.given(command=Usage("daily"), chips=chips(due.chips))]
-    if not prospects.no_daily:
+    if not status.no_daily:
         return advice, [Button("daily", locale.text("Claim daily"), "primary")]
-    top_up_to = bailout_of(prospects.config).top_up_to
+    top_up_to = bailout_of(status.config).top_up_to
     top_up: dict[str, Fact] = {"command": Usage("bailout"), "chips": chips(top_up_to)}
-    match prospects.no_bailout:
+    match status.no_bailout:
         case None:
             advice.append(Phrase("{command} tops you up to {chips} right now.", **top_up))
             return advice, [Button("bailout", locale.text("Bailout"), "primary")]

@@ -11,7 +11,7 @@ from core.chat.text.game_words import GAME_WORDS, GameWords
 from core.chat.text.locale import Locale
 from core.game.moves import Move
 from core.game.rules import Rules
-from core.house.store.protocol import StoreUnavailable
+from core.house.store.errors import StoreUnavailable
 
 routes = Routes()
 
@@ -67,7 +67,7 @@ async def show_help(call: Call) -> None:
         Text([locale.line([_GOAL, " ", words.moves[Move.HIT]])]),
     ]
     buttons = [Button("the-game", locale.text("The game in full"))]
-    if getattr(call.platform, "spells_commands_out", False):
+    if call.platform.spells_commands_out:
         buttons.append(Button("commands", locale.text("Commands")))
     else:
         blocks.append(_commands(locale))

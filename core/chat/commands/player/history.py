@@ -28,7 +28,7 @@ from core.chat.text.locale import Locale
 from core.chat.text.round_words import story
 from core.game.games import game_of
 from core.game.shuffle import fingerprint
-from core.house.tables.results import HISTORY_DAYS, HISTORY_ROUNDS, PastRound
+from core.house.model.history import HISTORY_DAYS, HISTORY_ROUNDS, PastRound
 
 routes = Routes()
 

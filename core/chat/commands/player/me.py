@@ -12,8 +12,8 @@ from core.chat.text.catalogue import Phrase, Several
 from core.chat.text.declined import Declined
 from core.chat.text.durations import Unit, read_seconds
 from core.chat.text.facts import quoted
-from core.house.people.person import MARKER_DAYS
-from core.house.servers.calendar import DAY_SECONDS
+from core.house.model.calendar import DAY_SECONDS
+from core.house.model.person import MARKER_DAYS
 
 routes = Routes()
 
@@ -66,8 +66,8 @@ async def take_long_break(call: Call, seconds: str, asked_at: str) -> None:
 
 
 async def _start_break(call: Call, seconds: int) -> Message:
-    entered = await call.house.tournaments.exits.tournaments_of(call.server, call.person)
-    until = await call.house.profiles.take_break(call.request, seconds, call.painter)
+    entered = await call.house.tournaments.entered_by(call.server, call.person)
+    until = await call.house.profiles.take_break(call.request, seconds)
     told = [
         Phrase(
             "You are on a break from betting on this server. It ends {when}, "
@@ -104,7 +104,7 @@ async def set_phrase(call: Call) -> None:
 
 @routes.command("me forget", "Erase your chips and data on this server")
 async def ask_to_forget(call: Call) -> None:
-    await call.house.profiles.check_may_forget(call.server, call.person)
+    await call.house.erasures.check_not_entered(call.server, call.person)
     warning = Phrase(
         "This takes you off every table here, stands any solo hand, "
         "and erases your chips, ledger, stats and history."
@@ -117,8 +117,7 @@ async def ask_to_forget(call: Call) -> None:
 @routes.control("forget", costly=True)
 async def forget(call: Call, asked_at: str) -> None:
     confirming.check_fresh(call, asked_at)
-    is_in_office = await call.is_admin()
-    await call.house.profiles.forget(call.request, call.painter, is_in_office=is_in_office)
+    await call.house.erasures.forget(call.request, is_still_admin=await call.is_admin())
     await call.rewrite(call.locale.say("Your data is erased. {marker}", marker=_MARKER))
 
 

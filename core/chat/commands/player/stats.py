@@ -18,16 +18,16 @@ from core.chat.message import (
     Text,
     Usage,
 )
-from core.chat.table.buttons import share_button
 from core.chat.text.catalogue import Fact, Percent, Phrase, Plural, Signed
 from core.chat.text.declined import Declined
 from core.chat.text.facts import chips
 from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
 from core.chat.text.stored_words import hand_words
-from core.chat.text.terms import MOVE_HABITS, MOVE_VERBS, Terms
-from core.house.coaching.grading import Report
-from core.house.people.tallies import Record
+from core.chat.text.terms import MOVE_HABITS, MOVE_VERBS, NamesById
+from core.chat.views.buttons import share_button
+from core.house.coaching.coach import Report
+from core.house.people.stats import Statistics
 
 routes = Routes()
 
@@ -42,7 +42,7 @@ _HABIT = {  # By whether it is one's own, and whether the dealer showed anything
     (True, False): Phrase("With {hand} you {move}, but should {best}: {net} so far."),
     (False, False): Phrase("With {hand} they {move}, but should {best}: {net} so far."),
 }
-_GAMES = Terms({game: words.name for game, words in GAME_WORDS.items()})
+_GAMES = NamesById({game: words.name for game, words in GAME_WORDS.items()})
 
 
 @routes.command(
@@ -89,7 +89,7 @@ async def share_stats(call: Call) -> None:
     await share(call, Message([Text(locale.lines(facts))], locale.text("Stats")))
 
 
-async def _record(call: Call, whose: str) -> Record:
+async def _record(call: Call, whose: str) -> Statistics:
     record = await call.house.stats.record(call.server, whose)
     if record.rounds:
         return record
@@ -102,7 +102,7 @@ def _whose_words(person: str) -> Phrase:
     return Phrase("The record of {person}", person=Mention(person))
 
 
-def _record_words(stats: Record) -> Iterator[Phrase]:
+def _record_words(stats: Statistics) -> Iterator[Phrase]:
     yield Plural(
         "<b>{n} round</b>: {wins} won, {pushes} pushed, {losses} lost",
         "<b>{n} rounds</b>: {wins} won, {pushes} pushed, {losses} lost",
@@ -125,7 +125,7 @@ def _record_words(stats: Record) -> Iterator[Phrase]:
         yield Phrase("Side bets: none")
 
 
-def _shares(stats: Record, report: Report, locale: Locale) -> list[list[Line]]:
+def _shares(stats: Statistics, report: Report, locale: Locale) -> list[list[Line]]:
     edge, mistakes = -round(report.edge_cost), -round(report.mistakes_cost)
     away = -round(report.absence_cost)
     absences = (

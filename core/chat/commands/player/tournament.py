@@ -3,23 +3,25 @@
 from contextlib import suppress
 
 from core.chat.command import Option
-from core.chat.commands.player import qualifier
-from core.chat.commands.player.bet_form import AMOUNTS
+from core.chat.commands.flows.bet_form import AMOUNTS
+from core.chat.commands.flows.flow import add_buttons
+from core.chat.commands.flows.qualifier import QualifierTable
 from core.chat.dispatch import confirming
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Message, Moment, Text, Usage
-from core.chat.table.posts import link_to
 from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.facts import chips, hands
-from core.chat.tournament.message import starts_when, tournament_message
+from core.chat.views.table import link_to
+from core.chat.views.tournament import starts_when, tournament_message
 from core.game.actions import Leave
 from core.game.refusals import NotSeated
-from core.house.refusals import NotEntered, OutOfFinal, TournamentBegun
-from core.house.tournaments.tournament import STACK, Tournament
+from core.house.model.refusals import NotEntered, OutOfFinal, TournamentBegun
+from core.house.model.tournament import STACK, Tournament
 
 routes = Routes()
+add_buttons(routes, QualifierTable)
 
 OUT_WITH_BUY_IN = Phrase(
     "You are out of the tournament. A buy-in comes back if you had not begun to play."
@@ -49,12 +51,11 @@ async def leave_button(call: Call, name: str) -> None:
 @routes.control("tournament-give-up")
 async def give_up(call: Call, name: str, asked_at: str) -> None:
     confirming.check_fresh(call, asked_at)
-    seen, entries = await call.tournament(name), call.house.tournaments.entries
+    seen, entries = await call.tournament(name), call.house.entries
     left = await entries.leave(call.request, seen, call.person, even_if_begun=True)
     if left.phase in ("seating", "final") and (table := await call.table()) and table.live_heat:
         with suppress(NotSeated):
             await call.act_as_step(Leave(call.person), "leave")
-    call.announcer.refresh(left.ref)
     out = OUT_WITH_BUY_IN if left.terms.buy_in else Phrase("You are out of the tournament.")
     await call.rewrite(call.locale.say(out))
 
@@ -92,8 +93,7 @@ async def ask_to_give_up(call: Call, name: str) -> None:
 
 
 async def _join(call: Call, seen: Tournament) -> None:
-    entered = await call.house.tournaments.entries.join(call.request, seen)
-    call.announcer.refresh(entered.ref)
+    entered = await call.house.entries.join(call.request, seen)
     phrase = (
         Phrase("You are in, for a buy-in of {chips}. It starts {when}, and I will ping you then.")
         if entered.terms.buy_in
@@ -104,11 +104,10 @@ async def _join(call: Call, seen: Tournament) -> None:
 
 async def _leave(call: Call, seen: Tournament) -> None:
     try:
-        left = await call.house.tournaments.entries.leave(call.request, seen, call.person)
+        left = await call.house.entries.leave(call.request, seen, call.person)
     except TournamentBegun:
         await ask_to_give_up(call, seen.id)
         return
-    call.announcer.refresh(left.ref)
     if buy_in := left.terms.buy_in:
         await call.say("You have withdrawn, and your {chips} are back.", chips=chips(buy_in))
     else:
@@ -118,9 +117,9 @@ async def _leave(call: Call, seen: Tournament) -> None:
 async def _standings(call: Call, tournament: Tournament) -> None:
     own = _own_part(tournament, call.person)
     if tournament.is_qualifying(call.person):
-        table = await call.house.tournaments.qualifiers.look(tournament, call.person)
-        played = table.details.sitting.rounds if table else 0
-        stack = table.details.sitting.stacks[call.person] if table else STACK
+        table = await call.house.qualifiers.look(tournament, call.person)
+        played = table.view.sitting.rounds if table else 0
+        stack = table.view.sitting.stacks[call.person] if table else STACK
         so_far = Phrase("You have played {hands}, and your stack is <b>{stack}</b>.")
         own = [so_far.given(hands=hands(played), stack=stack)]
     await call.reply(tournament_message(tournament, call.locale, own))
@@ -136,14 +135,13 @@ async def _play(call: Call, tournament: Tournament) -> None:
         )
         raise Declined(phrase.given(when=starts_when(tournament), command=Usage("tournament join")))
     if tournament.phase in ("qualifier", "counting"):
-        await qualifier.play_on(call, tournament)
+        await QualifierTable(call, tournament).serve_command(call.values.get("bet", ""))
         return
     if call.person in tournament.no_shows:
         raise Declined(_no_show_words(tournament))
     if call.person not in tournament.contenders:
         raise NotEntered
-    await call.house.tournaments.entries.get_ready(call.request, tournament, call.painter)
-    call.announcer.refresh(tournament.ref)
+    await call.house.entries.get_ready(call.request, tournament)
     told = [await _where_the_final_is(call, tournament)]
     if "bet" in call.values:
         told.append(Phrase("Your bet was not placed, so no chips were taken."))
@@ -159,7 +157,7 @@ async def _where_the_final_is(call: Call, tournament: Tournament) -> Phrase:
     table = await call.table()
     if not (table and table.live_heat and table.has_message):
         return Phrase("The final takes this channel's table in a moment, once its round has ended.")
-    if call.person not in table.details.sitting.stacks:
+    if call.person not in table.view.sitting.stacks:
         raise Declined(_no_show_words(tournament))
     if not table.has_seated(call.person):
         raise OutOfFinal

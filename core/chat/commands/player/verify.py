@@ -1,6 +1,7 @@
 """Checking a shoe against its commitment."""
 
 from core.chat.command import Option
+from core.chat.commands.flows.solo import SoloTable
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.files.shoe_file import dump_record, limits_of_proof, verdict
@@ -14,8 +15,8 @@ from core.game.records import RetiredShoe
 from core.game.replay import first_difference
 from core.game.shuffle import fingerprint, short_hash
 from core.game.view import Commitments
-from core.house.place import TableRef
-from core.house.tables.results import HISTORY_DAYS
+from core.house.model.history import HISTORY_DAYS
+from core.house.model.place import TableRef
 
 routes = Routes()
 
@@ -78,9 +79,10 @@ async def _verify(call: Call, wanted: str) -> None:
 
 async def _table_meant(call: Call, wanted: str) -> TableRef:
     """The person's solo table if they played there last, or name it or its live shoe."""
+    solo_table = SoloTable(call)
     if wanted.startswith("solo"):
-        return call.solo_ref
-    solo, shared = await call.solo_table(), await call.table()
+        return solo_table.ref
+    solo, shared = await solo_table.look(), await call.table()
     for table in shared, solo:
         if (
             table
@@ -90,11 +92,11 @@ async def _table_meant(call: Call, wanted: str) -> TableRef:
             return table.ref
     history = await call.house.past_rounds.history(call.server, call.person)
     last_played = history[0].time if history else 0
-    if shared and shared.heat and shared.details.active_at >= last_played:
+    if shared and shared.heat and shared.view.active_at >= last_played:
         return call.ref  # A final's rounds are in nobody's history.
     if history:
-        return call.ref if history[0].channel else call.solo_ref
-    return call.solo_ref if solo and not shared else call.ref
+        return call.ref if history[0].channel else solo_table.ref
+    return solo_table.ref if solo and not shared else call.ref
 
 
 def _choice(shoe: RetiredShoe, locale: Locale) -> Choice:

@@ -27,16 +27,14 @@ _HOLDINGS = {  # By whether they are the asker's own, and whether any are staked
 )
 async def balance(call: Call) -> None:
     whose, locale = call.named_person(), call.locale
-    prospects = await call.house.dailies.prospects(call.server, whose)
-    person, is_own = prospects.person, whose == call.person
+    status = await call.house.dailies.status(call.server, whose)
+    person, is_own = status.person, whose == call.person
     if person.wallet is None and not is_own:
         raise Declined("{person} has no wallet here yet.", person=Mention(whose))
     holding = _HOLDINGS[is_own, bool(person.staked)]
-    holding = holding.given(
-        person=Mention(whose), chips=chips(prospects.funds), staked=person.staked
-    )
-    is_short = is_own and prospects.funds < prospects.config.rules_at(call.place).min_bet
-    advice, buttons = ways_to_chips(prospects, locale) if is_short else ([], [])
+    holding = holding.given(person=Mention(whose), chips=chips(status.funds), staked=person.staked)
+    is_short = is_own and status.funds < status.config.rules_at(call.place).min_bet
+    advice, buttons = ways_to_chips(status, locale) if is_short else ([], [])
     told = Text(locale.lines([holding, *advice]))
     await call.reply(Message([told], controls=[buttons] if buttons else []))
 

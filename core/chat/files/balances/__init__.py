@@ -1,1 +1,1 @@
-"""Files of people's chips: those that an import reads, and those that an export writes."""
+"""Reads and writes files of people's chip balances, for import and export."""

@@ -18,19 +18,19 @@ from core.chat.files.balances import headers
 from core.chat.files.balances.ids import looks_like_id
 from core.chat.files.balances.numbers import is_amount
 from core.chat.files.balances.rows import PersonMeant
-from core.chat.files.balances.table import Column, Layout, Table
+from core.chat.files.balances.table import BalanceColumn, BalanceTable, Layout
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 
 MOST_CHOICES = 25
-"""All that a menu holds."""
+"""The most ways to read a file that an admin can be offered: as many as a menu holds."""
 _ROWS_THAT_SHOW_NUMBERING = 3
 
 
 class Candidate(NamedTuple):
-    """One way to read a file."""
+    """One way to read a file: a table, and which of its columns hold the ids and the amounts."""
 
-    table: Table
+    table: BalanceTable
     layout: Layout
 
 
@@ -38,14 +38,17 @@ class _Profile(NamedTuple):
     """What a column's header and sample say about it."""
 
     position: int
-    column: Column
+    column: BalanceColumn
     keyword: str
     id_share: float
     amount_share: float
 
 
-def find_candidates(tables: Sequence[Table], person_meant: PersonMeant) -> list[Candidate]:
-    """At least one, and always in the same order. Raises `Declined` if none or too many fit."""
+def find_candidates(tables: Sequence[BalanceTable], person_meant: PersonMeant) -> list[Candidate]:
+    """Return the plausible ways to read the file, in a stable order.
+
+    Raises `Declined` if there are none, or too many for a menu.
+    """
     by_header: list[Candidate] = []
     by_cells: list[Candidate] = []
     has_ids = False
@@ -76,7 +79,7 @@ class NoIds(Declined):
         )
 
 
-def _profile(position: int, column: Column, person_meant: PersonMeant) -> _Profile:
+def _profile(position: int, column: BalanceColumn, person_meant: PersonMeant) -> _Profile:
     cells = len(column.sample) or 1
     ids = sum(looks_like_id(cell, person_meant) for cell in column.sample)
     amounts = sum(map(is_amount, column.sample))
@@ -86,19 +89,19 @@ def _profile(position: int, column: Column, person_meant: PersonMeant) -> _Profi
 def _id_columns(profiles: list[_Profile]) -> list[_Profile]:
     found = [each for each in profiles if each.id_share and each.keyword not in headers.TOTAL]
     if not found:  # Reading the column that should hold ids will name the first bad one.
-        return _headed(profiles, *headers.ID)[:1]
+        return _with_header(profiles, *headers.ID)[:1]
     found = _preferring(found, lambda each: each.column.holds_keys)
-    found = _headed(found, *headers.ID) or found
+    found = _with_header(found, *headers.ID) or found
     found = _preferring(found, lambda each: each.id_share >= 0.5)
     # A server's id is the same in every row.
     return _preferring(found, lambda each: len(set(each.column.sample)) > 1)
 
 
 def _amounts_by_header(profiles: list[_Profile]) -> list[list[_Profile]]:
-    """Each item is one column, or two to add."""
-    balances, banks = _headed(profiles, headers.BALANCE), _headed(profiles, headers.BANK)
+    """Return the amount columns that the headers identify, each as one column or two to add."""
+    balances, banks = _with_header(profiles, headers.BALANCE), _with_header(profiles, headers.BANK)
     cash = [each for each in profiles if each.keyword in headers.CASH]
-    if totals := _headed(profiles, *headers.TOTAL):
+    if totals := _with_header(profiles, *headers.TOTAL):
         # With a bank and no other cash, the chips may be the total or may be the cash.
         may_be_cash = totals[0].keyword == headers.CHIPS and not (cash or balances)
         return [*(_sums(totals, banks) if may_be_cash else []), *([total] for total in totals)]
@@ -109,7 +112,7 @@ def _amounts_by_header(profiles: list[_Profile]) -> list[list[_Profile]]:
 
 
 def _amounts_by_cells(profiles: list[_Profile]) -> list[list[_Profile]]:
-    """Each column of amounts alone and, if there is a bank, each added to the bank."""
+    """Return the amount columns that the cells suggest: each alone, and each added to any bank."""
     found = [
         each
         for each in profiles
@@ -125,7 +128,7 @@ def _amounts_by_cells(profiles: list[_Profile]) -> list[list[_Profile]]:
 
 
 def _sums(cash: list[_Profile], banks: list[_Profile]) -> list[list[_Profile]]:
-    """Every pair, up to a number that is too many for a menu."""
+    """Return the [cash, bank] pairs of columns, considering just enough to overflow a menu."""
     return [[one, bank] for one in cash[: MOST_CHOICES + 1] for bank in banks[: MOST_CHOICES + 1]]
 
 
@@ -137,12 +140,12 @@ def _numbers_the_rows(cells: Sequence[str]) -> bool:
     )
 
 
-def _headed(profiles: list[_Profile], *keywords: str) -> list[_Profile]:
-    """The columns with the first of the keywords that any column has."""
+def _with_header(profiles: list[_Profile], *keywords: str) -> list[_Profile]:
+    """Return the columns whose header is the earliest of `keywords` that any column has."""
     matches = ([each for each in profiles if each.keyword == keyword] for keyword in keywords)
     return next(filter(None, matches), [])
 
 
 def _preferring(profiles: list[_Profile], test: Callable[[_Profile], bool]) -> list[_Profile]:
-    """The columns that pass the test, or all of them if none does."""
+    """Return the columns that pass the test, or all of them if none does."""
     return list(filter(test, profiles)) or profiles

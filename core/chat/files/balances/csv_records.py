@@ -1,4 +1,4 @@
-"""The cells of a CSV file, row by row."""
+"""Reads a CSV file row by row, with limits on a row's length and on the number of lines."""
 
 import csv
 from collections.abc import Iterator
@@ -9,15 +9,17 @@ from core.chat.files.balances.rows import MAX_ROW_CHARACTERS, BadRow, RowTooLong
 from core.chat.text.catalogue import Phrase
 
 _MOST_LINES = 2**20
-"""Empty ones too. It is all that a spreadsheet has."""
+"""The most lines that a CSV file may have, counting empty ones. It is a spreadsheet's row limit."""
 
 _NOT_CSV = Phrase("That is not CSV: {error}. Check the row's quotation marks.")
 
 
-class Record(NamedTuple):
+class CsvRecord(NamedTuple):
+    """One row of a CSV file, with its row number counted from 1."""
+
     number: int
     raw_cells: list[str]
-    """With their surrounding spaces, since stripping every cell of a wide file is slow."""
+    """The cells, still with surrounding spaces: stripping every cell of a wide file is slow."""
 
     def at(self, column: int) -> str:
         return self.raw_cells[column].strip() if column < len(self.raw_cells) else ""
@@ -26,10 +28,10 @@ class Record(NamedTuple):
         return [cell.strip() for cell in self.raw_cells]
 
 
-def records(file: TextIO, delimiter: str, last_row: int | None = None) -> Iterator[Record]:
-    """The rows that are not empty, from the file's start to `last_row` or the end."""
+def records(file: TextIO, delimiter: str, last_row: int | None = None) -> Iterator[CsvRecord]:
+    """Yield the non-empty rows, from the file's start to row `last_row` or the end."""
 
-    room = MAX_ROW_CHARACTERS  # What the row that is being read may still take.
+    room = MAX_ROW_CHARACTERS  # The characters left for the row that is being read.
 
     def lines() -> Iterator[str]:
         nonlocal room
@@ -52,4 +54,4 @@ def records(file: TextIO, delimiter: str, last_row: int | None = None) -> Iterat
         except csv.Error as error:
             raise BadRow(number, _NOT_CSV, error=str(error)) from None
         if "".join(cells).strip():
-            yield Record(number, cells)
+            yield CsvRecord(number, cells)

@@ -1,4 +1,4 @@
-"""A CSV file as a table: finds its delimiter and its header, if any, from its first rows."""
+"""Reads a CSV file as a table, detecting its delimiter and any header from its first rows."""
 
 import re
 from collections.abc import Iterator
@@ -9,16 +9,16 @@ from typing import TextIO
 
 from core.chat.files.balances import headers
 from core.chat.files.balances.columns import NoIds
-from core.chat.files.balances.csv_records import Record, records
+from core.chat.files.balances.csv_records import CsvRecord, records
 from core.chat.files.balances.ids import looks_like_id
 from core.chat.files.balances.numbers import is_amount
-from core.chat.files.balances.rows import BadRow, NoRows, PersonMeant, Row
+from core.chat.files.balances.rows import BadRow, BalanceRow, NoRows, PersonMeant
 from core.chat.files.balances.table import (
     SAMPLE_CHARACTERS,
     SAMPLE_ROWS,
-    Column,
+    BalanceColumn,
+    BalanceTable,
     Layout,
-    Table,
     column_labels,
 )
 from core.chat.text.catalogue import Phrase
@@ -26,7 +26,7 @@ from core.chat.text.facts import quoted
 
 _DELIMITERS = "\t;, "
 _LAST_SAMPLED_ROW = 500
-"""Empty rows count, so that a file of nothing else is not read through for each delimiter."""
+"""The last row to sample. Empty rows count, so a blank file is not read in full per delimiter."""
 _AMOUNT_HEADERS = (*headers.TOTAL, headers.BALANCE, headers.BANK)
 _THOUSANDS = re.compile(r"-?\d{1,3},\d{3}(?:\.\d+)?")
 
@@ -43,20 +43,20 @@ class _Sheet:
 
     file: TextIO
     delimiter: str
-    header: Record
-    """Without a header, this is the row before the first balance, with empty cells."""
+    header: CsvRecord
+    """The header row or, if there is none, a row of empty cells just above the first balance."""
 
-    def table(self, top: list[Record]) -> Table:
+    def table(self, top: list[CsvRecord]) -> BalanceTable:
         names = self.header.cells()
         below = [record.cells() for record in top if record.number > self.header.number]
         by_column = zip_longest(names, *(row for row in below if row != names), fillvalue="")
         columns = [
-            Column(name, label, list(filter(None, cells)))
+            BalanceColumn(name, label, list(filter(None, cells)))
             for label, (name, *cells) in zip(column_labels(names), by_column, strict=False)
         ]
-        return Table(columns, self.rows)
+        return BalanceTable(columns, self.rows)
 
-    def rows(self, layout: Layout) -> Iterator[Row]:
+    def rows(self, layout: Layout) -> Iterator[BalanceRow]:
         header, width = self.header, len(self.header.raw_cells)
         # The rest of an unquoted 1,250 may fall into a column that should hold no numbers.
         splittable = [
@@ -74,16 +74,21 @@ class _Sheet:
                 raise BadRow(record.number, _STRAY_CELL, typed=quoted(stray))
             for column in splittable:
                 self.check_not_split(record.number, record.at(column), record.at(column + 1))
-            yield Row(record.number, person, [record.at(column) for column in layout.amounts])
+            yield BalanceRow(
+                record.number, person, [record.at(column) for column in layout.amounts]
+            )
 
     def check_not_split(self, number: int, cell: str, next_cell: str) -> None:
         if self.delimiter == "," and _THOUSANDS.fullmatch(amount := f"{cell},{next_cell}"):
             raise BadRow(number, _SPLIT_AMOUNT, typed=quoted(amount))
 
 
-def csv_table(file: TextIO, person_meant: PersonMeant) -> Table:
-    """The delimiter is the one that reveals a familiar header, or else the most balances."""
-    tops = {delimiter: _top(file, delimiter) for delimiter in _DELIMITERS}
+def csv_table(file: TextIO, person_meant: PersonMeant) -> BalanceTable:
+    """Return a CSV file as a table, or raise `Declined` if it has no balances.
+
+    The delimiter chosen is the one that reveals a familiar header, or else the most balances.
+    """
+    tops = {delimiter: _first_records(file, delimiter) for delimiter in _DELIMITERS}
     for delimiter, top in tops.items():
         if header := next(filter(_is_familiar_header, top), None):
             for above in top[: top.index(header)]:
@@ -103,15 +108,17 @@ def csv_table(file: TextIO, person_meant: PersonMeant) -> Table:
     if header := _unfamiliar_header(top[: top.index(first_balance)], person_meant):
         return _Sheet(file, delimiter, header).table(top)
     first = next(each for each in top if not _is_title(each, person_meant))
-    sheet = _Sheet(file, delimiter, Record(first.number - 1, [""] * len(first_balance.raw_cells)))
+    sheet = _Sheet(
+        file, delimiter, CsvRecord(first.number - 1, [""] * len(first_balance.raw_cells))
+    )
     for cell, next_cell in pairwise(first_balance.cells()):
         sheet.check_not_split(first_balance.number, cell, next_cell)
     return sheet.table(top)
 
 
-def _top(file: TextIO, delimiter: str) -> list[Record]:
-    """The first rows, up to any that is malformed, which may only mean a wrong delimiter."""
-    top, characters = list[Record](), 0
+def _first_records(file: TextIO, delimiter: str) -> list[CsvRecord]:
+    """Return the first rows, stopping at a malformed one, which may only mean a wrong delimiter."""
+    top, characters = list[CsvRecord](), 0
     with suppress(BadRow):
         for record in islice(records(file, delimiter, _LAST_SAMPLED_ROW), SAMPLE_ROWS):
             top.append(record)
@@ -121,12 +128,12 @@ def _top(file: TextIO, delimiter: str) -> list[Record]:
     return top
 
 
-def _is_familiar_header(record: Record) -> bool:
+def _is_familiar_header(record: CsvRecord) -> bool:
     keywords = set(map(headers.keyword, filter(None, record.raw_cells)))
     return not (keywords.isdisjoint(headers.ID) or keywords.isdisjoint(_AMOUNT_HEADERS))
 
 
-def _check_no_balance(above: Record, header: Record, person_meant: PersonMeant) -> None:
+def _check_no_balance(above: CsvRecord, header: CsvRecord, person_meant: PersonMeant) -> None:
     """Refuses a row above the header that has an id and an amount in their headed columns."""
     pairs = zip(header.raw_cells, above.cells(), strict=False)
     filled = [(headers.keyword(name), cell) for name, cell in pairs if cell]
@@ -135,17 +142,17 @@ def _check_no_balance(above: Record, header: Record, person_meant: PersonMeant) 
         raise BadRow(above.number, _ABOVE_HEADER)
 
 
-def _is_balance(record: Record, person_meant: PersonMeant) -> bool:
-    """Whether one cell is an id and another is an amount."""
+def _is_balance(record: CsvRecord, person_meant: PersonMeant) -> bool:
+    """True if one of the row's cells is an id and another is an amount."""
     cells = list(enumerate(filter(None, record.cells())))
     ids = {column for column, cell in cells if looks_like_id(cell, person_meant)}
     return bool(ids) and any(ids != {column} and is_amount(cell) for column, cell in cells)
 
 
-def _unfamiliar_header(above: list[Record], person_meant: PersonMeant) -> Record | None:
-    """The row of words that is nearest above the first balance."""
+def _unfamiliar_header(above: list[CsvRecord], person_meant: PersonMeant) -> CsvRecord | None:
+    """Guess the header among the rows above the first balance: the nearest row of only words."""
 
-    def ids_in(record: Record) -> list[str]:
+    def ids_in(record: CsvRecord) -> list[str]:
         return [cell for cell in record.cells() if cell and looks_like_id(cell, person_meant)]
 
     worded = [
@@ -160,8 +167,8 @@ def _unfamiliar_header(above: list[Record], person_meant: PersonMeant) -> Record
     return next(iter(without_ids[-1:] or worded), None)
 
 
-def _is_title(record: Record, person_meant: PersonMeant) -> bool:
-    """Whether it is one cell that cannot be a mistyped balance."""
+def _is_title(record: CsvRecord, person_meant: PersonMeant) -> bool:
+    """True if the row is a title: a single cell that cannot be a mistyped balance."""
     text, *others = filter(None, record.cells())
     return not (others or _has_digit(text) or looks_like_id(text, person_meant))
 

@@ -1,16 +1,16 @@
-"""People's ids as files have them, and the marks that rounding leaves on a long one."""
+"""Parses people's ids in an imported file, and detects long ids that were rounded as numbers."""
 
 import re
 from collections.abc import Collection, Iterable
 from decimal import Decimal
 
-from core.chat.files.balances.rows import BadRow, PersonMeant, Row
+from core.chat.files.balances.rows import BadRow, BalanceRow, PersonMeant
 from core.chat.text.catalogue import Phrase
 from core.chat.text.facts import quoted
 from core.chat.text.typed_text import plain_letters
 
 _KEPT_DIGITS = 15
-"""A spreadsheet keeps only so many digits of a number."""
+"""The number of significant digits that a spreadsheet keeps of a number."""
 _LONGEST = 200
 _WRAPPED = re.compile(r"""<@([^<>]+)>|="(.+)"|['@](.+)|`(.+)`|(\d+)[.,]0+""")
 _MENTION_AND_NUMBER = re.compile(r"[^<]*<@[^<>]*>.*\b\d")
@@ -32,6 +32,7 @@ _ALL_RUINED = Phrase(
 
 
 def find_person(text: str, person_meant: PersonMeant) -> str | None:
+    """Return the id in a cell, even if it is wrapped as in `="123"` or `'123`, or else None."""
     if len(text) > _LONGEST:
         return None
     text = plain_letters(text).strip()
@@ -44,18 +45,21 @@ def find_person(text: str, person_meant: PersonMeant) -> str | None:
 
 
 def looks_like_id(text: str, person_meant: PersonMeant) -> bool:
-    """Also true of an id that a spreadsheet has ruined, so that the refusal can say so."""
+    """True if the cell is an id, or an id that a spreadsheet rounded to a form such as 1.2E+17.
+
+    Rounded ids count so that the refusal can say what happened to them.
+    """
     return bool(find_person(text, person_meant) or _RUINED_ID.fullmatch(text))
 
 
-def bad_id(row: Row) -> BadRow:
-    """The refusal for a row whose cell names nobody."""
+def bad_id(row: BalanceRow) -> BadRow:
+    """Return the refusal for a row whose id is missing, invalid or rounded."""
     problem = _RUINED if _RUINED_ID.fullmatch(row.person) else _BAD_ID if row.person else _NO_ID
     return BadRow(row.number, problem, typed=quoted(row.person))
 
 
 def check_not_rounded(cells: Iterable[tuple[int, str]]) -> None:
-    """Takes each row's number and id as written. Refuses ids that a spreadsheet has rounded.
+    """Raise `BadRow` if a spreadsheet has rounded the ids. `cells` are (row number, id cell).
 
     One id may end in zeros by chance. A mention is text, which nothing rounds.
     """
@@ -71,7 +75,7 @@ def check_not_rounded(cells: Iterable[tuple[int, str]]) -> None:
 
 
 def may_be_floats(people: Collection[str]) -> bool:
-    """Whether every id is a long number that a float holds exactly, or that JavaScript prints.
+    """True if every id is a long number that a float holds exactly, or that JavaScript prints.
 
     That is no proof of rounding, since many real ids on Discord end in enough zero bits.
     """

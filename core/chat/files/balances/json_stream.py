@@ -28,7 +28,7 @@ class NestedTooDeeply(Declined):
 
 
 class JsonStream:
-    """A position in a JSON file, from its start on. Malformed JSON raises `Declined`."""
+    """A cursor that reads a JSON file piece by piece. Malformed JSON raises `Declined`."""
 
     def __init__(self, file: TextIO) -> None:
         file.seek(0)
@@ -47,7 +47,7 @@ class JsonStream:
         self.characters_parsed = 0
 
     def peek(self) -> str:
-        """Skips white space, and returns the next character, or nothing at the end."""
+        """Skip white space and return the next character without consuming it, or "" at the end."""
         while True:
             if self._position >= self._refill_at:
                 self._refill()
@@ -57,13 +57,13 @@ class JsonStream:
             self._position = space.end()
 
     def peek_first_key(self) -> str:
-        """The first key of the object that comes next, as it is written. Empty if none does."""
+        """Return the next object's first key, unparsed and unconsumed, or "" if there is none."""
         self.peek()
         found = _FIRST_KEY.match(self._buffer, self._position)
         return found[1] if found else ""
 
     def value(self) -> Any:
-        """Parses the next value whole."""
+        """Parse and return the next value. Raises `Declined` if it exceeds `MAX_ROW_CHARACTERS`."""
         self.peek()
         start = self._position
         try:
@@ -81,11 +81,11 @@ class JsonStream:
         return value
 
     def items(self) -> Iterator[None]:
-        """Stops before each item of the array that comes next. The caller must read the item."""
+        """Yield once before each item of the next array. The caller must read the item."""
         return self._parts("[", "]")
 
     def keys(self) -> Iterator[str]:
-        """Yields each key of the object that comes next. The caller must read the key's value."""
+        """Yield each key of the next object. The caller must read the key's value."""
         for _ in self._parts("{", "}"):
             if self.peek() != '"':
                 raise self._malformed(self._position)
@@ -111,7 +111,7 @@ class JsonStream:
         self._position += 1
 
     def _refill(self) -> None:
-        """Keeps more than the longest value ahead of the position, until the file ends."""
+        """Read another chunk, so that the buffer holds more than the longest allowed value."""
         self._lines_before_buffer += self._buffer.count("\n", 0, self._position)
         chunk = self._file.read(_CHUNK_CHARACTERS)
         self._buffer, self._position = self._buffer[self._position :] + chunk, 0

@@ -1,6 +1,6 @@
-"""A JSON file as tables: each array of rows, and each object whose keys are people's ids.
+"""Finds the tables in a JSON file: each array of rows, and each object keyed by people's ids.
 
-They may lie inside other objects, as a page of a leaderboard holds its list of users.
+A table may be nested in other objects, as a page of a leaderboard holds its list of users.
 """
 
 from collections.abc import Iterator
@@ -11,13 +11,20 @@ from typing import Any, NamedTuple, TextIO
 
 from core.chat.files.balances.ids import find_person
 from core.chat.files.balances.json_stream import JsonStream, NestedTooDeeply
-from core.chat.files.balances.rows import MAX_ROWS, Cell, NoRows, PersonMeant, Row, TooManyRows
+from core.chat.files.balances.rows import (
+    MAX_ROWS,
+    BalanceRow,
+    Cell,
+    NoRows,
+    PersonMeant,
+    TooManyRows,
+)
 from core.chat.files.balances.table import (
     SAMPLE_CHARACTERS,
     SAMPLE_ROWS,
-    Column,
+    BalanceColumn,
+    BalanceTable,
     Layout,
-    Table,
     column_labels,
 )
 from core.chat.text.amounts import read_number
@@ -26,9 +33,9 @@ from core.chat.text.declined import Declined
 from core.chat.text.facts import quoted
 
 _MOST_MARKS = {b",": 20 * MAX_ROWS, b"[": 2 * MAX_ROWS, b"{": 4 * MAX_ROWS}
-"""Counted before parsing, to bound the number of values."""
+"""The most commas and opening brackets in a file, counted before parsing to bound its size."""
 _MOST_ENTRIES = 2 * MAX_ROWS + 1000
-"""Room for a list of balances, a list of their owners, and what describes the two."""
+"""The most entries in a file: enough for a list of balances, a list of owners and metadata."""
 _MOST_TABLES = 10
 _MOST_COLUMNS = 1000
 _MOST_DEPTH = 8
@@ -46,18 +53,18 @@ class _Entry(NamedTuple):
     container: _Path
     key: str | None
     value: Any
-    """A nested array or object that has entries of its own is given here as an empty one."""
+    """The parsed value. It is an empty placeholder if its own entries are yielded separately."""
 
 
 @dataclass
 class _Survey:
-    """What one pass over the file learns of a table."""
+    """What the first pass over the file learns about one table: sample rows and column names."""
 
     is_keyed: bool
     sample: list[_Entry] = field(default_factory=list)
     sample_characters: int = 0
     names: dict[str | int, None] = field(default_factory=dict)
-    """Its keys are those of all the rows, since a bank may first appear far down."""
+    """The keys of all the rows, as an ordered set, since a column may first appear far down."""
 
     def add(self, entry: _Entry, characters: int) -> None:
         if len(self.sample) < SAMPLE_ROWS and self.sample_characters <= SAMPLE_CHARACTERS:
@@ -67,10 +74,10 @@ class _Survey:
         if not members.keys() <= self.names.keys():
             self.names |= dict.fromkeys(members)
             if len(self.names) > _MOST_COLUMNS:
-                raise _TooMuch
+                raise _JsonTooLarge
 
 
-class _TooMuch(Declined):
+class _JsonTooLarge(Declined):
     def __init__(self) -> None:
         super().__init__(
             Several("That JSON holds more than a leaderboard of {n} users would.", MAX_ROWS)
@@ -79,18 +86,18 @@ class _TooMuch(Declined):
 
 def check_size(content: bytes) -> None:
     if any(content.count(mark) > most for mark, most in _MOST_MARKS.items()):
-        raise _TooMuch
+        raise _JsonTooLarge
 
 
-def json_tables(file: TextIO, person_meant: PersonMeant) -> tuple[list[Table], int]:
-    """The tables, and the number of pages of the leaderboard that the file says it is part of."""
+def json_tables(file: TextIO, person_meant: PersonMeant) -> tuple[list[BalanceTable], int]:
+    """Return the file's tables, and its leaderboard's page count (1 unless the file states one)."""
     surveys, pages = _survey(JsonStream(file), person_meant)
     tables = []
     for path, survey in surveys.items():
         fields = _fields(survey)
         label = quoted(_name(path), _LIST_LABEL_LETTERS) if len(surveys) > 1 else ""
         rows = partial(_rows, file, person_meant, path, fields)
-        tables.append(Table(_columns(survey, fields), rows, label))
+        tables.append(BalanceTable(_columns(survey, fields), rows, label))
     return tables, pages
 
 
@@ -127,7 +134,7 @@ def _starts_table(entry: _Entry, person_meant: PersonMeant) -> bool:
 
 
 def _entries(stream: JsonStream, path: _Path, person_meant: PersonMeant) -> Iterator[_Entry]:
-    """The entries of the array or object that comes next, and those of the tables inside it."""
+    """Yield the entries of the next array or object, and those of the tables nested in it."""
     if len(path) > _MOST_DEPTH:
         raise NestedTooDeeply
     if stream.peek() == "[":
@@ -144,7 +151,7 @@ def _entries(stream: JsonStream, path: _Path, person_meant: PersonMeant) -> Iter
 
 
 def _is_row(stream: JsonStream, key: str, person_meant: PersonMeant) -> bool:
-    """Whether the next object is one person's. A server's id has people's ids below it."""
+    """True if the next object is one person's row, and not a server's object keyed by people."""
     if not find_person(key, person_meant):
         return False
     inner = stream.peek_first_key()
@@ -152,7 +159,7 @@ def _is_row(stream: JsonStream, key: str, person_meant: PersonMeant) -> bool:
 
 
 def _fields(survey: _Survey) -> list[_Path | None]:
-    """Where each column's cell is in a row. None stands for the row's own key."""
+    """Return the path to each column's cell within a row. None stands for the row's own key."""
     nested = {
         (name, inner): None
         for entry in survey.sample
@@ -164,27 +171,27 @@ def _fields(survey: _Survey) -> list[_Path | None]:
     plain = [(name,) for name in survey.names if name not in outer]
     fields: list[_Path | None] = [*plain, *nested]
     if len(fields) > _MOST_COLUMNS:
-        raise _TooMuch
+        raise _JsonTooLarge
     return [None, *(fields or [()])] if survey.is_keyed else fields
 
 
-def _columns(survey: _Survey, fields: list[_Path | None]) -> list[Column]:
+def _columns(survey: _Survey, fields: list[_Path | None]) -> list[BalanceColumn]:
     names = [_name(each or ()) for each in fields]
     unnamed: dict[_Path | None, Fact] = {None: Phrase("the keys"), (): Phrase("the values")}
     columns = []
     for place, name, label in zip(fields, names, column_labels(names), strict=True):
         sample = [text for entry in survey.sample if (text := str(_cell(entry, place)))]
-        columns.append(Column(name, unnamed.get(place, label), sample, place is None))
+        columns.append(BalanceColumn(name, unnamed.get(place, label), sample, place is None))
     return columns
 
 
 def _rows(
     file: TextIO, person_meant: PersonMeant, path: _Path, fields: list[_Path | None], layout: Layout
-) -> Iterator[Row]:
+) -> Iterator[BalanceRow]:
     entries = _entries(JsonStream(file), (), person_meant)
     for number, entry in enumerate((each for each in entries if each.container == path), start=1):
         amounts = [_cell(entry, fields[column]) for column in layout.amounts]
-        yield Row(number, str(_cell(entry, fields[layout.person])), amounts)
+        yield BalanceRow(number, str(_cell(entry, fields[layout.person])), amounts)
 
 
 def _name(path: _Path) -> str:
@@ -192,7 +199,7 @@ def _name(path: _Path) -> str:
 
 
 def _members(row: Any) -> dict[Any, Any]:
-    """A row's values by their keys or, in an array, by their indexes."""
+    """Return a row's values by their keys or, for an array, by their indexes."""
     if isinstance(row, list):
         return dict(enumerate(row))
     return row if isinstance(row, dict) else {}

@@ -23,12 +23,12 @@ _MAY_BE_ROUNDED = Phrase(
 
 
 async def check_ids(interaction: Interaction, people: Sequence[str]) -> list[Phrase]:
-    """Warnings for the preview. Raises `Declined` if the ids are mostly nobody's.
+    """Look up a sample of the ids, and return warnings for the import's preview.
+
+    Raises `Declined` if most of the sample are unknown, or if any is and the ids look rounded.
 
     It makes at most `SAMPLE_SIZE` requests, and waits at most `PATIENCE_SECONDS` for them.
     """
-    if not (has_account := getattr(interaction, "has_account", None)):
-        return []
     size = min(SAMPLE_SIZE, len(people))
     sample = [people[index * len(people) // size] for index in range(size)]
     answers: dict[str, bool] = {}
@@ -36,7 +36,7 @@ async def check_ids(interaction: Interaction, people: Sequence[str]) -> list[Phr
     async def ask(person: str) -> None:
         with suppress(Undelivered, TimeoutError):
             async with asyncio.timeout(PATIENCE_SECONDS):
-                answers[person] = await has_account(person)
+                answers[person] = await interaction.has_account(person)
 
     await asyncio.gather(*map(ask, sample))
     unknown = [person for person in sample if answers.get(person) is False]

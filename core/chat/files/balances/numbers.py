@@ -1,10 +1,10 @@
-"""Amounts as spreadsheets write them, with a decimal point or a decimal comma."""
+"""Parses amounts as spreadsheets write them, with a decimal point or a decimal comma."""
 
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal
 
-from core.chat.files.balances.rows import BadRow, Cell, Row
+from core.chat.files.balances.rows import BadRow, BalanceRow, Cell
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Phrase
 from core.chat.text.facts import quoted
@@ -13,7 +13,7 @@ from core.chat.text.typed_text import plain_letters
 from core.house.chips.credit import WALLET_CAP
 
 _LONGEST = 400
-"""Room for any floating-point number, written out."""
+"""The most characters in an amount's cell: enough for any float written out in full."""
 _INFINITY = re.compile(r"([+-]?)(?:inf|infinity|∞)")
 _CURRENCY_BEFORE = re.compile(r"([+(-]?) ?(?:[a-z]{1,2}\$|[$£¥₠-₿])(.*)")
 _CURRENCY_AFTER = re.compile(r"(.*)[$£¥₠-₿](\)?)")
@@ -31,7 +31,7 @@ _NOTATIONS = {
     for mark, other in (".,", ",.")
 }
 _WITHOUT_TRAPS = Context(traps=[])
-"""A sum that overflows is infinite."""
+"""A decimal context in which a sum that overflows becomes infinity, instead of raising."""
 _NO_AMOUNT = Phrase("The amount is missing.")
 _BAD_AMOUNT = Phrase("{typed} is not an amount of chips. Write a number, such as 1250.")
 _AMBIGUOUS = Phrase(
@@ -43,7 +43,7 @@ _SHORTENED = Phrase(
 
 
 Written = tuple[str, Decimal | None, Decimal | None]
-"""An amount's cell, and its value with a decimal point and with a decimal comma, where they fit."""
+"""An amount as (text, value if "." is the decimal mark, value if "," is). None where invalid."""
 
 
 def is_amount(text: str) -> bool:
@@ -51,8 +51,8 @@ def is_amount(text: str) -> bool:
     return with_point is not None or with_comma is not None
 
 
-def parse_amounts(row: Row) -> tuple[Written, ...]:
-    """The row's amounts. Of two cells to add, one may be empty."""
+def parse_amounts(row: BalanceRow) -> tuple[Written, ...]:
+    """Parse the row's amount cells, or raise `BadRow`. Of two cells to add, one may be empty."""
     if not (amounts := tuple(_parse(cell) for cell in row.amounts if cell != "")):
         raise BadRow(row.number, _NO_AMOUNT)
     for text, with_point, with_comma in amounts:
@@ -62,7 +62,7 @@ def parse_amounts(row: Row) -> tuple[Written, ...]:
 
 
 class Notation:
-    """A file's decimal mark, as shown by those of its amounts that can be read in only one way."""
+    """Resolves a file's amounts, inferring its decimal mark from those that are unambiguous."""
 
     def __init__(self, amounts: Iterable[Written], locale: Locale) -> None:
         self._has_point = self._has_comma = False
@@ -72,11 +72,11 @@ class Notation:
         self._reader_groups_by_point = locale.group_mark == "."
 
     def total(self, number: int, amounts: Sequence[Written]) -> Decimal:
-        """The sum of the amounts in the row with that number."""
+        """Return the sum of one row's amounts. `number` is the row's number, for a refusal."""
         total = self._value(number, amounts[0])
         for written in amounts[1:]:
             added = self._value(number, written)
-            # Infinity and a debt without end have no sum. Either has the row skipped.
+            # +inf and -inf have no sum. Either one gets the row skipped later.
             total = added if added.is_infinite() else _WITHOUT_TRAPS.add(total, added)
         return total
 
@@ -85,13 +85,15 @@ class Notation:
         if with_point is None or with_comma is None or with_point == with_comma:
             amount = with_point or with_comma or Decimal(0)
         else:
-            amount = self._settle(number, text, with_point, with_comma)
+            amount = self._disambiguate(number, text, with_point, with_comma)
         if "e" in text.lower() and 0 < amount <= WALLET_CAP and int(amount.as_tuple().exponent) > 0:
             raise BadRow(number, _SHORTENED, typed=quoted(text))
         return amount
 
-    def _settle(self, number: int, text: str, with_point: Decimal, with_comma: Decimal) -> Decimal:
-        """Decides an amount such as 1.500 or 1,250."""
+    def _disambiguate(
+        self, number: int, text: str, with_point: Decimal, with_comma: Decimal
+    ) -> Decimal:
+        """Choose a reading of an ambiguous amount such as 1.500 or 1,250, or raise `BadRow`."""
         if self._has_point != self._has_comma:
             return with_point if self._has_point else with_comma
         small, large = sorted([with_point, with_comma], key=abs)
@@ -122,7 +124,7 @@ def _parse(cell: Cell) -> Written:
 
 
 def _bare(text: str) -> str:
-    """Without a currency, and with a plain minus for a debt."""
+    """Return the amount without its currency sign, and with a debt such as (5) written as -5."""
     text = plain_letters(text).casefold().replace("\N{MINUS SIGN}", "-").removeprefix("'")
     if around := _CURRENCY_BEFORE.fullmatch(text) or _CURRENCY_AFTER.fullmatch(text):
         text = around[1] + around[2]

@@ -1,4 +1,4 @@
-"""From an uploaded file to each person's amount. One bad row refuses the whole file."""
+"""Reads each person's amount from an uploaded CSV or JSON file. One bad row refuses the file."""
 
 import json
 import re
@@ -18,13 +18,13 @@ from core.chat.files.balances.rows import (
     MAX_ROW_CHARACTERS,
     MAX_ROWS,
     BadRow,
+    BalanceRow,
     GiveWay,
     NoRows,
     PersonMeant,
-    Row,
     TooManyRows,
 )
-from core.chat.files.balances.table import Table
+from core.chat.files.balances.table import BalanceTable
 from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.facts import quoted
@@ -33,23 +33,28 @@ from core.chat.text.locale import Locale
 
 MAX_BYTES = 32 * 2**20
 MAX_PARSING_SECONDS = 4.0
-"""Of the reading thread's own processor time, so that a busy host refuses no more than an idle one.
-An ordinary file of the most rows takes 1 to 3 seconds."""
+"""The limit on the reading thread's CPU time for one file.
+
+It is not wall time, so a busy host refuses no more files than an idle one. An ordinary file of
+`MAX_ROWS` rows takes 1 to 3 seconds.
+"""
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OPENING_FENCE = re.compile(rb"```(?:csv|json)?")
 _JSON = re.compile(r"\s*+(?://.*+\s*+)*+(?:\{|\[\s*+[\[\]{])")
-"""JSON has no comments, but a file that starts with some should be refused as JSON."""
+"""Matches the start of a JSON file, even after // comments, so that those get a JSON refusal."""
 _TWO_AMOUNTS = Phrase("{typed} has another amount in row {other}. Keep one of the two.")
 
 
 class Balances(NamedTuple):
+    """A file that was read: each person's amount, and notes on how it was read for the preview."""
+
     amounts: dict[str, Decimal]
     notes: FileNotes
 
 
 class Undecided(NamedTuple):
-    """The file can be read in several ways."""
+    """The result for a file that can be read in several ways, among which the admin must choose."""
 
     choices: list[ColumnsRead]
 
@@ -63,7 +68,7 @@ would pause every table while it searched a large file's rows.
 
 
 class _TimedBytes(BytesIO):
-    """A file that stops yielding its bytes once parsing them has taken too long."""
+    """An in-memory file that raises `Declined` once parsing it has taken too much CPU time."""
 
     def __init__(self, content: bytes, give_way: GiveWay) -> None:
         super().__init__(content)
@@ -84,9 +89,10 @@ def read_balances(
     choice: int | None = None,
     give_way: GiveWay = lambda: None,
 ) -> Balances | Undecided:
-    """Raises `Declined` for a file that cannot be imported.
+    """Parse an uploaded file into balances, or into choices if it can be read in several ways.
 
-    `locale` is the admin's. `choice` is an index into the `Undecided` that the same file gave.
+    `locale` is the admin's. `choice` is an index into the `Undecided` that the same file returned.
+    Raises `Declined` for a file that cannot be imported.
     """
     file = _open(content, give_way)
     if _JSON.match(file.read(MAX_ROW_CHARACTERS)):
@@ -120,9 +126,9 @@ def _open(content: bytes, give_way: GiveWay) -> TextIO:
 
 
 def _read_rows(
-    rows: Iterable[Row], person_meant: PersonMeant, locale: Locale
+    rows: Iterable[BalanceRow], person_meant: PersonMeant, locale: Locale
 ) -> tuple[dict[str, Decimal], int | None]:
-    """Each person's amount, and the number of the last row if that was left out as a total."""
+    """Return each person's amount, and the last row's number if it was skipped as a total."""
     balances: list[_Balance] = []
     last = None
     for row in rows:
@@ -145,7 +151,7 @@ def _read_rows(
     return amounts, last.number if is_total else None
 
 
-def _add(balances: list[_Balance], row: Row, person_meant: PersonMeant) -> None:
+def _add(balances: list[_Balance], row: BalanceRow, person_meant: PersonMeant) -> None:
     if len(balances) == MAX_ROWS:
         raise TooManyRows
     if not (person := find_person(row.person, person_meant)):
@@ -158,8 +164,10 @@ def _amounts(balances: Sequence[_Balance], locale: Locale) -> Iterator[Decimal]:
     return (notation.total(number, amounts) for number, _, _, amounts in balances)
 
 
-def _is_total(last: Row, above: list[_Balance], person_meant: PersonMeant, locale: Locale) -> bool:
-    """Whether the last row is a total, as opposed to a balance with a good or a mistyped id."""
+def _is_total(
+    last: BalanceRow, above: list[_Balance], person_meant: PersonMeant, locale: Locale
+) -> bool:
+    """True if the last row is a total, as opposed to a balance with a good or a mistyped id."""
     label = headers.keyword(last.person)
     if not above or any(map(str.isdecimal, label)):
         return False
@@ -168,7 +176,7 @@ def _is_total(last: Row, above: list[_Balance], person_meant: PersonMeant, local
     return not last.person or "total" in label or _is_sum(last, above, locale)
 
 
-def _is_sum(last: Row, above: list[_Balance], locale: Locale) -> bool:
+def _is_sum(last: BalanceRow, above: list[_Balance], locale: Locale) -> bool:
     try:
         total = last.number, "", last.person, parse_amounts(last)
         *parts, amount = _amounts([*above, total], locale)
@@ -184,8 +192,8 @@ def _columns_read(candidate: Candidate) -> ColumnsRead:
     )
 
 
-def _columns_left(chosen: Candidate, tables: Sequence[Table]) -> list[Fact]:
-    """The labels of the columns and the whole tables that are not read, unless they are blank."""
+def _columns_left(chosen: Candidate, tables: Sequence[BalanceTable]) -> list[Fact]:
+    """Return the labels of the non-blank columns and the other tables that are not imported."""
     read = {chosen.layout.person, *chosen.layout.amounts}
     columns = [
         column.label

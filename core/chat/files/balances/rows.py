@@ -9,26 +9,26 @@ from core.chat.text.declined import Declined
 
 MAX_ROWS = 100_000
 MAX_ROW_CHARACTERS = 20_000
-"""Counted over all of a row's lines. No more of a file is parsed at a time."""
+"""The most characters in a row, over all its lines. No more of a file is parsed at a time."""
 
 PersonMeant = Callable[[str], str | None]
-"""Reads a mention or an id, in the chat's own notation."""
+"""A function that returns the person's id in a mention or an id of this platform, or None."""
 
 GiveWay = Callable[[], None]
-"""Called often in the course of a long job, and may sleep so that other work can go on."""
+"""A callback that a long job calls often, and that may sleep so that other work can run."""
 
 Cell = str | Decimal
-"""Text without surrounding spaces, or a number that JSON gave as a number."""
+"""A cell's value: stripped text, or a `Decimal` where the JSON had a number."""
 
 
-class Row(NamedTuple):
-    """The cells of one row that an import reads."""
+class BalanceRow(NamedTuple):
+    """The id cell and the amount cells of one row of an imported file, not yet validated."""
 
     number: int
-    """As a spreadsheet counts rows or, in JSON, the row's place in its list."""
+    """The row's number as a spreadsheet shows it or, in JSON, its position in its list, from 1."""
     person: str
     amounts: list[Cell]
-    """One cell, or the two that are to be added."""
+    """The amount's cell, or two cells to add, such as cash and bank."""
 
 
 class BadRow(Declined):

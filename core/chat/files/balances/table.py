@@ -8,46 +8,50 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from core.chat.files.balances.rows import MAX_ROW_CHARACTERS, Row
+from core.chat.files.balances.rows import MAX_ROW_CHARACTERS, BalanceRow
 from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.facts import quoted
 
 SAMPLE_ROWS = 100
 SAMPLE_CHARACTERS = 2 * MAX_ROW_CHARACTERS
-"""A sample ends with the row that takes it past this, since every cell in it is examined."""
+"""The size limit of a table's sample, whose every cell is examined. Its last row may exceed it."""
 
 _LABEL_LETTERS = 30
-"""Two such labels fit one of a menu's."""
+"""The most characters of a header in a column's label, so that two labels fit a menu entry."""
 
 
-class Column(NamedTuple):
+class BalanceColumn(NamedTuple):
+    """One column of an imported file, with a sample of its cells."""
+
     name: str
-    """Its header or its JSON key. Empty if it has neither."""
+    """The column's header or JSON key. Empty if it has neither."""
     label: Fact
-    """What a message calls it."""
+    """The column's name in messages to the admin."""
     sample: Sequence[str]
-    """Its cells in the first rows, without the empty ones."""
+    """The column's non-empty cells in the first rows."""
     holds_keys: bool = False
-    """Its cells are the keys of a JSON object that maps ids to balances."""
+    """True if the column's cells are the keys of a JSON object that maps ids to balances."""
 
 
 class Layout(NamedTuple):
-    """The indexes of the columns to read."""
+    """Which columns to import: the index of the id column, and those of the amounts to add."""
 
     person: int
     amounts: tuple[int, ...]
 
 
-class Table(NamedTuple):
-    columns: Sequence[Column]
-    rows: Callable[[Layout], Iterator[Row]]
-    """Reads the file again from its start, and raises `Declined` at a malformed row."""
+class BalanceTable(NamedTuple):
+    """A CSV file or one list of a JSON file: its columns, and a function that reads its rows."""
+
+    columns: Sequence[BalanceColumn]
+    rows: Callable[[Layout], Iterator[BalanceRow]]
+    """Yields the rows for a layout, rereading the file. Raises `Declined` at a malformed row."""
     label: Fact = ""
-    """What a message calls it, if the file holds several tables."""
+    """The table's name in messages to the admin. Empty unless the file holds several tables."""
 
 
 def column_labels(names: Sequence[str]) -> list[Fact]:
-    """Each name in quotation marks, or the column's number if the name does not identify it."""
+    """Return each column's label: its quoted name or, if that is empty or shared, its number."""
     uses = Counter(name[:_LABEL_LETTERS] for name in names)
     return [
         quoted(name, _LABEL_LETTERS)

@@ -1,4 +1,4 @@
-"""Wallets as CSV that a spreadsheet can open and save without harm."""
+"""Writes wallets and import reports as CSV that a spreadsheet can open and save without harm."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,18 +7,19 @@ from operator import attrgetter
 
 from core.chat.files.balances.rows import MAX_ROWS, GiveWay
 from core.chat.files.csv_writing import Cells, csv_file, csv_line
-from core.house.chips.import_plan import ImportPlan, Skip
+from core.house.chips.import_plan import ImportPlan
 from core.house.chips.transfers import Holding
+from core.house.model.imports import Skip
 
 _MOST_BYTES = 10_000_000
-"""Discord takes 10 MiB, and a Slack form 10 MB."""
+"""The largest export file. Discord accepts 10 MiB, and a Slack form 10 MB."""
 _SHORTENED_FROM = 10**11
-"""A spreadsheet saves such a number as 1.23457E+11, unless it came with separators."""
+"""Amounts from here up get separators, or a spreadsheet would save them as 1.23457E+11."""
 _PLAIN_NAME = re.compile(r"(?!(?:true|false)\s*$)[^\W\d_]\D*", re.IGNORECASE)
 
 
 def dump_holdings(holdings: Iterable[Holding], give_way: GiveWay = lambda: None) -> Iterator[bytes]:
-    """Richest first, in as many files as it takes for each to be sent and imported."""
+    """Yield the wallets as CSV files, richest first, each small enough to send and to import."""
     header = csv_file([("user_id", "chips", "name")])
     file, rows = bytearray(header), 0
     for person, chips, name in sorted(holdings, key=attrgetter("chips"), reverse=True):
@@ -53,10 +54,10 @@ def _listing(header: Cells, rows: Iterable[Cells], give_way: GiveWay) -> bytes:
 
 
 def _id(person: str) -> str:
-    """Bare, a long id would be rounded as a number, and a player called mar-1 would be a date."""
+    """Return the id as a mention, so a spreadsheet cannot round it or read "mar-1" as a date."""
     return f"<@{person}>"
 
 
 def _as_text(name: str) -> str:
-    """The name, after an apostrophe if a spreadsheet could take it for a number or a date."""
+    """Prefix the name with an apostrophe if a spreadsheet could take it for a number or a date."""
     return name if not name or _PLAIN_NAME.fullmatch(name) else f"'{name}"

@@ -14,16 +14,16 @@ from redis.asyncio import RedisCluster
 
 from adapters.redis.client import bounded
 from adapters.redis.client.bounded import MAX_CONNECTIONS
-from adapters.redis.client.caller import Caller
 from adapters.redis.client.checkup import check_servers
 from adapters.redis.client.connection import CLIENT_ERRORS, connect
-from adapters.redis.errors import StoreUnusable
+from adapters.redis.client.executor import Executor, Script
+from adapters.redis.errors import StoreUnusable, WrongKeyType
 from adapters.redis.layout.key_values import RedisKeyValues
 from adapters.redis.store import RedisStore
-from core.house.chips.audit import Audit
-from core.house.place import Place, Server
-from core.house.store.protocol import StoreUnavailable
-from core.house.store.transactions import Request
+from core.house.house import House
+from core.house.model.place import Place, Server
+from core.house.store.errors import StoreUnavailable
+from core.house.store.request import Request
 from tests.fakes.redis import DURABLE, HOST, RedisNodes, RedisServer, free_port, wait_until
 
 PASSWORD = "hunter2/@#?"
@@ -105,7 +105,9 @@ async def test_an_address_works_as_other_programs_write_it(house, redis_url, for
     await house.dailies.claim(request)
     async with connect(form.format(redis_url.removeprefix("redis://"))) as client:
         assert (
-            await Audit(RedisStore(client), house.policies).run() == await house.audit.run() != []
+            await House(RedisStore(client), house.clock).audit.run()
+            == await house.audit.run()
+            != []
         )
 
 
@@ -130,7 +132,7 @@ def test_only_what_the_library_documents_is_overridden(ours):
 async def test_a_crowd_waits_for_a_bounded_pool(redis):
     before = (await redis.info())["total_connections_received"]
     await asyncio.gather(*(redis.incr("count") for _ in range(500)))
-    await asyncio.gather(*(Caller(redis).batch([("INCR", "count")]) for _ in range(100)))
+    await asyncio.gather(*(Executor(redis).batch([("INCR", "count")]) for _ in range(100)))
     assert await redis.get("count") == "600"
     assert (await redis.info())["total_connections_received"] - before < MAX_CONNECTIONS
 
@@ -157,7 +159,7 @@ def alone(client, *command):
 
 
 def in_a_batch(client, *command):
-    return bounded.execute_batch(client, [command])
+    return client.execute_batch([command])
 
 
 @pytest.mark.parametrize("send", [alone, in_a_batch])
@@ -178,9 +180,25 @@ async def test_the_wait_for_a_connection_is_bounded_and_cancelling_leaks_none(
         await asyncio.gather(*(send(client, "GET", "never") for _ in crowd))
 
 
+async def test_a_key_of_the_wrong_type_has_its_own_error(any_url):
+    async with connect(any_url) as client:
+        executor = Executor(client)
+        await executor.execute("HSET", "a-hash", "field", "text")
+        with pytest.raises(WrongKeyType):
+            await executor.execute("GET", "a-hash")
+        with pytest.raises(WrongKeyType):
+            await executor.batch([("GET", "a-hash")])
+        with pytest.raises(WrongKeyType):
+            await executor.run_script(Script("delete_if_same"), ["a-hash"], "text")
+        with pytest.raises(StoreUnavailable, match="not an integer") as other:
+            await executor.batch([("HINCRBY", "a-hash", "field", "WRONGTYPE as a value")])
+        assert not isinstance(other.value, WrongKeyType)
+        await executor.execute("DEL", "a-hash")
+
+
 async def assert_a_cancellation_is_never_lost(client):
     wait = "BLPOP", "never", 0.01
-    for call in (lambda: client.execute_command(*wait)), (lambda: Caller(client).batch([wait])):
+    for call in (lambda: client.execute_command(*wait)), (lambda: Executor(client).batch([wait])):
         for steps in range(8):
             await client.get("never")  # Connected, so the next steps are those of a command.
             waiting = asyncio.create_task(call())
@@ -215,13 +233,13 @@ async def test_a_write_to_a_stalled_server_times_out(options):
 async def test_so_do_a_batch_and_a_scan_and_their_late_replies_reach_nobody():
     with RedisServer() as server:
         async with connect(server.url, timeout_seconds=0.3) as client:
-            caller, process = Caller(client), (await client.info())["process_id"]
+            executor, process = Executor(client), (await client.info())["process_id"]
             await asyncio.gather(*(client.ping() for _ in range(3)))  # One connection for each.
             os.kill(process, signal.SIGSTOP)
             with pytest.raises(StoreUnavailable, match="Timeout"):
-                await caller.batch([("ECHO", "late")])
+                await executor.batch([("ECHO", "late")])
             with pytest.raises(StoreUnavailable, match="Timeout"):
-                await anext(caller.scan(""))
+                await anext(executor.scan(""))
             with pytest.raises(exceptions.TimeoutError):
                 await client.echo("late")
             asyncio.get_running_loop().call_later(0.01, os.kill, process, signal.SIGCONT)
@@ -300,15 +318,14 @@ async def test_a_stalled_node_of_a_cluster_times_out(cluster):
             with pytest.raises(exceptions.TimeoutError):
                 await client.get("stalled")
             with pytest.raises(StoreUnavailable):
-                await Caller(client).batch([("GET", "stalled")])
+                await Executor(client).batch([("GET", "stalled")])
         finally:
             os.kill(process, signal.SIGCONT)
 
 
 async def test_a_scan_reaches_a_primary_that_joined_after_the_client_connected():
     with RedisNodes() as nodes, RedisServer(cluster_enabled="yes") as new:
-        plain = RedisCluster.from_url(nodes.url, decode_responses=True, protocol=2)
-        async with connect(nodes.url) as client, plain:
+        async with connect(nodes.url) as client:
             old = nodes.nodes[:]
             for node in old:
                 new.call("CLUSTER", "MEET", HOST, node.port)
@@ -320,9 +337,7 @@ async def test_a_scan_reaches_a_primary_that_joined_after_the_client_connected()
             for node in (new, *old):
                 node.call("CLUSTER", "SETSLOT", client.keyslot("moved"), "NODE", new_id)
             new.call("SET", "moved", "here")
-            assert [key async for key in Caller(client).scan("")] == ["moved"]
-            with pytest.raises(StoreUnavailable, match="resharded"):
-                await anext(Caller(plain).scan(""))
+            assert [key async for key in Executor(client).scan("")] == ["moved"]
 
 
 async def test_every_primary_of_a_cluster_is_checked(cluster):

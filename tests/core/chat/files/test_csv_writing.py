@@ -6,8 +6,8 @@ import pytest
 from core.chat.files.balances.writing import dump_holdings
 from core.chat.files.csv_writing import csv_file
 from core.chat.files.ledger_file import dump_ledger
-from core.house.chips.ledger import LedgerLine, Movement
 from core.house.chips.transfers import Holding
+from core.house.model.ledger import LedgerLine, Movement
 
 FORMULA_SIGNS = ("=", "+", "-", "@", "\N{FULLWIDTH EQUALS SIGN}")
 

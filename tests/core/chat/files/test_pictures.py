@@ -9,7 +9,7 @@ from core.chat.files.bankroll_picture import draw_bankroll
 from core.chat.text.languages import LOCALES
 from core.chat.text.locale import ENGLISH
 from core.game.rules import Rules
-from core.house.chips.ledger import LedgerLine, Movement
+from core.house.model.ledger import LedgerLine, Movement
 from core.odds import chart_picture
 from core.odds.chart import chart
 from core.odds.chart_picture import draw_chart

@@ -4,12 +4,12 @@ from io import BytesIO
 import pytest
 from babel.messages.pofile import read_po
 
+from bot.translations import TEMPLATE
 from core.chat.text.catalogue import Phrase, Plural
 from core.chat.text.durations import read_seconds
 from core.chat.text.facts import days
 from core.chat.text.languages import LOCALES
-from core.house.servers.calendar import DAY_SECONDS, HOUR_SECONDS
-from tests.catalogue.extract import TEMPLATE
+from core.house.model.calendar import DAY_SECONDS, HOUR_SECONDS
 
 each_language = pytest.mark.parametrize("locale", LOCALES.values(), ids=LOCALES)
 ENGLISH_DURATION = re.compile(r"(\{n\}|\d+) (second|minute|hour|day|week|month|year)s?\b")

@@ -5,15 +5,15 @@ from typing import get_args
 
 import pytest
 
-from core.chat.table.buttons import MOVE_NAMES
 from core.chat.text import terms
 from core.chat.text.locale import ENGLISH, Locale
 from core.chat.text.stored_words import hand_words, reason_words
+from core.chat.views.buttons import MOVE_NAMES
 from core.game.hand import Ending
 from core.game.log import Absence
-from core.game.settlement import Outcome
+from core.game.outcomes import Outcome
 from core.game.side_bets import PAYTABLES, SideBet
-from core.house.chips.ledger import Movement
+from core.house.model.ledger import Movement
 from core.odds.strategies import STRATEGIES
 
 

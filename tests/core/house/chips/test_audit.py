@@ -7,8 +7,8 @@ from adapters.redis.layout.keys import keys_of
 from bot.cli import upcard
 from core.game.actions import PlaceBet
 from core.game.bets import Amounts
-from core.house.chips.ledger import LEDGER_LINES
-from tests.core.house.conftest import HOME
+from core.house.model.ledger import LEDGER_LINES
+from tests.core.house.conftest import HOME, deal
 
 KEYS = keys_of(HOME)
 
@@ -17,7 +17,7 @@ KEYS = keys_of(HOME)
 async def in_play(house, cards, by, redis):
     cards.stack("TS 9D 6H 7C")
     await house.wallets.give(by("p1"), "p2", 50)
-    await house.tables.act(by("p1"), PlaceBet("p1", Amounts(100, 10)))
+    await deal(house, by("p1"), PlaceBet("p1", Amounts(100, 10)))
     yield
     await redis.flushall()
 
@@ -69,6 +69,6 @@ async def test_an_empty_store_is_not_called_accounted_for(redis_url, tmp_path, m
 async def test_a_trimmed_ledger_still_reconciles(house, by):
     for _ in range(LEDGER_LINES + 5):
         await house.wallets.adjust(by("you"), "grant", "p1", 1, "")
-    person, lines = await house.books.ledger(HOME, "p1")
+    person, lines = await house.store.books.ledger(HOME, "p1")
     assert (person.wallet, len(lines)) == (2005, LEDGER_LINES)
     assert (await house.audit.check(HOME)).discrepancies == []

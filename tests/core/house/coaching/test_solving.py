@@ -8,7 +8,7 @@ import pytest
 from core.game.rules import Rules
 from core.house.coaching import solutions
 from core.house.coaching.worker import MAX_JOBS_EACH
-from core.house.refusals import Busy
+from core.house.model.refusals import Busy
 from tests.core.odds import figures
 
 

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from core.house.servers.calendar import DAY_SECONDS, Calendar
+from core.house.model.calendar import DAY_SECONDS, Calendar
 
 
 def at(text):

@@ -1,9 +1,9 @@
 import pytest
 
 from core.game.rules import Rules
-from core.house.place import Place, Server
-from core.house.refusals import Contradiction
-from core.house.servers.config import Config
+from core.house.model.config import Config
+from core.house.model.place import Place, Server
+from core.house.model.refusals import Contradiction
 from core.house.servers.rule_changes import dropped_overrides, with_rules
 
 HERE, THERE = (Place(Server("discord", "1"), channel) for channel in ("here", "there"))

@@ -4,12 +4,12 @@ import math
 import pytest
 from click.testing import CliRunner
 
-from adapters.redis.client.caller import Caller
+from adapters.redis.client.executor import Executor
 from adapters.redis.layout.keys import keys_of
 from bot.cli import upcard
 from core.game.actions import Close, Join, Tick
-from core.house.place import Place, Server
-from core.house.store.protocol import StoreUnavailable
+from core.house.model.place import Place, Server
+from core.house.store.errors import StoreUnavailable
 from tests.core.house.conftest import HOME
 
 DAY = 86_400
@@ -26,15 +26,15 @@ def delete_at(house):
 @pytest.fixture
 async def left(house, by):
     await house.tables.act(by("p1"), Join("p1"))
-    await house.tenancy.roll_call("test", lambda _: True, present=[])
+    await house.tenancy.reconcile("test", lambda _: True, present=[])
 
 
 async def test_a_server_that_comes_back_in_time_keeps_its_data(house, by, clock):
     away = Server("test", "away")
     for place in (Place(HOME, "lobby"), Place(away, "lobby")):
         await house.dailies.claim(by("p1", place))
-    await house.tenancy.roll_call("test", lambda _: True, present=[])
-    await house.tenancy.roll_call("test", lambda _: True, present=[HOME])
+    await house.tenancy.reconcile("test", lambda _: True, present=[])
+    await house.tenancy.reconcile("test", lambda _: True, present=[HOME])
     clock.advance(7 * DAY)
     await house.tenancy.delete_overdue("test")
     assert [statement.server for statement in await house.audit.run()] == [HOME]
@@ -71,7 +71,7 @@ async def test_play_that_comes_between_the_look_and_the_deletion_wins(house, by,
     clock.advance(7 * DAY)
     await house.dailies.claim(by("p1"))
     assert not await house.store.servers.delete(HOME, clock())
-    assert (await house.books.person(HOME, "p1")).wallet == 1500
+    assert (await house.context.person(HOME, "p1")).wallet == 1500
 
 
 async def test_a_deletion_that_was_cut_short_is_not_played_on_and_is_finished(house, by, redis):
@@ -80,7 +80,7 @@ async def test_a_deletion_that_was_cut_short_is_not_played_on_and_is_finished(ho
     await redis.delete(keys_of(HOME).of("ledger", "p1"))
     with pytest.raises(StoreUnavailable):
         await house.dailies.claim(by("p2"))
-    await house.tenancy.roll_call("test", lambda _: True, present=[HOME])
+    await house.tenancy.reconcile("test", lambda _: True, present=[HOME])
     await house.tenancy.delete_overdue("test")
     assert await redis.keys("*home*") == []
 
@@ -94,7 +94,7 @@ async def test_a_slower_deleter_spares_the_play_that_follows_a_deletion(house, b
             yield key
 
     await house.dailies.claim(by("p1"))
-    monkeypatch.setattr(Caller, "scan", overtaken)
+    monkeypatch.setattr(Executor, "scan", overtaken)
     await house.store.servers.delete(HOME)
     assert [(each.wallets, each.in_wallets) for each in await house.audit.run()] == [(1, 1500)]
 

@@ -7,10 +7,11 @@ import pytest
 from core.game.actions import PlaceBet, Play
 from core.game.bets import Amounts
 from core.game.moves import Move
-from core.house.chips.ledger import LEDGER_LINES, Movement
-from core.house.store.changes import ExpectChips, SaveConfig, SaveProfile
-from core.house.store.protocol import Conflict
-from tests.core.house.conftest import HOME
+from core.house.model.ledger import LEDGER_LINES, Movement
+from core.house.store import stored
+from core.house.store.changes import ExpectChips, save_config, save_profile
+from core.house.store.errors import Conflict
+from tests.core.house.conftest import HOME, deal
 
 WIN, LOSS, PUSH = "TS 9D KH 8C ", "TD KD 7H QC ", "JS JD QH QS "
 
@@ -19,7 +20,7 @@ WIN, LOSS, PUSH = "TS 9D KH 8C ", "TD KD 7H QC ", "JS JD QH QS "
 def play(house, by):
     async def play(*bets):
         for bet in bets:
-            await house.tables.act(by("p1"), PlaceBet("p1", Amounts(bet)))
+            await deal(house, by("p1"), PlaceBet("p1", Amounts(bet)))
             await house.tables.act(by("p1"), Play("p1", Move.STAND))
 
     return play
@@ -37,7 +38,7 @@ def score(house, clock):
 async def test_a_loss_ends_a_streak_and_a_push_does_not(house, cards, play):
     cards.stack(WIN + PUSH + WIN + LOSS + WIN)
     await play(*[10] * 5)
-    assert (await house.books.tallies(HOME, "p1"))["best_streak"] == 2
+    assert (await house.context.read(HOME, stored.TALLIES.of("p1")))["best_streak"] == 2
 
 
 async def test_the_biggest_win_outlasts_a_smaller_one(cards, play, score):
@@ -59,11 +60,11 @@ async def test_the_week_runs_from_monday_to_sunday(cards, clock, play, score):
 
 @pytest.mark.parametrize("read", ["chips", "profile", "config"])
 async def test_a_commit_is_refused_whole_if_what_it_read_has_changed(house, by, read):
-    person, config = await house.books.person(HOME, "p1"), await house.books.config(HOME)
+    person, config = await house.context.person(HOME, "p1"), await house.context.config(HOME)
     stale = {
         "chips": ExpectChips(person),
-        "profile": SaveProfile("p1", person.profile),
-        "config": SaveConfig(config),
+        "profile": save_profile("p1", person.profile),
+        "config": save_config(config),
     }
     await house.dailies.claim(by("p1"))
     await house.config.change_settings(by("you"), {"daily_chips": 1})
@@ -71,7 +72,7 @@ async def test_a_commit_is_refused_whole_if_what_it_read_has_changed(house, by, 
         await house.store.commit(
             HOME, "late", 0, [Movement("p1", "house", "wallet", 5, "daily"), stale[read]]
         )
-    assert (await house.books.person(HOME, "p1")).wallet == 1500
+    assert (await house.context.person(HOME, "p1")).wallet == 1500
 
 
 async def test_no_number_of_small_gifts_hides_a_large_one(house, by, clock):
@@ -79,6 +80,6 @@ async def test_no_number_of_small_gifts_hides_a_large_one(house, by, clock):
     await house.wallets.adjust(by("you"), "grant", "p1", 1, "")
     flood = [Movement("p1", "house", "wallet", 1, "gift from")] * (2 * LEDGER_LINES + 10)
     await house.store.commit(HOME, "flood", clock() + 1, flood)
-    older = [line.movement for line in await house.books.older_lines(HOME, "p1")]
+    older = [line.movement for line in await house.store.books.older_lines(HOME, "p1")]
     assert len(older) == LEDGER_LINES + 1
     assert {(m.amount, m.reason) for m in older[-2:]} == {(900, "gift from"), (1, "admin grant")}

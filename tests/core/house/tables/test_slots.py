@@ -1,95 +1,79 @@
-"""The house runs a second kind of table, given only a slot and a policy."""
-
-from unittest.mock import AsyncMock
+"""The house runs another kind of table, given only a slot and a `Kind`."""
 
 import pytest
 
-from adapters.redis.layout.keys import encode_ref, keys_of
-from core.game.actions import Join, PlaceBet, Play
+from adapters.redis.layout.keys import encode_ref, encode_timer, keys_of
+from core.game.actions import Close, Join, PlaceBet, Play
 from core.game.bets import Amounts
 from core.game.moves import Move
-from core.game.refusals import TableFull
-from core.house.place import TableRef
-from core.house.tables.channel_policy import ChannelPolicy
-from core.house.tables.policy import Sequel
-from tests.core.house.conftest import HOME, LOBBY
+from core.house.model.person import personal_table
+from core.house.model.place import TableRef
+from core.house.tables.audiences import Private
+from core.house.tables.kinds import KINDS, Kind
+from core.house.tables.purses import Wallet
+from tests.core.house.conftest import HOME, LOBBY, deal
 
-OWN, PRACTICE = TableRef(LOBBY), TableRef(LOBBY, "practice:p1 /{*}")
-
-
-class Practice(ChannelPolicy):
-    """For one person, with small bets, no clock and no record."""
-
-    def rules(self, occasion):
-        return super().rules(occasion).model_copy(update={"min_bet": 1})
-
-    def admit(self, action, state, occasion):
-        if isinstance(action, Join) and action.player not in occasion.ref.slot:
-            raise TableFull
-
-    def due_at(self, state):
-        return None
-
-    def view(self, state):
-        return super().view(state)._replace(deadline=None)
-
-    def after_round(self, ended, state, occasion):
-        return Sequel([])
+OWN, PRACTICE = TableRef(LOBBY), personal_table(HOME, "practice", "p1")
 
 
 @pytest.fixture(autouse=True)
-async def two_hands(house, by, cards):
-    house.policies["practice"] = Practice(house.coach)
+async def two_hands(house, by, cards, monkeypatch):
+    def small_bets(config, place):
+        return config.rules.model_copy(update={"min_bet": 1})
+
+    monkeypatch.setitem(KINDS, "practice", Kind(Wallet(), Private(idle_seconds=3600), small_bets))
     for ref, bet in (OWN, 100), (PRACTICE, 5):
         cards.stack("TS 9D KH 8C")
-        await house.tables.act(by("p1").at(ref), PlaceBet("p1", Amounts(bet)))
+        await deal(house, by("p1").at(ref), PlaceBet("p1", Amounts(bet)))
+    yield
+    await house.tables.act_if_possible(PRACTICE, Close())  # The audit will not know its kind.
 
 
-async def test_two_tables_in_a_channel_keep_their_own_stakes(house, by):
-    assert (await house.books.holdings(HOME)).stakes == {OWN: {"p1": 100}, PRACTICE: {"p1": 5}}
+async def test_two_tables_keep_their_own_stakes(house, by):
+    books = house.store.books
+    assert (await books.holdings(HOME)).stakes == {OWN: {"p1": 100}, PRACTICE: {"p1": 5}}
     await house.tables.act(by("p1").at(PRACTICE), Play("p1", Move.STAND))
-    assert (await house.books.holdings(HOME)).stakes == {OWN: {"p1": 100}}
+    assert (await books.holdings(HOME)).stakes == {OWN: {"p1": 100}}
     assert (await house.tables.look(OWN)).waiting_for == ["p1"]
 
 
-async def test_the_policy_says_who_may_sit(house, by):
-    await house.tables.act(by("p2"), Join("p2"))
-    with pytest.raises(TableFull):
-        await house.tables.act(by("p2").at(PRACTICE), Join("p2"))
-
-
-async def test_the_policy_says_whether_there_is_a_clock(house, clock):
+async def test_the_audience_says_whether_there_is_a_clock(house, clock):
+    assert (await house.tables.look(PRACTICE)).view.deadline is None
     clock.advance(60)
-    assert set(await house.timers.due(HOME.platform)) == {OWN, PRACTICE}
-    for ref in OWN, PRACTICE:
-        table = await house.tables.look(ref)
-        assert (table.view.deadline is None) == (ref == PRACTICE)
-        await house.draws.confirm(await house.tables.look_to_draw(ref, "draw"), ["draw"])
-    assert await house.timers.due(HOME.platform) == [OWN]
-
-
-async def test_the_policy_says_what_follows_a_round(house, by):
-    for ref in PRACTICE, OWN:
-        await house.tables.act(by("p1").at(ref), Play("p1", Move.STAND))
-    assert [past.net for past in await house.past_rounds.history(HOME, "p1")] == [100]
-    assert (await house.books.person(HOME, "p1")).wallet == 1105
+    assert await house.store.timers.due(HOME.platform, clock()) == [OWN.timer]
+    clock.advance(3600)
+    await house.tables.on_timer(PRACTICE.timer)
+    assert (await house.tables.look(PRACTICE)).view.is_closed
+    assert await house.store.timers.due(HOME.platform, clock()) == [OWN.timer]
 
 
 async def test_a_break_reaches_every_table(house, by):
-    display = AsyncMock()
-    await house.profiles.take_break(by("p1"), 3600, display)
-    assert {call.args[0].table.ref for call in display.show.await_args_list} == {OWN, PRACTICE}
-    assert (await house.books.person(HOME, "p1")).staked == 0
+    await house.profiles.take_break(by("p1"), 3600)
+    assert (await house.context.person(HOME, "p1")).staked == 0
+
+
+async def test_an_erasure_reaches_every_table(house, by, redis):
+    await house.tables.act(by("p1"), Play("p1", Move.STAND))
+    await house.erasures.forget(by("p1"))
+    assert await redis.keys("*practice*") == []
 
 
 async def test_a_damaged_table_sends_home_only_its_own_stakes(house, by, redis):
     await redis.hset(keys_of(HOME).of_table("table", PRACTICE), "state", "{")
     (statement,) = await house.audit.run()
-    assert [each.account for each in statement.discrepancies] == [f"table in lobby {PRACTICE.slot}"]
+    assert [each.account for each in statement.discrepancies] == [f"table {PRACTICE.slot}"]
     await house.tables.act(by("p1").at(PRACTICE), Join("p1"))
-    assert (await house.books.person(HOME, "p1"))[1:3] == (900, 100)
+    assert (await house.context.person(HOME, "p1"))[1:3] == (900, 100)
 
 
 def test_a_channels_own_table_is_stored_as_in_the_first_format():
     assert keys_of(HOME).of_table("table", OWN).endswith(":home:table:lobby")
-    assert encode_ref(OWN) == '["home", "lobby", ""]'
+    assert encode_timer(OWN.timer) == encode_ref(OWN) == '["home", "lobby", ""]'
+
+
+def test_no_name_of_a_slot_is_taken_for_part_of_a_key():
+    assert (
+        keys_of(HOME)
+        .of_table("table", TableRef(LOBBY, "a:b /{*}"))
+        .endswith(":table:lobby/a%3Ab%20%2F%7B%2A%7D")
+    )

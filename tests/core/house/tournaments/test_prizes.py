@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
+from core.house.model.tournament import Standing
 from core.house.tournaments.prizes import divide
-from core.house.tournaments.tournament import Standing
 
 
 def prizes(pool, entrants, **stacks):

@@ -1,0 +1,53 @@
+"""Timers in Redis: one sorted set for each bucket and platform, by when each timer is due."""
+
+import json
+import re
+from collections.abc import Iterable
+
+from adapters.redis.client.buckets import BUCKETS
+from adapters.redis.client.executor import Executor, Script
+from adapters.redis.layout.at_once import at_once
+from adapters.redis.layout.keys import decode_timer, encode_timer, keys_of, timers_key
+from core.house.model.place import Server, Timer
+
+_DUE_PER_BUCKET = 2000
+"""Enough to see past the timers of a shard that is down, which nobody claims."""
+_WHOLE_SET = 10**7
+"""A scan's count that is large enough for one pass."""
+_CLAIM = Script("claim")
+
+
+class RedisTimers:
+    def __init__(self, executor: Executor) -> None:
+        self._executor = executor
+
+    async def due(self, platform: str, now: float) -> list[Timer]:
+        query = "-inf", now, "LIMIT", 0, _DUE_PER_BUCKET
+        buckets = await self._executor.batch(
+            [("ZRANGEBYSCORE", timers_key(bucket, platform), *query) for bucket in range(BUCKETS)]
+        )
+        return [decode_timer(platform, member) for members in buckets for member in members]
+
+    async def claim(self, timer: Timer, now: float, until: float) -> float | None:
+        timers = keys_of(timer.server).timers
+        due_at = await self._executor.run_script(_CLAIM, [timers], encode_timer(timer), now, until)
+        return None if due_at is None else float(due_at)
+
+    async def of_server(self, server: Server) -> list[str]:
+        """The members of a server's timers, each followed by its score."""
+        start = re.sub(r"[\\*?\[\]]", r"\\\g<0>", json.dumps([server.id]).removesuffix("]"))
+        (pairs,) = await self._matching(keys_of(server).timers, f"{start},*")
+        return pairs
+
+    async def count(self, platform: str, except_kinds: Iterable[str] = ()) -> int:
+        keys = [timers_key(bucket, platform) for bucket in range(BUCKETS)]
+        sizes: list[int] = await self._executor.batch([("ZCARD", key) for key in keys])
+        patterns, total = [f'*, "{kind}[:"]*' for kind in except_kinds], sum(sizes)
+        for key, size in zip(keys, sizes, strict=True):
+            if size and patterns:
+                total -= sum(len(pairs) // 2 for pairs in await self._matching(key, *patterns))
+        return total
+
+    async def _matching(self, key: str, *patterns: str) -> list[list[str]]:
+        scans = [("ZSCAN", key, 0, "MATCH", each, "COUNT", _WHOLE_SET) for each in patterns]
+        return [pairs for _, pairs in await at_once(self._executor, *scans)]

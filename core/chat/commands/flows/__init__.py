@@ -1,0 +1,1 @@
+"""Betting and playing at each kind of table, for the commands and buttons to share."""

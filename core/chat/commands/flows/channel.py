@@ -1,0 +1,158 @@
+"""Playing at the channel's own table, which everyone sees."""
+
+from contextlib import suppress
+
+from core.chat.commands.flows.advice import advice
+from core.chat.commands.flows.bet_form import bet_placed, cut_words
+from core.chat.commands.flows.cannot_post import (
+    CannotShow,
+    check_may_post,
+    check_shown,
+    show_privately,
+)
+from core.chat.commands.flows.flow import TableFlow
+from core.chat.dispatch.call import Call
+from core.chat.live import reposts
+from core.chat.message import Message, Text
+from core.chat.text.catalogue import Phrase, Several
+from core.chat.text.round_words import bet_words
+from core.chat.views.buttons import solo_button
+from core.chat.views.table import link_to
+from core.game.actions import BreakSilence, Decision, Join, PlaceBet, Play, TakeHint, WithdrawBet
+from core.game.bets import Amounts
+from core.game.events import BetReturned, Seated
+from core.game.refusals import (
+    AlreadyDealt,
+    NoBet,
+    NoLastBet,
+    OutsideLimits,
+    Refusal,
+    ShortOfChips,
+    TableFull,
+)
+from core.game.rules import Rules
+from core.game.seats import WAITING_SECONDS
+from core.game.view import TableView
+from core.house.store.errors import AlreadyDone, StoreUnavailable
+from core.house.tables.snapshot import Snapshot
+
+_ON_THE_LIST = Several(
+    "The table is full. You are number {place} on its waiting list, for up to {n} minutes, "
+    "and I will ping you when you have a seat.",
+    WAITING_SECONDS // 60,
+)
+
+
+class ChannelTable(TableFlow):
+    kind = ""
+
+    @classmethod
+    def control_name(cls, button: str) -> str:
+        return "bet-form" if button == "form" else button
+
+    async def look(self) -> Snapshot | None:
+        return await self.call.table()
+
+    async def rules(self) -> Rules:
+        return await self.call.table_rules()
+
+    async def take_seat(self, *, wanted_to_bet: bool = False) -> None:
+        """Takes a seat or a place on the waiting list, and says what the table does not show."""
+        call = self.call
+        check_may_post(call)
+        played = await call.act(Join(call.person), may_repost=True)
+        await check_shown(call)
+        table, notices = played.table, list[Phrase]()
+        if call.person in (waiting := table.view.waiting_list):
+            notices.append(_ON_THE_LIST.given(place=waiting.index(call.person) + 1))
+        elif Seated(call.person) not in played.events:
+            notices.append(Phrase("You already have a seat."))
+        elif table.live_round:
+            notices.append(Phrase("A round is under way. You have a seat for the next one."))
+        if wanted_to_bet:
+            notices.append(Phrase("Your bet was not placed, so no chips were taken."))
+        await _tell(call, table, notices, Phrase("You have a seat."))
+
+    async def bet(
+        self, amounts: Amounts | None, decision: Decision | None = None, stamp: str | None = None
+    ) -> None:
+        await self.place(PlaceBet(self.call.person, amounts, decision, self.call.interaction.id))
+
+    async def place(self, bet: PlaceBet) -> None:
+        """Places a bet. One that is not dealt yet goes back if the table cannot be shown."""
+        call = self.call
+        check_may_post(call)
+        try:
+            played = await call.act(bet, may_repost=True)
+        except TableFull:
+            await self.take_seat(wanted_to_bet=True)
+            return
+        except (NoLastBet, OutsideLimits, ShortOfChips):
+            await _break_silence(call)
+            raise
+        if failure := await call.failure_to_show():
+            if not played.has_dealt and await _take_back(call, played.table.view):
+                raise CannotShow(call, failure)
+            await show_privately(call, failure)
+        placed, notices = bet_placed(played, call.person), cut_words(played, call.person)
+        if played.table.heat and any(isinstance(event, BetReturned) for event in played.events):
+            notices.append(Phrase("Your new bet replaces the last, and is sealed until the deal."))
+        if placed.missed_deal:
+            late = Phrase("The cards were already out, so your bet ({bet}) is for the next round.")
+            notices.append(late.given(bet=bet_words(placed.bet)))
+        await _tell(call, played.table, notices, Phrase("Your bet is in."))
+
+    async def open_bet_form(self, decision: str) -> None:
+        await super().open_bet_form(decision)
+        await _break_silence(self.call)
+
+    async def play(self, move: Play) -> None:
+        await self.call.act(move)
+        if failure := await self.call.failure_to_show():
+            await show_privately(self.call, failure)
+
+    async def hint(self, decision: Decision | None = None) -> None:
+        call = self.call
+        played = await call.house.tables.act(call.request, TakeHint(call.person, decision))
+        await call.reply(Message(await advice(call, played), call.locale.text("Hint")))
+
+
+async def _tell(call: Call, table: Snapshot, notices: list[Phrase], done: Phrase) -> None:
+    """Nothing is said where the table itself shows it all, and is in sight."""
+    locale, interaction = call.locale, call.interaction
+    if reposts.is_buried(table, interaction) and not table.is_shown_in(interaction.message_id):
+        now = await call.table()
+        if now and now.is_shown_in(table.posted.message_id):
+            where = Phrase("You will find {the_table} further up.", the_table=link_to(now, locale))
+            notices = [*(notices or [done]), where]
+    if not notices:
+        return
+    round_ = table.live_round
+    must_wait = call.person in table.view.waiting_list or (
+        round_ and all(spot.player != call.person for spot in round_.spots)
+    )
+    controls = [[solo_button(locale)]] if must_wait and table.offers_solo else []
+    line = locale.line([part for notice in notices for part in (" ", notice)][1:])
+    await call.reply(Message([Text([line])], controls=controls))
+
+
+async def _break_silence(call: Call) -> None:
+    """For a click that changes nothing else. Whoever is trying to bet should be waited for."""
+    with suppress(AlreadyDone, Refusal, StoreUnavailable):
+        await call.act_as_step(BreakSilence(call.person), "heard")
+
+
+async def _take_back(call: Call, before: TableView) -> bool:
+    """Whether the bet that has just been placed is back in the wallet, and was never dealt to."""
+    try:
+        await call.act_as_step(WithdrawBet(call.person), "unseen")
+    except AlreadyDealt:
+        return False
+    except NoBet:  # The table has closed and returned it, or its round is over already.
+        table = await call.table()
+        return table is None or _rounds_dealt(table.view) == _rounds_dealt(before)
+    return True
+
+
+def _rounds_dealt(view: TableView) -> int:
+    return view.round_number - (view.round is None)

@@ -1,0 +1,134 @@
+"""What the chat can do at a table of any kind, and the buttons that every kind has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import partial
+from typing import ClassVar, Self
+
+from core.chat.commands.flows.bet_form import main_bet, open_bet_form, read_amounts
+from core.chat.dispatch.call import Call
+from core.chat.dispatch.routes import Handler, Route, Routes
+from core.chat.message import Usage
+from core.chat.text.declined import Declined
+from core.chat.text.facts import quoted
+from core.chat.views.buttons import MOVE_NAMES, decode_decision, decode_move, decode_stamped
+from core.game.actions import Decision, Play
+from core.game.bets import Amount, Amounts
+from core.game.games import game_of
+from core.game.refusals import DoubleClick
+from core.game.rules import Rules
+from core.house.tables.snapshot import Snapshot
+
+
+class TableFlow(ABC):
+    """One person's play at one table, for the length of one call."""
+
+    kind: ClassVar[str]
+    """The name of the table's kind in the house. The ids of the table's buttons start with it."""
+    address_parts: ClassVar[int] = 0
+    """How many parts of a button's id say which table of the kind is meant."""
+
+    def __init__(self, call: Call) -> None:
+        self.call = call
+
+    @classmethod
+    async def at(cls, call: Call, *address: str) -> Self:
+        """The table that a button is for."""
+        return cls(call)
+
+    @classmethod
+    def control_name(cls, button: str) -> str:
+        """The start of a button's id. `button` is "bet", "other", "form", "play" or "hint"."""
+        return f"{cls.kind}-{button}"
+
+    def control(self, button: str) -> str:
+        """The id of that button, up to its decision."""
+        return self.control_name(button)
+
+    @abstractmethod
+    async def look(self) -> Snapshot | None: ...
+
+    @abstractmethod
+    async def rules(self) -> Rules:
+        """The rules that a new bet would be played by."""
+
+    @abstractmethod
+    async def bet(
+        self, amounts: Amounts | None, decision: Decision | None = None, stamp: str | None = None
+    ) -> None:
+        """Places a bet and shows the table. A button gives its decision and its `rules_stamp`."""
+
+    @abstractmethod
+    async def play(self, move: Play) -> None:
+        """Makes a move and shows the table."""
+
+    @abstractmethod
+    async def hint(self, decision: Decision | None = None) -> None: ...
+
+    async def open_bet_form(self, decision: str) -> None:
+        await open_bet_form(self.call, f"{self.control('form')}:{decision}", await self.rules())
+
+    async def play_word(self, word: str, insurance: Amount = "max") -> None:
+        """Makes the move that was typed.
+
+        Another game's word is refused, since "buy" may mean chips and must not double a bet.
+        """
+        if word != (move := MOVE_NAMES[word]):
+            table = await self.look()
+            if word != game_of(table.rules_in_play if table else await self.rules()).word_for(move):
+                raise Declined(
+                    "This game has no move {typed}. {command} lists its moves.",
+                    typed=quoted(word),
+                    command=Usage("help"),
+                )
+        await self.play(Play(self.call.person, move, insurance=insurance))
+
+
+def add_buttons(routes: Routes, flow: type[TableFlow]) -> None:
+    """Serves the bet, move and hint buttons of one kind of table, and its form for a bet."""
+    for button, (press, id_parts, locks_first) in _BUTTONS.items():
+        handler = partial(_press, flow, press)
+        route = Route(handler, False, False, flow.address_parts + id_parts, locks_first)
+        routes.controls[flow.control_name(button)] = route
+
+
+async def _press(flow: type[TableFlow], press: Handler, call: Call, *id_parts: str) -> None:
+    address, rest = id_parts[: flow.address_parts], id_parts[flow.address_parts :]
+    await press(await flow.at(call, *address), *rest)
+
+
+async def _press_bet(table: TableFlow, decision: str, amount: str) -> None:
+    await table.bet(main_bet(table.call, amount), *decode_stamped(decision))
+
+
+async def _press_other(table: TableFlow, decision: str) -> None:
+    await table.open_bet_form(decision)
+
+
+async def _submit_form(table: TableFlow, decision: str) -> None:
+    await table.bet(read_amounts(table.call), *decode_stamped(decision))
+
+
+async def _press_move(table: TableFlow, decision: str, move: str) -> None:
+    call = table.call
+    action = Play(call.person, decode_move(move), decode_decision(decision))
+    action.pressed_at = call.interaction.pressed_at
+    try:
+        await table.play(action)
+    except DoubleClick as second:
+        if second.after is not action.move:
+            raise
+
+
+async def _press_hint(table: TableFlow, decision: str) -> None:
+    await table.hint(decode_decision(decision))
+
+
+_BUTTONS: Mapping[str, tuple[Handler, int, bool]] = {
+    "bet": (_press_bet, 2, True),
+    "other": (_press_other, 1, False),
+    "form": (_submit_form, 1, False),
+    "play": (_press_move, 2, True),
+    "hint": (_press_hint, 1, False),
+}
+"""For each button: its handler, the parts of its id from the decision on, and `locks_first`."""

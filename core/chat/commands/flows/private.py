@@ -1,0 +1,157 @@
+"""Playing at a private table. Each step is the answer to an interaction, so no channel hears of it.
+
+Nothing refreshes a private message. So a button that is out of date is answered with the table as
+it is, and an answer that was lost is mended by asking again.
+"""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, Self
+
+from core.chat.commands.flows.advice import advice
+from core.chat.commands.flows.bet_form import cut_words, main_bet
+from core.chat.commands.flows.flow import TableFlow
+from core.chat.dispatch.call import Call
+from core.chat.dispatch.line_options import key
+from core.chat.dispatch.news import tell_news
+from core.chat.message import Block, Button, Message, Text
+from core.chat.text.catalogue import Fact, Phrase
+from core.chat.text.refusal_words import explain
+from core.chat.views.buttons import MOVE_NAMES, private_buttons
+from core.chat.views.private import private_message
+from core.game.actions import Action, Decision, Join, PlaceBet, Play, TakeHint
+from core.game.bets import Amounts
+from core.game.refusals import AlreadyDealt, Refusal, StaleDecision
+from core.game.rules import Rules
+from core.house.model.config import Config
+from core.house.model.person import personal_table
+from core.house.model.place import TableRef
+from core.house.model.refusals import RulesChanged
+from core.house.tables.kinds import KINDS
+from core.house.tables.snapshot import Played, Snapshot
+
+PRIVATE_TABLES: list[type["PrivateTable"]] = []
+"""Every subclass of `PrivateTable`, so that a typed move can find a hand at any of them."""
+
+
+class PrivateTable(TableFlow):
+    """The flow of a person's own table of some kind. A subclass supplies the words."""
+
+    yields_to_seat: ClassVar[bool] = True
+    """True if the typed moves of someone who is seated in the channel are never for this table."""
+
+    def __init_subclass__(cls) -> None:
+        PRIVATE_TABLES.append(cls)
+
+    @classmethod
+    async def of_caller(cls, call: Call) -> Sequence[Self]:
+        """The tables of this kind at which the person may be playing."""
+        return [cls(call)]
+
+    @abstractmethod
+    def title(self, table: Snapshot) -> str: ...
+
+    @abstractmethod
+    def prompts(self, table: Snapshot) -> Iterable[Fact]:
+        """The lines that say what the table is waiting for."""
+
+    def result_buttons(self, table: Snapshot) -> Sequence[Button]:
+        """The buttons that follow a round's result, beside those for the next bet."""
+        return ()
+
+    @property
+    def ref(self) -> TableRef:
+        return personal_table(self.call.server, self.kind, self.call.person)
+
+    async def look(self) -> Snapshot | None:
+        return await self.call.house.tables.look_unless_damaged(self.ref)
+
+    async def has_hand(self) -> bool:
+        table = await self.look()
+        return bool(table and table.live_round)
+
+    async def rules(self) -> Rules:
+        config, rules_at = await self.call.config(), KINDS[self.kind].rules
+        return (rules_at or Config.rules_at)(config, self.call.place)
+
+    async def act(self, action: Action, stamp: str | None = None) -> Played:
+        """Takes an action in the house. `stamp` is the `rules_stamp` of a bet's button."""
+        request = self.call.request.at(self.ref)._replace(shown_rules=stamp)
+        return await self.call.house.tables.act(request, action)
+
+    async def sit_down(self) -> Snapshot:
+        """Opens the table if need be, and brings it up to date with its rules."""
+        return self.call.noted(await self.act(Join(self.call.person))).table
+
+    async def current(self) -> Snapshot:
+        """The table for someone whose button was out of date."""
+        if (table := await self.look()) and not table.view.is_closed:
+            return table
+        await tell_news(self.call)  # It has the result of any hand that stood meanwhile.
+        return await self.sit_down()
+
+    def message(self, table: Snapshot, remarks: Sequence[Block] = ()) -> Message:
+        locale = self.call.locale
+        buttons = private_buttons(table, self.control, locale, *self.result_buttons(table))
+        return private_message(
+            table, self.title(table), self.prompts(table), remarks, buttons, locale
+        )
+
+    async def rewrite(self, table: Snapshot, remarks: Sequence[Block] = ()) -> None:
+        """Shows the table in place of the message that was clicked."""
+        await self.call.rewrite(self.message(table, remarks))
+
+    async def open(self) -> None:
+        """Shows the table in a new private message."""
+        await self.call.reply(self.message(await self.sit_down()))
+
+    async def serve_command(self, typed: str) -> None:
+        """Serves the kind's own command: alone, with a move, or with a bet."""
+        if not typed:
+            await self.open()
+        elif key(typed) in MOVE_NAMES:
+            await self.play_word(key(typed))
+        else:
+            await self.bet(main_bet(self.call, typed))
+
+    async def bet(
+        self, amounts: Amounts | None, decision: Decision | None = None, stamp: str | None = None
+    ) -> None:
+        call = self.call
+        bet = PlaceBet(call.person, amounts, decision, call.interaction.id)
+        if played := await self._act_unless_outdated(bet, stamp):
+            await self.rewrite(played.table, self.remarks(cut_words(played, call.person)))
+
+    async def play(self, move: Play) -> None:
+        if played := await self._act_unless_outdated(move):
+            await self.rewrite(played.table)
+
+    async def hint(self, decision: Decision | None = None) -> None:
+        if played := await self._act_unless_outdated(TakeHint(self.call.person, decision)):
+            await self.rewrite(played.table, await advice(self.call, played))
+
+    def remarks(self, phrases: Sequence[Phrase]) -> list[Block]:
+        return [Text(self.call.locale.lines(phrases))] if phrases else []
+
+    async def _act_unless_outdated(self, action: Action, stamp: str | None = None) -> Played | None:
+        """Takes the action. If the table has moved on, shows the table instead and returns None."""
+        call = self.call
+        try:
+            return call.noted(await self.act(action, stamp))
+        except (RulesChanged, StaleDecision, AlreadyDealt) as refusal:
+            await call.locales.look_up(call.server)
+            if isinstance(refusal, RulesChanged):
+                await tell_news(call)
+                table = await self.sit_down()
+            else:
+                table = await self.current()
+            await self.rewrite(table, self.remarks([_outdated_words(refusal)]))
+            return None
+
+
+def _outdated_words(refusal: Refusal) -> Phrase:
+    if isinstance(refusal, StaleDecision):
+        return Phrase("That button was for an earlier moment. This is where things stand.")
+    if isinstance(refusal, AlreadyDealt):
+        return Phrase("Finish this hand first. No new bet was placed.")
+    return explain(refusal)

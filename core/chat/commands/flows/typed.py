@@ -1,0 +1,113 @@
+"""Which table a typed word is for. A button names its table, but a typed move or bet does not."""
+
+from core.chat.commands.flows.channel import ChannelTable
+from core.chat.commands.flows.flow import TableFlow
+from core.chat.commands.flows.private import PRIVATE_TABLES
+from core.chat.commands.flows.qualifier import QualifierTable
+from core.chat.dispatch.call import Call
+from core.chat.message import Mention, Usage
+from core.chat.text.catalogue import Fact, Listed, Phrase
+from core.chat.text.declined import Declined
+from core.chat.text.refusal_words import explain
+from core.game.actions import PlaceBet
+from core.game.bets import Amounts
+from core.game.refusals import NotInHeat, NotSeated
+from core.house.model import refusals
+from core.house.model.refusals import OutOfFinal, QualifierOver, RunOver
+from core.house.model.tournament import Tournament
+
+
+async def table_for_move(call: Call) -> TableFlow:
+    """The table of a typed move or hint: this channel's, unless the person has a private hand.
+
+    A hand that waits for the person in the channel comes before any private hand.
+    """
+    channel = ChannelTable(call)
+    for kind in sorted(PRIVATE_TABLES, key=lambda each: each.yields_to_seat):
+        for private in await kind.of_caller(call):
+            if not await private.has_hand():
+                continue
+            shared = await channel.look()
+            if shared and call.person in shared.view.hands_to_play:
+                return channel
+            if shared and shared.has_seated(call.person) and private.yields_to_seat:
+                raise Declined(
+                    "While you have a seat here, what you type is for this channel's table, where "
+                    "you have no hand to play. {command} shows your solo hand.",
+                    command=Usage(private.kind),
+                )
+            return private
+    return channel
+
+
+async def place_typed_bet(call: Call, amounts: Amounts | None) -> None:
+    """Places a bet at this channel's table, unless the person is playing a tournament."""
+    # In this order, so that a tournament which ends between the two readings is not missed.
+    begun = await call.begun_tournaments()
+    if begun or await call.house.tournaments.is_recent_entrant(call.server, call.person):
+        await _entrants_bet(call, amounts, begun)
+    else:
+        await ChannelTable(call).bet(amounts)
+
+
+async def _entrants_bet(call: Call, amounts: Amounts | None, begun: list[Tournament]) -> None:
+    """The bet goes to the entrant's seat here, at a final or not, or else to their qualifier.
+
+    A finalist who is pinged to bet before the final has its table is checked in instead.
+    """
+    qualifying = [each for each in begun if each.is_qualifying(call.person)]
+    seating = next((each for each in begun if each.is_seating(call.person, call.place)), None)
+    table = await call.house.tables.look_unless_damaged(call.ref)
+    try:
+        if seating and not (table and table.live_heat):
+            await call.house.entries.get_ready(call.request, seating)
+            problem = Phrase("You count as present. Bet again once the final has this table.")
+        elif table and table.has_seated(call.person):
+            bet = PlaceBet(call.person, amounts, None, call.interaction.id, needs_seat=True)
+            return await ChannelTable(call).place(bet)
+        elif qualifying:
+            await call.house.qualifiers.sit_down_to_bet(call.request, qualifying[0], amounts)
+            return await QualifierTable(call, qualifying[0]).bet(amounts)
+        else:
+            problem = _why_no_bet(call, begun)
+    except (NotSeated, NotInHeat, OutOfFinal, QualifierOver, RunOver):  # It has moved on since.
+        problem = Phrase("The tournament's table takes no bet from you now.")
+    raise await _refusal_of_bet(call, problem, begun)
+
+
+async def _refusal_of_bet(call: Call, problem: Phrase, begun: list[Tournament]) -> Declined:
+    """Refuses an entrant's bet, and names the commands that do bet from a wallet.
+
+    The bet may well be meant for the tournament, so it must not come out of the wallet instead.
+    """
+    commands: list[Fact] = [Usage("join")]
+    if any(
+        each.phase in ("seating", "final") and each.place.channel == call.place.channel
+        for each in begun
+    ):
+        commands = [Phrase("{command} in another channel", command=Usage("join"))]
+    if (await call.config()).settings.solo:
+        commands.append(Usage("solo"))
+    return Declined(
+        "{problem} No chips were taken. To bet from your wallet, use {commands}.",
+        problem=problem,
+        commands=Listed(commands, "or"),
+    )
+
+
+def _why_no_bet(call: Call, begun: list[Tournament]) -> Phrase:
+    """Why the first of those tournaments takes no bet from the person, here and now."""
+    if not begun:
+        return Phrase("Your tournament has just ended.")
+    tournament = begun[0]
+    if call.person not in tournament.contenders:
+        return Phrase("You are out of the tournament.")
+    if tournament.phase in ("qualifier", "counting"):
+        return explain(refusals.RunOver())
+    if tournament.phase == "interval":
+        return Phrase("The final has not begun.")
+    if tournament.place.channel == call.place.channel:
+        return explain(refusals.OutOfFinal())
+    return Phrase(
+        "Your final is in {channel}.", channel=Mention(tournament.place.channel, "channel")
+    )

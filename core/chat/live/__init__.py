@@ -1,0 +1,1 @@
+"""Keeping public messages and their pings the same as the store."""

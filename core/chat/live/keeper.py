@@ -1,0 +1,278 @@
+"""Keeps live messages the same as the store, whichever process renders or dies.
+
+No render waits for a lease, since a click's answer cannot. Instead, each render is followed by a
+check that it showed the newest version, so whichever render lands last is put right. The store
+knows of each render that is under way, and keeps the message's timer short until all have passed
+that check. So a crash or a time-out is put right too.
+
+The keeper never acts on a table or a tournament. It reports to a `Subject`, and the house decides.
+"""
+
+import asyncio
+import secrets
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from cachetools import LRUCache
+
+from core.chat.live.message import LiveMessage, Rendered
+from core.chat.live.pings import Pings
+from core.chat.live.posts import discard, key_for
+from core.chat.platform import (
+    ChannelClosed,
+    Interaction,
+    MessageGone,
+    Platform,
+    Throttled,
+    TooSoon,
+    Undelivered,
+)
+from core.house.model.place import Timer
+from core.house.scheduling.background import log_failure
+from core.house.scheduling.live import Subject
+from core.house.store.errors import StoreUnavailable, UnreadableTable
+from core.house.store.protocol import Confirmation
+
+S = TypeVar("S")
+
+MAX_PENDING = 1000
+"""How many messages may wait for a render. Any more are left to their timers."""
+_MAX_MERGED = 64
+_A_WAIT_SECONDS = 0.01
+"""A wait for a rate limit that is longer than this may have made the snapshot old."""
+_TRIES_BEFORE_REPOST = 4
+_TURNS_IN_QUEUE = 5
+
+
+@dataclass
+class _Pending(Generic[S]):
+    """The one task that renders a message in the background, and all that is asked of that task."""
+
+    task: asyncio.Task[None]
+    render_id: str = field(default_factory=lambda: secrets.token_hex(8))
+    merged: deque[str] = field(default_factory=lambda: deque(maxlen=_MAX_MERGED))
+    """The ids of the renders that commits have begun, and that this task does in their place."""
+    again: bool = False
+    repost: bool = False
+    repost_if: Callable[[S], bool] | None = None
+    """Asks for a repost, if this holds of the snapshot when the task's turn comes."""
+    edited: set[str] = field(default_factory=set)
+    """The messages that have been edited since the last look, perhaps after they were replaced."""
+    failure: Undelivered | None = None
+    refused_repost: Undelivered | None = None
+
+    @property
+    def render_ids(self) -> list[str]:
+        return [self.render_id, *self.merged]
+
+
+class Keeper(Generic[S]):
+    """Keeps the live messages of one kind of subject, on one platform. `S` is the snapshot."""
+
+    def __init__(
+        self, subject: Subject[S], render: Callable[[S], LiveMessage], platform: Platform
+    ) -> None:
+        self._subject = subject
+        self._render = render
+        self._platform = platform
+        self._pings = Pings(subject, platform)
+        self._pending: dict[Timer, _Pending[S]] = {}
+        self._failures: LRUCache[Timer, int] = LRUCache(10 * MAX_PENDING)
+        """How many of a message's renders have failed in a row."""
+        subject.subscribe(platform.name, self.refresh)
+
+    @property
+    def tasks(self) -> list[asyncio.Task[None]]:
+        return [each.task for each in self._pending.values()]
+
+    def refresh(self, timer: Timer, render_id: str = "") -> None:
+        """Renders the newest version in the background. Requests that come meanwhile are merged."""
+        if timer not in self._pending and len(self._pending) < MAX_PENDING:
+            self._pending[timer] = _Pending(asyncio.create_task(self._keep(timer)))
+            self._subject.outages.note_render(timer, is_under_way=True)
+        if pending := self._pending.get(timer):
+            pending.again = True
+            if render_id:
+                pending.merged.append(render_id)
+
+    def repost(
+        self, timer: Timer, render_id: str = "", only_if: Callable[[S], bool] | None = None
+    ) -> None:
+        """Refreshes the message as a new post, at the bottom of the channel."""
+        self.refresh(timer, render_id)
+        if pending := self._pending.get(timer):
+            pending.repost |= only_if is None
+            pending.repost_if = only_if or pending.repost_if
+
+    async def answer(self, interaction: Interaction, snapshot: S, render_id: str) -> Rendered:
+        """Renders a snapshot as the answer to a click on its message, which costs no edit."""
+        live, result = self._render(snapshot), Rendered.OUTDATED
+        try:
+            await interaction.replace(live.message)
+            result = await self._confirm(snapshot, live, [render_id])
+        except (Undelivered, StoreUnavailable):
+            render_id = ""  # The failed render may land yet, so it stays under way.
+        if result is not Rendered.CURRENT:
+            self.refresh(live.timer, render_id)
+            if pending := self._pending.get(live.timer):
+                pending.edited.add(live.posted.message_id)
+        return result
+
+    async def mend(self, timer: Timer, interaction: Interaction) -> None:
+        """Uses a refused click to render a message that the bot's own edits cannot reach."""
+        if interaction.message_id and self.has_failed(timer):
+            render_id = secrets.token_hex(8)
+            with suppress(StoreUnavailable, UnreadableTable):
+                if (snapshot := await self._subject.begin_render(timer, render_id)) is None:
+                    return
+                live = self._render(snapshot)
+                if live.has_message and live.posted.message_id == interaction.message_id:
+                    await self.answer(interaction, snapshot, render_id)
+                else:
+                    self.refresh(timer, render_id)
+
+    async def failure_at(self, timer: Timer, *, of_repost: bool = False) -> Undelivered | None:
+        """Waits for a message's background render, and returns what kept it from the channel."""
+        if pending := self._pending.get(timer):
+            await asyncio.shield(pending.task)
+            return pending.failure or (pending.refused_repost if of_repost else None)
+        is_swamped = len(self._pending) >= MAX_PENDING
+        return Undelivered("too many messages are waiting to be rendered") if is_swamped else None
+
+    def has_failed(self, timer: Timer) -> bool:
+        """True if the message's last render failed."""
+        return timer in self._failures
+
+    async def _keep(self, timer: Timer) -> None:
+        """The background task. After a failure the message's timer is still set, and retries."""
+        pending, outages = self._pending[timer], self._subject.outages
+        # The platform may object to that one message.
+        pending.repost |= (self._failures.get(timer, 0) + 1) % _TRIES_BEFORE_REPOST == 0
+        try:
+            while await self._render_newest(timer, pending) is Rendered.OUTDATED or pending.again:
+                outages.note_render(timer, is_under_way=True)
+        except Exception as error:
+            if not (self.has_failed(timer) or isinstance(error, Throttled)):
+                log_failure("A redraw failed, and is tried again", timer.place, error, Undelivered)
+            self._failures[timer] = self._failures.get(timer, 0) + 1
+            outages.note_visibility(timer, is_visible=False)
+            if isinstance(error, Undelivered):
+                pending.failure = pending.failure or error
+        finally:
+            del self._pending[timer]
+            outages.note_render(timer, is_under_way=False)
+
+    async def _render_newest(self, timer: Timer, pending: _Pending[S]) -> Rendered:
+        if (seen := await self._look(timer, pending)) is None:
+            return _result(await self._subject.end_renders(timer, pending.render_ids))
+        repost_if, pending.repost_if = pending.repost_if, None
+        pending.repost |= seen[1].wants_repost or bool(repost_if and repost_if(seen[0]))
+        try:
+            for _ in range(_TURNS_IN_QUEUE - 1):
+                seen = await self._in_turn(*seen, pending)
+                with suppress(TooSoon):
+                    return await self._send(*seen, pending)
+            return await self._send(*await self._in_turn(*seen, pending), pending)
+        except ChannelClosed as closed:
+            pending.failure = pending.failure or closed
+            if await self._subject.note_barred(seen[0]):
+                return Rendered.OUTDATED  # The bot may be let back in, so the end gets one try.
+            return _result(await self._subject.confirm(seen[0], pending.render_ids))
+
+    async def _look(self, timer: Timer, pending: _Pending[S]) -> tuple[S, LiveMessage] | None:
+        pending.again = False
+        edited, pending.edited = pending.edited, set()
+        if (snapshot := await self._subject.begin_render(timer, pending.render_id)) is None:
+            return None
+        live = self._render(snapshot)
+        for message_id in edited:
+            if not (live.has_message and message_id == live.posted.message_id):
+                # A late edit may have covered a past sitting's summary, which cannot be restored.
+                await discard(self._platform, live.place, message_id)
+            elif live.is_over:  # The next sitting may begin before this summary is put right.
+                pending.edited.add(message_id)
+        return snapshot, live
+
+    async def _in_turn(
+        self, snapshot: S, live: LiveMessage, pending: _Pending[S]
+    ) -> tuple[S, LiveMessage]:
+        """Waits until the platform will take an edit, and returns the newest version by then."""
+        if pending.repost or not live.has_message:
+            return snapshot, live
+        started = (time := asyncio.get_running_loop().time)()
+        await self._platform.pace(live.place, live.posted.message_id)
+        if time() - started <= _A_WAIT_SECONDS:
+            return snapshot, live
+        await self._subject.note_delay(snapshot)
+        return await self._look(live.timer, pending) or (snapshot, live)
+
+    async def _send(self, snapshot: S, live: LiveMessage, pending: _Pending[S]) -> Rendered:
+        repost, pending.repost = pending.repost, False
+        if repost and live.has_message and live.may_post:
+            try:
+                return await self._post(snapshot, live, pending)
+            except Undelivered as error:  # The old message may still take edits.
+                pending.refused_repost = error
+        if live.has_message and await self._edit(live, pending):
+            if live.is_summary and not live.posted.is_summary:
+                kept = live.posted._replace(is_summary=True)
+                await self._subject.swap_posted(live.timer, live.posted, kept)
+                live = live._replace(posted=kept)
+        elif live.may_post:
+            return await self._post(snapshot, live, pending)
+        return await self._confirm(snapshot, live, pending.render_ids)
+
+    async def _edit(self, live: LiveMessage, pending: _Pending[S]) -> bool:
+        """Returns False if the message is gone."""
+        pending.edited.discard(message_id := live.posted.message_id)
+        try:
+            await self._platform.edit(live.place, message_id, live.message)
+        except MessageGone:
+            return False
+        except Undelivered:
+            if isinstance(pending.refused_repost, ChannelClosed):
+                raise pending.refused_repost from None
+            raise
+        if not live.is_over:
+            pending.edited.add(message_id)
+        return True
+
+    async def _post(self, snapshot: S, live: LiveMessage, pending: _Pending[S]) -> Rendered:
+        """Posts in place of the recorded message. Of several processes' posts, only one is left."""
+        timer, place, old = live.timer, live.place, live.posted
+        key = key_for(live.subject_id, live.version, old)
+        message_id = await self._platform.post(place, live.message, key)
+        new = old._replace(
+            round=live.edition,
+            message_id=message_id,
+            at=self._subject.clock(),
+            last_ping_id="",
+            is_summary=False,
+        )
+        if not await self._subject.swap_posted(timer, old, new):
+            if (await self._subject.posted(timer)).message_id != message_id:  # It may be the same.
+                await discard(self._platform, place, message_id)
+            return Rendered.OUTDATED
+        if old.message_id and not old.is_summary:
+            await discard(self._platform, place, old.message_id)
+        return await self._confirm(snapshot, live._replace(posted=new), pending.render_ids)
+
+    async def _confirm(self, snapshot: S, live: LiveMessage, render_ids: list[str]) -> Rendered:
+        """Reports a render that has reached the channel, and sees to the message's pings."""
+        self._failures.pop(live.timer, None)
+        self._subject.outages.note_visibility(live.timer, is_visible=True)
+        if await self._subject.note_visible(snapshot):
+            return Rendered.DEFERRED
+        if self._platform.needs_edit(live.place, live.posted.message_id):
+            return Rendered.OUTDATED
+        if (pinged := await self._pings.update(live)) is not Rendered.CURRENT:
+            return pinged
+        result = _result(await self._subject.confirm(snapshot, render_ids))
+        return Rendered.DEFERRED if live.is_throttled and result is Rendered.OUTDATED else result
+
+
+def _result(confirmation: Confirmation) -> Rendered:
+    return Rendered.OUTDATED if confirmation is Confirmation.OUTDATED else Rendered.CURRENT

@@ -1,0 +1,105 @@
+"""The three kinds of live message: a channel's table, a tournament, and a season's end."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+from core.chat.live.keeper import Keeper
+from core.chat.live.message import LiveMessage, Ping
+from core.chat.live.posts import key_for
+from core.chat.message import Message
+from core.chat.platform import Platform
+from core.chat.text.languages import locale_for
+from core.chat.views.buttons import encode_decision
+from core.chat.views.season import season_message
+from core.chat.views.table import channel_message, hurry_ping, seat_ping
+from core.chat.views.tournament import ping_message, tournament_message
+from core.house.house import House
+from core.house.model.posted import ONLY_VERSION
+from core.house.model.tournament import ping_occasion
+from core.house.scheduling.announcements import AnnouncementSnapshot, announcement_timer
+from core.house.store.batches import in_batches
+from core.house.tables.snapshot import Snapshot
+from core.house.tournaments.showing import TournamentSnapshot
+
+
+class Keepers:
+    """One platform's keeper for each kind."""
+
+    def __init__(self, house: House, platform: Platform) -> None:
+        render_tournament = partial(_live_tournament, most_pinged=platform.most_pinged)
+        self.tables = Keeper(house.live_tables, _live_table, platform)
+        self.tournaments = Keeper(house.live_tournaments, render_tournament, platform)
+        self.announcements = Keeper(house.live_announcements, _live_announcement, platform)
+
+    @property
+    def tasks(self) -> list[asyncio.Task[None]]:
+        return [*self.tables.tasks, *self.tournaments.tasks, *self.announcements.tasks]
+
+
+def _live_table(table: Snapshot) -> LiveMessage:
+    view = table.view
+    wanted = (
+        (table.people_to_ping, encode_decision(view.decision), hurry_ping),
+        (view.called, view.decision.table, seat_ping),
+    )
+    pings = [
+        # An occasion is a hash, since the record of the pings should name nobody.
+        Ping({key_for(each, moment)[:8]: [each] for each in people}, partial(render, table))
+        for people, moment, render in wanted
+        if people
+    ]
+    return LiveMessage(
+        table.ref.timer,
+        view.decision.table,
+        table.version,
+        table.posted,
+        table.has_message,
+        channel_message(table),
+        pings,
+        edition=view.round_number,
+        is_over=view.is_closed,
+        may_post=not view.is_closed,
+        is_summary=view.is_closed and bool(view.sitting.rounds),
+    )
+
+
+def _live_tournament(snapshot: TournamentSnapshot, most_pinged: int) -> LiveMessage:
+    tournament, posted, language = snapshot
+    locale, pings = locale_for(language), []
+
+    def render_ping(people: Sequence[str], _message_id: str) -> Message:
+        return ping_message(tournament, people, locale)
+
+    for number, batch in enumerate(in_batches(tournament.to_ping, most_pinged)):
+        if people := [each for each in batch if each not in tournament.withdrawn]:
+            occasion = ping_occasion(tournament.ping_reason, number)
+            pings.append(Ping({occasion: people}, render_ping, must_arrive=True))
+    edition = int(tournament.outcome == "won")
+    return LiveMessage(
+        tournament.message_timer,
+        tournament.id,
+        tournament.version,
+        posted,
+        bool(posted.message_id),
+        tournament_message(tournament, locale),
+        pings,
+        edition,
+        is_over=tournament.phase == "over",
+        wants_repost=posted.round < edition,  # The result belongs below the final.
+        is_throttled=tournament.is_crowded and tournament.phase != "over",
+    )
+
+
+def _live_announcement(snapshot: AnnouncementSnapshot) -> LiveMessage:
+    announcement, honours, posted = snapshot
+    locale = locale_for(announcement.language)
+    return LiveMessage(
+        announcement_timer(announcement.place, announcement.season),
+        f"{announcement.place.server} {honours.time}",
+        ONLY_VERSION,
+        posted,
+        bool(posted.message_id),
+        season_message(honours, locale, with_reset=announcement.has_reset),
+        is_over=True,
+    )

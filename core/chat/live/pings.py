@@ -1,0 +1,91 @@
+"""Keeps a live message's pings the same as those that are wanted, across all processes.
+
+An occasion is claimed in the store before its ping is sent, so that nobody is pinged twice.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
+
+from core.chat.live.message import LiveMessage, Ping, Rendered
+from core.chat.live.posts import discard, key_for
+from core.chat.platform import ChannelClosed, Platform, Undelivered
+from core.house.model.posted import LANDING_SECONDS, Posted
+from core.house.scheduling.live import Subject
+
+_UNSENT = "-"
+"""Stands in the record for the id of a ping that is claimed, and not known to have been sent."""
+_TRIES = 4
+
+
+@dataclass
+class Pings:
+    subject: Subject[Any]
+    platform: Platform
+
+    async def update(self, live: LiveMessage) -> Rendered:
+        """Sends the pings that are new, and deletes those that are no longer wanted."""
+        posted, sent = live.posted, _messages(live.posted)
+        claimed = {each: sent.get(each, _UNSENT) for ping in live.pings for each in ping.occasions}
+        vital = {each for ping in live.pings if ping.must_arrive for each in ping.occasions}
+        due, now = claimed.keys() - sent.keys(), self.subject.clock()
+        missing = {each for each in vital if claimed[each] == _UNSENT}
+        if missing & due:
+            posted = posted._replace(pinged_at=now, ping_tries=1)
+        elif missing and posted.pinged_at + LANDING_SECONDS <= now:
+            if posted.ping_tries < _TRIES:
+                posted, due = (
+                    posted._replace(pinged_at=now, ping_tries=posted.ping_tries + 1),
+                    missing,
+                )
+            else:
+                missing = set()
+        if due or claimed != sent:
+            if not await self.subject.swap_posted(live.timer, live.posted, _with(posted, claimed)):
+                return Rendered.OUTDATED
+            for message_id in sorted({*sent.values()} - {*claimed.values(), _UNSENT}):
+                await discard(self.platform, live.place, message_id)
+            for ping in live.pings:
+                missing -= await self._send(live, ping, [it for it in ping.occasions if it in due])
+        return Rendered.DEFERRED if missing else Rendered.CURRENT
+
+    async def _send(self, live: LiveMessage, ping: Ping, occasions: Sequence[str]) -> set[str]:
+        """Posts one ping for those occasions. Returns the occasions if the post has arrived."""
+        if not occasions:
+            return set()
+        people = [person for each in occasions for person in ping.occasions[each]]
+        # A retry repeats its key. Any other ping may recur after the first one has been deleted.
+        moment = () if ping.must_arrive else (live.version, live.posted)
+        key = key_for(live.subject_id, occasions, moment)
+        try:
+            message = ping.render(people, live.posted.message_id)
+            ping_id = await self.platform.post(live.place, message, key)
+        except Undelivered as error:
+            if ping.must_arrive and isinstance(error, ChannelClosed):
+                raise
+            return set()
+        await self._record(live, occasions, ping_id)
+        return set(occasions)
+
+    async def _record(self, live: LiveMessage, occasions: Sequence[str], ping_id: str) -> None:
+        while True:  # Other renders may record their own pings meanwhile.
+            old = await self.subject.posted(live.timer)
+            messages = _messages(old)
+            if not (ours := {each: ping_id for each in occasions if messages.get(each) == _UNSENT}):
+                if ping_id not in messages.values():
+                    await discard(self.platform, live.place, ping_id)
+                return
+            new = _with(old, messages | ours)._replace(last_ping_id=ping_id)
+            if await self.subject.swap_posted(live.timer, old, new):
+                return
+
+
+def _messages(posted: Posted) -> dict[str, str]:
+    """The id of the ping for each occasion that is claimed."""
+    return dict(zip_longest(posted.ping_for.split(), posted.ping_id.split(), fillvalue=_UNSENT))
+
+
+def _with(posted: Posted, messages: Mapping[str, str]) -> Posted:
+    occasions, ids = " ".join(messages), " ".join(messages.values())
+    return posted._replace(ping_for=occasions, ping_id=ids, claims=posted.claims + 1)

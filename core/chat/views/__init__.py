@@ -1,0 +1,1 @@
+"""Pure functions from a snapshot of a table or a tournament to a `Message`."""

@@ -1,0 +1,157 @@
+"""The parts that the kinds of table show alike."""
+
+from collections.abc import Iterator, Sequence
+
+from core.chat.message import Block, Button, Line, Message, Moment, Note, Rows, Text
+from core.chat.text import rule_words, terms
+from core.chat.text.catalogue import Fact, Listed, Phrase
+from core.chat.text.facts import name_of
+from core.chat.text.game_words import GAME_WORDS, GameWords
+from core.chat.text.locale import Locale
+from core.chat.text.screen_reader import sentences
+from core.chat.views.rows import hand_rows, results
+from core.game.moves import Move
+from core.game.shuffle import fingerprint
+from core.game.side_bets import INSURANCE_PAYS
+from core.game.view import RoundView, TableView
+from core.house.tables.snapshot import Snapshot
+
+_INSURANCE = Phrase(
+    "Insuring costs half your bet, and pays {odds}:1 on a dealer blackjack.", odds=INSURANCE_PAYS
+)
+_GIVING_WAY = Phrase(
+    "If seats run short, bots give way, then those who sat out, then the newest. "
+    "Their bets go back."
+)
+_MOST_SUITS_TOLD = 40
+"""With more cards than this, a summary gives only their ranks, so that every hand fits in it."""
+
+
+def channel_table(
+    table: Snapshot,
+    blocks: list[Block],
+    title: str,
+    buttons: list[Sequence[Button]],
+    locale: Locale,
+) -> Message:
+    """The message of a table in a channel, made of those parts."""
+    told = summary(table.view, blocks, locale)
+    return Message(
+        blocks, title, told, buttons, may_notify=table.named, table="channel", locale=locale.code
+    )
+
+
+def hands(table: Snapshot, locale: Locale) -> list[Block]:
+    """Those of the round on show or, until the next deal, of the last."""
+    if (round_ := table.round_on_show) is None:
+        return []
+    heading = "" if table.view.round else locale.text("Last round")
+    rows = Rows(list(hand_rows(round_, table.view.hands_to_play, locale)), heading)
+    return [rows, Text(locale.lines(results(round_, table)))] if round_.phase == "over" else [rows]
+
+
+def game_words(view: TableView) -> GameWords:
+    """Those of the round on show, or of the one that takes bets."""
+    return GAME_WORDS[(view.round or view).rules.game]
+
+
+def title(name: Fact, number: int, locale: Locale) -> str:
+    return locale.text("{game} · round {number}", game=name, number=str(number))
+
+
+def hand_number(table: Snapshot) -> int:
+    """In a heat, that of the round on show, or of the one that takes bets."""
+    round_ = table.view.round
+    return table.view.sitting.rounds + (round_ is None or round_.phase != "over")
+
+
+def rule_change(view: TableView, locale: Locale) -> list[Block]:
+    change = list(_rule_change(view, locale))
+    return [Text(locale.lines(change))] if change else []
+
+
+def offers(round_: RoundView, locale: Locale) -> str:
+    """Those still to be answered, to open a sentence."""
+    moves = {move for spot in round_.spots for move in spot.moves}
+    words = locale.text(
+        Listed([terms.OFFERS[move] for move in terms.OFFERS if move in moves], "or")
+    )
+    return words[:1].upper() + words[1:]
+
+
+def small_print(table: Snapshot, locale: Locale) -> Note:
+    """A fingerprint is of use before a bet is made. `verify` has the rest."""
+    view, round_, shoes = table.view, table.live_round, table.view.commitments
+    facts = rule_words.outline(table.rules_in_play)
+    if round_ is None:
+        current, following = fingerprint(shoes.current), fingerprint(shoes.following)
+        facts.append(Phrase("Shoe {shoe} · next {following}", shoe=current, following=following))
+    elif any(Move.INSURE in spot.moves for spot in round_.spots):
+        facts.insert(0, _INSURANCE)
+    if (dealt := view.round) and dealt.contribution is not None and dealt.rules.penetration:
+        opened = Phrase("Round {number} opened a new shoe.", number=str(view.round_number))
+        facts.insert(0, Phrase("This hand opened a new shoe.") if table.heat else opened)
+    return Note(locale.lines(facts))
+
+
+def summary(view: TableView, blocks: list[Block], locale: Locale) -> Line:
+    """The table in words, with the news first. The small print would only tire a listener."""
+    spots = view.round.spots if view.round else ()
+    with_suits = sum(len(hand.cards) for spot in spots for hand in spot.hands) <= _MOST_SUITS_TOLD
+    told = [block for kind in (Text, Rows) for block in blocks if isinstance(block, kind)]
+    is_over = view.round and view.round.phase == "over"
+    told_as = (
+        Phrase("{game}, round {number} is over.") if is_over else Phrase("{game}, round {number}.")
+    )
+    opening = locale.text(told_as.given(game=game_words(view).name, number=str(view.round_number)))
+    said = sentences(told, locale, with_suits=with_suits)
+    return [opening, *(span for sentence in said for span in (" ", *sentence))]
+
+
+def _rule_change(view: TableView, locale: Locale) -> Iterator[Fact]:
+    if view.former_rules:
+        old, new = view.former_rules, view.rules
+        yield Phrase("<b>New rules from the next deal</b>")
+    elif view.round and view.round.former_rules:
+        old, new = view.round.former_rules, view.round.rules
+        yield Phrase("<b>New rules from this round</b>")
+    else:
+        return
+    yield from rule_words.changes(old, new, locale)
+    dropped = set(old.side_bets) - set(new.side_bets)
+    if new.min_bet > old.min_bet or new.max_bet < old.max_bet or dropped:
+        yield Phrase("Any bet that no longer fits has been returned.")
+    if new.seats < old.seats:
+        yield _GIVING_WAY
+
+
+def prompt(view: TableView, locale: Locale) -> Fact:
+    """What a channel's table is waiting for."""
+    round_, rules = view.round, view.rules
+    when = Moment(view.deadline or 0, "countdown")
+    if round_ is None or round_.phase == "over":
+        call = (
+            Phrase("<b>Next round: place your bets</b> ({least} to {most}).")
+            if round_
+            else Phrase("<b>Place your bets</b> ({least} to {most}).")
+        ).given(least=rules.min_bet, most=rules.max_bet)
+        return [call, " ", Phrase("The cards come {when}.", when=when)] if view.deadline else call
+    names = Listed([name_of(spot.player) for spot in round_.spots if spot.moves])
+    if round_.phase == "offers":
+        return Phrase(
+            "<b>{offers}?</b> Waiting for {players}. Closes {when}.",
+            offers=offers(round_, locale),
+            players=names,
+            when=when,
+        )
+    timeout = game_words(view).timeout
+    if round_.rules.pace == "together":
+        return Phrase(
+            "<b>Still deciding:</b> {players} · next {timeout} {when}",
+            players=names,
+            timeout=timeout,
+            when=when,
+        )
+    return Phrase(
+        "{player} <b>to act</b> · {timeout} {when}", player=names, timeout=timeout, when=when
+    )

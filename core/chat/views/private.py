@@ -1,0 +1,98 @@
+"""A private table as its player sees it, and a hand of theirs that stood without them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from core.chat.message import Block, Bold, Button, Cards, Message, Moment, Rows, Text, Usage
+from core.chat.text.catalogue import Fact, Phrase, Plural
+from core.chat.text.game_words import GAME_WORDS
+from core.chat.text.locale import Locale
+from core.chat.text.round_words import total_words
+from core.chat.views import parts
+from core.chat.views.rows import dealer_row
+from core.game.games import GAMES
+from core.house.model.news import StoodHand
+from core.house.model.tournament import Tournament
+from core.house.tables.kinds import SOLO
+from core.house.tables.snapshot import Snapshot
+
+
+def private_message(
+    table: Snapshot,
+    title: str,
+    prompts: Iterable[Fact],
+    remarks: Sequence[Block],
+    buttons: list[Sequence[Button]],
+    locale: Locale,
+) -> Message:
+    """A private table of any kind. The last result's balance is left out, as it may be far off."""
+    view = table.view
+    blocks = [
+        *parts.hands(table._replace(balances=table.balances if view.round else {}), locale),
+        *parts.rule_change(view, locale),
+        Text(locale.lines(prompts)),
+        *remarks,
+        *([] if view.is_closed else [parts.small_print(table, locale)]),
+    ]
+    summary = parts.summary(view, blocks, locale)
+    return Message(blocks, title, summary, buttons, table="private", locale=locale.code)
+
+
+def private_prompt(table: Snapshot, command: str, your_move: Phrase, locale: Locale) -> Phrase:
+    """What a private table is waiting for. `command` is the one that bets there."""
+    if (round_ := table.live_round) is None:
+        return Phrase(
+            "<b>Place your bet</b> ({least} to {most}), by a button or as in {command}.",
+            least=table.view.rules.min_bet,
+            most=table.view.rules.max_bet,
+            command=Usage(f"{command} {table.view.rules.min_bet}"),
+        )
+    if round_.phase == "offers":
+        return Phrase("<b>{offers}?</b>", offers=parts.offers(round_, locale))
+    return your_move
+
+
+def solo_prompt(table: Snapshot, locale: Locale) -> Fact:
+    prompt = private_prompt(table, SOLO, Phrase("<b>Your move.</b> Take your time."), locale)
+    if table.live_round:
+        return prompt
+    if table.view.round:
+        return [prompt, " ", Phrase("{command} checks the deal.", command=Usage("verify"))]
+    return [prompt, " ", Phrase("Only you see this table.")]
+
+
+def qualifier_prompts(table: Snapshot, tournament: Tournament, locale: Locale) -> Iterator[Fact]:
+    sitting = table.view.sitting
+    stack, when = sum(sitting.stacks.values()), Moment(tournament.deadline, "countdown")
+    if table.view.is_closed:
+        yield Phrase("You have finished, with a stack of <b>{stack}</b>.", stack=stack)
+        yield Phrase("I will ping you if you reach the final.")
+        return
+    yield Plural(
+        "Your stack is <b>{stack}</b>, with {n} hand left. The qualifier closes {when}.",
+        "Your stack is <b>{stack}</b>, with {n} hands left. The qualifier closes {when}.",
+        tournament.terms.hands - sitting.rounds,
+        stack=stack,
+        when=when,
+    )
+    yield private_prompt(table, "tournament play", Phrase("<b>Your move.</b>"), locale)
+
+
+def stood_hand_message(stood: StoodHand, locale: Locale) -> Message:
+    game, words = GAMES[stood.game], GAME_WORDS[stood.game]
+    rows = [dealer_row(stood.dealer, game, locale, has_hole=not stood.dealer.cards)]
+    for hand in stood.hands:
+        total = Bold(locale.text(total_words(hand, game)))
+        rows.append(locale.lines([Phrase("Your hand"), Cards(hand.cards), total]))
+    if stood.net:
+        result = (
+            Phrase("You left a solo hand unfinished, so it stood, and you won <b>{amount}</b>.")
+            if stood.net > 0
+            else Phrase(
+                "You left a solo hand unfinished, so it stood, and you lost <b>{amount}</b>."
+            )
+        ).given(amount=abs(stood.net))
+    else:
+        result = Phrase("You left a solo hand unfinished, so it stood, and you broke even.")
+    told = Text(locale.lines(filter(None, [result, words.before_standing])))
+    title = parts.title(words.solo, stood.round, locale)
+    return Message([told, Rows(rows)], title, locale=locale.code)

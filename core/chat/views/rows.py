@@ -1,0 +1,137 @@
+"""What the table's message says of each player: their hands, their result, their next bet."""
+
+from collections.abc import Iterator, Mapping
+
+from core.chat.message import Bold, Cards, Line, Usage
+from core.chat.text import terms
+from core.chat.text.catalogue import Fact, Listed, Phrase, Plural
+from core.chat.text.facts import name_of
+from core.chat.text.locale import Locale
+from core.chat.text.round_words import (
+    bet_words,
+    bonus_words,
+    outcome_words,
+    side_outcome_words,
+    total_words,
+)
+from core.game.games import game_of
+from core.game.games.game import Game
+from core.game.hand import Hand
+from core.game.outcomes import Outcome
+from core.game.seats import is_bot
+from core.game.view import RoundView, SpotView
+from core.house.tables.snapshot import Snapshot
+
+_NOT_PLAIN_TO_SEE = Outcome.CHARLIE, Outcome.TIE_LOST, Outcome.DEALER_PONTOON, Outcome.DEALER_TRICK
+
+
+def hand_rows(
+    round_: RoundView, hands_to_play: Mapping[str, int], locale: Locale
+) -> Iterator[list[Line]]:
+    game = game_of(round_.rules)
+    yield dealer_row(round_.dealer, game, locale, has_hole=round_.has_hole)
+    for spot in round_.spots:
+        in_play = hands_to_play.get(spot.player) if spot.moves else None
+        for index, hand in enumerate(spot.hands):
+            yield [
+                locale.line(_whose(round_, spot, index, in_play)),
+                [Cards(hand.cards)],
+                [Bold(locale.text(total_words(hand, game, plays_on=index == in_play)))],
+                locale.line(_fate(spot, index, game)),
+            ]
+        if sides := list(_side_bets(spot)):
+            yield [["↳"], [], [], locale.line(Listed(sides))]
+
+
+def dealer_row(dealer: Hand, game: Game, locale: Locale, *, has_hole: bool) -> list[Line]:
+    face_down = [None] * (2 - len(dealer.cards)) if has_hole else []
+    return [
+        [Bold(locale.text(terms.DEALER))],
+        [Cards([*dealer.cards, *face_down])],
+        [Bold(locale.text(total_words(dealer, game)))] if len(dealer.cards) > 1 else [],
+    ]
+
+
+def results(round_: RoundView, table: Snapshot) -> Iterator[Fact]:
+    """A next bet takes the place of the balance, so that the buttons below hardly move."""
+    seats = () if table.heat else table.view.seats
+    bets = {seat.player: seat.bet for seat in seats if not is_bot(seat.player)}
+    for spot in round_.spots:
+        result = _verdict(spot)
+        if bet := bets.get(spot.player):
+            result += [" · ", Phrase("now bets {bet}", bet=bet_words(bet))]
+        elif (balance := table.balances.get(spot.player)) is not None:
+            result += [" · ", Plural("balance {n} chip", "balance {n} chips", balance)]
+            if balance < table.view.rules.min_bet:
+                result += [
+                    " · ",
+                    Phrase("{command} tells how to get more", command=Usage("balance")),
+                ]
+        yield result
+
+
+def seat_rows(table: Snapshot, locale: Locale) -> Iterator[list[Line]]:
+    """Those who have no cards on show, with their bets."""
+    view, shown = table.view, table.round_on_show
+    dealt_in = {spot.player for spot in shown.spots} if shown else set()
+    for seat in view.seats:
+        if seat.player in dealt_in:
+            continue
+        if view.round and seat.bet and not is_bot(seat.player):
+            doing = Phrase("plays the next round and bets {bet}", bet=bet_words(seat.bet))
+        elif view.round and seat.player in table.view.sat_out and not is_bot(seat.player):
+            doing = Phrase("is sitting out")
+        elif view.round:
+            doing = Phrase("plays the next round")
+        elif seat.bet:
+            doing = Phrase("bets {bet}", bet=bet_words(seat.bet))
+        else:
+            doing = Phrase("has not bet yet")
+        yield locale.lines([name_of(seat.player), doing])
+
+
+def _whose(round_: RoundView, spot: SpotView, index: int, in_play: int | None) -> Fact:
+    who = Phrase("hand {number}", number=index + 1) if index else name_of(spot.player)
+    if index == in_play:
+        # A row that opens in bold stands out. That would be lost on seven at once.
+        is_only_one = round_.phase == "turns" and round_.rules.pace == "turns"
+        return [Bold("▶") if is_only_one else "▶", " ", who]
+    return ["↳ ", who] if index else who
+
+
+def _fate(spot: SpotView, index: int, game: Game) -> Listed:
+    """What is staked on a hand, or what came of it where its player's result does not say."""
+    hand = spot.hands[index]
+    settled = next((each for each in spot.settled if each.hand == index + 1), None)
+    notes: list[Fact] = []
+    if hand.is_doubled and not (settled or hand.is_given_up):
+        notes.append(Phrase("doubled to {amount}", amount=hand.wager))
+    elif hand.ending and hand.ending != "stood":
+        notes.append(terms.ENDINGS[hand.ending])
+    if settled:
+        notes += bonus_words(settled, game)
+    if settled and len(spot.settled) > 1:
+        notes.append(outcome_words(settled))
+    elif settled and settled.outcome in _NOT_PLAIN_TO_SEE:
+        notes.append(terms.OUTCOMES[settled.outcome])
+    elif not (settled or notes):
+        notes.append(Phrase("bet {amount}", amount=hand.wager))
+    if spot.absence and index + 1 == len(spot.hands):
+        notes.insert(0, terms.ABSENCES[spot.absence])
+    return Listed(notes)
+
+
+def _side_bets(spot: SpotView) -> Iterator[Phrase]:
+    sides = [settled for settled in spot.settled if not settled.hand]
+    yield from map(side_outcome_words, sides)
+    if spot.insurance and all(side.wager != "insurance" for side in sides):
+        yield Phrase("insured for {amount}", amount=spot.insurance)
+
+
+def _verdict(spot: SpotView) -> list[Fact]:
+    player, net = name_of(spot.player), spot.net
+    if net > 0:
+        return ["🟢 ", Phrase("{player} wins <b>{amount}</b>", player=player, amount=net)]
+    if net < 0:
+        return ["🔴 ", Phrase("{player} loses <b>{amount}</b>", player=player, amount=-net)]
+    return ["⚪ ", Phrase("{player} breaks even", player=player)]

@@ -1,0 +1,90 @@
+"""Resetting a server's economy: ending all play, and putting every wallet back."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from core.game.actions import Close
+from core.house.chips.credit import set_wallet
+from core.house.coaching.coach import Coach
+from core.house.model import refusals
+from core.house.model.admin_log import AdminAct
+from core.house.model.champions import Announcement
+from core.house.model.person import Person
+from core.house.scheduling.announcements import announcing
+from core.house.scheduling.jobs import Job, Jobs, Step, Steps
+from core.house.store import stored
+from core.house.store.batches import in_batches
+from core.house.store.boards import all_boards
+from core.house.store.changes import Change, Delete, log_act
+from core.house.store.context import Context
+from core.house.store.request import Request
+from core.house.tables.acting import Tables
+from core.house.tables.admission import RESET_JOB, unless_rewriting_wallets
+from core.house.tournaments.entries import Entries
+
+_WALLETS_AT_ONCE = 100
+"""Redis serves nobody else during a commit, and this many wallets take it a few milliseconds."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reset(Job):
+    """While this job exists, the server takes no bet, gift or tournament entry."""
+
+    kind = RESET_JOB
+    admin: str
+    announcement: Announcement | None = None
+    """The end of a season, which is announced when the reset is done."""
+    last_done: str | None = None
+    """The last person, in order of id, whose wallet is reset. None until all play has ended."""
+
+
+class Resets:
+    def __init__(
+        self, context: Context, jobs: Jobs, tables: Tables, entries: Entries, coach: Coach
+    ) -> None:
+        self._context = context
+        self._jobs = jobs
+        self._tables = tables
+        self._entries = entries
+        self._coach = coach
+        jobs.register(Reset, self._reset)
+
+    async def reset(self, request: Request) -> None:
+        """Ends all play, puts every wallet back, and clears statistics and leaderboards."""
+        job = Reset(place=request.place, admin=request.person)
+        begin = job.begin(self._context.clock())
+        await self._context.write(request, *unless_rewriting_wallets(), *begin)
+        await self._jobs.finish(job)
+
+    async def _reset(self, job: Reset) -> Steps:
+        context, server, last_done = self._context, job.server, job.last_done or ""
+        books, config = context.store.books, await context.config(server)
+        if job.last_done is None:
+            await self._end_play(job)
+            boards = [Delete(board) for board in all_boards(config, context.clock())]
+            yield Step(boards, replace(job, last_done=""))
+        # Sorted, since a scan's own cursor would mean nothing after a restart of Redis.
+        owners = sorted([each async for each in books.wallet_owners(server) if each > last_done])
+        for ids in in_batches(owners, _WALLETS_AT_ONCE):
+            people = await books.people(server, ids, with_profiles=False)
+            chips = config.settings.starting_chips
+            changes = [change for person in people for change in _starting_over(person, chips)]
+            yield Step(changes, replace(job, last_done=ids[-1]))
+        now = context.clock()
+        announced = announcing(job.announcement, now) if job.announcement else []
+        yield Step([log_act(AdminAct(now, job.admin, "chips reset")), *announced])
+
+    async def _end_play(self, job: Reset) -> None:
+        for running in await self._entries.records.running(job.server):
+            with suppress(refusals.NoTournament):
+                request = Request.by_house(running.place)._replace(person=job.admin)
+                await self._entries.cancel(request, running, job.guard)
+        for ref in await self._context.store.tables.open_tables(job.server):
+            await self._tables.act_if_possible(ref, Close(), [job.guard])
+        await self._coach.catch_up(job.server)
+
+
+def _starting_over(person: Person, chips: int) -> list[Change]:
+    if person.wallet is None:  # The person has been erased since the scan.
+        return []
+    return [*set_wallet(person, chips, "reset"), Delete(stored.TALLIES.of(person.id))]

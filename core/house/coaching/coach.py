@@ -1,0 +1,85 @@
+"""The coach: grades the rounds that had to wait for a solve, and reports on a person's play."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from core.game.seats import is_bot
+from core.house.coaching.grading import GradeRound
+from core.house.coaching.habits import Habit
+from core.house.coaching.solutions import Solutions
+from core.house.model.place import Server
+from core.house.model.refusals import Busy
+from core.house.scheduling.jobs import Jobs, Step, Steps
+from core.house.store import stored
+from core.house.store.boards import RECENT
+from core.house.store.context import Context
+from core.odds import pit
+
+log = logging.getLogger(__name__)
+
+_WATCHED_PLAYERS = 100
+
+
+class Report(NamedTuple):
+    decisions: int
+    """Those that the player made, without a hint."""
+    correct: int
+    edge_cost: float
+    mistakes_cost: float
+    absence_cost: float
+    """Of the hands that the table stood for the player."""
+    habits: list[tuple[Habit, float]]
+    """Costliest first."""
+
+
+class Coach:
+    def __init__(self, context: Context, jobs: Jobs, solutions: Solutions) -> None:
+        self._context = context
+        self._jobs = jobs
+        self._solutions = solutions
+        jobs.register(GradeRound, self._grade)
+
+    async def catch_up(self, server: Server) -> None:
+        """Waits until the server's finished rounds are graded. Raises `Busy` if they cannot be."""
+        await self._jobs.finish_all(server, GradeRound)
+
+    async def report(self, server: Server, person: str) -> Report:
+        await self.catch_up(server)
+        tallies = defaultdict(float, await self._context.read(server, stored.TALLIES.of(person)))
+        habits = [(Habit(*key.split("|")), cost) for key, cost in _under("habit", tallies).items()]
+        return Report(
+            decisions=int(tallies["decisions"]),
+            correct=int(tallies["correct"]),
+            edge_cost=tallies["edge_cost"],
+            mistakes_cost=tallies["mistakes_cost"],
+            absence_cost=tallies["absence_cost"],
+            habits=sorted(habits, key=lambda habit: -habit[1]),
+        )
+
+    async def watch_list(self, server: Server) -> dict[str, pit.Assessment]:
+        """The pit boss's assessment of each of the people who played most recently."""
+        await self.catch_up(server)
+        store, now = self._context.store, self._context.clock()
+        recent = await store.standings(server, RECENT, now, range(_WATCHED_PLAYERS))
+        people = [row.person for row in recent.rows]
+        tallies = await store.read(server, [*map(stored.TALLIES.of, people)])
+        sums = zip(people, (_under("pit", each) for each in tallies), strict=True)
+        return {person: pit.assess(own) for person, own in sums if own}
+
+    async def _grade(self, job: GradeRound) -> Steps:
+        person = next((player for player in job.players if not is_bot(player)), "")
+        try:
+            grades = job.grades(await self._solutions.solve(job.record.rules, person))
+        except Busy:
+            raise
+        except Exception:  # It would fail again, and a reset or an erasure would wait for it.
+            log.warning("A round went ungraded", exc_info=True, extra={"server": str(job.server)})
+            grades = []
+        yield Step(grades)
+
+
+def _under(prefix: str, tallies: Mapping[str, float]) -> dict[str, float]:
+    start = f"{prefix}:"
+    return {key[len(start) :]: value for key, value in tallies.items() if key.startswith(start)}

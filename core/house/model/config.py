@@ -1,0 +1,134 @@
+"""All that a server's admins decide. This is a stored format."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from core.game.rules import MAX_BET, PLAYING_RULES, Rules
+from core.house.model.calendar import Calendar, DailyResets
+from core.house.model.place import Place
+
+MAX_OVERRIDES = 100
+AUTO = "auto"
+"""No language is set."""
+
+
+class ServerSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    starting_chips: int = Field(
+        1000, ge=0, le=MAX_BET, title="Starting chips", description="In each new wallet"
+    )
+    daily_chips: int = Field(
+        500, ge=0, le=MAX_BET, title="Daily chips", description="What daily pays; 0 turns it off"
+    )
+    daily_hours: int = Field(
+        24, ge=1, le=168, title="Hours between dailies", description="From one claim to the next"
+    )
+    gift_limit: int = Field(
+        1000,
+        ge=0,
+        le=MAX_BET,
+        title="Gift limit",
+        description="The most that one person may receive in gifts in a day; 0 for no gifts",
+    )
+    rounds_per_day: int = Field(
+        0,
+        ge=0,
+        le=100_000,
+        title="Rounds per day",
+        description="The most that one person may play in a day; 0 for no cap",
+    )
+    solo: bool = Field(True, title="Solo tables", description="People may play in private")
+    timezone: str = Field("UTC", title="Time zone", description="Its midnight turns days and weeks")
+    daily_resets: DailyResets = Field(
+        "hours",
+        title="Daily resets",
+        description="hours: daily_hours after the last claim; midnight: as each day begins",
+    )
+    daily_streak_bonus: int = Field(
+        0,
+        ge=0,
+        le=MAX_BET,
+        title="Streak bonus",
+        description="Added to a day's first daily for each unbroken day before it, up to seven",
+    )
+    bailout_chips: int = Field(
+        50,
+        ge=0,
+        le=MAX_BET,
+        title="Bailout chips",
+        description="What someone who is broke is topped up to, once an hour; 0 turns it off",
+    )
+    min_account_days: int = Field(
+        7,
+        ge=0,
+        le=365,
+        title="Minimum account age, in days",
+        description="On Discord, days before an account may give chips or play for a pool",
+    )
+    language: str = Field(
+        AUTO, title="Language", description="auto: each person's own, and at a table its opener's"
+    )
+
+    def language_or(self, otherwise: str) -> str:
+        return otherwise if self.language == AUTO else self.language
+
+
+class Access(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    channels: tuple[str, ...] = ()
+    """Where play is allowed; with none, everywhere."""
+    managers: tuple[str, ...] = ()
+    manager_roles: tuple[str, ...] = ()
+
+    def allows(self, place: Place) -> bool:
+        return not self.channels or place.channel in self.channels or place.room in self.channels
+
+    def is_manager(self, person: str, roles: frozenset[str]) -> bool:
+        return person in self.managers or not roles.isdisjoint(self.manager_roles)
+
+
+class Config(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    revision: int = 0
+    rules: Rules = Rules()
+    overrides: Mapping[str, Mapping[str, Any]] = {}
+    """By channel, only the rules that it sets for itself."""
+    settings: ServerSettings = ServerSettings()
+    access: Access = Access()
+    calendar: Calendar = Calendar()
+    """It follows the settings, from the end of the day on which they change."""
+    season: int = 1
+
+    def with_changes(self, **changes: Any) -> "Config":
+        return Config(**dict(self) | changes)
+
+    def override_at(self, place: Place) -> Mapping[str, Any]:
+        return self.overrides.get(place.room, {})
+
+    def rules_at(self, place: Place) -> Rules:
+        return self._rules_by_channel.get(place.room, self.rules)
+
+    @property
+    def highest_min_bet(self) -> int:
+        return max(rules.min_bet for rules in (self.rules, *self._rules_by_channel.values()))
+
+    @cached_property
+    def _rules_by_channel(self) -> dict[str, Rules]:
+        return {channel: amended(self.rules, own) for channel, own in self.overrides.items()}
+
+
+def amended(rules: Rules, changes: Mapping[str, Any]) -> Rules:
+    """Another game starts from its own defaults."""
+    is_same_game = changes.get("game", rules.game) == rules.game
+    kept = dict(rules) if is_same_game else without_playing_rules(dict(rules))
+    return Rules.model_validate(kept | dict(changes))
+
+
+def without_playing_rules(rules: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in rules.items() if name not in PLAYING_RULES}

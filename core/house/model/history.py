@@ -1,0 +1,37 @@
+"""A person's history: their part in each finished round."""
+
+from dataclasses import dataclass
+
+from core.game.records import RoundRecord
+
+HISTORY_DAYS = 14
+HISTORY_ROUNDS = 100
+"""How many of each person's newest rounds are listed."""
+
+
+@dataclass(frozen=True, slots=True)
+class PastRound:
+    """A line of a person's history, and the only tie between them and a round's record."""
+
+    table: str
+    number: int
+    channel: str
+    """Empty for a solo round."""
+    time: float
+    seat: int
+    staked: int
+    net: int
+
+    @property
+    def id(self) -> str:
+        return round_id(self.table, self.number)
+
+
+def round_id(table: str, number: int) -> str:
+    return f"{table}-{number}"
+
+
+def past_round(record: RoundRecord, seat: int, channel: str, now: float) -> PastRound:
+    settled = record.settled(seat)
+    staked, net = sum(entry.stake for entry in settled), sum(entry.net for entry in settled)
+    return PastRound(record.table, record.number, channel, now, seat, staked, net)

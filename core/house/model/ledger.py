@@ -1,0 +1,100 @@
+"""Movements of chips. No balance changes without one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from core.game.bets import Bet
+from core.game.events import BetPlaced, BetReturned, Event, Paid, Raised
+from core.game.seats import is_bot
+from core.house.model.place import TableRef
+
+LEDGER_LINES = 1000
+"""How many of each person's newest lines are kept."""
+LASTING = {"gift": "gifts", "admin": "corrections", "reset": "corrections"}
+"""By the first word of their reason, the lines that outlast those, and with which they are kept.
+
+Of each kind the `LEDGER_LINES` largest stay, so no flood of small ones can hide a large one.
+"""
+
+Account = Literal["wallet", "table", "house"]
+
+
+@dataclass(frozen=True, slots=True)
+class Movement:
+    """Between two of: the person's wallet, their stake at a table, and the house.
+
+    A gift passes through the house, so that every movement belongs to exactly one person.
+    """
+
+    person: str
+    source: Account
+    target: Account
+    amount: int
+    reason: str
+    channel: str = ""
+    note: str = ""
+    about: str | None = None
+    """The other party to a gift."""
+    round: int = 0
+    """Set from the deal on."""
+    slot: str = ""
+    """Which of the channel's tables or, with no channel, which private one."""
+
+    @property
+    def is_at_a_table(self) -> bool:
+        return bool(self.channel or self.slot)
+
+    @property
+    def is_own_doing(self) -> bool:
+        """Only this gets a person ranked. Others can open their wallet without their knowing."""
+        return self.is_at_a_table or self.reason in ("daily", "bailout", "gift to")
+
+    def change_in(self, account: Account) -> int:
+        return self.amount * ((self.target == account) - (self.source == account))
+
+
+@dataclass(frozen=True, slots=True)
+class LedgerLine:
+    """It carries the balances that it left, so the oldest line kept anchors an audit."""
+
+    time: float
+    movement: Movement
+    wallet: int
+    staked: int
+
+
+def movements_for(event: Event, ref: TableRef, round_number: int) -> Iterator[Movement]:
+    """Bots play with the house's chips, so theirs never move."""
+    if not isinstance(event, BetPlaced | BetReturned | Raised | Paid) or is_bot(event.player):
+        return
+    number = round_number if isinstance(event, Raised | Paid) else 0
+    channel, slot = ref.place.channel, ref.slot
+    for source, target, amount, reason in _legs(event):
+        if amount > 0:
+            yield Movement(
+                event.player, source, target, amount, reason, channel, round=number, slot=slot
+            )
+
+
+def _legs(
+    event: BetPlaced | BetReturned | Raised | Paid,
+) -> list[tuple[Account, Account, int, str]]:
+    match event:
+        case BetPlaced(bet=bet):
+            return [("wallet", "table", stake, name) for name, stake in _stakes(bet)]
+        case BetReturned(bet=bet):
+            return [("table", "wallet", stake, f"{name} returned") for name, stake in _stakes(bet)]
+        case Raised(move=move, stake=stake):
+            return [("wallet", "table", stake, move)]
+        case Paid(settled=settled):
+            reason = f"{settled.wager}: {settled.outcome}"
+            return [
+                ("house", "table", settled.net, reason),
+                ("table", "house", -settled.net, reason),
+                ("table", "wallet", settled.payout, reason),
+            ]
+
+
+def _stakes(bet: Bet) -> list[tuple[str, int]]:
+    return [("bet", bet.main), *((f"{name} bet", stake) for name, stake in bet.sides.items())]

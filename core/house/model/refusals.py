@@ -1,0 +1,213 @@
+"""Why the house says no. As at the table, a refusal changes nothing and the chat words it."""
+
+from dataclasses import dataclass
+
+from core.game.refusals import Refusal, ShortOfChips
+from core.game.rules import LimitsOutOfOrder, NotInGame
+
+
+class Busy(Refusal):
+    """Some bound on waiting work is reached."""
+
+
+class TooLate(Refusal):
+    """The platform has shown the request as failed, or was about to."""
+
+
+class WalletsBusy(Refusal):
+    """A reset or an import is rewriting the server's wallets."""
+
+
+class ImportGone(Refusal):
+    """The import that was previewed is done, has expired or has been replaced by a newer one."""
+
+
+class JobUnfinished(Refusal):
+    """The work has begun and is stored, but this process cannot see it to its end.
+
+    Unlike any other refusal, this one follows a commit. The scheduler finishes the work.
+    """
+
+
+class NoTable(Refusal): ...
+
+
+class TableSetAside(Refusal):
+    """It was too damaged to be closed, so every stake has gone back."""
+
+
+class NoHints(Refusal): ...
+
+
+class NoSolo(Refusal): ...
+
+
+class RulesChanged(Refusal):
+    """The button was drawn under other rules than the bet would be played by."""
+
+
+class NoDaily(Refusal): ...
+
+
+class NoGifts(Refusal): ...
+
+
+class GiftToSelf(Refusal): ...
+
+
+class StillPlaying(Refusal):
+    """The person has chips on a dealt hand."""
+
+
+@dataclass
+class WrongChannel(Refusal):
+    allowed: tuple[str, ...]
+
+
+@dataclass
+class OnBreak(Refusal):
+    until: float
+
+
+@dataclass
+class RoundCapReached(Refusal):
+    cap: int
+    resets_at: float
+
+
+@dataclass
+class DailyTooSoon(Refusal):
+    ready_at: float
+
+
+@dataclass
+class GiftTooLarge(Refusal):
+    limit: int
+
+
+@dataclass
+class Forgotten(Refusal):
+    """The person asked to be forgotten, which only their own play may undo."""
+
+    person: str
+
+
+@dataclass
+class WalletFull(Refusal):
+    cap: int
+
+
+@dataclass
+class NotThatMany(Refusal):
+    person: str
+    funds: int
+
+
+@dataclass
+class TooManyOverrides(Refusal):
+    most: int
+
+
+@dataclass
+class Contradiction(Refusal):
+    problem: LimitsOutOfOrder | NotInGame
+    channel: str | None
+    """Whose override would no longer fit the server's rules."""
+
+
+@dataclass
+class Banned(Refusal):
+    until: float
+    """Infinity for a ban with no end."""
+
+
+@dataclass
+class AccountTooNew(Refusal):
+    least_days: int
+    old_enough_at: float
+
+
+@dataclass
+class CannotReceive(Refusal):
+    """The person is banned, forgotten or near the day's limit. Which it is stays private."""
+
+    person: str
+    limit: int
+
+
+class NoBailouts(Refusal): ...
+
+
+class DailyComesFirst(Refusal): ...
+
+
+@dataclass
+class NotBroke(Refusal):
+    worth: int
+    least: int
+
+
+@dataclass
+class NothingToTopUp(Refusal):
+    """The minimum bet is above what a bailout tops up to."""
+
+    chips: int
+
+
+@dataclass
+class BailoutTooSoon(Refusal):
+    ready_at: float
+
+
+@dataclass
+class SharedTooSoon(Refusal):
+    ready_at: float
+
+
+class SeasonOver(Refusal):
+    """Another click has ended it, or is ending it."""
+
+
+class ShortStack(ShortOfChips):
+    """In a tournament, where no other chips would help."""
+
+
+class NoTournament(Refusal): ...
+
+
+@dataclass
+class TournamentOn(Refusal):
+    channel: str
+
+
+class ResultPending(Refusal):
+    """The last tournament is over, but the channel has not been told yet."""
+
+
+class TournamentBegun(Refusal): ...
+
+
+@dataclass
+class TournamentFull(Refusal):
+    most: int
+
+
+class AlreadyEntered(Refusal): ...
+
+
+class NotEntered(Refusal):
+    """The person never entered the tournament, or has withdrawn."""
+
+
+class OutOfFinal(Refusal): ...
+
+
+class QualifierOver(Refusal): ...
+
+
+class RunOver(Refusal):
+    """The person has played all that they may of the qualifier."""
+
+
+class StillEntered(Refusal):
+    """The person is in a tournament that has begun."""

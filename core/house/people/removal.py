@@ -1,0 +1,41 @@
+"""Taking someone who is banned, or on a break, out of every table and tournament."""
+
+from dataclasses import dataclass
+
+from core.game.actions import Leave
+from core.house.model.person import pseudonym
+from core.house.scheduling.jobs import Job, Jobs, Step, Steps
+from core.house.store.context import Context
+from core.house.tables.acting import Tables
+from core.house.tables.leaving import tables_of
+from core.house.tournaments.entries import Entries
+
+
+@dataclass(frozen=True, kw_only=True)
+class Removal(Job):
+    """It is begun by the commit that bars the person, so the bar holds before the job has run."""
+
+    kind = "removal"
+    person: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}:{pseudonym(self.server, self.person)}"
+
+
+class Removals:
+    def __init__(self, context: Context, jobs: Jobs, tables: Tables, entries: Entries) -> None:
+        self._context = context
+        self._tables = tables
+        self._entries = entries
+        jobs.register(Removal, self._remove)
+
+    async def _remove(self, job: Removal) -> Steps:
+        """The person's dealt hands stand, and are paid."""
+        server, person = job.server, job.person
+        profile = (await self._context.person(server, person)).profile
+        if profile.is_barred_at(self._context.clock()):  # A ban may have been lifted since.
+            await self._entries.withdraw_everywhere(server, person, even_if_begun=True)
+            for ref in await tables_of(self._tables, server, person):
+                await self._tables.act_if_possible(ref, Leave(person), [job.guard], person)
+        yield Step()

@@ -1,0 +1,71 @@
+"""Background tasks in this process, for work that a stored timer retries if it fails."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+from cachetools import LRUCache
+
+from core.house.model.place import Place, Timer, log_fields
+from core.house.model.refusals import Busy
+from core.house.store.errors import StoreUnavailable, UnreadableTable
+
+log = logging.getLogger(__name__)
+
+_REMEMBERED = 1000
+
+
+class Background:
+    """Runs at most one task for each timer. Any requests that come meanwhile cause one more run."""
+
+    def __init__(
+        self,
+        work: Callable[[Timer], Awaitable[None]],
+        report: Callable[[Place, Exception], None],
+    ) -> None:
+        """`report` is told of the first failure in a series."""
+        self._work = work
+        self._report = report
+        self._asked: set[Timer] = set()
+        self._tasks: dict[Timer, asyncio.Task[None]] = {}
+        self._failing: LRUCache[Timer, bool] = LRUCache(_REMEMBERED)
+
+    @property
+    def tasks(self) -> list[asyncio.Task[None]]:
+        return list(self._tasks.values())
+
+    def start(self, timer: Timer, _render_id: str = "") -> None:
+        """Asks for a run, and returns at once. It can subscribe to the `Feed`."""
+        self._asked.add(timer)
+        if timer not in self._tasks:
+            self._tasks[timer] = asyncio.create_task(self._run(timer))
+
+    async def join(self, timer: Timer) -> bool:
+        """Waits for the timer's task, and starts one if need be. Returns True on success."""
+        if timer not in self._tasks:
+            self.start(timer)
+        await asyncio.shield(self._tasks[timer])
+        return timer not in self._failing
+
+    async def _run(self, timer: Timer) -> None:
+        try:
+            while timer in self._asked:
+                self._asked.remove(timer)
+                await self._try(timer)
+        finally:
+            del self._tasks[timer]
+
+    async def _try(self, timer: Timer) -> None:
+        try:
+            await self._work(timer)
+            self._failing.pop(timer, None)
+        except Exception as error:
+            if timer not in self._failing:
+                self._report(timer.place, error)
+            self._failing[timer] = True
+
+
+def log_failure(message: str, place: Place, error: Exception, *expected: type[Exception]) -> None:
+    """Logs work that will be retried. Only an error that is not expected gets a traceback."""
+    is_bug = not isinstance(error, (Busy, StoreUnavailable, UnreadableTable, *expected))
+    log.warning(message, exc_info=is_bug, extra=log_fields(place) | {"error": repr(error)})

@@ -1,0 +1,189 @@
+"""Jobs: work that takes several commits, and that any process finishes after a crash.
+
+A job is stored, with a timer, by the commit that begins it. Its handler is an async generator
+that yields one `Step` after another. Each step is one commit, which also stores the job's cursor
+and renews the lease on its timer. After a conflict or a stop the handler is started again from the
+stored cursor, so whatever it does between two steps must be safe to repeat.
+"""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from core.house.model.place import Place, Server, Timer
+from core.house.model.refusals import Busy, JobUnfinished
+from core.house.model.timers import JOB_KIND, StoredJob
+from core.house.scheduling.background import Background, log_failure
+from core.house.scheduling.scheduler import CLAIM_SECONDS
+from core.house.store import stored
+from core.house.store.changes import Change, Delete, Expect, Put, SetTimer
+from core.house.store.context import Context
+from core.house.store.errors import Conflict, ServerPaused, StoreUnavailable, Unreadable
+from core.house.store.queues import Patience
+from core.house.store.request import Request
+
+log = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.2
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+class JobMovedOn(Exception):
+    """Another process has taken this step of the job, or has finished the job."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """The base of each kind of job. A subclass's fields are its arguments and its cursor.
+
+    Those fields are a stored format.
+    """
+
+    kind: ClassVar[str]
+    place: Place
+    """Where the job was asked for."""
+
+    @property
+    def name(self) -> str:
+        """A server has one job of each name. A kind that may have several adds a suffix."""
+        return self.kind
+
+    @property
+    def server(self) -> Server:
+        return self.place.server
+
+    @property
+    def timer(self) -> Timer:
+        return Timer(Place(self.server), JOB_KIND, self.name)
+
+    @property
+    def guard(self) -> Expect:
+        """For a commit that a handler makes between steps: it fails once the job has ended."""
+        return Expect(stored.JOB.of(self.name), "kind", self.kind, JobMovedOn)
+
+    def begin(self, now: float, due_at: float = 0) -> list[Change]:
+        """The changes that store the job, in place of any job of the same name, and start it."""
+        timer = SetTimer(self.timer, due_at or now + CLAIM_SECONDS, is_published=not due_at)
+        return [Put(stored.JOB.of(self.name), _as_stored(self, due_at)), timer]
+
+
+class Step(NamedTuple):
+    """One commit of a job."""
+
+    changes: Sequence[Change] = ()
+    rest: Job | None = None
+    """The job with its cursor moved on. None ends the job."""
+    due_at: float = 0
+    """When the rest of the job is due, if not at once. This is how a job recurs."""
+
+
+Steps = AsyncGenerator[Step, None]
+J = TypeVar("J", bound=Job)
+
+
+def expect_no_job(name: str, error: type[Exception]) -> Expect:
+    """Makes a commit fail with that error while the server has a job of that name."""
+    return Expect(stored.JOB.of(name), "kind", "", error)
+
+
+class Jobs:
+    """Runs the jobs that this process has begun, or whose timers it has claimed."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._kinds: dict[str, tuple[type[Job], Callable[[Any], Steps]]] = {}
+        self._is_stopping = False
+        self.background = Background(
+            self._run, partial(log_failure, "A job could not go on, and is tried again")
+        )
+        context.feed.subscribe(JOB_KIND, self.background.start)
+
+    def register(self, job_class: type[J], handler: Callable[[J], Steps]) -> None:
+        self._kinds[job_class.kind] = job_class, handler
+
+    def stop(self) -> None:
+        """Has every job halt after its present step, and leaves the rest to another process."""
+        self._is_stopping = True
+
+    async def finish(self, job: Job) -> None:
+        """Waits until a job has ended. Raises `JobUnfinished` if the scheduler must end it."""
+        try:
+            await self._finish(job.timer)
+        except (Busy, StoreUnavailable):
+            raise JobUnfinished from None
+
+    async def finish_all(self, server: Server, job_class: type[Job]) -> None:
+        """Waits until the server's present jobs of a kind have ended. Raises `Busy` otherwise."""
+        for name in map(str, await self._context.store.names(server, stored.JOB)):
+            if name.partition(":")[0] == job_class.kind:
+                await self._finish(Timer(Place(server), JOB_KIND, name))
+
+    async def _finish(self, timer: Timer) -> None:
+        while True:
+            has_worked = await self.background.join(timer)
+            if not (left := await self._context.read(timer.server, stored.JOB.of(timer.key))):
+                return
+            if self._is_stopping or not has_worked or left.due_at > self._context.clock():
+                raise Busy
+            await asyncio.sleep(_POLL_SECONDS)  # Another process is taking the steps.
+
+    async def _run(self, timer: Timer) -> None:
+        patience = Patience()
+        while not self._is_stopping:
+            try:
+                return await self._take_steps(timer, patience)
+            except JobMovedOn:
+                return None
+            except (Conflict, ServerPaused):
+                await patience.pause()
+        return None
+
+    async def _take_steps(self, timer: Timer, patience: Patience) -> None:
+        try:
+            saved = await self._context.read(timer.server, stored.JOB.of(timer.key))
+            job = saved and _adapter(self._kinds[saved.kind][0]).validate_json(saved.state)
+        except Unreadable as damage:
+            return await self._drop_damaged(timer, damage.mark)
+        except (KeyError, ValidationError):
+            return await self._drop_damaged(timer, saved.mark if saved else "")
+        if not (saved and job):
+            await self._commit(timer, "", Step())  # A timer can outlive its job in a backup.
+        elif saved.due_at <= self._context.clock():
+            mark = saved.mark
+            async with aclosing(self._kinds[saved.kind][1](job)) as steps:
+                async for step in steps:
+                    mark = await self._commit(timer, mark, step)
+                    patience.restart()
+                    if step.rest is None or step.due_at or self._is_stopping:
+                        break
+        return None
+
+    async def _commit(self, timer: Timer, mark: str, step: Step) -> str:
+        """Commits a step of the job that has that mark, and returns the job's next mark."""
+        key, rest = stored.JOB.of(timer.key), step.rest and _as_stored(step.rest, step.due_at)
+        changes = [Expect(key, "mark", mark, JobMovedOn), *step.changes]
+        if rest:
+            wake_at = step.due_at or self._context.clock() + CLAIM_SECONDS
+            changes += [Put(key, rest), SetTimer(timer, wake_at)]
+        else:
+            changes += [Delete(key), SetTimer(timer, None)]
+        await self._context.commit(Request.by_house(timer.place), changes)
+        return rest.mark if rest else ""
+
+    async def _drop_damaged(self, timer: Timer, mark: str) -> None:
+        """Deletes a job that cannot be read, since some jobs hold up play while they exist."""
+        await self._commit(timer, mark, Step())
+        fields = {"server": str(timer.server), "job": timer.key.partition(":")[0]}
+        log.error("A damaged job was dropped, so ask for it again", extra=fields)
+
+
+def _as_stored(job: Job, due_at: float) -> StoredJob:
+    state = _adapter(type(job)).dump_json(job).decode()
+    return StoredJob(job.kind, state, secrets.token_hex(8), due_at)

@@ -1,0 +1,81 @@
+"""The house's side of a live message: it hands out snapshots, and decides what a render leads to.
+
+The chat's `Keeper` renders, and only reports here what became of the message.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+from core.house.model.place import Timer
+from core.house.model.posted import Posted
+from core.house.scheduling.outages import Outages
+from core.house.store.context import Context
+from core.house.store.declarations import Key
+from core.house.store.feed import Subscriber
+from core.house.store.protocol import Confirmation
+
+S = TypeVar("S")
+
+
+class Subject(ABC, Generic[S]):
+    """A kind of thing that has a live message. `S` is its snapshot, and its timer names it."""
+
+    kind: ClassVar[str]
+    """The kind of those timers."""
+
+    def __init__(self, context: Context, outages: Outages) -> None:
+        self.context = context
+        self.outages = outages
+        self.clock = context.clock
+        self._messages = context.store.messages
+
+    def subscribe(self, platform: str, subscriber: Subscriber) -> None:
+        """Has the subscriber told of each change to a thing of this kind on that platform."""
+        self.context.feed.subscribe(self.kind, subscriber, platform)
+
+    @abstractmethod
+    def key_of(self, timer: Timer) -> Key[Any]:
+        """The key of the thing, under which the record of its message is kept too."""
+
+    @abstractmethod
+    async def look(self, timer: Timer) -> S | None:
+        """The newest snapshot, or None if the thing no longer exists."""
+
+    @abstractmethod
+    async def confirm(self, snapshot: S, render_ids: Sequence[str]) -> Confirmation:
+        """The message and its pings are as the snapshot has them. Ends those renders."""
+
+    async def note_visible(self, snapshot: S) -> bool:
+        """The message shows the snapshot. Returns True if the house moves on because of that.
+
+        The house then publishes the next version, so this version needs no confirmation.
+        """
+        return False
+
+    async def note_delay(self, snapshot: S) -> None:
+        """The render of the snapshot has had to wait for a rate limit."""
+
+    async def note_barred(self, snapshot: S) -> bool:
+        """The bot may not post in the channel. Returns True if the house has ended the thing."""
+        return False
+
+    async def begin_render(self, timer: Timer, render_id: str) -> S | None:
+        """Notes a render as under way until it is confirmed, and returns the snapshot for it."""
+        await self._messages.begin_render(
+            self.key_of(timer), timer, render_id, self.context.clock()
+        )
+        return await self.look(timer)
+
+    async def end_renders(
+        self, timer: Timer, render_ids: Sequence[str], version: int = 0, due_at: float | None = None
+    ) -> Confirmation:
+        """Ends renders of that version. Version 0 stands for a thing that no longer exists."""
+        return await self._messages.confirm(self.key_of(timer), timer, render_ids, version, due_at)
+
+    async def posted(self, timer: Timer) -> Posted:
+        return await self._messages.posted(timer.server, self.key_of(timer))
+
+    async def swap_posted(self, timer: Timer, old: Posted, new: Posted) -> bool:
+        """Replaces the record of the message. Returns False if another process has changed it."""
+        return await self._messages.swap_posted(timer.server, self.key_of(timer), old, new)

@@ -1,0 +1,76 @@
+"""The one account of the times at which people could not play, so that no clock runs in them."""
+
+import math
+
+from cachetools import LRUCache
+
+from core.house.model.place import Timer
+from core.house.model.posted import REFRESH_SECONDS
+from core.house.store.context import Clock
+
+OUTAGE_SECONDS = 10
+"""A deadline that is found this late was missed by the bot, and not by the player."""
+_BLIP_SECONDS = 3
+"""A connection that is back within this time has missed no click."""
+_REMEMBERED = 10_000
+
+
+class Outages:
+    """What this process knows of outages. Tables and tournaments are named by their timers."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._running_since: dict[str, float] = {}
+        self._disconnected_at: dict[str, float] = {}
+        self._reconnected_at: dict[str, float] = {}
+        self._interrupted_at: LRUCache[Timer, float] = LRUCache(_REMEMBERED)
+        self._unseen: LRUCache[Timer, bool] = LRUCache(_REMEMBERED)
+        self._render_waits: dict[Timer, float] = {}
+
+    def playable_since(self, timer: Timer, deadline: float | None, *, is_contest: bool) -> float:
+        """The end of the last outage that must not count against a player with this deadline.
+
+        This process's own downtime counts only if the deadline fell in it, since another process
+        may have served meanwhile. A contest gets the benefit of that doubt.
+        """
+        now, platform = self._clock(), timer.server.platform
+        deadline = math.inf if deadline is None else deadline
+        running_since = self._running_since.get(platform, 0)
+        if timer in self._unseen or deadline < max(running_since, now - OUTAGE_SECONDS):
+            return now
+        since = max(self._interrupted_at.get(timer, 0), self._reconnected_at.get(platform, 0))
+        return max(since, running_since) if is_contest else since
+
+    def note_downtime(self, platform: str) -> None:
+        """Until now this process was not running, was standing still or had no store."""
+        self._running_since[platform] = self._clock()
+
+    def note_connection(self, platform: str, *, is_up: bool) -> None:
+        """Notes the present state of the connection to a platform."""
+        now = self._clock()
+        if not is_up:
+            self._disconnected_at.setdefault(platform, now)
+        elif now - self._disconnected_at.pop(platform, now) > _BLIP_SECONDS:
+            self._reconnected_at[platform] = now
+
+    def note_interruption(self, timer: Timer) -> None:
+        """Until now one table or tournament could not be played."""
+        self._interrupted_at[timer] = self._clock()
+
+    def note_visibility(self, timer: Timer, *, is_visible: bool) -> None:
+        """Notes whether the last render of a live message reached its channel."""
+        if is_visible:
+            self._unseen.pop(timer, None)
+        else:
+            self._unseen[timer] = True
+
+    def note_render(self, timer: Timer, *, is_under_way: bool) -> None:
+        """Notes that a background render of a live message has begun, or has ended."""
+        if is_under_way:
+            self._render_waits[timer] = self._clock()
+        else:
+            self._render_waits.pop(timer, None)
+
+    def is_render_late(self, timer: Timer) -> bool:
+        """True if a render has been under way for long, as in the queue for a rate limit."""
+        return self._render_waits.get(timer, math.inf) + REFRESH_SECONDS <= self._clock()

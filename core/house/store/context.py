@@ -1,0 +1,87 @@
+"""What every use case works with: the store, the clock, and the two ways to commit."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from core.house.model.config import Config
+from core.house.model.meter import Meter
+from core.house.model.person import Person
+from core.house.model.place import Server
+from core.house.store import stored
+from core.house.store.changes import Change, NoteVisit, SetTimer
+from core.house.store.declarations import Key
+from core.house.store.errors import Conflict, ServerPaused
+from core.house.store.feed import Feed
+from core.house.store.protocol import Store
+from core.house.store.queues import Queues
+from core.house.store.request import Request
+
+T = TypeVar("T")
+Clock = Callable[[], float]
+_DEFAULT_CONFIG = Config()
+
+
+@dataclass
+class Context:
+    store: Store
+    clock: Clock
+    meter: Meter
+    feed: Feed = field(default_factory=Feed)
+    queues: Queues = field(default_factory=Queues)
+    """Makes one server's transactions in this process take turns, which spares them conflicts."""
+
+    async def read(self, server: Server, key: Key[T]) -> T:
+        return (await self.store.read(server, [key]))[0]
+
+    async def config(self, server: Server) -> Config:
+        return await self.read(server, stored.CONFIG.of()) or _DEFAULT_CONFIG
+
+    async def person(self, server: Server, person: str) -> Person:
+        return (await self.store.books.people(server, [person]))[0]
+
+    async def bans(self, server: Server) -> dict[str, float]:
+        """When each ban in force ends, by person and soonest first. Infinity means never."""
+        ends, now = await self.read(server, stored.BANS.of()), self.clock()
+        return {person: until for person, until in ends.items() if until > now}
+
+    async def commit(
+        self, request: Request, changes: Sequence[Change], *, takes_seat: bool = False
+    ) -> Mapping[str, int]:
+        """Makes one attempt at a commit, and publishes the timers that ask for it."""
+        if request.person:
+            changes = [NoteVisit(request.names, request.person if takes_seat else ""), *changes]
+        request.gate.check()
+        wallets = await self.store.commit(request.server, request.id, self.clock(), changes)
+        request.gate.note_commit()
+        for change in changes:
+            if type(change) is SetTimer and change.is_published:
+                self.feed.publish(change.timer)
+        return wallets
+
+    async def transact(
+        self, request: Request, decide: Callable[[float], Awaitable[tuple[T, list[Change]]]]
+    ) -> T:
+        """Runs a transaction that needs no table's lock, and retries it after a conflict.
+
+        `decide` takes the time, reads what it needs, and returns an answer and the changes.
+        """
+        async with self.queues.turn(request.server) as patience:
+            while True:
+                answer, changes = await decide(self.clock())
+                try:
+                    if changes:
+                        await self.commit(request, changes)
+                    return answer
+                except Conflict:
+                    await patience.pause()
+                except ServerPaused as paused:
+                    await patience.wait_out(paused)
+
+    async def write(self, request: Request, *changes: Change) -> None:
+        """A transaction whose changes depend on nothing that is read."""
+
+        async def decide(now: float) -> tuple[None, list[Change]]:
+            return None, list(changes)
+
+        await self.transact(request, decide)

@@ -1,0 +1,186 @@
+"""Everything that the house stores, apart from chips. This is a stored format.
+
+Chips, their ledgers and people's display names are in the `Books`, which only a commit's
+movements change. `declarations.py` explains the shapes and their options.
+"""
+
+from typing import Annotated, get_args
+
+from pydantic import Field, TypeAdapter
+
+from core.game.records import RetiredShoe, RoundRecord
+from core.house.model.admin_log import LOG_ENTRIES, AdminAct
+from core.house.model.boards import SeasonKind, in_season
+from core.house.model.calendar import DAY_SECONDS, Calendar
+from core.house.model.champions import MOST_HONOURS, Announcement, Honours
+from core.house.model.config import Config
+from core.house.model.history import HISTORY_DAYS, HISTORY_ROUNDS, PastRound
+from core.house.model.imports import CONFIRM_SECONDS, HeldImport, ImportResult, ImportRows
+from core.house.model.news import MOST_NEWS, NEWS_DAYS, News, news_without
+from core.house.model.person import Profile
+from core.house.model.posted import ONLY_VERSION
+from core.house.model.timers import StoredJob
+from core.house.model.tournament import AFTERMATH_SECONDS, Tournament
+from core.house.store.declarations import Counters, Declaration, Document, Log, Ranking, Record
+
+_HISTORY_SECONDS = HISTORY_DAYS * DAY_SECONDS
+_WEEK_SECONDS = 7 * DAY_SECONDS
+
+# A server's settings and lists.
+
+CONFIG = Document(
+    "config",
+    "server",
+    TypeAdapter(Config),
+    tags={"revision": lambda config: config.revision},
+    cache_size=256,
+)
+ADMIN_LOG = Log("log", "server", TypeAdapter(AdminAct), most=LOG_ENTRIES, redact=AdminAct.without)
+CHAMPIONS = Log(
+    "champions", "server", TypeAdapter(Honours), most=MOST_HONOURS, redact=Honours.without
+)
+BANS = Ranking("bans", "server", scores_expire=True)
+"""When each ban ends. A board hides these people's scores, and removes none."""
+ANNOUNCEMENT = Document(
+    "announcement",
+    "server",
+    TypeAdapter(Announcement),
+    tags={"version": lambda _: ONLY_VERSION},
+    index="announcements",
+    keep_seconds=DAY_SECONDS,
+)
+"""Named by the number of the season that has ended."""
+JOB = Document(
+    "job",
+    "server",
+    TypeAdapter(StoredJob),
+    tags={"mark": lambda job: job.mark, "kind": lambda job: job.kind},
+    index="jobs",
+)
+
+# A person's own.
+
+PROFILE = Document(
+    "profile",
+    "person",
+    TypeAdapter(Profile),
+    tags={"revision": lambda profile: profile.revision},
+    outlasts_erasure=True,
+)
+"""`Profile.after_erasure` says which of its fields outlast an erasure."""
+TALLIES = Counters("stats", "person")
+HISTORY = Log(
+    "history",
+    "person",
+    TypeAdapter(PastRound),
+    most=HISTORY_ROUNDS,
+    redact=None,
+    keep_seconds=_HISTORY_SECONDS,
+)
+NEWS: Log[News] = Log(
+    "news",
+    "person",
+    TypeAdapter(Annotated[News, Field(discriminator="kind")]),
+    most=MOST_NEWS,
+    redact=news_without,
+    keep_seconds=NEWS_DAYS * DAY_SECONDS,
+)
+
+# Leaderboards. `boards.py` picks the one for a purpose and a time.
+
+
+def season_board_names(season: int) -> list[str]:
+    """A season's boards, and those of the season before, which a late round may bring back."""
+    seasons = range(max(1, season - 1), season + 1)
+    return [in_season(kind, each) for each in seasons for kind in get_args(SeasonKind)]
+
+
+def _week_board_names(now: float) -> list[str]:
+    """Every week whose board may be kept at this time, in whatever time zone."""
+    week = Calendar().week(now)
+    return [f"week{each}" for each in range(week - 4, week + 2)]
+
+
+LASTING_BOARD = Ranking(
+    "board",
+    "server",
+    names=lambda config, _: ["richest", *season_board_names(config.season)],
+    exclusions="excluded",
+)
+WEEK_BOARD = Ranking(
+    "board",
+    "server",
+    names=lambda _, now: _week_board_names(now),
+    exclusions="excluded",
+    keep_seconds=2 * _WEEK_SECONDS + DAY_SECONDS,  # It is shown for a week after its own.
+)
+RECENT_BOARD = Ranking("board", "server", names=lambda *_: ["recent"], most=1000)
+
+# Tables and what they leave behind.
+
+TABLE: Declaration[None] = Declaration("table", "server", is_referred_to=True)
+"""A table's state, which is read through `TableStore` and written by `SaveTable`."""
+CLOSED_TABLE_SECONDS = DAY_SECONDS
+"""A closed table holds no chips. It is kept for this long, for the commitment that it has shown."""
+TABLE_TRACE_SECONDS = _HISTORY_SECONDS
+"""The TTL of a damaged table's copy, and of the list of tables that have closed."""
+ROUND = Record(
+    "round",
+    "server",
+    TypeAdapter(RoundRecord),
+    is_referred_to=True,
+    # A shoe outlives its first round by some hours at most, and needs all its rounds.
+    keep_seconds=_HISTORY_SECONDS + DAY_SECONDS,
+)
+SHOE = Record(
+    "shoe", "server", TypeAdapter(RetiredShoe), is_referred_to=True, keep_seconds=_HISTORY_SECONDS
+)
+"""Named by the shoe's fingerprint."""
+RECENT_SHOES: Log[str] = Log(
+    "shoes",
+    "server",
+    None,
+    most=25,
+    redact=None,
+    is_referred_to=True,
+    keep_seconds=_HISTORY_SECONDS,
+)
+"""The fingerprints of a table's last shoes. It is named by the table."""
+
+# Tournaments.
+
+TOURNAMENT = Document(
+    "tournament",
+    "server",
+    TypeAdapter(Tournament),
+    tags={
+        "mark": lambda tournament: tournament.mark,
+        "phase": lambda tournament: f"{tournament.id}:{tournament.phase}",
+        "version": lambda tournament: tournament.version,
+    },
+    index="tournaments",
+    cache_size=32,  # Each click of a qualifier reads a tournament, which may list 500 people.
+)
+"""Named by the channel in which it is held."""
+RECENT_ENTRANTS = Ranking("entrants", "server", scores_expire=True, keep_seconds=AFTERMATH_SECONDS)
+"""Until when each entrant's tournament counts as just ended."""
+
+# Imports of chips.
+
+HELD_IMPORT = Document(
+    "import",
+    "person",
+    TypeAdapter(HeldImport),
+    tags={"token": lambda held: held.token},
+    keep_seconds=CONFIRM_SECONDS,
+    is_backed_up=False,
+)
+"""An admin's import that awaits an answer. A newer import of that admin's replaces it."""
+RUNNING_IMPORT = Document("importing", "server", TypeAdapter(ImportRows))
+LAST_IMPORT = Document(
+    "imported",
+    "server",
+    TypeAdapter(ImportResult),
+    keep_seconds=CONFIRM_SECONDS,
+    is_backed_up=False,
+)

@@ -1,0 +1,75 @@
+"""What follows, at a channel's table, from the fate of the table's message.
+
+Only trying tells whether the bot may post. So a round that was not dealt by a click on the table's
+own message is dealt here, just after the table has been shown.
+"""
+
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+
+from cachetools import LRUCache
+
+from core.game.actions import Close, Deal, Decision, Tick
+from core.house.model import refusals
+from core.house.model.place import TableRef, Timer, log_fields
+from core.house.scheduling.live import Subject
+from core.house.scheduling.outages import Outages
+from core.house.store import stored
+from core.house.store.context import Context
+from core.house.store.declarations import Key
+from core.house.store.errors import StoreUnavailable
+from core.house.store.protocol import Confirmation
+from core.house.store.request import Request
+from core.house.tables.acting import Tables
+from core.house.tables.snapshot import Snapshot
+
+log = logging.getLogger(__name__)
+
+_REMEMBERED = 1000
+
+
+class TableSubject(Subject[Snapshot]):
+    kind = ""
+
+    def __init__(self, context: Context, outages: Outages, tables: Tables) -> None:
+        super().__init__(context, outages)
+        self._tables = tables
+        self._clocks_seen: LRUCache[TableRef, Decision] = LRUCache(_REMEMBERED)
+        """For each table, the last decision whose countdown has been shown."""
+
+    def key_of(self, timer: Timer) -> Key[None]:
+        return stored.TABLE.of(TableRef.of(timer))
+
+    async def look(self, timer: Timer) -> Snapshot | None:
+        return await self._tables.look(TableRef.of(timer))
+
+    async def confirm(self, snapshot: Snapshot, render_ids: Sequence[str]) -> Confirmation:
+        timer = snapshot.ref.timer
+        return await self.end_renders(timer, render_ids, snapshot.version, snapshot.due_at)
+
+    async def note_visible(self, snapshot: Snapshot) -> bool:
+        ref, view = snapshot.ref, snapshot.view
+        if view.deadline is not None:
+            self._clocks_seen[ref] = view.decision
+        if not snapshot.is_deal_due(self.context.clock()):
+            return False
+        with suppress(refusals.Busy, StoreUnavailable):  # The table's timer tries again.
+            if not (await self._tables.act(Request.by_house(*ref), Deal(view.decision))).render_id:
+                self.context.feed.publish(ref.timer)  # Someone else has changed the table.
+        return True
+
+    async def note_delay(self, snapshot: Snapshot) -> None:
+        """Restarts a countdown that nobody has seen yet, if its render is late."""
+        ref, view = snapshot.ref, snapshot.view
+        is_new = view.deadline is not None and self._clocks_seen.get(ref) != view.decision
+        if is_new and not view.nudged and self.outages.is_render_late(ref.timer):
+            await self._tables.act(Request.by_house(*ref), Tick(self.context.clock()))
+
+    async def note_barred(self, snapshot: Snapshot) -> bool:
+        """Closes the table, since nobody can see it. Its hands stand, and other bets go back."""
+        if snapshot.view.is_closed:
+            return False
+        if await self._tables.act_if_possible(snapshot.ref, Close()):
+            log.info("A table is closed, since the bot is barred", extra=log_fields(snapshot.place))
+        return True

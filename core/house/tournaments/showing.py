@@ -1,0 +1,97 @@
+"""What follows, in a tournament, from the fate of the tournament's message and pings."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from core.house.model import refusals
+from core.house.model.place import Timer, log_fields
+from core.house.model.posted import REFRESH_SECONDS, Posted
+from core.house.model.timers import TOURNAMENT_MESSAGE
+from core.house.model.tournament import Tournament
+from core.house.scheduling.live import Subject
+from core.house.scheduling.outages import Outages
+from core.house.store import stored
+from core.house.store.context import Context
+from core.house.store.declarations import Key
+from core.house.store.protocol import Confirmation
+from core.house.store.request import Request
+from core.house.tournaments.clock import keep_time
+from core.house.tournaments.director import Director
+from core.house.tournaments.phases import Transition
+from core.house.tournaments.records import Records
+
+log = logging.getLogger(__name__)
+
+_PROBE_SECONDS = 3600
+"""How often a message that takes entries is edited. Only an edit finds that its channel is gone."""
+
+
+class TournamentSnapshot(NamedTuple):
+    """All that is needed to render a tournament."""
+
+    tournament: Tournament
+    posted: Posted
+    language: str
+
+
+class TournamentSubject(Subject[TournamentSnapshot]):
+    kind = TOURNAMENT_MESSAGE
+
+    def __init__(
+        self, context: Context, outages: Outages, records: Records, director: Director
+    ) -> None:
+        super().__init__(context, outages)
+        self._records = records
+        self._director = director
+
+    def key_of(self, timer: Timer) -> Key[Tournament | None]:
+        return stored.TOURNAMENT.of(timer.place)
+
+    async def look(self, timer: Timer) -> TournamentSnapshot | None:
+        if (tournament := await self._records.at(timer.place)) is None:
+            return None
+        language = (await self.context.config(timer.server)).settings.language_or
+        return TournamentSnapshot(
+            tournament, await self.posted(timer), language(tournament.language)
+        )
+
+    async def confirm(
+        self, snapshot: TournamentSnapshot, render_ids: Sequence[str]
+    ) -> Confirmation:
+        """Starts the clock of those who have been pinged, and drops a tournament that is over."""
+        tournament = snapshot.tournament
+        if tournament.awaits_pings:
+            await self._note_pings(tournament)
+        # The timer of one that is over stays set until the tournament is dropped.
+        wait = {"entries": _PROBE_SECONDS, "over": REFRESH_SECONDS}.get(tournament.phase)
+        due_at = wait and self.context.clock() + wait
+        timer = tournament.message_timer
+        confirmation = await self.end_renders(timer, render_ids, tournament.version, due_at)
+        if tournament.phase == "over" and confirmation is Confirmation.SETTLED:
+            await self._records.drop(tournament)
+        return confirmation
+
+    async def note_barred(self, snapshot: TournamentSnapshot) -> bool:
+        """Cancels a tournament that nobody can see. During a final, the table does that."""
+        tournament = snapshot.tournament
+        if tournament.phase in ("final", "over"):
+            return False
+        with suppress(refusals.NoTournament):
+            await self._director.cancel(tournament, "unseen")
+            fields = log_fields(tournament.place)
+            log.info("A tournament is cancelled, since the bot is barred", extra=fields)
+        return True
+
+    async def _note_pings(self, pinged: Tournament) -> None:
+        def note(tournament: Tournament, now: float) -> Transition:
+            if tournament.ping_reason != pinged.ping_reason:
+                return Transition(tournament)
+            if now - tournament.seen_at > REFRESH_SECONDS:  # The pings were held up.
+                tournament = keep_time(tournament, now, now)
+            return Transition(replace(tournament, pinged_for=pinged.ping_reason))
+
+        with suppress(refusals.NoTournament):
+            await self._records.edit(Request.by_house(pinged.place), pinged, note)

@@ -1,4 +1,4 @@
-"""Puts the use cases together over one store, one clock and one source of cards."""
+"""Wires the use cases together over one store, one clock and one source of cards."""
 
 import asyncio
 import secrets
@@ -45,6 +45,8 @@ FAIR_CARDS = FairCards(secrets.token_bytes)
 
 
 class House:
+    """Holds every use case, as the chat's one way in to tables, chips, people and servers."""
+
     def __init__(
         self, store: Store, clock: Clock, cards: CardSource = FAIR_CARDS, meter: Meter | None = None
     ) -> None:
@@ -91,7 +93,7 @@ class House:
         self.live_announcements = AnnouncementSubject(context, outages)
 
     def scheduler(self, platform: Reach) -> Scheduler:
-        """A scheduler for one platform's servers, with the handler of each kind of timer."""
+        """Returns a scheduler for one platform, with the handler of each kind of timer."""
         handlers: dict[str, TimerHandler] = dict.fromkeys(KINDS, self.tables.on_timer)
         handlers[TOURNAMENT_KIND] = self.director.on_timer
         handlers |= dict.fromkeys(PUBLISHED_KINDS, self.context.feed.on_timer)

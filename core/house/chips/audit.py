@@ -1,4 +1,4 @@
-"""Checks that every chip is accounted for. It only reads, and play may go on meanwhile."""
+"""The audit, which checks that every chip is accounted for. It only reads, so play may go on."""
 
 import math
 from collections import Counter
@@ -30,12 +30,14 @@ class Discrepancy(NamedTuple):
 
 
 class Statement(NamedTuple):
+    """The result of auditing one server: its totals of chips, and any discrepancies."""
+
     server: Server
     wallets: int
     in_wallets: int
     on_tables: int
     house: int
-    """Below zero by the chips that it has put into play."""
+    """The house's balance, which is negative by the chips that the house has put into play."""
     discrepancies: list[Discrepancy]
 
 
@@ -49,11 +51,15 @@ class Audit:
             await self.check(server)
             for platform in await servers.platforms()
             for server, delete_at in sorted((await servers.deletion_times(platform)).items())
-            if delete_at > -math.inf  # Or it is half deleted.
+            if delete_at > -math.inf  # Skips a server that is being deleted.
         ]
 
     async def check(self, server: Server) -> Statement:
-        """Each ledger vouches for a wallet and its stakes. The house is the other side of all."""
+        """Audits one server's tables, tournament pools, ledgers and totals.
+
+        Each ledger must lead to its person's wallet and stakes. The house's balance must be the
+        negative of all wallets and stakes together.
+        """
         books = self.context.store.books
         held = await books.holdings(server)
         found = list(_check_totals(held))
@@ -98,10 +104,13 @@ class Audit:
         return Statement(server, len(held.wallets), in_wallets, on_tables, held.house, found)
 
     async def _check_pool(self, pool: TableRef) -> Iterable[str]:
-        """Checks a tournament's buy-ins. An added prize stays with the house until it is paid."""
+        """Returns the mismatches between a tournament's buy-ins and the stakes in the books.
+
+        An added prize is not counted, since the house holds that prize until it is paid.
+        """
         read = partial(self.context.read, pool.server, stored.TOURNAMENT.of(pool.place))
         try:
-            # Buy-ins move only with a change to the tournament, so read until that stands still.
+            # Buy-ins move only with a change to the tournament, so read until two reads match.
             while True:
                 tournament, booked = await read(), await self.context.store.books.stakes(pool)
                 if await read() == tournament:
@@ -111,6 +120,7 @@ class Audit:
 
 
 def _as_booked(ref: TableRef) -> TableRef:
+    """Returns the table's name as the books have it, without a thread's parent channel."""
     return ref._replace(place=ref.place._replace(parent=""))
 
 
@@ -123,7 +133,7 @@ def _check_table(table: BookedTable, kind: Kind) -> Iterator[str]:
         return
     try:
         lying = kind.purse.booked_stakes(state)
-        # As its timers would in the end. The state is the audit's own copy.
+        # Render and close the audit's own copy of the state, as the table's timer would in the end.
         kind.view(state)
         Table(state, FairCards(random_bytes=bytes)).apply(Close(), state.due_at or 0)
     except Exception as error:
@@ -152,7 +162,7 @@ def _check_ledger(person: Person, newest_first: list[LedgerLine]) -> Iterator[Di
     account = f"wallet of {person.id}"
     balances = [(line.wallet, line.staked) for line in newest_first]
     if len(newest_first) < LEDGER_LINES:
-        balances.append((0, 0))  # Nothing is trimmed yet, so it began with nothing.
+        balances.append((0, 0))  # No line is trimmed yet, so the ledger starts from zero.
     for line, (after, before) in zip(newest_first, pairwise(balances), strict=False):
         moved = line.movement
         if after != (before[0] + moved.change_in("wallet"), before[1] + moved.change_in("table")):

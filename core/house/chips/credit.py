@@ -1,4 +1,4 @@
-"""Chips between the house and a wallet."""
+"""Builds the changes that move chips between the house and a wallet."""
 
 from dataclasses import replace
 
@@ -9,7 +9,10 @@ from core.house.model.person import Person, Profile
 from core.house.store.changes import Change, ExpectChips, open_wallet, save_profile
 
 WALLET_CAP = 10**12
-"""Only winnings may pass it. It keeps every balance far inside what a store counts exactly."""
+"""The most chips that a credit may bring a wallet to. Only winnings may go beyond the cap.
+
+The cap keeps every balance far inside the range that a store counts exactly.
+"""
 
 
 def credit(
@@ -22,7 +25,7 @@ def credit(
     about: str | None = None,
     profile: Profile | None = None,
 ) -> list[Change]:
-    """Move chips from the house to a wallet or, if they are negative, back."""
+    """Returns the changes that move chips from the house to a wallet, or back if negative."""
     if chips > 0 and person.funds(settings) + chips > WALLET_CAP:
         raise refusals.WalletFull(WALLET_CAP)
     movement = Movement(person.id, "house", "wallet", abs(chips), reason, note=note, about=about)
@@ -36,11 +39,11 @@ def credit(
 
 
 def set_wallet(person: Person, chips: int, reason: str) -> list[Change]:
-    """Sets a person's free chips. A new wallet opens with these, and not the starting chips."""
+    """Returns the changes that set a person's wallet. A new wallet gets no starting chips."""
     more = chips - (person.wallet or 0)
     movement = Movement(person.id, "house", "wallet", abs(more), reason)
     if more < 0:
         movement = replace(movement, source="wallet", target="house")
-    # Saving the profile takes off the TTL that it has while there is no wallet.
+    # Saving the profile removes the TTL that a profile has while there is no wallet.
     opening = [save_profile(person.id, person.profile)] if person.wallet is None else []
     return [ExpectChips(person), *opening, movement]

@@ -20,16 +20,18 @@ LONGEST_PAID_STREAK = 7
 
 
 class Daily(NamedTuple):
+    """What one claim of the daily chips pays."""
+
     chips: int
-    """With the bonus."""
+    """The chips paid, including the bonus."""
     bonus: int
     streak: int
-    """The unbroken days before this one."""
+    """The number of consecutive days with a claim before the day of this claim."""
 
 
 @dataclass(frozen=True)
 class FreeChipsStatus:
-    """What a person can claim at this moment, and otherwise when."""
+    """Whether a person can claim a daily or a bailout at `now`, and if not, why not."""
 
     person: Person
     config: Config
@@ -40,7 +42,7 @@ class FreeChipsStatus:
         return self.person.funds(self.config.settings)
 
     def daily(self, claimed_at: float) -> Daily:
-        """The bonus is for a day's first."""
+        """Returns what a daily claimed at that time pays. Only a day's first gets the bonus."""
         settings, calendar, profile = (
             self.config.settings,
             self.config.calendar,
@@ -56,7 +58,7 @@ class FreeChipsStatus:
 
     @property
     def daily_at(self) -> float:
-        """A change of the settings may take hold before then."""
+        """When the next daily can be claimed, allowing for new settings at the day's end."""
         day_ends = self.config.calendar.end_of_day(self.now)
         ready_at = self._daily_by_the_rule_at(self.now)
         return (
@@ -65,6 +67,7 @@ class FreeChipsStatus:
 
     @property
     def no_daily(self) -> Refusal | None:
+        """The refusal that a claim of the daily would get, or None if the claim is allowed."""
         if banned := ban_refusal(self.person.profile, self.now):
             return banned
         if not self.config.settings.daily_chips:
@@ -73,6 +76,7 @@ class FreeChipsStatus:
 
     @property
     def no_bailout(self) -> Refusal | None:
+        """The refusal that a claim of a bailout would get, or None if the claim is allowed."""
         profile, least = self.person.profile, self.config.rules.min_bet
         top_up_to, wait_seconds, _ = bailout_of(self.config)
         if banned := ban_refusal(profile, self.now):
@@ -91,13 +95,14 @@ class FreeChipsStatus:
         return None
 
     def _keeps_streak(self, last: float, claimed_at: float) -> bool:
-        """A claim may be up to a day late, whichever way dailies reset."""
+        """True if a claim continues the streak. Under either reset rule it may be a day late."""
         calendar = self.config.calendar
         if calendar.era(claimed_at).daily_resets == "midnight":
             return calendar.is_unbroken(last, claimed_at)
         return claimed_at - last <= self.config.settings.daily_hours * HOUR_SECONDS + DAY_SECONDS
 
     def _daily_by_the_rule_at(self, time: float) -> float:
+        """Returns when the next daily is due under the reset rule in force at `time`."""
         calendar, last = self.config.calendar, self.person.profile.daily_at
         if last is None:
             return 0
@@ -116,7 +121,7 @@ class Dailies:
         return FreeChipsStatus(found, config, context.clock())
 
     async def claim(self, request: Request) -> tuple[Daily, int]:
-        """What was paid, and the wallet after."""
+        """Pays the daily. Returns what was paid, and the new balance of the wallet."""
 
         async def decide(now: float) -> tuple[tuple[Daily, int], list[Change]]:
             seen = await self.status(request.place.server, request.person)
@@ -130,7 +135,7 @@ class Dailies:
         return await self.context.transact(request, decide)
 
     async def bail_out(self, request: Request) -> tuple[int, int]:
-        """The chips paid, and the wallet after."""
+        """Pays a bailout. Returns the chips paid, and the new balance of the wallet."""
 
         async def decide(now: float) -> tuple[tuple[int, int], list[Change]]:
             seen = await self.status(request.place.server, request.person)

@@ -7,16 +7,22 @@ from core.house.model.config import Config
 
 
 class Bailout(NamedTuple):
+    """A server's terms for topping up the wallet of someone who is broke."""
+
     top_up_to: int
-    """0 where there are no bailouts."""
+    """The balance that a bailout brings a wallet up to, or 0 if there are no bailouts."""
     wait_seconds: int
-    """From one to the next."""
+    """The least time between two bailouts of one person."""
     is_raised: bool = False
-    """True where `bailout_chips` could not pay for a bet."""
+    """True if the setting `bailout_chips` is below the minimum bet, and so is overridden."""
 
 
 def bailout_of(config: Config) -> Bailout:
-    """One that could not pay for a bet is raised, and rationed so as not to replace the daily."""
+    """Returns the terms of the server's bailout.
+
+    A bailout that could not pay for the minimum bet is raised. It is then paid only once a day, so
+    that it does not replace the daily.
+    """
     settings, min_bet = config.settings, config.rules.min_bet
     if not settings.daily_chips:
         return Bailout(0, HOUR_SECONDS)
@@ -26,5 +32,5 @@ def bailout_of(config: Config) -> Bailout:
 
 
 def most_for_the_broke(config: Config) -> int:
-    """The most chips that one claim gives to an empty wallet."""
+    """Returns the most chips that one daily or one bailout pays into an empty wallet."""
     return max(config.settings.daily_chips, bailout_of(config).top_up_to)

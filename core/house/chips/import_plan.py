@@ -1,4 +1,4 @@
-"""What an import does with each row."""
+"""Works out what an import of chips does with each row of its file."""
 
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -10,15 +10,15 @@ from core.house.model.person import Person
 
 @dataclass
 class ImportPlan:
-    """Everything is by person, in the order of the file."""
+    """What an import would change and skip. Each dict is keyed by person, in the file's order."""
 
     before: dict[str, int | None] = field(default_factory=dict)
-    """The wallets that change. None is one that the import opens."""
+    """The present balance of each wallet that changes. None means that the import opens it."""
     after: dict[str, int] = field(default_factory=dict)
     skipped: dict[str, Skip] = field(default_factory=dict)
     unchanged: int = 0
     rounded: int = 0
-    """How many amounts were debts or had decimals."""
+    """How many amounts were negative or fractional, and so were raised to 0 or rounded down."""
 
     def add(self, person: Person, amount: Decimal) -> None:
         if cause := _unfit(amount) or _out_of_reach(person):

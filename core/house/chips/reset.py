@@ -1,4 +1,4 @@
-"""Resetting a server's economy: ending all play, and putting every wallet back."""
+"""Resets a server's economy: ends all play, and sets every wallet to the starting chips."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -23,17 +23,17 @@ from core.house.tables.admission import RESET_JOB, unless_rewriting_wallets
 from core.house.tournaments.entries import Entries
 
 _WALLETS_AT_ONCE = 100
-"""Redis serves nobody else during a commit, and this many wallets take it a few milliseconds."""
+"""How many wallets one commit resets. They block Redis for only a few milliseconds."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reset(Job):
-    """While this job exists, the server takes no bet, gift or tournament entry."""
+    """The job that resets a server. While it exists, no bet, gift or tournament entry is taken."""
 
     kind = RESET_JOB
     admin: str
     announcement: Announcement | None = None
-    """The end of a season, which is announced when the reset is done."""
+    """The end of a season, to be announced when the reset is done, if any."""
     last_done: str | None = None
     """The last person, in order of id, whose wallet is reset. None until all play has ended."""
 
@@ -50,7 +50,7 @@ class Resets:
         jobs.register(Reset, self._reset)
 
     async def reset(self, request: Request) -> None:
-        """Ends all play, puts every wallet back, and clears statistics and leaderboards."""
+        """Ends all play, resets every wallet, and clears statistics and leaderboards."""
         job = Reset(place=request.place, admin=request.person)
         begin = job.begin(self._context.clock())
         await self._context.write(request, *unless_rewriting_wallets(), *begin)

@@ -1,4 +1,4 @@
-"""A whole server's chips, moving in and out. An import is a job, and play goes on beside it."""
+"""Exports and imports a whole server's chips. An import is a job, during which play goes on."""
 
 import secrets
 import zlib
@@ -27,9 +27,12 @@ from core.house.tables.admission import IMPORT_JOB, unless_rewriting_wallets
 _READ_AT_ONCE = 100
 _NAMES_AT_ONCE = 500
 _SET_AT_ONCE = 25
-"""How many wallets an import sets in one commit. A click may wait for one at each Redis call."""
+"""How many wallets an import sets in one commit.
+
+The number is small, since each Redis call of a click may have to wait for such a commit.
+"""
 _MOST_PACKED_BYTES = 4 * 2**20
-"""The largest compressed file that is held, so that storing a file does not hold the store up."""
+"""The largest compressed file that is stored. Storing a larger file would block the store."""
 
 
 class Holding(NamedTuple):
@@ -43,14 +46,14 @@ class Holding(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Import(Job):
-    """Sets the wallets of `RUNNING_IMPORT`. Meanwhile the server takes no gift or entry."""
+    """The job that sets the wallets in `RUNNING_IMPORT`. It blocks gifts and tournament entries."""
 
     kind = IMPORT_JOB
     admin: str
     done: int = 0
     """How many rows have been dealt with."""
     missed: dict[str, Skip] = field(default_factory=dict)
-    """The people among those whose wallets could no longer be set, and why."""
+    """The people in the finished rows whose wallets could no longer be set, and why."""
 
 
 class Transfers:
@@ -59,11 +62,11 @@ class Transfers:
         self._books = context.store.books
         self._jobs = jobs
         self.worker = worker
-        """Reads and writes the files, which on the house's own worker would hold up solves."""
+        """The thread that parses and writes files, so that a large file delays no solve."""
         jobs.register(Import, self._import)
 
     async def holdings(self, server: Server) -> list[Holding]:
-        """Every wallet as it was at one instant. Only the names are read afterwards."""
+        """Returns every wallet as it was at one instant. Only the names are read afterwards."""
         held, found = await self._books.holdings(server), []
         for ids in in_batches(held.wallets, _NAMES_AT_ONCE):
             names = await self._books.names(server, ids)
@@ -74,7 +77,7 @@ class Transfers:
         return found
 
     async def plan(self, server: Server, amounts: Mapping[str, Decimal]) -> ImportPlan:
-        """What an import of these amounts would do. Nothing is changed."""
+        """Returns what an import of these amounts would do, without changing anything."""
         plan = ImportPlan()
         for ids in in_batches(amounts, _READ_AT_ONCE):
             for person in await self._books.people(server, ids):
@@ -96,7 +99,7 @@ class Transfers:
         return await self._hold(request, HeldImport(secrets.token_hex(8), packed_file=packed))
 
     async def pending(self, request: Request, token: str) -> ImportRows | None:
-        """The rows that are held under that token. Raises `WalletsBusy` while an import runs."""
+        """Returns the rows held under that token. Raises `WalletsBusy` while an import runs."""
         if await self._context.read(request.server, stored.JOB.of(IMPORT_JOB)):
             raise refusals.WalletsBusy
         held = await self._held(request, token)
@@ -108,7 +111,7 @@ class Transfers:
         return await self.worker.run(lambda: zlib.decompress(b64decode(packed)), request.person)
 
     async def begin(self, request: Request, token: str, rows: ImportRows) -> Import:
-        """Starts to set the wallets of rows that were held under that token."""
+        """Starts the job that imports the rows held under that token, and returns the job."""
         job, held = Import(place=request.place, admin=request.person), _key_of(request)
         await self._context.write(
             request,
@@ -121,7 +124,7 @@ class Transfers:
         return job
 
     async def result(self, job: Import) -> ImportResult:
-        """Waits for an import's end. Raises `JobUnfinished` if the scheduler must end it."""
+        """Waits for the import and returns its result. Raises `JobUnfinished`."""
         await self._jobs.finish(job)
         return await self._context.read(job.server, stored.LAST_IMPORT.of()) or ImportResult(0, {})
 

@@ -1,4 +1,4 @@
-"""Chips that move away from the tables: gifts and an admin's corrections."""
+"""Reads wallets and ledgers, and moves chips outside play: gifts and admins' corrections."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -36,18 +36,21 @@ class Wallets:
         return found, config.settings
 
     async def ledger(self, server: Server, person: str) -> list[LedgerLine]:
-        """Newest first, and then the older gifts and corrections that are kept."""
+        """Returns a person's ledger, newest first, then any older gifts and corrections."""
         books = self.context.store.books
         _, lines = await books.ledger(server, person)
         return lines and lines + await books.older_lines(server, person)
 
     async def bankroll(self, server: Server, person: str) -> tuple[int, list[LedgerLine]]:
-        """All their chips, and oldest first the lines after which the wallet held them all."""
+        """Returns a person's total chips, and their ledger lines that left nothing staked.
+
+        The lines are oldest first. In each of them the wallet is the person's whole bankroll.
+        """
         now, lines = await self.context.store.books.ledger(server, person)
         return (now.wallet or 0) + now.staked, [line for line in reversed(lines) if not line.staked]
 
     async def give(self, request: Request, to: str, amount: Amount) -> tuple[int, int]:
-        """The chips given, and the giver's wallet after."""
+        """Gives chips to another person. Returns the chips given, and the giver's new balance."""
         if to == request.person:
             raise refusals.GiftToSelf
         context, server = self.context, request.server
@@ -62,7 +65,7 @@ class Wallets:
             check_account_age(request, settings, now)
             funds, profile = giver.funds(settings), taker.profile.on(calendar.day(now))
             chips = _size_gift(amount, funds, settings.gift_limit)
-            # Last, and with one refusal for all three, so that asking reveals none of them.
+            # Checked last, with one refusal for all three, so the giver cannot tell which holds.
             is_over_limit = profile.gifts + chips > settings.gift_limit
             if is_over_limit or profile.is_banned_at(now) or taker.is_forgotten:
                 raise refusals.CannotReceive(to, settings.gift_limit)
@@ -81,7 +84,7 @@ class Wallets:
     async def adjust(
         self, request: Request, how: Adjustment, whose: str, amount: Amount, note: str
     ) -> tuple[int, int]:
-        """An admin's correction of free chips. Gives the wallet before and after."""
+        """Applies an admin's correction to a wallet. Returns the balance before and after."""
 
         async def decide(now: float) -> tuple[tuple[int, int], list[Change]]:
             person, settings = await self.look_up(request.place.server, whose)
@@ -103,7 +106,7 @@ class Wallets:
 
 
 def _size_gift(amount: Amount, funds: int, limit: int) -> int:
-    """The chips that an amount comes to. It depends on nothing about who gets them."""
+    """Returns a gift's amount in chips, or refuses it. Nothing here depends on the recipient."""
     chips = chips_for(amount, funds, 1, min(limit, funds) if amount == "max" else funds)
     if funds and not chips and isinstance(amount, Fraction):
         raise OutsideLimits("gift", chips, 1, funds)
@@ -116,9 +119,11 @@ def _size_gift(amount: Amount, funds: int, limit: int) -> int:
 
 
 def _gift_news(to: str, gift: Gift, untold: list[News]) -> list[Change]:
-    """News of a gift. Once the list fills up, one giver's gifts are summed, so no news is lost.
+    """Returns the changes that add a gift to the recipient's news.
 
-    They are not summed sooner, since a gift that is being told at this moment would count twice.
+    Once the list is half full, one giver's gifts are merged, so that no news drops off the end.
+    They are not merged sooner, since a gift that is being reported at this moment would count
+    twice.
     """
     is_filling = len(untold) >= MOST_NEWS // 2
     same = [each for each in untold if isinstance(each, Gift) and each.about == gift.about]

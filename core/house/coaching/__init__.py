@@ -1,1 +1,1 @@
-"""Perfect play, and how far a person's was from it."""
+"""Solves rule sets for perfect play, and grades people's decisions against it."""

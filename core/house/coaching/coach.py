@@ -23,15 +23,17 @@ _WATCHED_PLAYERS = 100
 
 
 class Report(NamedTuple):
+    """The totals of a person's graded play. Each cost is an expected loss in chips."""
+
     decisions: int
-    """Those that the player made, without a hint."""
+    """How many decisions the player made without a hint."""
     correct: int
     edge_cost: float
     mistakes_cost: float
     absence_cost: float
-    """Of the hands that the table stood for the player."""
+    """The cost of the decisions that the table made for the player while they were away."""
     habits: list[tuple[Habit, float]]
-    """Costliest first."""
+    """Each kind of mistake with its total cost, costliest first."""
 
 
 class Coach:
@@ -42,7 +44,7 @@ class Coach:
         jobs.register(GradeRound, self._grade)
 
     async def catch_up(self, server: Server) -> None:
-        """Waits until the server's finished rounds are graded. Raises `Busy` if they cannot be."""
+        """Waits until the server's finished rounds are graded. Raises `Busy` if that fails."""
         await self._jobs.finish_all(server, GradeRound)
 
     async def report(self, server: Server, person: str) -> Report:
@@ -59,7 +61,7 @@ class Coach:
         )
 
     async def watch_list(self, server: Server) -> dict[str, pit.Assessment]:
-        """The pit boss's assessment of each of the people who played most recently."""
+        """Returns, for each recent player, an assessment of whether they count cards."""
         await self.catch_up(server)
         store, now = self._context.store, self._context.clock()
         recent = await store.standings(server, RECENT, now, range(_WATCHED_PLAYERS))
@@ -74,12 +76,13 @@ class Coach:
             grades = job.grades(await self._solutions.solve(job.record.rules, person))
         except Busy:
             raise
-        except Exception:  # It would fail again, and a reset or an erasure would wait for it.
+        except Exception:  # A retry would fail too, and would block any reset or erasure.
             log.warning("A round went ungraded", exc_info=True, extra={"server": str(job.server)})
             grades = []
         yield Step(grades)
 
 
 def _under(prefix: str, tallies: Mapping[str, float]) -> dict[str, float]:
+    """Returns the tallies whose names start with "prefix:", with that start removed."""
     start = f"{prefix}:"
     return {key[len(start) :]: value for key, value in tallies.items() if key.startswith(start)}

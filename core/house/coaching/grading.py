@@ -30,22 +30,24 @@ _RANKED_TALLIES = ("correct", "decisions", "hinted", "costly_absences")
 
 
 class Grade(NamedTuple):
+    """One decision, compared with the best move."""
+
     decided: Decided
     best: Move
     cost: float
-    """In chips, on average; 0 for the best move."""
+    """The expected loss in chips against the best move, or 0 if the move was best."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class GradeRound(Job):
-    """A round to be graded. It is stored as a job only if its rules have not been solved yet."""
+    """The job that grades a round. It is stored only if the round's rules are not solved yet."""
 
     kind = "grade"
     record: RoundRecord
     players: list[str]
-    """In seat order."""
+    """The ids of the round's players, in seat order."""
     true_count: float | None
-    """The shoe's true count at the deal, if the pit boss notes this round's bets."""
+    """The shoe's true count at the deal, or None if the round is not watched for counting."""
     season: int
 
     @classmethod
@@ -61,14 +63,17 @@ class GradeRound(Job):
         return f"{self.kind}:{round_id(self.record.table, self.record.number)}"
 
     def now_or_later(self, solution: Solution | None, now: float) -> list[Change]:
-        """For the round's own commit: its grades, or else this job. No click waits for a solve."""
-        with suppress(Exception):  # No fault here may hold up a payout. The job logs it.
+        """Returns the round's grades or, with no solution, the changes that begin this job.
+
+        Either goes into the round's own commit, so that no click waits for a solve.
+        """
+        with suppress(Exception):  # An error must not block the payout. The job will log it.
             if solution:
                 return self.grades(solution)
         return self.begin(now)
 
     def grades(self, solution: Solution) -> list[Change]:
-        """What the round adds to each person's tallies and to the accuracy board."""
+        """Returns the changes that add the round to its players' tallies and accuracy ranks."""
         return [
             count_grades(player, _tallies(self, seat, solution), self.season)
             for seat, player in enumerate(self.players, start=1)
@@ -77,7 +82,7 @@ class GradeRound(Job):
 
 
 def count_grades(person: str, tallies: Mapping[str, float], season: int) -> Count:
-    """Adds grades to a person's lifetime tallies, and ranks the person by the season's own.
+    """Returns the change that adds grades to a person's tallies, and ranks their season's accuracy.
 
     On the board a hinted decision counts as a miss, as does an absence that cost chips. Otherwise
     taking a hint, or leaving, at every hard decision would give a perfect score.
@@ -90,6 +95,7 @@ def count_grades(person: str, tallies: Mapping[str, float], season: int) -> Coun
 
 
 def review(record: RoundRecord, seat: int, solution: Solution) -> list[Grade]:
+    """Returns a grade for each decision that one seat made in a round."""
     grades = []
     for entry in record.log:
         if type(entry) is Decided and entry.seat == seat:
@@ -100,7 +106,7 @@ def review(record: RoundRecord, seat: int, solution: Solution) -> list[Grade]:
                 share = entry.stake / full_insurance(bet)
                 value = share * value + (1 - share) * values[Move.DECLINE]
             elif entry.move is Move.SPLIT:
-                # The solver's value includes every further split, and those are graded apart.
+                # The solver's value includes every further split, each graded separately.
                 last_split = replace(entry.situation, hands=record.rules.max_hands - 1)
                 value = max(value, solution.values(last_split)[Move.SPLIT])
             loss = values[best] - value
@@ -109,7 +115,11 @@ def review(record: RoundRecord, seat: int, solution: Solution) -> list[Grade]:
 
 
 def _faced(decided: Decided, rules: Rules) -> Situation:
-    """The table knows no wallet when it decides for someone, so its record has only free moves."""
+    """Returns the situation to grade a decision in, with every legal move if the player was away.
+
+    The table reads no wallet when it decides for an absent player, so the record lists only the
+    moves that cost nothing.
+    """
     seen = decided.situation
     if not decided.absence or seen.is_offer:
         return seen

@@ -1,4 +1,4 @@
-"""Sorts mistakes into kinds. Their words are ids, which a person's tallies store."""
+"""Sorts mistakes into habits. A habit's fields are ids, which are stored in a person's tallies."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,13 +17,13 @@ class Habit(NamedTuple):
     move: str
     hand: str
     upcard: str
-    """The dealer's total where he shows two cards, and empty where he shows none."""
+    """The dealer's upcard, or the total if two cards are shown, or "" if none is shown."""
     best: str
     game: str = "classic"
 
     @property
     def key(self) -> str:
-        """Format 1 stored no game, so the default is left out."""
+        """The habit's name in the tallies. "classic" is left out, as format 1 stored no game."""
         return "|".join(self).removesuffix("|classic")
 
 

@@ -12,7 +12,7 @@ from core.house.coaching.worker import Worker
 from core.odds.solver import Solution, odds_key, solve
 
 CACHED_BYTES = 16_500_000
-"""Enough for 22 sets of classic rules, or 4 of Double Exposure's."""
+"""The size of the cache: enough for 22 classic rule sets, or 4 of Double Exposure."""
 
 
 class Solutions:
@@ -22,10 +22,11 @@ class Solutions:
         self._solving: dict[Hashable, asyncio.Future[Solution]] = {}
 
     def at_hand(self, rules: Rules) -> Solution | None:
+        """Returns the cached solution for the rules, or None. It starts no solve."""
         return self._solved.get(odds_key(rules))
 
     async def solve(self, rules: Rules, person: str = "") -> Solution:
-        """It takes one of that person's turns in the worker."""
+        """Returns the solution for the rules. A new solve is queued as that person's job."""
         key = odds_key(rules)
         if key in self._solved:
             return self._solved[key]

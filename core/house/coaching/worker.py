@@ -1,4 +1,4 @@
-"""A thread for heavy work, such as solving and drawing, so that none crowds out the clicks."""
+"""Threads for CPU-heavy work, such as solving rules and drawing charts, so no click waits."""
 
 import asyncio
 import time
@@ -23,12 +23,12 @@ class _Job(NamedTuple):
 
 
 class Worker:
-    """People take turns, a job each, however many they have asked for and on whichever servers."""
+    """A thread that runs jobs round-robin by person, across all servers, so none can hog it."""
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="worker")
         self._waiting: dict[str, deque[_Job]] = {}
-        """By person, in the order of their turns. The first job of the first is being done."""
+        """Each person's jobs, in order of turn. The first person's first job is running."""
         self._working: asyncio.Task[None] | None = None
 
     @property
@@ -36,6 +36,7 @@ class Worker:
         return bool(self._waiting)
 
     def run(self, work: Callable[[], T], person: str = "") -> asyncio.Future[T]:
+        """Queues work for a person, and returns its future. Raises `Busy` if the queue is full."""
         is_full = sum(map(len, self._waiting.values())) >= MAX_JOBS
         if is_full or len(self._waiting.get(person, ())) >= MAX_JOBS_EACH:
             raise Busy
@@ -67,10 +68,10 @@ class Worker:
 
 
 class BackgroundWorker(Worker):
-    """A second thread, for long jobs that must not delay those of the first.
+    """A second thread, for long jobs that must not delay the foreground `Worker`.
 
-    Threads share the interpreter's lock, and a solve gives that lock up so often that it would
-    hardly advance beside another busy thread. So a job here calls `give_way` as it goes.
+    The threads share the GIL, and a solve releases the GIL so often that it would hardly advance
+    beside another busy thread. So a job on this thread calls `give_way` regularly.
     """
 
     def __init__(self, foreground: Worker) -> None:

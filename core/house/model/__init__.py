@@ -1,1 +1,1 @@
-"""The house's plain values, places and refusals. They import nothing else of the house."""
+"""The house's plain values, places and refusals. These modules import no other house package."""

@@ -16,7 +16,7 @@ Differences = dict[str, tuple[Any, Any]]
 class AdminAct:
     time: float
     admin: str
-    """The admin's id. It is emptied when the admin is erased, as is their id among managers."""
+    """The admin's id. Erasing the admin empties this, and their id in any list of managers."""
     act: str
     changed: Differences = field(default_factory=dict)
     about: str | None = None
@@ -24,10 +24,10 @@ class AdminAct:
     channel: str | None = None
     note: str = ""
     until: float | None = None
-    """For a ban that has an end, that end."""
+    """When a ban ends, if the act is a ban that has an end."""
 
     def without(self, erased: Erased) -> "AdminAct":
-        """The entry with an erased person's id taken out."""
+        """Returns the entry with an erased person's id taken out."""
         person, changed, as_admin = erased.id, dict(self.changed), not erased.is_still_admin
         if as_admin and (lists := changed.get("managers")):
             old, new = (["" if each == person else each for each in ids] for ids in lists)

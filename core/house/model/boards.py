@@ -1,4 +1,4 @@
-"""The kinds of leaderboard, and a page of one."""
+"""The kinds of leaderboard, and the types for one page of a leaderboard."""
 
 from typing import Literal, NamedTuple
 
@@ -11,7 +11,7 @@ RANKED_FROM_DECISIONS = 50
 
 class Placing(NamedTuple):
     rank: int
-    """From 1. Equal scores share a rank, and the next rank is skipped: 1, 1, 3."""
+    """The rank, from 1. Equal scores share a rank, and the next rank is skipped: 1, 1, 3."""
     person: str
     score: float
 
@@ -21,12 +21,12 @@ class Standings(NamedTuple):
 
     rows: list[Placing]
     own: Placing | None
-    """The placing of the person who asks."""
+    """The placing of the person who asks, if that person is ranked."""
     size: int
     is_excluded: bool
     """True if the person who asks cannot be ranked on this board."""
 
 
 def in_season(name: str, season: int) -> str:
-    """The name of a board or a tally in a season. Season 1 has the plain names of format 1."""
+    """Returns a board's or a tally's name in a season. Season 1 keeps format 1's plain names."""
     return name if season == 1 else f"{name}-{season}"

@@ -1,4 +1,4 @@
-"""When a server's days and weeks turn. This is a stored format."""
+"""When a server's days and weeks begin and end. This is a stored format."""
 
 from datetime import date, datetime, time, timedelta
 from typing import Literal
@@ -15,7 +15,7 @@ DailyResets = Literal["hours", "midnight"]
 
 
 class Era(BaseModel):
-    """A stretch of days under the same settings. It begins as a day of the one before ends."""
+    """A run of days with one time zone and reset rule. It starts at the last era's midnight."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -23,7 +23,7 @@ class Era(BaseModel):
     daily_resets: DailyResets = "hours"
     since: float = 0
     first_day: int = 0
-    """Days are numbered on from era to era, though a change of zone may repeat a date."""
+    """The number of the era's first day. Numbers run on, even if a new zone repeats a date."""
 
     def date_at(self, now: float) -> date:
         return datetime.fromtimestamp(now, ZoneInfo(self.timezone)).date()
@@ -34,10 +34,12 @@ class Era(BaseModel):
 
 
 class Calendar(BaseModel):
+    """Numbers a server's days and weeks, across changes of its time zone."""
+
     model_config = ConfigDict(frozen=True)
 
     eras: tuple[Era, ...] = (Era(),)
-    """Oldest first. The last may not have begun."""
+    """The most recent eras, oldest first. The last era may not have begun yet."""
 
     def era(self, now: float) -> Era:
         return next((era for era in reversed(self.eras) if era.since <= now), self.eras[0])
@@ -50,11 +52,14 @@ class Calendar(BaseModel):
         return self.era(now).midnight_after(now)
 
     def week(self, now: float) -> int:
-        """Weeks turn on Monday."""
+        """Returns the number of the week at that time. A week begins on Monday."""
         return (self.era(now).date_at(now) - _FIRST_MONDAY).days // 7
 
     def is_unbroken(self, earlier: float, later: float) -> bool:
-        """Whether no day lies between those of two dailies, but one that may be missed."""
+        """True if no day was skipped between the claims at those two times.
+
+        The first day of an era may be skipped.
+        """
         start = self.end_of_day(earlier)
         while (end := self.end_of_day(start)) <= later:
             if start != self.era(start).since:  # The first day after a change may last minutes.
@@ -63,7 +68,7 @@ class Calendar(BaseModel):
         return True
 
     def changed(self, timezone: str, daily_resets: DailyResets, now: float) -> "Calendar":
-        """With these settings from the end of the current day."""
+        """Returns a calendar in which these settings apply from the end of the current day."""
         eras, current = [era for era in self.eras if era.since <= now], self.era(now)
         if (current.timezone, current.daily_resets) != (timezone, daily_resets):
             since, day = self.end_of_day(now), self.day(now) + 1

@@ -7,19 +7,19 @@ from core.house.model.person import Erased
 from core.house.model.place import Place
 
 MOST_HONOURS = 1000
-"""How many of a server's newest are kept."""
+"""How many of a server's newest `Honours` are kept."""
 
 TitleKind = Literal["season", "win", "accuracy", "tournament"]
-"""A season's are named after the boards that they top."""
+"""What a title was won for. A season's titles are named after the boards that were topped."""
 
 
 @dataclass(frozen=True, slots=True)
 class Title:
     kind: TitleKind
     holders: tuple[str, ...]
-    """Those who tied for it. The id of someone who has been forgotten is empty."""
+    """The ids of the winners, who are several after a tie. An erased person's id is empty."""
     score: float
-    """For a tournament, its pool."""
+    """The winning score on the board or, for a tournament, the size of the pool."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class Honours:
     entrants: int = 0
 
     def without(self, erased: Erased) -> "Honours":
-        """These honours with an erased person's id emptied."""
+        """Returns these honours with an erased person's id emptied."""
         person = erased.id
         titles = (
             replace(title, holders=tuple("" if each == person else each for each in title.holders))
@@ -43,7 +43,7 @@ class Honours:
 
 @dataclass(frozen=True, slots=True)
 class Announcement:
-    """The end of a season, until the channel has been told. The titles are in the champions."""
+    """A season's end, stored until it is posted. The season's titles are in `CHAMPIONS`."""
 
     place: Place
     season: int

@@ -1,4 +1,4 @@
-"""All that a server's admins decide. This is a stored format."""
+"""A server's config: its rules, settings, access lists and calendar. This is a stored format."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -12,7 +12,7 @@ from core.house.model.place import Place
 
 MAX_OVERRIDES = 100
 AUTO = "auto"
-"""No language is set."""
+"""The value of the language setting when the server has chosen no language."""
 
 
 class ServerSettings(BaseModel):
@@ -74,6 +74,7 @@ class ServerSettings(BaseModel):
     )
 
     def language_or(self, otherwise: str) -> str:
+        """Returns the server's language, or `otherwise` if the server has chosen none."""
         return otherwise if self.language == AUTO else self.language
 
 
@@ -81,7 +82,7 @@ class Access(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     channels: tuple[str, ...] = ()
-    """Where play is allowed; with none, everywhere."""
+    """The channels in which play is allowed. If there are none, play is allowed everywhere."""
     managers: tuple[str, ...] = ()
     manager_roles: tuple[str, ...] = ()
 
@@ -98,11 +99,11 @@ class Config(BaseModel):
     revision: int = 0
     rules: Rules = Rules()
     overrides: Mapping[str, Mapping[str, Any]] = {}
-    """By channel, only the rules that it sets for itself."""
+    """For each channel with rules of its own, only the rules that the channel overrides."""
     settings: ServerSettings = ServerSettings()
     access: Access = Access()
     calendar: Calendar = Calendar()
-    """It follows the settings, from the end of the day on which they change."""
+    """The server's days and weeks. A change of the settings reaches it at the end of that day."""
     season: int = 1
 
     def with_changes(self, **changes: Any) -> "Config":
@@ -124,7 +125,7 @@ class Config(BaseModel):
 
 
 def amended(rules: Rules, changes: Mapping[str, Any]) -> Rules:
-    """Another game starts from its own defaults."""
+    """Returns the rules with the changes applied. A change of game resets the playing rules."""
     is_same_game = changes.get("game", rules.game) == rules.game
     kept = dict(rules) if is_same_game else without_playing_rules(dict(rules))
     return Rules.model_validate(kept | dict(changes))

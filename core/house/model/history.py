@@ -11,12 +11,12 @@ HISTORY_ROUNDS = 100
 
 @dataclass(frozen=True, slots=True)
 class PastRound:
-    """A line of a person's history, and the only tie between them and a round's record."""
+    """A line of a person's history. Nothing else links the person to the round's record."""
 
     table: str
     number: int
     channel: str
-    """Empty for a solo round."""
+    """The channel in which the round was played, or "" for a solo round."""
     time: float
     seat: int
     staked: int

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 CONFIRM_SECONDS = 300
-"""How long a question that asks for a confirmation can be answered, such as an import's."""
+"""How long a person has to answer a request for confirmation, such as an import's preview."""
 
 Skip = Literal["infinite", "over_limit", "forgotten", "staked"]
 """Why an import leaves a wallet alone. The files that list skipped people show these ids."""
@@ -12,7 +12,7 @@ Skip = Literal["infinite", "over_limit", "forgotten", "staked"]
 
 @dataclass(frozen=True, slots=True)
 class ImportRows:
-    """Only what the admin was shown, so that a confirmation touches no other wallet."""
+    """The rows of a previewed import. A confirmation sets these wallets and no others."""
 
     chips: dict[str, int]
     skipped: dict[str, Skip]
@@ -23,7 +23,7 @@ class HeldImport:
     """What an admin has sent and not confirmed yet: a preview's rows, or else a file."""
 
     token: str
-    """Ties it to the button or the menu that the admin was shown."""
+    """A random id that ties the import to the button or the menu that the admin was shown."""
     rows: ImportRows | None = None
     packed_file: str = ""
     """A file whose columns the admin has yet to pick, compressed and in base 64."""

@@ -10,11 +10,11 @@ from core.game.seats import is_bot
 from core.house.model.place import TableRef
 
 LEDGER_LINES = 1000
-"""How many of each person's newest lines are kept."""
+"""How many of each person's newest ledger lines are kept."""
 LASTING = {"gift": "gifts", "admin": "corrections", "reset": "corrections"}
-"""By the first word of their reason, the lines that outlast those, and with which they are kept.
+"""Maps the first word of a reason to the set that keeps such lines once the ledger drops them.
 
-Of each kind the `LEDGER_LINES` largest stay, so no flood of small ones can hide a large one.
+Each set keeps its `LEDGER_LINES` largest lines, so a flood of small lines cannot hide a large one.
 """
 
 Account = Literal["wallet", "table", "house"]
@@ -22,7 +22,7 @@ Account = Literal["wallet", "table", "house"]
 
 @dataclass(frozen=True, slots=True)
 class Movement:
-    """Between two of: the person's wallet, their stake at a table, and the house.
+    """A transfer of chips between two of: a person's wallet, their stake, and the house.
 
     A gift passes through the house, so that every movement belongs to exactly one person.
     """
@@ -37,9 +37,9 @@ class Movement:
     about: str | None = None
     """The other party to a gift."""
     round: int = 0
-    """Set from the deal on."""
+    """The round's number, or 0 for a movement before the deal or away from a table."""
     slot: str = ""
-    """Which of the channel's tables or, with no channel, which private one."""
+    """The `TableRef.slot` of the table or the pool at which the chips are staked."""
 
     @property
     def is_at_a_table(self) -> bool:
@@ -47,7 +47,11 @@ class Movement:
 
     @property
     def is_own_doing(self) -> bool:
-        """Only this gets a person ranked. Others can open their wallet without their knowing."""
+        """True if the person caused the movement, by playing, claiming chips or giving them.
+
+        Only such a movement puts a person on the richest board, since others can open a person's
+        wallet without that person knowing.
+        """
         return self.is_at_a_table or self.reason in ("daily", "bailout", "gift to")
 
     def change_in(self, account: Account) -> int:
@@ -56,7 +60,7 @@ class Movement:
 
 @dataclass(frozen=True, slots=True)
 class LedgerLine:
-    """It carries the balances that it left, so the oldest line kept anchors an audit."""
+    """A movement with the balances after it, so an audit can start from the oldest line kept."""
 
     time: float
     movement: Movement
@@ -65,7 +69,7 @@ class LedgerLine:
 
 
 def movements_for(event: Event, ref: TableRef, round_number: int) -> Iterator[Movement]:
-    """Bots play with the house's chips, so theirs never move."""
+    """Yields the movements for a table's event. A bot has none, as it plays the house's chips."""
     if not isinstance(event, BetPlaced | BetReturned | Raised | Paid) or is_bot(event.player):
         return
     number = round_number if isinstance(event, Raised | Paid) else 0

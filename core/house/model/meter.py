@@ -1,8 +1,8 @@
-"""What an operator may want counted."""
+"""The hooks through which the core reports metrics."""
 
 
 class Meter:
-    """Counts nothing. The program passes a subclass when metrics are on."""
+    """Receives metrics and ignores them. The program passes a subclass that records them."""
 
     def answered(self, platform: str, seconds: float) -> None: ...
 

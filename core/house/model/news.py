@@ -1,4 +1,4 @@
-"""What befell a person while they were away. They hear of it at their next command or click."""
+"""News: what happened to a person while they were away, told at their next command or click."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -25,10 +25,10 @@ class StoodHand:
 
 @dataclass(frozen=True, slots=True)
 class Gift:
-    """This is a stored format."""
+    """News of chips that someone has given to the person. This is a stored format."""
 
     about: str | None
-    """The giver, unless they have been forgotten."""
+    """The giver's id, or None if the giver has been erased."""
     chips: int
     kind: Literal["gift"] = "gift"
 
@@ -37,5 +37,5 @@ News = StoodHand | Gift
 
 
 def news_without(news: News, erased: Erased) -> News:
-    """The news with an erased giver's id taken out."""
+    """Returns the news with an erased giver's id taken out."""
     return replace(news, about=None) if isinstance(news, Gift) and news.about == erased.id else news

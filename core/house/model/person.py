@@ -10,16 +10,16 @@ from core.house.model.config import ServerSettings
 from core.house.model.place import Place, Server, TableRef
 
 MARKER_DAYS = 90
-"""How long the hashed profile outlasts a wallet, unless a break or a ban lasts longer."""
+"""How long a profile with no wallet is kept, unless a break or a ban lasts longer."""
 
 
 def pseudonym(server: Server, person: str) -> str:
-    """A hash that stands for a person in the name of a table or a job, which a key may outlast."""
+    """Returns a hash of a person's id, for a table's or a job's name, which may outlast erasure."""
     return sha256(f"{server}:{person}".encode()).hexdigest()[:24]
 
 
 def personal_table(server: Server, kind: str, person: str) -> TableRef:
-    """A person's own private table of that kind."""
+    """Returns the reference to a person's own private table of that kind."""
     return TableRef(Place(server), f"{kind}:{pseudonym(server, person)}")
 
 
@@ -28,7 +28,7 @@ class Erased(NamedTuple):
 
     id: str
     is_still_admin: bool
-    """Someone who still runs the house stays named beside what they did as an admin."""
+    """True if the person is still an admin or a manager, and so stays named for their acts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,28 +44,28 @@ class Profile:
     gifts: int = 0
     phrase_hash: str = ""
     left_with: int | None = None
-    """The chips held when forgotten, which cap the next wallet's."""
+    """The chips that the person had when erased, if ever. They cap the next starting chips."""
     streak: int = 0
-    """The unbroken days with a daily before that of the last."""
+    """The number of consecutive days with a daily before the day of the latest daily."""
     bailout_at: float | None = None
     given: tuple[tuple[float, int], ...] = ()
-    """The last day's gifts to others, hour by hour: the time of the latest, and the chips."""
+    """The last 24 hours' gifts to others, summed by hour, as (time of the latest, chips)."""
     shared_at: float | None = None
     is_banned: bool = False
-    """Stays true after a ban has run out, so ask `is_banned_at`."""
+    """True if a ban was set and not lifted, even if it has run out. Use `is_banned_at`."""
     ban_ends_at: float | None = None
-    """None for a ban with no end."""
+    """When the ban ends, or None if the ban has no end or there is no ban."""
 
     @property
     def banned_until(self) -> float:
-        """Infinity for a ban with no end, and 0 for no ban."""
+        """When the ban ends: infinity for a ban with no end, and 0 for no ban."""
         return (self.ban_ends_at or math.inf) if self.is_banned else 0
 
     def is_banned_at(self, now: float) -> bool:
         return self.banned_until > now
 
     def with_ban(self, until: float) -> "Profile":
-        """`until` is as `banned_until` gives it."""
+        """Returns the profile banned until that time. Infinity is for good, and 0 lifts a ban."""
         ends_at = until if 0 < until < math.inf else None
         return replace(self, is_banned=until > 0, ban_ends_at=ends_at)
 
@@ -74,9 +74,10 @@ class Profile:
         return self.is_banned_at(now) or self.break_until > now
 
     def after_erasure(self, left_with: int) -> "Profile":
-        """The marker that outlasts `me forget`. A field that is not named here is erased.
+        """Returns the marker: the part of the profile that outlasts `me forget`.
 
-        These fields stay so that being forgotten is no way around a limit, a break or a ban.
+        The fields named here stay, so that being forgotten is no way around a limit, a break or a
+        ban. Every other field is erased.
         """
         return Profile(
             revision=self.revision,
@@ -95,10 +96,11 @@ class Profile:
         )
 
     def on(self, day: int) -> "Profile":
+        """Returns the profile for that day, with `rounds` and `gifts` at 0 if the day is new."""
         return self if day <= self.day else replace(self, day=day, rounds=0, gifts=0)
 
     def marker_seconds(self, now: float) -> float | None:
-        """How long to keep it for someone who has no wallet. None is for good."""
+        """Returns the profile's TTL while its person has no wallet. None means no expiry."""
         seconds = max(MARKER_DAYS * DAY_SECONDS, self.break_until - now, self.banned_until - now)
         return seconds if seconds < math.inf else None
 
@@ -115,16 +117,17 @@ class Profile:
 class Person(NamedTuple):
     id: str
     wallet: int | None
-    """None until chips first move."""
+    """The person's free chips, or None if the person has no wallet."""
     staked: int
     profile: Profile
 
     @property
     def is_forgotten(self) -> bool:
-        """True from `me forget` until their own play opens a new wallet, or the marker expires."""
+        """True from `me forget` until the person's play opens a wallet or the marker expires."""
         return self.wallet is None and self.profile.left_with is not None
 
     def funds(self, settings: ServerSettings) -> int:
+        """Returns the person's free chips or, with no wallet, what a new wallet would hold."""
         if self.wallet is not None:
             return self.wallet
         left_with = self.profile.left_with
@@ -132,4 +135,5 @@ class Person(NamedTuple):
         return starting if left_with is None else min(starting, left_with)
 
     def keep_seconds(self, now: float) -> float | None:
+        """Returns the TTL to save the person's profile with. None means no expiry."""
         return self.profile.marker_seconds(now) if self.wallet is None else None

@@ -1,4 +1,4 @@
-"""Why the house says no. As at the table, a refusal changes nothing and the chat words it."""
+"""The house's refusals. Like the game's, a refusal changes nothing, and the chat words it."""
 
 from dataclasses import dataclass
 
@@ -7,11 +7,11 @@ from core.game.rules import LimitsOutOfOrder, NotInGame
 
 
 class Busy(Refusal):
-    """Some bound on waiting work is reached."""
+    """A queue is full, or a wait for a lock or a job has gone on too long."""
 
 
 class TooLate(Refusal):
-    """The platform has shown the request as failed, or was about to."""
+    """The request missed the platform's deadline, or was about to, so it is shown as failed."""
 
 
 class WalletsBusy(Refusal):
@@ -33,7 +33,7 @@ class NoTable(Refusal): ...
 
 
 class TableSetAside(Refusal):
-    """It was too damaged to be closed, so every stake has gone back."""
+    """The table was too damaged to close, so it was cleared and every stake was returned."""
 
 
 class NoHints(Refusal): ...
@@ -43,7 +43,7 @@ class NoSolo(Refusal): ...
 
 
 class RulesChanged(Refusal):
-    """The button was drawn under other rules than the bet would be played by."""
+    """The rules have changed since the bet's button was rendered."""
 
 
 class NoDaily(Refusal): ...
@@ -110,15 +110,17 @@ class TooManyOverrides(Refusal):
 
 @dataclass
 class Contradiction(Refusal):
+    """A change of rules would leave rules that do not fit together."""
+
     problem: LimitsOutOfOrder | NotInGame
     channel: str | None
-    """Whose override would no longer fit the server's rules."""
+    """The channel whose override would no longer fit the server's rules, if that is the cause."""
 
 
 @dataclass
 class Banned(Refusal):
     until: float
-    """Infinity for a ban with no end."""
+    """When the ban ends, or infinity for a ban with no end."""
 
 
 @dataclass
@@ -129,7 +131,7 @@ class AccountTooNew(Refusal):
 
 @dataclass
 class CannotReceive(Refusal):
-    """The person is banned, forgotten or near the day's limit. Which it is stays private."""
+    """A gift's recipient is banned, forgotten or near the day's limit. The cause stays private."""
 
     person: str
     limit: int
@@ -149,7 +151,7 @@ class NotBroke(Refusal):
 
 @dataclass
 class NothingToTopUp(Refusal):
-    """The minimum bet is above what a bailout tops up to."""
+    """The person cannot pay the minimum bet, but already has what a bailout tops up to."""
 
     chips: int
 
@@ -165,11 +167,11 @@ class SharedTooSoon(Refusal):
 
 
 class SeasonOver(Refusal):
-    """Another click has ended it, or is ending it."""
+    """Another request has ended the season, or is ending it."""
 
 
 class ShortStack(ShortOfChips):
-    """In a tournament, where no other chips would help."""
+    """The player's tournament stack is too small. Chips from a wallet would not help."""
 
 
 class NoTournament(Refusal): ...
@@ -206,7 +208,7 @@ class QualifierOver(Refusal): ...
 
 
 class RunOver(Refusal):
-    """The person has played all that they may of the qualifier."""
+    """The person has finished their hands in the qualifier."""
 
 
 class StillEntered(Refusal):

@@ -9,9 +9,9 @@ from core.house.model.posted import Posted
 
 class StoredTable(NamedTuple):
     state: TableState | None
-    """None if there is no such table."""
+    """The game's state, or None if there is no such table."""
     version: int
-    """Rises with each change that people can see."""
+    """A counter that rises with each change that people can see."""
     posted: Posted
     balances: Mapping[str, int]
     """The wallets of the last round's players, as that round ended."""

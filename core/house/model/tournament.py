@@ -1,4 +1,4 @@
-"""A tournament as it is stored, and what follows from it. This is a stored format."""
+"""A tournament's stored state, and the facts derived from it. This is a stored format."""
 
 import math
 from collections.abc import Mapping
@@ -16,24 +16,28 @@ MIN_BET, MAX_BET = 10, 500
 FINAL_SEATS = 7
 MOST_ENTRANTS = 500
 MOST_NAMED = 20
-"""A tournament's message names this many entrants. With more, its edits are spaced out."""
+"""The most entrants that a tournament's message names. With more, its edits are throttled."""
 AFTERMATH_SECONDS = 120
-"""For this long after the end, an entrant's typed bet may still be meant for the tournament."""
+"""How long after a tournament's end an entrant's typed bet is taken as meant for it."""
 
 Phase = Literal["entries", "qualifier", "counting", "interval", "seating", "final", "over"]
-"""In `counting`, hands left open are stood. In `seating`, the final waits for its table."""
+"""A tournament's phases, in order.
+
+In `counting`, the qualifier's unfinished hands are stood. `interval` is the wait before the final.
+In `seating`, the final waits for the channel's table.
+"""
 
 Ending = Literal["won", "cancelled", "too few", "no-shows", "unplayed", "closed", "unseen"]
-"""All but the first give every buy-in back."""
+"""How a tournament ended. Every ending but "won" refunds all buy-ins."""
 
 
 def pool_account(place: Place) -> TableRef:
-    """Where the books keep a tournament's buy-ins, in the same way as the stakes at a table."""
+    """Returns the account in which the books keep a tournament's buy-ins, like a table's stakes."""
     return TableRef(place, TOURNAMENT_KIND)
 
 
 def ping_occasion(reason: str, batch: int) -> str:
-    """The name under which one post of a tournament's pings is recorded."""
+    """Returns the name under which one post of a tournament's pings is recorded."""
     return f"{reason}-{batch}"
 
 
@@ -52,24 +56,27 @@ class TournamentTerms:
 
 @dataclass(frozen=True, slots=True)
 class QualifierResult:
-    """An entrant's part in the qualifier."""
+    """The result of an entrant's run, which is their hands in the qualifier."""
 
     stack: int
-    """Less the cost of any unplayed hands."""
+    """The entrant's last stack, less the minimum bet for each unplayed hand."""
     hands: int
     ended_at: float | None
-    """None if the deadline cut it short."""
+    """When the entrant finished, or None if the deadline cut the run short."""
 
 
 @dataclass(frozen=True, slots=True)
 class Standing:
+    """A finalist's position in the final."""
+
     person: str
     stack: int
     lasted: int | None = None
-    """The hands that they lasted, if they are out."""
+    """How many hands the finalist lasted, or None if the finalist is still in."""
 
     @property
     def merit(self) -> tuple[float, int]:
+        """The key to rank by, highest first: the hands lasted, and then the stack."""
         return math.inf if self.lasted is None else self.lasted, self.stack
 
 
@@ -80,31 +87,31 @@ class Tournament:
     terms: TournamentTerms
     rules: Rules
     deadline: float
-    """When the phase ends, if time ends it."""
+    """When the present phase ends, if the phase has a time limit."""
     seen_at: float
-    """When the bot last looked at the clock. An outage is measured from then."""
+    """When a process last checked the tournament's clock. An outage is measured from then."""
     phase: Phase = "entries"
     entrants: tuple[str, ...] = ()
-    """In order of entry. From the start on it does not change."""
+    """Everyone who has entered, in order of entry. The list is fixed once entries close."""
     withdrawn: tuple[str, ...] = ()
-    """Those who gave up between the start and the final."""
+    """The entrants who gave up between the start and the final."""
     runs: Mapping[str, QualifierResult] = field(default_factory=dict)
-    """In the order in which they ended."""
+    """The qualifier's result for each entrant who has finished, in order of finishing."""
     finalists: tuple[str, ...] = ()
     ready: tuple[str, ...] = ()
     """The finalists who have pressed Play for the final."""
     standings: tuple[Standing, ...] = ()
-    """The final's, best first."""
+    """The standings of the final, best first."""
     hands_played: int = 0
     outcome: Ending | None = None
     prizes: Mapping[str, int] = field(default_factory=dict)
     version: int = 1
-    """Rises with each change that its message shows."""
+    """A counter that rises with each change that the tournament's message shows."""
     pinged_for: str = ""
     """The last `ping_reason` for which everyone has been pinged."""
     revision: int = 0
     language: str = ""
-    """That of the request which opened it."""
+    """The language of the request that opened the tournament."""
     no_shows: tuple[str, ...] = ()
     """The entrants who never pressed Play, bet or moved. They are out, and have been refunded."""
 
@@ -118,12 +125,12 @@ class Tournament:
 
     @property
     def table(self) -> TableRef:
-        """Where its final is played."""
+        """The channel's table, at which the final is played."""
         return TableRef(self.place)
 
     @property
     def mark(self) -> str:
-        """Differs after every commit, and from that of any other tournament."""
+        """A token for compare-and-swap, unique to this tournament and this revision."""
         return f"{self.id}:{self.revision}"
 
     @property
@@ -138,7 +145,7 @@ class Tournament:
 
     @property
     def stakes(self) -> dict[str, int]:
-        """What the books should have of each entrant."""
+        """The buy-in that the books should hold for each entrant."""
         is_held = self.terms.buy_in and self.phase != "over"
         return dict.fromkeys(self.participants, self.terms.buy_in) if is_held else {}
 
@@ -148,17 +155,21 @@ class Tournament:
 
     @property
     def contenders(self) -> list[str]:
-        """Those who are still in it, until the final's own table tells."""
+        """The people who are still in the tournament, not counting eliminations in the final."""
         out = {*self.withdrawn, *self.no_shows}
         return [each for each in self.finalists or self.entrants if each not in out]
 
     @property
     def unfinished(self) -> list[str]:
+        """The contenders who have no result in the qualifier yet."""
         return [each for each in self.contenders if each not in self.runs]
 
     @property
     def qualified(self) -> list[str]:
-        """Best first, all who played. The earlier finisher wins a tie."""
+        """Those who played in the qualifier and have not withdrawn, largest stack first.
+
+        The earlier finisher wins a tie.
+        """
         runs = self.runs
         played = [each for each, run in runs.items() if run.hands and each not in self.withdrawn]
         return sorted(played, key=lambda each: (-runs[each].stack, runs[each].ended_at or math.inf))
@@ -186,11 +197,11 @@ class Tournament:
         return len(self.entrants) > MOST_NAMED and self.phase != "final"
 
     def is_qualifying(self, person: str) -> bool:
-        """Whether the person may play a qualifier's hand now."""
+        """True if the person may play a hand of the qualifier at present."""
         return self.phase == "qualifier" and person in self.unfinished
 
     def is_seating(self, person: str, place: Place) -> bool:
-        """Whether the person's final is waiting for the table in that channel."""
+        """True if the person is a finalist whose final is waiting for that channel's table."""
         is_here = self.place.channel == place.channel
         return self.phase == "seating" and is_here and person in self.contenders
 
@@ -199,6 +210,10 @@ class Tournament:
         return TableRef(Place(self.place.server), slot)
 
     def heat(self, players: list[str]) -> Heat:
-        """Where no qualifier has shown who is there, the final awaits those who are not ready."""
+        """Returns a heat of this tournament for those players.
+
+        Without a qualifier nobody has shown that they are present, so the heat awaits each player
+        who has not pressed Play.
+        """
         awaited = [] if self.has_qualifier else [each for each in players if each not in self.ready]
         return Heat(self.id, players, self.terms.hands, STACK, awaited=awaited)

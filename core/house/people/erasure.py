@@ -1,4 +1,4 @@
-"""`me forget`: erasing a person from a server. What is erased follows from the declarations."""
+"""`me forget`: erases a person from a server, by the declarations in `store/stored.py`."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -40,6 +40,8 @@ _WAIT_SECONDS = 5
 
 @dataclass(frozen=True, kw_only=True)
 class Erasure(Job):
+    """The job that erases one person from a server."""
+
     kind = "erasure"
     erased: Erased
     is_account_closed: bool = False
@@ -99,10 +101,10 @@ class Erasures:
         return False
 
     async def _leave(self, job: Erasure) -> bool:
-        """Takes the person off every table. Returns False if that must wait for a round or a heat.
+        """Takes the person off every table. Returns False if a round or a tournament is in the way.
 
-        A hand among others is not given up for the person. A private hand would never end, so it
-        stands.
+        A hand at a shared table is left for the person to play. A private hand would never end, so
+        that hand is stood.
         """
         server, person = job.server, job.erased.id
 
@@ -117,7 +119,8 @@ class Erasures:
         if await self._has_shared_hand(server, person):
             return False
         await act(await tables_of(self.tables, server, person), Leave(person))
-        # A table remembers its players for a while after it has closed. Format 1 listed none.
+        # A closed table still names its players for a while. Format 1 kept no list of closed
+        # tables, so the person's history is searched too.
         history = await self.context.read(server, stored.HISTORY.of(person))
         played_at = [TableRef(Place(server, past.channel)) for past in history if past.channel]
         played_at += await self.context.store.tables.closed_tables(server)
@@ -126,7 +129,7 @@ class Erasures:
         return True
 
     async def _closing_account(self, job: Erasure) -> list[Change]:
-        """The changes that erase the person's own data. None if chips have been staked again."""
+        """Returns the changes that erase the person's own data, or [] if they are playing again."""
         server, now = job.server, self.context.clock()
         person = await self.context.person(server, job.erased.id)
         if person.staked or await self.entries.records.entered_by(server, person.id):
@@ -157,7 +160,7 @@ class Erasures:
 
 
 def _declared_erasures(person: str, config: Config, now: float) -> Iterator[Change]:
-    """Deletes whatever is declared as a person's own, and takes the person off every ranking."""
+    """Yields the changes that delete a person's declared data, and take them off every ranking."""
     for each in DECLARATIONS:
         if each.owner == "person" and not each.outlasts_erasure:
             yield Delete(each.of(person))

@@ -18,7 +18,7 @@ class Mailbox:
     async def deliver(
         self, server: Server, person: str, tell: Callable[[list[News]], Awaitable[None]]
     ) -> None:
-        """Tells all of a person's news, oldest first, and only then deletes it.
+        """Passes all of a person's news to `tell`, oldest first, and only then deletes the news.
 
         So a crash repeats news at worst, and loses none.
         """

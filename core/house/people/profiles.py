@@ -33,7 +33,7 @@ class Profiles:
         return profile.break_until
 
     async def set_phrase(self, request: Request, phrase: str) -> str:
-        """Stores and returns the phrase's hash, and not the phrase. An empty phrase removes it."""
+        """Stores and returns the hash of a shuffle phrase. An empty phrase removes the hash."""
         digest = sha256(phrase.encode()).hexdigest() if phrase else ""
         await self._edit(request, lambda profile, _: replace(profile, phrase_hash=digest))
         return digest

@@ -13,7 +13,11 @@ from core.house.tournaments.entries import Entries
 
 @dataclass(frozen=True, kw_only=True)
 class Removal(Job):
-    """It is begun by the commit that bars the person, so the bar holds before the job has run."""
+    """The job that takes a barred person out of every table and tournament.
+
+    The commit that stores the ban or the break begins this job, so the bar holds even before the
+    job has run.
+    """
 
     kind = "removal"
     person: str
@@ -31,7 +35,7 @@ class Removals:
         jobs.register(Removal, self._remove)
 
     async def _remove(self, job: Removal) -> Steps:
-        """The person's dealt hands stand, and are paid."""
+        """Unseats and withdraws the person. Their dealt hands stand, and are paid."""
         server, person = job.server, job.person
         profile = (await self._context.person(server, person)).profile
         if profile.is_barred_at(self._context.clock()):  # A ban may have been lifted since.

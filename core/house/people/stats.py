@@ -1,4 +1,4 @@
-"""How a person is doing: alone, and against the others."""
+"""Reads a person's statistics, the leaderboards and the past champions."""
 
 from dataclasses import dataclass, fields, replace
 
@@ -44,7 +44,7 @@ class Stats:
         return await self.context.store.standings(server, board, now, rows, person)
 
     async def champions(self, server: Server) -> list[Honours]:
-        """Past titles, newest first, without the people who are banned."""
+        """Returns past titles, newest first, without the people who are banned."""
         banned, kept = await self.context.bans(server), []
         for honours in await self.context.read(server, stored.CHAMPIONS.of()):
             titles = [

@@ -1,1 +1,1 @@
-"""Work that nobody is clicking for: timers, jobs, live messages and the account of outages."""
+"""Work that no click drives: timers, jobs, live messages and the tracking of outages."""

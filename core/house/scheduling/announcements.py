@@ -16,7 +16,7 @@ from core.house.store.request import Request
 
 
 def announcing(announcement: Announcement, now: float) -> list[Change]:
-    """The changes that store an announcement, and set the timer that has it posted."""
+    """Returns the changes that store an announcement, and set the timer that has it posted."""
     timer = announcement_timer(announcement.place, announcement.season)
     key = stored.ANNOUNCEMENT.of(timer.key)
     return [Put(key, announcement), SetTimer(timer, now + REFRESH_SECONDS)]
@@ -47,7 +47,7 @@ class AnnouncementSubject(Subject[AnnouncementSnapshot]):
         return AnnouncementSnapshot(announcement, honours, await self.posted(timer))
 
     async def honours_of(self, server: Server, season: int) -> Honours:
-        """The titles of a season that has ended."""
+        """Returns the titles of a season that has ended."""
         champions = await self.context.read(server, stored.CHAMPIONS.of())
         return next((each for each in champions if each.season == season), Honours(0, (), season))
 

@@ -23,7 +23,7 @@ class Background:
         work: Callable[[Timer], Awaitable[None]],
         report: Callable[[Place, Exception], None],
     ) -> None:
-        """`report` is told of the first failure in a series."""
+        """Takes the work to run, and a callback for the first of a series of failures."""
         self._work = work
         self._report = report
         self._asked: set[Timer] = set()
@@ -35,7 +35,7 @@ class Background:
         return list(self._tasks.values())
 
     def start(self, timer: Timer, _render_id: str = "") -> None:
-        """Asks for a run, and returns at once. It can subscribe to the `Feed`."""
+        """Asks for a run, and returns at once. The signature fits a `Feed` subscriber."""
         self._asked.add(timer)
         if timer not in self._tasks:
             self._tasks[timer] = asyncio.create_task(self._run(timer))

@@ -52,7 +52,7 @@ class Job:
 
     @property
     def name(self) -> str:
-        """A server has one job of each name. A kind that may have several adds a suffix."""
+        """The job's name, unique in its server. A kind that may have several adds a suffix."""
         return self.kind
 
     @property
@@ -65,11 +65,11 @@ class Job:
 
     @property
     def guard(self) -> Expect:
-        """For a commit that a handler makes between steps: it fails once the job has ended."""
+        """A change that fails a commit once the job has ended, for commits made between steps."""
         return Expect(stored.JOB.of(self.name), "kind", self.kind, JobMovedOn)
 
     def begin(self, now: float, due_at: float = 0) -> list[Change]:
-        """The changes that store the job, in place of any job of the same name, and start it."""
+        """Returns the changes that store and start the job, replacing any job of that name."""
         timer = SetTimer(self.timer, due_at or now + CLAIM_SECONDS, is_published=not due_at)
         return [Put(stored.JOB.of(self.name), _as_stored(self, due_at)), timer]
 
@@ -89,7 +89,7 @@ J = TypeVar("J", bound=Job)
 
 
 def expect_no_job(name: str, error: type[Exception]) -> Expect:
-    """Makes a commit fail with that error while the server has a job of that name."""
+    """Returns a change that fails a commit with `error` while a job of that name exists."""
     return Expect(stored.JOB.of(name), "kind", "", error)
 
 
@@ -109,11 +109,11 @@ class Jobs:
         self._kinds[job_class.kind] = job_class, handler
 
     def stop(self) -> None:
-        """Has every job halt after its present step, and leaves the rest to another process."""
+        """Makes every job halt after its present step, leaving the rest to another process."""
         self._is_stopping = True
 
     async def finish(self, job: Job) -> None:
-        """Waits until a job has ended. Raises `JobUnfinished` if the scheduler must end it."""
+        """Waits until a job has ended. Raises `JobUnfinished` if it is left to the scheduler."""
         try:
             await self._finish(job.timer)
         except (Busy, StoreUnavailable):

@@ -19,10 +19,10 @@ S = TypeVar("S")
 
 
 class Subject(ABC, Generic[S]):
-    """A kind of thing that has a live message. `S` is its snapshot, and its timer names it."""
+    """A kind of thing that has a live message. `S` is its snapshot, and a timer identifies it."""
 
     kind: ClassVar[str]
-    """The kind of those timers."""
+    """The kind of the timers that identify this subject's live messages."""
 
     def __init__(self, context: Context, outages: Outages) -> None:
         self.context = context
@@ -36,28 +36,28 @@ class Subject(ABC, Generic[S]):
 
     @abstractmethod
     def key_of(self, timer: Timer) -> Key[Any]:
-        """The key of the thing, under which the record of its message is kept too."""
+        """Returns the thing's stored key, under which the record of its message is kept too."""
 
     @abstractmethod
     async def look(self, timer: Timer) -> S | None:
-        """The newest snapshot, or None if the thing no longer exists."""
+        """Returns the thing's newest snapshot, or None if the thing no longer exists."""
 
     @abstractmethod
     async def confirm(self, snapshot: S, render_ids: Sequence[str]) -> Confirmation:
-        """The message and its pings are as the snapshot has them. Ends those renders."""
+        """Ends those renders, once the message and its pings show the snapshot."""
 
     async def note_visible(self, snapshot: S) -> bool:
-        """The message shows the snapshot. Returns True if the house moves on because of that.
+        """Reacts to the message showing the snapshot. Returns True if the house moves on.
 
         The house then publishes the next version, so this version needs no confirmation.
         """
         return False
 
     async def note_delay(self, snapshot: S) -> None:
-        """The render of the snapshot has had to wait for a rate limit."""
+        """Reacts to the snapshot's render having waited for a rate limit."""
 
     async def note_barred(self, snapshot: S) -> bool:
-        """The bot may not post in the channel. Returns True if the house has ended the thing."""
+        """Reacts to the bot being unable to post. Returns True if the house ends the thing."""
         return False
 
     async def begin_render(self, timer: Timer, render_id: str) -> S | None:

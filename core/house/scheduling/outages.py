@@ -1,4 +1,4 @@
-"""The one account of the times at which people could not play, so that no clock runs in them."""
+"""Tracks the times at which people could not play, so that no countdown runs during them."""
 
 import math
 
@@ -9,9 +9,9 @@ from core.house.model.posted import REFRESH_SECONDS
 from core.house.store.context import Clock
 
 OUTAGE_SECONDS = 10
-"""A deadline that is found this late was missed by the bot, and not by the player."""
+"""How overdue a deadline must be to count as missed by the bot, and not by the player."""
 _BLIP_SECONDS = 3
-"""A connection that is back within this time has missed no click."""
+"""The longest disconnection that is no outage, since no click is missed in that time."""
 _REMEMBERED = 10_000
 
 
@@ -28,10 +28,10 @@ class Outages:
         self._render_waits: dict[Timer, float] = {}
 
     def playable_since(self, timer: Timer, deadline: float | None, *, is_contest: bool) -> float:
-        """The end of the last outage that must not count against a player with this deadline.
+        """Returns the end of the last outage that must not count against this deadline.
 
         This process's own downtime counts only if the deadline fell in it, since another process
-        may have served meanwhile. A contest gets the benefit of that doubt.
+        may have served meanwhile. For a tournament (`is_contest`), that downtime always counts.
         """
         now, platform = self._clock(), timer.server.platform
         deadline = math.inf if deadline is None else deadline
@@ -42,7 +42,7 @@ class Outages:
         return max(since, running_since) if is_contest else since
 
     def note_downtime(self, platform: str) -> None:
-        """Until now this process was not running, was standing still or had no store."""
+        """Notes that until now this process was not running, was stalled or had no store."""
         self._running_since[platform] = self._clock()
 
     def note_connection(self, platform: str, *, is_up: bool) -> None:
@@ -54,7 +54,7 @@ class Outages:
             self._reconnected_at[platform] = now
 
     def note_interruption(self, timer: Timer) -> None:
-        """Until now one table or tournament could not be played."""
+        """Notes that one table or tournament could not be played until now."""
         self._interrupted_at[timer] = self._clock()
 
     def note_visibility(self, timer: Timer, *, is_visible: bool) -> None:
@@ -72,5 +72,5 @@ class Outages:
             self._render_waits.pop(timer, None)
 
     def is_render_late(self, timer: Timer) -> bool:
-        """True if a render has been under way for long, as in the queue for a rate limit."""
+        """True if a render has been under way for `REFRESH_SECONDS`, as behind a rate limit."""
         return self._render_waits.get(timer, math.inf) + REFRESH_SECONDS <= self._clock()

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 0.5
 CLAIM_SECONDS = 5
-"""The lease on a timer that has fired. Unless its handler sets the timer, it fires again then."""
+"""The lease on a fired timer. The timer fires again after this, unless its handler sets it."""
 _AT_ONCE = 8
 
 TimerHandler = Callable[[Timer], Awaitable[None]]
@@ -53,14 +53,14 @@ class Scheduler:
         outages.note_downtime(platform.name)
 
     async def run(self) -> None:
-        """Sweeps until it is cancelled."""
+        """Fires due timers every `SWEEP_SECONDS`, until the task is cancelled."""
         clock = self._context.clock
         self._outages.note_downtime(self._platform.name)
         while True:
             began_at = clock()
             await self.sweep()
             await asyncio.sleep(SWEEP_SECONDS)
-            if clock() - began_at > OUTAGE_SECONDS:  # The process has stood still.
+            if clock() - began_at > OUTAGE_SECONDS:  # The process was stalled or suspended.
                 self._outages.note_downtime(self._platform.name)
 
     async def sweep(self) -> None:
@@ -93,7 +93,7 @@ class Scheduler:
                 context.meter.fired_timer(now - due_at)
                 await self._handlers[timer.kind](timer)
         except (Busy, ServerPaused):
-            pass  # The claim runs out, and the timer fires again.
+            pass  # The lease runs out, and the timer fires again.
         except StoreUnavailable:
             self._outages.note_downtime(self._platform.name)
         except Exception:

@@ -1,1 +1,1 @@
-"""What a server's admins decide, and whether the bot is still in it."""
+"""A server's config, bans, moderation and seasons, and whether the bot is still in the server."""

@@ -1,4 +1,4 @@
-"""Barring a person from the game. The ban is in their profile, so it outlasts being forgotten."""
+"""Bans people from the game. A ban is stored in the profile, so it outlasts `me forget`."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,22 +16,22 @@ from core.house.store.request import Request
 class Ban(NamedTuple):
     person: str
     until: float
-    """Infinity for a ban with no end."""
+    """When the ban ends, or infinity for a ban with no end."""
     reason: str
 
 
 @dataclass
 class Bans:
-    """A ban with an end needs no timer: every check compares that end with the time."""
+    """Sets, lifts and lists bans. A ban needs no timer, as each check compares its end with now."""
 
     context: Context
     jobs: Jobs
 
     async def ban(self, request: Request, whom: str, until: float, reason: str) -> bool:
-        """Begin a ban, or move its end. False if it had that end already.
+        """Bans a person, or moves their ban's end. Returns False if it had that end already.
 
-        Either way the person is left with no seat. A ban that is moved without a reason keeps
-        the one that it had.
+        Either way the person loses any seat. A ban that is moved without a reason keeps its old
+        reason.
         """
         if not reason:
             bans = await self.in_force(request.place.server)
@@ -41,11 +41,14 @@ class Bans:
         return is_changed
 
     async def unban(self, request: Request, whom: str) -> bool:
-        """False if the person was not banned."""
+        """Lifts a person's ban. Returns False if the person was not banned."""
         return await self._set(request, whom, 0, "")
 
     async def in_force(self, server: Server) -> list[Ban]:
-        """Soonest to end first. A reason is known for as long as the admin log has it."""
+        """Returns the bans in force, soonest to end first.
+
+        A ban's reason is known only for as long as the admin log keeps the ban's entry.
+        """
         acts = reversed(await self.context.read(server, stored.ADMIN_LOG.of()))
         reasons = {act.about: act.note for act in acts if act.act == "ban"}
         ends = await self.context.bans(server)

@@ -18,12 +18,15 @@ from core.house.store.request import Request
 from core.house.tables.acting import Tables
 
 Edit = tuple[Config, Config]
-"""Before and after."""
+"""A server's config before and after a change."""
 
 
 @dataclass
 class ConfigEdits:
-    """A change names only what it changes, so two admins at work do not undo each other."""
+    """Reads and edits a server's config.
+
+    An edit names only the values that it changes, so two admins do not undo each other's work.
+    """
 
     context: Context
     tables: Tables
@@ -52,7 +55,7 @@ class ConfigEdits:
         return edited
 
     async def remove_overrides(self, request: Request) -> Edit:
-        """All of them, which also reaches those of channels that no longer exist."""
+        """Removes every channel's own rules, even those of channels that no longer exist."""
 
         def edit(config: Config) -> Config:
             return config.with_changes(overrides={})
@@ -89,7 +92,7 @@ class ConfigEdits:
         )
 
     async def _update_tables(self, server: Server) -> None:
-        """Has the open tables show new rules. A table that is missed does at its next action."""
+        """Applies new rules at the open tables. A busy table catches up at its next action."""
         for ref in await self.tables.in_channels(server):
             with suppress(refusals.Busy):
                 await self.tables.act_if_possible(ref, None)

@@ -1,4 +1,4 @@
-"""What a change of rules makes of a server's rules, and of those that its channels override."""
+"""Applies a change of rules to a server's rules and to its channels' overrides."""
 
 from collections.abc import Mapping
 from typing import Any, Literal
@@ -19,7 +19,10 @@ def rules_in(scope: Scope, config: Config, place: Place) -> Rules:
 
 
 def with_rules(config: Config, scope: Scope, place: Place, changes: Named) -> Config:
-    """For a channel, a value of None hands that rule back to the server."""
+    """Returns the config with the rules changed for the server, or for the place's channel.
+
+    For a channel, a value of None removes the override of that rule.
+    """
     if scope == "server":
         rules = checked_rules(config.rules, changes)
         overrides = {
@@ -36,7 +39,7 @@ def with_rules(config: Config, scope: Scope, place: Place, changes: Named) -> Co
 
 
 def dropped_overrides(old: Config, new: Config) -> dict[str, list[str]]:
-    """By each channel whose game has changed, the playing rules that it had of its own."""
+    """Returns, for each channel whose game has changed, the playing rules that it overrode."""
     dropped = {}
     for channel, own in old.overrides.items():
         game = new.overrides.get(channel, {}).get("game", new.rules.game)
@@ -46,6 +49,7 @@ def dropped_overrides(old: Config, new: Config) -> dict[str, list[str]]:
 
 
 def checked_rules(rules: Rules, changes: Named, channel: str | None = None) -> Rules:
+    """Returns the amended rules. Raises `Contradiction` if they do not fit together."""
     try:
         return amended(rules, changes)
     except ValidationError as error:
@@ -56,25 +60,29 @@ def checked_rules(rules: Rules, changes: Named, channel: str | None = None) -> R
 
 
 def _under(server: Rules, former: Rules, own: Named, channel: str) -> Named:
-    """A channel's override, once the server's rules have changed from `former`."""
+    """Returns a channel's override after the server's rules change from `former` to `server`."""
     if server.game == former.game:
         checked_rules(server, own, channel)
         return own
     kept = own if "game" in own else without_playing_rules(own)
     checked_rules(server, kept, channel)
-    # A channel with a game of its own plays on as it was.
+    # A channel with a game of its own keeps the playing rules that it had.
     return _keeping(amended(former, own), server, own) if "game" in own else kept
 
 
 def _changed(server: Rules, own: Named, changes: Named) -> Named:
-    """A channel's override, with its own changes."""
+    """Returns a channel's override with the changes applied and validated."""
     both = {**_starting_point(server, own, changes), **changes}
     named = {name: value for name, value in both.items() if value is not None}
     return checked_rules(server, named).model_dump(mode="json", include=set(named))
 
 
 def _starting_point(server: Rules, own: Named, changes: Named) -> Named:
-    """A new game starts from its defaults or, if it is inherited, from the server's rules."""
+    """Returns the override to apply a channel's changes to, which is `own` if the game stays.
+
+    A game that the channel chooses starts from that game's defaults. A game that the channel
+    inherits starts from the server's rules.
+    """
     game = {**own, **changes}.get("game") or server.game
     if game == own.get("game", server.game):
         return own
@@ -83,7 +91,7 @@ def _starting_point(server: Rules, own: Named, changes: Named) -> Named:
 
 
 def _keeping(wanted: Rules, server: Rules, own: Named) -> Named:
-    """The override, with any of the wanted playing rules that the channel would not inherit."""
+    """Returns the override, plus each wanted playing rule that the channel would not inherit."""
     inherited = amended(server, own)
     lacking = {name for name in PLAYING_RULES if getattr(inherited, name) != getattr(wanted, name)}
     return {**own, **wanted.model_dump(mode="json", include=lacking)}

@@ -25,12 +25,12 @@ from core.house.tournaments.records import Records
 
 _MOST_TIED = 1000
 STALE_HAND_SECONDS = 600
-"""A private hand that is older stands as a season ends, so that its loss counts in that season."""
+"""The age from which a private hand is stood at a season's end, so a loss counts in that season."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class SeasonEnd(Job):
-    """Settles what is left of a season, then ends it in one commit, which may begin a reset."""
+    """The job that settles what is left of a season, ends the season, and may begin a reset."""
 
     kind = "season-end"
     admin: str
@@ -108,7 +108,7 @@ class Seasons:
                 await self.tables.act_if_possible(ref, close, [job.guard])
 
     async def _titles(self, server: Server, season: int) -> tuple[Title, ...]:
-        """The winners of each of the season's boards. A board with no score above 0 has none."""
+        """Returns the winners of the season's boards. A board with no score above 0 has none."""
         store, now, titles = self.context.store, self.context.clock(), []
         for kind in get_args(SeasonKind):
             board = season_board(kind, season)

@@ -1,7 +1,8 @@
-"""Which servers the bot is in, and the deletion of those that it was removed from.
+"""Tracks which servers the bot is in, and deletes the data of those that removed it.
 
-Applications may share a store, as one for staging does with the real one. Each judges only the
-servers that it has been in, and the data stays while any of them is there.
+Several applications (bots) may share a store, such as one for staging and the real one. Each
+application judges only the servers that it has been in, and a server's data stays while any
+application is there.
 """
 
 import logging
@@ -22,18 +23,21 @@ GRACE_DAYS = 7
 
 
 class _Roll(NamedTuple):
-    """What this process has heard from a platform."""
+    """The servers that a platform has told this process that the application is in."""
 
     application: str
     can_tell: Callable[[Server], bool]
     present: set[Server]
 
     def lacks(self, server: Server) -> bool:
+        """True if the application is known not to be in the server."""
         return server not in self.present and self.can_tell(server)
 
 
 @dataclass
 class Tenancy:
+    """Marks a server for deletion `GRACE_DAYS` after the bot leaves, unless the bot returns."""
+
     servers: ServerStore
     clock: Clock
     _rolls: dict[str, _Roll] = field(default_factory=dict)
@@ -61,9 +65,9 @@ class Tenancy:
         present: Sequence[Server],
         application: str = "",
     ) -> None:
-        """Catch up with the removals and returns that happened while the bot was down.
+        """Catches up with the removals and returns that happened while the bot was down.
 
-        Of a server that is not `present`, `can_tell` says whether the bot has then left it.
+        For a server that is not in `present`, `can_tell` says whether that proves the bot has left.
         """
         roll = _Roll(application, can_tell, set(present))
         times = await self.servers.deletion_times(platform)
@@ -74,7 +78,7 @@ class Tenancy:
         # Format 1 noted no application, so its servers go to the one that is in most of them.
         if not application or found > len(strays):
             for server in strays:
-                if application:  # Then it is a guess, so whoever is there gets a week to say so.
+                if application:  # The owner is a guess, so the true one gets a week to show up.
                     await self.servers.keep(server, application)
                 await self.removed(server, application)
         for server in present:
@@ -84,7 +88,11 @@ class Tenancy:
         self._rolls[platform] = roll
 
     async def delete_overdue(self, platform: str) -> None:
-        """Nothing before a roll call: the bot may have been added again while it was down."""
+        """Deletes the data of each server whose deletion time has come.
+
+        Nothing is deleted before `reconcile` has run, since the bot may have been added again while
+        it was down.
+        """
         if (roll := self._rolls.get(platform)) is None:
             return
         for server, delete_at in (await self._mark_left(platform, roll)).items():
@@ -98,7 +106,10 @@ class Tenancy:
         return is_deleted
 
     async def _mark_left(self, platform: str, roll: _Roll) -> dict[Server, float]:
-        """Mark this application's servers that it is not in. Gives those that it may delete."""
+        """Marks the servers that this application has left for deletion.
+
+        Returns the deletion time of each server that this application may delete.
+        """
         times = await self.servers.deletion_times(platform)
         owners = await self.servers.applications([each for each in times if roll.lacks(each)])
         own = {server for server, theirs in owners.items() if roll.application in theirs}

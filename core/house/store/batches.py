@@ -1,4 +1,4 @@
-"""Work in portions, so that nothing holds the store up."""
+"""Splits work into batches, so that no single call blocks the store for long."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice

@@ -10,9 +10,9 @@ from core.house.store.declarations import Key
 Board = Key[dict[str, float]]
 
 RICHEST = stored.LASTING_BOARD.of("richest")
-"""People by their free and staked chips. A person enters with a movement of their own doing."""
+"""The board of free plus staked chips. A person enters by a movement that `is_own_doing`."""
 RECENT = stored.RECENT_BOARD.of("recent")
-"""People by the time of their last round."""
+"""The ranking of people by the time of their last round."""
 
 
 def season_board(kind: SeasonKind, season: int) -> Board:
@@ -30,12 +30,12 @@ def board_at(kind: BoardKind, config: Config, now: float) -> Board:
 
 
 def running_boards(config: Config, now: float) -> list[Board]:
-    """The boards of this week and of this season."""
+    """Returns the boards of this week and of this season."""
     seasons = [season_board(kind, config.season) for kind in get_args(SeasonKind)]
     return [board_at("week", config, now), *seasons]
 
 
 def all_boards(config: Config, now: float) -> list[Board]:
-    """Every board that a server may have at this time."""
+    """Returns every board that a server may have at this time."""
     declarations = stored.LASTING_BOARD, stored.WEEK_BOARD, stored.RECENT_BOARD
     return [key for each in declarations for key in each.server_keys(config, now)]

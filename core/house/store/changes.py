@@ -28,7 +28,7 @@ class Put(Generic[T]):
     replaces: str | None = None
     """If given, the commit conflicts unless the stored document has this mark. "" means none."""
     keep_seconds: float | None = None
-    """A TTL in place of the declared one."""
+    """A TTL to use in place of the declared TTL."""
 
 
 @dataclass(slots=True)
@@ -62,14 +62,14 @@ class Ratio(NamedTuple):
 class Count:
     """Adds to `Counters`. A person who has no wallet, as after an erasure, is not counted.
 
-    It names steps and not results, since two tables may end a person's rounds at once.
+    The change holds increments and not totals, since two tables may end a person's rounds at once.
     """
 
     key: Key[dict[str, float]]
     add: Mapping[str, float]
     clear: Sequence[str] = ()
     peaks: Mapping[str, str] = field(default_factory=dict)
-    """For a counter's name, the name of another that keeps the first one's highest value."""
+    """Maps a counter's name to the name of the counter that keeps its highest value."""
     ratio: Ratio | None = None
 
 
@@ -106,10 +106,10 @@ class SetTimer:
     how: Literal["set", "sooner", "sooner if set"] = "set"
     """With "sooner", a timer that is already due before `at` stays as it is."""
     is_published: bool = False
-    """True to tell this process at once, so that the timer is needed only after a crash."""
+    """True to publish the timer on the `Feed` too, so that it need fire only after a crash."""
 
 
-# Changes to the books. `Movement` is the first of them.
+# Changes to the books, besides `Movement`, which is in `model/ledger.py`.
 
 
 @dataclass(slots=True)
@@ -121,7 +121,7 @@ class ExpectChips:
 
 @dataclass(slots=True)
 class NoteVisit:
-    """A person has used the bot, which calls off a server's deletion and updates display names.
+    """Notes a use of the bot, which cancels the server's deletion and updates display names.
 
     A name is stored only for someone who has a wallet or a seat, and not for a mere mention.
     """
@@ -159,7 +159,7 @@ class SaveTable:
     begins_render: bool
     """True to note a render of the table's message as under way, with the lock's token as id."""
     paid: Sequence[str]
-    """The people whose wallets the commit returns, and notes beside the round's result."""
+    """The people whose new balances the commit returns, and stores beside the round's result."""
 
 
 @dataclass(slots=True)
@@ -198,13 +198,13 @@ Change = (
 
 
 def save_profile(person: str, profile: Profile, keep_seconds: float | None = None) -> Change:
-    """Conflicts if the profile has been saved since it was read."""
+    """Returns a change that saves a profile, and conflicts if it was saved since it was read."""
     revised = replace(profile, revision=profile.revision + 1)
     return Put(stored.PROFILE.of(person), revised, str(profile.revision or ""), keep_seconds)
 
 
 def save_config(config: Config) -> Change:
-    """Conflicts if the server's config has been saved since it was read."""
+    """Returns a change that saves a config, and conflicts if it was saved since it was read."""
     revised = config.model_copy(update={"revision": config.revision + 1})
     return Put(stored.CONFIG.of(), revised, str(config.revision or ""))
 
@@ -214,7 +214,10 @@ def log_act(act: AdminAct) -> Change:
 
 
 def open_wallet(person: Person, settings: ServerSettings) -> list[Change]:
-    """The starting chips, if the person has no wallet yet. Save the profile in the same commit."""
+    """Returns the changes that open a wallet with the starting chips, if the person has none.
+
+    The caller must save the person's profile in the same commit.
+    """
     if person.wallet is not None:
         return []
     chips = Movement(person.id, "house", "wallet", person.funds(settings), "starting chips")

@@ -29,7 +29,7 @@ class Context:
     meter: Meter
     feed: Feed = field(default_factory=Feed)
     queues: Queues = field(default_factory=Queues)
-    """Makes one server's transactions in this process take turns, which spares them conflicts."""
+    """Serializes each server's transactions within this process, which avoids conflicts."""
 
     async def read(self, server: Server, key: Key[T]) -> T:
         return (await self.store.read(server, [key]))[0]
@@ -41,14 +41,14 @@ class Context:
         return (await self.store.books.people(server, [person]))[0]
 
     async def bans(self, server: Server) -> dict[str, float]:
-        """When each ban in force ends, by person and soonest first. Infinity means never."""
+        """Returns when each ban in force ends, by person, soonest first. Infinity means never."""
         ends, now = await self.read(server, stored.BANS.of()), self.clock()
         return {person: until for person, until in ends.items() if until > now}
 
     async def commit(
         self, request: Request, changes: Sequence[Change], *, takes_seat: bool = False
     ) -> Mapping[str, int]:
-        """Makes one attempt at a commit, and publishes the timers that ask for it."""
+        """Makes one attempt at a commit, then publishes each timer that has `is_published`."""
         if request.person:
             changes = [NoteVisit(request.names, request.person if takes_seat else ""), *changes]
         request.gate.check()
@@ -79,7 +79,7 @@ class Context:
                     await patience.wait_out(paused)
 
     async def write(self, request: Request, *changes: Change) -> None:
-        """A transaction whose changes depend on nothing that is read."""
+        """Commits changes that depend on no read, with the retries of `transact`."""
 
         async def decide(now: float) -> tuple[None, list[Change]]:
             return None, list(changes)

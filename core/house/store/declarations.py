@@ -1,4 +1,4 @@
-"""The shapes that stored things can have. `stored.py` declares each thing in one of them.
+"""The shapes that stored things can have. `stored.py` declares each thing with one of them.
 
 A declaration gives a thing's key, its owner and its lifetime. Reading, erasure and backup all
 follow from those, so a new stored thing needs no code in the store's adapter.
@@ -21,7 +21,7 @@ Name = str | Place | TableRef
 """Tells apart the keys of one declaration: a person's id, a channel, a table or any other name."""
 
 DECLARATIONS: list["Declaration[Any]"] = []
-"""Every declaration adds itself, so that none can be left out of an erasure or a backup."""
+"""Every declaration. Each adds itself, so none can be left out of an erasure or a backup."""
 
 
 class Key(NamedTuple, Generic[T_co]):
@@ -38,7 +38,7 @@ class Declaration(Generic[T]):
     kind: str
     """The first word of the thing's key. It is part of the stored format."""
     owner: Literal["server", "person"]
-    """A person's things are named by the person's id, and are deleted by `me forget`."""
+    """Whose the thing is. A person's things are named by their id, and deleted by `me forget`."""
     _: KW_ONLY
     keep_seconds: float | None = None
     """The TTL, counted from the last write. With None, the thing is kept for good."""
@@ -56,14 +56,14 @@ class Declaration(Generic[T]):
         DECLARATIONS.append(self)
 
     def of(self, name: Name = "") -> Key[T]:
-        """The key of the thing with that name. A server's only thing of a kind has no name."""
+        """Returns the key of the thing with that name. A server's only such thing has no name."""
         is_named = self.owner == "person" or self.index or self.names or self.is_referred_to
         if name and not is_named:
             raise TypeError(f"{self.kind} must declare how a backup finds its names")
         return Key(self, name)
 
     def server_keys(self, config: Config, now: float) -> list[Key[T]]:
-        """The server's keys of this kind that are known without reading an index or a reference."""
+        """Returns a server's keys of this kind that are known without an index or a reference."""
         if self.owner == "person" or self.index or self.is_referred_to:
             return []
         return [self.of(name) for name in self.names(config, now)] if self.names else [self.of()]
@@ -112,7 +112,7 @@ class Ranking(Declaration[dict[str, float]]):
 
     _: KW_ONLY
     most: int | None = None
-    """Beyond this many people, the lowest drop off."""
+    """The most people that the ranking keeps. The lowest scores drop off."""
     scores_expire: bool = False
     """True if each score is a time, at which its entry may be dropped."""
     exclusions: str = ""

@@ -1,7 +1,7 @@
 """What a store raises."""
 
 BRIEF_PAUSE_SECONDS = 1
-"""A click waits out a backup's pause for this long before it is refused."""
+"""How long a click waits for a backup's pause to end before the click is refused."""
 
 
 class StoreUnavailable(Exception):
@@ -21,7 +21,7 @@ class AlreadyDone(Exception):
 
 
 class UnreadableTable(Exception):
-    """A table's state is damaged. If a lock raised this, the caller holds that lock."""
+    """A table's state is damaged. If `TableStore.lock` raised this, the caller holds the lock."""
 
 
 class Unreadable(ValueError):

@@ -1,4 +1,4 @@
-"""How the house says what has changed, without knowing who subscribes."""
+"""In-process publish and subscribe, by which the house announces what has changed."""
 
 from collections.abc import Callable
 
@@ -28,5 +28,5 @@ class Feed:
                 subscriber(timer, render_id)
 
     async def on_timer(self, timer: Timer) -> None:
-        """The scheduler's handler for a timer that stands in for a publication."""
+        """Publishes a timer that has fired. This is the scheduler's handler for such timers."""
         self.publish(timer)

@@ -45,7 +45,7 @@ class Holdings(NamedTuple):
     staked: dict[str, int]
     """Each person's chips at all tables together."""
     stakes: dict[TableRef, dict[str, int]]
-    """By table, then by person. The books do not say which channel a thread is in."""
+    """The staked chips by table, then by person. A thread's `parent` is not filled in."""
 
 
 class BookedTable(NamedTuple):
@@ -63,9 +63,9 @@ class Confirmation(Enum):
     OUTDATED = auto()
     """There is a newer version to show."""
     CURRENT = auto()
-    """It showed the newest version, but another render is under way and may land on top."""
+    """The render showed the newest version, but another is under way and may overwrite it."""
     SETTLED = auto()
-    """It showed the newest version, and no other render is under way."""
+    """The render showed the newest version, and no other render is under way."""
 
 
 class TableStore(Protocol):
@@ -78,15 +78,15 @@ class TableStore(Protocol):
     async def unlock(self, ref: TableRef, token: str) -> None: ...
 
     async def read(self, ref: TableRef) -> tuple[StoredTable, Config]:
-        """A table, and its server's config."""
+        """Returns a table and its server's config, without locking the table."""
 
     async def with_stakes(self, ref: TableRef, people: Iterable[str]) -> BookedTable:
-        """A table with the stakes of those people, and of everyone whom its state names."""
+        """Returns a table with the booked stakes of those people and of the table's players."""
 
     async def open_tables(self, server: Server) -> list[TableRef]: ...
 
     async def closed_tables(self, server: Server) -> list[TableRef]:
-        """The channels' tables that have closed lately, and may still be stored."""
+        """Returns the channels' tables that have closed lately, and may still be stored."""
 
 
 class MessageStore(Protocol):
@@ -103,7 +103,7 @@ class MessageStore(Protocol):
         version: int,
         due_at: float | None,
     ) -> Confirmation:
-        """If `version` is still the newest, ends those renders and puts the timer off.
+        """Ends those renders and postpones the timer, if `version` is still the newest.
 
         The timer then fires at `due_at`, or sooner if another render is still under way.
         """
@@ -111,14 +111,14 @@ class MessageStore(Protocol):
     async def posted(self, server: Server, key: Key[Any]) -> Posted: ...
 
     async def swap_posted(self, server: Server, key: Key[Any], old: Posted, new: Posted) -> bool:
-        """A compare-and-swap. Returns False if another process has changed the record."""
+        """Replaces a message's record if it still equals `old`. Returns False otherwise."""
 
 
 class TimerStore(Protocol):
     async def due(self, platform: str, now: float) -> list[Timer]: ...
 
     async def claim(self, timer: Timer, now: float, until: float) -> float | None:
-        """Puts a due timer off, and returns when it was due. Returns None if it is due no more."""
+        """Leases a due timer until `until`. Returns when it was due, or None if it is not due."""
 
 
 class Books(Protocol):
@@ -127,26 +127,26 @@ class Books(Protocol):
     async def people(
         self, server: Server, ids: Sequence[str], *, with_profiles: bool = True
     ) -> list[Person]:
-        """A few hundred people at most, at one instant and in the order asked."""
+        """Returns those people, in order, read at one instant. Ask for a few hundred at most."""
 
     def wallet_owners(self, server: Server) -> AsyncIterator[str]: ...
 
     async def names(self, server: Server, people: Sequence[str]) -> dict[str, str]:
-        """The display names that are stored for those people."""
+        """Returns the display names that are stored for those people."""
 
     async def ledger(self, server: Server, person: str) -> tuple[Person, list[LedgerLine]]:
-        """A ledger, newest line first, and the balances that it should lead to, at one instant."""
+        """Returns a person and their ledger, newest line first, both read at one instant."""
 
     async def older_lines(self, server: Server, person: str) -> list[LedgerLine]:
-        """The gifts and corrections that are kept from before a ledger's oldest line."""
+        """Returns the gifts and corrections that are kept from before a ledger's oldest line."""
 
     async def holdings(self, server: Server) -> Holdings: ...
 
     async def stakes(self, ref: TableRef) -> dict[str, int]:
-        """Each person's chips at a table or in a pool, by the books and not by a table's state."""
+        """Returns each person's chips at a table or in a pool, as the books have them."""
 
     async def gift_partners(self, server: Server, person: str) -> list[str]:
-        """The people with whom a person has exchanged gifts."""
+        """Returns the people with whom a person has exchanged gifts."""
 
     async def redact_gifts(self, server: Server, person: str) -> None:
         """Takes a person's id out of their gift partners' ledgers, and forgets the partners."""
@@ -156,15 +156,15 @@ class ServerStore(Protocol):
     """Which servers have data. An application is one bot, and several may share a store."""
 
     async def deletion_times(self, platform: str) -> dict[Server, float]:
-        """Each server's deletion time: +inf if none is set, -inf while it is being deleted."""
+        """Returns each server's deletion time: +inf if none is set, -inf during deletion."""
 
     async def platforms(self) -> list[str]: ...
 
     async def applications(self, servers: Sequence[Server]) -> dict[Server, set[str]]:
-        """The applications that are in each server or, when all have left, the last one to go."""
+        """Returns the applications in each server or, if all have left, the last to leave."""
 
     async def keep(self, server: Server, application: str) -> bool:
-        """Notes that the application is in the server. Returns True if a deletion is off."""
+        """Notes that the application is in the server. Returns True if that cancels a deletion."""
 
     async def condemn(self, server: Server, application: str, delete_at: float) -> float:
         """Notes that the application has left the server, and returns the server's deletion time.
@@ -197,17 +197,17 @@ class Store(Protocol):
         """
 
     async def read(self, server: Server, keys: Sequence[Key[T]]) -> list[T]:
-        """The values of declared things, at one instant. Raises `Unreadable`."""
+        """Returns the values of declared things, read at one instant. Raises `Unreadable`."""
 
     async def names(self, server: Server, declaration: Declaration[Any]) -> list[Name]:
-        """The names in a declaration's index."""
+        """Returns the names in a declaration's index."""
 
     async def score(self, server: Server, ranking: Board, person: str) -> float | None: ...
 
     async def standings(
         self, server: Server, board: Board, now: float, rows: range, person: str = ""
     ) -> Standings:
-        """Those rows of a board, counted from 0, and the person's own row."""
+        """Returns those rows of a board, counted from 0, and the person's own row."""
 
     async def rewrite(self, server: Server, key: Key[list[T]], edit: Callable[[T], T]) -> None:
         """Edits each entry of a `Log` in place, while commits may go on adding entries."""

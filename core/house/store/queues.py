@@ -1,4 +1,4 @@
-"""Taking turns: inside one process by queueing, and across processes by trying again."""
+"""Handles contention: by queueing within one process, and by retrying across processes."""
 
 import asyncio
 import random
@@ -14,7 +14,10 @@ T = TypeVar("T")
 
 MAX_WAITERS = 64
 PATIENCE_SECONDS = 8
-"""Longer than a lock lasts, so that a dead holder delays an action but does not fail it."""
+"""How long an action waits before it gives up with `Busy`.
+
+This is longer than a table's lock lasts, so a dead holder delays an action but does not fail it.
+"""
 
 
 class Queues:
@@ -27,6 +30,7 @@ class Queues:
 
     @asynccontextmanager
     async def turn(self, key: Hashable) -> AsyncIterator["Patience"]:
+        """Holds the key's lock. Raises `Busy` if the queue is full or the wait was too long."""
         if self._users[key] > (self._most_waiters or MAX_WAITERS):
             raise Busy
         patience = Patience()
@@ -42,7 +46,7 @@ class Queues:
 
 
 class Patience:
-    """How long one action has been waiting, and when it gives up."""
+    """The timeout of one action, across its waits and retries."""
 
     def __init__(self) -> None:
         self._time = asyncio.get_running_loop().time
@@ -61,11 +65,12 @@ class Patience:
             raise Busy
 
     async def pause(self) -> None:
-        """Before another try. The jitter keeps two processes from meeting again."""
+        """Sleeps before a retry, or raises `Busy`. Jitter keeps processes from colliding again."""
         self.check()
         await asyncio.sleep(random.uniform(0.001, 0.005) + min(self.waited_seconds / 10, 0.05))
 
     async def wait_out(self, paused: ServerPaused) -> None:
+        """Sleeps before a retry during a backup's pause, or raises `paused` if it lasts long."""
         if self.waited_seconds > BRIEF_PAUSE_SECONDS:
             raise paused
         await self.pause()
@@ -74,7 +79,10 @@ class Patience:
 async def keep_trying(
     attempt: Callable[[], Awaitable[T]], *passing: type[Exception], seconds: int = 600
 ) -> T:
-    """For work in the background, which nobody would ask for again. It tries once a second."""
+    """Returns the attempt's result, retrying once a second after any of the `passing` errors.
+
+    This is for background work, which nobody would ask for again.
+    """
     for _ in range(seconds):
         with suppress(*passing):
             return await attempt()

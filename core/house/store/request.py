@@ -1,4 +1,4 @@
-"""Who asks for a commit, and the gate that stops a request whose person has given up on it."""
+"""The request behind a commit, and the gate that stops a request that was shown as failed."""
 
 import secrets
 from collections.abc import Callable, Mapping
@@ -20,7 +20,10 @@ class CommitGate:
     _state: Literal["waiting", "committed", "refused"] = "waiting"
 
     def check(self) -> None:
-        """Raises `TooLate`. Call this just before each commit, with no wait in between."""
+        """Raises `TooLate` if the request has failed. Call this right before each commit.
+
+        No wait may come between the check and the commit.
+        """
         if self._state == "waiting" and self.has_failed():
             self._state = "refused"
         if self._state == "refused":
@@ -45,17 +48,17 @@ class Request(NamedTuple):
     clicked_message: str | None = None
     """The id of the message whose button or form made the request."""
     language: str = ""
-    """The language of a sitting or tournament that this opens, unless the server sets one."""
+    """The language for a sitting or tournament that the request opens, if the server sets none."""
     shown_rules: str | None = None
     """For a bet's button on a private message, the `rules_stamp` of the rules that it showed."""
     gate: CommitGate = CommitGate()
-    """Shared by all of a request's parts. The default is for work that nobody is waiting for."""
+    """The gate that all of a request's parts share. The default gate never refuses."""
     account_created_at: float | None = None
     """When the person's account was made, where the platform tells."""
 
     @classmethod
     def by_house(cls, place: Place, slot: str = "") -> "Request":
-        """A new request for work that a timer or a job does."""
+        """Returns a new request for work that a timer or a job does."""
         return cls(secrets.token_hex(8), place, slot=slot)
 
     @property
@@ -67,9 +70,9 @@ class Request(NamedTuple):
         return TableRef(self.place, self.slot)
 
     def at(self, ref: TableRef) -> "Request":
-        """The same request, for another table."""
+        """Returns the same request, aimed at another table."""
         return self._replace(place=ref.place, slot=ref.slot, asked_in=self.asked_in or self.place)
 
     def part(self, name: str) -> "Request":
-        """The same request with an id of its own, for one of several commits that serve it."""
+        """Returns the request with a derived id, for one of several commits that serve it."""
         return self._replace(id=f"{self.id}/{name}")

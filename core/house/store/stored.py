@@ -40,7 +40,7 @@ CHAMPIONS = Log(
     "champions", "server", TypeAdapter(Honours), most=MOST_HONOURS, redact=Honours.without
 )
 BANS = Ranking("bans", "server", scores_expire=True)
-"""When each ban ends. A board hides these people's scores, and removes none."""
+"""When each person's ban ends. A board hides a banned person's score, but keeps it."""
 ANNOUNCEMENT = Document(
     "announcement",
     "server",
@@ -49,7 +49,7 @@ ANNOUNCEMENT = Document(
     index="announcements",
     keep_seconds=DAY_SECONDS,
 )
-"""Named by the number of the season that has ended."""
+"""A season's end that has yet to be posted, named by the season's number."""
 JOB = Document(
     "job",
     "server",
@@ -67,7 +67,7 @@ PROFILE = Document(
     tags={"revision": lambda profile: profile.revision},
     outlasts_erasure=True,
 )
-"""`Profile.after_erasure` says which of its fields outlast an erasure."""
+"""A person's limits and cooldowns. `Profile.after_erasure` says which outlast an erasure."""
 TALLIES = Counters("stats", "person")
 HISTORY = Log(
     "history",
@@ -90,13 +90,13 @@ NEWS: Log[News] = Log(
 
 
 def season_board_names(season: int) -> list[str]:
-    """A season's boards, and those of the season before, which a late round may bring back."""
+    """Returns the board names of a season, and of the last, which a late round may recreate."""
     seasons = range(max(1, season - 1), season + 1)
     return [in_season(kind, each) for each in seasons for kind in get_args(SeasonKind)]
 
 
 def _week_board_names(now: float) -> list[str]:
-    """Every week whose board may be kept at this time, in whatever time zone."""
+    """Returns the name of each weekly board that may be stored at this time, in any time zone."""
     week = Calendar().week(now)
     return [f"week{each}" for each in range(week - 4, week + 2)]
 
@@ -112,7 +112,7 @@ WEEK_BOARD = Ranking(
     "server",
     names=lambda _, now: _week_board_names(now),
     exclusions="excluded",
-    keep_seconds=2 * _WEEK_SECONDS + DAY_SECONDS,  # It is shown for a week after its own.
+    keep_seconds=2 * _WEEK_SECONDS + DAY_SECONDS,  # "Last week" shows it for one more week.
 )
 RECENT_BOARD = Ranking("board", "server", names=lambda *_: ["recent"], most=1000)
 
@@ -121,7 +121,7 @@ RECENT_BOARD = Ranking("board", "server", names=lambda *_: ["recent"], most=1000
 TABLE: Declaration[None] = Declaration("table", "server", is_referred_to=True)
 """A table's state, which is read through `TableStore` and written by `SaveTable`."""
 CLOSED_TABLE_SECONDS = DAY_SECONDS
-"""A closed table holds no chips. It is kept for this long, for the commitment that it has shown."""
+"""The TTL of a closed table. It holds no chips, but has shown its next shoe's commitment."""
 TABLE_TRACE_SECONDS = _HISTORY_SECONDS
 """The TTL of a damaged table's copy, and of the list of tables that have closed."""
 ROUND = Record(
@@ -135,7 +135,7 @@ ROUND = Record(
 SHOE = Record(
     "shoe", "server", TypeAdapter(RetiredShoe), is_referred_to=True, keep_seconds=_HISTORY_SECONDS
 )
-"""Named by the shoe's fingerprint."""
+"""A retired shoe, named by its fingerprint."""
 RECENT_SHOES: Log[str] = Log(
     "shoes",
     "server",
@@ -145,7 +145,7 @@ RECENT_SHOES: Log[str] = Log(
     is_referred_to=True,
     keep_seconds=_HISTORY_SECONDS,
 )
-"""The fingerprints of a table's last shoes. It is named by the table."""
+"""The fingerprints of a table's last shoes, named by the table."""
 
 # Tournaments.
 
@@ -161,9 +161,9 @@ TOURNAMENT = Document(
     index="tournaments",
     cache_size=32,  # Each click of a qualifier reads a tournament, which may list 500 people.
 )
-"""Named by the channel in which it is held."""
+"""A tournament, named by the channel in which it is held."""
 RECENT_ENTRANTS = Ranking("entrants", "server", scores_expire=True, keep_seconds=AFTERMATH_SECONDS)
-"""Until when each entrant's tournament counts as just ended."""
+"""For each entrant, the time until which their tournament counts as just ended."""
 
 # Imports of chips.
 

@@ -1,4 +1,4 @@
-"""The way of every action at a table: lock and load, apply, commit and unlock."""
+"""Runs every action at a table: lock and load, apply, then commit and unlock."""
 
 import logging
 import secrets
@@ -44,20 +44,23 @@ class Tables:
         self.bots = Background(self._wake_bots, partial(log_failure, "The bots could not move"))
 
     async def look(self, ref: TableRef) -> Snapshot | None:
-        """The table as it is now, if it exists. Raises `UnreadableTable`."""
+        """Returns a table's snapshot, or None if there is no table. Raises `UnreadableTable`."""
         table, config = await self._store.tables.read(ref)
         if table.state is None:
             return None
         return snapshot_of(ref, table.state, table, kind_of(ref, table.state), config)
 
     async def look_unless_damaged(self, ref: TableRef) -> Snapshot | None:
-        """Takes a damaged table for none. Its timer, or the next action, sets that table aside."""
+        """Returns a table's snapshot, or None if the table is missing or damaged.
+
+        A damaged table is set aside by its timer, or by the next action.
+        """
         with suppress(UnreadableTable):
             return await self.look(ref)
         return None
 
     async def in_channels(self, server: Server) -> list[TableRef]:
-        """The server's open tables, without the private ones."""
+        """Returns the server's open tables, without the private tables."""
         return [ref for ref in await self._store.tables.open_tables(server) if not ref.is_private]
 
     async def act(
@@ -85,7 +88,7 @@ class Tables:
     async def act_if_possible(
         self, ref: TableRef, action: Action | None, along: Sequence[Change] = (), person: str = ""
     ) -> Played | None:
-        """Takes an action of the house's. Returns None if the table refuses; `Busy` is raised."""
+        """Takes an action for the house. Returns None after any refusal but `Busy`."""
         try:
             return await self.act(Request.by_house(*ref)._replace(person=person), action, along)
         except refusals.Busy:
@@ -99,7 +102,7 @@ class Tables:
             return  # The players have not seen the table yet. The timer fires again.
         ref = TableRef.of(timer)
         played = await self.act(Request.by_house(*ref), Tick())
-        if ref.is_private:  # No render will put its timer off.
+        if ref.is_private:  # A private table has no render to postpone its timer.
             version, due_at = played.table.version, played.table.due_at
             await self._store.messages.confirm(stored.TABLE.of(ref), timer, (), version, due_at)
         elif not played.render_id:
@@ -116,7 +119,7 @@ class Tables:
     async def _attempt(
         self, request: Request, action: Action | None, along: Sequence[Change], patience: Patience
     ) -> Played | None:
-        """Locks, applies and commits. Returns None if it is worth another attempt."""
+        """Locks, applies and commits once. Returns None if the caller should retry."""
         token = secrets.token_hex(8)
         try:
             if locked := await self._store.tables.lock(request, token):

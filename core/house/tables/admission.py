@@ -37,14 +37,14 @@ def check_account_age(request: Request, settings: ServerSettings, now: float) ->
 
 
 def unless_resetting() -> Change:
-    """Makes a commit fail during a reset, which needs every table to stay free of chips."""
+    """Returns a change that fails a commit during a reset, which needs tables free of chips."""
     return expect_no_job(RESET_JOB, refusals.WalletsBusy)
 
 
 def unless_rewriting_wallets() -> list[Change]:
-    """Makes a commit fail during a reset or an import.
+    """Returns the changes that fail a commit during a reset or an import.
 
-    It goes with whatever moves chips between people. Chips that left a wallet before the job
-    reached that wallet, for one that the job had done, would be made out of nothing.
+    They go with any commit that moves chips between people. Otherwise chips could move from a
+    wallet that the job has yet to set into one that it has set, which would create chips.
     """
     return [unless_resetting(), expect_no_job(IMPORT_JOB, refusals.WalletsBusy)]

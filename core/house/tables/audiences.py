@@ -9,11 +9,13 @@ from core.game.view import TableView, view_of
 
 
 class Audience(Protocol):
+    """Who sees a table, and so how the table's clock runs and what its view shows."""
+
     def due_at(self, state: TableState) -> float | None:
-        """When the table next needs a `Tick`, if ever."""
+        """Returns when the table next needs a `Tick`, if ever."""
 
     def in_effect(self, action: Action, state: TableState, now: float) -> Action | None:
-        """The action that is applied in place of the one asked for. None means no action."""
+        """Returns the action to apply in place of the one asked for. None means no action."""
 
     def view(self, state: TableState) -> TableView: ...
 
@@ -43,7 +45,7 @@ class Private:
     def due_at(self, state: TableState) -> float | None:
         if _has_undealt_bet(state):
             return state.deadline
-        # From the deal and not the last click, so that no click can keep a losing hand open.
+        # Counted from the deal, not the last click, so no click can keep a losing hand open.
         return None if state.is_closed else (state.dealt_at or state.active_at) + self.idle_seconds
 
     def in_effect(self, action: Action, state: TableState, now: float) -> Action | None:
@@ -57,5 +59,8 @@ class Private:
 
 
 def _has_undealt_bet(state: TableState) -> bool:
-    """A private table deals in its bet's own commit, so only a restore leaves a bet undealt."""
+    """True if a seat has a bet that is not dealt yet.
+
+    A private table deals in the bet's own commit, so there only a restore leaves a bet undealt.
+    """
     return any(seat.bet for seat in state.seats)

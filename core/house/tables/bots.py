@@ -20,7 +20,10 @@ def bot_to_move(round_: Round) -> Spot | None:
 
 
 def let_bots_act(table: Table, now: float, solution_for: SolutionFor) -> Iterator[Event]:
-    """Under rules that are not solved yet they keep their turn, since no move waits for a solve."""
+    """Makes every move and bet that is due from a bot, and yields the events.
+
+    If the rules are not solved yet, a bot keeps its turn, since no action waits for a solve.
+    """
     state = table.state
     while round_ := state.live_round:
         if not ((spot := bot_to_move(round_)) and (solution := solution_for(round_.rules))):

@@ -33,20 +33,21 @@ class Kind:
     """Raises a `Refusal` if the server takes no new player or bet at this kind of table."""
 
     def rules_for(self, locked: LockedTable) -> Rules | None:
-        """The rules that the table must take on. None keeps the rules that it has."""
+        """Returns the rules that the table must take on, or None to keep its present rules."""
         request = locked.request
         return self.rules(locked.config, request.asked_in or request.place) if self.rules else None
 
     def view(self, state: TableState) -> TableView:
-        """What people may see of the table."""
+        """Returns what people may see of the table."""
         return self.purse.seal(self.audience.view(state))
 
 
 @lru_cache(maxsize=256)
 def private_rules(rules: Rules) -> Rules:
-    """The rules for one player alone, with a new shoe for every round.
+    """Returns the rules for a private table, which has a new shoe for every round.
 
-    Those that concern only a shared table take their defaults, so that no change is announced.
+    Rules that concern only a shared table take their defaults, so that a private table announces no
+    change of them.
     """
     shared = {"seats", "bet_seconds", "turn_seconds", "pace"}
     return Rules.model_validate(rules.model_dump(exclude=shared) | {"penetration": 0})
@@ -65,12 +66,12 @@ KINDS = {
         lambda config, place: private_rules(config.rules_at(place)),
         _check_solo_offered,
     ),
-    # Its tournament ends it and drops it, unless that tournament is damaged.
+    # The tournament closes and drops this table. The idle limit is for a damaged tournament.
     QUALIFIER: Kind(Stack(), Private(idle_seconds=14 * DAY_SECONDS, is_personal=False), None),
 }
-"""By the first word of a table's slot. A channel's own table has no slot."""
+"""Each kind of table, by the first word of a table's slot. A channel's table has no slot."""
 _FINAL = Kind(Stack(), Channel(), None)
-"""What a channel's own table is while a heat is played there."""
+"""The kind of a channel's table while a tournament's final is played there."""
 
 
 def kind_of(ref: TableRef, state: TableState | None, action: Action | None = None) -> Kind:
@@ -79,7 +80,7 @@ def kind_of(ref: TableRef, state: TableState | None, action: Action | None = Non
 
 
 def personal_tables(server: Server, person: str) -> list[TableRef]:
-    """Every private table that is this person's own, whether or not it is stored."""
+    """Returns every private table that is this person's own, whether or not it is stored."""
     return [
         personal_table(server, name, person)
         for name, kind in KINDS.items()

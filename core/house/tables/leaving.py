@@ -1,4 +1,4 @@
-"""Getting people up from tables, and giving a table that a heat had back to its channel."""
+"""Unseats people from tables, and frees a table that was reserved for a heat."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,7 +15,7 @@ from core.house.tables.snapshot import Snapshot
 
 
 async def tables_of(tables: Tables, server: Server, person: str) -> list[TableRef]:
-    """Every table at which the person may be seated: their own, and those open in channels."""
+    """Returns every table where the person may be seated: their own, and those in channels."""
     return [*personal_tables(server, person), *await tables.in_channels(server)]
 
 
@@ -26,7 +26,7 @@ async def leave_together(tables: Tables, ref: TableRef, people: Sequence[str]) -
     """
     result, table = None, await tables.look(ref)
     if table and table.live_heat:
-        return None  # A heat holds no wallet's chips, and getting up would decide it.
+        return None  # A heat holds no wallet's chips, and leaving would decide the heat.
 
     async def act(action: Action, person: str = "") -> None:
         nonlocal result

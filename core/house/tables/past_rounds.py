@@ -15,7 +15,7 @@ class PastRounds:
     context: Context
 
     async def history(self, server: Server, person: str) -> list[PastRound]:
-        """A person's rounds, newest first."""
+        """Returns a person's rounds, newest first."""
         oldest = self.context.clock() - HISTORY_DAYS * DAY_SECONDS
         history = await self.context.read(server, stored.HISTORY.of(person))
         return [past for past in history if past.time > oldest]
@@ -27,13 +27,13 @@ class PastRounds:
         return await self.context.read(server, stored.SHOE.of(fingerprint))
 
     async def recent_shoes(self, ref: TableRef) -> list[RetiredShoe]:
-        """A table's last shoes, newest first."""
+        """Returns a table's last retired shoes, newest first."""
         names = await self.context.read(ref.server, stored.RECENT_SHOES.of(ref))
         shoes = await self.context.store.read(ref.server, [*map(stored.SHOE.of, names)])
         return [shoe for shoe in shoes if shoe]
 
     async def shoe_record(self, server: Server, shoe: RetiredShoe) -> ShoeRecord | None:
-        """A shoe with all its rounds. None once any of those rounds is no longer kept."""
+        """Returns a shoe with all its rounds, or None if any of those rounds has expired."""
         numbers = range(shoe.first_round, shoe.first_round + shoe.rounds)
         keys = [stored.ROUND.of(round_id(shoe.table, number)) for number in numbers]
         rounds = [each for each in await self.context.store.read(server, keys) if each]

@@ -1,4 +1,4 @@
-"""What an action does to a locked table, as changes for the store. Nothing here waits."""
+"""Turns an action at a locked table into changes for the store. Nothing here does I/O."""
 
 import secrets
 from collections.abc import Iterator, Sequence
@@ -138,7 +138,7 @@ class Planner:
     def _records(
         self, events: Sequence[Event], locked: LockedTable, kind: Kind, now: float
     ) -> Iterator[Change]:
-        """Stores the rounds that have ended, with their grades, and the shoes that have retired."""
+        """Yields the changes that store finished rounds, their grades and retired shoes."""
         ref = locked.request.ref
         for event in events:
             if isinstance(event, RoundEnded):
@@ -201,7 +201,7 @@ def _is_in_sight(locked: LockedTable, state: TableState, action: Action | None) 
 
 
 def _clock_and_seats(state: TableState) -> object:
-    """All of a table's message that a hint or a broken silence may change."""
+    """Returns the parts of a table's message that `TakeHint` or `BreakSilence` may change."""
     seats = [(seat.player, seat.sat_out) for seat in state.seats]
     return state.deadline, seats, len(state.waiting_list)
 
@@ -217,7 +217,7 @@ def _keep_seconds(state: TableState, ref: TableRef) -> float | None:
 
 
 def _wake_at(table: Snapshot, now: float) -> float | None:
-    """When the table's timer is due. In a channel that is soon, until a render is confirmed."""
+    """Returns when the table's timer is due: in a channel, soon, until a render is confirmed."""
     if table.ref.is_private:
         return table.due_at
     if table.due_at is None or table.is_deal_due(now):

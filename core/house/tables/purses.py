@@ -24,11 +24,11 @@ from core.house.tables.admission import check_may_bet, unless_resetting
 from core.house.tables.results import results_of
 
 SEALED = Bet(0)
-"""Stands in a view for a bet that has been made, and whose amount is hidden until the deal."""
+"""The placeholder that a view shows for a bet whose amount is hidden until the deal."""
 
 
 class Purse(Protocol):
-    """None of these methods waits, since the table is locked meanwhile."""
+    """Where a table's chips come from. No method does I/O, as the table is locked meanwhile."""
 
     shortage: ClassVar[type[ShortOfChips]]
     """The refusal for someone whose `funds` do not suffice."""
@@ -39,22 +39,22 @@ class Purse(Protocol):
         """Raises a `Refusal` if the house does not let this person take this action."""
 
     def funds(self, events: Sequence[Event], state: TableState, locked: LockedTable) -> int:
-        """The chips that the person who acts may still stake, after these events."""
+        """Returns the chips that the acting person may still stake, after these events."""
 
     def changes(
         self, events: Sequence[Event], state: TableState, locked: LockedTable, now: float
     ) -> list[Change]:
-        """What the events change in the store, beyond the table, its round and its shoe."""
+        """Returns what the events change in the store, beyond the table, its round and its shoe."""
 
     def booked_stakes(self, state: TableState) -> dict[str, int]:
-        """The stakes that the books should have at the table, by person."""
+        """Returns the stakes that the books should have at the table, by person."""
 
     def seal(self, view: TableView) -> TableView:
-        """The view without whatever players must not know of each other's bets."""
+        """Returns the view without whatever players must not know of each other's bets."""
 
 
 class Wallet:
-    """Bets come out of wallets. A round enters its players' history, tallies and boards."""
+    """The purse for bets from wallets. Its rounds count in history, tallies and boards."""
 
     shortage: ClassVar[type[ShortOfChips]] = ShortOfChips
     is_personal_money: ClassVar[bool] = True
@@ -70,7 +70,7 @@ class Wallet:
             raise refusals.NoHints
 
     def funds(self, events: Sequence[Event], state: TableState, locked: LockedTable) -> int:
-        """The person's wallet, with any bet that a change of rules has just sent back."""
+        """Returns the person's wallet, plus any bet that a change of rules has just returned."""
         ref, person = locked.request.ref, locked.person
         movements = (movement for event in events for movement in movements_for(event, ref, 0))
         returned = sum(m.change_in("wallet") for m in movements if m.person == person.id)
@@ -90,7 +90,7 @@ class Wallet:
         return changes
 
     def booked_stakes(self, state: TableState) -> dict[str, int]:
-        """The people's stakes. Bots play with the house's chips, which never move."""
+        """Returns the people's stakes. Bots play with the house's chips, which never move."""
         return {player: chips for player, chips in state.stakes().items() if not is_bot(player)}
 
     def seal(self, view: TableView) -> TableView:
@@ -98,7 +98,7 @@ class Wallet:
 
 
 class Stack:
-    """Bets come out of a heat's stacks, which touch no wallet, history, tally or board."""
+    """The purse for bets from a heat's stacks. It touches no wallet, history, tally or board."""
 
     shortage: ClassVar[type[ShortOfChips]] = refusals.ShortStack
     is_personal_money: ClassVar[bool] = False
@@ -114,7 +114,7 @@ class Stack:
             raise refusals.NoHints
 
     def funds(self, events: Sequence[Event], state: TableState, locked: LockedTable) -> int:
-        """The free part of the person's stack, with insurance that this round has settled."""
+        """Returns the unstaked part of the person's stack, after any insurance just settled."""
         player, round_ = locked.person.id, state.live_round
         free = state.sitting.stacks.get(player, 0) - state.stakes()[player]
         if round_ and (spot := round_.spot_of(player)):
@@ -124,7 +124,7 @@ class Stack:
     def changes(
         self, events: Sequence[Event], state: TableState, locked: LockedTable, now: float
     ) -> list[Change]:
-        """Moves no chips. A final wakes the timer of its channel's tournament."""
+        """Moves no chips. At a final, returns a change that wakes the tournament's timer."""
         ref = locked.request.ref
         wake = SetTimer(Timer(ref.place, TOURNAMENT_KIND), now, "sooner if set")
         return [] if ref.is_private else [wake]
@@ -138,7 +138,11 @@ class Stack:
 
 
 def _count_towards_cap(events: Sequence[Event], locked: LockedTable, now: float) -> list[Change]:
-    """Counts a round towards the day's cap at its bet, so that many tables cannot beat the cap."""
+    """Returns the changes that count a bet towards the day's cap on rounds, or refuses the bet.
+
+    A round counts at its bet, so that playing at many tables cannot beat the cap. A returned bet is
+    taken off the count.
+    """
     config, person = locked.config, locked.person
     change = sum(
         1 if isinstance(event, BetPlaced) else -1
@@ -155,7 +159,7 @@ def _count_towards_cap(events: Sequence[Event], locked: LockedTable, now: float)
 
 
 def _news_of_stood_hand(ended: RoundEnded, state: TableState) -> Iterator[Change]:
-    """No message shows a private hand that stood without its player, so its result is news."""
+    """Yields news of a private hand that stood without its player, as no message shows it."""
     if state.round and (spot := state.round.spots[0]).absence:
         record = ended.record
         net = sum(settled.net for settled in record.settled(spot.seat))

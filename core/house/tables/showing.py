@@ -1,4 +1,4 @@
-"""What follows, at a channel's table, from the fate of the table's message.
+"""What a channel's table does when its message is shown, is delayed or cannot be posted.
 
 Only trying tells whether the bot may post. So a round that was not dealt by a click on the table's
 own message is dealt here, just after the table has been shown.
@@ -49,6 +49,7 @@ class TableSubject(Subject[Snapshot]):
         return await self.end_renders(timer, render_ids, snapshot.version, snapshot.due_at)
 
     async def note_visible(self, snapshot: Snapshot) -> bool:
+        """Deals the round if its bets are in, and then returns True."""
         ref, view = snapshot.ref, snapshot.view
         if view.deadline is not None:
             self._clocks_seen[ref] = view.decision

@@ -50,7 +50,7 @@ class Snapshot(NamedTuple):
 
     @property
     def rules_in_play(self) -> Rules:
-        """Those of the live round, or else of the next."""
+        """The rules of the round in play or, between rounds, of the next round."""
         return (self.live_round or self.view).rules
 
     @property
@@ -67,7 +67,7 @@ class Snapshot(NamedTuple):
 
     @property
     def named(self) -> list[str]:
-        """Every player on show."""
+        """Every player whom the table's message names."""
         spots = self.round_on_show.spots if self.round_on_show else ()
         players = [*(seat.player for seat in self.view.seats), *(spot.player for spot in spots)]
         return [*players, *self.view.sitting.stacks]
@@ -79,7 +79,7 @@ class Snapshot(NamedTuple):
         return self.has_message and self.posted.message_id == message_id
 
     def is_deal_due(self, now: float) -> bool:
-        """The bets are in, and the round waits only to be shown."""
+        """True if betting has closed, and the deal waits only for the table to be shown."""
         deadline = self.view.deadline
         return self.view.round is None and deadline is not None and deadline <= now
 
@@ -94,14 +94,14 @@ class Snapshot(NamedTuple):
 
 
 class Played(NamedTuple):
-    """What an action has led to."""
+    """The result of an action at a table."""
 
     table: Snapshot
     events: list[Event]
     has_news: bool
     """True if news is waiting for the person who acted."""
     render_id: str = ""
-    """The render that the commit noted as under way. Empty if nothing has changed that shows."""
+    """The id of the render that the commit noted as under way, or "" if it began none."""
     has_dealt: bool = False
     """True if a deal followed the action in the same commit."""
 
@@ -134,5 +134,5 @@ def snapshot_of(
 
 @lru_cache(maxsize=256)
 def rules_stamp(rules: Rules) -> str:
-    """A checksum of the rules that fits in a button's id."""
+    """Returns a checksum of the rules that is short enough for a button's id."""
     return f"{crc32(rules.model_dump_json().encode()):x}"

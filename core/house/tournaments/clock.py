@@ -1,4 +1,4 @@
-"""When a tournament next needs looking at, and the time that an outage gives back."""
+"""A tournament's clock: when its timer is due, and how an outage extends its deadline."""
 
 import math
 from dataclasses import replace
@@ -9,17 +9,17 @@ from core.house.tournaments.phases import visibly
 _BEAT_SECONDS = 10
 _SEATING_BEAT_SECONDS = 2
 _LAST_CALL_SECONDS = 600
-"""An outage before this much is left for entries does not move the start that was announced."""
+"""The last stretch of the entries. Only an outage within it postpones the announced start."""
 _TIMED = ("entries", "qualifier", "interval")
 
 
 def deadline_of(tournament: Tournament) -> float | None:
-    """When time ends the present phase, if time does."""
+    """Returns when the present phase ends, or None if the phase has no time limit."""
     return tournament.deadline if tournament.phase in _TIMED else None
 
 
 def keep_time(tournament: Tournament, playable_since: float, now: float) -> Tournament:
-    """Moves the deadline back by the time lost to an outage, or to pings that are not sent yet."""
+    """Returns the tournament with its deadline extended by any outage or wait for its pings."""
     lost = (now if tournament.awaits_pings else playable_since) - _watched_since(tournament)
     if tournament.phase in _TIMED and lost > 0:
         return visibly(tournament, deadline=tournament.deadline + lost, seen_at=now)
@@ -27,16 +27,18 @@ def keep_time(tournament: Tournament, playable_since: float, now: float) -> Tour
 
 
 def wake_at(tournament: Tournament) -> float:
-    """When the tournament's timer is due."""
+    """Returns when the tournament's timer is due."""
     return min(_next_beat(tournament), deadline_of(tournament) or math.inf)
 
 
 def _next_beat(tournament: Tournament) -> float:
+    """Returns when the tournament's next periodic check is due."""
     beat = _SEATING_BEAT_SECONDS if tournament.phase == "seating" else _BEAT_SECONDS
     return _watched_since(tournament) + beat
 
 
 def _watched_since(tournament: Tournament) -> float:
+    """Returns the time from which an outage extends the deadline."""
     if tournament.phase == "entries":
         return max(tournament.seen_at, tournament.deadline - _LAST_CALL_SECONDS)
     return tournament.seen_at

@@ -27,13 +27,19 @@ from core.house.tournaments.qualifiers import Qualifiers
 from core.house.tournaments.records import PhaseOver, Records, same_phase
 
 _RESULT_SECONDS = 5
-"""How long the last round before the final stays on show, counted from a look at it in play."""
+"""How long the last round before the final stays on show, from when it was last seen in play."""
 _SUMMARY_SECONDS = 2
-"""For the sitting before the final to be summed up. Until then, a new one deletes its message."""
+"""How long the final waits for the previous sitting's summary to be rendered.
+
+Until the summary is rendered, a new sitting would delete that sitting's message.
+"""
 _FEW_LEFT = 10
+"""With at most this many entrants unfinished, the director checks their tables itself."""
 
 
 class Director:
+    """Takes each tournament through its phases, as deadlines pass and people finish."""
+
     def __init__(
         self,
         context: Context,
@@ -59,7 +65,10 @@ class Director:
         self.background.start(timer)
 
     async def advance(self, place: Place, *, watches_clock: bool = False) -> None:
-        """Does all that is due. Only a run from the tournament's timer `watches_clock`."""
+        """Takes every step that is due in the channel's tournament.
+
+        Deadlines are checked only with `watches_clock`, which is for a run from the timer.
+        """
         with suppress(NoTournament):
             while tournament := await self._records.at(place):
                 timer, deadline = tournament.timer, deadline_of(tournament)
@@ -82,7 +91,7 @@ class Director:
         return await self._records.advance(tournament, lambda it, now: phases.cancel(it, why, now))
 
     async def check_in(self, tournament: Tournament) -> Snapshot | None:
-        """Tell the final's table who has pressed Play since it was set up. Gives the table."""
+        """Checks in the awaited finalists who have pressed Play. Returns the channel's table."""
         table = await self._table(tournament)
         sitting = _final_at(table, tournament)
         for person in sitting.heat.awaited if sitting and sitting.heat else ():
@@ -112,18 +121,22 @@ class Director:
         return timed
 
     async def _note_missed_runs(self, tournament: Tournament) -> None:
-        """Only among the last few would one keep the others waiting."""
+        """Records any run that has ended but, as after a crash, was not recorded.
+
+        This is done only when few are unfinished, since only then would such a run keep others
+        waiting.
+        """
         if len(unfinished := tournament.unfinished) <= _FEW_LEFT:
             for entrant in unfinished:
                 if table := await self._qualifiers.look(tournament, entrant):
                     await self._qualifiers.note_run(tournament, entrant, table)
 
     async def _seat(self, tournament: Tournament) -> Tournament:
-        """Keep the table, let its round end, close it, and start the final there."""
+        """Reserves the channel's table, lets its round end, closes it, and starts the final."""
         table, players = await self._table(tournament), tournament.contenders
 
         async def act(action: Action) -> None:
-            with suppress(NoTable, TableSetAside, StaleDecision):  # The next look finds out.
+            with suppress(NoTable, TableSetAside, StaleDecision):  # The next read shows the cause.
                 request = Request.by_house(tournament.place)._replace(language=tournament.language)
                 await self._tables.act(request, action, [same_phase(tournament)])
 
@@ -173,6 +186,7 @@ class Director:
         return tournament
 
     async def _walk_over(self, tournament: Tournament) -> Tournament:
+        """Ends a tournament with fewer than two finalists left, without playing a final."""
         runs = tournament.runs
         left = [Standing(who, runs[who].stack) for who in tournament.contenders if who in runs]
         return await self._pay(tournament, left, ())
@@ -180,7 +194,7 @@ class Director:
     async def _pay(
         self, tournament: Tournament, standings: list[Standing], played: Collection[str]
     ) -> Tournament:
-        """No prize goes to someone who never played, or is banned."""
+        """Pays the prizes and ends the tournament. Nobody wins who never played, or is banned."""
         banned = await self._context.bans(tournament.place.server)
         may_win = {*played, *tournament.qualified}.difference(banned)
 
@@ -212,7 +226,7 @@ def _by_time_or_readiness(
 
 
 def _refund_no_shows(tournament: Tournament, final: Heat) -> Transition:
-    """Where there was no qualifier, once the final awaits nobody."""
+    """Refunds those who missed a final that had no qualifier, once the final awaits nobody."""
     if tournament.has_qualifier or final.awaited:
         return Transition(tournament)
     # Whoever pressed Play, and then withdrew before the final began, has committed their buy-in.
@@ -221,11 +235,12 @@ def _refund_no_shows(tournament: Tournament, final: Heat) -> Transition:
 
 
 def _final_at(table: Snapshot | None, tournament: Tournament) -> Sitting | None:
+    """Returns the table's sitting if that sitting is this tournament's final."""
     sitting = table.view.sitting if table else None
     return sitting if sitting and sitting.heat and sitting.heat.name == tournament.id else None
 
 
 def _no_earlier(tournament: Tournament, standings: list[Standing], hands: int) -> Tournament:
-    """Another process may have looked at the table since."""
+    """Returns the tournament with these standings, unless another process stored newer ones."""
     is_newer = hands >= tournament.hands_played
     return phases.with_standings(tournament, standings, hands) if is_newer else tournament

@@ -1,4 +1,4 @@
-"""What people and admins ask of a tournament."""
+"""People's and admins' requests of a tournament: open, join, leave, start and cancel."""
 
 import secrets
 from contextlib import suppress
@@ -83,9 +83,11 @@ class Entries:
     async def leave(
         self, request: Request, seen: Tournament, person: str, *, even_if_begun: bool = False
     ) -> Tournament:
-        """Before the start the buy-in goes back. After it, only as that of a no-show does.
+        """Withdraws a person from the tournament.
 
-        The final is left at its table.
+        Before the start, the buy-in is refunded. After the start, it is refunded only if the person
+        turns out to be a no-show. During the final this changes nothing, since a finalist withdraws
+        by leaving the table.
         """
 
         def decide(tournament: Tournament, now: float) -> Transition:
@@ -108,14 +110,14 @@ class Entries:
     async def withdraw_everywhere(
         self, server: Server, person: str, *, even_if_begun: bool
     ) -> None:
-        """Takes a person out of the server's tournaments: all, or those that take entries."""
+        """Withdraws a person from the server's tournaments that take entries, or from all."""
         for entered in await self.records.entered_by(server, person):
             with suppress(refusals.NotEntered, refusals.NoTournament, refusals.TournamentBegun):
                 request = Request.by_house(entered.place)
                 await self.leave(request, entered, person, even_if_begun=even_if_begun)
 
     async def get_ready(self, request: Request, seen: Tournament) -> None:
-        """A finalist presses Play. Where there was no qualifier, that commits their buy-in."""
+        """Notes that a finalist has pressed Play. With no qualifier, that commits their buy-in."""
 
         def decide(tournament: Tournament, now: float) -> Transition:
             if tournament.ping_reason != "final" or request.person in tournament.ready:
@@ -133,7 +135,7 @@ class Entries:
         return await self.records.edit(request, seen, decide)
 
     async def cancel(self, request: Request, seen: Tournament, *along: Change) -> Tournament:
-        """Returns every buy-in, and gives the final's table back to the channel."""
+        """Cancels the tournament, refunds every buy-in, and frees the final's table."""
 
         def decide(tournament: Tournament, now: float) -> Transition:
             if tournament.phase == "over":

@@ -36,7 +36,7 @@ class Transition(NamedTuple):
 
 
 def visibly(tournament: Tournament, **changes: Any) -> Tournament:
-    """Changed in a way that its message shows."""
+    """Returns the tournament with those changes and a new version, so its message is refreshed."""
     return replace(tournament, version=tournament.version + 1, **changes)
 
 
@@ -67,7 +67,10 @@ def start(tournament: Tournament, now: float) -> Transition:
 def end_qualifier(
     tournament: Tournament, late: Mapping[str, QualifierResult], now: float
 ) -> Transition:
-    """`late` are the runs that the deadline cut short. Whoever has no run never pressed Play."""
+    """Picks the finalists and refunds the no-shows, or cancels if too few have played.
+
+    `late` holds the runs that the deadline cut short. An entrant with no run never pressed Play.
+    """
     counted = replace(tournament, runs={**tournament.runs, **late})
     if len(counted.runs) < 2:
         return cancel(counted, "no-shows", now)
@@ -81,7 +84,7 @@ def end_qualifier(
 
 
 def strike_off_all_but(tournament: Tournament, present: Collection[str]) -> Transition:
-    """The other entrants are out, and get their buy-ins back."""
+    """Marks every participant who is not in `present` as a no-show, and refunds their buy-in."""
     if not (absent := [each for each in tournament.participants if each not in present]):
         return Transition(tournament)
     refunded = refunds(
@@ -91,11 +94,12 @@ def strike_off_all_but(tournament: Tournament, present: Collection[str]) -> Tran
 
 
 def to_the_table(tournament: Tournament, now: float) -> Transition:
+    """Begins the `seating` phase, in which the final waits for the channel's table."""
     return Transition(visibly(tournament, phase="seating", deadline=now, seen_at=now))
 
 
 def pay(tournament: Tournament, may_win: Collection[str], now: float) -> Transition:
-    """By its standings."""
+    """Ends the tournament, and divides the pool by the standings among those who may win."""
     ref, pool, entrants = pool_account(tournament.place), tournament.pool, tournament.participants
     takers = [each for each in tournament.standings if each.person in may_win]
     if not takers:
@@ -122,7 +126,10 @@ def cancel(tournament: Tournament, why: Ending, now: float) -> Transition:
 
 
 def aftermath(entrants: Sequence[str], now: float) -> list[Change]:
-    """Lists who was in a tournament that ends, since its record goes once its end is posted."""
+    """Returns the changes that list an ending tournament's entrants in `RECENT_ENTRANTS`.
+
+    The list is needed since the tournament itself is deleted once its end is posted.
+    """
     return [Rank(stored.RECENT_ENTRANTS.of(), each, now + AFTERMATH_SECONDS) for each in entrants]
 
 

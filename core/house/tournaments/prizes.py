@@ -1,4 +1,4 @@
-"""Who gets what of a pool."""
+"""Divides a tournament's pool among its winners."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -7,18 +7,22 @@ from core.house.model.tournament import Standing
 
 
 def percentages(entrants: int) -> tuple[int, ...]:
-    """Of the pool, place by place."""
+    """Returns the percentage of the pool that each prize place gets, from first place down."""
     return (100,) if entrants < 4 else (70, 30) if entrants < 8 else (50, 30, 20)
 
 
 def places(standings: Sequence[Standing]) -> list[list[Standing]]:
-    """Best first, with those who are tied together."""
+    """Returns the standings in groups of those who are tied, best group first."""
     ranked = sorted(standings, key=lambda each: each.merit, reverse=True)
     return [list(tied) for _, tied in groupby(ranked, lambda each: each.merit)]
 
 
 def divide(pool: int, entrants: Sequence[str], takers: Sequence[Standing]) -> dict[str, int]:
-    """All of the pool, among at least one taker. `entrants` are in order of entry."""
+    """Returns each winner's prize. The prizes add up to the whole pool.
+
+    `takers` must not be empty. `entrants` are in order of entry, and the earliest entrant in first
+    place gets the chips that rounding leaves.
+    """
     shares = list(percentages(len(entrants)))
     shares[0] += sum(shares[len(takers) :])
     ranked, prizes = places(takers), dict[str, int]()

@@ -18,7 +18,10 @@ from core.house.tournaments.records import PhaseOver, Records, same_phase
 
 @dataclass
 class Qualifiers:
-    """A table commits on its own, so that 500 people do not take turns at one record."""
+    """Runs each entrant's run: their hands of the qualifier, at a private table.
+
+    Each table commits separately, so that 500 people do not contend for the tournament's record.
+    """
 
     tables: Tables
     records: Records
@@ -27,7 +30,7 @@ class Qualifiers:
         return await self.tables.look_unless_damaged(tournament.qualifier_table(entrant))
 
     async def sit_down(self, request: Request, tournament: Tournament) -> Snapshot:
-        """The entrant's table as it is, which the first time is new."""
+        """Returns the entrant's table, and opens that table on the first call."""
         _check_playing(tournament, request.person)
         if table := await self.look(tournament, request.person):
             return table
@@ -46,7 +49,10 @@ class Qualifiers:
     async def sit_down_to_bet(
         self, request: Request, tournament: Tournament, amounts: Amounts | None
     ) -> None:
-        """Sitting down commits the buy-in, so a first bet that would be refused opens no table."""
+        """Opens the entrant's table for a first bet, unless that bet would be refused.
+
+        The bet is checked first, since opening the table commits the buy-in.
+        """
         if not await self.look(tournament, request.person):
             if amounts is None:
                 raise NoLastBet
@@ -63,7 +69,10 @@ class Qualifiers:
             raise refusals.QualifierOver from None
 
     async def note_run(self, tournament: Tournament, entrant: str, table: Snapshot) -> None:
-        """If it has ended. A crash before this is made up for by the director."""
+        """Records the entrant's result in the tournament, if their table has closed.
+
+        After a crash before this call, the director records the result.
+        """
 
         def note(current: Tournament, now: float) -> Transition:
             if entrant in current.runs:
@@ -76,7 +85,10 @@ class Qualifiers:
             await self.records.advance(tournament, note, wakes_director=True)
 
     async def cut_short(self, tournament: Tournament) -> dict[str, QualifierResult]:
-        """End the runs that are not noted. A hand in play stands, so walking away saves nothing."""
+        """Closes the table of each entrant with no recorded result, and returns their results.
+
+        A hand in play stands, so walking away from a bad hand saves nothing.
+        """
         runs = {}
         for entrant in (each for each in tournament.entrants if each not in tournament.runs):
             table = await self.look(tournament, entrant)

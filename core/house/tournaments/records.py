@@ -32,19 +32,19 @@ class PhaseOver(Exception):
 
 
 def same_phase(tournament: Tournament) -> Change:
-    """Makes a commit at a table fail with `PhaseOver` once the tournament has moved on."""
+    """Returns a change that fails a commit with `PhaseOver` once the phase has changed."""
     phase = stored.TOURNAMENT.tags["phase"](tournament)
     return Expect(stored.TOURNAMENT.of(tournament.place), "phase", str(phase), PhaseOver)
 
 
 class Records:
     def __init__(self, context: Context, tables: Tables) -> None:
-        # A queue of their own holds a rush of entries, and keeps that from delaying a daily.
+        # Tournaments have their own longer queue, so that a rush of entries delays no daily.
         self._context = replace(context, queues=Queues(most_waiters=2 * MOST_ENTRANTS))
         self._tables = tables
 
     async def at(self, place: Place) -> Tournament | None:
-        """A channel's tournament. One that is over stays until the channel has its result."""
+        """Returns a channel's tournament, if any. A finished one stays until its end is posted."""
         try:
             return await self._context.read(place.server, stored.TOURNAMENT.of(place))
         except Unreadable as damage:
@@ -56,7 +56,7 @@ class Records:
         return [each for each in found if each and each.phase != "over"]
 
     async def entered_by(self, server: Server, person: str) -> list[Tournament]:
-        """The running tournaments that a person has entered."""
+        """Returns the running tournaments that a person has entered."""
         return [each for each in await self.running(server) if person in each.entrants]
 
     async def is_recent_entrant(self, server: Server, person: str) -> bool:
@@ -67,7 +67,7 @@ class Records:
     async def edit(
         self, request: Request, seen: Tournament, decide: Decide, *, wakes_director: bool = True
     ) -> Tournament:
-        """Changes the tournament that was seen, as it is by now. Raises `NoTournament`."""
+        """Rereads the tournament, and commits what `decide` makes of it. Raises `NoTournament`."""
 
         async def decide_on_it(now: float) -> tuple[Tournament, list[Change]]:
             old = await self.at(seen.place)
@@ -85,7 +85,7 @@ class Records:
     async def advance(
         self, seen: Tournament, decide: Decide, *, wakes_director: bool = False
     ) -> Tournament:
-        """Takes a step of the house's own, unless somebody else has ended the phase."""
+        """Edits the tournament for the house, unless its phase has changed since it was seen."""
 
         def if_still_due(current: Tournament, now: float) -> Transition | Awaitable[Transition]:
             return decide(current, now) if current.phase == seen.phase else Transition(current)
@@ -116,7 +116,7 @@ class Records:
 
 
 async def tournament_places(context: Context, server: Server) -> list[Place]:
-    """The channels that have a stored tournament."""
+    """Returns the channels that have a stored tournament."""
     names = await context.store.names(server, stored.TOURNAMENT)
     return [name for name in names if isinstance(name, Place)]
 
@@ -124,7 +124,7 @@ async def tournament_places(context: Context, server: Server) -> list[Place]:
 def saving(
     new: Tournament, old: Tournament | None, now: float, *, wakes_director: bool = False
 ) -> list[Change]:
-    """Stores a tournament in place of `old`, and sets its timers."""
+    """Returns the changes that store a tournament in place of `old`, and set its timers."""
     changes: list[Change] = [
         Put(stored.TOURNAMENT.of(new.place), new, replaces=old.mark if old else ""),
         SetTimer(new.timer, wake_at(new), is_published=wakes_director),

@@ -1,4 +1,4 @@
-"""What follows, in a tournament, from the fate of the tournament's message and pings."""
+"""What a tournament does when its message and pings are shown, or cannot be posted."""
 
 import logging
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ from core.house.tournaments.records import Records
 log = logging.getLogger(__name__)
 
 _PROBE_SECONDS = 3600
-"""How often a message that takes entries is edited. Only an edit finds that its channel is gone."""
+"""How often the message is edited during entries, as only an edit finds a deleted channel."""
 
 
 class TournamentSnapshot(NamedTuple):
@@ -65,7 +65,7 @@ class TournamentSubject(Subject[TournamentSnapshot]):
         tournament = snapshot.tournament
         if tournament.awaits_pings:
             await self._note_pings(tournament)
-        # The timer of one that is over stays set until the tournament is dropped.
+        # A finished tournament's timer stays set until the tournament is dropped.
         wait = {"entries": _PROBE_SECONDS, "over": REFRESH_SECONDS}.get(tournament.phase)
         due_at = wait and self.context.clock() + wait
         timer = tournament.message_timer

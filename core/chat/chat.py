@@ -1,4 +1,4 @@
-"""Where every interaction comes in. Whatever happens to it, it is answered."""
+"""The entry point for every interaction. Each gets an answer, even if its handler fails."""
 
 import asyncio
 import logging
@@ -35,13 +35,16 @@ log = logging.getLogger(__name__)
 DEFER_SECONDS = 1.5
 """The age at which an unanswered interaction is acknowledged: half of what platforms allow."""
 _HEAD_START_SECONDS = 0.1
-"""For one that arrives older than that. A quick answer spares a request, and a form needs it."""
+"""The least time that a handler gets before its interaction is deferred, however old that is.
+
+A quick answer saves a request, and a form can only be opened as the first answer.
+"""
 DRAIN_SECONDS = 8
 _JOB_DRAIN_SECONDS = 4
-"""At a stop, jobs get this long. Then whoever waits for one is told that it ends by itself."""
+"""How long jobs may run at shutdown. Anyone still waiting is told that the job ends by itself."""
 
 Routed = tuple[Route, Mapping[str, str], Sequence[str] | None]
-"""Where an interaction goes, with its values and, for a control, the parts of its id."""
+"""An interaction's route, its values and, for a control, the parts of the control's id."""
 
 _DONE = Phrase("Done.")
 _PLATFORM_AWAY = Phrase("The chat was slow to answer me. Check that it went through, or try again.")
@@ -58,7 +61,7 @@ _FAILED = Phrase("Something went wrong. Your chips are safe. The operator can lo
 
 
 class Chat:
-    """One platform's `Listener`."""
+    """One platform's `Listener`: routes each interaction, and turns errors into answers."""
 
     def __init__(self, house: House, platform: Platform) -> None:
         self._house = house
@@ -81,7 +84,7 @@ class Chat:
             await asyncio.wait(tasks)
 
     async def drain(self) -> None:
-        """Refuses new work and finishes the rest. Timers take up whatever lasts too long."""
+        """Refuses new work and waits for the rest. Timers resume whatever takes too long."""
         self._is_draining = True
         with suppress(TimeoutError):
             async with asyncio.timeout(_JOB_DRAIN_SECONDS):
@@ -187,7 +190,7 @@ class Chat:
             await refuse(_PLATFORM_AWAY)
         except Refusal as refusal:
             self._house.meter.refused(self._platform.name, type(refusal).__name__)
-            if locks_first:  # A refusal tells nothing of what the lock has read.
+            if locks_first:  # A refusal does not carry the language that the lock has read.
                 await self.locales.look_up(interaction.place.server)
             field = refusal.field if isinstance(refusal, Declined) else None
             locale = self.locales.in_private(interaction)
@@ -232,13 +235,13 @@ class Chat:
                 if parts is not None and not values:  # A form's error must be its first answer.
                     await tell_news(call)
                 raise
-            if route.is_admin or parts is not None:  # Not before, since a form must be first.
+            if route.is_admin or parts is not None:  # Last, as a form must be the first answer.
                 await tell_news(call)
 
     async def _ways_on(
         self, refusal: Refusal, interaction: Interaction, locale: Locale
     ) -> tuple[list[Phrase], list[Button]]:
-        """What else the person can do."""
+        """Returns advice and buttons for what a refused person can do instead."""
         house, server = self._house, interaction.place.server
         with suppress(StoreUnavailable):
             if type(refusal) in (ShortOfChips, DailyTooSoon, DailyComesFirst):

@@ -1,4 +1,4 @@
-"""Every command and control. One in a module that is listed here works in all three chats."""
+"""Collects every command and control. Those of a module listed here work in all three chats."""
 
 from core.chat.commands.admin import (
     balances,

@@ -36,6 +36,8 @@ class NotAdmin(Declined): ...
 
 @dataclass
 class Call:
+    """One interaction being served, with the helpers that its handler answers and acts by."""
+
     interaction: Interaction
     values: Mapping[str, str]
     """A command's options, or a form's fields."""
@@ -62,7 +64,7 @@ class Call:
 
     @property
     def locale(self) -> Locale:
-        """For what the person alone sees."""
+        """The locale for messages that only the caller sees."""
         return self.locales.in_private(self.interaction)
 
     @property
@@ -92,7 +94,10 @@ class Call:
         return await self.house.tables.look(self.ref)
 
     async def tournament(self, name: str | None = None) -> Tournament:
-        """This channel's or, for a button, the one with that id wherever it is."""
+        """Returns this channel's running tournament or, given an id, that one in any channel.
+
+        Raises a `Refusal` if there is no such tournament.
+        """
         records = self.house.tournaments
         here = await records.at(self.place)
         if here and here.phase != "over" and name in (None, here.id):
@@ -112,7 +117,7 @@ class Call:
         raise Declined("That tournament is over, or was cancelled.")
 
     async def begun_tournaments(self) -> list[Tournament]:
-        """Those that the person has entered and that have begun, this channel's first."""
+        """Returns the caller's tournaments that have begun, with this channel's first."""
         entered = await self.house.tournaments.entered_by(self.server, self.person)
         begun = [each for each in entered if each.phase != "entries"]
         return sorted(begun, key=lambda each: each.place.channel != self.place.channel)
@@ -124,11 +129,12 @@ class Call:
         return (await self.config()).rules_at(self.place)
 
     async def table_rules(self) -> Rules:
-        """Those of this channel's table, which during a final are the tournament's."""
+        """Returns the rules of this channel's table, which in a final are the tournament's."""
         table = await self.house.tables.look_unless_damaged(self.ref)
         return table.view.rules if table and table.live_heat else await self.rules()
 
     async def solve(self, rules: Rules) -> Solution:
+        """Returns the solution for the rules. Defers the interaction first if none is cached."""
         if self.house.solutions.at_hand(rules) is None:
             await self.interaction.defer()
         return await self.house.solutions.solve(rules, self.person)
@@ -158,13 +164,13 @@ class Call:
         return await self.house.tables.act(self.request.part(step), action)
 
     def noted(self, played: Played) -> Played:
-        """Keeps what the action's lock has read of the server's language and the person's news."""
+        """Notes the server's language and the news flag from an action's result, and returns it."""
         self.locales.note(self.server, played.table.server_language)
         self.may_have_news = played.has_news
         return played
 
     async def failure_to_show(self) -> Undelivered | None:
-        """Waits until this channel's table shows what was done, or returns what prevented that."""
+        """Waits for this channel's table to be rendered. Returns the failure, if there is one."""
         return None if self._is_shown else await self.live.tables.failure_at(self.ref.timer)
 
     def _is_out_of_sight(self, table: Snapshot) -> bool:
@@ -175,7 +181,7 @@ class Call:
         await self.interaction.reply(replace(message, locale=self.locale.code))
 
     async def rewrite(self, message: Message) -> None:
-        """Put it in place of the message that was clicked."""
+        """Replaces the message that was clicked with this message."""
         await self.interaction.replace(replace(message, locale=self.locale.code))
 
     async def say(self, what: Fact, /, **facts: Fact) -> None:
@@ -188,7 +194,7 @@ class Call:
         await self.interaction.open(Form(form_id, locale.text(title), fields, locale.text(submit)))
 
     def named_person(self) -> str:
-        """Whom the option `person` names; the caller, if it was left out."""
+        """Returns the id of whom the option `person` mentions, or the caller's if it is absent."""
         if (typed := self.values.get("person")) is None:
             return self.person
         if (person := self._mentioned(typed)) is None:
@@ -198,7 +204,7 @@ class Call:
         return person
 
     def person_meant(self, text: str) -> str | None:
-        """Whom a mention or a bare id names. They may have left, or never have been there."""
+        """Returns the id in a mention or a bare id, if any. The person need not be a member."""
         return self.interaction.read_id(text) or self._mentioned(text)
 
     def _mentioned(self, text: str) -> str | None:
@@ -206,7 +212,7 @@ class Call:
         return people[0] if len(people) == 1 else None
 
     async def is_admin(self) -> bool:
-        """Managers count."""
+        """True if the caller is an admin of the server, or a manager."""
         rights = await self.interaction.rights()
         return rights.is_admin or (await self.config()).access.is_manager(self.person, rights.roles)
 

@@ -46,7 +46,8 @@ _OTHER_NAMES = {
     "accuracy": ("accurate",),
 }
 _WAYS_TO_START = ("deal", "start", "begin", "new", "sit")
-# Marks of code may stand apart from their words. A tilde within a line strikes a word out.
+# Matches a whole line in backticks or tildes, even with spaces inside the marks. Tildes around
+# only a part of the line strike that part out, so they do not match.
 _ALL_MARKED = re.compile(r"\A\s*+(`++|~++)((?:(?!\1).)*+)\1\s*+\Z", re.DOTALL)
 
 
@@ -65,9 +66,9 @@ def parse_line(
     if not admin and words and key(words[0]) == "admin":
         admin, words = True, words[1:]
     words = words or ["help"]
-    # Not a word such as "all", which someone may type to see all the commands.
+    # A bare amount is a bet, but it needs a digit: "all" may be a request for all the commands.
     if not admin and longest_amount(words) and any(map(str.isdecimal, "".join(words[:2]))):
-        # It is read as `join` reads it, with no side bets, but may be meant for a tournament.
+        # Parsed as for `join`, with no side bets, but sent to `bet`, as it may be for a tournament.
         amount = fill(commands[PLAYERS, "join"], words, as_typed, locale)["bet"]
         return commands[PLAYERS, "bet"], {"amount": amount}
     if not admin:
@@ -81,7 +82,10 @@ def parse_line(
 
 
 def checked(command: Command, values: Mapping[str, str]) -> dict[str, str]:
-    """The options that were given, with each choice spelled as the command spells it."""
+    """Returns the options that were given, with each choice in its canonical spelling.
+
+    Raises `Declined` for a required option that is missing, or for an unknown choice.
+    """
     result = {IN_DOUBT: values[IN_DOUBT]} if IN_DOUBT in values else {}
     for option in command.options:
         if value := values.get(option.name, "").strip():

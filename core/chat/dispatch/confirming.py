@@ -17,7 +17,11 @@ async def ask(
     label: Phrase,
     file: Attachment | None = None,
 ) -> None:
-    """The button's id is `control`, then the time, which `check_fresh` takes."""
+    """Replies with a question, a button that confirms and a button that cancels.
+
+    The confirming button's id is `control` and then the time, for its handler to pass to
+    `check_fresh`.
+    """
     locale = call.locale
     yes = Button(f"{control}:{int(call.house.clock())}", locale.text(label), "danger", key="yes")
     question = [Text(locale.lines(facts))]
@@ -30,5 +34,6 @@ def cancel_button(locale: Locale) -> Button:
 
 
 def check_fresh(call: Call, asked_at: str) -> None:
+    """Refuses a confirmation whose question is more than `CONFIRM_SECONDS` old."""
     if call.house.clock() - (read_number(asked_at) or 0) > CONFIRM_SECONDS:
         raise Declined("That question has expired, so nothing was done. Please ask again.")

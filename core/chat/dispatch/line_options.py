@@ -1,4 +1,4 @@
-"""Shares the words of a typed line out among its command's options."""
+"""Assigns the words of a typed line to its command's options."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,10 @@ from core.chat.text.spaced_amounts import could_be_one, could_go_on, longest_amo
 from core.chat.text.typed_text import plain, slug, unstyled
 
 IN_DOUBT = "in doubt"
-"""Beside the values, the options that may be the end of the number before them, as in 10 500."""
+"""The key of an extra value that lists the ambiguous options of a line.
+
+Such an option's value may be the end of the number before it, as in "10 500".
+"""
 
 _NAMED = re.compile(r"([^:=]++)[:=]?(.*)")
 
@@ -23,7 +26,10 @@ _NAMED = re.compile(r"([^:=]++)[:=]?(.*)")
 def fill(
     command: Command, words: list[str], as_typed: Sequence[str], locale: Locale
 ) -> dict[str, str]:
-    """`words` follow the command's name. Free text is taken from the whole line, `as_typed`."""
+    """Returns the value of each option that the `words` after the command's name supply.
+
+    Free text is taken from `as_typed`, the whole line as it was typed.
+    """
     if any(option.is_named for option in command.options):
         return _fill_by_name(command, words)
     values: dict[str, str] = {}
@@ -67,12 +73,15 @@ def usage(command: Command) -> Usage:
 
 
 def key(typed: str) -> str:
-    """As the name of a command, an option or a choice is spelled."""
+    """Returns typed text in the canonical spelling of commands, options and choices."""
     return slug(plain(typed))
 
 
 def _fill_by_name(command: Command, words: list[str]) -> dict[str, str]:
-    """A value runs up to the next name. A hyphen in a name may be typed as a space, or left out."""
+    """Returns the values of options that are typed by name. A value runs up to the next name.
+
+    A hyphen in a name may be typed as a space, or left out.
+    """
     options = {option.name.replace("-", ""): option.name for option in command.options}
     names = "|".join(name.replace("-", "[-_ ]?") for name in options.values())
     bare, *parts = re.split(rf"(?:^|,? )({names})(?![a-z]) ?[:=]?", plain(" ".join(words)))
@@ -96,7 +105,7 @@ def _fill_by_name(command: Command, words: list[str]) -> dict[str, str]:
 
 
 def _person_first(options: Sequence[Option], words: list[str]) -> list[str]:
-    """Turn "50 to @p2" into "@p2 50"."""
+    """Returns the words with the person before the amount: "50 to @p2" becomes "@p2 50"."""
     if [option.name for option in options[:2]] != ["person", "amount"]:
         return words
     length = longest_amount(words)
@@ -116,7 +125,7 @@ def _person_first(options: Sequence[Option], words: list[str]) -> list[str]:
 
 
 def _named(options: Sequence[Option], words: list[str]) -> tuple[Option, list[str]] | None:
-    """The option that "pairs 5" or "pairs:5" names, and the words from its value on."""
+    """Returns the option that "pairs 5" or "pairs:5" names, and the words from its value on."""
     if match := _NAMED.fullmatch(words[0]):
         name, rest = key(match[1]).replace("+", "-plus-"), [*match[2].split(), *words[1:]]
         for option in options:
@@ -129,7 +138,7 @@ def _named(options: Sequence[Option], words: list[str]) -> tuple[Option, list[st
 def _passes_over(
     option: Option, words: Sequence[str], later: Sequence[Option], locale: Locale
 ) -> bool:
-    """Whether the first word is plainly meant for a later option."""
+    """True if the option should be skipped, as the first word is plainly for a later option."""
     word = words[0]
     if not later or option.required or option.kind == "text":
         return False
@@ -142,7 +151,7 @@ def _passes_over(
 
 
 def _length(option: Option, words: Sequence[str], later: Sequence[Option], locale: Locale) -> int:
-    """One word, unless it starts an amount or a duration of several."""
+    """Returns how many words the option takes: one, unless an amount or a duration has more."""
     if option.kind == "person":
         return 1
     if option.kind == "duration":
@@ -153,6 +162,7 @@ def _length(option: Option, words: Sequence[str], later: Sequence[Option], local
 
 
 def _check_whole(amount: str, rest: Sequence[str], *, before_text: bool = False) -> None:
+    """Refuses the line if the words after an amount could be more of that amount."""
     if read_amount(amount) is None or not could_go_on(amount, " ".join(rest)):
         return
     problem = _could_be_one(" ".join([amount, *rest]))

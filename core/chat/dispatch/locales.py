@@ -1,4 +1,4 @@
-"""Which language answers an interaction. A server's own setting comes before all else."""
+"""Picks the language in which to answer an interaction. A server's own setting comes first."""
 
 from contextlib import suppress
 
@@ -15,9 +15,9 @@ _MOST_SERVERS = 2000
 
 
 class Locales:
-    """Remembers the language that each server had set when this process last read its config.
+    """Caches the language that each server had set when this process last read its config.
 
-    That is also the language of an apology while the store is away.
+    The cache also supplies the language of an error message while the store is unavailable.
     """
 
     def __init__(self, config: ConfigEdits) -> None:
@@ -30,7 +30,7 @@ class Locales:
             self.note(server, (await self._config.of(server)).settings.language_or(""))
 
     def note(self, server: Server, language: str) -> None:
-        """Takes the server's setting from something else that has read it. "" means none is set."""
+        """Caches a server's language that was read elsewhere. "" means that none is set."""
         self._languages[server] = language
 
     def of_server(self, server: Server, otherwise: str = "") -> Locale:
@@ -44,5 +44,5 @@ class Locales:
 
 
 def public_language(interaction: Interaction) -> str:
-    """The language for what everyone sees, on a server that has set none."""
+    """Returns the language for what everyone sees, on a server that has set none."""
     return interaction.server_locale or interaction.locale

@@ -1,4 +1,4 @@
-"""Passes on what a platform says of the servers that the bot is in, and has the rest deleted."""
+"""Tells `Tenancy` which servers the bot is in, and has overdue servers deleted every hour."""
 
 import asyncio
 import logging
@@ -46,7 +46,7 @@ class Membership:
 
 
 async def _persist(note: Callable[[], Awaitable[None]]) -> None:
-    """A platform tells only once that the bot was added or removed, so outlast an outage."""
+    """Calls `note`, and retries through a store outage, since a platform reports only once."""
     try:
         await keep_trying(note, StoreUnavailable, seconds=_OUTAGE_SECONDS)
     except StoreUnavailable:

@@ -1,4 +1,4 @@
-"""Telling a person what befell them while they were away."""
+"""Tells a person their news: gifts, and solo hands that stood while they were away."""
 
 from collections import Counter
 from contextlib import suppress
@@ -27,7 +27,7 @@ async def tell_news(call: Call) -> None:
             await call.reply(_gifts_message(gifts, call.locale))
 
     if call.may_have_news:
-        with suppress(StoreUnavailable, Undelivered):  # It can wait for another time.
+        with suppress(StoreUnavailable, Undelivered):  # The news stays stored for next time.
             await call.house.mailbox.deliver(call.server, call.person, tell)
 
 

@@ -13,7 +13,7 @@ T = TypeVar("T")
 PAGE_SIZE = 10
 
 Labels = tuple[Phrase, Phrase]
-"""For the buttons that lead back a page, and on."""
+"""The labels of the buttons to the previous page and to the next page."""
 NEWEST_FIRST: Labels = Phrase("Newer"), Phrase("Older")
 PREVIOUS_NEXT: Labels = Term("page", "Previous"), Term("page", "Next")
 
@@ -21,7 +21,10 @@ PREVIOUS_NEXT: Labels = Term("page", "Previous"), Term("page", "Next")
 def page_of(
     items: Sequence[T], page: str, control: str, locale: Locale, labels: Labels = NEWEST_FIRST
 ) -> tuple[Sequence[T], list[Button]]:
-    """A page, counted from 1, and buttons to its neighbours, whose ids end in their numbers."""
+    """Returns one page of the items, counted from 1, and buttons to the pages on either side.
+
+    A button's id is `control` and then the number of the page that it leads to.
+    """
     last = max(1, -(-len(items) // PAGE_SIZE))
     number = min(read_number(page) or 1, last)
     buttons = [

@@ -12,11 +12,11 @@ from core.chat.text.declined import Declined
 BURST = 100
 PER_SECOND = 10
 COSTLY = 5
-"""What a command counts for if it draws, solves or reads much. A click counts for one."""
+"""The cost of a command that draws a picture, solves rules or reads much. Others cost 1."""
 MAX_IN_FLIGHT = 10
-"""Counted likewise, so one person never has more than two jobs in the worker."""
+"""The most total cost that one person may have in progress, which allows two worker jobs."""
 _PEOPLE = 2000
-"""By the time that so many others have clicked, a bucket is as good as new."""
+"""How many people's buckets are cached. A bucket has refilled by the time that it is evicted."""
 
 
 class TooFast(Declined): ...

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from core.chat.command import ADMINS, PLAYERS, Command, Option
 
 Handler = Callable[..., Awaitable[None]]
-"""Takes the `Call`. A control's also takes each part of its id after the name, as a string."""
+"""A function that takes the `Call` and, for a control, each part of its id after the name."""
 H = TypeVar("H", bound=Handler)
 
 
@@ -24,7 +24,7 @@ class Route(NamedTuple):
 
 @dataclass
 class Routes:
-    """One module's worth. In an admins' module, every entry checks the person's rights."""
+    """The commands and controls of one module. With `is_admin`, each needs an admin's rights."""
 
     is_admin: bool = False
     commands: dict[tuple[str, ...], tuple[Command, Route]] = field(default_factory=dict)
@@ -43,7 +43,10 @@ class Routes:
         return register
 
     def control(self, name: str, *, costly: bool = False) -> Callable[[H], H]:
-        """Serves the buttons, menus and forms whose id is `name`, or starts with it and a colon."""
+        """Returns a decorator that routes the buttons, menus and forms of that name to a handler.
+
+        Such a control's id is `name`, or starts with `name` and a colon.
+        """
 
         def register(handler: H) -> H:
             id_parts = len(inspect.signature(handler).parameters) - 1

@@ -11,7 +11,10 @@ from core.house.model.refusals import WrongChannel
 
 
 async def share(call: Call, message: Message) -> None:
-    """It is in the public locale, notifies nobody, and has no buttons."""
+    """Posts the message in the channel with the sharer's name, without buttons or notifications.
+
+    The message must already be worded in the public locale.
+    """
     locale, access = call.public_locale, (await call.config()).access
     if not access.allows(call.place):
         raise WrongChannel(access.channels)

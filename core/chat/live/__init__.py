@@ -1,1 +1,1 @@
-"""Keeping public messages and their pings the same as the store."""
+"""Keeps public messages and their pings in sync with the store."""

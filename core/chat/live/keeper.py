@@ -1,4 +1,4 @@
-"""Keeps live messages the same as the store, whichever process renders or dies.
+"""Keeps live messages in sync with the store, whichever process renders or dies.
 
 No render waits for a lease, since a click's answer cannot. Instead, each render is followed by a
 check that it showed the newest version, so whichever render lands last is put right. The store
@@ -42,7 +42,7 @@ MAX_PENDING = 1000
 """How many messages may wait for a render. Any more are left to their timers."""
 _MAX_MERGED = 64
 _A_WAIT_SECONDS = 0.01
-"""A wait for a rate limit that is longer than this may have made the snapshot old."""
+"""The longest wait for a rate limit after which the snapshot is not read again."""
 _TRIES_BEFORE_REPOST = 4
 _TURNS_IN_QUEUE = 5
 
@@ -58,9 +58,9 @@ class _Pending(Generic[S]):
     again: bool = False
     repost: bool = False
     repost_if: Callable[[S], bool] | None = None
-    """Asks for a repost, if this holds of the snapshot when the task's turn comes."""
+    """A test of the newest snapshot. If it passes when the task runs, the message is reposted."""
     edited: set[str] = field(default_factory=set)
-    """The messages that have been edited since the last look, perhaps after they were replaced."""
+    """The ids of the messages edited since the last read, perhaps after they were replaced."""
     failure: Undelivered | None = None
     refused_repost: Undelivered | None = None
 
@@ -135,7 +135,7 @@ class Keeper(Generic[S]):
                     self.refresh(timer, render_id)
 
     async def failure_at(self, timer: Timer, *, of_repost: bool = False) -> Undelivered | None:
-        """Waits for a message's background render, and returns what kept it from the channel."""
+        """Waits for a message's background render, and returns the render's failure, if any."""
         if pending := self._pending.get(timer):
             await asyncio.shield(pending.task)
             return pending.failure or (pending.refused_repost if of_repost else None)
@@ -147,9 +147,9 @@ class Keeper(Generic[S]):
         return timer in self._failures
 
     async def _keep(self, timer: Timer) -> None:
-        """The background task. After a failure the message's timer is still set, and retries."""
+        """Renders until the message is current. After a failure, the message's timer retries."""
         pending, outages = self._pending[timer], self._subject.outages
-        # The platform may object to that one message.
+        # After several failures, post anew: the platform may refuse edits of that one message.
         pending.repost |= (self._failures.get(timer, 0) + 1) % _TRIES_BEFORE_REPOST == 0
         try:
             while await self._render_newest(timer, pending) is Rendered.OUTDATED or pending.again:
@@ -179,7 +179,7 @@ class Keeper(Generic[S]):
         except ChannelClosed as closed:
             pending.failure = pending.failure or closed
             if await self._subject.note_barred(seen[0]):
-                return Rendered.OUTDATED  # The bot may be let back in, so the end gets one try.
+                return Rendered.OUTDATED  # The bot may be let back in, so try to show the end.
             return _result(await self._subject.confirm(seen[0], pending.render_ids))
 
     async def _look(self, timer: Timer, pending: _Pending[S]) -> tuple[S, LiveMessage] | None:
@@ -226,7 +226,7 @@ class Keeper(Generic[S]):
         return await self._confirm(snapshot, live, pending.render_ids)
 
     async def _edit(self, live: LiveMessage, pending: _Pending[S]) -> bool:
-        """Returns False if the message is gone."""
+        """Edits the posted message. Returns False if that message is gone."""
         pending.edited.discard(message_id := live.posted.message_id)
         try:
             await self._platform.edit(live.place, message_id, live.message)
@@ -241,7 +241,7 @@ class Keeper(Generic[S]):
         return True
 
     async def _post(self, snapshot: S, live: LiveMessage, pending: _Pending[S]) -> Rendered:
-        """Posts in place of the recorded message. Of several processes' posts, only one is left."""
+        """Posts a new message to replace the recorded one. If processes race, one post is kept."""
         timer, place, old = live.timer, live.place, live.posted
         key = key_for(live.subject_id, live.version, old)
         message_id = await self._platform.post(place, live.message, key)
@@ -261,7 +261,7 @@ class Keeper(Generic[S]):
         return await self._confirm(snapshot, live._replace(posted=new), pending.render_ids)
 
     async def _confirm(self, snapshot: S, live: LiveMessage, render_ids: list[str]) -> Rendered:
-        """Reports a render that has reached the channel, and sees to the message's pings."""
+        """Reports a render that has reached the channel, and updates the message's pings."""
         self._failures.pop(live.timer, None)
         self._subject.outages.note_visibility(live.timer, is_visible=True)
         if await self._subject.note_visible(snapshot):

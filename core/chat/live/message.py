@@ -21,10 +21,12 @@ class Ping(NamedTuple):
 
 
 class LiveMessage(NamedTuple):
+    """One rendered version of a live message, with its pings and how it may be posted."""
+
     timer: Timer
-    """Names the live message."""
+    """The timer that identifies the live message."""
     subject_id: str
-    """Differs between two tables or tournaments that follow each other in one place."""
+    """An id that differs between two tables or tournaments that follow each other in one place."""
     version: int
     posted: Posted
     has_message: bool
@@ -32,7 +34,7 @@ class LiveMessage(NamedTuple):
     message: Message
     pings: Sequence[Ping] = ()
     edition: int = 0
-    """Is recorded with a new post, as `Posted.round`."""
+    """The number that is stored as `Posted.round` if this version is posted as a new message."""
     is_over: bool = False
     """True if no later version is expected."""
     may_post: bool = True
@@ -57,4 +59,4 @@ class Rendered(Enum):
     OUTDATED = auto()
     """The message needs another render now."""
     DEFERRED = auto()
-    """There is more to show, which a publication or the timer will ask for."""
+    """There is more to show, and the `Feed` or the timer will ask for that render."""

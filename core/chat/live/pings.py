@@ -1,4 +1,4 @@
-"""Keeps a live message's pings the same as those that are wanted, across all processes.
+"""Posts and deletes a live message's pings to match those that are wanted, across processes.
 
 An occasion is claimed in the store before its ping is sent, so that nobody is pinged twice.
 """
@@ -15,7 +15,7 @@ from core.house.model.posted import LANDING_SECONDS, Posted
 from core.house.scheduling.live import Subject
 
 _UNSENT = "-"
-"""Stands in the record for the id of a ping that is claimed, and not known to have been sent."""
+"""The placeholder for the id of a ping that is claimed, but not known to have been sent."""
 _TRIES = 4
 
 
@@ -82,7 +82,7 @@ class Pings:
 
 
 def _messages(posted: Posted) -> dict[str, str]:
-    """The id of the ping for each occasion that is claimed."""
+    """Returns the id of the ping for each occasion that is claimed."""
     return dict(zip_longest(posted.ping_for.split(), posted.ping_id.split(), fillvalue=_UNSENT))
 
 

@@ -18,11 +18,11 @@ async def post_once(platform: Platform, place: Place, message: Message, key: str
 
 
 async def discard(platform: Platform, place: Place, message_id: str) -> None:
-    """Deletes a message, if the platform will."""
+    """Deletes a message, and ignores any failure to do so."""
     with suppress(Undelivered):
         await platform.delete(place, message_id)
 
 
 def key_for(*facts: object) -> str:
-    """An idempotency key for `Platform.post`, which is the same for the same facts."""
+    """Returns an idempotency key for `Platform.post`, which is the same for the same facts."""
     return sha256(repr(facts).encode()).hexdigest()[:24]

@@ -1,10 +1,10 @@
-"""When a table's message gives way to a new message, at the bottom of the channel."""
+"""Decides when a table's message is reposted at the bottom of the channel."""
 
 from core.chat.platform import Interaction, Platform
 from core.house.tables.snapshot import Played, Snapshot
 
 REPOST_SECONDS = 60
-"""The least time between two posts of one sitting that nobody asked for."""
+"""The least time between a sitting's post and a repost that nobody asked for."""
 _POSTS_OF_A_HEAT = 4
 
 
@@ -22,7 +22,7 @@ def is_old(table: Snapshot, platform: Platform, now: float) -> bool:
 def may_repost(table: Snapshot, now: float, played: Played) -> bool:
     """True if moving the table's message, after that action, would get in nobody's way.
 
-    That is so between rounds, and of the cards that the action itself has just dealt.
+    That holds between rounds, and just after the action itself has dealt the cards.
     """
     if heat := table.live_heat:
         hands_since = table.view.round_number - table.posted.round

@@ -1,4 +1,4 @@
-"""How an import of chips read its file, what it would do, and what it did."""
+"""Words for an import of chips: how its file was read, what it would do, and what it did."""
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
@@ -13,9 +13,9 @@ from core.house.chips.import_plan import ImportPlan
 from core.house.model.imports import Skip
 
 MOST_NAMED = 10
-"""Of the changes, and of those skipped for one cause. A file has the rest."""
+"""The most changes, or people skipped for one cause, that a message lists. A file has all."""
 _DWARFING_BETS = 100
-"""A wallet that holds more maximum bets than this makes a round's result meaningless."""
+"""How many maximum bets a wallet may hold before the preview warns that it dwarfs any round."""
 
 _SKIPS: dict[Skip, Phrase] = {
     "infinite": Phrase("Skipped, since the amount is infinite: {people}"),
@@ -30,9 +30,9 @@ class ColumnsRead(NamedTuple):
 
     ids: Fact
     amounts: Sequence[Fact]
-    """One column, or two that are added."""
+    """The label of the column of chips, or the labels of two columns that are added."""
     table: Fact
-    """Empty unless the file holds several tables."""
+    """The label of the table that is read. It is empty unless the file holds several tables."""
 
 
 class FileNotes(NamedTuple):
@@ -40,14 +40,18 @@ class FileNotes(NamedTuple):
 
     read: ColumnsRead
     left: Sequence[Fact]
+    """The labels of the columns that the import leaves out."""
     total_row: int | None
     """The number of the last row, if it was left out as a total."""
     pages: int
-    """Above 1, the file is only one page of a leaderboard."""
+    """How many pages the leaderboard has. Above 1, the file holds only one of them."""
 
 
 def choice_words(choice: ColumnsRead, choices: Sequence[ColumnsRead], locale: Locale) -> str:
-    """A menu's label for one way to read a file. It names the ids only if those differ."""
+    """Returns a menu's label for one way to read a file.
+
+    The label names the column of ids only if the choices differ in that column.
+    """
     first, *added = choice.amounts
     label: Fact = [first, *([" + ", each] for each in added)]
     if len({locale.text([each.ids]) for each in choices}) > 1:
@@ -79,7 +83,7 @@ def file_words(notes: FileNotes) -> list[Phrase]:
 
 
 def consequence_words(plan: ImportPlan, max_bet: int) -> list[Phrase]:
-    """What the admin may not expect of the wallets that the plan sets."""
+    """Returns warnings about effects of the import that the admin may not expect."""
     words = [Phrase("Imported wallets are unranked until their owners play.")]
     if rich := sum(amount > _DWARFING_BETS * max_bet for amount in plan.after.values()):
         words.append(

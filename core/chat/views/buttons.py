@@ -1,4 +1,4 @@
-"""The table's buttons. An id names the decision that it was drawn for, and needs no memory."""
+"""A table's buttons. An id names the decision that it was rendered for, so nothing is stored."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -26,7 +26,7 @@ MOVE_KEYS = {
     Move.RESCUE: "re",
 }
 MOVE_NAMES = {game.word_for(move): move for game in GAMES.values() for move in Move}
-"""What people may type, in one game or another."""
+"""The move for each word that people may type, in any of the games."""
 _T = TypeVar("_T")
 _ROUND_AMOUNTS = [5, *(first * 10**zeros for zeros in range(8) for first in (10, 25, 50))]
 
@@ -44,7 +44,7 @@ def decode_decision(text: str) -> Decision:
 
 
 def decode_stamped(text: str) -> tuple[Decision, str]:
-    """A bet's decision and, at a private table, the `rules_stamp` of its button's message."""
+    """Returns a bet button's decision, and its `rules_stamp`, which is "" in a channel."""
     decision, _, stamp = text.partition("+")
     return decode_decision(decision), stamp
 
@@ -59,7 +59,7 @@ def table_buttons(table: Snapshot, locale: Locale) -> list[Sequence[Button]]:
     view, join = table.view, Button("join", locale.text("Join"), key="j")
     if view.is_closed:
         return [[join]]
-    # Anyone may press Leave or Hint at any moment, so their ids last as long as they do.
+    # Anyone may press Leave or Hint at any moment, so their ids do not change with each move.
     sitting = encode_decision(Decision(view.decision.table, 0, 0))
     leave = Button(f"leave:{sitting}", locale.text("Leave"), key="l")
     seating = [leave] if table.heat else [join, leave]
@@ -75,7 +75,7 @@ def table_buttons(table: Snapshot, locale: Locale) -> list[Sequence[Button]]:
 def private_buttons(
     table: Snapshot, control: Callable[[str], str], locale: Locale, *after_a_round: Button
 ) -> list[Sequence[Button]]:
-    """A private table's buttons. `control` makes an id's start from "bet", "play" and so on."""
+    """Returns a private table's buttons. `control` maps a name such as "bet" to an id's start."""
     if table.view.is_closed:
         return []
     if round_ := table.live_round:
@@ -86,7 +86,7 @@ def private_buttons(
 
 
 def in_fives(items: Sequence[_T]) -> list[Sequence[_T]]:
-    """Five is the most buttons in a row, and the most fields in a form."""
+    """Splits items into groups of five, the most buttons in a row and the most fields in a form."""
     return [items[start : start + 5] for start in range(0, len(items), 5)]
 
 
@@ -99,7 +99,7 @@ def solo_button(locale: Locale) -> Button:
 
 
 def suggested_bets(rules: Rules) -> list[int]:
-    """The minimum, and up to four round amounts that climb from it towards the maximum."""
+    """Returns the minimum bet, and up to four round amounts that climb towards the maximum."""
     least, most = rules.min_bet, rules.max_bet
     rungs = [least, *(amount for amount in _ROUND_AMOUNTS if least < amount < most)]
     if len(rungs) < 4:

@@ -1,4 +1,4 @@
-"""The parts that the kinds of table show alike."""
+"""The parts of a table's message that all kinds of table share."""
 
 from collections.abc import Iterator, Sequence
 
@@ -24,7 +24,7 @@ _GIVING_WAY = Phrase(
     "Their bets go back."
 )
 _MOST_SUITS_TOLD = 40
-"""With more cards than this, a summary gives only their ranks, so that every hand fits in it."""
+"""The most cards whose suits a summary names. With more, it names only ranks, so all hands fit."""
 
 
 def channel_table(
@@ -34,7 +34,7 @@ def channel_table(
     buttons: list[Sequence[Button]],
     locale: Locale,
 ) -> Message:
-    """The message of a table in a channel, made of those parts."""
+    """Returns the message of a channel's table, made of those blocks and buttons."""
     told = summary(table.view, blocks, locale)
     return Message(
         blocks, title, told, buttons, may_notify=table.named, table="channel", locale=locale.code
@@ -42,7 +42,7 @@ def channel_table(
 
 
 def hands(table: Snapshot, locale: Locale) -> list[Block]:
-    """Those of the round on show or, until the next deal, of the last."""
+    """Returns blocks for the hands and results of the current round or, until a deal, the last."""
     if (round_ := table.round_on_show) is None:
         return []
     heading = "" if table.view.round else locale.text("Last round")
@@ -51,7 +51,7 @@ def hands(table: Snapshot, locale: Locale) -> list[Block]:
 
 
 def game_words(view: TableView) -> GameWords:
-    """Those of the round on show, or of the one that takes bets."""
+    """Returns the vocabulary of the game of the round on show, or of the round that takes bets."""
     return GAME_WORDS[(view.round or view).rules.game]
 
 
@@ -60,7 +60,7 @@ def title(name: Fact, number: int, locale: Locale) -> str:
 
 
 def hand_number(table: Snapshot) -> int:
-    """In a heat, that of the round on show, or of the one that takes bets."""
+    """Returns the number, within a heat, of the round on show or of the round that takes bets."""
     round_ = table.view.round
     return table.view.sitting.rounds + (round_ is None or round_.phase != "over")
 
@@ -71,7 +71,7 @@ def rule_change(view: TableView, locale: Locale) -> list[Block]:
 
 
 def offers(round_: RoundView, locale: Locale) -> str:
-    """Those still to be answered, to open a sentence."""
+    """Returns the names of the offers that await an answer, capitalized to open a sentence."""
     moves = {move for spot in round_.spots for move in spot.moves}
     words = locale.text(
         Listed([terms.OFFERS[move] for move in terms.OFFERS if move in moves], "or")
@@ -80,7 +80,10 @@ def offers(round_: RoundView, locale: Locale) -> str:
 
 
 def small_print(table: Snapshot, locale: Locale) -> Note:
-    """A fingerprint is of use before a bet is made. `verify` has the rest."""
+    """Returns the note below a table: its rules in outline and, between rounds, its shoes.
+
+    The shoes' fingerprints are of use only before a bet is made. `verify` shows the rest.
+    """
     view, round_, shoes = table.view, table.live_round, table.view.commitments
     facts = rule_words.outline(table.rules_in_play)
     if round_ is None:
@@ -95,7 +98,7 @@ def small_print(table: Snapshot, locale: Locale) -> Note:
 
 
 def summary(view: TableView, blocks: list[Block], locale: Locale) -> Line:
-    """The table in words, with the news first. The small print would only tire a listener."""
+    """Returns the table as plain sentences for a screen reader: news first, and no small print."""
     spots = view.round.spots if view.round else ()
     with_suits = sum(len(hand.cards) for spot in spots for hand in spot.hands) <= _MOST_SUITS_TOLD
     told = [block for kind in (Text, Rows) for block in blocks if isinstance(block, kind)]
@@ -126,7 +129,7 @@ def _rule_change(view: TableView, locale: Locale) -> Iterator[Fact]:
 
 
 def prompt(view: TableView, locale: Locale) -> Fact:
-    """What a channel's table is waiting for."""
+    """Returns the line that says what a channel's table is waiting for."""
     round_, rules = view.round, view.rules
     when = Moment(view.deadline or 0, "countdown")
     if round_ is None or round_.phase == "over":

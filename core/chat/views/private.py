@@ -24,7 +24,10 @@ def private_message(
     buttons: list[Sequence[Button]],
     locale: Locale,
 ) -> Message:
-    """A private table of any kind. The last result's balance is left out, as it may be far off."""
+    """Returns the message of a private table of any kind.
+
+    The balance is shown only beside a fresh result, since an older balance may be far off.
+    """
     view = table.view
     blocks = [
         *parts.hands(table._replace(balances=table.balances if view.round else {}), locale),
@@ -38,7 +41,7 @@ def private_message(
 
 
 def private_prompt(table: Snapshot, command: str, your_move: Phrase, locale: Locale) -> Phrase:
-    """What a private table is waiting for. `command` is the one that bets there."""
+    """Returns what a private table is waiting for. `command` is the command that bets there."""
     if (round_ := table.live_round) is None:
         return Phrase(
             "<b>Place your bet</b> ({least} to {most}), by a button or as in {command}.",

@@ -53,7 +53,10 @@ def dealer_row(dealer: Hand, game: Game, locale: Locale, *, has_hole: bool) -> l
 
 
 def results(round_: RoundView, table: Snapshot) -> Iterator[Fact]:
-    """A next bet takes the place of the balance, so that the buttons below hardly move."""
+    """Yields each player's result, with their next bet or else their balance.
+
+    The bet replaces the balance and adds no line, so that the buttons below hardly move.
+    """
     seats = () if table.heat else table.view.seats
     bets = {seat.player: seat.bet for seat in seats if not is_bot(seat.player)}
     for spot in round_.spots:
@@ -71,7 +74,7 @@ def results(round_: RoundView, table: Snapshot) -> Iterator[Fact]:
 
 
 def seat_rows(table: Snapshot, locale: Locale) -> Iterator[list[Line]]:
-    """Those who have no cards on show, with their bets."""
+    """Yields a row for each seated player who has no cards on show, with any bet."""
     view, shown = table.view, table.round_on_show
     dealt_in = {spot.player for spot in shown.spots} if shown else set()
     for seat in view.seats:
@@ -93,14 +96,14 @@ def seat_rows(table: Snapshot, locale: Locale) -> Iterator[list[Line]]:
 def _whose(round_: RoundView, spot: SpotView, index: int, in_play: int | None) -> Fact:
     who = Phrase("hand {number}", number=index + 1) if index else name_of(spot.player)
     if index == in_play:
-        # A row that opens in bold stands out. That would be lost on seven at once.
+        # A row that opens in bold stands out. That is of no use if every row does.
         is_only_one = round_.phase == "turns" and round_.rules.pace == "turns"
         return [Bold("▶") if is_only_one else "▶", " ", who]
     return ["↳ ", who] if index else who
 
 
 def _fate(spot: SpotView, index: int, game: Game) -> Listed:
-    """What is staked on a hand, or what came of it where its player's result does not say."""
+    """Returns the notes beside a hand: its stake, or any outcome that the result does not tell."""
     hand = spot.hands[index]
     settled = next((each for each in spot.settled if each.hand == index + 1), None)
     notes: list[Fact] = []

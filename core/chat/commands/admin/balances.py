@@ -1,4 +1,4 @@
-"""Carrying everyone's chips in and out as a file."""
+"""The commands that export and import everyone's chips as a file."""
 
 import logging
 from collections.abc import Callable

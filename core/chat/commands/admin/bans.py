@@ -1,4 +1,4 @@
-"""Barring a person from the game."""
+"""The commands that ban a person, lift a ban and list the bans."""
 
 import math
 import re
@@ -21,12 +21,12 @@ routes = Routes(is_admin=True)
 
 _MOST_DAYS = 3650
 _UNITS: tuple[Unit, ...] = ("minute", "hour", "day", "week", "month", "year")
-"""Not seconds, so that "2 second accounts" is no ban of two seconds."""
+"""The units of a ban's length. Seconds are left out, so "2 second accounts" is a reason."""
 _STRAY_DURATION = re.compile(r"\d\S*")
-"""A reason such as "7" or "1.5h" was meant as a duration, and must not ban for good."""
+"""Matches a reason such as "7" or "1.5h", which was meant as a length and must not ban for good."""
 _MINUTES_OR_MONTHS = re.compile(r"\d ?m(?![^\W\d])")
 
-# Not a person's option, whose picker offers only those who are still on the server.
+# Not of kind "person", whose picker offers only people who are still on the server.
 _WHO = Option("person", "Who: a mention, or the id of someone who has left", required=True)
 
 
@@ -104,7 +104,7 @@ def _ban_words(ban: Ban) -> Fact:
 
 
 def _duration_and_reason(call: Call) -> tuple[float, str]:
-    """In seconds, which are infinite if none is given."""
+    """Returns the ban's length in seconds, which is infinite if none is given, and its reason."""
     typed, reason = call.values.get("duration"), reason_given(call)
     if typed is None and (_STRAY_DURATION.fullmatch(reason) or read_seconds(reason, call.locale)):
         typed, reason = reason, ""

@@ -1,4 +1,4 @@
-"""Correcting wallets, and reading where their chips went."""
+"""The commands that correct wallets, reset the economy and show a person's ledger."""
 
 from functools import partial
 
@@ -148,7 +148,7 @@ async def _lines(call: Call, whose: str) -> list[LedgerLine]:
 
 
 async def _ledger_page(call: Call, whose: str, page: str) -> Message:
-    # Winnings reach the table before the wallet. One line tells that; the file has both.
+    # Winnings reach the table before the wallet. A page shows one line; the CSV has both.
     lines = [line for line in await _lines(call, whose) if not _is_first_leg(line)]
     locale = call.locale
     shown, buttons = page_of(lines, page, f"ledger:{whose}", locale)

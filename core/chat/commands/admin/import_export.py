@@ -1,4 +1,4 @@
-"""Carrying the house rules in and out as a file."""
+"""The commands that export and import the house rules as a TOML file."""
 
 from core.chat.command import Option
 from core.chat.dispatch.call import Call

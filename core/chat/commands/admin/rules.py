@@ -68,7 +68,7 @@ async def open_subject(call: Call, scope: str, subject: str) -> None:
 async def save_subject(call: Call, scope: str, subject: str, shown: str) -> None:
     rules = rules_in(scope_of(scope), await call.config(), call.place)
     shown, _, game = shown.partition("+")
-    if game != rules.game:  # What suits that game may ruin this one.
+    if game != rules.game:  # The form's values were chosen for another game.
         raise StaleDecision
     _, names = _subject(subject, rules)
     values = {name: RULES[name].parse(call.values.get(name, ""), call.locale) for name in names}

@@ -159,7 +159,7 @@ async def _check_may_appoint(call: Call) -> None:
 
 
 def _read_mentions(call: Call, typed: str, *kinds: Kind) -> list[list[str]]:
-    """The ids of each kind."""
+    """Returns the ids that the text mentions, as one list for each of the `kinds`."""
     empty = ["", "none", call.locale.text(_NO_MANAGERS)]
     if kinds == ("channel",):
         empty += ["all", "any", call.locale.text(_ALL_CHANNELS)]
@@ -193,7 +193,7 @@ def _panel(call: Call, config: Config, *, saved: bool = False) -> Message:
         labelled(_PARTS["channels"], Listed(channels or [Bold(locale.text(_ALL_CHANNELS))])),
         labelled(_PARTS["managers"], Listed(managers or [Bold(locale.text(_NO_MANAGERS))])),
     ]
-    # A channel for high rollers is worth a warning at a change, but not for good.
+    # Warn of a channel's high minimum bet just after a save, but not on every look.
     values += shortfall_words(config, config.highest_min_bet if saved else config.rules.min_bet)
     note = locale.line("0 turns off dailies, gifts, bailouts or the cap.")
     buttons = [Button(name, locale.text(label)) for name, label in _PARTS.items()]
@@ -209,14 +209,14 @@ def _panel(call: Call, config: Config, *, saved: bool = False) -> Message:
 
 
 def _language_menu(locale: Locale) -> Menu:
-    """Each under its own name, for whoever cannot read the one that is set."""
+    """Returns the menu of languages, each named in itself so that its speakers can find it."""
     choices = [Choice(AUTO, locale.text("Each person's own language"))]
     choices += [Choice(each.code, name_in(each, each)) for each in LOCALES.values()]
     return Menu("language", f"🌐 {locale.translate(SETTINGS['language'].title)}", choices)
 
 
 def _calendar_words(config: Config, now: float, locale: Locale) -> Iterator[Phrase]:
-    """The local time shows at a glance whether the zone is the one that was meant."""
+    """Yields the server's local time, to check the zone by, and any change that is pending."""
     zone, newest = config.settings.timezone, config.calendar.eras[-1]
     local = datetime.fromtimestamp(now, ZoneInfo(zone))
     yield Phrase(

@@ -1,4 +1,4 @@
-"""Keeping order: at the tables, and among the admins."""
+"""The admins' commands `kick`, `close`, `pit`, `log` and `help`."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Holding a tournament."""
+"""The commands that open, start and cancel a tournament."""
 
 from core.chat.command import Option
 from core.chat.commands.flows.cannot_post import CannotShow, check_may_post
@@ -46,7 +46,7 @@ async def open_tournament(call: Call) -> None:
     entries, terms = call.house.entries, TournamentTerms(hands, buy_in, prize)
     keeper, timer = call.live.tournaments, Timer(call.place, TOURNAMENT_MESSAGE)
     if (last := await call.house.tournaments.at(call.place)) and last.phase == "over":
-        keeper.refresh(timer)  # It makes way once the channel has its result.
+        keeper.refresh(timer)  # The last tournament is dropped once its result is posted.
         await keeper.failure_at(timer)
     opened = await entries.open(call.request, terms, wait)
     failure = await keeper.failure_at(timer)

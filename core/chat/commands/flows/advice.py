@@ -1,4 +1,4 @@
-"""A hint in words, for a hand at any table."""
+"""Words a hint for a hand at any kind of table."""
 
 from core.chat.dispatch.call import Call
 from core.chat.message import Block, Cards, Note, Rows, Text
@@ -31,6 +31,7 @@ async def advice(call: Call, played: Played) -> list[Block]:
 
 
 def facing(situation: Situation) -> Fact:
+    """Returns words for the player's hand, and for the dealer's upcards if any are shown."""
     hand: Fact = Cards(situation.cards)
     if situation.doubled:
         hand = Phrase("{hand} after doubling", hand=hand)

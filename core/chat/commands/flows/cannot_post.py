@@ -25,6 +25,8 @@ _REMEDIES: Mapping[Barrier, Phrase] = {
 
 
 class CannotShow(Declined):
+    """Refuses a request because its message cannot be posted, and says what would help."""
+
     def __init__(self, call: Call, failure: Undelivered) -> None:
         problem, remedy = _explain(call, failure)
         super().__init__(
@@ -38,11 +40,13 @@ def check_may_post(call: Call) -> None:
 
 
 async def check_shown(call: Call) -> None:
+    """Waits for the table's render. Raises `CannotShow` if it did not reach the channel."""
     if failure := await call.failure_to_show():
         raise CannotShow(call, failure)
 
 
 async def show_privately(call: Call, failure: Undelivered) -> None:
+    """Replies with a private copy of the table, and says why the channel did not get it."""
     if (table := await call.table()) is None:
         return
     problem, remedy = _explain(call, failure)

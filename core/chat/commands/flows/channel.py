@@ -79,7 +79,7 @@ class ChannelTable(TableFlow):
         await self.place(PlaceBet(self.call.person, amounts, decision, self.call.interaction.id))
 
     async def place(self, bet: PlaceBet) -> None:
-        """Places a bet. One that is not dealt yet goes back if the table cannot be shown."""
+        """Places a bet. If the table cannot be shown, a bet that is not dealt yet is returned."""
         call = self.call
         check_may_post(call)
         try:
@@ -118,7 +118,10 @@ class ChannelTable(TableFlow):
 
 
 async def _tell(call: Call, table: Snapshot, notices: list[Phrase], done: Phrase) -> None:
-    """Nothing is said where the table itself shows it all, and is in sight."""
+    """Replies with the notices, and a link to the table if later messages have buried it.
+
+    With no notices and the table in sight, there is no reply.
+    """
     locale, interaction = call.locale, call.interaction
     if reposts.is_buried(table, interaction) and not table.is_shown_in(interaction.message_id):
         now = await call.table()
@@ -137,13 +140,13 @@ async def _tell(call: Call, table: Snapshot, notices: list[Phrase], done: Phrase
 
 
 async def _break_silence(call: Call) -> None:
-    """For a click that changes nothing else. Whoever is trying to bet should be waited for."""
+    """Marks the person as present, so that the table waits for the bet that they are trying."""
     with suppress(AlreadyDone, Refusal, StoreUnavailable):
         await call.act_as_step(BreakSilence(call.person), "heard")
 
 
 async def _take_back(call: Call, before: TableView) -> bool:
-    """Whether the bet that has just been placed is back in the wallet, and was never dealt to."""
+    """Withdraws the bet just placed. Returns True if it is back in the wallet, undealt."""
     try:
         await call.act_as_step(WithdrawBet(call.person), "unseen")
     except AlreadyDealt:

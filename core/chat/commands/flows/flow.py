@@ -33,16 +33,16 @@ class TableFlow(ABC):
 
     @classmethod
     async def at(cls, call: Call, *address: str) -> Self:
-        """The table that a button is for."""
+        """Returns the flow for the table that the `address` parts of a button's id name."""
         return cls(call)
 
     @classmethod
     def control_name(cls, button: str) -> str:
-        """The start of a button's id. `button` is "bet", "other", "form", "play" or "hint"."""
+        """Returns the route name for a button: "bet", "other", "form", "play" or "hint"."""
         return f"{cls.kind}-{button}"
 
     def control(self, button: str) -> str:
-        """The id of that button, up to its decision."""
+        """Returns the part of that button's id that comes before the decision."""
         return self.control_name(button)
 
     @abstractmethod
@@ -50,13 +50,13 @@ class TableFlow(ABC):
 
     @abstractmethod
     async def rules(self) -> Rules:
-        """The rules that a new bet would be played by."""
+        """Returns the rules that a new bet would be played by."""
 
     @abstractmethod
     async def bet(
         self, amounts: Amounts | None, decision: Decision | None = None, stamp: str | None = None
     ) -> None:
-        """Places a bet and shows the table. A button gives its decision and its `rules_stamp`."""
+        """Places a bet and shows the table. A button passes its decision and `rules_stamp`."""
 
     @abstractmethod
     async def play(self, move: Play) -> None:
@@ -85,7 +85,7 @@ class TableFlow(ABC):
 
 
 def add_buttons(routes: Routes, flow: type[TableFlow]) -> None:
-    """Serves the bet, move and hint buttons of one kind of table, and its form for a bet."""
+    """Registers the routes for one kind of table's bet, move and hint buttons, and its bet form."""
     for button, (press, id_parts, locks_first) in _BUTTONS.items():
         handler = partial(_press, flow, press)
         route = Route(handler, False, False, flow.address_parts + id_parts, locks_first)

@@ -1,7 +1,7 @@
-"""Playing at a private table. Each step is the answer to an interaction, so no channel hears of it.
+"""Playing at a private table, which is shown only in the answers to its player's interactions.
 
-Nothing refreshes a private message. So a button that is out of date is answered with the table as
-it is, and an answer that was lost is mended by asking again.
+Nothing refreshes a private message. So a click on an outdated button is answered with the table as
+it is, and a player whose answer was lost can ask again.
 """
 
 from abc import abstractmethod
@@ -45,7 +45,7 @@ class PrivateTable(TableFlow):
 
     @classmethod
     async def of_caller(cls, call: Call) -> Sequence[Self]:
-        """The tables of this kind at which the person may be playing."""
+        """Returns the tables of this kind at which the caller may be playing."""
         return [cls(call)]
 
     @abstractmethod
@@ -53,10 +53,10 @@ class PrivateTable(TableFlow):
 
     @abstractmethod
     def prompts(self, table: Snapshot) -> Iterable[Fact]:
-        """The lines that say what the table is waiting for."""
+        """Returns the lines that say what the table is waiting for."""
 
     def result_buttons(self, table: Snapshot) -> Sequence[Button]:
-        """The buttons that follow a round's result, beside those for the next bet."""
+        """Returns the buttons that follow a round's result, beside those for the next bet."""
         return ()
 
     @property
@@ -84,10 +84,10 @@ class PrivateTable(TableFlow):
         return self.call.noted(await self.act(Join(self.call.person))).table
 
     async def current(self) -> Snapshot:
-        """The table for someone whose button was out of date."""
+        """Returns the table to show after an outdated click, and reopens it if it has closed."""
         if (table := await self.look()) and not table.view.is_closed:
             return table
-        await tell_news(self.call)  # It has the result of any hand that stood meanwhile.
+        await tell_news(self.call)  # The news has the result of any hand that stood meanwhile.
         return await self.sit_down()
 
     def message(self, table: Snapshot, remarks: Sequence[Block] = ()) -> Message:

@@ -1,4 +1,4 @@
-"""Who leads, and who has won."""
+"""The leaderboards, and the list of past champions."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -117,7 +117,7 @@ async def _standings(
     indexes, pages = page_of(
         range(standings.size), page, f"board-page:{kind}", locale, PREVIOUS_NEXT
     )
-    if indexes and indexes[0]:  # The first reading has told how many pages there are.
+    if indexes and indexes[0]:  # The first read gave the size. A later page needs a second read.
         standings = await read(range(indexes[0], indexes[-1] + 1))
     rows = [
         locale.lines([f"{rank}.", Mention(person), Bold(locale.text(board.score_words(score)))])

@@ -1,4 +1,4 @@
-"""Computer players, to fill a table."""
+"""The command that adds and removes computer players."""
 
 from itertools import count
 

@@ -1,4 +1,4 @@
-"""The best move: now, in the last round, and for every hand."""
+"""The commands that teach the best move: `hint`, `review` and `chart`."""
 
 from cachetools import LRUCache, cached
 
@@ -72,7 +72,7 @@ async def chart(call: Call) -> None:
     await call.reply(Message(blocks, locale.text("Strategy chart"), attachment=picture))
 
 
-# Drawing one costs as much CPU as hundreds of clicks. The key keeps no solution alive.
+# Drawing a chart costs as much CPU as hundreds of clicks. The key keeps no solution alive.
 @cached(LRUCache(8), key=lambda solution, locale: (odds_key(solution.rules), locale))
 def _charted(solution: Solution, locale: Locale) -> tuple[str, bytes]:
     made = chart_of(solution, locale.translate)

@@ -1,4 +1,4 @@
-"""What people decide for themselves."""
+"""The `me` commands: take a break, set a phrase for the shuffle, and be forgotten."""
 
 from core.chat.command import Option
 from core.chat.commands.player.tournament import OUT_WITH_BUY_IN
@@ -19,10 +19,10 @@ routes = Routes()
 
 _LONGEST_BREAK_DAYS = 365
 _UNASKED_DAYS = 31
-"""A longer break may be a slip of the finger, so it is confirmed first."""
+"""The longest break that starts without a confirmation. A longer one may be a typing error."""
 _LONGEST_PHRASE = 200
 _BREAK_UNITS: tuple[Unit, ...] = ("hour", "day", "week", "month", "year")
-"""Not minutes, since 3m could as well be months."""
+"""The units of a break's length. Minutes are left out, since "3m" could mean months."""
 _MARKER = Several(
     "A marker stays for {n} days, or for as long as a break or a ban lasts. It is kept under "
     "a hash of your id, and holds only those, your daily limits and how many chips you had: "

@@ -1,4 +1,4 @@
-"""Moves, and getting up from the table."""
+"""The commands that make a move, leave the table and repost the table."""
 
 from core.chat.command import Option
 from core.chat.commands.flows.cannot_post import show_privately
@@ -64,7 +64,10 @@ async def leave(call: Call) -> None:
 
 @routes.control("leave")
 async def leave_button(call: Call, decision: str) -> None:
-    """It lies under Stand, so a slip of the finger must not cost a hand."""
+    """Leaves the table, but asks first if the person has a hand to play or is in a final.
+
+    The button lies under Stand, so a slip of the finger must not cost a hand.
+    """
     seen, at = await call.table(), decode_decision(decision)
     if seen is None or seen.view.decision.table != at.table:
         raise StaleDecision

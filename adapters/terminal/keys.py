@@ -1,4 +1,4 @@
-"""Buttons and menus, for someone who has only a keyboard."""
+"""Maps a message's buttons and menu choices to short names that can be typed."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -12,11 +12,13 @@ from core.chat.text.declined import Declined
 from core.chat.text.typed_text import slug
 
 _SPARE_LETTERS = "acfgkmtuvwxz"
-"""Those that neither the table nor yes, no and quit use."""
+"""The letters for controls with no key of their own. The table, yes, no and quit use the rest."""
 _SYNONYMS = {"y": "yes", "confirm": "yes", "n": "no"}
 
 
 class Key(NamedTuple):
+    """A button or a menu choice, with the name to type for it and what pressing it sends."""
+
     name: str
     label: str
     control: str
@@ -25,7 +27,7 @@ class Key(NamedTuple):
 
 
 def keys_of(message: Message) -> list[list[Key]]:
-    """Row by row."""
+    """Returns a key for each of the message's buttons and menu choices, row by row."""
     spare = (letter * times for times in count(1) for letter in _SPARE_LETTERS)
     return [
         [Key(next(spare), each.label, row.id, {"choice": each.value}) for each in row.choices]
@@ -36,14 +38,17 @@ def keys_of(message: Message) -> list[list[Key]]:
 
 
 def find_key(message: Message | None, typed: str) -> Key | None:
-    """The one with this name or label."""
+    """Returns the message's key whose name or label was typed, if any."""
     keys = [key for row in keys_of(message) for key in row] if message else []
     wanted = _plain(typed)
     return next((key for key in keys if wanted in (_plain(key.name), _plain(key.label))), None)
 
 
 def find_table_key(table: Message | None, typed: str) -> Key | None:
-    """A label that is also a command goes as that, which decides for itself what table is meant."""
+    """Returns the table's key for the typed text, unless that text is a label and a command.
+
+    Such text is sent as the command, which decides for itself which table is meant.
+    """
     key = find_key(table, typed)
     if key and _plain(key.name) != _plain(typed):
         with suppress(Declined):

@@ -1,4 +1,4 @@
-"""Getting up from the table, so that no chips stay on it for want of a terminal."""
+"""Unseats the terminal's players at exit, so that no chips stay on the table."""
 
 from collections.abc import Sequence
 
@@ -17,9 +17,8 @@ from core.house.tables.leaving import leave_together
 
 async def leave_table(house: House, place: Place, people: Sequence[str]) -> Message | None:
     """Unseats those people, and returns the result of a round that this ends."""
-    chat = Chat(
-        house, Channel(place)
-    )  # Nobody sees it, but it leaves no render for the next start.
+    # Nobody sees this chat, but it finishes the renders, so none is left for the next start.
+    chat = Chat(house, Channel(place))
     result = await leave_together(house.tables, TableRef(place), people)
     await chat.settled()
     return result_message(result, locale_for(result.language)) if result else None

@@ -1,4 +1,4 @@
-"""One sitting at the terminal: each line goes to the chat, and what comes of it is printed."""
+"""One session at the terminal: sends each line to the chat, and prints the results."""
 
 import asyncio
 import re
@@ -31,7 +31,7 @@ _SLASH = re.compile(rf"/?({ADMINS}|{PLAYERS})(?:\s+|$)|/", re.IGNORECASE)
 
 
 class Session:
-    """Lines and timers take turns, so the same input always prints the same transcript."""
+    """Runs typed lines and timers one at a time, so the same input prints the same transcript."""
 
     def __init__(
         self,
@@ -49,17 +49,17 @@ class Session:
         self._turn = asyncio.Lock()
         self._panels: dict[str, Message] = {}
         self._private_tables: dict[str, Message] = {}
-        """Each person's, until they turn to the channel's table."""
+        """Each person's last private table message, kept until they turn to the channel's table."""
         self.admins = {YOU}
         self.players = {YOU: False}
-        """Everyone named so far, and whether a line was theirs."""
+        """Everyone named so far, and for each whether a line has been typed as that player."""
 
     @property
     def locale(self) -> Locale:
         return self._chat.locales.of_server(self._channel.place.server)
 
     async def run(self, stop: asyncio.Event) -> None:
-        """Until the input ends or `stop` is set. An action under way is finished."""
+        """Serves input until it ends or `stop` is set. An action under way is finished first."""
         tasks = [asyncio.create_task(job) for job in (self._read(), self._keep_time(), stop.wait())]
         ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         async with self._turn:
@@ -70,7 +70,7 @@ class Session:
             task.result()
 
     async def catch_up(self) -> None:
-        """Fire what is due, and show what an earlier or another `upcard play` has done."""
+        """Fires due timers, and shows what an earlier or another `upcard play` has done."""
         async with self._turn:
             await self._sweep()
             with suppress(StoreUnavailable, UnreadableTable):
@@ -80,7 +80,7 @@ class Session:
                     await self._print()
 
     async def enter(self, line: str) -> Typed:
-        """Press the key that a line names, or else send it as a command."""
+        """Presses the key that a line names, or else sends the line as a command."""
         person, text = self._speaker(line)
         if key := find_key(self._panels.get(person), text):
             return await self.press(person, key.control, key.values)

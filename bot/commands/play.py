@@ -98,7 +98,7 @@ async def _play(settings: Settings, rules: Rules | None, top: tuple[Card, ...], 
 async def _meanwhile(
     stop: asyncio.Event, *duties: Coroutine[None, None, None]
 ) -> AsyncIterator[None]:
-    """One that fails stops the game, and is raised at the end."""
+    """Runs the duties in the background. A duty that fails sets `stop`, and is raised on exit."""
     tasks = [asyncio.create_task(duty) for duty in duties]
     for task in tasks:
         task.add_done_callback(lambda _: stop.set())
@@ -146,6 +146,7 @@ def _pipe(screen: Screen) -> Keyboard:
 
 @asynccontextmanager
 async def _throwaway(house: House) -> AsyncIterator[Place]:
+    """Yields a place in a temporary server, whose data is deleted on exit."""
     server = Server(LOCAL.server.platform, secrets.token_hex(8))
     try:
         yield LOCAL._replace(server=server)
@@ -154,15 +155,18 @@ async def _throwaway(house: House) -> AsyncIterator[Place]:
 
 
 async def _delete_leftovers(house: House) -> None:
-    """The throwaway servers of runs that crashed. One that is in use is kept by its play."""
+    """Marks the temporary servers of crashed runs for deletion, and deletes those that are due.
+
+    A server that is still in use survives, since its next commit cancels the deletion.
+    """
     platform = LOCAL.server.platform
-    logging.getLogger(tenancy.__name__).setLevel(logging.ERROR)  # They are no news to a player.
+    logging.getLogger(tenancy.__name__).setLevel(logging.ERROR)  # A player need not hear of this.
     await house.tenancy.reconcile(platform, lambda each: bool(_THROWAWAY.fullmatch(each.id)), [])
     await house.tenancy.delete_overdue(platform)
 
 
 async def _import_rules(house: House, place: Place, rules: Rules) -> list[Fact]:
-    """The rules are saved, so tell what they replaced."""
+    """Saves the rules as the server's, and returns lines that say what has changed."""
     request = Request(secrets.token_hex(8), place, YOU)
     try:
         old, new = await house.config.change_rules(request, "server", dict(rules), "import")

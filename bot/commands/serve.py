@@ -27,10 +27,16 @@ from core.house.house import House
 log = logging.getLogger(__name__)
 
 SWITCH_SECONDS = 0.0002
-"""While the worker's thread runs, the loop waits this long after each of a click's system calls.
-At Python's own 5 ms, one picture would hold up every table."""
+"""The interpreter's thread switch interval.
+
+While the worker's thread runs, the event loop waits this long after each of a click's system calls.
+At Python's default of 5 ms, drawing one picture would hold up every table.
+"""
 QUIET_START_SECONDS = 5.0
-"""A start that takes longer is waiting out an outage or a backup, of which the log must tell."""
+"""How long log lines are held back during the start.
+
+A start that takes longer is waiting out an outage or a backup, which the log must report.
+"""
 
 
 def run() -> None:
@@ -46,6 +52,8 @@ def run() -> None:
 
 
 class Service:
+    """The running bot: starts the store and each platform, and shuts them down in order."""
+
     def __init__(self, settings: Settings, hold: LogHold) -> None:
         self._settings = settings
         self._hold = hold
@@ -100,9 +108,9 @@ class Service:
         raise Failure("A connection ended for good. Start Upcard again.")
 
     async def _run(self, connection: Connection, chat: Chat, ready: dict[str, str]) -> None:
-        """Each platform on its own, so that an outage of one holds up no other."""
+        """Connects and serves one platform, in its own task so that its outage delays no other."""
         await connection.start(chat)
-        gc.freeze()  # Or each full collection would stop play to search the libraries.
+        gc.freeze()  # Otherwise each full collection would stall play to scan the libraries.
         self._starting.remove(connection.name)
         if not self._starting:
             self._hold.release()
@@ -112,7 +120,7 @@ class Service:
         await _first_to_end(duties)
 
     async def _wind_down(self) -> None:
-        """Finish the actions in flight, while the platforms and the store are still there."""
+        """Finishes the actions in flight while the platforms and the store are still connected."""
         if self._health:
             self._health.is_stopping = True
         await asyncio.gather(*(chat.drain() for chat in self._chats))

@@ -1,4 +1,4 @@
-"""How one of a server's keys leads to others.
+"""Finds a server's keys by following references from one key to others.
 
 A scan of the whole store is too slow to pause a server for. So a backup scans first, and finds
 the keys that have come since by following references from `first_keys`. Most keys follow from the
@@ -32,11 +32,11 @@ from core.house.store.errors import StoreUnavailable
 from core.house.tables.kinds import personal_tables
 
 _ROUNDS_BACK = 100
-"""How many rounds are tried before each that is found. One step back would stop at a gap."""
+"""How many earlier rounds are tried for each round found. Trying one would stop at a gap."""
 
 
 def first_keys(server: Server) -> list[str]:
-    """The keys that any server may have."""
+    """Returns the keys that any server may have, from which the references are followed."""
     keys = keys_of(server)
     named = [keys.balances, keys.names, keys.open_tables, keys.closed_tables, keys.applications]
     indexes = [keys.index(each) for each in DECLARATIONS if each.index]
@@ -44,7 +44,7 @@ def first_keys(server: Server) -> list[str]:
 
 
 def leads_to(entry: Entry, server: Server) -> Iterator[str]:
-    """The keys that may exist, given this entry. A damaged value leads nowhere."""
+    """Yields the keys that may exist, given this entry. A damaged value leads to no more keys."""
     keys = keys_of(server)
     kind = entry.key.removeprefix(keys.prefix).partition(":")[0]
     with suppress(ValueError, TypeError, StoreUnavailable):
@@ -98,7 +98,7 @@ def _of_wallets(server: Server, accounts: list[str]) -> Iterator[str]:
 
 
 def _of_tournament(keys: Keys, fields: dict[str, str]) -> Iterator[str]:
-    """A tournament's tables. One that has closed is in no list, and may still hold a result."""
+    """Yields the keys of a tournament's tables. A closed one is unlisted, but may hold a result."""
     if tournament := codec.decode_document(stored.TOURNAMENT, fields.get("json")):
         yield from _of_table(keys, tournament.table)
         for entrant in tournament.entrants if tournament.has_qualifier else ():
@@ -115,7 +115,7 @@ def _of_history(server: Server, lines: list[str]) -> Iterator[str]:
     for channel in sorted({past.channel for past in history if past.channel}):
         yield from _of_table(keys, TableRef(Place(server, channel)))
     yield from (keys.declared(stored.ROUND.of(past.id)) for past in history)
-    if history:  # By the store's own clock, which may differ from this machine's.
+    if history:  # Name weekly boards by the store's clock too, which may differ from ours.
         yield from _of_week(keys, history[0].time // DAY_SECONDS)
 
 

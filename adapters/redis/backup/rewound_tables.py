@@ -1,4 +1,4 @@
-"""After a restore or a salvage, no table may deal a card that someone has seen since.
+"""Rewinds tables after a restore or a salvage, so that none deals a card that someone has seen.
 
 The store keeps the backup's format, so the tables are edited in place and not through the house,
 which writes only the newest format. No other process may be using the store.
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 async def call_off_rounds(executor: Executor, store: Store, cards: CardSource, now: float) -> int:
-    """Gives the number of rounds that were in progress."""
+    """Rewinds every table and returns its stakes. Returns how many rounds were in progress."""
     tables: dict[Server, set[str]] = {}
     async for key in executor.scan("upcard:*:table:"):
         server, kind = owner_of(key)
@@ -51,7 +51,7 @@ async def call_off_rounds(executor: Executor, store: Store, cards: CardSource, n
 
 @contextmanager
 def _unless_damaged(server: Server) -> Iterator[None]:
-    """One server's damaged value must not keep every other server from being restored."""
+    """Logs and swallows an error from damaged data, so that other servers are still restored."""
     try:
         yield
     except (ValueError, TypeError, WrongKeyType):
@@ -61,7 +61,7 @@ def _unless_damaged(server: Server) -> Iterator[None]:
 async def _wake(
     executor: Executor, tables: list[TableRef], were_playing: set[str], now: float
 ) -> None:
-    """The timer redraws a channel's message, and deals a tournament's hand again."""
+    """Makes tables' timers due, to refresh channels' messages and redeal tournaments' hands."""
     for ref in tables:
         keys = keys_of(ref.server)
         if not ref.is_private or keys.of_table("table", ref) in were_playing:
@@ -69,7 +69,10 @@ async def _wake(
 
 
 async def _rewind(executor: Executor, key: str, cards: CardSource, now: float) -> bool:
-    """True if a round was in progress. A table that cannot be read deals nothing anyway."""
+    """Discards the cards of a table that may be known. Returns True if a round was in progress.
+
+    A table that cannot be read is left alone, since it deals nothing anyway.
+    """
     stored, version = await executor.execute("HMGET", key, "state", "version")
     state = None
     with suppress(StoreUnavailable):
@@ -87,7 +90,7 @@ async def _rewind(executor: Executor, key: str, cards: CardSource, now: float) -
 
 
 async def _return_stakes(store: Store, server: Server, tables: set[str], now: float) -> None:
-    """Return every stake that is booked at these tables. A tournament's buy-ins are at none."""
+    """Refunds every stake that is booked at these tables. A tournament's buy-ins stay booked."""
     for ref, stakes in (await store.books.holdings(server)).stakes.items():
         if keys_of(server).of_table("table", ref) in tables:
             returns = [_returned(ref, person, chips) for person, chips in stakes.items()]

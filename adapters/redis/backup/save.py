@@ -28,7 +28,7 @@ from core.house.model.place import Server
 from core.house.store.errors import StoreUnavailable
 
 PATIENCE_SECONDS = 30
-"""For a server that cannot be paused to stand still by itself."""
+"""How long a backup keeps rereading a server that cannot be paused, until two reads match."""
 _LEAST_READINGS = 3
 _PIECE_ITEMS = 1000
 _COMMAND_ITEMS = 4000
@@ -36,7 +36,7 @@ _DRAFT_BYTES = 16 * 2**20
 
 _COPY = Script("copy")
 _UNKNOWN_TYPE = re.compile(r"cannot back up a \w+ at \S+")
-"""What the copy script says of a key whose type Upcard never uses."""
+"""Matches the copy script's error for a key of a type that Upcard never uses."""
 
 
 async def holds_data(executor: Executor) -> bool:
@@ -49,18 +49,20 @@ async def holds_data(executor: Executor) -> bool:
 
 @dataclass
 class Backup:
+    """One run of copying the whole store into an archive."""
+
     executor: Executor
     store_format: int
     archive: ArchiveWriter
     report: Callable[[int, int], None]
-    """Is told how many keys are done, and of how many."""
+    """The progress callback, which takes the number of keys done and the total."""
     scratch: Path
     """A private folder for the copy of a large server, before it is zipped."""
     check_room: Callable[[], None]
-    """Is called between writes, and raises if the disk is getting too full."""
+    """A callback that runs between writes, and raises if the disk is getting too full."""
 
     async def run(self) -> None:
-        """Raises `DamagedStore` at a key that is not of the type that Upcard gives it."""
+        """Copies the store to the archive. Raises `DamagedStore` at a key of the wrong type."""
         try:
             await self._copy_store()
         except WrongKeyType:
@@ -87,7 +89,7 @@ class Backup:
         async for key in self.executor.scan("upcard:"):
             has_data = has_data or shows_use(key)
             if is_data(key):
-                # Keys that servers share come first, since each then adds its own part to them.
+                # Keys that servers share come first, since each server then adds its part.
                 server, _ = owner_of(key)
                 found.add(key, f"server {keys_of(server).prefix}" if server else f"key {key}")
         if not has_data:
@@ -102,7 +104,10 @@ class Backup:
             self.archive.write(entry)
 
     async def _copy_server(self, server: Server, keys: list[str]) -> None:
-        """The records that the scan found are older than the pause, and are read after it."""
+        """Copies one server: its mutable keys under a pause, and then its immutable records.
+
+        The records that the scan found are older than the pause, so they can be read after it.
+        """
         records = {key for key in keys if is_record(key)}
         living = [key for key in keys if key not in records]
         with SpooledTemporaryFile(_DRAFT_BYTES, dir=str(self.scratch)) as draft:
@@ -111,13 +116,16 @@ class Backup:
             while lines := draft.read(2**20):
                 self.check_room()
                 self.archive.write_encoded(lines)
-                await asyncio.sleep(0)  # This process's mark must be kept up meanwhile.
+                await asyncio.sleep(0)  # Lets this process renew its presence key.
         await self._copy(sorted(records))
 
     async def _read_still(
         self, server: Server, living: list[str], records: set[str], draft: IO[bytes]
     ) -> None:
-        """Paused or else, as under a format 1 process that knows no pause, twice the same."""
+        """Writes a consistent copy of a server to `draft`: under a pause, or when two reads match.
+
+        A format 1 process ignores pauses, so a format 1 store is always read until two reads match.
+        """
         give_up_at, last = time.monotonic() + PATIENCE_SECONDS, b""
         for readings in count(1):
             draft.seek(0)
@@ -126,7 +134,7 @@ class Backup:
             async with pause if self.store_format > 1 else nullcontext():
                 async for entry in self._follow(server, living, records):
                     draft.write(line := encode(entry))
-                    digest.update(line.partition(b',"type":')[2])  # An expiry is read to a ms.
+                    digest.update(line.partition(b',"type":')[2])  # Not the expiry: it jitters.
             if pause.was_unbroken or digest.digest() == last:
                 return
             if readings >= _LEAST_READINGS and time.monotonic() > give_up_at:
@@ -139,6 +147,7 @@ class Backup:
     async def _follow(
         self, server: Server, living: list[str], records: set[str]
     ) -> AsyncIterator[Entry]:
+        """Yields a server's entries: the `living` keys, all that they lead to, and its timers."""
         keys, seen = keys_of(server), set(records)
         delete_at = await self.executor.execute("ZSCORE", keys.servers, server.id)
         if delete_at is not None:

@@ -1,4 +1,4 @@
-"""Several readings at one instant."""
+"""Runs several Redis reads atomically."""
 
 import json
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ _READ = Script("read")
 
 
 async def at_once(executor: Executor, *commands: Sequence[str | int]) -> Any:
-    """Each command has one key, which follows its name."""
+    """Runs read commands atomically, and returns their replies. Each is (name, key, *arguments)."""
     keys = [str(command[1]) for command in commands]
     rest = [[command[0], *map(str, command[2:])] for command in commands]
     return await executor.run_script(_READ, keys, json.dumps(rest))

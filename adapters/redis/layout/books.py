@@ -61,7 +61,7 @@ class RedisBooks:
         return sorted(lines, key=lambda line: -line.time)
 
     async def holdings(self, server: Server) -> Holdings:
-        # In no script, which would take four times as long over it.
+        # A plain command, since a script would take four times as long.
         balances = await self._executor.execute("HGETALL", keys_of(server).balances)
         held = Holdings(int(balances.get(HOUSE, 0)), {}, {}, {})
         for accounts in batched(balances.items()):
@@ -88,7 +88,7 @@ class RedisBooks:
     async def redact_gifts(self, server: Server, person: str) -> None:
         keys, about = keys_of(server), '"about":' + json.dumps(person, ensure_ascii=False)
         for partner in await self.gift_partners(server, person):
-            # In this order, since a line moves from the ledger to the lasting set.
+            # The ledger first, since a line may move from there to the lasting set meanwhile.
             for reader, kind in ("LRANGE", "ledger"), ("ZRANGE", LASTING["gift"]):
                 lines = await self._executor.execute(reader, key := keys.of(kind, partner), 0, -1)
                 pairs = [(old, old.replace(about, '"about":null')) for old in lines if about in old]
@@ -100,7 +100,7 @@ class RedisBooks:
 def _reads_of_people(
     server: Server, ids: Sequence[str], *, with_profiles: bool
 ) -> list[Sequence[str]]:
-    """The commands that read everyone's wallet, everyone's stakes, and then each profile."""
+    """Returns the commands that read those people's wallets, their stakes, and each profile."""
     keys = keys_of(server)
     chips = [
         ("HMGET", keys.balances, *(account + each for each in ids)) for account in (WALLET, STAKED)

@@ -48,7 +48,7 @@ def decode_document(document: Document[T], text: str | None, mark: str | None = 
 
 
 def decode_entries(declaration: Log[T], texts: Iterable[str]) -> Iterator[tuple[str, T]]:
-    """Each entry of a log with its text. A damaged entry is left out, and fails no command."""
+    """Yields each entry of a log as (text, value). A damaged entry is skipped."""
     for text in texts:
         with suppress(ValueError):
             yield text, declaration.type.validate_json(text) if declaration.type else cast(T, text)
@@ -67,7 +67,10 @@ def decode_person(
 
 
 def decode_state(state: str) -> TableState | None:
-    """Returns None if the state is damaged. The error is dropped, since it would quote secrets."""
+    """Parses a table's state, or returns None if it is damaged.
+
+    The parser's error is dropped, since that error would quote secrets.
+    """
     try:
         return STATE.validate_json(state)
     except ValidationError as error:
@@ -93,7 +96,10 @@ def decode_table(
 
 
 def encode_posted(posted: Posted) -> str:
-    """Leaves defaults out, since the text is compared whole and a new field must not change it."""
+    """Returns a message's record as JSON, or "" for an empty record.
+
+    Defaults are left out, since the text is compared whole and a new field must not change it.
+    """
     fields = {name: value for name, value in posted._asdict().items() if value}
     return json.dumps(fields) if fields else ""
 
@@ -112,6 +118,9 @@ def _parser(document: Document[Any]) -> Callable[[str], Any]:
 
 
 def _refuse_newer(error: ValidationError) -> None:
-    """A rule that this release does not know is no damage: a newer process can play on."""
+    """Raises `StoreUnavailable` if the only errors are unknown fields.
+
+    Such data is not damaged: a newer release wrote it, and a newer process can play on.
+    """
     if all(problem["type"] == "extra_forbidden" for problem in error.errors()):
         raise StoreUnavailable("a newer Upcard wrote this data, so upgrade this process") from None

@@ -49,12 +49,14 @@ from core.house.store.errors import Conflict
 from core.house.store.stored import TABLE_TRACE_SECONDS
 
 REQUEST_SECONDS = 900
-"""How long a request's id is remembered. Neither platform delivers again any later."""
+"""How long a request's id is kept for idempotency. Neither platform redelivers any later."""
 _ZADD_OPTIONS = {"set": (), "add": ("INCR",), "raise": ("GT",)}
 _TIMER_OPTIONS = {"set": (), "sooner": ("LT",), "sooner if set": ("XX", "LT")}
 
 
 class Commit:
+    """Builds the keys and the JSON plan for one run of the commit script."""
+
     def __init__(self, server: Server, request: str, now: float, states: StateCache) -> None:
         self._server, self._now, self._states = server, now, states
         self._keys = keys = keys_of(server)
@@ -201,13 +203,13 @@ class Commit:
 
     def _note_closing(self, member: str) -> None:
         key = self._keys.closed_tables
-        # Any later commit keeps the table for another day, so this has time to spare.
+        # Each later commit keeps the table for another day, so the list's TTL is much longer.
         self._write("ZREMRANGEBYSCORE", key, "-inf", self._now - TABLE_TRACE_SECONDS)
         self._write("ZADD", key, self._now, member)
         self._keep(key, TABLE_TRACE_SECONDS)
 
     def _close_account(self, person: str) -> None:
-        """The set of gift partners stays, since `redact_gifts` still needs it."""
+        """Deletes a wallet, name and ledger. The gift partners stay, for `redact_gifts`."""
         keys = self._keys
         self._write("HDEL", keys.balances, WALLET + person)
         self._write("HDEL", keys.names, person)
@@ -215,7 +217,7 @@ class Commit:
             self._write("DEL", keys.of(kind, person))
 
     def _drop_table(self, ref: TableRef) -> None:
-        # Without its lock, an action that has loaded the table must load it again.
+        # Deleting the lock too makes any action that has loaded the table load it again.
         for kind in (*TABLE_KINDS, "lock"):
             self._write("DEL", self._keys.of_table(kind, ref))
         self._unlist_table(ref)
@@ -286,7 +288,7 @@ class Commit:
             self._keep(key, ranking.keep_seconds)
 
     def _ranking_entry(self, ranking: Board, person: str) -> dict[str, str | int]:
-        """What the script needs to rank a person, unless that person is excluded."""
+        """Returns what the script needs to rank a person, and to check if they are excluded."""
         keys = self._keys
         entry: dict[str, str | int] = {"board": self._index(keys.declared(ranking))}
         if exclusions := keys.exclusions(ranking):
@@ -303,6 +305,7 @@ class Commit:
         return self._keys.of_table("table", ref)
 
     def _keep(self, key: str, seconds: float | None) -> None:
+        """Sets a key's TTL or, with None, removes the TTL."""
         if seconds is None:
             self._write("PERSIST", key)
         else:
@@ -319,6 +322,7 @@ class Commit:
         self._plan["writes"].append([command, self._index(key), *map(str, arguments)])
 
     def _index(self, key: str) -> int:
+        """Returns a key's position in the script's KEYS, from 1, and adds the key if it is new."""
         return self._indexes.setdefault(key, len(self._indexes) + 1)
 
 

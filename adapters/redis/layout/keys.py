@@ -1,4 +1,4 @@
-"""Where everything is kept. This layout is a stored format.
+"""The names of all Redis keys, and of the members in them. This layout is a stored format.
 
 A server's keys share a hash tag with its timers, so one script can change them all on a Cluster.
 """
@@ -26,29 +26,32 @@ STAKE = "table:"
 RENDER = "draw:"
 """Prefix of the fields that say by when each render of a live message will have landed."""
 PRESENCE = "upcard:present:"
-"""Prefix of the marks that running processes keep up."""
+"""Prefix of the presence keys, which each running process keeps renewing."""
 LEASE = UPKEEP + "lease:"
-"""Prefix of the marks that only one process can hold."""
+"""Prefix of the leases, each of which only one process can hold."""
 BACKUP_NOTES = UPKEEP + "backups"
 """A hash of the newest backup of each kind."""
 
 LASTING_KINDS = tuple(dict.fromkeys(LASTING.values()))
 ACCOUNT_KINDS = ("ledger", *LASTING_KINDS, "partners")
-"""The keys that the books keep for each person."""
+"""The kinds of key that the books keep for each person."""
 TABLE_KINDS = (stored.TABLE.kind, stored.RECENT_SHOES.kind, "aside")
-"""The keys that a table leaves, apart from its lock."""
+"""The kinds of key that a table has, apart from its lock."""
 
 _SERVER_KEY = re.compile(r"upcard:\{\d+\}:server:([^:]+):([^:]+):([^:]+)")
 _STAMP_OR_FLAG = re.compile(r"upcard:(\{\d+\}:)?(format|erased)")
 
 
 def timers_key(bucket: int, platform: str) -> str:
-    """A sorted set of timers, by when each is due."""
+    """Returns the key of a sorted set of timers, scored by when each is due."""
     return bucket_key(bucket, f"timers:{platform}")
 
 
 def servers_key(bucket: int, platform: str) -> str:
-    """A sorted set of server ids, by when their data is to be deleted: at -inf while it is."""
+    """Returns the key of a sorted set of server ids, scored by deletion time.
+
+    The score is +inf if no deletion is set, and -inf while the server is being deleted.
+    """
     return bucket_key(bucket, f"servers:{platform}")
 
 
@@ -57,11 +60,13 @@ def platforms_key(bucket: int) -> str:
 
 
 def erasure_key(bucket: int) -> str:
-    """A flag that is set while erased data may still be in the append-only file."""
+    """Returns the key of a flag that is set while erased data may be in the append-only file."""
     return bucket_key(bucket, "erased")
 
 
 class Keys:
+    """The Redis keys of one server."""
+
     def __init__(self, server: Server) -> None:
         bucket = crc32(str(server).encode()) % BUCKETS
         self.timers = timers_key(bucket, server.platform)
@@ -78,7 +83,7 @@ class Keys:
         self.config = self.declared(stored.CONFIG.of())
 
     def declared(self, key: Key[Any]) -> str:
-        """The Redis key of a thing that `stored.py` declares."""
+        """Returns the Redis key of a thing that `stored.py` declares."""
         declaration, name = key
         if isinstance(name, TableRef):
             return self.of_table(declaration.kind, name)
@@ -90,25 +95,25 @@ class Keys:
         return self.prefix + declaration.kind if is_single else self.of(declaration.kind, name)
 
     def index(self, declaration: Declaration[Any]) -> str:
-        """The key of the set that lists a declaration's names."""
+        """Returns the key of the set that lists a declaration's names."""
         return self.prefix + declaration.index
 
     def exclusions(self, key: Key[Any]) -> str | None:
-        """The key of the set of pseudonyms that are kept off a ranking, if it can have one."""
+        """Returns the key of the set of pseudonyms kept off a ranking, if it can have one."""
         ranking, name = key
         kind = isinstance(ranking, Ranking) and ranking.exclusions
         return self.of(kind, str(name)) if kind else None
 
     def of(self, kind: str, name: str) -> str:
-        """The key of a person's or a record's thing of that kind."""
+        """Returns the key of the thing of that kind and name, such as a person's ledger."""
         return f"{self.prefix}{kind}:{_safe(name)}"
 
     def of_table(self, kind: str, ref: TableRef) -> str:
-        """The key of a table's lock, or of one of its `TABLE_KINDS`."""
+        """Returns the key of a table's lock, or of one of its `TABLE_KINDS`."""
         return f"{self.prefix}{kind}:{_table_name(ref.place.channel, ref.slot)}"
 
     def pseudonym(self, person: str) -> str:
-        """A hash that stands for a person's id in whatever outlasts their erasure."""
+        """Returns the hash that stands for a person's id in whatever outlasts their erasure."""
         return sha256((self.prefix + person).encode()).hexdigest()
 
 
@@ -116,7 +121,7 @@ keys_of = lru_cache(maxsize=1024)(Keys)
 
 
 def owner_of(key: str) -> tuple[Server | None, str]:
-    """The server whose key it is, if any, and its kind."""
+    """Returns the server that a key belongs to and the key's kind, or else (None, "")."""
     if match := _SERVER_KEY.match(key):
         server = Server(match[1], unquote(match[2]))
         if key.startswith(keys_of(server).prefix):
@@ -130,7 +135,7 @@ def is_bookkeeping(key: str) -> bool:
 
 
 def is_data(key: str) -> bool:
-    """True for a key that belongs in a backup. The others say who is at work on the store."""
+    """True for a key that belongs in a backup, unlike bookkeeping, locks and short-lived data."""
     return not is_bookkeeping(key) and owner_of(key)[1] not in _passing_kinds()
 
 
@@ -145,7 +150,10 @@ def _passing_kinds() -> set[str]:
 
 
 def shows_use(key: str) -> bool:
-    """A bot that has only started on an empty store has noted no more than where it is."""
+    """True for a key which shows that the store has been used.
+
+    An "applications" key does not count, since a bot writes those as soon as it starts.
+    """
     return is_data(key) and owner_of(key)[1] != "applications"
 
 
@@ -154,7 +162,7 @@ def stake_account(channel: str, slot: str, person: str) -> str:
 
 
 def read_stake_account(server: Server, account: str) -> tuple[TableRef, str]:
-    """The table and the person."""
+    """Returns the table and the person that a stake's account name stands for."""
     table, _, person = account.removeprefix(STAKE).partition(":")
     channel, _, slot = table.partition("/")
     return TableRef(Place(server, unquote(channel)), unquote(slot)), person
@@ -171,7 +179,7 @@ def decode_ref(platform: str, member: str) -> TableRef:
 
 
 def encode_timer(timer: Timer) -> str:
-    """A timer as a member of the sorted set. A table's timer reads as the table does."""
+    """Returns a timer as a member of the sorted set. A table's timer is encoded as its table."""
     return encode_ref(TableRef.of(timer))
 
 
@@ -180,7 +188,7 @@ def decode_timer(platform: str, member: str) -> Timer:
 
 
 def encode_name(name: Name) -> str:
-    """A name as a member of a declaration's index."""
+    """Returns a name as a member of a declaration's index."""
     return encode_ref(TableRef(name)) if isinstance(name, Place) else json.dumps(name)
 
 
@@ -194,5 +202,5 @@ def _table_name(channel: str, slot: str) -> str:
 
 
 def _safe(name: str) -> str:
-    """No colon, slash, brace or wildcard of a name is taken for part of the key."""
+    """Percent-encodes a name, so that no colon, slash, brace or wildcard in it is key syntax."""
     return name if name.isascii() and name.isalnum() else quote(name, safe="")

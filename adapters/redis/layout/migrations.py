@@ -35,7 +35,10 @@ Migration = Callable[[Executor, Server], Awaitable[None]]
 
 
 async def _unrank_strangers(executor: Executor, server: Server) -> None:
-    """Format 1 ranked whoever had been sent chips, though they had never used the bot."""
+    """Takes people who never used the bot off the richest board.
+
+    Format 1 ranked anyone who had been sent chips.
+    """
     books, keys = RedisBooks(executor), keys_of(server)
     for people in batched([person async for person in books.wallet_owners(server)]):
         has_played = await executor.batch([("EXISTS", keys.of("stats", each)) for each in people])
@@ -48,7 +51,10 @@ async def _unrank_strangers(executor: Executor, server: Server) -> None:
 
 
 async def _rank_first_season(executor: Executor, server: Server) -> None:
-    """All that was played in format 1 is part of it, but no board ranked the net."""
+    """Fills season 1's board with each player's net from their tallies.
+
+    All play in format 1 is part of season 1, but format 1 had no board of net winnings.
+    """
     keys = keys_of(server)
     board = keys.declared(season_board("season", 1))
     for people in batched([person async for person in RedisBooks(executor).wallet_owners(server)]):
@@ -62,7 +68,10 @@ async def _rank_first_season(executor: Executor, server: Server) -> None:
 
 
 async def _list_bans(executor: Executor, server: Server) -> None:
-    """Format 2 kept a set of the banned who had a wallet. Only its admin log names the others."""
+    """Fills `BANS` from format 2's set of banned people, and from the admin log.
+
+    The set held only the banned people who had a wallet. Only the admin log names the others.
+    """
     books, keys = RedisBooks(executor), keys_of(server)
     former_key, bans = keys.prefix + "banned", keys.declared(stored.BANS.of())
     (acts,) = await DeclaredReader(executor).read(server, [stored.ADMIN_LOG.of()])
@@ -78,7 +87,7 @@ async def _list_bans(executor: Executor, server: Server) -> None:
 
 
 async def _rank_staked_chips(executor: Executor, server: Server) -> None:
-    """Format 2 ranked the richest by their free chips alone."""
+    """Adds staked chips to the scores on the richest board. Format 2 counted only free chips."""
     keys = keys_of(server)
     async for account, _ in executor.scan_hash(keys.balances, STAKED):
         person = account.removeprefix(STAKED)
@@ -88,7 +97,10 @@ async def _rank_staked_chips(executor: Executor, server: Server) -> None:
 
 
 async def _drop_names_without_wallets(executor: Executor, server: Server) -> None:
-    """Format 2 stored the name of anyone who was mentioned, even after they were forgotten."""
+    """Deletes the display names of people who have no wallet.
+
+    Format 2 stored the name of anyone who was mentioned, even after they were forgotten.
+    """
     keys = keys_of(server)
     for people in batched([person async for person, _ in executor.scan_hash(keys.names, "")]):
         wallets = await executor.execute(
@@ -99,7 +111,11 @@ async def _drop_names_without_wallets(executor: Executor, server: Server) -> Non
 
 
 async def _record_tournament_messages(executor: Executor, server: Server) -> None:
-    """Format 2 kept a tournament's message and pings in its JSON, and listed it as a table."""
+    """Adds a `Posted` record and a message timer to each tournament, and lists it by its place.
+
+    Format 2 kept a tournament's message and pings in its JSON, and listed the tournament as a
+    table.
+    """
     keys, index = keys_of(server), keys_of(server).index(stored.TOURNAMENT)
     for member in await executor.execute("SMEMBERS", index):
         place = decode_ref(server.platform, member).place
@@ -132,4 +148,4 @@ MIGRATIONS: Mapping[int, Sequence[Migration]] = {
     2: [_unrank_strangers, _rank_first_season],
     3: [_list_bans, _rank_staked_chips, _drop_names_without_wallets, _record_tournament_messages],
 }
-"""By the format that they lead to."""
+"""The migrations to run, by the format that they lead to."""

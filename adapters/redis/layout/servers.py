@@ -1,4 +1,4 @@
-"""The list of servers that have data, who is in them, and their deletion."""
+"""The list of servers that have data, the applications in each, and a server's deletion."""
 
 import math
 from collections.abc import Sequence
@@ -52,7 +52,10 @@ class RedisServers:
         return float(await self._executor.run_script(_CONDEMN, names, *facts))
 
     async def delete(self, server: Server, due_by: float = math.inf) -> bool:
-        """It leaves the list last, so a deletion that is cut short is taken up again."""
+        """Deletes a server's data. Returns False if that is not due, or a backup has it paused.
+
+        The server is unlisted last, so that an interrupted deletion is resumed.
+        """
         keys = keys_of(server)
         if not await self._executor.run_script(
             _BEGIN_DELETION, [keys.servers, keys.pause], server.id, due_by
@@ -68,7 +71,8 @@ class RedisServers:
             await step("ZREM", [keys.timers], member)
         for doomed in batched([key async for key in self._executor.scan(keys.prefix)]):
             await step("UNLINK", doomed)
-        # Before the last step in case of a crash, and after it since that step names the server.
+        # Flag the erasure before the last step in case of a crash, and again after that step,
+        # which writes the server's id to the append-only file.
         await note_erasure(self._executor, keys.erasure)
         await step("ZREM", [keys.servers], server.id)
         await note_erasure(self._executor, keys.erasure)

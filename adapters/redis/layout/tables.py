@@ -62,7 +62,7 @@ class RedisTables:
 
     async def with_stakes(self, ref: TableRef, people: Iterable[str]) -> BookedTable:
         keys, channel, asked = keys_of(ref.server), ref.place.channel, sorted(people)
-        # Whose stakes to read is only known from a first reading, so read until the two agree.
+        # Only the state says whose stakes to read, so reread until the state names nobody new.
         while True:
             accounts = [stake_account(channel, ref.slot, each) for each in asked]
             text, is_open, *stakes = await at_once(

@@ -11,9 +11,9 @@ from adapters.redis.layout.keys import decode_timer, encode_timer, keys_of, time
 from core.house.model.place import Server, Timer
 
 _DUE_PER_BUCKET = 2000
-"""Enough to see past the timers of a shard that is down, which nobody claims."""
+"""The most due timers read from one bucket: enough to see past those of a shard that is down."""
 _WHOLE_SET = 10**7
-"""A scan's count that is large enough for one pass."""
+"""A COUNT for ZSCAN that is large enough to scan a whole set in one call."""
 _CLAIM = Script("claim")
 
 
@@ -34,7 +34,7 @@ class RedisTimers:
         return None if due_at is None else float(due_at)
 
     async def of_server(self, server: Server) -> list[str]:
-        """The members of a server's timers, each followed by its score."""
+        """Returns a server's timers as a flat list, with each member followed by its score."""
         start = re.sub(r"[\\*?\[\]]", r"\\\g<0>", json.dumps([server.id]).removesuffix("]"))
         (pairs,) = await self._matching(keys_of(server).timers, f"{start},*")
         return pairs

@@ -1,4 +1,5 @@
--- Gives 1 if a server's deletion is due. From then on nothing calls it off, and no commit is taken.
+-- Marks a server as being deleted and returns 1, if its deletion is due and it is not paused.
+-- From then on nothing cancels the deletion, and the server takes no commit.
 local servers, pause = unpack(KEYS)
 local server, due_by = unpack(ARGV)
 

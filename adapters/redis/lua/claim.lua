@@ -1,4 +1,4 @@
--- Pushes a due timer forward, so that it fires again only if its claimant dies.
+-- Leases a due timer by moving it to retry_at. Returns when it was due, or nil if it is not due.
 local place, now, retry_at = unpack(ARGV)
 
 local due_at = redis.call('ZSCORE', KEYS[1], place)

@@ -22,7 +22,7 @@ local function done()
   return {'ok', plan.note_wallets and redis.call('HGET', KEYS[plan.note_wallets.key], 'balances')}
 end
 
--- Once only. This comes first: after a lost reply the lock is already released.
+-- Idempotency is checked first, since on a retry after a lost reply the lock is already released.
 local committed_by = redis.call('GET', request)
 if committed_by == plan.attempt then return done() end
 if committed_by then return refuse('done') end
@@ -31,7 +31,7 @@ if is_paused(pause) then return refuse('paused') end
 local delete_at = redis.call('ZSCORE', servers, plan.server) or 'inf'
 if delete_at == '-inf' then return refuse('being deleted') end
 
--- Fencing.
+-- Fencing: a commit whose lock has expired must write nothing.
 if lock and not holds_lock() then return refuse('lock expired') end
 
 for index, expected in ipairs(plan.expect) do
@@ -39,7 +39,7 @@ for index, expected in ipairs(plan.expect) do
   if (redis.call('HGET', KEYS[key], field) or '') ~= value then return refuse(index) end
 end
 
--- No overdraft, at any step.
+-- No account but the house's may go below zero, even between two moves.
 local running = {}
 for _, move in ipairs(plan.moves) do
   local amount = tonumber(move.amount)

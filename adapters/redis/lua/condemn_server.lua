@@ -1,4 +1,5 @@
--- Notes that an application has left a server. The last to leave stays named, to delete it.
+-- Notes that an application has left a server. Returns the server's deletion time.
+-- The last application to leave sets that time, and stays listed so that it does the deletion.
 local servers, applications, platforms = unpack(KEYS)
 local server, application, platform, delete_at = unpack(ARGV)
 

@@ -1,10 +1,10 @@
--- Ends some renders of a live message and puts its timer off, unless there is a newer version.
+-- Ends some renders of a live message and postpones its timer, unless there is a newer version.
 local subject, timers = unpack(KEYS)
 local version, timer, wake_at = unpack(ARGV)
 if (redis.call('HGET', subject, 'version') or '0') ~= version then return 'OUTDATED' end
 if #ARGV > 3 then redis.call('HDEL', subject, unpack(ARGV, 4)) end
 
--- Any other render may still land on top of this one, with nobody left to put it right.
+-- Another render may still overwrite this one, and its process may die, so keep the timer short.
 local verdict = 'SETTLED'
 for _, field in ipairs(redis.call('HKEYS', subject)) do
   if field:sub(1, 5) == 'draw:' then

@@ -1,5 +1,5 @@
--- Reads KEYS in order, the first from a cursor, and stops after about so many items.
--- Gives how many keys it finished, the cursor in the next, and each piece that it read.
+-- Reads KEYS in order, the first from a cursor, and stops after about ARGV[3] items.
+-- Returns the number of keys finished, the cursor within the next key, and each piece read.
 local cursor, piece_items, items_left = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
 local SCANS = {hash = 'HSCAN', set = 'SSCAN', zset = 'ZSCAN'}
 

@@ -1,4 +1,4 @@
--- Notes that an application is in a server. Gives 1 if that calls a deletion off.
+-- Notes that an application is in a server. Returns 1 if that cancels a deletion.
 local servers, applications = unpack(KEYS)
 local server, application = unpack(ARGV)
 

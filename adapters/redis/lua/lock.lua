@@ -5,7 +5,7 @@ local token, milliseconds, person = unpack(ARGV)
 if redis.call('EXISTS', request) == 1 then return 'done' end
 local paused, resumed_at = is_paused(pause)
 if paused then return 'paused' end
--- The holder may be this very caller, whose first reply was lost.
+-- The holder may be this caller, retrying after a lost reply.
 local holder = redis.call('GET', lock)
 if holder and holder ~= token then return 'held' end
 redis.call('SET', lock, token, 'PX', milliseconds)

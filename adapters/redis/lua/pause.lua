@@ -1,4 +1,4 @@
--- Begins, renews or ends a server's pause. Gives 0 if it is another's, or has lapsed.
+-- Begins, renews or ends a server's pause. Returns 0 if another holds the pause, or it has lapsed.
 local pause = KEYS[1]
 local step, token, seconds, remember_seconds = unpack(ARGV)
 
@@ -11,7 +11,7 @@ else
   return 0
 end
 
--- A brief one leaves no trace, so that no clock starts afresh for it.
+-- 'forget' ends a brief pause without a trace, so that no table restarts its countdown.
 local ends_at = step == 'forget' and redis.call('HGET', pause, 'last_end') or time_now() + seconds
 redis.call('HSET', pause, 'ends_at', ends_at)
 redis.call('EXPIRE', pause, ends_at == '0' and 0 or remember_seconds)

@@ -1,4 +1,5 @@
--- Stands before every script, after a line that sets FORMAT. The last key is the store's stamp.
+-- Runs before every script, after a line that sets FORMAT, and refuses a store of a newer format.
+-- The last key is the stamp that holds the store's format.
 local stamp = redis.call('GET', table.remove(KEYS))
 if stamp and tonumber(stamp:match('^%d+') or FORMAT + 1) > FORMAT then
   return redis.error_reply('UNKNOWNFORMAT ' .. stamp)
@@ -9,7 +10,7 @@ local function time_now()
   return time[1] + time[2] / 1e6
 end
 
--- Whether a backup has the server paused; and when its latest pause ends, or ended.
+-- Returns whether a backup has the server paused, and when its latest pause ends, or ended.
 local function is_paused(pause)
   local ends_at = redis.call('HGET', pause, 'ends_at')
   return ends_at and tonumber(ends_at) > time_now(), ends_at

@@ -115,7 +115,7 @@ class Planner:
         rules: Rules | None,
         now: float,
     ) -> Iterator[Action]:
-        """The actions for what has happened away from the table since its last action."""
+        """Yields the actions for what has happened away from the table since its last action."""
         round_, since = state.live_round, state.waiting_since
         has_bot_waited = isinstance(action, Tick | None) and round_ and bot_to_move(round_)
         if round_ and has_bot_waited and self.solution_for(round_.rules):
@@ -126,7 +126,7 @@ class Planner:
             yield ChangeRules(rules)
 
     def _playable_since(self, locked: LockedTable, state: TableState) -> float:
-        """The end of the last outage or backup's pause that counts for the table's countdown."""
+        """Returns the end of the last outage or backup's pause that counts for the countdown."""
         ref, since, deadline = locked.request.ref, state.waiting_since, state.deadline
         if ref.is_private or since is None or deadline is None:
             return 0

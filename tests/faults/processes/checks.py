@@ -3,8 +3,15 @@
 import re
 from collections import Counter, defaultdict
 
+from core.chat.commands.flows.solo import SoloTable
 from core.chat.text.locale import ENGLISH
-from core.chat.views.buttons import decode_decision, table_buttons
+from core.chat.views.buttons import (
+    decode_decision,
+    encode_decision,
+    private_buttons,
+    share_button,
+    table_buttons,
+)
 from core.game.cards import parse_cards
 from core.game.log import Dealt, Decided, Revealed, Settled
 from core.game.moves import Move
@@ -19,7 +26,7 @@ _DOUBLE_CLICK_SECONDS = 0.7
 
 def shows(message, table):
     """Whether a message has the buttons and the cards that the store has."""
-    buttons = (solo_buttons if table.ref.is_private else table_buttons)(table, ENGLISH)
+    buttons = _solo_buttons(table) if table.ref.is_private else table_buttons(table, ENGLISH)
     round_ = table.view.round or table.view.last_round
     has_cards = round_ and not table.view.is_closed
     hands = [round_.dealer, *(hand for s in round_.spots for hand in s.hands)] if has_cards else []
@@ -140,6 +147,11 @@ async def winnings(house, room, records, starting_chips):
     won = sum(chips - starting_chips for person, chips in wallets.items() if person not in savers)
     if won != net:
         yield f"the wallets of {room.place.server} won {won:,}, but the records say {net:,}"
+
+
+def _solo_buttons(table):
+    share = share_button(f"solo:{encode_decision(table.view.decision)}", ENGLISH)
+    return private_buttons(table, SoloTable.control_name, ENGLISH, share)
 
 
 def _made(record):

@@ -51,7 +51,7 @@ class Ending:
                     return f"{deed.line} did not show {person} their solo table: {room.told(deed)}"
                 table, booked = (
                     await self.house.tables.look(ref),
-                    await self.house.store.books.table(ref, ()),
+                    await self.house.store.tables.with_stakes(ref, ()),
                 )
                 if not shows(screen, table) or booked.stakes != dict(booked.state.stakes()):
                     return f"A solo table is wrongly drawn or booked.\n{table}\n{screen}\n{booked}"

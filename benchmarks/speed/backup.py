@@ -19,6 +19,7 @@ from core.game.moves import Move
 from core.game.rules import Rules
 from core.house.house import House
 from core.house.model.place import Place, Server, TableRef
+from core.house.store import stored
 from core.house.store.errors import ServerPaused
 from core.house.store.request import Request
 from tests.fakes.redis import DURABLE, RedisServer
@@ -121,7 +122,7 @@ async def _populate(house, client, people, rounds):
         batch = client.pipeline(transaction=False)
         for number in range(first, min(first + 500, people)):
             person = str(10**18 + number)
-            batch.copy(keys.profile("model"), keys.profile(person))
+            batch.copy(*(keys.declared(stored.PROFILE.of(each)) for each in ("model", person)))
             for kind in ("ledger", "stats", "history"):
                 batch.copy(keys.of(kind, "model"), keys.of(kind, person))
             batch.hset(keys.balances, WALLET + person, chips).hincrby(keys.balances, HOUSE, -chips)

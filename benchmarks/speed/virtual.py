@@ -63,7 +63,7 @@ class VirtualChat:
         self.clock.now = ends
 
     async def _sweep(self, first, last):
-        timers = self.house.store.tables
+        timers = self.house.store.timers
         if first > last or not await timers.due(self.name.lower(), last * SWEEP_SECONDS):
             return
         if first < last:

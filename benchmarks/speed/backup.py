@@ -13,7 +13,7 @@ from adapters.redis.client.connection import connect
 from adapters.redis.layout.keys import HOUSE, WALLET, keys_of
 from adapters.redis.store import RedisStore
 from benchmarks.speed.report import ms, p99, spread
-from core.game.actions import PlaceBet, Play
+from core.game.actions import Deal, PlaceBet, Play
 from core.game.bets import Amounts
 from core.game.moves import Move
 from core.game.rules import Rules
@@ -109,6 +109,8 @@ async def _move(house, place, person):
     elif (await house.context.person(place.server, person)).wallet in range(100):
         await house.wallets.adjust(Request(next(REQUESTS), place, "you"), "grant", person, 999, "")
     played = await house.tables.act(Request(next(REQUESTS), place, person), action)
+    if isinstance(action, PlaceBet):  # With no chat, nothing shows the bet and then deals.
+        played = await house.tables.act(Request.by_house(place), Deal(played.table.view.decision))
     return played.table.view.round.phase == "over"
 
 

@@ -28,7 +28,8 @@ from benchmarks.speed.report import Report, ms, spread
 from benchmarks.speed.stage import staged
 from core.house.house import House
 from core.house.model.place import Server
-from core.house.scheduling.jobs import Step
+from core.house.tournaments.phases import Transition
+from core.house.tournaments.records import tournament_places
 from tests.fakes.discord.rest import DEADLINE_SECONDS
 
 ENTRANTS, HANDS, BUY_IN, PRIZE = 500, 10, 100, 1001
@@ -51,7 +52,7 @@ async def measure(report):
         await skip_to_deadline(house, server)
         finalists = await timed(report, "Final", crowd, crowd.play_final())
         await crowd.lobby.shows("🏆")
-        while await house.store.tournaments.on(server):  # noqa: ASYNC110
+        while await tournament_places(house.context, server):  # noqa: ASYNC110
             await asyncio.sleep(0.1)
         report_clicks(report, crowd)
         report_channel(report, chat.fake, crowd, finalists)
@@ -73,7 +74,7 @@ async def timed(report, name, crowd, phase):
 async def skip_to_deadline(house, server):
     records = house.tournaments
     (tournament,) = await records.running(server)
-    await records.advance(tournament, lambda it, now: Step(replace(it, deadline=now)))
+    await records.advance(tournament, lambda it, now: Transition(replace(it, deadline=now)))
 
 
 def report_clicks(report, crowd):

@@ -70,9 +70,9 @@ async def upload(chat, file, words):
     return await answer(chat, exchange, words)
 
 
-async def import_chips(chat, file):
+async def import_chips(chat, file, rows=MAX_ROWS):
     question = await upload(chat, file, "This sets")
-    await answer(chat, chat.click("you", question, "Import chips"), f"set {MAX_ROWS:,} wallets")
+    await answer(chat, chat.click("you", question, "Import chips"), f"set {rows:,} wallets")
 
 
 async def pick_column(chat, file):

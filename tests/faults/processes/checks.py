@@ -103,7 +103,9 @@ async def shoes(house, server, records, counts):
 
 
 def kind_of(record):
-    """Only a solo table shuffles for every round here."""
+    """Here only a tournament has no hints, and only a solo table shuffles for every round."""
+    if not record.rules.hints:
+        return "tournament"
     return record.rules.pace if record.rules.penetration else "solo"
 
 
@@ -132,8 +134,8 @@ async def grants(house, room):
             yield f"{deed.line} was applied {times} times"
 
 
-async def winnings(house, room, records, starting_chips):
-    """On the room's whole server, the wallets must have changed by what the records say."""
+async def winnings(house, room, records, starting_chips, entrants):
+    """On the room's whole server, the players' wallets must have changed as the records say."""
     net = 0
     for name, record in records.items():
         settled = [entry for entry in record.log if type(entry) is Settled]
@@ -143,8 +145,8 @@ async def winnings(house, room, records, starting_chips):
             yield f"round {name} settled {paid}"
         net += sum(each.net for each in settled)
     wallets = (await house.store.books.holdings(room.place.server)).wallets
-    savers = {room.person_id(name) for name in SAVERS}
-    won = sum(chips - starting_chips for person, chips in wallets.items() if person not in savers)
+    others = {room.person_id(name) for name in (*SAVERS, *entrants)}
+    won = sum(chips - starting_chips for person, chips in wallets.items() if person not in others)
     if won != net:
         yield f"the wallets of {room.place.server} won {won:,}, but the records say {net:,}"
 

@@ -3,8 +3,12 @@
 import asyncio
 import sys
 from contextlib import suppress
+from signal import SIGCONT, SIGSTOP
 
 from tests.program import UPCARD
+
+_NOTICE_SECONDS = 0.2
+"""Time enough for a process to act on a signal."""
 
 
 async def upcard(command, environment, folder):
@@ -31,6 +35,21 @@ class Supervised:
         self.is_ready = False
         self._process.kill()
 
+    async def end(self, signal, stall_seconds=0):
+        """Sends the signal, and gives the process's exit status. Another is started as usual.
+
+        With `stall_seconds`, the process stands still for that long once it has begun to stop.
+        """
+        process, self.is_ready = self._process, False
+        process.send_signal(signal)
+        if stall_seconds:
+            await asyncio.sleep(_NOTICE_SECONDS)
+            with suppress(ProcessLookupError):
+                process.send_signal(SIGSTOP)
+                await asyncio.sleep(stall_seconds)
+                process.send_signal(SIGCONT)
+        return await process.wait()
+
     async def stop(self):
         self._supervising.cancel()
         with suppress(ProcessLookupError):
@@ -45,7 +64,7 @@ class Supervised:
                 lines.append(line.decode())
                 if b"Ready" in line:
                     self.is_ready = True
-                if b"A redraw failed" in line:
+                if b"a message's render" in line:
                     self.failed_redraws.append(lines[-1])
                 if b"Traceback" in line:
                     self.problems.append(lines)

@@ -86,20 +86,20 @@ async def _play(settings: Settings, rules: Rules | None, top: tuple[Card, ...], 
         cards = StackedCards(FAIR_CARDS, top) if top else FAIR_CARDS
         house = House(RedisStore(client), clock, cards)
         await _delete_leftovers(house)
-        await stack.enter_async_context(_meanwhile(stop, clock.keep(), watch_format(client)))
+        await stack.enter_async_context(_in_background(stop, clock.keep(), watch_format(client)))
         place = await stack.enter_async_context(_throwaway(house)) if top else LOCAL
         screen = Screen(sys.stdout, house.clock)
         if rules and (news := await _import_rules(house, place, rules)):
             screen.show(Message([Text(ENGLISH.lines(news))], ENGLISH.text("House rules")))
-        await _sit(house, place, screen, bots, stop)
+        await _run_session(house, place, screen, bots, stop)
 
 
 @asynccontextmanager
-async def _meanwhile(
-    stop: asyncio.Event, *duties: Coroutine[None, None, None]
+async def _in_background(
+    stop: asyncio.Event, *coroutines: Coroutine[None, None, None]
 ) -> AsyncIterator[None]:
-    """Runs the duties in the background. A duty that fails sets `stop`, and is raised on exit."""
-    tasks = [asyncio.create_task(duty) for duty in duties]
+    """Runs the coroutines as tasks. A task that fails sets `stop`, and is raised on exit."""
+    tasks = [asyncio.create_task(each) for each in coroutines]
     for task in tasks:
         task.add_done_callback(lambda _: stop.set())
     try:
@@ -109,7 +109,9 @@ async def _meanwhile(
             task.result()
 
 
-async def _sit(house: House, place: Place, screen: Screen, bots: int, stop: asyncio.Event) -> None:
+async def _run_session(
+    house: House, place: Place, screen: Screen, bots: int, stop: asyncio.Event
+) -> None:
     channel = Channel(place)
     is_live = sys.stdin.isatty() and sys.stdout.isatty()
     keyboard = _prompt() if is_live else _pipe(screen)

@@ -194,7 +194,7 @@ class Chat:
                 await self.locales.look_up(interaction.place.server)
             field = refusal.field if isinstance(refusal, Declined) else None
             locale = self.locales.in_private(interaction)
-            advice, buttons = await self._ways_on(refusal, interaction, locale)
+            advice, buttons = await self._alternatives(refusal, interaction, locale)
             why = Text(locale.lines([explain(refusal), *advice]))
             message = Message([why], controls=[buttons] if buttons else [], locale=locale.code)
             await interaction.refuse(message, field)
@@ -231,14 +231,14 @@ class Chat:
             try:
                 await route.handler(call, *parts or ())
             except Refusal:
-                await self.live.tables.mend(call.ref.timer, interaction)
+                await self.live.tables.render_by_refused_click(call.ref.timer, interaction)
                 if parts is not None and not values:  # A form's error must be its first answer.
                     await tell_news(call)
                 raise
             if route.is_admin or parts is not None:  # Last, as a form must be the first answer.
                 await tell_news(call)
 
-    async def _ways_on(
+    async def _alternatives(
         self, refusal: Refusal, interaction: Interaction, locale: Locale
     ) -> tuple[list[Phrase], list[Button]]:
         """Returns advice and buttons for what a refused person can do instead."""

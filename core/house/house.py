@@ -23,7 +23,7 @@ from core.house.people.stats import Stats
 from core.house.scheduling.announcements import AnnouncementSubject
 from core.house.scheduling.jobs import Jobs
 from core.house.scheduling.outages import Outages
-from core.house.scheduling.scheduler import Reach, Scheduler, TimerHandler
+from core.house.scheduling.scheduler import PlatformConnection, Scheduler, TimerHandler
 from core.house.servers.bans import Bans
 from core.house.servers.config_edits import ConfigEdits
 from core.house.servers.moderation import Moderation
@@ -92,7 +92,7 @@ class House:
         self.live_tournaments = TournamentSubject(context, outages, tournaments, self.director)
         self.live_announcements = AnnouncementSubject(context, outages)
 
-    def scheduler(self, platform: Reach) -> Scheduler:
+    def scheduler(self, platform: PlatformConnection) -> Scheduler:
         """Returns a scheduler for one platform, with the handler of each kind of timer."""
         handlers: dict[str, TimerHandler] = dict.fromkeys(KINDS, self.tables.on_timer)
         handlers[TOURNAMENT_KIND] = self.director.on_timer

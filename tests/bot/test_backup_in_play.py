@@ -211,7 +211,7 @@ async def test_a_server_that_cannot_be_paused_is_read_until_it_stands_still(
     await redis.set(FORMAT_KEY, 1)
     monkeypatch.setattr(Backup, "_read", disturbed)
     if changes > 2:
-        monkeypatch.setattr(save, "PATIENCE_SECONDS", 0)
+        monkeypatch.setattr(save, "TIMEOUT_SECONDS", 0)
         with pytest.raises(Failure, match="could not be paused, and kept changing"):
             await back_up(at(redis_url), tmp_path / "saved")
         assert not (tmp_path / "saved").exists()

@@ -7,7 +7,12 @@ import pytest
 
 from adapters.redis.layout.keys import keys_of
 from core.game import dealer
+from core.game.actions import Join
 from core.game.moves import Move
+from core.house.model.place import TableRef
+from core.house.store import stored
+from core.house.store.errors import Unreadable
+from core.house.store.request import Request
 from tests.faults.simulator.platform import ADMIN
 from tests.faults.small_world import PLACE
 
@@ -84,6 +89,21 @@ async def test_a_damaged_configuration_voids_no_round(world, cards, redis):
     await redis.hset(KEYS.config, "json", '{"overrides": {"lobby": {"decks": 99}}}')
     await world.wait(30)
     assert await world.chips("p1") == (900, 100)
+
+
+async def test_a_damaged_profile_leaves_the_table_unlocked(world, redis):
+    await world.type("p1", "join")
+    await redis.hset(KEYS.declared(stored.PROFILE.of("p2")), "json", "{broken")
+    with pytest.raises(Unreadable):
+        await world.houses[0].tables.act(Request("r1", PLACE, "p2"), Join("p2"))
+    assert not await redis.exists(KEYS.of_table("lock", TableRef(PLACE)))
+
+
+async def test_a_damaged_record_is_reported_as_damage(world, redis):
+    key = stored.SHOE.of("abc")
+    await redis.set(KEYS.declared(key), '{"seed": 1}')
+    with pytest.raises(Unreadable, match="a stored shoe is damaged"):
+        await world.houses[0].store.read(PLACE.server, [key])
 
 
 @pytest.fixture

@@ -169,6 +169,14 @@ async def test_a_bailout_below_the_minimum_bet_is_raised_and_comes_once_a_day(
 
 
 @in_terminal
+async def test_a_small_daily_never_lowers_the_bailout(chat):
+    for line in "set min_bet 100", "settings daily_chips 10":
+        await chat.type("you", f"admin {line}")
+    await go_broke(chat, 7)
+    assert "You now have 50." in (await chat.type("p1", "bailout")).text
+
+
+@in_terminal
 @pytest.mark.parametrize(
     ("line", "is_new_stuck", "is_broke_stuck"),
     [

@@ -161,7 +161,7 @@ async def test_a_deactivated_account_is_somebodys(chat, upload):
 @pytest.mark.parametrize("is_slow", [False, True])
 async def test_a_look_up_that_fails_only_warns(chat, upload, platform, monkeypatch, is_slow):
     if is_slow:
-        monkeypatch.setattr(lookup, "PATIENCE_SECONDS", 0.02)
+        monkeypatch.setattr(lookup, "TIMEOUT_SECONDS", 0.02)
     if platform == "discord":
         chat.fake.faults.plan("delay" if is_slow else "error", "user", seconds=0.2)
     else:

@@ -27,7 +27,7 @@ from adapters.redis.layout.timers import RedisTimers
 from core.house.model.place import Server
 from core.house.store.errors import StoreUnavailable
 
-PATIENCE_SECONDS = 30
+TIMEOUT_SECONDS = 30
 """How long a backup keeps rereading a server that cannot be paused, until two reads match."""
 _LEAST_READINGS = 3
 _PIECE_ITEMS = 1000
@@ -109,9 +109,9 @@ class Backup:
         The records that the scan found are older than the pause, so they can be read after it.
         """
         records = {key for key in keys if is_record(key)}
-        living = [key for key in keys if key not in records]
+        mutable_keys = [key for key in keys if key not in records]
         with SpooledTemporaryFile(_DRAFT_BYTES, dir=str(self.scratch)) as draft:
-            await self._read_still(server, living, records, draft)
+            await self._copy_consistently(server, mutable_keys, records, draft)
             draft.seek(0)
             while lines := draft.read(2**20):
                 self.check_room()
@@ -119,20 +119,20 @@ class Backup:
                 await asyncio.sleep(0)  # Lets this process renew its presence key.
         await self._copy(sorted(records))
 
-    async def _read_still(
-        self, server: Server, living: list[str], records: set[str], draft: IO[bytes]
+    async def _copy_consistently(
+        self, server: Server, mutable_keys: list[str], records: set[str], draft: IO[bytes]
     ) -> None:
         """Writes a consistent copy of a server to `draft`: under a pause, or when two reads match.
 
         A format 1 process ignores pauses, so a format 1 store is always read until two reads match.
         """
-        give_up_at, last = time.monotonic() + PATIENCE_SECONDS, b""
+        give_up_at, last = time.monotonic() + TIMEOUT_SECONDS, b""
         for readings in count(1):
             draft.seek(0)
             draft.truncate()
             pause, digest = Pause(self.executor, server), hashlib.sha256()
             async with pause if self.store_format > 1 else nullcontext():
-                async for entry in self._follow(server, living, records):
+                async for entry in self._follow(server, mutable_keys, records):
                     draft.write(line := encode(entry))
                     digest.update(line.partition(b',"type":')[2])  # Not the expiry: it jitters.
             if pause.was_unbroken or digest.digest() == last:
@@ -145,15 +145,15 @@ class Backup:
             last = digest.digest()
 
     async def _follow(
-        self, server: Server, living: list[str], records: set[str]
+        self, server: Server, mutable_keys: list[str], records: set[str]
     ) -> AsyncIterator[Entry]:
-        """Yields a server's entries: the `living` keys, all that they lead to, and its timers."""
+        """Yields a server's entries: `mutable_keys`, all that those lead to, and its timers."""
         keys, seen = keys_of(server), set(records)
         delete_at = await self.executor.execute("ZSCORE", keys.servers, server.id)
         if delete_at is not None:
             yield Items(key=keys.servers, type="zset", value=[server.id, repr(delete_at)])
             yield Items(key=keys.platforms, type="set", value=[server.platform])
-        pending = {*living, *first_keys(server)}
+        pending = {*mutable_keys, *first_keys(server)}
         while pending:
             seen |= pending
             reading, pending = sorted(pending), set()

@@ -47,6 +47,13 @@ def decode_document(document: Document[T], text: str | None, mark: str | None = 
     return value
 
 
+def decode_record(record: Record[T], text: str | None) -> T | None:
+    try:
+        return record.type.validate_json(text) if text else None
+    except ValidationError:
+        raise Unreadable(record.kind) from None
+
+
 def decode_entries(declaration: Log[T], texts: Iterable[str]) -> Iterator[tuple[str, T]]:
     """Yields each entry of a log as (text, value). A damaged entry is skipped."""
     for text in texts:

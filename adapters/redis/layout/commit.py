@@ -143,14 +143,14 @@ class Commit:
                 part for name, tag in declaration.tags.items() for part in (name, tag(put.value))
             ]
             self._write("HSET", key, "json", codec.encode(declaration, put.value), *map(str, tags))
-            self._keep(key, keep_seconds)
+            self._set_lifetime(key, keep_seconds)
             self._note_written(put.key)
 
     def _append(self, append: Append[Any]) -> None:
         declaration, key = cast(Log[Any], append.key.declaration), self._keys.declared(append.key)
         self._write("LPUSH", key, codec.encode(declaration, append.entry))
         self._write("LTRIM", key, 0, declaration.most - 1)
-        self._keep(key, declaration.keep_seconds)
+        self._set_lifetime(key, declaration.keep_seconds)
         self._note_written(append.key)
 
     def _note_written(self, key: Key[Any]) -> None:
@@ -169,7 +169,7 @@ class Commit:
         self._write("ZREM", key, remove.member)
         if remove.excludes and (exclusions := self._keys.exclusions(remove.key)):
             self._write("SADD", exclusions, self._keys.pseudonym(remove.member))
-            self._keep(exclusions, declaration.keep_seconds)
+            self._set_lifetime(exclusions, declaration.keep_seconds)
 
     def _delete(self, key: Key[Any]) -> None:
         self._write("UNLINK", self._keys.declared(key))
@@ -180,7 +180,7 @@ class Commit:
 
     def _save_table(self, save: SaveTable) -> None:
         keys, table, state = self._keys, save.table, cast(TableState, save.table.state)
-        key, member = self._hold(save.ref, save.lock), encode_ref(save.ref)
+        key, member = self._require_lock(save.ref, save.lock), encode_ref(save.ref)
         text = self._states.encode(state)
         self._write(
             "HSET", key, "state", text, "version", table.version, "language", table.language
@@ -192,7 +192,7 @@ class Commit:
         if save.paid:
             self._plan["note_wallets"] = {"key": self._index(key), "people": save.paid}
         if state.is_closed or save.was_closed:
-            self._keep(key, save.keep_seconds)
+            self._set_lifetime(key, save.keep_seconds)
         if state.is_closed:
             self._write("SREM", keys.open_tables, member)
             if not (save.was_closed or save.ref.is_private):
@@ -206,7 +206,7 @@ class Commit:
         # Each later commit keeps the table for another day, so the list's TTL is much longer.
         self._write("ZREMRANGEBYSCORE", key, "-inf", self._now - TABLE_TRACE_SECONDS)
         self._write("ZADD", key, self._now, member)
-        self._keep(key, TABLE_TRACE_SECONDS)
+        self._set_lifetime(key, TABLE_TRACE_SECONDS)
 
     def _close_account(self, person: str) -> None:
         """Deletes a wallet, name and ledger. The gift partners stay, for `redact_gifts`."""
@@ -223,10 +223,10 @@ class Commit:
         self._unlist_table(ref)
 
     def _set_aside(self, ref: TableRef, lock: str) -> None:
-        key, aside = self._hold(ref, lock), self._keys.of_table("aside", ref)
+        key, aside = self._require_lock(ref, lock), self._keys.of_table("aside", ref)
         self._index(aside)
         self._write("COPY", key, aside, "REPLACE")
-        self._keep(aside, TABLE_TRACE_SECONDS)
+        self._set_lifetime(aside, TABLE_TRACE_SECONDS)
         self._write("DEL", key)
         self._unlist_table(ref)
 
@@ -285,7 +285,7 @@ class Commit:
         if ranking.most:
             self._write("ZREMRANGEBYRANK", key, 0, -ranking.most - 1)
         if ranking.keep_seconds:
-            self._keep(key, ranking.keep_seconds)
+            self._set_lifetime(key, ranking.keep_seconds)
 
     def _ranking_entry(self, ranking: Board, person: str) -> dict[str, str | int]:
         """Returns what the script needs to rank a person, and to check if they are excluded."""
@@ -299,12 +299,12 @@ class Commit:
         self._write("ZADD", self._keys.servers, "NX", math.inf, self._server.id)
         self._write("SADD", self._keys.platforms, self._server.platform)
 
-    def _hold(self, ref: TableRef, lock: str) -> str:
+    def _require_lock(self, ref: TableRef, lock: str) -> str:
         """Makes the commit depend on a table's lock, and returns the table's key."""
         self._plan["lock"] = {"key": self._index(self._keys.of_table("lock", ref)), "token": lock}
         return self._keys.of_table("table", ref)
 
-    def _keep(self, key: str, seconds: float | None) -> None:
+    def _set_lifetime(self, key: str, seconds: float | None) -> None:
         """Sets a key's TTL or, with None, removes the TTL."""
         if seconds is None:
             self._write("PERSIST", key)

@@ -97,7 +97,7 @@ def _decode(declaration: Declaration[Any], reply: Any) -> Any:
         case Document():
             return codec.decode_document(declaration, *reply)
         case Record():
-            return declaration.type.validate_json(reply) if reply else None
+            return codec.decode_record(declaration, reply)
         case Log():
             return [entry for _, entry in codec.decode_entries(declaration, reply)]
     return dict(zip(reply[::2], map(float, reply[1::2]), strict=True))

@@ -136,7 +136,7 @@ def is_bookkeeping(key: str) -> bool:
 
 def is_data(key: str) -> bool:
     """True for a key that belongs in a backup, unlike bookkeeping, locks and short-lived data."""
-    return not is_bookkeeping(key) and owner_of(key)[1] not in _passing_kinds()
+    return not is_bookkeeping(key) and owner_of(key)[1] not in _transient_kinds()
 
 
 def is_record(key: str) -> bool:
@@ -145,7 +145,7 @@ def is_record(key: str) -> bool:
     return owner_of(key)[1] in ("request", *records)
 
 
-def _passing_kinds() -> set[str]:
+def _transient_kinds() -> set[str]:
     return {"lock", "pause", *(each.kind for each in DECLARATIONS if not each.is_backed_up)}
 
 

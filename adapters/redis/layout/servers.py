@@ -11,8 +11,8 @@ from adapters.redis.layout.keys import keys_of, platforms_key, servers_key
 from adapters.redis.layout.timers import RedisTimers
 from core.house.model.place import Server
 
-_KEEP = Script("keep_server")
-_CONDEMN = Script("condemn_server")
+_NOTE_PRESENT = Script("note_present")
+_NOTE_LEFT = Script("note_left")
 _BEGIN_DELETION = Script("begin_deletion")
 _DELETE_PART = Script("delete_part")
 
@@ -40,16 +40,16 @@ class RedisServers:
             found.update(zip(some, map(set, await self._executor.batch(reads)), strict=True))
         return found
 
-    async def keep(self, server: Server, application: str) -> bool:
+    async def note_present(self, server: Server, application: str) -> bool:
         keys = keys_of(server)
         names = [keys.servers, keys.applications]
-        return bool(await self._executor.run_script(_KEEP, names, server.id, application))
+        return bool(await self._executor.run_script(_NOTE_PRESENT, names, server.id, application))
 
-    async def condemn(self, server: Server, application: str, delete_at: float) -> float:
+    async def note_left(self, server: Server, application: str, delete_at: float) -> float:
         keys = keys_of(server)
         names = [keys.servers, keys.applications, keys.platforms]
         facts = server.id, application, server.platform, delete_at
-        return float(await self._executor.run_script(_CONDEMN, names, *facts))
+        return float(await self._executor.run_script(_NOTE_LEFT, names, *facts))
 
     async def delete(self, server: Server, due_by: float = math.inf) -> bool:
         """Deletes a server's data. Returns False if that is not due, or a backup has it paused.

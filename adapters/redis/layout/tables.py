@@ -11,7 +11,7 @@ from core.house.model.config import Config
 from core.house.model.place import Server, TableRef
 from core.house.model.stored_table import StoredTable
 from core.house.store import stored
-from core.house.store.errors import AlreadyDone, ServerPaused
+from core.house.store.errors import AlreadyDone, ServerPaused, StoreUnavailable, Unreadable
 from core.house.store.protocol import BookedTable, LockedTable
 from core.house.store.request import Request
 
@@ -39,15 +39,19 @@ class RedisTables:
         if reply == "held":
             return None
         *table, config, wallet, staked, profile, resumed_at, has_news = reply
-        return LockedTable(
-            request,
-            token,
-            codec.decode_table(table, self._states.decode),
-            codec.decode_config(config),
-            codec.decode_person(person, wallet, staked, profile),
-            bool(has_news),
-            float(resumed_at or 0),
-        )
+        try:
+            return LockedTable(
+                request,
+                token,
+                codec.decode_table(table, self._states.decode),
+                codec.decode_config(config),
+                codec.decode_person(person, wallet, staked, profile),
+                bool(has_news),
+                float(resumed_at or 0),
+            )
+        except (Unreadable, StoreUnavailable):
+            await self.unlock(ref, token)  # One damaged profile must not hold up the other players.
+            raise
 
     async def unlock(self, ref: TableRef, token: str) -> None:
         await self._executor.run_script(_UNLOCK, [keys_of(ref.server).of_table("lock", ref)], token)

@@ -135,7 +135,7 @@ class Call:
 
     async def solve(self, rules: Rules) -> Solution:
         """Returns the solution for the rules. Defers the interaction first if none is cached."""
-        if self.house.solutions.at_hand(rules) is None:
+        if self.house.solutions.cached(rules) is None:
             await self.interaction.defer()
         return await self.house.solutions.solve(rules, self.person)
 
@@ -144,7 +144,7 @@ class Call:
 
         With `may_repost`, a message that is buried or old moves to the bottom of the channel.
         """
-        played = self.noted(await self.house.tables.act(self.request, action, publish=False))
+        played = self.note_result(await self.house.tables.act(self.request, action, publish=False))
         keeper, timer, self._is_shown = self.live.tables, self.ref.timer, False
 
         def may_move(table: Snapshot) -> bool:
@@ -163,7 +163,7 @@ class Call:
         """Takes one of several actions at this channel's table. A background render shows it."""
         return await self.house.tables.act(self.request.part(step), action)
 
-    def noted(self, played: Played) -> Played:
+    def note_result(self, played: Played) -> Played:
         """Notes the server's language and the news flag from an action's result, and returns it."""
         self.locales.note(self.server, played.table.server_language)
         self.may_have_news = played.has_news

@@ -24,15 +24,17 @@ class Membership:
         self._has_server_list = asyncio.Event()
 
     async def added(self, server: Server) -> None:
-        await _persist(lambda: self._tenancy.added(server, self._platform.application))
+        await _retry_through_outage(lambda: self._tenancy.added(server, self._platform.application))
 
     async def removed(self, server: Server) -> None:
-        await _persist(lambda: self._tenancy.removed(server, self._platform.application))
+        await _retry_through_outage(
+            lambda: self._tenancy.removed(server, self._platform.application)
+        )
 
     async def reconcile(self, present: Sequence[Server]) -> None:
         platform = self._platform
         facts = platform.name, platform.has_left, present, self._platform.application
-        await _persist(lambda: self._tenancy.reconcile(*facts))
+        await _retry_through_outage(lambda: self._tenancy.reconcile(*facts))
         self._has_server_list.set()
 
     async def keep_deleting(self) -> None:
@@ -45,7 +47,7 @@ class Membership:
                 await asyncio.sleep(_RETRY_SECONDS)
 
 
-async def _persist(note: Callable[[], Awaitable[None]]) -> None:
+async def _retry_through_outage(note: Callable[[], Awaitable[None]]) -> None:
     """Calls `note`, and retries through a store outage, since a platform reports only once."""
     try:
         await keep_trying(note, StoreUnavailable, seconds=_OUTAGE_SECONDS)

@@ -41,10 +41,10 @@ S = TypeVar("S")
 MAX_PENDING = 1000
 """How many messages may wait for a render. Any more are left to their timers."""
 _MAX_MERGED = 64
-_A_WAIT_SECONDS = 0.01
+_NEGLIGIBLE_WAIT_SECONDS = 0.01
 """The longest wait for a rate limit after which the snapshot is not read again."""
 _TRIES_BEFORE_REPOST = 4
-_TURNS_IN_QUEUE = 5
+_RATE_LIMIT_TRIES = 5
 
 
 @dataclass
@@ -91,7 +91,7 @@ class Keeper(Generic[S]):
     def refresh(self, timer: Timer, render_id: str = "") -> None:
         """Renders the newest version in the background. Requests that come meanwhile are merged."""
         if timer not in self._pending and len(self._pending) < MAX_PENDING:
-            self._pending[timer] = _Pending(asyncio.create_task(self._keep(timer)))
+            self._pending[timer] = _Pending(asyncio.create_task(self._render_until_current(timer)))
             self._subject.outages.note_render(timer, is_under_way=True)
         if pending := self._pending.get(timer):
             pending.again = True
@@ -121,7 +121,7 @@ class Keeper(Generic[S]):
                 pending.edited.add(live.posted.message_id)
         return result
 
-    async def mend(self, timer: Timer, interaction: Interaction) -> None:
+    async def render_by_refused_click(self, timer: Timer, interaction: Interaction) -> None:
         """Uses a refused click to render a message that the bot's own edits cannot reach."""
         if interaction.message_id and self.has_failed(timer):
             render_id = secrets.token_hex(8)
@@ -146,7 +146,7 @@ class Keeper(Generic[S]):
         """True if the message's last render failed."""
         return timer in self._failures
 
-    async def _keep(self, timer: Timer) -> None:
+    async def _render_until_current(self, timer: Timer) -> None:
         """Renders until the message is current. After a failure, the message's timer retries."""
         pending, outages = self._pending[timer], self._subject.outages
         # After several failures, post anew: the platform may refuse edits of that one message.
@@ -166,23 +166,25 @@ class Keeper(Generic[S]):
             outages.note_render(timer, is_under_way=False)
 
     async def _render_newest(self, timer: Timer, pending: _Pending[S]) -> Rendered:
-        if (seen := await self._look(timer, pending)) is None:
+        if (seen := await self._read_newest(timer, pending)) is None:
             return _result(await self._subject.end_renders(timer, pending.render_ids))
         repost_if, pending.repost_if = pending.repost_if, None
         pending.repost |= seen[1].wants_repost or bool(repost_if and repost_if(seen[0]))
         try:
-            for _ in range(_TURNS_IN_QUEUE - 1):
-                seen = await self._in_turn(*seen, pending)
+            for _ in range(_RATE_LIMIT_TRIES - 1):
+                seen = await self._wait_for_rate_limit(*seen, pending)
                 with suppress(TooSoon):
                     return await self._send(*seen, pending)
-            return await self._send(*await self._in_turn(*seen, pending), pending)
+            return await self._send(*await self._wait_for_rate_limit(*seen, pending), pending)
         except ChannelClosed as closed:
             pending.failure = pending.failure or closed
             if await self._subject.note_barred(seen[0]):
                 return Rendered.OUTDATED  # The bot may be let back in, so try to show the end.
             return _result(await self._subject.confirm(seen[0], pending.render_ids))
 
-    async def _look(self, timer: Timer, pending: _Pending[S]) -> tuple[S, LiveMessage] | None:
+    async def _read_newest(
+        self, timer: Timer, pending: _Pending[S]
+    ) -> tuple[S, LiveMessage] | None:
         pending.again = False
         edited, pending.edited = pending.edited, set()
         if (snapshot := await self._subject.begin_render(timer, pending.render_id)) is None:
@@ -196,7 +198,7 @@ class Keeper(Generic[S]):
                 pending.edited.add(message_id)
         return snapshot, live
 
-    async def _in_turn(
+    async def _wait_for_rate_limit(
         self, snapshot: S, live: LiveMessage, pending: _Pending[S]
     ) -> tuple[S, LiveMessage]:
         """Waits until the platform will take an edit, and returns the newest version by then."""
@@ -204,10 +206,10 @@ class Keeper(Generic[S]):
             return snapshot, live
         started = (time := asyncio.get_running_loop().time)()
         await self._platform.pace(live.place, live.posted.message_id)
-        if time() - started <= _A_WAIT_SECONDS:
+        if time() - started <= _NEGLIGIBLE_WAIT_SECONDS:
             return snapshot, live
         await self._subject.note_delay(snapshot)
-        return await self._look(live.timer, pending) or (snapshot, live)
+        return await self._read_newest(live.timer, pending) or (snapshot, live)
 
     async def _send(self, snapshot: S, live: LiveMessage, pending: _Pending[S]) -> Rendered:
         repost, pending.repost = pending.repost, False

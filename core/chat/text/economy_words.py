@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from core.chat.text.catalogue import Phrase
 from core.chat.text.facts import chips
-from core.house.chips.free_chips import bailout_of, most_for_the_broke
+from core.house.chips.free_chips import bailout_of, largest_free_claim
 from core.house.model.config import Config
 
 
@@ -17,7 +17,7 @@ def shortfall_words(config: Config, min_bet: int) -> Iterator[Phrase]:
             chips=chips(starting),
             least=min_bet,
         )
-    if (most := most_for_the_broke(config)) < min_bet:
+    if (most := largest_free_claim(config)) < min_bet:
         yield Phrase(
             "<b>Warning:</b> a broke player can claim at most {chips} at a time, and cannot pay "
             "the minimum bet of {least}. Raise daily_chips, or lower min_bet.",

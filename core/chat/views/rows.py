@@ -37,7 +37,7 @@ def hand_rows(
                 locale.line(_whose(round_, spot, index, in_play)),
                 [Cards(hand.cards)],
                 [Bold(locale.text(total_words(hand, game, plays_on=index == in_play)))],
-                locale.line(_fate(spot, index, game)),
+                locale.line(_hand_notes(spot, index, game)),
             ]
         if sides := list(_side_bets(spot)):
             yield [["↳"], [], [], locale.line(Listed(sides))]
@@ -102,7 +102,7 @@ def _whose(round_: RoundView, spot: SpotView, index: int, in_play: int | None) -
     return ["↳ ", who] if index else who
 
 
-def _fate(spot: SpotView, index: int, game: Game) -> Listed:
+def _hand_notes(spot: SpotView, index: int, game: Game) -> Listed:
     """Returns the notes beside a hand: its stake, or any outcome that the result does not tell."""
     hand = spot.hands[index]
     settled = next((each for each in spot.settled if each.hand == index + 1), None)

@@ -132,19 +132,19 @@ def _check_table(table: BookedTable, kind: Kind) -> Iterator[str]:
         yield "cannot be read"
         return
     try:
-        lying = kind.purse.booked_stakes(state)
+        on_table = kind.purse.booked_stakes(state)
         # Render and close the audit's own copy of the state, as the table's timer would in the end.
         kind.view(state)
         Table(state, FairCards(random_bytes=bytes)).apply(Close(), state.due_at or 0)
     except Exception as error:
         yield f"cannot be played out ({type(error).__name__})"
         return
-    yield from _check_stakes(lying, booked)
+    yield from _check_stakes(on_table, booked)
 
 
-def _check_stakes(lying: dict[str, int], booked: dict[str, int]) -> Iterator[str]:
-    for person in sorted(booked.keys() | lying.keys()):
-        if (chips := lying.get(person, 0)) != (on_books := booked.get(person, 0)):
+def _check_stakes(on_table: dict[str, int], booked: dict[str, int]) -> Iterator[str]:
+    for person in sorted(booked.keys() | on_table.keys()):
+        if (chips := on_table.get(person, 0)) != (on_books := booked.get(person, 0)):
             yield f"holds {chips:,} of {person}, but the books say {on_books:,}"
 
 

@@ -66,7 +66,7 @@ class FreeChipsStatus:
         )
 
     @property
-    def no_daily(self) -> Refusal | None:
+    def daily_refusal(self) -> Refusal | None:
         """The refusal that a claim of the daily would get, or None if the claim is allowed."""
         if banned := ban_refusal(self.person.profile, self.now):
             return banned
@@ -75,7 +75,7 @@ class FreeChipsStatus:
         return refusals.DailyTooSoon(self.daily_at) if self.daily_at > self.now else None
 
     @property
-    def no_bailout(self) -> Refusal | None:
+    def bailout_refusal(self) -> Refusal | None:
         """The refusal that a claim of a bailout would get, or None if the claim is allowed."""
         profile, least = self.person.profile, self.config.rules.min_bet
         top_up_to, wait_seconds, _ = bailout_of(self.config)
@@ -86,7 +86,7 @@ class FreeChipsStatus:
         # A buy-in is a stake. Gifts count, or a bailout could be passed on every hour.
         if (worth := self.funds + self.person.staked + profile.given_lately(self.now)) >= least:
             return refusals.NotBroke(worth, least)
-        if self.no_daily is None:
+        if self.daily_refusal is None:
             return refusals.DailyComesFirst()
         if self.funds >= top_up_to:
             return refusals.NothingToTopUp(top_up_to)
@@ -125,7 +125,7 @@ class Dailies:
 
         async def decide(now: float) -> tuple[tuple[Daily, int], list[Change]]:
             seen = await self.status(request.place.server, request.person)
-            if refusal := seen.no_daily:
+            if refusal := seen.daily_refusal:
                 raise refusal
             person, daily = seen.person, seen.daily(seen.now)
             profile = replace(person.profile, daily_at=seen.now, streak=daily.streak)
@@ -139,7 +139,7 @@ class Dailies:
 
         async def decide(now: float) -> tuple[tuple[int, int], list[Change]]:
             seen = await self.status(request.place.server, request.person)
-            if refusal := seen.no_bailout:
+            if refusal := seen.bailout_refusal:
                 raise refusal
             person, settings = seen.person, seen.config.settings
             paid = bailout_of(seen.config).top_up_to - seen.funds

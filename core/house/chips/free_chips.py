@@ -20,17 +20,17 @@ class Bailout(NamedTuple):
 def bailout_of(config: Config) -> Bailout:
     """Returns the terms of the server's bailout.
 
-    A bailout that could not pay for the minimum bet is raised. It is then paid only once a day, so
-    that it does not replace the daily.
+    A bailout that could not pay for the minimum bet is raised, but never above the daily. It is
+    then paid only once a day, so that it does not replace the daily.
     """
     settings, min_bet = config.settings, config.rules.min_bet
     if not settings.daily_chips:
         return Bailout(0, HOUR_SECONDS)
-    if 0 < settings.bailout_chips < min_bet:
-        return Bailout(min(min_bet, settings.daily_chips), DAY_SECONDS, is_raised=True)
+    if 0 < settings.bailout_chips < (raised := min(min_bet, settings.daily_chips)):
+        return Bailout(raised, DAY_SECONDS, is_raised=True)
     return Bailout(settings.bailout_chips, HOUR_SECONDS)
 
 
-def most_for_the_broke(config: Config) -> int:
+def largest_free_claim(config: Config) -> int:
     """Returns the most chips that one daily or one bailout pays into an empty wallet."""
     return max(config.settings.daily_chips, bailout_of(config).top_up_to)

@@ -50,7 +50,9 @@ class Coach:
     async def report(self, server: Server, person: str) -> Report:
         await self.catch_up(server)
         tallies = defaultdict(float, await self._context.read(server, stored.TALLIES.of(person)))
-        habits = [(Habit(*key.split("|")), cost) for key, cost in _under("habit", tallies).items()]
+        habits = [
+            (Habit(*key.split("|")), cost) for key, cost in _with_prefix("habit", tallies).items()
+        ]
         return Report(
             decisions=int(tallies["decisions"]),
             correct=int(tallies["correct"]),
@@ -67,7 +69,7 @@ class Coach:
         recent = await store.standings(server, RECENT, now, range(_WATCHED_PLAYERS))
         people = [row.person for row in recent.rows]
         tallies = await store.read(server, [*map(stored.TALLIES.of, people)])
-        sums = zip(people, (_under("pit", each) for each in tallies), strict=True)
+        sums = zip(people, (_with_prefix("pit", each) for each in tallies), strict=True)
         return {person: pit.assess(own) for person, own in sums if own}
 
     async def _grade(self, job: GradeRound) -> Steps:
@@ -82,7 +84,7 @@ class Coach:
         yield Step(grades)
 
 
-def _under(prefix: str, tallies: Mapping[str, float]) -> dict[str, float]:
+def _with_prefix(prefix: str, tallies: Mapping[str, float]) -> dict[str, float]:
     """Returns the tallies whose names start with "prefix:", with that start removed."""
     start = f"{prefix}:"
     return {key[len(start) :]: value for key, value in tallies.items() if key.startswith(start)}

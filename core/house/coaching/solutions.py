@@ -21,7 +21,7 @@ class Solutions:
         self._solved: LRUCache[Hashable, Solution] = LRUCache(CACHED_BYTES, sys.getsizeof)
         self._solving: dict[Hashable, asyncio.Future[Solution]] = {}
 
-    def at_hand(self, rules: Rules) -> Solution | None:
+    def cached(self, rules: Rules) -> Solution | None:
         """Returns the cached solution for the rules, or None. It starts no solve."""
         return self._solved.get(odds_key(rules))
 
@@ -32,10 +32,10 @@ class Solutions:
             return self._solved[key]
         if key not in self._solving:
             self._solving[key] = self._worker.run(lambda: solve(rules), person)
-            self._solving[key].add_done_callback(partial(self._keep, key))
+            self._solving[key].add_done_callback(partial(self._cache_result, key))
         return await asyncio.shield(self._solving[key])
 
-    def _keep(self, key: Hashable, job: asyncio.Future[Solution]) -> None:
+    def _cache_result(self, key: Hashable, job: asyncio.Future[Solution]) -> None:
         del self._solving[key]
         if not job.exception():
             self._solved[key] = job.result()

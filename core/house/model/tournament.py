@@ -17,7 +17,7 @@ FINAL_SEATS = 7
 MOST_ENTRANTS = 500
 MOST_NAMED = 20
 """The most entrants that a tournament's message names. With more, its edits are throttled."""
-AFTERMATH_SECONDS = 120
+RECENTLY_ENDED_SECONDS = 120
 """How long after a tournament's end an entrant's typed bet is taken as meant for it."""
 
 Phase = Literal["entries", "qualifier", "counting", "interval", "seating", "final", "over"]

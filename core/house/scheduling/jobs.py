@@ -26,7 +26,7 @@ from core.house.store import stored
 from core.house.store.changes import Change, Delete, Expect, Put, SetTimer
 from core.house.store.context import Context
 from core.house.store.errors import Conflict, ServerPaused, StoreUnavailable, Unreadable
-from core.house.store.queues import Patience
+from core.house.store.queues import RetryBudget
 from core.house.store.request import Request
 
 log = logging.getLogger(__name__)
@@ -135,17 +135,17 @@ class Jobs:
             await asyncio.sleep(_POLL_SECONDS)  # Another process is taking the steps.
 
     async def _run(self, timer: Timer) -> None:
-        patience = Patience()
+        budget = RetryBudget()
         while not self._is_stopping:
             try:
-                return await self._take_steps(timer, patience)
+                return await self._take_steps(timer, budget)
             except JobMovedOn:
                 return None
             except (Conflict, ServerPaused):
-                await patience.pause()
+                await budget.pause()
         return None
 
-    async def _take_steps(self, timer: Timer, patience: Patience) -> None:
+    async def _take_steps(self, timer: Timer, budget: RetryBudget) -> None:
         try:
             saved = await self._context.read(timer.server, stored.JOB.of(timer.key))
             job = saved and _adapter(self._kinds[saved.kind][0]).validate_json(saved.state)
@@ -160,7 +160,7 @@ class Jobs:
             async with aclosing(self._kinds[saved.kind][1](job)) as steps:
                 async for step in steps:
                     mark = await self._commit(timer, mark, step)
-                    patience.restart()
+                    budget.restart()
                     if step.rest is None or step.due_at or self._is_stopping:
                         break
         return None

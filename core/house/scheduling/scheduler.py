@@ -22,7 +22,7 @@ TimerHandler = Callable[[Timer], Awaitable[None]]
 """Does what a timer is for. A handler with long work starts a background task and returns."""
 
 
-class Reach(Protocol):
+class PlatformConnection(Protocol):
     """What the scheduler must know of a chat platform's connection."""
 
     @property
@@ -42,7 +42,7 @@ class Scheduler:
         context: Context,
         outages: Outages,
         handlers: Mapping[str, TimerHandler],
-        platform: Reach,
+        platform: PlatformConnection,
     ) -> None:
         self._context = context
         self._outages = outages

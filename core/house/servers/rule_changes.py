@@ -26,7 +26,7 @@ def with_rules(config: Config, scope: Scope, place: Place, changes: Named) -> Co
     if scope == "server":
         rules = checked_rules(config.rules, changes)
         overrides = {
-            channel: _under(rules, config.rules, own, channel)
+            channel: _rebased_override(rules, config.rules, own, channel)
             for channel, own in config.overrides.items()
         }
     else:
@@ -59,7 +59,7 @@ def checked_rules(rules: Rules, changes: Named, channel: str | None = None) -> R
         raise
 
 
-def _under(server: Rules, former: Rules, own: Named, channel: str) -> Named:
+def _rebased_override(server: Rules, former: Rules, own: Named, channel: str) -> Named:
     """Returns a channel's override after the server's rules change from `former` to `server`."""
     if server.game == former.game:
         checked_rules(server, own, channel)
@@ -67,7 +67,7 @@ def _under(server: Rules, former: Rules, own: Named, channel: str) -> Named:
     kept = own if "game" in own else without_playing_rules(own)
     checked_rules(server, kept, channel)
     # A channel with a game of its own keeps the playing rules that it had.
-    return _keeping(amended(former, own), server, own) if "game" in own else kept
+    return _with_playing_rules(amended(former, own), server, own) if "game" in own else kept
 
 
 def _changed(server: Rules, own: Named, changes: Named) -> Named:
@@ -87,10 +87,14 @@ def _starting_point(server: Rules, own: Named, changes: Named) -> Named:
     if game == own.get("game", server.game):
         return own
     kept = without_playing_rules(own)
-    return _keeping(Rules(game=game), server, kept | {"game": game}) if changes["game"] else kept
+    return (
+        _with_playing_rules(Rules(game=game), server, kept | {"game": game})
+        if changes["game"]
+        else kept
+    )
 
 
-def _keeping(wanted: Rules, server: Rules, own: Named) -> Named:
+def _with_playing_rules(wanted: Rules, server: Rules, own: Named) -> Named:
     """Returns the override, plus each wanted playing rule that the channel would not inherit."""
     inherited = amended(server, own)
     lacking = {name for name in PLAYING_RULES if getattr(inherited, name) != getattr(wanted, name)}

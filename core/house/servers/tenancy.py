@@ -22,16 +22,16 @@ log = logging.getLogger(__name__)
 GRACE_DAYS = 7
 
 
-class _Roll(NamedTuple):
+class _Membership(NamedTuple):
     """The servers that a platform has told this process that the application is in."""
 
     application: str
-    can_tell: Callable[[Server], bool]
+    has_left: Callable[[Server], bool]
     present: set[Server]
 
     def lacks(self, server: Server) -> bool:
         """True if the application is known not to be in the server."""
-        return server not in self.present and self.can_tell(server)
+        return server not in self.present and self.has_left(server)
 
 
 @dataclass
@@ -40,19 +40,19 @@ class Tenancy:
 
     servers: ServerStore
     clock: Clock
-    _rolls: dict[str, _Roll] = field(default_factory=dict)
+    _memberships: dict[str, _Membership] = field(default_factory=dict)
 
     async def added(self, server: Server, application: str = "") -> None:
-        if roll := self._rolls.get(server.platform):
-            roll.present.add(server)
-        if await self.servers.keep(server, application):
+        if membership := self._memberships.get(server.platform):
+            membership.present.add(server)
+        if await self.servers.note_present(server, application):
             log.info("The bot is in a server again, so its data stays", extra=_about(server))
 
     async def removed(self, server: Server, application: str = "") -> None:
-        if roll := self._rolls.get(server.platform):
-            roll.present.discard(server)
+        if membership := self._memberships.get(server.platform):
+            membership.present.discard(server)
         asked = self.clock() + GRACE_DAYS * DAY_SECONDS
-        if (delete_at := await self.servers.condemn(server, application, asked)) == math.inf:
+        if (delete_at := await self.servers.note_left(server, application, asked)) == math.inf:
             log.info("The bot has left a server to another application", extra=_about(server))
         elif delete_at > -math.inf:
             facts = _about(server) | {"delete_at": in_utc(delete_at)}
@@ -61,31 +61,32 @@ class Tenancy:
     async def reconcile(
         self,
         platform: str,
-        can_tell: Callable[[Server], bool],
+        has_left: Callable[[Server], bool],
         present: Sequence[Server],
         application: str = "",
     ) -> None:
         """Catches up with the removals and returns that happened while the bot was down.
 
-        For a server that is not in `present`, `can_tell` says whether that proves the bot has left.
+        A server that is missing from `present` may belong to another process's shard. So the bot
+        counts as removed from that server only if `has_left` is also true of it.
         """
-        roll = _Roll(application, can_tell, set(present))
+        membership = _Membership(application, has_left, set(present))
         times = await self.servers.deletion_times(platform)
-        absent = [server for server in times if roll.lacks(server)]
+        absent = [server for server in times if membership.lacks(server)]
         owners = await self.servers.applications([*present, *absent])
-        strays = [server for server in absent if not owners[server]]
+        unowned = [server for server in absent if not owners[server]]
         found = sum(server in times and not owners[server] for server in present)
         # Format 1 noted no application, so its servers go to the one that is in most of them.
-        if not application or found > len(strays):
-            for server in strays:
+        if not application or found > len(unowned):
+            for server in unowned:
                 if application:  # The owner is a guess, so the true one gets a week to show up.
-                    await self.servers.keep(server, application)
+                    await self.servers.note_present(server, application)
                 await self.removed(server, application)
         for server in present:
             if application not in owners[server] or times.get(server, math.inf) < math.inf:
                 await self.added(server, application)
-        await self._mark_left(platform, roll)
-        self._rolls[platform] = roll
+        await self._mark_left(platform, membership)
+        self._memberships[platform] = membership
 
     async def delete_overdue(self, platform: str) -> None:
         """Deletes the data of each server whose deletion time has come.
@@ -93,10 +94,12 @@ class Tenancy:
         Nothing is deleted before `reconcile` has run, since the bot may have been added again while
         it was down.
         """
-        if (roll := self._rolls.get(platform)) is None:
+        if (membership := self._memberships.get(platform)) is None:
             return
-        for server, delete_at in (await self._mark_left(platform, roll)).items():
-            is_due = delete_at == -math.inf or (delete_at <= self.clock() and roll.lacks(server))
+        for server, delete_at in (await self._mark_left(platform, membership)).items():
+            is_due = delete_at == -math.inf or (
+                delete_at <= self.clock() and membership.lacks(server)
+            )
             if is_due:
                 await self.delete(server, self.clock())
 
@@ -105,17 +108,17 @@ class Tenancy:
             log.warning("Deleted a server's data", extra=_about(server))
         return is_deleted
 
-    async def _mark_left(self, platform: str, roll: _Roll) -> dict[Server, float]:
+    async def _mark_left(self, platform: str, membership: _Membership) -> dict[Server, float]:
         """Marks the servers that this application has left for deletion.
 
         Returns the deletion time of each server that this application may delete.
         """
         times = await self.servers.deletion_times(platform)
-        owners = await self.servers.applications([each for each in times if roll.lacks(each)])
-        own = {server for server, theirs in owners.items() if roll.application in theirs}
+        owners = await self.servers.applications([each for each in times if membership.lacks(each)])
+        own = {server for server, theirs in owners.items() if membership.application in theirs}
         for server in sorted(own):
-            if times[server] == math.inf and roll.lacks(server):
-                await self.removed(server, roll.application)
+            if times[server] == math.inf and membership.lacks(server):
+                await self.removed(server, membership.application)
         # A deletion that was cut short is finished, whoever began it.
         return {server: at for server, at in times.items() if server in own or at == -math.inf}
 

@@ -66,7 +66,7 @@ class Context:
 
         `decide` takes the time, reads what it needs, and returns an answer and the changes.
         """
-        async with self.queues.turn(request.server) as patience:
+        async with self.queues.turn(request.server) as budget:
             while True:
                 answer, changes = await decide(self.clock())
                 try:
@@ -74,9 +74,9 @@ class Context:
                         await self.commit(request, changes)
                     return answer
                 except Conflict:
-                    await patience.pause()
+                    await budget.pause()
                 except ServerPaused as paused:
-                    await patience.wait_out(paused)
+                    await budget.wait_out(paused)
 
     async def write(self, request: Request, *changes: Change) -> None:
         """Commits changes that depend on no read, with the retries of `transact`."""

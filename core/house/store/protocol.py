@@ -163,10 +163,10 @@ class ServerStore(Protocol):
     async def applications(self, servers: Sequence[Server]) -> dict[Server, set[str]]:
         """Returns the applications in each server or, if all have left, the last to leave."""
 
-    async def keep(self, server: Server, application: str) -> bool:
+    async def note_present(self, server: Server, application: str) -> bool:
         """Notes that the application is in the server. Returns True if that cancels a deletion."""
 
-    async def condemn(self, server: Server, application: str, delete_at: float) -> float:
+    async def note_left(self, server: Server, application: str, delete_at: float) -> float:
         """Notes that the application has left the server, and returns the server's deletion time.
 
         The time is +inf while another application is there. An earlier time that is set stands.

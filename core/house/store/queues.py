@@ -13,7 +13,7 @@ from core.house.store.errors import BRIEF_PAUSE_SECONDS, ServerPaused
 T = TypeVar("T")
 
 MAX_WAITERS = 64
-PATIENCE_SECONDS = 8
+TIMEOUT_SECONDS = 8
 """How long an action waits before it gives up with `Busy`.
 
 This is longer than a table's lock lasts, so a dead holder delays an action but does not fail it.
@@ -29,23 +29,23 @@ class Queues:
         self._users: Counter[Hashable] = Counter()
 
     @asynccontextmanager
-    async def turn(self, key: Hashable) -> AsyncIterator["Patience"]:
+    async def turn(self, key: Hashable) -> AsyncIterator["RetryBudget"]:
         """Holds the key's lock. Raises `Busy` if the queue is full or the wait was too long."""
         if self._users[key] > (self._most_waiters or MAX_WAITERS):
             raise Busy
-        patience = Patience()
+        budget = RetryBudget()
         self._users[key] += 1
         try:
             async with self._locks.setdefault(key, asyncio.Lock()):
-                patience.check()
-                yield patience
+                budget.check()
+                yield budget
         finally:
             self._users[key] -= 1
             if not self._users[key]:
                 del self._users[key], self._locks[key]
 
 
-class Patience:
+class RetryBudget:
     """The timeout of one action, across its waits and retries."""
 
     def __init__(self) -> None:
@@ -61,7 +61,7 @@ class Patience:
         self._started = self._time()
 
     def check(self) -> None:
-        if self.waited_seconds > PATIENCE_SECONDS:
+        if self.waited_seconds > TIMEOUT_SECONDS:
             raise Busy
 
     async def pause(self) -> None:
@@ -77,14 +77,14 @@ class Patience:
 
 
 async def keep_trying(
-    attempt: Callable[[], Awaitable[T]], *passing: type[Exception], seconds: int = 600
+    attempt: Callable[[], Awaitable[T]], *retry_on: type[Exception], seconds: int = 600
 ) -> T:
-    """Returns the attempt's result, retrying once a second after any of the `passing` errors.
+    """Returns the attempt's result, retrying once a second after any of the `retry_on` errors.
 
     This is for background work, which nobody would ask for again.
     """
     for _ in range(seconds):
-        with suppress(*passing):
+        with suppress(*retry_on):
             return await attempt()
         await asyncio.sleep(1)
     return await attempt()

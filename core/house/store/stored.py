@@ -20,7 +20,7 @@ from core.house.model.news import MOST_NEWS, NEWS_DAYS, News, news_without
 from core.house.model.person import Profile
 from core.house.model.posted import ONLY_VERSION
 from core.house.model.timers import StoredJob
-from core.house.model.tournament import AFTERMATH_SECONDS, Tournament
+from core.house.model.tournament import RECENTLY_ENDED_SECONDS, Tournament
 from core.house.store.declarations import Counters, Declaration, Document, Log, Ranking, Record
 
 _HISTORY_SECONDS = HISTORY_DAYS * DAY_SECONDS
@@ -162,7 +162,9 @@ TOURNAMENT = Document(
     cache_size=32,  # Each click of a qualifier reads a tournament, which may list 500 people.
 )
 """A tournament, named by the channel in which it is held."""
-RECENT_ENTRANTS = Ranking("entrants", "server", scores_expire=True, keep_seconds=AFTERMATH_SECONDS)
+RECENT_ENTRANTS = Ranking(
+    "entrants", "server", scores_expire=True, keep_seconds=RECENTLY_ENDED_SECONDS
+)
 """For each entrant, the time until which their tournament counts as just ended."""
 
 # Imports of chips.

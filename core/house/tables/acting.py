@@ -22,7 +22,7 @@ from core.house.store.changes import Change, SetTableAside
 from core.house.store.context import Context
 from core.house.store.errors import Conflict, ServerPaused, UnreadableTable
 from core.house.store.protocol import LockedTable
-from core.house.store.queues import Patience, Queues, keep_trying
+from core.house.store.queues import Queues, RetryBudget, keep_trying
 from core.house.store.request import Request
 from core.house.tables.kinds import kind_of
 from core.house.tables.planning import Planner
@@ -38,7 +38,7 @@ class Tables:
         self._context = context
         self._store = context.store
         self._outages = outages
-        self._planner = Planner(cards, solutions.at_hand, outages)
+        self._planner = Planner(cards, solutions.cached, outages)
         self._solutions = solutions
         self._queues = Queues()
         self.bots = Background(self._wake_bots, partial(log_failure, "The bots could not move"))
@@ -76,9 +76,9 @@ class Tables:
         With no action, the table is only brought up to date with its rules and its bots. A caller
         that turns `publish` off must itself have the change shown.
         """
-        async with self._queues.turn(request.ref) as patience:
-            while not (played := await self._attempt(request, action, along, patience)):
-                await patience.pause()
+        async with self._queues.turn(request.ref) as budget:
+            while not (played := await self._attempt(request, action, along, budget)):
+                await budget.pause()
         if publish and played.render_id:
             self._context.feed.publish(request.ref.timer, played.render_id)
         if any(map(is_bot, played.table.waiting_for)):
@@ -117,13 +117,13 @@ class Tables:
             await self.act(Request.by_house(*ref), None)
 
     async def _attempt(
-        self, request: Request, action: Action | None, along: Sequence[Change], patience: Patience
+        self, request: Request, action: Action | None, along: Sequence[Change], budget: RetryBudget
     ) -> Played | None:
         """Locks, applies and commits once. Returns None if the caller should retry."""
         token = secrets.token_hex(8)
         try:
             if locked := await self._store.tables.lock(request, token):
-                self._context.meter.waited_for_lock(patience.waited_seconds)
+                self._context.meter.waited_for_lock(budget.waited_seconds)
                 return await self._apply(locked, action, along)
         except UnreadableTable as damage:
             is_close = isinstance(action, Close)
@@ -133,7 +133,7 @@ class Tables:
         except ServerPaused as paused:
             if isinstance(action, Tick | Deal):
                 raise  # The timer fires again, and other servers' timers are waiting behind it.
-            await patience.wait_out(paused)
+            await budget.wait_out(paused)
         except Conflict:
             pass
         return None

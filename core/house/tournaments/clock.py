@@ -4,10 +4,10 @@ import math
 from dataclasses import replace
 
 from core.house.model.tournament import Tournament
-from core.house.tournaments.phases import visibly
+from core.house.tournaments.phases import with_new_version
 
-_BEAT_SECONDS = 10
-_SEATING_BEAT_SECONDS = 2
+_CHECK_SECONDS = 10
+_SEATING_CHECK_SECONDS = 2
 _LAST_CALL_SECONDS = 600
 """The last stretch of the entries. Only an outage within it postpones the announced start."""
 _TIMED = ("entries", "qualifier", "interval")
@@ -22,19 +22,19 @@ def keep_time(tournament: Tournament, playable_since: float, now: float) -> Tour
     """Returns the tournament with its deadline extended by any outage or wait for its pings."""
     lost = (now if tournament.awaits_pings else playable_since) - _watched_since(tournament)
     if tournament.phase in _TIMED and lost > 0:
-        return visibly(tournament, deadline=tournament.deadline + lost, seen_at=now)
-    return replace(tournament, seen_at=now) if _next_beat(tournament) <= now else tournament
+        return with_new_version(tournament, deadline=tournament.deadline + lost, seen_at=now)
+    return replace(tournament, seen_at=now) if _next_check_at(tournament) <= now else tournament
 
 
 def wake_at(tournament: Tournament) -> float:
     """Returns when the tournament's timer is due."""
-    return min(_next_beat(tournament), deadline_of(tournament) or math.inf)
+    return min(_next_check_at(tournament), deadline_of(tournament) or math.inf)
 
 
-def _next_beat(tournament: Tournament) -> float:
+def _next_check_at(tournament: Tournament) -> float:
     """Returns when the tournament's next periodic check is due."""
-    beat = _SEATING_BEAT_SECONDS if tournament.phase == "seating" else _BEAT_SECONDS
-    return _watched_since(tournament) + beat
+    interval = _SEATING_CHECK_SECONDS if tournament.phase == "seating" else _CHECK_SECONDS
+    return _watched_since(tournament) + interval
 
 
 def _watched_since(tournament: Tournament) -> float:

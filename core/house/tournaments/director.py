@@ -22,7 +22,7 @@ from core.house.tables.leaving import free_table
 from core.house.tables.snapshot import Snapshot
 from core.house.tournaments import phases
 from core.house.tournaments.clock import deadline_of, keep_time
-from core.house.tournaments.phases import Transition, visibly
+from core.house.tournaments.phases import Transition, with_new_version
 from core.house.tournaments.qualifiers import Qualifiers
 from core.house.tournaments.records import PhaseOver, Records, same_phase
 
@@ -142,7 +142,7 @@ class Director:
 
         if _final_at(table, tournament):
             return await self._records.advance(
-                tournament, lambda it, _: Transition(visibly(it, phase="final"))
+                tournament, lambda it, _: Transition(with_new_version(it, phase="final"))
             )
         if len(players) < 2:
             return await self._walk_over(tournament)
@@ -179,7 +179,9 @@ class Director:
         standings = [Standing(who, n, heat.lasted.get(who)) for who, n in sitting.stacks.items()]
         tournament = await self._records.advance(
             tournament,
-            lambda it, _: _refund_no_shows(_no_earlier(it, standings, sitting.rounds), heat),
+            lambda it, _: _refund_no_shows(
+                _with_standings_unless_stale(it, standings, sitting.rounds), heat
+            ),
         )
         if heat.is_decided and tournament.phase == "final":
             return await self._pay(tournament, standings, heat.played)
@@ -221,7 +223,7 @@ def _by_time_or_readiness(
         case "interval":
             players = set(tournament.contenders)
             if is_time or len(players) < 2 or players <= set(tournament.ready):
-                return phases.to_the_table(tournament, now)
+                return phases.begin_seating(tournament, now)
     return Transition(tournament)
 
 
@@ -240,7 +242,9 @@ def _final_at(table: Snapshot | None, tournament: Tournament) -> Sitting | None:
     return sitting if sitting and sitting.heat and sitting.heat.name == tournament.id else None
 
 
-def _no_earlier(tournament: Tournament, standings: list[Standing], hands: int) -> Tournament:
+def _with_standings_unless_stale(
+    tournament: Tournament, standings: list[Standing], hands: int
+) -> Tournament:
     """Returns the tournament with these standings, unless another process stored newer ones."""
     is_newer = hands >= tournament.hands_played
     return phases.with_standings(tournament, standings, hands) if is_newer else tournament

@@ -21,7 +21,7 @@ from core.house.store.request import Request
 from core.house.tables.admission import check_account_age, check_may_bet, unless_rewriting_wallets
 from core.house.tournaments import phases
 from core.house.tournaments.director import Director
-from core.house.tournaments.phases import Transition, visibly
+from core.house.tournaments.phases import Transition, with_new_version
 from core.house.tournaments.records import Records, saving
 
 
@@ -72,7 +72,7 @@ class Entries:
             paid = phases.movement(
                 pool_account(tournament.place), person.id, "wallet", "table", buy_in, "buy-in"
             )
-            entered = visibly(tournament, entrants=(*tournament.entrants, person.id))
+            entered = with_new_version(tournament, entrants=(*tournament.entrants, person.id))
             # Saving the profile makes a break, a ban or an erasure at this moment a conflict.
             checked = save_profile(person.id, person.profile)
             opened = open_wallet(person, settings)
@@ -98,12 +98,14 @@ class Entries:
                 refund = phases.refunds(
                     pool_account(tournament.place), {person: tournament.terms.buy_in}
                 )
-                return Transition(visibly(tournament, entrants=others), refund)
+                return Transition(with_new_version(tournament, entrants=others), refund)
             if not even_if_begun:
                 raise refusals.TournamentBegun
             if tournament.phase == "final":
                 return Transition(tournament)
-            return Transition(visibly(tournament, withdrawn=(*tournament.withdrawn, person)))
+            return Transition(
+                with_new_version(tournament, withdrawn=(*tournament.withdrawn, person))
+            )
 
         return await self.records.edit(request, seen, decide)
 
@@ -122,7 +124,9 @@ class Entries:
         def decide(tournament: Tournament, now: float) -> Transition:
             if tournament.ping_reason != "final" or request.person in tournament.ready:
                 return Transition(tournament)
-            return Transition(visibly(tournament, ready=(*tournament.ready, request.person)))
+            return Transition(
+                with_new_version(tournament, ready=(*tournament.ready, request.person))
+            )
 
         await self.director.check_in(await self.records.edit(request, seen, decide))
 

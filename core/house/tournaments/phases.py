@@ -8,8 +8,8 @@ from core.house.model.champions import Honours, Title
 from core.house.model.ledger import Account, Movement
 from core.house.model.place import TableRef
 from core.house.model.tournament import (
-    AFTERMATH_SECONDS,
     FINAL_SEATS,
+    RECENTLY_ENDED_SECONDS,
     Ending,
     QualifierResult,
     Standing,
@@ -35,7 +35,7 @@ class Transition(NamedTuple):
         return Transition(self.tournament, [*self.changes, *changes])
 
 
-def visibly(tournament: Tournament, **changes: Any) -> Tournament:
+def with_new_version(tournament: Tournament, **changes: Any) -> Tournament:
     """Returns the tournament with those changes and a new version, so its message is refreshed."""
     return replace(tournament, version=tournament.version + 1, **changes)
 
@@ -59,9 +59,11 @@ def start(tournament: Tournament, now: float) -> Transition:
     if len(tournament.entrants) < 2:
         return cancel(tournament, "too few", now)
     if not tournament.has_qualifier:
-        return to_the_table(replace(tournament, finalists=tournament.entrants), now)
+        return begin_seating(replace(tournament, finalists=tournament.entrants), now)
     window = max(SHORTEST_QUALIFIER_SECONDS, tournament.terms.hands * QUALIFIER_SECONDS_A_HAND)
-    return Transition(visibly(tournament, phase="qualifier", deadline=now + window, seen_at=now))
+    return Transition(
+        with_new_version(tournament, phase="qualifier", deadline=now + window, seen_at=now)
+    )
 
 
 def end_qualifier(
@@ -79,7 +81,7 @@ def end_qualifier(
     counted, refunded = strike_off_all_but(counted, counted.runs)
     called = replace(counted, finalists=finalists, deadline=now + INTERVAL_SECONDS, seen_at=now)
     return Transition(
-        visibly(called, phase="interval"), [*refunded, *_drop_qualifier_tables(tournament)]
+        with_new_version(called, phase="interval"), [*refunded, *_drop_qualifier_tables(tournament)]
     )
 
 
@@ -90,12 +92,14 @@ def strike_off_all_but(tournament: Tournament, present: Collection[str]) -> Tran
     refunded = refunds(
         pool_account(tournament.place), dict.fromkeys(absent, tournament.terms.buy_in)
     )
-    return Transition(visibly(tournament, no_shows=(*tournament.no_shows, *absent)), refunded)
+    return Transition(
+        with_new_version(tournament, no_shows=(*tournament.no_shows, *absent)), refunded
+    )
 
 
-def to_the_table(tournament: Tournament, now: float) -> Transition:
+def begin_seating(tournament: Tournament, now: float) -> Transition:
     """Begins the `seating` phase, in which the final waits for the channel's table."""
-    return Transition(visibly(tournament, phase="seating", deadline=now, seen_at=now))
+    return Transition(with_new_version(tournament, phase="seating", deadline=now, seen_at=now))
 
 
 def pay(tournament: Tournament, may_win: Collection[str], now: float) -> Transition:
@@ -111,8 +115,10 @@ def pay(tournament: Tournament, may_win: Collection[str], now: float) -> Transit
         changes += movement(ref, person, "house", "wallet", chips, "tournament prize")
     title = Title("tournament", tuple(each.person for each in places(takers)[0]), pool)
     changes.append(Append(stored.CHAMPIONS.of(), Honours(now, (title,), entrants=len(entrants))))
-    won = visibly(tournament, phase="over", outcome="won", prizes=prizes, standings=tuple(takers))
-    return Transition(won, [*changes, *aftermath(tournament.entrants, now)])
+    won = with_new_version(
+        tournament, phase="over", outcome="won", prizes=prizes, standings=tuple(takers)
+    )
+    return Transition(won, [*changes, *note_recent_entrants(tournament.entrants, now)])
 
 
 def cancel(tournament: Tournament, why: Ending, now: float) -> Transition:
@@ -121,23 +127,25 @@ def cancel(tournament: Tournament, why: Ending, now: float) -> Transition:
         *_drop_qualifier_tables(tournament),
     ]
     if tournament.phase != "entries":
-        changes += aftermath(tournament.entrants, now)
-    return Transition(visibly(tournament, phase="over", outcome=why), changes)
+        changes += note_recent_entrants(tournament.entrants, now)
+    return Transition(with_new_version(tournament, phase="over", outcome=why), changes)
 
 
-def aftermath(entrants: Sequence[str], now: float) -> list[Change]:
+def note_recent_entrants(entrants: Sequence[str], now: float) -> list[Change]:
     """Returns the changes that list an ending tournament's entrants in `RECENT_ENTRANTS`.
 
     The list is needed since the tournament itself is deleted once its end is posted.
     """
-    return [Rank(stored.RECENT_ENTRANTS.of(), each, now + AFTERMATH_SECONDS) for each in entrants]
+    return [
+        Rank(stored.RECENT_ENTRANTS.of(), each, now + RECENTLY_ENDED_SECONDS) for each in entrants
+    ]
 
 
 def with_standings(tournament: Tournament, standings: Sequence[Standing], hands: int) -> Tournament:
     ranked = tuple(each for tied in places(standings) for each in tied)
     if (ranked, hands) == (tournament.standings, tournament.hands_played):
         return tournament
-    return visibly(tournament, standings=ranked, hands_played=hands)
+    return with_new_version(tournament, standings=ranked, hands_played=hands)
 
 
 def _drop_qualifier_tables(tournament: Tournament) -> list[Change]:

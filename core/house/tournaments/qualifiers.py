@@ -12,7 +12,7 @@ from core.house.store.request import Request
 from core.house.tables.acting import Tables
 from core.house.tables.kinds import private_rules
 from core.house.tables.snapshot import Played, Snapshot
-from core.house.tournaments.phases import Transition, visibly
+from core.house.tournaments.phases import Transition, with_new_version
 from core.house.tournaments.records import PhaseOver, Records, same_phase
 
 
@@ -78,7 +78,7 @@ class Qualifiers:
             if entrant in current.runs:
                 return Transition(current)
             return Transition(
-                visibly(current, runs={**current.runs, entrant: _run(table, entrant)})
+                with_new_version(current, runs={**current.runs, entrant: _run(table, entrant)})
             )
 
         if table.view.is_closed:

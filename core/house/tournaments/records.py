@@ -19,7 +19,7 @@ from core.house.store.request import Request
 from core.house.tables.acting import Tables
 from core.house.tables.leaving import free_table
 from core.house.tournaments.clock import wake_at
-from core.house.tournaments.phases import Transition, aftermath, refunds
+from core.house.tournaments.phases import Transition, note_recent_entrants, refunds
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +60,7 @@ class Records:
         return [each for each in await self.running(server) if person in each.entrants]
 
     async def is_recent_entrant(self, server: Server, person: str) -> bool:
-        """True if a tournament that the person was in has ended within `AFTERMATH_SECONDS`."""
+        """True if a tournament that the person was in has ended within `RECENTLY_ENDED_SECONDS`."""
         until = await self._context.store.score(server, stored.RECENT_ENTRANTS.of(), person)
         return (until or 0) > self._context.clock()
 
@@ -103,7 +103,10 @@ class Records:
         """Deletes a damaged tournament, which cannot be played out, and returns every buy-in."""
         await free_table(self._tables, TableRef(place))
         stakes = await self._context.store.books.stakes(pool := pool_account(place))
-        ending = [*refunds(pool, stakes), *aftermath(list(stakes), self._context.clock())]
+        ending = [
+            *refunds(pool, stakes),
+            *note_recent_entrants(list(stakes), self._context.clock()),
+        ]
         with suppress(Conflict):
             await self._delete(place, mark, ending)
             log.error("A damaged tournament was cancelled", extra=log_fields(place))

@@ -13,7 +13,7 @@ from core.house.store.declarations import Key
 from tests.faults.simulator.channels import says
 from tests.faults.simulator.platform import SERVING
 
-_AFTERMATH_SECONDS = 120
+_RECENTLY_ENDED_SECONDS = 120
 _CLOCKS_APART_SECONDS = 20
 """Two bots' clocks may differ, and an ending may be applied well after it was decided."""
 _REFUSALS = {
@@ -76,7 +76,7 @@ class Intent:
             self._follow(server, change, now)
 
     def _is_entrant(self, server, delivery, now):
-        since = now - _AFTERMATH_SECONDS + _CLOCKS_APART_SECONDS
+        since = now - _RECENTLY_ENDED_SECONDS + _CLOCKS_APART_SECONDS
         return any(
             place.server == server
             and delivery.person in contest.entrants

@@ -81,7 +81,7 @@ class PrivateTable(TableFlow):
 
     async def sit_down(self) -> Snapshot:
         """Opens the table if need be, and brings it up to date with its rules."""
-        return self.call.noted(await self.act(Join(self.call.person))).table
+        return self.call.note_result(await self.act(Join(self.call.person))).table
 
     async def current(self) -> Snapshot:
         """Returns the table to show after an outdated click, and reopens it if it has closed."""
@@ -137,7 +137,7 @@ class PrivateTable(TableFlow):
         """Takes the action. If the table has moved on, shows the table instead and returns None."""
         call = self.call
         try:
-            return call.noted(await self.act(action, stamp))
+            return call.note_result(await self.act(action, stamp))
         except (RulesChanged, StaleDecision, AlreadyDealt) as refusal:
             await call.locales.look_up(call.server)
             if isinstance(refusal, RulesChanged):

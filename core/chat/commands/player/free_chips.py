@@ -52,15 +52,15 @@ def ways_to_chips(status: FreeChipsStatus, locale: Locale) -> tuple[list[Phrase]
             return [Phrase("For more chips, ask an admin or a friend.")], []
         return [Phrase("For more chips, ask an admin.")], []
     daily = Phrase("{command} pays you {chips} right now.")
-    if status.no_daily:
+    if status.daily_refusal:
         daily = Phrase("{command} pays you {chips} {when}.", when=Moment(status.daily_at))
     due = status.daily(max(status.now, status.daily_at))
     advice = [daily.given(command=Usage("daily"), chips=chips(due.chips))]
-    if not status.no_daily:
+    if not status.daily_refusal:
         return advice, [Button("daily", locale.text("Claim daily"), "primary")]
     top_up_to = bailout_of(status.config).top_up_to
     top_up: dict[str, Fact] = {"command": Usage("bailout"), "chips": chips(top_up_to)}
-    match status.no_bailout:
+    match status.bailout_refusal:
         case None:
             advice.append(Phrase("{command} tops you up to {chips} right now.", **top_up))
             return advice, [Button("bailout", locale.text("Bailout"), "primary")]

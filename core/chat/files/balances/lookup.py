@@ -11,7 +11,7 @@ from core.chat.text.declined import Declined
 from core.chat.text.facts import quoted
 
 SAMPLE_SIZE = 10
-PATIENCE_SECONDS = 3.0
+TIMEOUT_SECONDS = 3.0
 
 _IDS_QUOTED = 3
 _UNCHECKED = Phrase(
@@ -27,7 +27,7 @@ async def check_ids(interaction: Interaction, people: Sequence[str]) -> list[Phr
 
     Raises `Declined` if most of the sample are unknown, or if any is and the ids look rounded.
 
-    It makes at most `SAMPLE_SIZE` requests, and waits at most `PATIENCE_SECONDS` for them.
+    It makes at most `SAMPLE_SIZE` requests, and waits at most `TIMEOUT_SECONDS` for them.
     """
     size = min(SAMPLE_SIZE, len(people))
     sample = [people[index * len(people) // size] for index in range(size)]
@@ -35,7 +35,7 @@ async def check_ids(interaction: Interaction, people: Sequence[str]) -> list[Phr
 
     async def ask(person: str) -> None:
         with suppress(Undelivered, TimeoutError):
-            async with asyncio.timeout(PATIENCE_SECONDS):
+            async with asyncio.timeout(TIMEOUT_SECONDS):
                 answers[person] = await interaction.has_account(person)
 
     await asyncio.gather(*map(ask, sample))

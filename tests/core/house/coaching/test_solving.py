@@ -25,7 +25,7 @@ async def test_the_cache_is_bounded_by_what_its_solutions_take(house, monkeypatc
     asked = [Rules(decks=decks) for decks in range(1, 9)]
     for rules in asked:
         await house.solutions.solve(rules)
-    assert [bool(house.solutions.at_hand(rules)) for rules in asked] == [False] * 4 + [True] * 4
+    assert [bool(house.solutions.cached(rules)) for rules in asked] == [False] * 4 + [True] * 4
 
 
 async def test_a_solve_that_failed_is_tried_again(house, monkeypatch):
@@ -33,7 +33,7 @@ async def test_a_solve_that_failed_is_tried_again(house, monkeypatch):
         patch.setattr(solutions, "solve", lambda _: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             await house.solutions.solve(Rules())
-    assert house.solutions.at_hand(Rules()) is None
+    assert house.solutions.cached(Rules()) is None
     assert (await house.solutions.solve(Rules())).house_edge > 0
 
 

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from contextlib import suppress
-from typing import Self
+from typing import Literal, Self
 
 from adapters.redis.client.executor import Executor, Script
 from adapters.redis.layout.keys import keys_of
@@ -33,23 +33,29 @@ class Pause:
 
     async def __aenter__(self) -> Self:
         self._began = time.monotonic()
-        await self._step("begin", LEASE_SECONDS)
+        await self._change("begin", LEASE_SECONDS)
         self._renewal = asyncio.create_task(self._renew())
         return self
 
     async def __aexit__(self, *_: object) -> None:
         self._renewal.cancel()
         is_brief = time.monotonic() - self._began < BRIEF_PAUSE_SECONDS
-        self.was_unbroken = await self._step("forget" if is_brief else "end", 0)
+        self.was_unbroken = await self._change("forget" if is_brief else "end", 0)
 
     async def _renew(self) -> None:
         while True:
             await asyncio.sleep(LEASE_SECONDS / 5)
-            await self._step("renew", LEASE_SECONDS)
+            await self._change("renew", LEASE_SECONDS)
 
-    async def _step(self, step: str, seconds: float) -> bool:
-        """Run one step of the pause script. Returns False if the pause is not held."""
+    async def _change(
+        self, change: Literal["begin", "renew", "end", "forget"], seconds: float
+    ) -> bool:
+        """Begin, renew or end the pause, whose lease then lasts for `seconds`.
+
+        Return False if this object does not hold the pause. "forget" ends the pause without
+        restarting the tables' clocks.
+        """
         with suppress(StoreUnavailable):
-            facts = step, self._token, seconds, _REMEMBER_SECONDS
+            facts = change, self._token, seconds, _REMEMBER_SECONDS
             return bool(await self._executor.run_script(_PAUSE, [self._key], *facts))
         return False

@@ -93,4 +93,5 @@ class Percent:
 
 Figure = int | Rounded | Signed | Percent
 Fact = Span | Figure | Phrase | Listed | Sequence["Fact"]
+"""Anything that can fill a placeholder, or stand as a line of a message."""
 """Any value that can fill a placeholder. An `int` gets digit grouping, so pass an id as a `str`."""

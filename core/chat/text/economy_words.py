@@ -9,7 +9,10 @@ from core.house.model.config import Config
 
 
 def shortfall_words(config: Config, min_bet: int) -> Iterator[Phrase]:
-    """Yield a notice for each source of free chips below `min_bet`, the server's or a channel's."""
+    """Yield warnings for an admin whose new or broke players could not pay `min_bet`.
+
+    `min_bet` is the server's or a channel's. A last notice says if the bailout has been raised.
+    """
     if (starting := config.settings.starting_chips) < min_bet:
         yield Phrase(
             "<b>Warning:</b> a new player starts with {chips}, and cannot pay the minimum bet of "

@@ -1,4 +1,8 @@
-"""A table's buttons. An id names the decision that it was rendered for, so nothing is stored."""
+"""A table's buttons. An id names the decision that it was rendered for, so nothing is stored.
+
+Discord refuses a click on an id that has just gone from the message. So a button that several
+people may press keeps its id for the whole phase.
+"""
 
 import math
 from collections.abc import Callable, Sequence

@@ -26,7 +26,7 @@ class Solutions:
         return self._solved.get(odds_key(rules))
 
     async def solve(self, rules: Rules, person: str = "") -> Solution:
-        """Returns the solution for the rules. A new solve is queued as that person's job."""
+        """Returns the solution for the rules. A new solve is queued under that person."""
         key = odds_key(rules)
         if key in self._solved:
             return self._solved[key]
@@ -35,7 +35,7 @@ class Solutions:
             self._solving[key].add_done_callback(partial(self._cache_result, key))
         return await asyncio.shield(self._solving[key])
 
-    def _cache_result(self, key: Hashable, job: asyncio.Future[Solution]) -> None:
+    def _cache_result(self, key: Hashable, solving: asyncio.Future[Solution]) -> None:
         del self._solving[key]
-        if not job.exception():
-            self._solved[key] = job.result()
+        if not solving.exception():
+            self._solved[key] = solving.result()

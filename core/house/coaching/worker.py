@@ -11,25 +11,26 @@ from core.house.model.refusals import Busy
 
 T = TypeVar("T")
 
-MAX_JOBS = 64
-MAX_JOBS_EACH = 4
+MAX_ITEMS = 64
+MAX_ITEMS_EACH = 4
 _SLICE_SECONDS = 0.005
 _SLICES_GIVEN_UP = 5
 
 
-class _Job(NamedTuple):
+class _WorkItem(NamedTuple):
     work: Callable[[], Any]
     outcome: asyncio.Future[Any]
 
 
 class Worker:
-    """A thread that runs jobs round-robin by person, across all servers, so none can hog it."""
+    """A thread that runs work round-robin by person, across all servers, so none can hog it."""
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="worker")
-        self._waiting: dict[str, deque[_Job]] = {}
-        """Each person's jobs, in order of turn. The first person's first job is running."""
+        self._waiting: dict[str, deque[_WorkItem]] = {}
+        """Each person's work items, in order of turn. The first person's first item is running."""
         self._working: asyncio.Task[None] | None = None
+        """Held because the event loop keeps only a weak reference to a task."""
 
     @property
     def is_busy(self) -> bool:
@@ -37,41 +38,41 @@ class Worker:
 
     def run(self, work: Callable[[], T], person: str = "") -> asyncio.Future[T]:
         """Queues work for a person, and returns its future. Raises `Busy` if the queue is full."""
-        is_full = sum(map(len, self._waiting.values())) >= MAX_JOBS
-        if is_full or len(self._waiting.get(person, ())) >= MAX_JOBS_EACH:
+        is_full = sum(map(len, self._waiting.values())) >= MAX_ITEMS
+        if is_full or len(self._waiting.get(person, ())) >= MAX_ITEMS_EACH:
             raise Busy
         if not self._waiting:
             self._working = asyncio.create_task(self._work())
-        job = _Job(work, asyncio.get_running_loop().create_future())
-        self._waiting.setdefault(person, deque()).append(job)
-        return job.outcome
+        item = _WorkItem(work, asyncio.get_running_loop().create_future())
+        self._waiting.setdefault(person, deque()).append(item)
+        return item.outcome
 
     async def _work(self) -> None:
         while self._waiting:
-            person, jobs = next(iter(self._waiting.items()))
-            await self._do(jobs[0])
-            jobs.popleft()
+            person, items = next(iter(self._waiting.items()))
+            await self._do(items[0])
+            items.popleft()
             del self._waiting[person]
-            if jobs:
-                self._waiting[person] = jobs
+            if items:
+                self._waiting[person] = items
 
-    async def _do(self, job: _Job) -> None:
-        doing = asyncio.wrap_future(self._thread.submit(job.work))
+    async def _do(self, item: _WorkItem) -> None:
+        doing = asyncio.wrap_future(self._thread.submit(item.work))
         await asyncio.wait([doing])
         error = doing.exception()
-        if job.outcome.cancelled():
+        if item.outcome.cancelled():
             return
         if error:
-            job.outcome.set_exception(error)
+            item.outcome.set_exception(error)
         else:
-            job.outcome.set_result(doing.result())
+            item.outcome.set_result(doing.result())
 
 
 class BackgroundWorker(Worker):
-    """A second thread, for long jobs that must not delay the foreground `Worker`.
+    """A second thread, for long work that must not delay the foreground `Worker`.
 
     The threads share the GIL, and a solve releases the GIL so often that it would hardly advance
-    beside another busy thread. So a job on this thread calls `give_way` regularly.
+    beside another busy thread. So work on this thread calls `give_way` regularly.
     """
 
     def __init__(self, foreground: Worker) -> None:
@@ -80,7 +81,7 @@ class BackgroundWorker(Worker):
         self._slice_ends = 0.0
 
     def give_way(self) -> None:
-        """Sleeps most of the time while the foreground has work. Only a job may call this."""
+        """Sleeps most of the time while the foreground has work. Call it only on this thread."""
         if self._foreground.is_busy and time.monotonic() > self._slice_ends:
             time.sleep(_SLICES_GIVEN_UP * _SLICE_SECONDS)
             self._slice_ends = time.monotonic() + _SLICE_SECONDS

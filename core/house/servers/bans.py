@@ -1,4 +1,8 @@
-"""Bans people from the game. A ban is stored in the profile, so it outlasts `me forget`."""
+"""Bans people from the game. A ban is stored in the profile, so it outlasts `me forget`.
+
+A ban hides the person's scores and removes none, so lifting it needs nothing rebuilt. A ban with
+an end needs no timer, since every check compares that end with the time.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple

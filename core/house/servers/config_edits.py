@@ -92,7 +92,10 @@ class ConfigEdits:
         )
 
     async def _update_tables(self, server: Server) -> None:
-        """Applies new rules at the open tables. A busy table catches up at its next action."""
+        """Passes new rules to the open tables, which use them from their next round.
+
+        A table whose lock cannot be had in time reads the rules at its next action.
+        """
         for ref in await self.tables.in_channels(server):
             with suppress(refusals.Busy):
                 await self.tables.act_if_possible(ref, None)

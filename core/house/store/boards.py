@@ -1,4 +1,7 @@
-"""Which stored ranking is which leaderboard at a given time."""
+"""Which stored ranking is which leaderboard at a given time.
+
+A season's number is part of its boards' keys, so one commit starts a new season with empty boards.
+"""
 
 from typing import get_args
 

@@ -191,9 +191,10 @@ class Store(Protocol):
     async def commit(
         self, server: Server, request: str, now: float, changes: Sequence[Change]
     ) -> Mapping[str, int]:
-        """Applies all the changes once, or raises `Conflict`, `AlreadyDone` or an `Expect`'s error.
+        """Applies all the changes or none, and at most once for a request's id.
 
-        Returns the wallets of the people whom a `SaveTable` lists as paid.
+        Returns the new wallet of each person whose round the commit settles. Raises `Conflict`,
+        `AlreadyDone`, or the error that a failed precondition (an `Expect`) carries.
         """
 
     async def read(self, server: Server, keys: Sequence[Key[T]]) -> list[T]:

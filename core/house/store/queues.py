@@ -1,4 +1,8 @@
-"""Handles contention: by queueing within one process, and by retrying across processes."""
+"""Handles contention: by queueing within one process, and by retrying across processes.
+
+A queue stands before each table's lock. So clicks wait in order without polling Redis, whose lock
+only settles contests between processes.
+"""
 
 import asyncio
 import random

@@ -1,4 +1,8 @@
-"""The qualifier: a heat for each entrant, at a private table."""
+"""The qualifier: a heat for each entrant, at a private table.
+
+An entrant's stack is stored at their table, and the tournament only reads it. So hundreds of
+qualifiers commit side by side, and only a finish changes the tournament's one record.
+"""
 
 from dataclasses import dataclass
 

@@ -15,7 +15,7 @@ PersonMeant = Callable[[str], str | None]
 """A function that returns the person's id in a mention or an id of this platform, or None."""
 
 GiveWay = Callable[[], None]
-"""A callback that a long job calls often, and that may sleep so that other work can run."""
+"""A callback that long work calls often, and that may sleep so that other work can run."""
 
 Cell = str | Decimal
 """A cell's value: stripped text, or a `Decimal` where the JSON had a number."""

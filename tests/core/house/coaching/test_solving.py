@@ -7,7 +7,7 @@ import pytest
 
 from core.game.rules import Rules
 from core.house.coaching import solutions
-from core.house.coaching.worker import MAX_JOBS_EACH
+from core.house.coaching.worker import MAX_ITEMS_EACH
 from core.house.model.refusals import Busy
 from tests.core.odds import figures
 
@@ -43,13 +43,13 @@ async def test_people_take_turns_and_nobody_fills_the_queue(house):
     def ask(person):
         return house.worker.run(lambda: gate.wait(10) and done.append(person), person)
 
-    jobs = [ask("admin") for _ in range(MAX_JOBS_EACH)]
+    jobs = [ask("admin") for _ in range(MAX_ITEMS_EACH)]
     with pytest.raises(Busy):
         ask("admin")
     jobs += [ask("p1"), ask("p2")]
     gate.set()
     await asyncio.gather(*jobs)
-    assert done == ["admin", "p1", "p2", *["admin"] * (MAX_JOBS_EACH - 1)]
+    assert done == ["admin", "p1", "p2", *["admin"] * (MAX_ITEMS_EACH - 1)]
 
 
 async def test_a_job_that_nobody_waits_for_any_more_stops_no_other(house):

@@ -48,7 +48,7 @@ class Health:
             await runner.cleanup()
 
     async def _healthz(self, _: web.Request) -> web.Response:
-        """Answers 200, even while the store or a platform is down, as a restart would not help."""
+        """Answer 200, even while the store or a platform is down, as a restart would not help."""
         return web.Response(text="ok\n")
 
     async def _readyz(self, _: web.Request) -> web.Response:

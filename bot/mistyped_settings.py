@@ -36,7 +36,7 @@ class Oversight(NamedTuple):
 
 
 def find_oversights(known: Collection[str], given: Collection[str]) -> Iterator[Oversight]:
-    """Yields likely mistakes, given the names of all settings (`known`) and those set (`given`).
+    """Yield likely mistakes, given the names of all settings (`known`) and those set (`given`).
 
     These are only warnings, since an unknown name or file may belong to another program.
     """
@@ -61,7 +61,7 @@ def find_oversights(known: Collection[str], given: Collection[str]) -> Iterator[
 
 
 def _lost_values(known: Collection[str], given: Collection[str]) -> Iterator[Oversight]:
-    """Yields the mistakes that make `.env` lose a value. Values may be tokens: none is quoted."""
+    """Yield the mistakes that make `.env` lose a value. Values may be tokens: none is quoted."""
     with ENV_FILE.open(encoding=ENV_ENCODING) as file:
         lines = [(key.upper(), value) for key, value, _, _ in parse_stream(file) if key]
     if any(value is None and name not in known for name, value in lines):

@@ -9,7 +9,7 @@ from core.house.model.meter import Meter
 
 
 def check_chosen(settings: Settings) -> Finding | None:
-    """Returns a fault if the settings configure neither Discord nor Slack, or else None."""
+    """Return a fault if the settings configure neither Discord nor Slack, or else None."""
     if settings.discord_token or settings.slack.is_set:
         return None
     return Finding(

@@ -30,7 +30,7 @@ _COMMENT_AFTER_URL = re.compile(r"^#|\s(?:#|;|//)")
 
 
 def tidy_value(name: str, value: str) -> str:
-    """Returns a setting's value without the spaces, quotes and comments that Docker leaves in.
+    """Return a setting's value without the spaces, quotes and comments that Docker leaves in.
 
     A token also loses a leading "Bot" or "Bearer".
     """
@@ -50,7 +50,7 @@ def _bare_name(command: str) -> str:
 
 
 def _like(pattern: str, advice: str) -> AfterValidator:
-    """Returns a validator that fails with `advice` unless the whole text matches `pattern`."""
+    """Return a validator that fails with `advice` unless the whole text matches `pattern`."""
 
     def check(text: str) -> str:
         if not re.fullmatch(pattern, text):
@@ -61,7 +61,7 @@ def _like(pattern: str, advice: str) -> AfterValidator:
 
 
 def _from_home(path: Path) -> Path:
-    """Expand a leading `~` or `~user`. Raises `ValueError` if that home folder is unknown."""
+    """Expand a leading `~` or `~user`. Raise `ValueError` if that home folder is unknown."""
     if not str(path).startswith("~"):
         return path
     whose, *rest = path.parts
@@ -234,7 +234,7 @@ def load_settings() -> Settings:
 
 
 def read_settings() -> Settings:
-    """Read the settings. Raises a `Failure` that names a bad setting, but never its value."""
+    """Read the settings. Raise a `Failure` that names a bad setting, but never its value."""
     try:
         check_env_file()
         return Settings()

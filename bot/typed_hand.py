@@ -40,7 +40,7 @@ def has_suits(text: str) -> bool:
 
 
 def cards_for_total(text: str) -> tuple[Card, ...] | None:
-    """Returns typical cards for a total such as "soft 18" or "16", or None for other text."""
+    """Return typical cards for a total such as "soft 18" or "16", or None for other text."""
     if (match := _TOTAL.fullmatch(plain(text))) is None:
         return None
     total, *kind = sorted(filter(None, match.groups()))

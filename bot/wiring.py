@@ -46,7 +46,7 @@ class DamagedFiles(Failure):
 
 @asynccontextmanager
 async def open_redis(settings: Settings) -> AsyncIterator[Client]:
-    """Yields a client for play, after checking the store and upgrading its format if needed.
+    """Yield a client for play, after checking the store and upgrading its format if needed.
 
     Also rolls back a killed restore, and purges erased data in the background.
     """
@@ -70,7 +70,7 @@ async def open_redis(settings: Settings) -> AsyncIterator[Client]:
 
 @asynccontextmanager
 async def read_redis(settings: Settings) -> AsyncIterator[Client]:
-    """Yields a client once the store has passed its checks, without upgrading its format."""
+    """Yield a client once the store has passed its checks, without upgrading its format."""
     async with redis_to_copy(settings) as client:
         enforce_findings(await check_servers(client))
         yield client
@@ -78,7 +78,7 @@ async def read_redis(settings: Settings) -> AsyncIterator[Client]:
 
 @asynccontextmanager
 async def redis_to_copy(settings: Settings) -> AsyncIterator[Client]:
-    """Yields a client for a backup, checking only that scripts run and the format is known.
+    """Yield a client for a backup, checking only that scripts run and the format is known.
 
     A store that is unfit for play must still be backed up, so that its data can move elsewhere.
     """
@@ -90,7 +90,7 @@ async def redis_to_copy(settings: Settings) -> AsyncIterator[Client]:
 
 @asynccontextmanager
 async def redis_to_replace(settings: Settings) -> AsyncIterator[tuple[Client, Executor]]:
-    """Yields a client and an executor with exclusive use of the store, for a restore or salvage.
+    """Yield a client and an executor with exclusive use of the store, for a restore or salvage.
 
     The store's format is not checked. Write through the executor, whose batches and format stamps
     fail if another process has taken the store over.
@@ -108,7 +108,7 @@ async def redis_to_replace(settings: Settings) -> AsyncIterator[tuple[Client, Ex
 async def reach_redis(
     settings: Settings, timeout_seconds: float = TIMEOUT_SECONDS, *, is_recovery: bool = False
 ) -> AsyncIterator[Client]:
-    """Yields a client of the server at REDIS_URL, or else of the embedded server, unchecked.
+    """Yield a client of the server at REDIS_URL, or else of the embedded server, unchecked.
 
     Store errors in the block become `Failure`. An unfinished recovery is refused unless
     `is_recovery` is True.

@@ -34,7 +34,7 @@ async def logged_in(
 ) -> AsyncIterator[tuple[discord.Client, discord.AppInfo]]:
     """Log in without connecting to the gateway, and yield the client and its application.
 
-    Raises `CannotConnect` if the login fails.
+    Raise `CannotConnect` if the login fails.
     """
     quieten_library()
     intents, trace = discord.Intents(guilds=True), Throttle(NAME, Meter()).trace

@@ -26,7 +26,7 @@ class Application(NamedTuple):
 async def read_application(token: str, api_url: str | None) -> Application:
     """Log in, and return the application's faults and invite link.
 
-    Raises `TokenRefused`, or another `CannotConnect` if Discord could not be asked.
+    Raise `TokenRefused`, or another `CannotConnect` if Discord could not be asked.
     """
     async with logged_in(token, api_url) as (_, application):
         findings = list(check_application(application))
@@ -36,8 +36,8 @@ async def read_application(token: str, api_url: str | None) -> Application:
 async def correct_installation(token: str, api_url: str | None) -> list[Finding]:
     """Give Guild Install the bot's scopes and permissions, and turn User Install off.
 
-    Permissions that the application already asks for are kept. Returns the faults that
-    Discord's answer still shows, and raises `CannotConnect` if the request fails.
+    Permissions that the application already asks for are kept. Return the faults that
+    Discord's answer still shows, and raise `CannotConnect` if the request fails.
     """
     async with logged_in(token, api_url) as (_, application):
         install = guild_install(application)

@@ -186,7 +186,7 @@ class DiscordInteraction(Interaction):
     async def _rewrite(self, body: Json, file: Attachment | None) -> bool:
         """Edit the clicked message with the interaction's token, and return True.
 
-        Returns False if the first response was a new message or a form, after which the token
+        Return False if the first response was a new message or a form, after which the token
         cannot edit the clicked message.
         """
         if file:

@@ -56,7 +56,7 @@ class LoginLimiter:
     async def turn(self) -> AsyncIterator[bool]:
         """Wait until a shard may log in, and hold off the other shards until the block ends.
 
-        Yields True for the first login. Before any other, discord.py must wait the 5 seconds that
+        Yield True for the first login. Before any other, discord.py must wait the 5 seconds that
         Discord asks.
         """
         async with self._lock:
@@ -88,7 +88,7 @@ class Shard:
     async def run(self, gateway_url: str | None) -> None:
         """Connect, handle events, and reconnect after every failure, until cancelled.
 
-        Raises `CannotConnect` if Discord refuses the token or the settings.
+        Raise `CannotConnect` if Discord refuses the token or the settings.
         """
         gateway = yarl.URL(gateway_url or Socket.DEFAULT_URL)
         while True:

@@ -46,5 +46,5 @@ class RedisStore(DeclaredReader):
         return decode_balances(*balances) if balances else {}
 
     async def count_open_tables(self, platform: str) -> int:
-        """Counts the open tables by their timers. A tournament counts as one table."""
+        """Count the open tables by their timers. A tournament counts as one table."""
         return await self.timers.count(platform, except_kinds=PUBLISHED_KINDS)

@@ -110,9 +110,9 @@ class Api:
         return self._paused_until.get(route, -math.inf) > time.monotonic() - 60
 
     async def call(self, method: str, **arguments: Any) -> AsyncSlackResponse:
-        """Call a Web API method. Raises `Undelivered` if it fails.
+        """Call a Web API method. Raise `Undelivered` if it fails.
 
-        Retries once after a short rate limit, or with simpler blocks if Slack refuses the blocks.
+        Retry once after a short rate limit, or with simpler blocks if Slack refuses the blocks.
         """
         try:
             return await self._call(method, arguments)

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 async def retry_until_reachable(attempt: Callable[[], Awaitable[T]]) -> T:
     """Retry `attempt` for as long as it raises `Unreachable`, and return its result.
 
-    Logs one warning for each distinct remedy, not one for each failure.
+    Log one warning for each distinct remedy, not one for each failure.
     """
     remedies: set[str] = set()
     backoff = Backoff(FIRST_SECONDS, LONGEST_SECONDS)

@@ -70,7 +70,7 @@ async def check(options: SlackOptions) -> list[Finding]:
 
 
 async def check_token(setting: str, token: str, api_url: str) -> list[Finding]:
-    """Check a "bot_token" or an "app_token" alone. Raises `TokenRefused` or `Unreachable`."""
+    """Check a "bot_token" or an "app_token" alone. Raise `TokenRefused` or `Unreachable`."""
     probe = {"bot_token": _check_bot, "app_token": _check_app}[setting]
     async with open_session() as session:
         return await probe(Api(session, api_url, token, Meter()))

@@ -65,7 +65,7 @@ class Edits:
     def lend(self, channel: str, ts: str, url: ResponseUrl) -> ResponseUrl:
         """Make a click's response URL available for edits of the clicked message.
 
-        Returns the `ResponseUrl` to use. For a click delivered twice that is the first delivery's,
+        Return the `ResponseUrl` to use. For a click delivered twice that is the first delivery's,
         so that the uses are counted once.
         """
         ways = self._ways(channel, ts)

@@ -68,7 +68,7 @@ class SlackInteraction(Interaction):
     def acknowledge(self, payload: Json | None = None) -> bool:
         """Acknowledge the interaction, with an optional payload, and return True.
 
-        Returns False if it is already acknowledged, or if the payload is too large.
+        Return False if it is already acknowledged, or if the payload is too large.
         """
         if self.acknowledgement.done() or (payload and not fits_acknowledgement(payload)):
             return False

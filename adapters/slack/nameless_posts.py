@@ -44,5 +44,5 @@ class NamelessPosts:
         self._posts.pop((place, message_id), None)
 
     def take_barred(self, place: Place) -> bool:
-        """True if the channel refused an edit that was to add names. Clears that mark."""
+        """True if the channel refused an edit that was to add names. Clear that mark."""
         return self._barred.pop(place, False)

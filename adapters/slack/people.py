@@ -43,7 +43,7 @@ async def has_account(workspace: Workspace, person: str) -> bool:
 
 
 async def locale_of(workspace: Workspace, person: str) -> str:
-    """Fetch the person's locale. Returns "" for someone from another organisation."""
+    """Fetch the person's locale. Return "" for someone from another organisation."""
     return str((await _look_up(workspace, person, include_locale="true")).get("locale") or "")
 
 

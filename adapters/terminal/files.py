@@ -14,7 +14,7 @@ _QUOTED_LETTERS = 200
 
 
 def read_start(path: Path, limit_bytes: int) -> bytes:
-    """Return a file's first `limit_bytes`. Raises `Declined` if the file cannot be read."""
+    """Return a file's first `limit_bytes`. Raise `Declined` if the file cannot be read."""
     path = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises for an unknown user)
     try:
         if path.is_file():  # Opening a pipe or a device could wait for ever.
@@ -32,7 +32,7 @@ def read_start(path: Path, limit_bytes: int) -> bytes:
 def save(attachment: Attachment) -> Phrase:
     """Save an attachment in the current folder, numbering its name if that name is taken.
 
-    Returns a phrase that tells the player where the file is, or why it could not be saved.
+    Return a phrase that tells the player where the file is, or why it could not be saved.
     """
     name, numbers = Path(attachment.name), count(2)
     try:

@@ -18,7 +18,7 @@ async def fill_in(
 ) -> dict[str, str] | None:
     """Prompt for each field, and return the answers by field name, or None if cancelled.
 
-    Raises `EOFError` if the player quits.
+    Raise `EOFError` if the player quits.
     """
     screen.show(
         locale.say(

@@ -23,7 +23,7 @@ _ECHOED_LETTERS = 200
 
 class Keyboard(Protocol):
     async def read(self, prompt: str = PROMPT) -> str:
-        """Return the next line. Raises `EOFError` at the end of the input."""
+        """Return the next line. Raise `EOFError` at the end of the input."""
 
     def aside(self) -> AbstractAsyncContextManager[None]:
         """Return a context in which printing does not disturb a line that is being typed."""

@@ -27,7 +27,7 @@ class Key(NamedTuple):
 
 
 def keys_of(message: Message) -> list[list[Key]]:
-    """Returns a key for each of the message's buttons and menu choices, row by row."""
+    """Return a key for each of the message's buttons and menu choices, row by row."""
     spare = (letter * times for times in count(1) for letter in _SPARE_LETTERS)
     return [
         [Key(next(spare), each.label, row.id, {"choice": each.value}) for each in row.choices]
@@ -38,14 +38,14 @@ def keys_of(message: Message) -> list[list[Key]]:
 
 
 def find_key(message: Message | None, typed: str) -> Key | None:
-    """Returns the message's key whose name or label was typed, if any."""
+    """Return the message's key whose name or label was typed, if any."""
     keys = [key for row in keys_of(message) for key in row] if message else []
     wanted = _plain(typed)
     return next((key for key in keys if wanted in (_plain(key.name), _plain(key.label))), None)
 
 
 def find_table_key(table: Message | None, typed: str) -> Key | None:
-    """Returns the table's key for the typed text, unless that text is a label and a command.
+    """Return the table's key for the typed text, unless that text is a label and a command.
 
     Such text is sent as the command, which decides for itself which table is meant.
     """

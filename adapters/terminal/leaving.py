@@ -16,7 +16,7 @@ from core.house.tables.leaving import leave_together
 
 
 async def leave_table(house: House, place: Place, people: Sequence[str]) -> Message | None:
-    """Unseats those people, and returns the result of a round that this ends."""
+    """Unseat those people, and return the result of a round that this ends."""
     # Nobody sees this chat, but it finishes the renders, so none is left for the next start.
     chat = Chat(house, Channel(place))
     result = await leave_together(house.tables, TableRef(place), people)

@@ -21,7 +21,7 @@ _SPEAKER = re.compile(r"([^\s:]*)\s*:\s*(.*)")
 def split_speaker(line: str) -> tuple[str, str]:
     """Split a line such as `p2: join 50` into the player's name and the rest.
 
-    A line with no name belongs to `YOU`. Raises `Declined` if the name is not allowed.
+    A line with no name belongs to `YOU`. Raise `Declined` if the name is not allowed.
     """
     if (match := _SPEAKER.fullmatch(line)) is None:
         return YOU, line

@@ -59,7 +59,7 @@ class Session:
         return self._chat.locales.of_server(self._channel.place.server)
 
     async def run(self, stop: asyncio.Event) -> None:
-        """Serves input until it ends or `stop` is set. An action under way is finished first."""
+        """Serve input until it ends or `stop` is set. An action under way is finished first."""
         tasks = [asyncio.create_task(job) for job in (self._read(), self._keep_time(), stop.wait())]
         ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         async with self._turn:
@@ -70,7 +70,7 @@ class Session:
             task.result()
 
     async def catch_up(self) -> None:
-        """Fires due timers, and shows what an earlier or another `upcard play` has done."""
+        """Fire due timers, and show what an earlier or another `upcard play` has done."""
         async with self._turn:
             await self._sweep()
             with suppress(StoreUnavailable, UnreadableTable):
@@ -80,7 +80,7 @@ class Session:
                     await self._print()
 
     async def enter(self, line: str) -> Typed:
-        """Presses the key that a line names, or else sends the line as a command."""
+        """Press the key that a line names, or else sends the line as a command."""
         person, text = self._speaker(line)
         if key := find_key(self._panels.get(person), text):
             return await self.press(person, key.control, key.values)

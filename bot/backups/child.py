@@ -17,7 +17,7 @@ _STOP_SECONDS = 5
 
 
 async def back_up_in_child(settings: Settings, now: float) -> Path:
-    """Make a daily backup in a child process. Returns the file's path, or raises `Failure`.
+    """Make a daily backup in a child process. Return the file's path, or raise `Failure`.
 
     The settings are piped to the child, since `.env` may have been edited since the bot started.
     """
@@ -51,7 +51,7 @@ async def _stop(child: asyncio.subprocess.Process) -> None:
 
 
 async def _back_up(settings: Settings, now: float) -> Path | str:
-    """Make the backup, in the child. Returns the new file's path, or an error message."""
+    """Make the backup, in the child. Return the new file's path, or an error message."""
     try:
         with on_stop_signal():
             async with redis_to_copy(settings) as client:

@@ -82,7 +82,7 @@ class DailyBackups:
         return None
 
     async def age_seconds(self) -> float:
-        """Returns the age of the newest backup of any kind, or infinity if there is no backup."""
+        """Return the age of the newest backup of any kind, or infinity if there is no backup."""
         now = self._clock()
         backups = await known_backups(self._folder, self._executor, now)
         return max(0, now - backups[0].made_at) if backups else math.inf

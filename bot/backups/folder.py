@@ -47,7 +47,7 @@ class BackupFolder:
         self.store = _name_of_store(settings)
 
     def files(self) -> list[BackupFile]:
-        """Returns the backups of every store that uses the folder, newest first."""
+        """Return the backups of every store that uses the folder, newest first."""
         found = (_parse(path) for path in self.path.glob("*.backup"))
         return sorted(filter(None, found), reverse=True)
 
@@ -55,7 +55,7 @@ class BackupFolder:
         return [file for file in self.files() if file.store == self.store]
 
     def new_path(self, kind: Kind, now: float) -> Path:
-        """Returns a path for a new backup, which sorts after any other from the same second."""
+        """Return a path for a new backup, which sorts after any other from the same second."""
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         taken, second = {file.made_at.timestamp() for file in self.own_files()}, int(now)
         while second in taken:
@@ -92,7 +92,7 @@ def delete_abandoned_drafts(folder: Path, now: float) -> None:
 
 
 def _name_of_store(settings: Settings) -> str:
-    """Returns the name that identifies the store in its backups' file names."""
+    """Return the name that identifies the store in its backups' file names."""
     if settings.redis_url:
         try:
             url = urlsplit(settings.redis_url.get_secret_value())

@@ -41,7 +41,7 @@ async def roll_back(executor: Executor, path: Path) -> None:
 
 
 def cause_of(error: BaseException) -> str:
-    """Returns why a restore or rollback failed, as a clause for the operator's error message."""
+    """Return why a restore or rollback failed, as a clause for the operator's error message."""
     if isinstance(error, asyncio.CancelledError):
         return "it was interrupted"
     if isinstance(error, BadArchive):

@@ -46,7 +46,7 @@ async def note_backup(
 ) -> None:
     """Record in the store that this is the newest backup of its kind.
 
-    Does nothing if the store has an older format or refuses the write.
+    Do nothing if the store has an older format or refuses the write.
     """
     note = KnownBackup(made_at=made_at, kind=kind, path=path, host=socket.gethostname())
     with suppress(StoreUnavailable):
@@ -57,7 +57,7 @@ async def note_backup(
 async def known_backups(
     folder: BackupFolder, executor: Executor | None, now: float
 ) -> list[KnownBackup]:
-    """Returns the backups in the folder and those noted in the store, newest first."""
+    """Return the backups in the folder and those noted in the store, newest first."""
     known = _in_folder(folder)
     with suppress(StoreUnavailable, ValidationError, OSError):
         for text in await executor.execute("HVALS", BACKUP_NOTES) if executor else ():
@@ -68,7 +68,7 @@ async def known_backups(
 
 
 def restore_advice(settings: Settings) -> str:
-    """Returns advice on restoring a damaged store, naming the folder's newest backup if any.
+    """Return advice on restoring a damaged store, naming the folder's newest backup if any.
 
     The store's own notes of backups are not read, since the store may not start.
     """

@@ -28,7 +28,7 @@ class RecoveryMarker:
     async def begin(self, command: str, change_files: Callable[[Path], Awaitable[Path]]) -> Path:
         """Set the marker, then run `change_files` on the data folder.
 
-        `command` is the command line that finishes the recovery. Returns the result of
+        `command` is the command line that finishes the recovery. Return the result of
         `change_files`: the folder that holds the damaged files.
         """
         folder = self._path.parent

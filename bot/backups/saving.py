@@ -56,7 +56,7 @@ async def save_before(step: str, kind: Kind, client: Client, settings: Settings)
 
 @contextmanager
 def draft_in(folder: Path) -> Iterator[Path]:
-    """Yields a private, empty temporary file, which is deleted afterwards unless it was moved."""
+    """Yield a private, empty temporary file, which is deleted afterwards unless it was moved."""
     delete_abandoned_drafts(folder, time.time())
     with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=folder) as private:
         draft = Path(private, "backup")
@@ -65,7 +65,7 @@ def draft_in(folder: Path) -> Iterator[Path]:
 
 
 async def save(client: Client, settings: Settings, draft: Path) -> int:
-    """Write a backup to `draft`, and verify it by reading it back. Returns the number of keys."""
+    """Write a backup to `draft`, and verify it by reading it back. Return the number of keys."""
     room = Room(settings, draft.parent, await log_bytes(client))
     with draft.open("w+b") as file:
         await _write(Executor(client), file, draft.parent, room)
@@ -76,7 +76,7 @@ async def save(client: Client, settings: Settings, draft: Path) -> int:
 
 
 async def check_file(file: IO[bytes]) -> int:
-    """Verify a backup file, and return its number of keys. Raises `BadArchive` if it is bad.
+    """Verify a backup file, and return its number of keys. Raise `BadArchive` if it is bad.
 
     The work runs in a thread, so that the event loop can renew this process's mark and leases.
     """

@@ -32,7 +32,7 @@ def run(file: Path) -> None:
 
 
 async def back_up(settings: Settings, path: Path) -> tuple[int, Path | None]:
-    """Save the store to `path`. Returns the key count, and where any earlier backup was moved."""
+    """Save the store to `path`. Return the key count, and where any earlier backup was moved."""
     try:
         target = _checked_target(path)
         with draft_in(target.parent) as draft:

@@ -98,7 +98,7 @@ async def _play(settings: Settings, rules: Rules | None, top: tuple[Card, ...], 
 async def _in_background(
     stop: asyncio.Event, *coroutines: Coroutine[None, None, None]
 ) -> AsyncIterator[None]:
-    """Runs the coroutines as tasks. A task that fails sets `stop`, and is raised on exit."""
+    """Run the coroutines as tasks. A task that fails sets `stop`, and is raised on exit."""
     tasks = [asyncio.create_task(each) for each in coroutines]
     for task in tasks:
         task.add_done_callback(lambda _: stop.set())
@@ -148,7 +148,7 @@ def _pipe(screen: Screen) -> Keyboard:
 
 @asynccontextmanager
 async def _throwaway(house: House) -> AsyncIterator[Place]:
-    """Yields a place in a temporary server, whose data is deleted on exit."""
+    """Yield a place in a temporary server, whose data is deleted on exit."""
     server = Server(LOCAL.server.platform, secrets.token_hex(8))
     try:
         yield LOCAL._replace(server=server)
@@ -157,7 +157,7 @@ async def _throwaway(house: House) -> AsyncIterator[Place]:
 
 
 async def _delete_leftovers(house: House) -> None:
-    """Marks the temporary servers of crashed runs for deletion, and deletes those that are due.
+    """Mark the temporary servers of crashed runs for deletion, and delete those that are due.
 
     A server that is still in use survives, since its next commit cancels the deletion.
     """
@@ -168,7 +168,7 @@ async def _delete_leftovers(house: House) -> None:
 
 
 async def _import_rules(house: House, place: Place, rules: Rules) -> list[Fact]:
-    """Saves the rules as the server's, and returns lines that say what has changed."""
+    """Save the rules as the server's, and return lines that say what has changed."""
     request = Request(secrets.token_hex(8), place, YOU)
     try:
         old, new = await house.config.change_rules(request, "server", dict(rules), "import")

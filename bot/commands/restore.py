@@ -156,7 +156,7 @@ class _Restore:
             click.echo(f"What the store held before is in {self.rollback}.")
 
     async def _keep_former_data(self) -> Path | None:
-        """Back up the store's current data. Returns the path, or None if the data is unreadable.
+        """Back up the store's current data. Return the path, or None if the data is unreadable.
 
         Unreadable data must not block the restore that would fix it. The embedded server's files
         are then copied aside instead.
@@ -185,7 +185,7 @@ class _Restore:
         await finish_restore(self.executor, read_format(self.file))
 
     async def _undo(self) -> str:
-        """Try to undo a failed restore. Returns a message for the operator on the store's state."""
+        """Try to undo a failed restore. Return a message for the operator on the store's state."""
         try:
             if not await unfinished_restore(self.executor):
                 return "It had just finished." if self.is_loaded else "Nothing was changed."

@@ -40,7 +40,7 @@ def run() -> None:
 
 
 async def _mend_files(settings: Settings) -> bool:
-    """Salvage the embedded server's files if they are damaged. Returns True if they were."""
+    """Salvage the embedded server's files if they are damaged. Return True if they were."""
     try:
         async with reach_redis(settings, is_recovery=True):
             return False

@@ -108,7 +108,7 @@ class Service:
         raise Failure("A connection ended for good. Start Upcard again.")
 
     async def _run(self, connection: Connection, chat: Chat, ready: dict[str, str]) -> None:
-        """Connects and serves one platform, in its own task so that its outage delays no other."""
+        """Connect and serve one platform, in its own task so that its outage delays no other."""
         await connection.start(chat)
         gc.freeze()  # Otherwise each full collection would stall play to scan the libraries.
         self._starting.remove(connection.name)
@@ -120,7 +120,7 @@ class Service:
         await _first_to_end(duties)
 
     async def _wind_down(self) -> None:
-        """Finishes the actions in flight while the platforms and the store are still connected."""
+        """Finish the actions in flight while the platforms and the store are still connected."""
         if self._health:
             self._health.is_stopping = True
         await asyncio.gather(*(chat.drain() for chat in self._chats))

@@ -20,7 +20,7 @@ Discord
 
 
 def set_up(settings: Settings) -> str:
-    """Ask for Discord's token and save it. Returns advice on what to do once the bot runs."""
+    """Ask for Discord's token and save it. Return advice on what to do once the bot runs."""
 
     def check(_: str, token: str) -> tuple[str, Application]:
         application = asyncio.run(read_application(token, settings.discord_api_url))

@@ -34,7 +34,7 @@ def check_writable() -> None:
 def save_setting(name: str, value: str) -> bool:
     """Make `value`, which must need no quotes, the file's only value of `name`.
 
-    Returns True if an earlier line became a comment.
+    Return True if an earlier line became a comment.
     """
     with _writable_path() as path:
         text = path.read_bytes().decode() if path.exists() else ""
@@ -53,7 +53,7 @@ def make_private() -> None:
 
 @contextmanager
 def _writable_path() -> Iterator[Path]:
-    """Yields the path of `.env` with symlinks resolved. Turns an `OSError` into a `Failure`."""
+    """Yield the path of `.env` with symlinks resolved. Turn an `OSError` into a `Failure`."""
     path = Path(os.path.realpath(ENV_FILE))  # Path.resolve raises at a loop of symlinks.
     try:
         if os.path.lexists(path) and not path.is_file():
@@ -64,7 +64,7 @@ def _writable_path() -> Iterator[Path]:
 
 
 def _with_setting(text: str, name: str, value: str) -> str:
-    """Returns `.env` text with `name` set to `value`, at the name's first line or at the end."""
+    """Return `.env` text with `name` set to `value`, at the name's first line or at the end."""
     newline = found[0] if (found := _NEWLINE.search(text)) else os.linesep
     if text and not text.endswith(("\n", "\r")):
         text += newline
@@ -82,7 +82,7 @@ def _with_setting(text: str, name: str, value: str) -> str:
 
 
 def _superseded(binding: Binding, new_line: str) -> str:
-    """Returns the binding's text commented out, then `new_line`. An empty binding is replaced.
+    """Return the binding's text commented out, then `new_line`. An empty binding is replaced.
 
     The earlier token is kept as a comment because Discord shows a token only once.
     """

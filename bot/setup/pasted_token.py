@@ -25,7 +25,7 @@ _SLACK_MISTAKES = {
 
 
 def extract_token(pasted: str) -> str:
-    """Returns the pasted token without any setting name, quotes or "Bearer" around it."""
+    """Return the pasted token without any setting name, quotes or "Bearer" around it."""
     value = _LABEL.sub("", pasted).strip(_WRAPPING)
     token = tidy_value("pasted_token", value).strip(_WRAPPING)
     # Hidden input shows nothing, so people paste a second time.
@@ -34,12 +34,12 @@ def extract_token(pasted: str) -> str:
 
 
 def setting_of(token: str, asked: str) -> str:
-    """Returns the setting that `token` belongs in: `asked`, or the one its Slack prefix shows."""
+    """Return the setting that `token` belongs in: `asked`, or the one its Slack prefix shows."""
     return asked if asked == DISCORD else _SLACK_PREFIXES.get(token[:5], asked)
 
 
 def find_mistake(token: str, name: str) -> str | None:
-    """Returns why `token` cannot be the setting `name`, or None. Never quotes the token."""
+    """Return why `token` cannot be the setting `name`, or None. Never quotes the token."""
     if not token:
         return "No token was entered."
     if not re.fullmatch(r"[\w.-]+", token, re.ASCII):

@@ -27,7 +27,7 @@ Slack
 
 
 def set_up(settings: Settings) -> str:
-    """Ask for Slack's two tokens and save them. Returns advice on what to do once the bot runs."""
+    """Ask for Slack's two tokens and save them. Return advice on what to do once the bot runs."""
     options = settings.slack
 
     def check(name: str, token: str) -> None:

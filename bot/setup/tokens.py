@@ -34,7 +34,7 @@ def collect_tokens(
 
     `check` takes a setting's name and a token. It raises `refusal` for a wrong token, and any
     other `CannotConnect` if the platform cannot be asked; that token is saved unchecked.
-    Returns the result of `check` for each setting whose token was accepted.
+    Return the result of `check` for each setting whose token was accepted.
     """
     results: dict[str, Result] = {}
     pending = list(names)
@@ -64,7 +64,7 @@ def collect_tokens(
 
 
 def _ask_for_token(pending: Sequence[str], *, can_keep: bool) -> tuple[str, str]:
-    """Ask for the first pending setting. Returns a pending setting's name and its token.
+    """Ask for the first pending setting. Return a pending setting's name and its token.
 
     The token is empty if the operator keeps the one that is set.
     """
@@ -101,7 +101,7 @@ def _save(name: str, token: str) -> None:
 
 
 def _in_force(name: str) -> str:
-    """Returns the token that `upcard serve` would use for the setting `name`, or "" if unset."""
+    """Return the token that `upcard serve` would use for the setting `name`, or "" if unset."""
     token: str = getattr(read_settings(), name.lower()).get_secret_value()
     return token
 

@@ -75,16 +75,16 @@ class Chat:
         self.scheduler = house.scheduler(platform)
 
     async def run(self) -> None:
-        """Fires timers, and deletes the servers that are overdue, until it is cancelled."""
+        """Fire timers, and delete the servers that are overdue, until it is cancelled."""
         await asyncio.gather(self.scheduler.run(), self._membership.keep_deleting())
 
     async def settled(self) -> None:
-        """Waits until every interaction so far is answered, and every live message is rendered."""
+        """Wait until every interaction so far is answered, and every live message is rendered."""
         while tasks := [*self._in_flight, *self._house.tasks, *self.live.tasks]:
             await asyncio.wait(tasks)
 
     async def drain(self) -> None:
-        """Refuses new work and waits for the rest. Timers resume whatever takes too long."""
+        """Refuse new work and wait for the rest. Timers resume whatever takes too long."""
         self._is_draining = True
         with suppress(TimeoutError):
             async with asyncio.timeout(_JOB_DRAIN_SECONDS):
@@ -241,7 +241,7 @@ class Chat:
     async def _alternatives(
         self, refusal: Refusal, interaction: Interaction, locale: Locale
     ) -> tuple[list[Phrase], list[Button]]:
-        """Returns advice and buttons for what a refused person can do instead."""
+        """Return advice and buttons for what a refused person can do instead."""
         house, server = self._house, interaction.place.server
         with suppress(StoreUnavailable):
             if type(refusal) in (ShortOfChips, DailyTooSoon, DailyComesFirst):

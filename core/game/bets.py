@@ -59,7 +59,7 @@ def chips_for(amount: Amount, funds: int, least: int, most: int) -> int:
 def size_bet(amounts: Amounts, funds: int, rules: Rules) -> tuple[Bet, bool]:
     """Return the bet that `amounts` mean, and whether it was capped at the table's maximum.
 
-    Raises a `Refusal` if the bet breaks the table's limits or exceeds `funds`.
+    Raise a `Refusal` if the bet breaks the table's limits or exceeds `funds`.
     """
     main, pairs, three = amounts
     if isinstance(main, int) and isinstance(pairs, int) and isinstance(three, int):

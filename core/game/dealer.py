@@ -143,7 +143,7 @@ class Dealer:
     def _peek(self) -> bool:
         """Peek for a dealer blackjack and settle insurance, if the rules have a peek.
 
-        Returns True if the peek found a blackjack.
+        Return True if the peek found a blackjack.
         """
         round_ = self.round
         if not self.game.peeks(round_.rules):

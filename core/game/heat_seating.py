@@ -19,7 +19,7 @@ MISSES_TO_BE_OUT = 2
 
 
 def start_heat(state: TableState, start: StartHeat, now: float) -> None:
-    """Open a closed table for a heat and seat its players. Refuses to restart the same heat."""
+    """Open a closed table for a heat and seat its players. Refuse to restart the same heat."""
     last = state.sitting.heat
     if not state.is_closed or (last and last.name == start.heat.name):
         raise refusals.StaleDecision

@@ -41,7 +41,7 @@ class Seating:
     def seat(self, player: str) -> Seat:
         """Give a newcomer a free seat, or the seat of a bot or an inactive person.
 
-        Raises `TableFull` if there is no such seat, or if someone else is first on the waiting
+        Raise `TableFull` if there is no such seat, or if someone else is first on the waiting
         list.
         """
         state = self.state

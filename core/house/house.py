@@ -93,7 +93,7 @@ class House:
         self.live_announcements = AnnouncementSubject(context, outages)
 
     def scheduler(self, platform: PlatformConnection) -> Scheduler:
-        """Returns a scheduler for one platform, with the handler of each kind of timer."""
+        """Return a scheduler for one platform, with the handler of each kind of timer."""
         handlers: dict[str, TimerHandler] = dict.fromkeys(KINDS, self.tables.on_timer)
         handlers[TOURNAMENT_KIND] = self.director.on_timer
         handlers |= dict.fromkeys(PUBLISHED_KINDS, self.context.feed.on_timer)
@@ -105,6 +105,6 @@ class House:
         return [*self.tables.bots.tasks, *self.director.background.tasks]
 
     async def settled(self) -> None:
-        """Waits until this process has no background task and no job under way."""
+        """Wait until this process has no background task and no job under way."""
         while tasks := [*self.tasks, *self.jobs.background.tasks]:
             await asyncio.wait(tasks)

@@ -74,7 +74,7 @@ def finishes(shoes: Ints, rules: Rules) -> Floats:
 def _ways_to_draw(distinct_sets: tuple[Ints, Ints], shoes: Ints) -> tuple[Floats, Ints]:
     """Count the ways to draw each set of cards, in one given order, from each shoe.
 
-    Returns the counts, indexed [distinct shoe, set], and each shoe's row in them.
+    Return the counts, indexed [distinct shoe, set], and each shoe's row in them.
     """
     (sets, columns), (shoes, rows) = distinct_sets, distinct(shoes)
     # A value that has run out gets a tiny count, which cancels out if it is among the upcards.

@@ -107,14 +107,14 @@ class ArchiveWriter:
 
 
 def read_format(file: IO[bytes]) -> int:
-    """Returns the format of the store that the backup was made from."""
+    """Return the format of the store that the backup was made from."""
     file.seek(0)
     with gzip.GzipFile(fileobj=file, mode="rb") as lines:
         return _read_header(lines)[1].store_format
 
 
 def read_archive(file: IO[bytes]) -> Iterator[Entry]:
-    """Yields a backup file's entries, and raises `BadArchive` if the file is damaged.
+    """Yield a backup file's entries, and raise `BadArchive` if the file is damaged.
 
     The checksum is verified only after the last entry, so run `check_entries` before using any.
     """
@@ -136,7 +136,7 @@ def read_archive(file: IO[bytes]) -> Iterator[Entry]:
 
 
 def check_entries(entries: Iterable[Entry]) -> int:
-    """Returns the number of distinct keys. Raises `BadArchive` if the entries are unusable."""
+    """Return the number of distinct keys. Raise `BadArchive` if the entries are unusable."""
     has_data = False
     with KeyList() as types:
         for entry in entries:

@@ -28,7 +28,7 @@ class KeyList:
         return int(self._db.execute("SELECT count(*) FROM list").fetchone()[0])
 
     def add(self, key: str, label: str) -> str:
-        """Add `key` unless it is present. Returns the label that the key was first added with."""
+        """Add `key` unless it is present. Return the label that the key was first added with."""
         if self._db.execute("INSERT OR IGNORE INTO list VALUES (?, ?)", (key, label)).rowcount:
             return label
         return str(self._db.execute("SELECT label FROM list WHERE key = ?", (key,)).fetchone()[0])

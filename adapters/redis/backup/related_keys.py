@@ -36,7 +36,7 @@ _ROUNDS_BACK = 100
 
 
 def first_keys(server: Server) -> list[str]:
-    """Returns the keys that any server may have, from which the references are followed."""
+    """Return the keys that any server may have, from which the references are followed."""
     keys = keys_of(server)
     named = [keys.balances, keys.names, keys.open_tables, keys.closed_tables, keys.applications]
     indexes = [keys.index(each) for each in DECLARATIONS if each.index]
@@ -44,7 +44,7 @@ def first_keys(server: Server) -> list[str]:
 
 
 def leads_to(entry: Entry, server: Server) -> Iterator[str]:
-    """Yields the keys that may exist, given this entry. A damaged value leads to no more keys."""
+    """Yield the keys that may exist, given this entry. A damaged value leads to no more keys."""
     keys = keys_of(server)
     kind = entry.key.removeprefix(keys.prefix).partition(":")[0]
     with suppress(ValueError, TypeError, StoreUnavailable):
@@ -98,7 +98,7 @@ def _of_wallets(server: Server, accounts: list[str]) -> Iterator[str]:
 
 
 def _of_tournament(keys: Keys, fields: dict[str, str]) -> Iterator[str]:
-    """Yields the keys of a tournament's tables. A closed one is unlisted, but may hold a result."""
+    """Yield the keys of a tournament's tables. A closed one is unlisted, but may hold a result."""
     if tournament := codec.decode_document(stored.TOURNAMENT, fields.get("json")):
         yield from _of_table(keys, tournament.table)
         for entrant in tournament.entrants if tournament.has_qualifier else ():

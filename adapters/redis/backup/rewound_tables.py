@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 async def call_off_rounds(executor: Executor, store: Store, cards: CardSource, now: float) -> int:
-    """Rewinds every table and returns its stakes. Returns how many rounds were in progress."""
+    """Rewind every table and return its stakes. Return how many rounds were in progress."""
     tables: dict[Server, set[str]] = {}
     async for key in executor.scan("upcard:*:table:"):
         server, kind = owner_of(key)
@@ -51,7 +51,7 @@ async def call_off_rounds(executor: Executor, store: Store, cards: CardSource, n
 
 @contextmanager
 def _unless_damaged(server: Server) -> Iterator[None]:
-    """Logs and swallows an error from damaged data, so that other servers are still restored."""
+    """Log and swallow an error from damaged data, so that other servers are still restored."""
     try:
         yield
     except (ValueError, TypeError, WrongKeyType):
@@ -61,7 +61,7 @@ def _unless_damaged(server: Server) -> Iterator[None]:
 async def _wake(
     executor: Executor, tables: list[TableRef], were_playing: set[str], now: float
 ) -> None:
-    """Makes tables' timers due, to refresh channels' messages and redeal tournaments' hands."""
+    """Make tables' timers due, to refresh channels' messages and redeal tournaments' hands."""
     for ref in tables:
         keys = keys_of(ref.server)
         if not ref.is_private or keys.of_table("table", ref) in were_playing:
@@ -69,7 +69,7 @@ async def _wake(
 
 
 async def _rewind(executor: Executor, key: str, cards: CardSource, now: float) -> bool:
-    """Discards the cards of a table that may be known. Returns True if a round was in progress.
+    """Discard the cards of a table that may be known. Return True if a round was in progress.
 
     A table that cannot be read is left alone, since it deals nothing anyway.
     """
@@ -90,7 +90,7 @@ async def _rewind(executor: Executor, key: str, cards: CardSource, now: float) -
 
 
 async def _return_stakes(store: Store, server: Server, tables: set[str], now: float) -> None:
-    """Refunds every stake that is booked at these tables. A tournament's buy-ins stay booked."""
+    """Refund every stake that is booked at these tables. A tournament's buy-ins stay booked."""
     for ref, stakes in (await store.books.holdings(server)).stakes.items():
         if keys_of(server).of_table("table", ref) in tables:
             returns = [_returned(ref, person, chips) for person, chips in stakes.items()]

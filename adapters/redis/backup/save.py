@@ -62,7 +62,7 @@ class Backup:
     """A callback that runs between writes, and raises if the disk is getting too full."""
 
     async def run(self) -> None:
-        """Copies the store to the archive. Raises `DamagedStore` at a key of the wrong type."""
+        """Copy the store to the archive. Raise `DamagedStore` at a key of the wrong type."""
         try:
             await self._copy_store()
         except WrongKeyType:
@@ -104,7 +104,7 @@ class Backup:
             self.archive.write(entry)
 
     async def _copy_server(self, server: Server, keys: list[str]) -> None:
-        """Copies one server: its mutable keys under a pause, and then its immutable records.
+        """Copy one server: its mutable keys under a pause, and then its immutable records.
 
         The records that the scan found are older than the pause, so they can be read after it.
         """
@@ -122,7 +122,7 @@ class Backup:
     async def _copy_consistently(
         self, server: Server, mutable_keys: list[str], records: set[str], draft: IO[bytes]
     ) -> None:
-        """Writes a consistent copy of a server to `draft`: under a pause, or when two reads match.
+        """Write a consistent copy of a server to `draft`: under a pause, or when two reads match.
 
         A format 1 process ignores pauses, so a format 1 store is always read until two reads match.
         """
@@ -147,7 +147,7 @@ class Backup:
     async def _follow(
         self, server: Server, mutable_keys: list[str], records: set[str]
     ) -> AsyncIterator[Entry]:
-        """Yields a server's entries: `mutable_keys`, all that those lead to, and its timers."""
+        """Yield a server's entries: `mutable_keys`, all that those lead to, and its timers."""
         keys, seen = keys_of(server), set(records)
         delete_at = await self.executor.execute("ZSCORE", keys.servers, server.id)
         if delete_at is not None:

@@ -54,7 +54,7 @@ class Cluster(RedisCluster):
         self._batch_limiter = _Limiter(MAX_CONNECTIONS)
 
     def twin(self) -> Self:
-        """Returns a new client of the same Cluster, which has not read the slot map yet."""
+        """Return a new client of the same Cluster, which has not read the slot map yet."""
         nodes = [ClusterNode(node.host, node.port) for node in self.get_nodes()]
         return type(self)(**self._own_options | {"startup_nodes": nodes})
 

@@ -37,7 +37,7 @@ async def check_servers(client: Client, *, must_persist: bool = False) -> list[S
 
 
 async def log_bytes(client: Client) -> int:
-    """Returns the total size of the append-only files, as the servers report it."""
+    """Return the total size of the append-only files, as the servers report it."""
     return sum(info.get("aof_current_size", 0) for _, info in await _reports(client))
 
 
@@ -91,7 +91,7 @@ async def check_writes(client: Client) -> StoreFinding:
 
 
 async def _reports(client: Client) -> list[tuple[str, dict[str, Any]]]:
-    """Returns a display name and the INFO reply for the server, or for each Cluster primary."""
+    """Return a display name and the INFO reply for the server, or for each Cluster primary."""
     if isinstance(client, RedisCluster):
         reports = {
             f" at {node.host}:{node.port}": await client.info(target_nodes=node)

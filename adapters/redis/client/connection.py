@@ -32,9 +32,9 @@ _NO_SENTINEL = (
 
 @asynccontextmanager
 async def connect(url: str, timeout_seconds: float = TIMEOUT_SECONDS) -> AsyncIterator[Client]:
-    """Yields a client for a redis://, valkey://, TLS or unix:// URL, and closes it afterwards.
+    """Yield a client for a redis://, valkey://, TLS or unix:// URL, and close it afterwards.
 
-    Raises `StoreUnusable` if the URL is malformed or the server cannot be used.
+    Raise `StoreUnusable` if the URL is malformed or the server cannot be used.
     """
     async with AsyncExitStack() as stack:
         try:
@@ -56,7 +56,7 @@ async def disconnect(pool: ConnectionPool, *, busy_too: bool = True) -> None:
 
 
 def _explain(error: Exception, server: str) -> str:
-    """Returns the cause of a failed connection and its remedy, worded for the operator."""
+    """Return the cause of a failed connection and its remedy, worded for the operator."""
     cause = str(error).rstrip(". ")
     if isinstance(error, exceptions.AuthenticationError):
         return (
@@ -81,9 +81,9 @@ def _explain(error: Exception, server: str) -> str:
 
 
 def _normalize_url(url: str) -> str:
-    """Returns the URL with a scheme that redis-py knows, and with protocol 3 changed to 2.
+    """Return the URL with a scheme that redis-py knows, and with protocol 3 changed to 2.
 
-    Upcard parses protocol 2 replies, which every server supports. Raises `StoreUnusable` for a
+    Upcard parses protocol 2 replies, which every server supports. Raise `StoreUnusable` for a
     Sentinel URL.
     """
     scheme, separator, rest = url.partition("://")
@@ -93,7 +93,7 @@ def _normalize_url(url: str) -> str:
 
 
 def _address(url: str) -> str:
-    """Returns the URL's host and port, or its socket path, without the user and password."""
+    """Return the URL's host and port, or its socket path, without the user and password."""
     parts = urlsplit(url)
     return parts.netloc.rpartition("@")[2] or parts.path
 

@@ -59,7 +59,7 @@ class Executor:
     async def run_script(self, script: Script, keys: Sequence[str], *arguments: str | float) -> Any:
         """Run a Lua script and return its reply.
 
-        Raises `UnknownFormat`, with nothing changed, if the store has a newer format or a restore
+        Raise `UnknownFormat`, with nothing changed, if the store has a newer format or a restore
         is loading it.
         """
         rest = len(keys) + 1, *keys, self._stamp_key_for(keys[0]), *arguments
@@ -76,9 +76,9 @@ class Executor:
             return replies
 
     async def scan(self, prefix: str) -> AsyncGenerator[str]:
-        """Yields every key with `prefix` that exists throughout the scan, some perhaps twice.
+        """Yield every key with `prefix` that exists throughout the scan, some perhaps twice.
 
-        Raises `StoreUnavailable` if a restart, failover or resharding may have hidden a key.
+        Raise `StoreUnavailable` if a restart, failover or resharding may have hidden a key.
         """
         async with self.steady():
             with _translated():
@@ -87,7 +87,7 @@ class Executor:
                         yield key
 
     async def scan_hash(self, key: str, prefix: str) -> AsyncIterator[tuple[str, str]]:
-        """Yields each field of a hash that starts with `prefix`, once, with its value."""
+        """Yield each field of a hash that starts with `prefix`, once, with its value."""
         cursor, seen = 0, set[str]()
         while True:
             cursor, fields = await self.execute(
@@ -101,7 +101,7 @@ class Executor:
 
     @asynccontextmanager
     async def steady(self) -> AsyncIterator[None]:
-        """Raises `StoreUnavailable` if Redis restarts, fails over or is resharded in the block."""
+        """Raise `StoreUnavailable` if Redis restarts, fails over or is resharded in the block."""
         with _translated():
             before = await topology(self._client)
         yield
@@ -120,17 +120,17 @@ class Executor:
             await self.execute("SET", self._stamp_key_for(key), stamp)
 
     async def probe(self) -> None:
-        """Try a write on each primary that Upcard uses. Raises `StoreUnavailable` if any fails."""
+        """Try a write on each primary that Upcard uses. Raise `StoreUnavailable` if any fails."""
         await asyncio.gather(
             *(self.run_script(_PROBE, [key]) for key in self._key_per_bucket("probe"))
         )
 
     def _key_per_bucket(self, name: str) -> list[str]:
-        """Returns a key called `name` in each bucket of a Cluster, or else just one key."""
+        """Return a key called `name` in each bucket of a Cluster, or else just one key."""
         return [bucket_key(bucket, name) for bucket in range(BUCKETS if self._is_cluster else 1)]
 
     def _stamp_key_for(self, key: str) -> str:
-        """Returns the key of the format stamp that a script working on `key` can read.
+        """Return the key of the format stamp that a script working on `key` can read.
 
         On a Cluster a script can reach only one slot, so each bucket has a copy of the stamp.
         """

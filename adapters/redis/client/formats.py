@@ -23,7 +23,7 @@ def restore_command(file: Path) -> str:
 
 
 def upgrading_to(target: int) -> str:
-    """Returns the format stamp that the store has while it is upgraded to format `target`.
+    """Return the format stamp that the store has while it is upgraded to format `target`.
 
     Older releases refuse this stamp. A release that knows `target` resumes the upgrade.
     """
@@ -54,7 +54,7 @@ class UnknownFormat(StoreUnavailable):
 
 
 def format_of(stamp: str | None) -> int:
-    """Returns the format that a stamp stands for, or raises `UnknownFormat`.
+    """Return the format that a stamp stands for, or raise `UnknownFormat`.
 
     A store with no stamp is new, so has the current format. A store in mid-upgrade has the older.
     """

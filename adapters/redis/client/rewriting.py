@@ -49,7 +49,7 @@ async def _rewrite(send: Any) -> None:
 
 
 async def _wait_until_idle(send: Any) -> dict[str, Any]:
-    """Wait until no rewrite is running or scheduled. Returns the server's INFO."""
+    """Wait until no rewrite is running or scheduled. Return the server's INFO."""
     while True:
         info: dict[str, Any] = await send("INFO")
         if not (info.get("aof_rewrite_in_progress") or info.get("aof_rewrite_scheduled")):

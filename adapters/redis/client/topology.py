@@ -12,7 +12,7 @@ _SLOTS = 16384
 
 @asynccontextmanager
 async def up_to_date(client: Client) -> AsyncIterator[Client]:
-    """Yields a client that knows every current primary.
+    """Yield a client that knows every current primary.
 
     For a Cluster that is a temporary new client, since redis-py reloads its slot map only after an
     error.
@@ -25,7 +25,7 @@ async def up_to_date(client: Client) -> AsyncIterator[Client]:
 
 
 async def topology(client: Client) -> object:
-    """Returns an opaque value that changes with any restart, failover or move of a slot."""
+    """Return an opaque value that changes with any restart, failover or move of a slot."""
     async with up_to_date(client) as current:
         if isinstance(current, Cluster):
             return await _slot_assignments(current)
@@ -33,7 +33,7 @@ async def topology(client: Client) -> object:
 
 
 async def _slot_assignments(client: Cluster) -> object:
-    """Returns each primary's run id, epoch and slots. Raises if a slot is moving or unowned."""
+    """Return each primary's run id, epoch and slots. Raise if a slot is moving or unowned."""
     assignments, slots = {}, 0
     for node in client.get_primaries():
         members = await client.execute_command("CLUSTER NODES", target_nodes=node)

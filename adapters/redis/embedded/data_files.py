@@ -77,7 +77,7 @@ class DataFiles:
         return self._parts.exists()
 
     def check(self, written_bytes: int = 0) -> Sizes:
-        """Returns the files' sizes. Raises `DamagedStore` if they hold less than was recorded.
+        """Return the files' sizes. Raise `DamagedStore` if they hold less than was recorded.
 
         `written_bytes` is the total size that a running server reports, which is also a minimum.
         """
@@ -111,13 +111,13 @@ class DataFiles:
         self.record(self.check().model_copy(update={"inode": None}))
 
     def damage(self, finding: str, kind: type[DamagedStore] = DamagedStore) -> DamagedStore:
-        """Returns, without raising it, an error that reports `finding` about these files."""
+        """Return, without raising it, an error that reports `finding` about these files."""
         return kind(f"The store's files in {self._folder} are damaged: {finding}.")
 
     def repair_tail(self, checker: Path) -> bool:
-        """Truncate an incomplete last commit that a crash left. Returns False if none is found.
+        """Truncate an incomplete last commit that a crash left. Return False if none is found.
 
-        Raises `DamagedStore` if the damage is anywhere else. `checker` is the check-aof program.
+        Raise `DamagedStore` if the damage is anywhere else. `checker` is the check-aof program.
         """
         if (damage := self._first_damage(checker)) is None:
             return False
@@ -152,7 +152,7 @@ class DataFiles:
         return aside
 
     def salvage(self, checker: Path) -> Path:
-        """Discard everything from the first damage on. Returns the folder with the originals."""
+        """Discard everything from the first damage on. Return the folder with the originals."""
         aside = self.copy_aside()
         self._rebuild_manifest()
         if damage := self._first_damage(checker):
@@ -178,7 +178,7 @@ class DataFiles:
                 shutil.rmtree(aside)
 
     def measure(self) -> Sizes:
-        """Returns the files' sizes. Raises `DamagedStore` if a file or the manifest is missing."""
+        """Return the files' sizes. Raise `DamagedStore` if a file or the manifest is missing."""
         text = self._manifest.read_text(errors="replace") if self._manifest.exists() else ""
         listed = _MANIFEST_LINE.findall(text)
         if not listed and self._single.exists():
@@ -198,7 +198,7 @@ class DataFiles:
         return sizes
 
     def _least_sizes(self, present: Sizes) -> dict[str, int]:
-        """Returns each file's recorded size, or nothing if a rewrite has replaced the files."""
+        """Return each file's recorded size, or nothing if a rewrite has replaced the files."""
         try:
             recorded = Sizes.model_validate_json(self._record.read_bytes())
         except FileNotFoundError:

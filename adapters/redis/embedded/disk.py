@@ -15,7 +15,7 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def check_disk(folder: Path) -> None:
-    """Write and sync a test file in `folder`. Raises `StoreUnusable` if that fails.
+    """Write and sync a test file in `folder`. Raise `StoreUnusable` if that fails.
 
     The server would start on a full disk, and die only at its first write.
     """

@@ -69,7 +69,7 @@ class ServerProcess:
         return f"unix://{quote(str(self._socket.resolve()))}"
 
     async def program(self) -> Path:
-        """Returns a server executable that can read this folder's files, fetching one if needed."""
+        """Return a server executable that can read this folder's files, fetching one if needed."""
         return await (find_server((7, 0)) if self._files.needs_redis_7 else find_server())
 
     def is_running(self) -> bool:
@@ -87,7 +87,7 @@ class ServerProcess:
     async def ensure_running(self, program: Path | None) -> None:
         """Start the server unless it is running, and wait until it has loaded its data.
 
-        Truncates a commit that a crash left incomplete. Raises `DamagedStore` for other damage.
+        Truncate a commit that a crash left incomplete. Raise `DamagedStore` for other damage.
         """
         if await self._wait_until_loaded():
             return
@@ -126,7 +126,7 @@ class ServerProcess:
             self._socket.unlink()
 
     async def _wait_until_loaded(self) -> bool:
-        """Wait for the server to load its data. Returns False if it is not running, or exits."""
+        """Wait for the server to load its data. Return False if it is not running, or exits."""
         async for _ in _poll_until_timeout():
             if not self.is_running():
                 return False
@@ -160,7 +160,7 @@ class ServerProcess:
             )
 
     def _prepare_socket_path(self) -> Path:
-        """Returns the path for the server's Unix socket.
+        """Return the path for the server's Unix socket.
 
         If the data folder's path is too long for a socket, the socket goes in /tmp and the data
         folder gets a symlink to it.
@@ -190,7 +190,7 @@ async def _poll_until_timeout() -> AsyncIterator[None]:
 
 
 def try_lock(file: IO[bytes]) -> bool:
-    """Take an exclusive lock on `file` without waiting. Returns False if it is already locked."""
+    """Take an exclusive lock on `file` without waiting. Return False if it is already locked."""
     try:
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

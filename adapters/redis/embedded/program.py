@@ -17,7 +17,7 @@ FETCH_SECONDS = 600
 
 
 async def find_server(oldest: tuple[int, int] = OLDEST_REDIS) -> Path:
-    """Returns a server on PATH of version `oldest` or later, or else a Valkey downloaded once."""
+    """Return a server on PATH of version `oldest` or later, or else a Valkey downloaded once."""
     for found in filter(None, map(shutil.which, ("valkey-server", "redis-server"))):
         program = Path.cwd() / found
         if version_of(program) >= oldest and checker_of(program).exists():
@@ -29,14 +29,14 @@ async def find_server(oldest: tuple[int, int] = OLDEST_REDIS) -> Path:
 
 
 def checker_of(program: Path) -> Path:
-    """Returns the path of the server's check-aof tool, which finds damage in append-only files."""
+    """Return the path of the server's check-aof tool, which finds damage in append-only files."""
     name = program.name.replace("server", "check-aof")
     beside_link = program.with_name(name)
     return beside_link if beside_link.exists() else program.resolve().with_name(name)
 
 
 def version_of(program: Path) -> tuple[int, int]:
-    """Returns the server program's major and minor version, or (0, 0) if it does not run."""
+    """Return the server program's major and minor version, or (0, 0) if it does not run."""
     with suppress(OSError, subprocess.TimeoutExpired):
         said = subprocess.run([program, "--version"], env={}, capture_output=True, timeout=30)
         if match := re.search(rb"v=(\d+)\.(\d+)", said.stdout):

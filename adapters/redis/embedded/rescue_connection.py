@@ -30,7 +30,7 @@ class RescueConnection:
         await self._resources.aclose()
 
     async def save_and_stop(self, folder: Path) -> bool:
-        """Have the server write all its data to `folder` and shut down. Returns True on success."""
+        """Have the server write all its data to `folder` and shut down. Return True on success."""
         if self._client is None:
             return False
         try:

@@ -63,13 +63,13 @@ async def embedded_server(folder: Path) -> AsyncIterator[str]:
 
 
 async def set_files_aside(folder: Path) -> Path:
-    """Move damaged data files away, so that the server starts empty. Returns their new folder."""
+    """Move damaged data files away, so that the server starts empty. Return their new folder."""
     async with _Server(folder).stopped() as files:
         return files.move_aside()
 
 
 async def salvage_files(folder: Path) -> Path:
-    """Truncate damaged data files to what is readable. Returns the folder with the originals."""
+    """Truncate damaged data files to what is readable. Return the folder with the originals."""
     server = _Server(folder)
     checker = checker_of(await server.process.program())
     async with server.stopped() as files:
@@ -123,9 +123,9 @@ class _Server:
 
     @asynccontextmanager
     async def stopped(self) -> AsyncIterator[DataFiles]:
-        """Yields the data files while no process can start the server.
+        """Yield the data files while no process can start the server.
 
-        Raises `StoreInUse` if the server is running, or if a process is registered as its user.
+        Raise `StoreInUse` if the server is running, or if a process is registered as its user.
         """
         with disk_errors_explained(self._folder):
             async with self._transition_lock():
@@ -163,7 +163,7 @@ class _Server:
         usage_lock.close()
 
     def _transition_lock(self) -> AsyncFileLock:
-        """Returns the lock that serializes joining, leaving, restarts and work on the files."""
+        """Return the lock that serializes joining, leaving, restarts and work on the files."""
         return AsyncFileLock(self._folder / "door.lock", timeout=2 * SERVER_TIMEOUT_SECONDS)
 
     async def _restart(self, backoff: Backoff, *, is_first_try: bool) -> None:
@@ -190,7 +190,7 @@ class _Server:
             self._files.delete_old_damaged()
 
     async def _check_or_rewrite(self) -> Sizes:
-        """Returns the files' sizes. If they have lost data, first rewrites them from memory."""
+        """Return the files' sizes. If they have lost data, first rewrites them from memory."""
         async with connect(self.process.url) as client:
             try:
                 return self._files.check(written_bytes=await log_bytes(client))

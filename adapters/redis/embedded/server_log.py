@@ -31,13 +31,13 @@ class ServerLog:
                 file.truncate()
 
     def quote(self, since: int = 0) -> str:
-        """Returns `last_lines` as a sentence for an error, or "" if they show only a good start."""
+        """Return `last_lines` as a sentence for an error, or "" if they show only a good start."""
         words = self.last_lines(since)
         is_news = words and "ready to accept connections" not in words.lower()
         return f" The server last wrote: “{words}”" if is_news else ""
 
     def last_lines(self, since: int = 0) -> str:
-        """Returns the last line after byte `since`, and the line before if that names an error."""
+        """Return the last line after byte `since`, and the line before if that names an error."""
         if self.size() <= since:
             return ""
         with self.path.open("rb") as file:

@@ -10,7 +10,7 @@ _READ = Script("read")
 
 
 async def at_once(executor: Executor, *commands: Sequence[str | int]) -> Any:
-    """Runs read commands atomically, and returns their replies. Each is (name, key, *arguments)."""
+    """Run read commands atomically, and return their replies. Each is (name, key, *arguments)."""
     keys = [str(command[1]) for command in commands]
     rest = [[command[0], *map(str, command[2:])] for command in commands]
     return await executor.run_script(_READ, keys, json.dumps(rest))

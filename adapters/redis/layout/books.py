@@ -100,7 +100,7 @@ class RedisBooks:
 def _reads_of_people(
     server: Server, ids: Sequence[str], *, with_profiles: bool
 ) -> list[Sequence[str]]:
-    """Returns the commands that read those people's wallets, their stakes, and each profile."""
+    """Return the commands that read those people's wallets, their stakes, and each profile."""
     keys = keys_of(server)
     chips = [
         ("HMGET", keys.balances, *(account + each for each in ids)) for account in (WALLET, STAKED)

@@ -33,7 +33,7 @@ def encode(declaration: Document[T] | Record[T] | Log[T], value: T) -> str:
 
 
 def decode_document(document: Document[T], text: str | None, mark: str | None = None) -> T | None:
-    """Parses a document. If its stored mark is given, the value must have that mark too."""
+    """Parse a document. If its stored mark is given, the value must have that mark too."""
     if text is None and mark is None:
         return None
     try:
@@ -55,7 +55,7 @@ def decode_record(record: Record[T], text: str | None) -> T | None:
 
 
 def decode_entries(declaration: Log[T], texts: Iterable[str]) -> Iterator[tuple[str, T]]:
-    """Yields each entry of a log as (text, value). A damaged entry is skipped."""
+    """Yield each entry of a log as (text, value). A damaged entry is skipped."""
     for text in texts:
         with suppress(ValueError):
             yield text, declaration.type.validate_json(text) if declaration.type else cast(T, text)
@@ -74,7 +74,7 @@ def decode_person(
 
 
 def decode_state(state: str) -> TableState | None:
-    """Parses a table's state, or returns None if it is damaged.
+    """Parse a table's state, or return None if it is damaged.
 
     The parser's error is dropped, since that error would quote secrets.
     """
@@ -90,7 +90,7 @@ def decode_state(state: str) -> TableState | None:
 def decode_table(
     fields: Sequence[str | None], decode: Callable[[str], TableState | None] = decode_state
 ) -> StoredTable:
-    """Parses the `TABLE_FIELDS` of a table's hash. Raises `UnreadableTable`."""
+    """Parse the `TABLE_FIELDS` of a table's hash. Raise `UnreadableTable`."""
     state, version, posted, balances, language = fields
     decoded = decode(state) if state is not None else None
     if state is not None and decoded is None:
@@ -103,7 +103,7 @@ def decode_table(
 
 
 def encode_posted(posted: Posted) -> str:
-    """Returns a message's record as JSON, or "" for an empty record.
+    """Return a message's record as JSON, or "" for an empty record.
 
     Defaults are left out, since the text is compared whole and a new field must not change it.
     """
@@ -125,7 +125,7 @@ def _parser(document: Document[Any]) -> Callable[[str], Any]:
 
 
 def _refuse_newer(error: ValidationError) -> None:
-    """Raises `StoreUnavailable` if the only errors are unknown fields.
+    """Raise `StoreUnavailable` if the only errors are unknown fields.
 
     Such data is not damaged: a newer release wrote it, and a newer process can play on.
     """

@@ -154,7 +154,7 @@ class Commit:
         self._note_written(append.key)
 
     def _note_written(self, key: Key[Any]) -> None:
-        """Lists a thing in its index, and lists its server as one that has data."""
+        """List a thing in its index, and list its server as one that has data."""
         declaration = key.declaration
         if declaration.index:
             self._write("SADD", self._keys.index(declaration), encode_name(key.name))
@@ -209,7 +209,7 @@ class Commit:
         self._set_lifetime(key, TABLE_TRACE_SECONDS)
 
     def _close_account(self, person: str) -> None:
-        """Deletes a wallet, name and ledger. The gift partners stay, for `redact_gifts`."""
+        """Delete a wallet, name and ledger. The gift partners stay, for `redact_gifts`."""
         keys = self._keys
         self._write("HDEL", keys.balances, WALLET + person)
         self._write("HDEL", keys.names, person)
@@ -288,7 +288,7 @@ class Commit:
             self._set_lifetime(key, ranking.keep_seconds)
 
     def _ranking_entry(self, ranking: Board, person: str) -> dict[str, str | int]:
-        """Returns what the script needs to rank a person, and to check if they are excluded."""
+        """Return what the script needs to rank a person, and to check if they are excluded."""
         keys = self._keys
         entry: dict[str, str | int] = {"board": self._index(keys.declared(ranking))}
         if exclusions := keys.exclusions(ranking):
@@ -300,12 +300,12 @@ class Commit:
         self._write("SADD", self._keys.platforms, self._server.platform)
 
     def _require_lock(self, ref: TableRef, lock: str) -> str:
-        """Makes the commit depend on a table's lock, and returns the table's key."""
+        """Make the commit depend on a table's lock, and return the table's key."""
         self._plan["lock"] = {"key": self._index(self._keys.of_table("lock", ref)), "token": lock}
         return self._keys.of_table("table", ref)
 
     def _set_lifetime(self, key: str, seconds: float | None) -> None:
-        """Sets a key's TTL or, with None, removes the TTL."""
+        """Set a key's TTL or, with None, remove the TTL."""
         if seconds is None:
             self._write("PERSIST", key)
         else:
@@ -322,7 +322,7 @@ class Commit:
         self._plan["writes"].append([command, self._index(key), *map(str, arguments)])
 
     def _index(self, key: str) -> int:
-        """Returns a key's position in the script's KEYS, from 1, and adds the key if it is new."""
+        """Return a key's position in the script's KEYS, from 1, and add the key if it is new."""
         return self._indexes.setdefault(key, len(self._indexes) + 1)
 
 

@@ -72,7 +72,7 @@ class DeclaredReader:
 
 
 async def replace_lines(executor: Executor, key: str, pairs: Sequence[tuple[str, str]]) -> None:
-    """Replaces each (old, new) pair of lines in a list or a sorted set, by value and not index."""
+    """Replace each (old, new) pair of lines in a list or a sorted set, by value and not index."""
     if pairs:
         await executor.run_script(_REWRITE, [key], *chain.from_iterable(pairs))
 

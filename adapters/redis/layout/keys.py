@@ -43,12 +43,12 @@ _STAMP_OR_FLAG = re.compile(r"upcard:(\{\d+\}:)?(format|erased)")
 
 
 def timers_key(bucket: int, platform: str) -> str:
-    """Returns the key of a sorted set of timers, scored by when each is due."""
+    """Return the key of a sorted set of timers, scored by when each is due."""
     return bucket_key(bucket, f"timers:{platform}")
 
 
 def servers_key(bucket: int, platform: str) -> str:
-    """Returns the key of a sorted set of server ids, scored by deletion time.
+    """Return the key of a sorted set of server ids, scored by deletion time.
 
     The score is +inf if no deletion is set, and -inf while the server is being deleted.
     """
@@ -60,7 +60,7 @@ def platforms_key(bucket: int) -> str:
 
 
 def erasure_key(bucket: int) -> str:
-    """Returns the key of a flag that is set while erased data may be in the append-only file."""
+    """Return the key of a flag that is set while erased data may be in the append-only file."""
     return bucket_key(bucket, "erased")
 
 
@@ -83,7 +83,7 @@ class Keys:
         self.config = self.declared(stored.CONFIG.of())
 
     def declared(self, key: Key[Any]) -> str:
-        """Returns the Redis key of a thing that `stored.py` declares."""
+        """Return the Redis key of a thing that `stored.py` declares."""
         declaration, name = key
         if isinstance(name, TableRef):
             return self.of_table(declaration.kind, name)
@@ -95,25 +95,25 @@ class Keys:
         return self.prefix + declaration.kind if is_single else self.of(declaration.kind, name)
 
     def index(self, declaration: Declaration[Any]) -> str:
-        """Returns the key of the set that lists a declaration's names."""
+        """Return the key of the set that lists a declaration's names."""
         return self.prefix + declaration.index
 
     def exclusions(self, key: Key[Any]) -> str | None:
-        """Returns the key of the set of pseudonyms kept off a ranking, if it can have one."""
+        """Return the key of the set of pseudonyms kept off a ranking, if it can have one."""
         ranking, name = key
         kind = isinstance(ranking, Ranking) and ranking.exclusions
         return self.of(kind, str(name)) if kind else None
 
     def of(self, kind: str, name: str) -> str:
-        """Returns the key of the thing of that kind and name, such as a person's ledger."""
+        """Return the key of the thing of that kind and name, such as a person's ledger."""
         return f"{self.prefix}{kind}:{_safe(name)}"
 
     def of_table(self, kind: str, ref: TableRef) -> str:
-        """Returns the key of a table's lock, or of one of its `TABLE_KINDS`."""
+        """Return the key of a table's lock, or of one of its `TABLE_KINDS`."""
         return f"{self.prefix}{kind}:{_table_name(ref.place.channel, ref.slot)}"
 
     def pseudonym(self, person: str) -> str:
-        """Returns the hash that stands for a person's id in whatever outlasts their erasure."""
+        """Return the hash that stands for a person's id in whatever outlasts their erasure."""
         return sha256((self.prefix + person).encode()).hexdigest()
 
 
@@ -121,7 +121,7 @@ keys_of = lru_cache(maxsize=1024)(Keys)
 
 
 def owner_of(key: str) -> tuple[Server | None, str]:
-    """Returns the server that a key belongs to and the key's kind, or else (None, "")."""
+    """Return the server that a key belongs to and the key's kind, or else (None, "")."""
     if match := _SERVER_KEY.match(key):
         server = Server(match[1], unquote(match[2]))
         if key.startswith(keys_of(server).prefix):
@@ -162,7 +162,7 @@ def stake_account(channel: str, slot: str, person: str) -> str:
 
 
 def read_stake_account(server: Server, account: str) -> tuple[TableRef, str]:
-    """Returns the table and the person that a stake's account name stands for."""
+    """Return the table and the person that a stake's account name stands for."""
     table, _, person = account.removeprefix(STAKE).partition(":")
     channel, _, slot = table.partition("/")
     return TableRef(Place(server, unquote(channel)), unquote(slot)), person
@@ -179,7 +179,7 @@ def decode_ref(platform: str, member: str) -> TableRef:
 
 
 def encode_timer(timer: Timer) -> str:
-    """Returns a timer as a member of the sorted set. A table's timer is encoded as its table."""
+    """Return a timer as a member of the sorted set. A table's timer is encoded as its table."""
     return encode_ref(TableRef.of(timer))
 
 
@@ -188,7 +188,7 @@ def decode_timer(platform: str, member: str) -> Timer:
 
 
 def encode_name(name: Name) -> str:
-    """Returns a name as a member of a declaration's index."""
+    """Return a name as a member of a declaration's index."""
     return encode_ref(TableRef(name)) if isinstance(name, Place) else json.dumps(name)
 
 
@@ -202,5 +202,5 @@ def _table_name(channel: str, slot: str) -> str:
 
 
 def _safe(name: str) -> str:
-    """Percent-encodes a name, so that no colon, slash, brace or wildcard in it is key syntax."""
+    """Percent-encode a name, so that no colon, slash, brace or wildcard in it is key syntax."""
     return name if name.isascii() and name.isalnum() else quote(name, safe="")

@@ -58,7 +58,7 @@ class _FencedExecutor(Executor):
 async def maintenance(client: Client) -> AsyncIterator[Executor]:
     """Hold the maintenance lease, and yield an executor that fails if another process takes over.
 
-    Waits until the current holder finishes, or until a dead holder's lease expires.
+    Wait until the current holder finishes, or until a dead holder's lease expires.
     """
     for tries in count():
         async with lease(client, _NAME) as is_held:

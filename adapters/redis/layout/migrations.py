@@ -35,7 +35,7 @@ Migration = Callable[[Executor, Server], Awaitable[None]]
 
 
 async def _unrank_strangers(executor: Executor, server: Server) -> None:
-    """Takes people who never used the bot off the richest board.
+    """Take people who never used the bot off the richest board.
 
     Format 1 ranked anyone who had been sent chips.
     """
@@ -51,7 +51,7 @@ async def _unrank_strangers(executor: Executor, server: Server) -> None:
 
 
 async def _rank_first_season(executor: Executor, server: Server) -> None:
-    """Fills season 1's board with each player's net from their tallies.
+    """Fill season 1's board with each player's net from their tallies.
 
     All play in format 1 is part of season 1, but format 1 had no board of net winnings.
     """
@@ -68,7 +68,7 @@ async def _rank_first_season(executor: Executor, server: Server) -> None:
 
 
 async def _list_bans(executor: Executor, server: Server) -> None:
-    """Fills `BANS` from format 2's set of banned people, and from the admin log.
+    """Fill `BANS` from format 2's set of banned people, and from the admin log.
 
     The set held only the banned people who had a wallet. Only the admin log names the others.
     """
@@ -87,7 +87,7 @@ async def _list_bans(executor: Executor, server: Server) -> None:
 
 
 async def _rank_staked_chips(executor: Executor, server: Server) -> None:
-    """Adds staked chips to the scores on the richest board. Format 2 counted only free chips."""
+    """Add staked chips to the scores on the richest board. Format 2 counted only free chips."""
     keys = keys_of(server)
     async for account, _ in executor.scan_hash(keys.balances, STAKED):
         person = account.removeprefix(STAKED)
@@ -97,7 +97,7 @@ async def _rank_staked_chips(executor: Executor, server: Server) -> None:
 
 
 async def _drop_names_without_wallets(executor: Executor, server: Server) -> None:
-    """Deletes the display names of people who have no wallet.
+    """Delete the display names of people who have no wallet.
 
     Format 2 stored the name of anyone who was mentioned, even after they were forgotten.
     """
@@ -111,7 +111,7 @@ async def _drop_names_without_wallets(executor: Executor, server: Server) -> Non
 
 
 async def _record_tournament_messages(executor: Executor, server: Server) -> None:
-    """Adds a `Posted` record and a message timer to each tournament, and lists it by its place.
+    """Add a `Posted` record and a message timer to each tournament, and list it by its place.
 
     Format 2 kept a tournament's message and pings in its JSON, and listed the tournament as a
     table.

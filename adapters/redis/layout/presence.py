@@ -36,7 +36,7 @@ async def presence(client: Client) -> AsyncIterator[str]:
 
 @asynccontextmanager
 async def lease(client: Client, name: str) -> AsyncIterator[bool]:
-    """Try to hold the lease `name` during the block. Yields False if another process holds it.
+    """Try to hold the lease `name` during the block. Yield False if another process holds it.
 
     A Redis that is out of memory cannot store a lease, but must still be backed up and restored. In
     that case every process gets True.
@@ -62,7 +62,7 @@ async def release(executor: Executor, key: str, value: str) -> None:
 
 
 async def is_any_alive(executor: Executor, marks: Iterable[str]) -> bool:
-    """True if a live process owns any of the presence marks. Waits for a renewal or expiry."""
+    """True if a live process owns any of the presence marks. Wait for a renewal or expiry."""
     ttls = dict.fromkeys(marks, math.inf)
     while ttls:
         left = {mark: await executor.execute("PTTL", mark) for mark in ttls}

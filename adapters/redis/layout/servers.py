@@ -52,7 +52,7 @@ class RedisServers:
         return float(await self._executor.run_script(_NOTE_LEFT, names, *facts))
 
     async def delete(self, server: Server, due_by: float = math.inf) -> bool:
-        """Deletes a server's data. Returns False if that is not due, or a backup has it paused.
+        """Delete a server's data. Return False if that is not due, or a backup has it paused.
 
         The server is unlisted last, so that an interrupted deletion is resumed.
         """

@@ -18,14 +18,14 @@ class StateCache:
         self._states: FIFOCache[str, TableState] = FIFOCache(CACHED_ROUNDS)
 
     def encode(self, state: TableState) -> str:
-        """Returns the state as JSON, and may cache the object: the caller must not change it."""
+        """Return the state as JSON, and may cache the object: the caller must not change it."""
         text = codec.STATE.dump_json(state).decode()
         if state.live_round:
             self._states[text] = state
         return text
 
     def decode(self, text: str) -> TableState | None:
-        """Returns the state that `text` encodes, from the cache if possible.
+        """Return the state that `text` encodes, from the cache if possible.
 
         A hit is removed from the cache, since whoever locks a table changes its state in place.
         """

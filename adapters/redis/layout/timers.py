@@ -34,7 +34,7 @@ class RedisTimers:
         return None if due_at is None else float(due_at)
 
     async def of_server(self, server: Server) -> list[str]:
-        """Returns a server's timers as a flat list, with each member followed by its score."""
+        """Return a server's timers as a flat list, with each member followed by its score."""
         start = re.sub(r"[\\*?\[\]]", r"\\\g<0>", json.dumps([server.id]).removesuffix("]"))
         (pairs,) = await self._matching(keys_of(server).timers, f"{start},*")
         return pairs

@@ -22,7 +22,7 @@ _SWAP_STAMP = Script("swap_stamp")
 
 
 async def upgrade(client: Client, back_up: Callable[[], Awaitable[None]]) -> None:
-    """Upgrade the store one format at a time. Raises `StoreUnusable` if an older Upcard uses it.
+    """Upgrade the store one format at a time. Raise `StoreUnusable` if an older Upcard uses it.
 
     Each step changes the format stamp first, so that no older process can write during the step.
     `back_up` is called before the first change, except when resuming an interrupted upgrade.
@@ -62,7 +62,7 @@ async def _migrate(executor: Executor, target: int) -> None:
 
 
 async def _wait_until_unused(executor: Executor) -> None:
-    """Wait for older releases' presence marks to expire. Raises `StoreUnusable` on a renewal."""
+    """Wait for older releases' presence marks to expire. Raise `StoreUnusable` on a renewal."""
     marks = set()
     async for key in executor.scan(PRESENCE):
         mark = await executor.execute("GET", key)

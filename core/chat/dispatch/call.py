@@ -94,9 +94,9 @@ class Call:
         return await self.house.tables.look(self.ref)
 
     async def tournament(self, name: str | None = None) -> Tournament:
-        """Returns this channel's running tournament or, given an id, that one in any channel.
+        """Return this channel's running tournament or, given an id, that one in any channel.
 
-        Raises a `Refusal` if there is no such tournament.
+        Raise a `Refusal` if there is no such tournament.
         """
         records = self.house.tournaments
         here = await records.at(self.place)
@@ -117,7 +117,7 @@ class Call:
         raise Declined("That tournament is over, or was cancelled.")
 
     async def begun_tournaments(self) -> list[Tournament]:
-        """Returns the caller's tournaments that have begun, with this channel's first."""
+        """Return the caller's tournaments that have begun, with this channel's first."""
         entered = await self.house.tournaments.entered_by(self.server, self.person)
         begun = [each for each in entered if each.phase != "entries"]
         return sorted(begun, key=lambda each: each.place.channel != self.place.channel)
@@ -129,18 +129,18 @@ class Call:
         return (await self.config()).rules_at(self.place)
 
     async def table_rules(self) -> Rules:
-        """Returns the rules of this channel's table, which in a final are the tournament's."""
+        """Return the rules of this channel's table, which in a final are the tournament's."""
         table = await self.house.tables.look_unless_damaged(self.ref)
         return table.view.rules if table and table.live_heat else await self.rules()
 
     async def solve(self, rules: Rules) -> Solution:
-        """Returns the solution for the rules. Defers the interaction first if none is cached."""
+        """Return the solution for the rules. Defer the interaction first if none is cached."""
         if self.house.solutions.cached(rules) is None:
             await self.interaction.defer()
         return await self.house.solutions.solve(rules, self.person)
 
     async def act(self, action: Action, *, may_repost: bool = False) -> Played:
-        """Takes an action at this channel's table, and has the table shown.
+        """Take an action at this channel's table, and have the table shown.
 
         With `may_repost`, a message that is buried or old moves to the bottom of the channel.
         """
@@ -160,17 +160,17 @@ class Call:
         return played
 
     async def act_as_step(self, action: Action, step: str) -> Played:
-        """Takes one of several actions at this channel's table. A background render shows it."""
+        """Take one of several actions at this channel's table. A background render shows it."""
         return await self.house.tables.act(self.request.part(step), action)
 
     def note_result(self, played: Played) -> Played:
-        """Notes the server's language and the news flag from an action's result, and returns it."""
+        """Note the server's language and the news flag from an action's result, and return it."""
         self.locales.note(self.server, played.table.server_language)
         self.may_have_news = played.has_news
         return played
 
     async def failure_to_show(self) -> Undelivered | None:
-        """Waits for this channel's table to be rendered. Returns the failure, if there is one."""
+        """Wait for this channel's table to be rendered. Return the failure, if there is one."""
         return None if self._is_shown else await self.live.tables.failure_at(self.ref.timer)
 
     def _is_out_of_sight(self, table: Snapshot) -> bool:
@@ -181,7 +181,7 @@ class Call:
         await self.interaction.reply(replace(message, locale=self.locale.code))
 
     async def rewrite(self, message: Message) -> None:
-        """Replaces the message that was clicked with this message."""
+        """Replace the message that was clicked with this message."""
         await self.interaction.replace(replace(message, locale=self.locale.code))
 
     async def say(self, what: Fact, /, **facts: Fact) -> None:
@@ -194,7 +194,7 @@ class Call:
         await self.interaction.open(Form(form_id, locale.text(title), fields, locale.text(submit)))
 
     def named_person(self) -> str:
-        """Returns the id of whom the option `person` mentions, or the caller's if it is absent."""
+        """Return the id of whom the option `person` mentions, or the caller's if it is absent."""
         if (typed := self.values.get("person")) is None:
             return self.person
         if (person := self._mentioned(typed)) is None:
@@ -204,7 +204,7 @@ class Call:
         return person
 
     def person_meant(self, text: str) -> str | None:
-        """Returns the id in a mention or a bare id, if any. The person need not be a member."""
+        """Return the id in a mention or a bare id, if any. The person need not be a member."""
         return self.interaction.read_id(text) or self._mentioned(text)
 
     def _mentioned(self, text: str) -> str | None:

@@ -82,9 +82,9 @@ def parse_line(
 
 
 def checked(command: Command, values: Mapping[str, str]) -> dict[str, str]:
-    """Returns the options that were given, with each choice in its canonical spelling.
+    """Return the options that were given, with each choice in its canonical spelling.
 
-    Raises `Declined` for a required option that is missing, or for an unknown choice.
+    Raise `Declined` for a required option that is missing, or for an unknown choice.
     """
     result = {IN_DOUBT: values[IN_DOUBT]} if IN_DOUBT in values else {}
     for option in command.options:

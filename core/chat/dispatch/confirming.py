@@ -34,6 +34,6 @@ def cancel_button(locale: Locale) -> Button:
 
 
 def check_fresh(call: Call, asked_at: str) -> None:
-    """Refuses a confirmation whose question is more than `CONFIRM_SECONDS` old."""
+    """Refuse a confirmation whose question is more than `CONFIRM_SECONDS` old."""
     if call.house.clock() - (read_number(asked_at) or 0) > CONFIRM_SECONDS:
         raise Declined("That question has expired, so nothing was done. Please ask again.")

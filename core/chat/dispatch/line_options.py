@@ -26,7 +26,7 @@ _NAMED = re.compile(r"([^:=]++)[:=]?(.*)")
 def fill(
     command: Command, words: list[str], as_typed: Sequence[str], locale: Locale
 ) -> dict[str, str]:
-    """Returns the value of each option that the `words` after the command's name supply.
+    """Return the value of each option that the `words` after the command's name supply.
 
     Free text is taken from `as_typed`, the whole line as it was typed.
     """
@@ -73,12 +73,12 @@ def usage(command: Command) -> Usage:
 
 
 def key(typed: str) -> str:
-    """Returns typed text in the canonical spelling of commands, options and choices."""
+    """Return typed text in the canonical spelling of commands, options and choices."""
     return slug(plain(typed))
 
 
 def _fill_by_name(command: Command, words: list[str]) -> dict[str, str]:
-    """Returns the values of options that are typed by name. A value runs up to the next name.
+    """Return the values of options that are typed by name. A value runs up to the next name.
 
     A hyphen in a name may be typed as a space, or left out.
     """
@@ -105,7 +105,7 @@ def _fill_by_name(command: Command, words: list[str]) -> dict[str, str]:
 
 
 def _person_first(options: Sequence[Option], words: list[str]) -> list[str]:
-    """Returns the words with the person before the amount: "50 to @p2" becomes "@p2 50"."""
+    """Return the words with the person before the amount: "50 to @p2" becomes "@p2 50"."""
     if [option.name for option in options[:2]] != ["person", "amount"]:
         return words
     length = longest_amount(words)
@@ -125,7 +125,7 @@ def _person_first(options: Sequence[Option], words: list[str]) -> list[str]:
 
 
 def _named(options: Sequence[Option], words: list[str]) -> tuple[Option, list[str]] | None:
-    """Returns the option that "pairs 5" or "pairs:5" names, and the words from its value on."""
+    """Return the option that "pairs 5" or "pairs:5" names, and the words from its value on."""
     if match := _NAMED.fullmatch(words[0]):
         name, rest = key(match[1]).replace("+", "-plus-"), [*match[2].split(), *words[1:]]
         for option in options:
@@ -151,7 +151,7 @@ def _passes_over(
 
 
 def _length(option: Option, words: Sequence[str], later: Sequence[Option], locale: Locale) -> int:
-    """Returns how many words the option takes: one, unless an amount or a duration has more."""
+    """Return how many words the option takes: one, unless an amount or a duration has more."""
     if option.kind == "person":
         return 1
     if option.kind == "duration":
@@ -162,7 +162,7 @@ def _length(option: Option, words: Sequence[str], later: Sequence[Option], local
 
 
 def _check_whole(amount: str, rest: Sequence[str], *, before_text: bool = False) -> None:
-    """Refuses the line if the words after an amount could be more of that amount."""
+    """Refuse the line if the words after an amount could be more of that amount."""
     if read_amount(amount) is None or not could_go_on(amount, " ".join(rest)):
         return
     problem = _could_be_one(" ".join([amount, *rest]))

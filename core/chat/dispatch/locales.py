@@ -25,12 +25,12 @@ class Locales:
         self._languages: LRUCache[Server, str] = LRUCache(_MOST_SERVERS)
 
     async def look_up(self, server: Server) -> None:
-        """Reads the server's setting, which another process may have changed."""
+        """Read the server's setting, which another process may have changed."""
         with suppress(StoreUnavailable):
             self.note(server, (await self._config.of(server)).settings.language_or(""))
 
     def note(self, server: Server, language: str) -> None:
-        """Caches a server's language that was read elsewhere. "" means that none is set."""
+        """Cache a server's language that was read elsewhere. "" means that none is set."""
         self._languages[server] = language
 
     def of_server(self, server: Server, otherwise: str = "") -> Locale:
@@ -44,5 +44,5 @@ class Locales:
 
 
 def public_language(interaction: Interaction) -> str:
-    """Returns the language for what everyone sees, on a server that has set none."""
+    """Return the language for what everyone sees, on a server that has set none."""
     return interaction.server_locale or interaction.locale

@@ -48,7 +48,7 @@ class Membership:
 
 
 async def _retry_through_outage(note: Callable[[], Awaitable[None]]) -> None:
-    """Calls `note`, and retries through a store outage, since a platform reports only once."""
+    """Call `note`, and retry through a store outage, since a platform reports only once."""
     try:
         await keep_trying(note, StoreUnavailable, seconds=_OUTAGE_SECONDS)
     except StoreUnavailable:

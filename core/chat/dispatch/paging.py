@@ -21,7 +21,7 @@ PREVIOUS_NEXT: Labels = Term("page", "Previous"), Term("page", "Next")
 def page_of(
     items: Sequence[T], page: str, control: str, locale: Locale, labels: Labels = NEWEST_FIRST
 ) -> tuple[Sequence[T], list[Button]]:
-    """Returns one page of the items, counted from 1, and buttons to the pages on either side.
+    """Return one page of the items, counted from 1, and buttons to the pages on either side.
 
     A button's id is `control` and then the number of the page that it leads to.
     """

@@ -43,7 +43,7 @@ class Routes:
         return register
 
     def control(self, name: str, *, costly: bool = False) -> Callable[[H], H]:
-        """Returns a decorator that routes the buttons, menus and forms of that name to a handler.
+        """Return a decorator that routes the buttons, menus and forms of that name to a handler.
 
         Such a control's id is `name`, or starts with `name` and a colon.
         """

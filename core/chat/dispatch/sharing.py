@@ -11,7 +11,7 @@ from core.house.model.refusals import WrongChannel
 
 
 async def share(call: Call, message: Message) -> None:
-    """Posts the message in the channel with the sharer's name, without buttons or notifications.
+    """Post the message in the channel with the sharer's name, without buttons or notifications.
 
     The message must already be worded in the public locale.
     """

@@ -48,7 +48,7 @@ def with_defaults(named: dict[str, Any]) -> Rules:
 
 
 def named_rules(content: bytes) -> dict[str, Any]:
-    """Return only the rules that a TOML file sets, by name. Raises `Declined` for a bad file."""
+    """Return only the rules that a TOML file sets, by name. Raise `Declined` for a bad file."""
     if len(content) > MAX_BYTES:
         raise Declined(
             "That file is over {size} KB, too large for house rules.", size=MAX_BYTES >> 10

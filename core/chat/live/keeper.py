@@ -89,7 +89,7 @@ class Keeper(Generic[S]):
         return [each.task for each in self._pending.values()]
 
     def refresh(self, timer: Timer, render_id: str = "") -> None:
-        """Renders the newest version in the background. Requests that come meanwhile are merged."""
+        """Render the newest version in the background. Requests that come meanwhile are merged."""
         if timer not in self._pending and len(self._pending) < MAX_PENDING:
             self._pending[timer] = _Pending(asyncio.create_task(self._render_until_current(timer)))
             self._subject.outages.note_render(timer, is_under_way=True)
@@ -101,14 +101,14 @@ class Keeper(Generic[S]):
     def repost(
         self, timer: Timer, render_id: str = "", only_if: Callable[[S], bool] | None = None
     ) -> None:
-        """Refreshes the message as a new post, at the bottom of the channel."""
+        """Refresh the message as a new post, at the bottom of the channel."""
         self.refresh(timer, render_id)
         if pending := self._pending.get(timer):
             pending.repost |= only_if is None
             pending.repost_if = only_if or pending.repost_if
 
     async def answer(self, interaction: Interaction, snapshot: S, render_id: str) -> Rendered:
-        """Renders a snapshot as the answer to a click on its message, which costs no edit."""
+        """Render a snapshot as the answer to a click on its message, which costs no edit."""
         live, result = self._render(snapshot), Rendered.OUTDATED
         try:
             await interaction.replace(live.message)
@@ -122,7 +122,7 @@ class Keeper(Generic[S]):
         return result
 
     async def render_by_refused_click(self, timer: Timer, interaction: Interaction) -> None:
-        """Uses a refused click to render a message that the bot's own edits cannot reach."""
+        """Use a refused click to render a message that the bot's own edits cannot reach."""
         if interaction.message_id and self.has_failed(timer):
             render_id = secrets.token_hex(8)
             with suppress(StoreUnavailable, UnreadableTable):
@@ -135,7 +135,7 @@ class Keeper(Generic[S]):
                     self.refresh(timer, render_id)
 
     async def failure_at(self, timer: Timer, *, of_repost: bool = False) -> Undelivered | None:
-        """Waits for a message's background render, and returns the render's failure, if any."""
+        """Wait for a message's background render, and return the render's failure, if any."""
         if pending := self._pending.get(timer):
             await asyncio.shield(pending.task)
             return pending.failure or (pending.refused_repost if of_repost else None)
@@ -147,7 +147,7 @@ class Keeper(Generic[S]):
         return timer in self._failures
 
     async def _render_until_current(self, timer: Timer) -> None:
-        """Renders until the message is current. After a failure, the message's timer retries."""
+        """Render until the message is current. After a failure, the message's timer retries."""
         pending, outages = self._pending[timer], self._subject.outages
         # After several failures, post anew: the platform may refuse edits of that one message.
         pending.repost |= (self._failures.get(timer, 0) + 1) % _TRIES_BEFORE_REPOST == 0
@@ -201,7 +201,7 @@ class Keeper(Generic[S]):
     async def _wait_for_rate_limit(
         self, snapshot: S, live: LiveMessage, pending: _Pending[S]
     ) -> tuple[S, LiveMessage]:
-        """Waits until the platform will take an edit, and returns the newest version by then."""
+        """Wait until the platform will take an edit, and return the newest version by then."""
         if pending.repost or not live.has_message:
             return snapshot, live
         started = (time := asyncio.get_running_loop().time)()
@@ -228,7 +228,7 @@ class Keeper(Generic[S]):
         return await self._confirm(snapshot, live, pending.render_ids)
 
     async def _edit(self, live: LiveMessage, pending: _Pending[S]) -> bool:
-        """Edits the posted message. Returns False if that message is gone."""
+        """Edit the posted message. Return False if that message is gone."""
         pending.edited.discard(message_id := live.posted.message_id)
         try:
             await self._platform.edit(live.place, message_id, live.message)
@@ -243,7 +243,7 @@ class Keeper(Generic[S]):
         return True
 
     async def _post(self, snapshot: S, live: LiveMessage, pending: _Pending[S]) -> Rendered:
-        """Posts a new message to replace the recorded one. If processes race, one post is kept."""
+        """Post a new message to replace the recorded one. If processes race, one post is kept."""
         timer, place, old = live.timer, live.place, live.posted
         key = key_for(live.subject_id, live.version, old)
         message_id = await self._platform.post(place, live.message, key)
@@ -263,7 +263,7 @@ class Keeper(Generic[S]):
         return await self._confirm(snapshot, live._replace(posted=new), pending.render_ids)
 
     async def _confirm(self, snapshot: S, live: LiveMessage, render_ids: list[str]) -> Rendered:
-        """Reports a render that has reached the channel, and updates the message's pings."""
+        """Report a render that has reached the channel, and update the message's pings."""
         self._failures.pop(live.timer, None)
         self._subject.outages.note_visibility(live.timer, is_visible=True)
         if await self._subject.note_visible(snapshot):

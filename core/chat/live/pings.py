@@ -25,7 +25,7 @@ class Pings:
     platform: Platform
 
     async def update(self, live: LiveMessage) -> Rendered:
-        """Sends the pings that are new, and deletes those that are no longer wanted."""
+        """Send the pings that are new, and delete those that are no longer wanted."""
         posted, sent = live.posted, _messages(live.posted)
         claimed = {each: sent.get(each, _UNSENT) for ping in live.pings for each in ping.occasions}
         vital = {each for ping in live.pings if ping.must_arrive for each in ping.occasions}
@@ -51,7 +51,7 @@ class Pings:
         return Rendered.DEFERRED if missing else Rendered.CURRENT
 
     async def _send(self, live: LiveMessage, ping: Ping, occasions: Sequence[str]) -> set[str]:
-        """Posts one ping for those occasions. Returns the occasions if the post has arrived."""
+        """Post one ping for those occasions. Return the occasions if the post has arrived."""
         if not occasions:
             return set()
         people = [person for each in occasions for person in ping.occasions[each]]
@@ -82,7 +82,7 @@ class Pings:
 
 
 def _messages(posted: Posted) -> dict[str, str]:
-    """Returns the id of the ping for each occasion that is claimed."""
+    """Return the id of the ping for each occasion that is claimed."""
     return dict(zip_longest(posted.ping_for.split(), posted.ping_id.split(), fillvalue=_UNSENT))
 
 

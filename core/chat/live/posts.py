@@ -9,7 +9,7 @@ from core.house.model.place import Place
 
 
 async def post_once(platform: Platform, place: Place, message: Message, key: str) -> None:
-    """Posts a message that is not kept up to date. A follow-up edit that fails is not retried."""
+    """Post a message that is not kept up to date. A follow-up edit that fails is not retried."""
     message_id = await platform.post(place, message, key)
     if platform.needs_edit(place, message_id):
         with suppress(Undelivered):
@@ -18,11 +18,11 @@ async def post_once(platform: Platform, place: Place, message: Message, key: str
 
 
 async def discard(platform: Platform, place: Place, message_id: str) -> None:
-    """Deletes a message, and ignores any failure to do so."""
+    """Delete a message, and ignore any failure to do so."""
     with suppress(Undelivered):
         await platform.delete(place, message_id)
 
 
 def key_for(*facts: object) -> str:
-    """Returns an idempotency key for `Platform.post`, which is the same for the same facts."""
+    """Return an idempotency key for `Platform.post`, which is the same for the same facts."""
     return sha256(repr(facts).encode()).hexdigest()[:24]

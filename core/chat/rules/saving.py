@@ -30,7 +30,7 @@ def scope_of(name: str | None) -> Scope:
 async def save_rules(
     call: Call, scope: Scope, changes: Mapping[str, Any], act: str = "rules"
 ) -> list[Fact]:
-    """Saves the changes, applies them at each open table, and returns lines on their effect."""
+    """Save the changes, apply them at each open table, and return lines on their effect."""
     before, after = await call.house.config.change_rules(call.request, scope, changes, act)
     old, new = (rules_in(scope, config, call.place) for config in (before, after))
     news: list[Fact] = [Bold(change) for change in rule_words.changes(old, new, call.locale)]
@@ -55,7 +55,7 @@ def news_message(news: list[Fact], locale: Locale, title: str = "") -> Message:
 def override_words(
     place: Place, edit: Edit, scope: Scope, changes: Mapping[str, Any]
 ) -> list[Fact]:
-    """Returns lines on the overrides that a new game drops, or that block a change here."""
+    """Return lines on the overrides that a new game drops, or that block a change here."""
     dropped: list[Fact] = []
     for channel, names in dropped_overrides(*edit).items():
         if gone := [name for name in names if scope == "server" or changes.get(name) is None]:
@@ -70,7 +70,7 @@ def override_words(
 
 
 def _kept(config: Config, place: Place, rules: Collection[str]) -> list[str]:
-    """Returns the names of this channel's overrides that block a server's change of `rules`."""
+    """Return the names of this channel's overrides that block a server's change of `rules`."""
     own = config.override_at(place).keys() & rules
     if config.rules_at(place).game != config.rules.game and set(rules) & set(PLAYING_RULES):
         own = (own - set(PLAYING_RULES)) | {"game"}
@@ -78,7 +78,7 @@ def _kept(config: Config, place: Place, rules: Collection[str]) -> list[str]:
 
 
 async def edge_words(call: Call, old: Rules, new: Rules) -> list[Phrase]:
-    """Returns lines on the house edge before and after a change, solving the rules if need be."""
+    """Return lines on the house edge before and after a change, solving the rules if need be."""
     try:
         former, edge = (await call.solve(old)).house_edge, (await call.solve(new)).house_edge
     except Busy:  # Any change is saved already, so the answer must not be a refusal.

@@ -48,7 +48,7 @@ class FileNotes(NamedTuple):
 
 
 def choice_words(choice: ColumnsRead, choices: Sequence[ColumnsRead], locale: Locale) -> str:
-    """Returns a menu's label for one way to read a file.
+    """Return a menu's label for one way to read a file.
 
     The label names the column of ids only if the choices differ in that column.
     """
@@ -83,7 +83,7 @@ def file_words(notes: FileNotes) -> list[Phrase]:
 
 
 def consequence_words(plan: ImportPlan, max_bet: int) -> list[Phrase]:
-    """Returns warnings about effects of the import that the admin may not expect."""
+    """Return warnings about effects of the import that the admin may not expect."""
     words = [Phrase("Imported wallets are unranked until their owners play.")]
     if rich := sum(amount > _DWARFING_BETS * max_bet for amount in plan.after.values()):
         words.append(

@@ -48,7 +48,7 @@ def decode_decision(text: str) -> Decision:
 
 
 def decode_stamped(text: str) -> tuple[Decision, str]:
-    """Returns a bet button's decision, and its `rules_stamp`, which is "" in a channel."""
+    """Return a bet button's decision, and its `rules_stamp`, which is "" in a channel."""
     decision, _, stamp = text.partition("+")
     return decode_decision(decision), stamp
 
@@ -79,7 +79,7 @@ def table_buttons(table: Snapshot, locale: Locale) -> list[Sequence[Button]]:
 def private_buttons(
     table: Snapshot, control: Callable[[str], str], locale: Locale, *after_a_round: Button
 ) -> list[Sequence[Button]]:
-    """Returns a private table's buttons. `control` maps a name such as "bet" to an id's start."""
+    """Return a private table's buttons. `control` maps a name such as "bet" to an id's start."""
     if table.view.is_closed:
         return []
     if round_ := table.live_round:
@@ -90,7 +90,7 @@ def private_buttons(
 
 
 def in_fives(items: Sequence[_T]) -> list[Sequence[_T]]:
-    """Splits items into groups of five, the most buttons in a row and the most fields in a form."""
+    """Split items into groups of five, the most buttons in a row and the most fields in a form."""
     return [items[start : start + 5] for start in range(0, len(items), 5)]
 
 
@@ -103,7 +103,7 @@ def solo_button(locale: Locale) -> Button:
 
 
 def suggested_bets(rules: Rules) -> list[int]:
-    """Returns the minimum bet, and up to four round amounts that climb towards the maximum."""
+    """Return the minimum bet, and up to four round amounts that climb towards the maximum."""
     least, most = rules.min_bet, rules.max_bet
     rungs = [least, *(amount for amount in _ROUND_AMOUNTS if least < amount < most)]
     if len(rungs) < 4:

@@ -34,7 +34,7 @@ def channel_table(
     buttons: list[Sequence[Button]],
     locale: Locale,
 ) -> Message:
-    """Returns the message of a channel's table, made of those blocks and buttons."""
+    """Return the message of a channel's table, made of those blocks and buttons."""
     told = summary(table.view, blocks, locale)
     return Message(
         blocks, title, told, buttons, may_notify=table.named, table="channel", locale=locale.code
@@ -42,7 +42,7 @@ def channel_table(
 
 
 def hands(table: Snapshot, locale: Locale) -> list[Block]:
-    """Returns blocks for the hands and results of the current round or, until a deal, the last."""
+    """Return blocks for the hands and results of the current round or, until a deal, the last."""
     if (round_ := table.round_on_show) is None:
         return []
     heading = "" if table.view.round else locale.text("Last round")
@@ -51,7 +51,7 @@ def hands(table: Snapshot, locale: Locale) -> list[Block]:
 
 
 def game_words(view: TableView) -> GameWords:
-    """Returns the vocabulary of the game of the round on show, or of the round that takes bets."""
+    """Return the vocabulary of the game of the round on show, or of the round that takes bets."""
     return GAME_WORDS[(view.round or view).rules.game]
 
 
@@ -60,7 +60,7 @@ def title(name: Fact, number: int, locale: Locale) -> str:
 
 
 def hand_number(table: Snapshot) -> int:
-    """Returns the number, within a heat, of the round on show or of the round that takes bets."""
+    """Return the number, within a heat, of the round on show or of the round that takes bets."""
     round_ = table.view.round
     return table.view.sitting.rounds + (round_ is None or round_.phase != "over")
 
@@ -71,7 +71,7 @@ def rule_change(view: TableView, locale: Locale) -> list[Block]:
 
 
 def offers(round_: RoundView, locale: Locale) -> str:
-    """Returns the names of the offers that await an answer, capitalized to open a sentence."""
+    """Return the names of the offers that await an answer, capitalized to open a sentence."""
     moves = {move for spot in round_.spots for move in spot.moves}
     words = locale.text(
         Listed([terms.OFFERS[move] for move in terms.OFFERS if move in moves], "or")
@@ -80,7 +80,7 @@ def offers(round_: RoundView, locale: Locale) -> str:
 
 
 def small_print(table: Snapshot, locale: Locale) -> Note:
-    """Returns the note below a table: its rules in outline and, between rounds, its shoes.
+    """Return the note below a table: its rules in outline and, between rounds, its shoes.
 
     The shoes' fingerprints are of use only before a bet is made. `verify` shows the rest.
     """
@@ -98,7 +98,7 @@ def small_print(table: Snapshot, locale: Locale) -> Note:
 
 
 def summary(view: TableView, blocks: list[Block], locale: Locale) -> Line:
-    """Returns the table as plain sentences for a screen reader: news first, and no small print."""
+    """Return the table as plain sentences for a screen reader: news first, and no small print."""
     spots = view.round.spots if view.round else ()
     with_suits = sum(len(hand.cards) for spot in spots for hand in spot.hands) <= _MOST_SUITS_TOLD
     told = [block for kind in (Text, Rows) for block in blocks if isinstance(block, kind)]
@@ -129,7 +129,7 @@ def _rule_change(view: TableView, locale: Locale) -> Iterator[Fact]:
 
 
 def prompt(view: TableView, locale: Locale) -> Fact:
-    """Returns the line that says what a channel's table is waiting for."""
+    """Return the line that says what a channel's table is waiting for."""
     round_, rules = view.round, view.rules
     when = Moment(view.deadline or 0, "countdown")
     if round_ is None or round_.phase == "over":

@@ -24,7 +24,7 @@ def private_message(
     buttons: list[Sequence[Button]],
     locale: Locale,
 ) -> Message:
-    """Returns the message of a private table of any kind.
+    """Return the message of a private table of any kind.
 
     The balance is shown only beside a fresh result, since an older balance may be far off.
     """
@@ -41,7 +41,7 @@ def private_message(
 
 
 def private_prompt(table: Snapshot, command: str, your_move: Phrase, locale: Locale) -> Phrase:
-    """Returns what a private table is waiting for. `command` is the command that bets there."""
+    """Return what a private table is waiting for. `command` is the command that bets there."""
     if (round_ := table.live_round) is None:
         return Phrase(
             "<b>Place your bet</b> ({least} to {most}), by a button or as in {command}.",

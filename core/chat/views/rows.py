@@ -53,7 +53,7 @@ def dealer_row(dealer: Hand, game: Game, locale: Locale, *, has_hole: bool) -> l
 
 
 def results(round_: RoundView, table: Snapshot) -> Iterator[Fact]:
-    """Yields each player's result, with their next bet or else their balance.
+    """Yield each player's result, with their next bet or else their balance.
 
     The bet replaces the balance and adds no line, so that the buttons below hardly move.
     """
@@ -74,7 +74,7 @@ def results(round_: RoundView, table: Snapshot) -> Iterator[Fact]:
 
 
 def seat_rows(table: Snapshot, locale: Locale) -> Iterator[list[Line]]:
-    """Yields a row for each seated player who has no cards on show, with any bet."""
+    """Yield a row for each seated player who has no cards on show, with any bet."""
     view, shown = table.view, table.round_on_show
     dealt_in = {spot.player for spot in shown.spots} if shown else set()
     for seat in view.seats:
@@ -103,7 +103,7 @@ def _whose(round_: RoundView, spot: SpotView, index: int, in_play: int | None) -
 
 
 def _hand_notes(spot: SpotView, index: int, game: Game) -> Listed:
-    """Returns the notes beside a hand: its stake, or any outcome that the result does not tell."""
+    """Return the notes beside a hand: its stake, or any outcome that the result does not tell."""
     hand = spot.hands[index]
     settled = next((each for each in spot.settled if each.hand == index + 1), None)
     notes: list[Fact] = []

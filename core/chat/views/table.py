@@ -17,7 +17,7 @@ from core.house.tables.snapshot import Snapshot
 
 
 def channel_message(table: Snapshot) -> Message:
-    """Returns the table's message in the table's own language."""
+    """Return the table's message in the table's own language."""
     return table_message(table, locale_for(table.language))
 
 
@@ -46,7 +46,7 @@ def table_message(table: Snapshot, locale: Locale) -> Message:
 
 
 def result_message(table: Snapshot, locale: Locale) -> Message:
-    """Returns the last round alone, for someone whom the table's own message will not reach."""
+    """Return the last round alone, for someone whom the table's own message will not reach."""
     view = table.view
     blocks = parts.hands(table, locale)
     summary = parts.summary(view, blocks, locale)
@@ -54,12 +54,12 @@ def result_message(table: Snapshot, locale: Locale) -> Message:
 
 
 def hurry_ping(table: Snapshot, people: Sequence[str], message_id: str) -> Message:
-    """Returns the ping for people who have used half the time for their decision."""
+    """Return the ping for people who have used half the time for their decision."""
     return _ping(table, Phrase("{players}, {the_table} is waiting for you."), people, message_id)
 
 
 def seat_ping(table: Snapshot, people: Sequence[str], message_id: str) -> Message:
-    """Returns the ping for people who have been seated from the waiting list."""
+    """Return the ping for people who have been seated from the waiting list."""
     words = Phrase(
         "{players}, you have a seat at {the_table}. To keep it, bet within a minute, as in "
         "{command}.",

@@ -34,7 +34,7 @@ _CANCELLED: dict[Ending | None, Phrase] = {
 
 
 def tournament_message(tournament: Tournament, locale: Locale, own: Sequence[Fact] = ()) -> Message:
-    """Returns the tournament's message. For a private copy, `own` says how the reader stands."""
+    """Return the tournament's message. For a private copy, `own` says how the reader stands."""
     blocks: list[Block] = [Text(locale.lines(_news(tournament)))]
     if rows := list(_rows(tournament, locale)):
         blocks.append(Rows(rows))
@@ -50,7 +50,7 @@ def tournament_message(tournament: Tournament, locale: Locale, own: Sequence[Fac
 
 
 def ping_message(tournament: Tournament, people: Sequence[str], locale: Locale) -> Message:
-    """Returns the ping that calls people to the qualifier or the final.
+    """Return the ping that calls people to the qualifier or the final.
 
     The names come first, so that a post that is cut for length loses words and not people.
     """

@@ -55,7 +55,7 @@ class Audit:
         ]
 
     async def check(self, server: Server) -> Statement:
-        """Audits one server's tables, tournament pools, ledgers and totals.
+        """Audit one server's tables, tournament pools, ledgers and totals.
 
         Each ledger must lead to its person's wallet and stakes. The house's balance must be the
         negative of all wallets and stakes together.
@@ -104,7 +104,7 @@ class Audit:
         return Statement(server, len(held.wallets), in_wallets, on_tables, held.house, found)
 
     async def _check_pool(self, pool: TableRef) -> Iterable[str]:
-        """Returns the mismatches between a tournament's buy-ins and the stakes in the books.
+        """Return the mismatches between a tournament's buy-ins and the stakes in the books.
 
         An added prize is not counted, since the house holds that prize until it is paid.
         """
@@ -120,7 +120,7 @@ class Audit:
 
 
 def _as_booked(ref: TableRef) -> TableRef:
-    """Returns the table's name as the books have it, without a thread's parent channel."""
+    """Return the table's name as the books have it, without a thread's parent channel."""
     return ref._replace(place=ref.place._replace(parent=""))
 
 

@@ -25,7 +25,7 @@ def credit(
     about: str | None = None,
     profile: Profile | None = None,
 ) -> list[Change]:
-    """Returns the changes that move chips from the house to a wallet, or back if negative."""
+    """Return the changes that move chips from the house to a wallet, or back if negative."""
     if chips > 0 and person.funds(settings) + chips > WALLET_CAP:
         raise refusals.WalletFull(WALLET_CAP)
     movement = Movement(person.id, "house", "wallet", abs(chips), reason, note=note, about=about)
@@ -39,7 +39,7 @@ def credit(
 
 
 def set_wallet(person: Person, chips: int, reason: str) -> list[Change]:
-    """Returns the changes that set a person's wallet. A new wallet gets no starting chips."""
+    """Return the changes that set a person's wallet. A new wallet gets no starting chips."""
     more = chips - (person.wallet or 0)
     movement = Movement(person.id, "house", "wallet", abs(more), reason)
     if more < 0:

@@ -42,7 +42,7 @@ class FreeChipsStatus:
         return self.person.funds(self.config.settings)
 
     def daily(self, claimed_at: float) -> Daily:
-        """Returns what a daily claimed at that time pays. Only a day's first gets the bonus."""
+        """Return what a daily claimed at that time pays. Only a day's first gets the bonus."""
         settings, calendar, profile = (
             self.config.settings,
             self.config.calendar,
@@ -102,7 +102,7 @@ class FreeChipsStatus:
         return claimed_at - last <= self.config.settings.daily_hours * HOUR_SECONDS + DAY_SECONDS
 
     def _daily_by_the_rule_at(self, time: float) -> float:
-        """Returns when the next daily is due under the reset rule in force at `time`."""
+        """Return when the next daily is due under the reset rule in force at `time`."""
         calendar, last = self.config.calendar, self.person.profile.daily_at
         if last is None:
             return 0
@@ -121,7 +121,7 @@ class Dailies:
         return FreeChipsStatus(found, config, context.clock())
 
     async def claim(self, request: Request) -> tuple[Daily, int]:
-        """Pays the daily. Returns what was paid, and the new balance of the wallet."""
+        """Pay the daily. Return what was paid, and the new balance of the wallet."""
 
         async def decide(now: float) -> tuple[tuple[Daily, int], list[Change]]:
             seen = await self.status(request.place.server, request.person)
@@ -135,7 +135,7 @@ class Dailies:
         return await self.context.transact(request, decide)
 
     async def bail_out(self, request: Request) -> tuple[int, int]:
-        """Pays a bailout. Returns the chips paid, and the new balance of the wallet."""
+        """Pay a bailout. Return the chips paid, and the new balance of the wallet."""
 
         async def decide(now: float) -> tuple[tuple[int, int], list[Change]]:
             seen = await self.status(request.place.server, request.person)

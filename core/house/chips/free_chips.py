@@ -18,7 +18,7 @@ class Bailout(NamedTuple):
 
 
 def bailout_of(config: Config) -> Bailout:
-    """Returns the terms of the server's bailout.
+    """Return the terms of the server's bailout.
 
     A bailout that could not pay for the minimum bet is raised, but never above the daily. It is
     then paid only once a day, so that it does not replace the daily.
@@ -32,5 +32,5 @@ def bailout_of(config: Config) -> Bailout:
 
 
 def largest_free_claim(config: Config) -> int:
-    """Returns the most chips that one daily or one bailout pays into an empty wallet."""
+    """Return the most chips that one daily or one bailout pays into an empty wallet."""
     return max(config.settings.daily_chips, bailout_of(config).top_up_to)

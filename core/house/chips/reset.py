@@ -50,7 +50,7 @@ class Resets:
         jobs.register(Reset, self._reset)
 
     async def reset(self, request: Request) -> None:
-        """Ends all play, resets every wallet, and clears statistics and leaderboards."""
+        """End all play, reset every wallet, and clear statistics and leaderboards."""
         job = Reset(place=request.place, admin=request.person)
         begin = job.begin(self._context.clock())
         await self._context.write(request, *unless_rewriting_wallets(), *begin)

@@ -66,7 +66,7 @@ class Transfers:
         jobs.register(Import, self._import)
 
     async def holdings(self, server: Server) -> list[Holding]:
-        """Returns every wallet as it was at one instant. Only the names are read afterwards."""
+        """Return every wallet as it was at one instant. Only the names are read afterwards."""
         held, found = await self._books.holdings(server), []
         for ids in in_batches(held.wallets, _NAMES_AT_ONCE):
             names = await self._books.names(server, ids)
@@ -77,7 +77,7 @@ class Transfers:
         return found
 
     async def plan(self, server: Server, amounts: Mapping[str, Decimal]) -> ImportPlan:
-        """Returns what an import of these amounts would do, without changing anything."""
+        """Return what an import of these amounts would do, without changing anything."""
         plan = ImportPlan()
         for ids in in_batches(amounts, _READ_AT_ONCE):
             for person in await self._books.people(server, ids):
@@ -85,21 +85,21 @@ class Transfers:
         return plan
 
     async def hold(self, request: Request, plan: ImportPlan) -> str:
-        """Keeps a plan until the admin confirms it. Returns the token by which to find the plan."""
+        """Keep a plan until the admin confirms it. Return the token by which to find the plan."""
         rows = ImportRows(plan.after, plan.skipped)
         return await self._hold(request, HeldImport(secrets.token_hex(8), rows))
 
     async def hold_file(self, request: Request, content: bytes) -> str | None:
-        """Keeps a file while the admin picks its columns.
+        """Keep a file while the admin picks its columns.
 
-        Returns the token by which to find the file, or None if the file is too large to keep.
+        Return the token by which to find the file, or None if the file is too large to keep.
         """
         if (packed := await self.worker.run(lambda: _pack(content), request.person)) is None:
             return None
         return await self._hold(request, HeldImport(secrets.token_hex(8), packed_file=packed))
 
     async def pending(self, request: Request, token: str) -> ImportRows | None:
-        """Returns the rows held under that token. Raises `WalletsBusy` while an import runs."""
+        """Return the rows held under that token. Raise `WalletsBusy` while an import runs."""
         if await self._context.read(request.server, stored.JOB.of(IMPORT_JOB)):
             raise refusals.WalletsBusy
         held = await self._held(request, token)
@@ -111,7 +111,7 @@ class Transfers:
         return await self.worker.run(lambda: zlib.decompress(b64decode(packed)), request.person)
 
     async def begin(self, request: Request, token: str, rows: ImportRows) -> Import:
-        """Starts the job that imports the rows held under that token, and returns the job."""
+        """Start the job that imports the rows held under that token, and return the job."""
         job, held = Import(place=request.place, admin=request.person), _key_of(request)
         await self._context.write(
             request,
@@ -124,7 +124,7 @@ class Transfers:
         return job
 
     async def result(self, job: Import) -> ImportResult:
-        """Waits for the import and returns its result. Raises `JobUnfinished`."""
+        """Wait for the import and return its result. Raise `JobUnfinished`."""
         await self._jobs.finish(job)
         return await self._context.read(job.server, stored.LAST_IMPORT.of()) or ImportResult(0, {})
 

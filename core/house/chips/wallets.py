@@ -36,13 +36,13 @@ class Wallets:
         return found, config.settings
 
     async def ledger(self, server: Server, person: str) -> list[LedgerLine]:
-        """Returns a person's ledger, newest first, then any older gifts and corrections."""
+        """Return a person's ledger, newest first, then any older gifts and corrections."""
         books = self.context.store.books
         _, lines = await books.ledger(server, person)
         return lines and lines + await books.older_lines(server, person)
 
     async def bankroll(self, server: Server, person: str) -> tuple[int, list[LedgerLine]]:
-        """Returns a person's total chips, and their ledger lines that left nothing staked.
+        """Return a person's total chips, and their ledger lines that left nothing staked.
 
         The lines are oldest first. In each of them the wallet is the person's whole bankroll.
         """
@@ -50,7 +50,7 @@ class Wallets:
         return (now.wallet or 0) + now.staked, [line for line in reversed(lines) if not line.staked]
 
     async def give(self, request: Request, to: str, amount: Amount) -> tuple[int, int]:
-        """Gives chips to another person. Returns the chips given, and the giver's new balance."""
+        """Give chips to another person. Return the chips given, and the giver's new balance."""
         if to == request.person:
             raise refusals.GiftToSelf
         context, server = self.context, request.server
@@ -84,7 +84,7 @@ class Wallets:
     async def adjust(
         self, request: Request, how: Adjustment, whose: str, amount: Amount, note: str
     ) -> tuple[int, int]:
-        """Applies an admin's correction to a wallet. Returns the balance before and after."""
+        """Apply an admin's correction to a wallet. Return the balance before and after."""
 
         async def decide(now: float) -> tuple[tuple[int, int], list[Change]]:
             person, settings = await self.look_up(request.place.server, whose)
@@ -106,7 +106,7 @@ class Wallets:
 
 
 def _size_gift(amount: Amount, funds: int, limit: int) -> int:
-    """Returns a gift's amount in chips, or refuses it. Nothing here depends on the recipient."""
+    """Return a gift's amount in chips, or refuse it. Nothing here depends on the recipient."""
     chips = chips_for(amount, funds, 1, min(limit, funds) if amount == "max" else funds)
     if funds and not chips and isinstance(amount, Fraction):
         raise OutsideLimits("gift", chips, 1, funds)
@@ -119,7 +119,7 @@ def _size_gift(amount: Amount, funds: int, limit: int) -> int:
 
 
 def _gift_news(to: str, gift: Gift, untold: list[News]) -> list[Change]:
-    """Returns the changes that add a gift to the recipient's news.
+    """Return the changes that add a gift to the recipient's news.
 
     Once the list is half full, one giver's gifts are merged, so that no news drops off the end.
     They are not merged sooner, since a gift that is being reported at this moment would count

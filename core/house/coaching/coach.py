@@ -44,7 +44,7 @@ class Coach:
         jobs.register(GradeRound, self._grade)
 
     async def catch_up(self, server: Server) -> None:
-        """Waits until the server's finished rounds are graded. Raises `Busy` if that fails."""
+        """Wait until the server's finished rounds are graded. Raise `Busy` if that fails."""
         await self._jobs.finish_all(server, GradeRound)
 
     async def report(self, server: Server, person: str) -> Report:
@@ -63,7 +63,7 @@ class Coach:
         )
 
     async def watch_list(self, server: Server) -> dict[str, pit.Assessment]:
-        """Returns, for each recent player, an assessment of whether they count cards."""
+        """Return, for each recent player, an assessment of whether they count cards."""
         await self.catch_up(server)
         store, now = self._context.store, self._context.clock()
         recent = await store.standings(server, RECENT, now, range(_WATCHED_PLAYERS))
@@ -85,6 +85,6 @@ class Coach:
 
 
 def _with_prefix(prefix: str, tallies: Mapping[str, float]) -> dict[str, float]:
-    """Returns the tallies whose names start with "prefix:", with that start removed."""
+    """Return the tallies whose names start with "prefix:", with that start removed."""
     start = f"{prefix}:"
     return {key[len(start) :]: value for key, value in tallies.items() if key.startswith(start)}

@@ -63,7 +63,7 @@ class GradeRound(Job):
         return f"{self.kind}:{round_id(self.record.table, self.record.number)}"
 
     def now_or_later(self, solution: Solution | None, now: float) -> list[Change]:
-        """Returns the round's grades or, with no solution, the changes that begin this job.
+        """Return the round's grades or, with no solution, the changes that begin this job.
 
         Either goes into the round's own commit, so that no click waits for a solve.
         """
@@ -73,7 +73,7 @@ class GradeRound(Job):
         return self.begin(now)
 
     def grades(self, solution: Solution) -> list[Change]:
-        """Returns the changes that add the round to its players' tallies and accuracy ranks."""
+        """Return the changes that add the round to its players' tallies and accuracy ranks."""
         return [
             count_grades(player, _tallies(self, seat, solution), self.season)
             for seat, player in enumerate(self.players, start=1)
@@ -82,7 +82,7 @@ class GradeRound(Job):
 
 
 def count_grades(person: str, tallies: Mapping[str, float], season: int) -> Count:
-    """Returns the change that adds grades to a person's tallies, and ranks their season's accuracy.
+    """Return the change that adds grades to a person's tallies, and rank their season's accuracy.
 
     On the board a hinted decision counts as a miss, as does an absence that cost chips. Otherwise
     taking a hint, or leaving, at every hard decision would give a perfect score.
@@ -95,7 +95,7 @@ def count_grades(person: str, tallies: Mapping[str, float], season: int) -> Coun
 
 
 def review(record: RoundRecord, seat: int, solution: Solution) -> list[Grade]:
-    """Returns a grade for each decision that one seat made in a round."""
+    """Return a grade for each decision that one seat made in a round."""
     grades = []
     for entry in record.log:
         if type(entry) is Decided and entry.seat == seat:
@@ -115,7 +115,7 @@ def review(record: RoundRecord, seat: int, solution: Solution) -> list[Grade]:
 
 
 def _faced(decided: Decided, rules: Rules) -> Situation:
-    """Returns the situation to grade a decision in, with every legal move if the player was away.
+    """Return the situation to grade a decision in, with every legal move if the player was away.
 
     The table reads no wallet when it decides for an absent player, so the record lists only the
     moves that cost nothing.

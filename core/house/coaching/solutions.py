@@ -22,11 +22,11 @@ class Solutions:
         self._solving: dict[Hashable, asyncio.Future[Solution]] = {}
 
     def cached(self, rules: Rules) -> Solution | None:
-        """Returns the cached solution for the rules, or None. It starts no solve."""
+        """Return the cached solution for the rules, or None. It starts no solve."""
         return self._solved.get(odds_key(rules))
 
     async def solve(self, rules: Rules, person: str = "") -> Solution:
-        """Returns the solution for the rules. A new solve is queued under that person."""
+        """Return the solution for the rules. A new solve is queued under that person."""
         key = odds_key(rules)
         if key in self._solved:
             return self._solved[key]

@@ -37,7 +37,7 @@ class Worker:
         return bool(self._waiting)
 
     def run(self, work: Callable[[], T], person: str = "") -> asyncio.Future[T]:
-        """Queues work for a person, and returns its future. Raises `Busy` if the queue is full."""
+        """Queue work for a person, and return its future. Raise `Busy` if the queue is full."""
         is_full = sum(map(len, self._waiting.values())) >= MAX_ITEMS
         if is_full or len(self._waiting.get(person, ())) >= MAX_ITEMS_EACH:
             raise Busy
@@ -81,7 +81,7 @@ class BackgroundWorker(Worker):
         self._slice_ends = 0.0
 
     def give_way(self) -> None:
-        """Sleeps most of the time while the foreground has work. Call it only on this thread."""
+        """Sleep most of the time while the foreground has work. Call it only on this thread."""
         if self._foreground.is_busy and time.monotonic() > self._slice_ends:
             time.sleep(_SLICES_GIVEN_UP * _SLICE_SECONDS)
             self._slice_ends = time.monotonic() + _SLICE_SECONDS

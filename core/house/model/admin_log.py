@@ -27,7 +27,7 @@ class AdminAct:
     """When a ban ends, if the act is a ban that has an end."""
 
     def without(self, erased: Erased) -> "AdminAct":
-        """Returns the entry with an erased person's id taken out."""
+        """Return the entry with an erased person's id taken out."""
         person, changed, as_admin = erased.id, dict(self.changed), not erased.is_still_admin
         if as_admin and (lists := changed.get("managers")):
             old, new = (["" if each == person else each for each in ids] for ids in lists)

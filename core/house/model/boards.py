@@ -28,5 +28,5 @@ class Standings(NamedTuple):
 
 
 def in_season(name: str, season: int) -> str:
-    """Returns a board's or a tally's name in a season. Season 1 keeps format 1's plain names."""
+    """Return a board's or a tally's name in a season. Season 1 keeps format 1's plain names."""
     return name if season == 1 else f"{name}-{season}"

@@ -52,7 +52,7 @@ class Calendar(BaseModel):
         return self.era(now).midnight_after(now)
 
     def week(self, now: float) -> int:
-        """Returns the number of the week at that time. A week begins on Monday."""
+        """Return the number of the week at that time. A week begins on Monday."""
         return (self.era(now).date_at(now) - _FIRST_MONDAY).days // 7
 
     def is_unbroken(self, earlier: float, later: float) -> bool:
@@ -68,7 +68,7 @@ class Calendar(BaseModel):
         return True
 
     def changed(self, timezone: str, daily_resets: DailyResets, now: float) -> "Calendar":
-        """Returns a calendar in which these settings apply from the end of the current day."""
+        """Return a calendar in which these settings apply from the end of the current day."""
         eras, current = [era for era in self.eras if era.since <= now], self.era(now)
         if (current.timezone, current.daily_resets) != (timezone, daily_resets):
             since, day = self.end_of_day(now), self.day(now) + 1

@@ -32,7 +32,7 @@ class Honours:
     entrants: int = 0
 
     def without(self, erased: Erased) -> "Honours":
-        """Returns these honours with an erased person's id emptied."""
+        """Return these honours with an erased person's id emptied."""
         person = erased.id
         titles = (
             replace(title, holders=tuple("" if each == person else each for each in title.holders))

@@ -74,7 +74,7 @@ class ServerSettings(BaseModel):
     )
 
     def language_or(self, otherwise: str) -> str:
-        """Returns the server's language, or `otherwise` if the server has chosen none."""
+        """Return the server's language, or `otherwise` if the server has chosen none."""
         return otherwise if self.language == AUTO else self.language
 
 
@@ -125,7 +125,7 @@ class Config(BaseModel):
 
 
 def amended(rules: Rules, changes: Mapping[str, Any]) -> Rules:
-    """Returns the rules with the changes applied. A change of game resets the playing rules."""
+    """Return the rules with the changes applied. A change of game resets the playing rules."""
     is_same_game = changes.get("game", rules.game) == rules.game
     kept = dict(rules) if is_same_game else without_playing_rules(dict(rules))
     return Rules.model_validate(kept | dict(changes))

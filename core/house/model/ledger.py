@@ -69,7 +69,7 @@ class LedgerLine:
 
 
 def movements_for(event: Event, ref: TableRef, round_number: int) -> Iterator[Movement]:
-    """Yields the movements for a table's event. A bot has none, as it plays the house's chips."""
+    """Yield the movements for a table's event. A bot has none, as it plays the house's chips."""
     if not isinstance(event, BetPlaced | BetReturned | Raised | Paid) or is_bot(event.player):
         return
     number = round_number if isinstance(event, Raised | Paid) else 0

@@ -37,5 +37,5 @@ News = StoodHand | Gift
 
 
 def news_without(news: News, erased: Erased) -> News:
-    """Returns the news with an erased giver's id taken out."""
+    """Return the news with an erased giver's id taken out."""
     return replace(news, about=None) if isinstance(news, Gift) and news.about == erased.id else news

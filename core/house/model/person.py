@@ -14,12 +14,12 @@ MARKER_DAYS = 90
 
 
 def pseudonym(server: Server, person: str) -> str:
-    """Returns a hash of a person's id, for a table's or a job's name, which may outlast erasure."""
+    """Return a hash of a person's id, for a table's or a job's name, which may outlast erasure."""
     return sha256(f"{server}:{person}".encode()).hexdigest()[:24]
 
 
 def personal_table(server: Server, kind: str, person: str) -> TableRef:
-    """Returns the reference to a person's own private table of that kind."""
+    """Return the reference to a person's own private table of that kind."""
     return TableRef(Place(server), f"{kind}:{pseudonym(server, person)}")
 
 
@@ -65,7 +65,7 @@ class Profile:
         return self.banned_until > now
 
     def with_ban(self, until: float) -> "Profile":
-        """Returns the profile banned until that time. Infinity is for good, and 0 lifts a ban."""
+        """Return the profile banned until that time. Infinity is for good, and 0 lifts a ban."""
         ends_at = until if 0 < until < math.inf else None
         return replace(self, is_banned=until > 0, ban_ends_at=ends_at)
 
@@ -74,7 +74,7 @@ class Profile:
         return self.is_banned_at(now) or self.break_until > now
 
     def after_erasure(self, left_with: int) -> "Profile":
-        """Returns the marker: the part of the profile that outlasts `me forget`.
+        """Return the marker: the part of the profile that outlasts `me forget`.
 
         The fields named here stay, so that being forgotten is no way around a limit, a break or a
         ban. Every other field is erased.
@@ -96,11 +96,11 @@ class Profile:
         )
 
     def on(self, day: int) -> "Profile":
-        """Returns the profile for that day, with `rounds` and `gifts` at 0 if the day is new."""
+        """Return the profile for that day, with `rounds` and `gifts` at 0 if the day is new."""
         return self if day <= self.day else replace(self, day=day, rounds=0, gifts=0)
 
     def marker_seconds(self, now: float) -> float | None:
-        """Returns the profile's TTL while its person has no wallet. None means no expiry."""
+        """Return the profile's TTL while its person has no wallet. None means no expiry."""
         seconds = max(MARKER_DAYS * DAY_SECONDS, self.break_until - now, self.banned_until - now)
         return seconds if seconds < math.inf else None
 
@@ -127,7 +127,7 @@ class Person(NamedTuple):
         return self.wallet is None and self.profile.left_with is not None
 
     def funds(self, settings: ServerSettings) -> int:
-        """Returns the person's free chips or, with no wallet, what a new wallet would hold."""
+        """Return the person's free chips or, with no wallet, what a new wallet would hold."""
         if self.wallet is not None:
             return self.wallet
         left_with = self.profile.left_with
@@ -135,5 +135,5 @@ class Person(NamedTuple):
         return starting if left_with is None else min(starting, left_with)
 
     def keep_seconds(self, now: float) -> float | None:
-        """Returns the TTL to save the person's profile with. None means no expiry."""
+        """Return the TTL to save the person's profile with. None means no expiry."""
         return self.profile.marker_seconds(now) if self.wallet is None else None

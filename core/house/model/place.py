@@ -49,7 +49,7 @@ class TableRef(NamedTuple):
 
     @classmethod
     def of(cls, timer: Timer) -> "TableRef":
-        """Returns the table that a timer belongs to."""
+        """Return the table that a timer belongs to."""
         return cls(timer.place, f"{timer.kind}:{timer.key}" if timer.key else timer.kind)
 
     @property
@@ -73,5 +73,5 @@ class TableRef(NamedTuple):
 
 
 def log_fields(place: Place) -> dict[str, str]:
-    """Returns the fields by which a log line says where something happened."""
+    """Return the fields by which a log line says where something happened."""
     return {"server": str(place.server), "channel": place.channel}

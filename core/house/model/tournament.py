@@ -32,12 +32,12 @@ Ending = Literal["won", "cancelled", "too few", "no-shows", "unplayed", "closed"
 
 
 def pool_account(place: Place) -> TableRef:
-    """Returns the account in which the books keep a tournament's buy-ins, like a table's stakes."""
+    """Return the account in which the books keep a tournament's buy-ins, like a table's stakes."""
     return TableRef(place, TOURNAMENT_KIND)
 
 
 def ping_occasion(reason: str, batch: int) -> str:
-    """Returns the name under which one post of a tournament's pings is recorded."""
+    """Return the name under which one post of a tournament's pings is recorded."""
     return f"{reason}-{batch}"
 
 
@@ -210,7 +210,7 @@ class Tournament:
         return TableRef(Place(self.place.server), slot)
 
     def heat(self, players: list[str]) -> Heat:
-        """Returns a heat of this tournament for those players.
+        """Return a heat of this tournament for those players.
 
         Without a qualifier nobody has shown that they are present, so the heat awaits each player
         who has not pressed Play.

@@ -65,13 +65,13 @@ class Erasures:
         self.jobs.register(Erasure, self._erase)
 
     async def check_not_entered(self, server: Server, person: str) -> None:
-        """Refuses someone whose tournament has begun, since their buy-in may yet come back."""
+        """Refuse someone whose tournament has begun, since their buy-in may yet come back."""
         entered = await self.entries.records.entered_by(server, person)
         if any(each.phase != "entries" for each in entered):
             raise refusals.StillEntered
 
     async def forget(self, request: Request, *, is_still_admin: bool = False) -> None:
-        """Erases the person who asks. Refuses someone who has a hand among other players."""
+        """Erase the person who asks. Refuse someone who has a hand among other players."""
         server, person = request.server, request.person
         await self.check_not_entered(server, person)
         if await self._has_shared_hand(server, person):
@@ -101,7 +101,7 @@ class Erasures:
         return False
 
     async def _leave(self, job: Erasure) -> bool:
-        """Takes the person off every table. Returns False if a round or a tournament is in the way.
+        """Take the person off every table. Return False if a round or a tournament is in the way.
 
         A hand at a shared table is left for the person to play. A private hand would never end, so
         that hand is stood.
@@ -129,7 +129,7 @@ class Erasures:
         return True
 
     async def _closing_account(self, job: Erasure) -> list[Change]:
-        """Returns the changes that erase the person's own data, or [] if they are playing again."""
+        """Return the changes that erase the person's own data, or [] if they are playing again."""
         server, now = job.server, self.context.clock()
         person = await self.context.person(server, job.erased.id)
         if person.staked or await self.entries.records.entered_by(server, person.id):
@@ -148,7 +148,7 @@ class Erasures:
         ]
 
     async def _redact(self, server: Server, erased: Erased) -> None:
-        """Takes the person's id out of the server's logs, and out of their gift partners'."""
+        """Take the person's id out of the server's logs, and out of their gift partners'."""
         store, config = self.context.store, await self.context.config(server)
         partners = await store.books.gift_partners(server, erased.id)
         for each in DECLARATIONS:
@@ -160,7 +160,7 @@ class Erasures:
 
 
 def _declared_erasures(person: str, config: Config, now: float) -> Iterator[Change]:
-    """Yields the changes that delete a person's declared data, and take them off every ranking."""
+    """Yield the changes that delete a person's declared data, and take them off every ranking."""
     for each in DECLARATIONS:
         if each.owner == "person" and not each.outlasts_erasure:
             yield Delete(each.of(person))

@@ -18,7 +18,7 @@ class Mailbox:
     async def deliver(
         self, server: Server, person: str, tell: Callable[[list[News]], Awaitable[None]]
     ) -> None:
-        """Passes all of a person's news to `tell`, oldest first, and only then deletes the news.
+        """Pass all of a person's news to `tell`, oldest first, and only then delete the news.
 
         So a crash repeats news at worst, and loses none.
         """

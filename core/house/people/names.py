@@ -27,7 +27,7 @@ class NameCache:
         self._at_hand.pop((server, person), None)
 
     async def of(self, server: Server, people: Collection[str]) -> dict[str, str]:
-        """Returns those people's display names, where known. A store outage raises nothing."""
+        """Return those people's display names, where known. A store outage raises nothing."""
         if missing := [person for person in people if (server, person) not in self._at_hand]:
             with suppress(StoreUnavailable):
                 stored = await self._books.names(server, missing)

@@ -22,7 +22,7 @@ class Profiles:
     jobs: Jobs
 
     async def take_break(self, request: Request, seconds: float) -> float:
-        """Begins a break, and returns when it ends. A running break can only be lengthened."""
+        """Begin a break, and return the time of its end. A running break can only be lengthened."""
 
         def lengthen(profile: Profile, now: float) -> Profile:
             return replace(profile, break_until=max(profile.break_until, now + seconds))
@@ -33,13 +33,13 @@ class Profiles:
         return profile.break_until
 
     async def set_phrase(self, request: Request, phrase: str) -> str:
-        """Stores and returns the hash of a shuffle phrase. An empty phrase removes the hash."""
+        """Store and return the hash of a shuffle phrase. An empty phrase removes the hash."""
         digest = sha256(phrase.encode()).hexdigest() if phrase else ""
         await self._edit(request, lambda profile, _: replace(profile, phrase_hash=digest))
         return digest
 
     async def note_share(self, request: Request) -> None:
-        """Starts the cooldown of a share. Refuses someone who is banned, or has just shared."""
+        """Start the cooldown of a share. Refuse someone who is banned, or has just shared."""
 
         def note(profile: Profile, now: float) -> Profile:
             check_not_banned(profile, now)

@@ -35,7 +35,7 @@ class Removals:
         jobs.register(Removal, self._remove)
 
     async def _remove(self, job: Removal) -> Steps:
-        """Unseats and withdraws the person. Their dealt hands stand, and are paid."""
+        """Unseat and withdraw the person. Their dealt hands stand, and are paid."""
         server, person = job.server, job.person
         profile = (await self._context.person(server, person)).profile
         if profile.is_barred_at(self._context.clock()):  # A ban may have been lifted since.

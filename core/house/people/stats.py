@@ -44,7 +44,7 @@ class Stats:
         return await self.context.store.standings(server, board, now, rows, person)
 
     async def champions(self, server: Server) -> list[Honours]:
-        """Returns past titles, newest first, without the people who are banned."""
+        """Return past titles, newest first, without the people who are banned."""
         banned, kept = await self.context.bans(server), []
         for honours in await self.context.read(server, stored.CHAMPIONS.of()):
             titles = [

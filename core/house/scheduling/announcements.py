@@ -16,7 +16,7 @@ from core.house.store.request import Request
 
 
 def announcing(announcement: Announcement, now: float) -> list[Change]:
-    """Returns the changes that store an announcement, and set the timer that has it posted."""
+    """Return the changes that store an announcement, and set the timer that has it posted."""
     timer = announcement_timer(announcement.place, announcement.season)
     key = stored.ANNOUNCEMENT.of(timer.key)
     return [Put(key, announcement), SetTimer(timer, now + REFRESH_SECONDS)]
@@ -47,14 +47,14 @@ class AnnouncementSubject(Subject[AnnouncementSnapshot]):
         return AnnouncementSnapshot(announcement, honours, await self.posted(timer))
 
     async def honours_of(self, server: Server, season: int) -> Honours:
-        """Returns the titles of a season that has ended."""
+        """Return the titles of a season that has ended."""
         champions = await self.context.read(server, stored.CHAMPIONS.of())
         return next((each for each in champions if each.season == season), Honours(0, (), season))
 
     async def confirm(
         self, snapshot: AnnouncementSnapshot, render_ids: Sequence[str]
     ) -> Confirmation:
-        """Deletes the announcement, unless another process may still be posting it too."""
+        """Delete the announcement, unless another process may still be posting it too."""
         timer = announcement_timer(snapshot.announcement.place, snapshot.announcement.season)
         retry_at = self.context.clock() + REFRESH_SECONDS
         confirmation = await self.end_renders(timer, render_ids, ONLY_VERSION, retry_at)

@@ -23,7 +23,7 @@ class Background:
         work: Callable[[Timer], Awaitable[None]],
         report: Callable[[Place, Exception], None],
     ) -> None:
-        """Takes the work to run, and a callback for the first of a series of failures."""
+        """Take the work to run, and a callback for the first of a series of failures."""
         self._work = work
         self._report = report
         self._asked: set[Timer] = set()
@@ -35,13 +35,13 @@ class Background:
         return list(self._tasks.values())
 
     def start(self, timer: Timer, _render_id: str = "") -> None:
-        """Asks for a run, and returns at once. The signature fits a `Feed` subscriber."""
+        """Ask for a run, and return at once. The signature fits a `Feed` subscriber."""
         self._asked.add(timer)
         if timer not in self._tasks:
             self._tasks[timer] = asyncio.create_task(self._run(timer))
 
     async def join(self, timer: Timer) -> bool:
-        """Waits for the timer's task, and starts one if need be. Returns True on success."""
+        """Wait for the timer's task, and start one if need be. Return True on success."""
         if timer not in self._tasks:
             self.start(timer)
         await asyncio.shield(self._tasks[timer])
@@ -66,6 +66,6 @@ class Background:
 
 
 def log_failure(message: str, place: Place, error: Exception, *expected: type[Exception]) -> None:
-    """Logs work that will be retried. Only an error that is not expected gets a traceback."""
+    """Log work that will be retried. Only an error that is not expected gets a traceback."""
     is_bug = not isinstance(error, (Busy, StoreUnavailable, UnreadableTable, *expected))
     log.warning(message, exc_info=is_bug, extra=log_fields(place) | {"error": repr(error)})

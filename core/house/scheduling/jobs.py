@@ -69,7 +69,7 @@ class Job:
         return Expect(stored.JOB.of(self.name), "kind", self.kind, JobMovedOn)
 
     def begin(self, now: float, due_at: float = 0) -> list[Change]:
-        """Returns the changes that store and start the job, replacing any job of that name."""
+        """Return the changes that store and start the job, replacing any job of that name."""
         timer = SetTimer(self.timer, due_at or now + CLAIM_SECONDS, is_published=not due_at)
         return [Put(stored.JOB.of(self.name), _as_stored(self, due_at)), timer]
 
@@ -89,7 +89,7 @@ J = TypeVar("J", bound=Job)
 
 
 def expect_no_job(name: str, error: type[Exception]) -> Expect:
-    """Returns a change that fails a commit with `error` while a job of that name exists."""
+    """Return a change that fails a commit with `error` while a job of that name exists."""
     return Expect(stored.JOB.of(name), "kind", "", error)
 
 
@@ -109,18 +109,18 @@ class Jobs:
         self._kinds[job_class.kind] = job_class, handler
 
     def stop(self) -> None:
-        """Makes every job halt after its present step, leaving the rest to another process."""
+        """Make every job halt after its present step, leaving the rest to another process."""
         self._is_stopping = True
 
     async def finish(self, job: Job) -> None:
-        """Waits until a job has ended. Raises `JobUnfinished` if it is left to the scheduler."""
+        """Wait until a job has ended. Raise `JobUnfinished` if it is left to the scheduler."""
         try:
             await self._finish(job.timer)
         except (Busy, StoreUnavailable):
             raise JobUnfinished from None
 
     async def finish_all(self, server: Server, job_class: type[Job]) -> None:
-        """Waits until the server's present jobs of a kind have ended. Raises `Busy` otherwise."""
+        """Wait until the server's present jobs of a kind have ended. Raise `Busy` otherwise."""
         for name in map(str, await self._context.store.names(server, stored.JOB)):
             if name.partition(":")[0] == job_class.kind:
                 await self._finish(Timer(Place(server), JOB_KIND, name))
@@ -166,7 +166,7 @@ class Jobs:
         return None
 
     async def _commit(self, timer: Timer, mark: str, step: Step) -> str:
-        """Commits a step of the job that has that mark, and returns the job's next mark."""
+        """Commit a step of the job that has that mark, and return the job's next mark."""
         key, rest = stored.JOB.of(timer.key), step.rest and _as_stored(step.rest, step.due_at)
         changes = [Expect(key, "mark", mark, JobMovedOn), *step.changes]
         if rest:
@@ -178,7 +178,7 @@ class Jobs:
         return rest.mark if rest else ""
 
     async def _drop_damaged(self, timer: Timer, mark: str) -> None:
-        """Deletes a job that cannot be read, since some jobs hold up play while they exist."""
+        """Delete a job that cannot be read, since some jobs hold up play while they exist."""
         await self._commit(timer, mark, Step())
         fields = {"server": str(timer.server), "job": timer.key.partition(":")[0]}
         log.error("A damaged job was dropped, so ask for it again", extra=fields)

@@ -31,37 +31,37 @@ class Subject(ABC, Generic[S]):
         self._messages = context.store.messages
 
     def subscribe(self, platform: str, subscriber: Subscriber) -> None:
-        """Has the subscriber told of each change to a thing of this kind on that platform."""
+        """Have the subscriber told of each change to a thing of this kind on that platform."""
         self.context.feed.subscribe(self.kind, subscriber, platform)
 
     @abstractmethod
     def key_of(self, timer: Timer) -> Key[Any]:
-        """Returns the thing's stored key, under which the record of its message is kept too."""
+        """Return the thing's stored key, under which the record of its message is kept too."""
 
     @abstractmethod
     async def look(self, timer: Timer) -> S | None:
-        """Returns the thing's newest snapshot, or None if the thing no longer exists."""
+        """Return the thing's newest snapshot, or None if the thing no longer exists."""
 
     @abstractmethod
     async def confirm(self, snapshot: S, render_ids: Sequence[str]) -> Confirmation:
-        """Ends those renders, once the message and its pings show the snapshot."""
+        """End those renders, once the message and its pings show the snapshot."""
 
     async def note_visible(self, snapshot: S) -> bool:
-        """Reacts to the message showing the snapshot. Returns True if the house moves on.
+        """React to the message showing the snapshot. Return True if the house moves on.
 
         The house then publishes the next version, so this version needs no confirmation.
         """
         return False
 
     async def note_delay(self, snapshot: S) -> None:
-        """Reacts to the snapshot's render having waited for a rate limit."""
+        """React to the snapshot's render having waited for a rate limit."""
 
     async def note_barred(self, snapshot: S) -> bool:
-        """Reacts to the bot being unable to post. Returns True if the house ends the thing."""
+        """React to the bot being unable to post. Return True if the house ends the thing."""
         return False
 
     async def begin_render(self, timer: Timer, render_id: str) -> S | None:
-        """Notes a render as under way until it is confirmed, and returns the snapshot for it."""
+        """Note a render as under way until it is confirmed, and return the snapshot for it."""
         await self._messages.begin_render(
             self.key_of(timer), timer, render_id, self.context.clock()
         )
@@ -70,12 +70,12 @@ class Subject(ABC, Generic[S]):
     async def end_renders(
         self, timer: Timer, render_ids: Sequence[str], version: int = 0, due_at: float | None = None
     ) -> Confirmation:
-        """Ends renders of that version. Version 0 stands for a thing that no longer exists."""
+        """End renders of that version. Version 0 stands for a thing that no longer exists."""
         return await self._messages.confirm(self.key_of(timer), timer, render_ids, version, due_at)
 
     async def posted(self, timer: Timer) -> Posted:
         return await self._messages.posted(timer.server, self.key_of(timer))
 
     async def swap_posted(self, timer: Timer, old: Posted, new: Posted) -> bool:
-        """Replaces the record of the message. Returns False if another process has changed it."""
+        """Replace the record of the message. Return False if another process has changed it."""
         return await self._messages.swap_posted(timer.server, self.key_of(timer), old, new)

@@ -28,7 +28,7 @@ class Outages:
         self._render_waits: dict[Timer, float] = {}
 
     def playable_since(self, timer: Timer, deadline: float | None, *, is_contest: bool) -> float:
-        """Returns the end of the last outage that must not count against this deadline.
+        """Return the end of the last outage that must not count against this deadline.
 
         This process's own downtime counts only if the deadline fell in it, since another process
         may have served meanwhile. For a tournament (`is_contest`), that downtime always counts.
@@ -42,11 +42,11 @@ class Outages:
         return max(since, running_since) if is_contest else since
 
     def note_downtime(self, platform: str) -> None:
-        """Notes that until now this process was not running, was stalled or had no store."""
+        """Note that until now this process was not running, was stalled or had no store."""
         self._running_since[platform] = self._clock()
 
     def note_connection(self, platform: str, *, is_up: bool) -> None:
-        """Notes the present state of the connection to a platform."""
+        """Note the present state of the connection to a platform."""
         now = self._clock()
         if not is_up:
             self._disconnected_at.setdefault(platform, now)
@@ -54,18 +54,18 @@ class Outages:
             self._reconnected_at[platform] = now
 
     def note_interruption(self, timer: Timer) -> None:
-        """Notes that one table or tournament could not be played until now."""
+        """Note that one table or tournament could not be played until now."""
         self._interrupted_at[timer] = self._clock()
 
     def note_visibility(self, timer: Timer, *, is_visible: bool) -> None:
-        """Notes whether the last render of a live message reached its channel."""
+        """Note whether the last render of a live message reached its channel."""
         if is_visible:
             self._unseen.pop(timer, None)
         else:
             self._unseen[timer] = True
 
     def note_render(self, timer: Timer, *, is_under_way: bool) -> None:
-        """Notes that a background render of a live message has begun, or has ended."""
+        """Note that a background render of a live message has begun, or has ended."""
         if is_under_way:
             self._render_waits[timer] = self._clock()
         else:

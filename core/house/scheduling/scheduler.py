@@ -53,7 +53,7 @@ class Scheduler:
         outages.note_downtime(platform.name)
 
     async def run(self) -> None:
-        """Fires due timers every `SWEEP_SECONDS`, until the task is cancelled."""
+        """Fire due timers every `SWEEP_SECONDS`, until the task is cancelled."""
         clock = self._context.clock
         self._outages.note_downtime(self._platform.name)
         while True:
@@ -64,7 +64,7 @@ class Scheduler:
                 self._outages.note_downtime(self._platform.name)
 
     async def sweep(self) -> None:
-        """Fires every timer that is due in the servers that this process serves."""
+        """Fire every timer that is due in the servers that this process serves."""
         context, platform = self._context, self._platform
         self._outages.note_connection(platform.name, is_up=platform.is_ready)
         try:

@@ -32,7 +32,7 @@ class Bans:
     jobs: Jobs
 
     async def ban(self, request: Request, whom: str, until: float, reason: str) -> bool:
-        """Bans a person, or moves their ban's end. Returns False if it had that end already.
+        """Ban a person, or move their ban's end. Return False if it had that end already.
 
         Either way the person loses any seat. A ban that is moved without a reason keeps its old
         reason.
@@ -45,11 +45,11 @@ class Bans:
         return is_changed
 
     async def unban(self, request: Request, whom: str) -> bool:
-        """Lifts a person's ban. Returns False if the person was not banned."""
+        """Lift a person's ban. Return False if the person was not banned."""
         return await self._set(request, whom, 0, "")
 
     async def in_force(self, server: Server) -> list[Ban]:
-        """Returns the bans in force, soonest to end first.
+        """Return the bans in force, soonest to end first.
 
         A ban's reason is known only for as long as the admin log keeps the ban's entry.
         """

@@ -55,7 +55,7 @@ class ConfigEdits:
         return edited
 
     async def remove_overrides(self, request: Request) -> Edit:
-        """Removes every channel's own rules, even those of channels that no longer exist."""
+        """Remove every channel's own rules, even those of channels that no longer exist."""
 
         def edit(config: Config) -> Config:
             return config.with_changes(overrides={})
@@ -92,7 +92,7 @@ class ConfigEdits:
         )
 
     async def _update_tables(self, server: Server) -> None:
-        """Passes new rules to the open tables, which use them from their next round.
+        """Pass new rules to the open tables, which use them from their next round.
 
         A table whose lock cannot be had in time reads the rules at its next action.
         """

@@ -23,14 +23,14 @@ class Moderation:
         await self._act_and_log(request, Leave(whom), "kick", about=whom)
 
     async def close(self, request: Request) -> Snapshot:
-        """Closes the channel's table. If a final is in play there, its tournament is cancelled."""
+        """Close the channel's table. If a final is in play there, its tournament is cancelled."""
         table = await self._act_and_log(request, Close(), "close")
         if table.heat:
             self.context.feed.publish(Timer(request.place, TOURNAMENT_KIND))
         return table
 
     async def log(self, server: Server) -> list[AdminAct]:
-        """Returns the admin log, newest entry first."""
+        """Return the admin log, newest entry first."""
         return await self.context.read(server, stored.ADMIN_LOG.of())
 
     async def _act_and_log(

@@ -19,7 +19,7 @@ def rules_in(scope: Scope, config: Config, place: Place) -> Rules:
 
 
 def with_rules(config: Config, scope: Scope, place: Place, changes: Named) -> Config:
-    """Returns the config with the rules changed for the server, or for the place's channel.
+    """Return the config with the rules changed for the server, or for the place's channel.
 
     For a channel, a value of None removes the override of that rule.
     """
@@ -39,7 +39,7 @@ def with_rules(config: Config, scope: Scope, place: Place, changes: Named) -> Co
 
 
 def dropped_overrides(old: Config, new: Config) -> dict[str, list[str]]:
-    """Returns, for each channel whose game has changed, the playing rules that it overrode."""
+    """Return, for each channel whose game has changed, the playing rules that it overrode."""
     dropped = {}
     for channel, own in old.overrides.items():
         game = new.overrides.get(channel, {}).get("game", new.rules.game)
@@ -49,7 +49,7 @@ def dropped_overrides(old: Config, new: Config) -> dict[str, list[str]]:
 
 
 def checked_rules(rules: Rules, changes: Named, channel: str | None = None) -> Rules:
-    """Returns the amended rules. Raises `Contradiction` if they do not fit together."""
+    """Return the amended rules. Raise `Contradiction` if they do not fit together."""
     try:
         return amended(rules, changes)
     except ValidationError as error:
@@ -60,7 +60,7 @@ def checked_rules(rules: Rules, changes: Named, channel: str | None = None) -> R
 
 
 def _rebased_override(server: Rules, former: Rules, own: Named, channel: str) -> Named:
-    """Returns a channel's override after the server's rules change from `former` to `server`."""
+    """Return a channel's override after the server's rules change from `former` to `server`."""
     if server.game == former.game:
         checked_rules(server, own, channel)
         return own
@@ -71,14 +71,14 @@ def _rebased_override(server: Rules, former: Rules, own: Named, channel: str) ->
 
 
 def _changed(server: Rules, own: Named, changes: Named) -> Named:
-    """Returns a channel's override with the changes applied and validated."""
+    """Return a channel's override with the changes applied and validated."""
     both = {**_starting_point(server, own, changes), **changes}
     named = {name: value for name, value in both.items() if value is not None}
     return checked_rules(server, named).model_dump(mode="json", include=set(named))
 
 
 def _starting_point(server: Rules, own: Named, changes: Named) -> Named:
-    """Returns the override to apply a channel's changes to, which is `own` if the game stays.
+    """Return the override to apply a channel's changes to, which is `own` if the game stays.
 
     A game that the channel chooses starts from that game's defaults. A game that the channel
     inherits starts from the server's rules.
@@ -95,7 +95,7 @@ def _starting_point(server: Rules, own: Named, changes: Named) -> Named:
 
 
 def _with_playing_rules(wanted: Rules, server: Rules, own: Named) -> Named:
-    """Returns the override, plus each wanted playing rule that the channel would not inherit."""
+    """Return the override, plus each wanted playing rule that the channel would not inherit."""
     inherited = amended(server, own)
     lacking = {name for name in PLAYING_RULES if getattr(inherited, name) != getattr(wanted, name)}
     return {**own, **wanted.model_dump(mode="json", include=lacking)}

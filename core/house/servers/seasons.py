@@ -49,7 +49,7 @@ class Seasons:
         self.jobs.register(SeasonEnd, self._end)
 
     async def check_may_end(self, place: Place) -> None:
-        """Refuses during a tournament, or if the end may not be announced in that place."""
+        """Refuse during a tournament, or if the end may not be announced in that place."""
         access = (await self.context.config(place.server)).access
         if not access.allows(place):
             raise refusals.WrongChannel(access.channels)
@@ -57,7 +57,7 @@ class Seasons:
             raise refusals.TournamentOn(running[0].place.channel)
 
     async def begin_end(self, request: Request, announcement: Announcement) -> SeasonEnd:
-        """Starts to end the season that the announcement is for."""
+        """Start to end the season that the announcement is for."""
         job = SeasonEnd(place=request.place, admin=request.person, announcement=announcement)
 
         async def decide(now: float) -> tuple[SeasonEnd, list[Change]]:
@@ -75,7 +75,7 @@ class Seasons:
         return await self.context.transact(request, decide)
 
     async def wait_for_end(self, job: SeasonEnd) -> None:
-        """Waits until the season and any reset are done. Raises `JobUnfinished`."""
+        """Wait until the season and any reset are done. Raise `JobUnfinished`."""
         await self.jobs.finish(job)
         if job.announcement.has_reset:
             await self.jobs.finish(Reset(place=job.place, admin=job.admin))
@@ -108,7 +108,7 @@ class Seasons:
                 await self.tables.act_if_possible(ref, close, [job.guard])
 
     async def _titles(self, server: Server, season: int) -> tuple[Title, ...]:
-        """Returns the winners of the season's boards. A board with no score above 0 has none."""
+        """Return the winners of the season's boards. A board with no score above 0 has none."""
         store, now, titles = self.context.store, self.context.clock(), []
         for kind in get_args(SeasonKind):
             board = season_board(kind, season)

@@ -65,7 +65,7 @@ class Tenancy:
         present: Sequence[Server],
         application: str = "",
     ) -> None:
-        """Catches up with the removals and returns that happened while the bot was down.
+        """Catch up with the removals and returns that happened while the bot was down.
 
         A server that is missing from `present` may belong to another process's shard. So the bot
         counts as removed from that server only if `has_left` is also true of it.
@@ -89,7 +89,7 @@ class Tenancy:
         self._memberships[platform] = membership
 
     async def delete_overdue(self, platform: str) -> None:
-        """Deletes the data of each server whose deletion time has come.
+        """Delete the data of each server whose deletion time has come.
 
         Nothing is deleted before `reconcile` has run, since the bot may have been added again while
         it was down.
@@ -109,9 +109,9 @@ class Tenancy:
         return is_deleted
 
     async def _mark_left(self, platform: str, membership: _Membership) -> dict[Server, float]:
-        """Marks the servers that this application has left for deletion.
+        """Mark the servers that this application has left for deletion.
 
-        Returns the deletion time of each server that this application may delete.
+        Return the deletion time of each server that this application may delete.
         """
         times = await self.servers.deletion_times(platform)
         owners = await self.servers.applications([each for each in times if membership.lacks(each)])

@@ -33,12 +33,12 @@ def board_at(kind: BoardKind, config: Config, now: float) -> Board:
 
 
 def running_boards(config: Config, now: float) -> list[Board]:
-    """Returns the boards of this week and of this season."""
+    """Return the boards of this week and of this season."""
     seasons = [season_board(kind, config.season) for kind in get_args(SeasonKind)]
     return [board_at("week", config, now), *seasons]
 
 
 def all_boards(config: Config, now: float) -> list[Board]:
-    """Returns every board that a server may have at this time."""
+    """Return every board that a server may have at this time."""
     declarations = stored.LASTING_BOARD, stored.WEEK_BOARD, stored.RECENT_BOARD
     return [key for each in declarations for key in each.server_keys(config, now)]

@@ -198,13 +198,13 @@ Change = (
 
 
 def save_profile(person: str, profile: Profile, keep_seconds: float | None = None) -> Change:
-    """Returns a change that saves a profile, and conflicts if it was saved since it was read."""
+    """Return a change that saves a profile, and conflicts if it was saved since it was read."""
     revised = replace(profile, revision=profile.revision + 1)
     return Put(stored.PROFILE.of(person), revised, str(profile.revision or ""), keep_seconds)
 
 
 def save_config(config: Config) -> Change:
-    """Returns a change that saves a config, and conflicts if it was saved since it was read."""
+    """Return a change that saves a config, and conflicts if it was saved since it was read."""
     revised = config.model_copy(update={"revision": config.revision + 1})
     return Put(stored.CONFIG.of(), revised, str(config.revision or ""))
 
@@ -214,7 +214,7 @@ def log_act(act: AdminAct) -> Change:
 
 
 def open_wallet(person: Person, settings: ServerSettings) -> list[Change]:
-    """Returns the changes that open a wallet with the starting chips, if the person has none.
+    """Return the changes that open a wallet with the starting chips, if the person has none.
 
     The caller must save the person's profile in the same commit.
     """

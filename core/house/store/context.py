@@ -41,14 +41,14 @@ class Context:
         return (await self.store.books.people(server, [person]))[0]
 
     async def bans(self, server: Server) -> dict[str, float]:
-        """Returns when each ban in force ends, by person, soonest first. Infinity means never."""
+        """Return when each ban in force ends, by person, soonest first. Infinity means never."""
         ends, now = await self.read(server, stored.BANS.of()), self.clock()
         return {person: until for person, until in ends.items() if until > now}
 
     async def commit(
         self, request: Request, changes: Sequence[Change], *, takes_seat: bool = False
     ) -> Mapping[str, int]:
-        """Makes one attempt at a commit, then publishes each timer that has `is_published`."""
+        """Make one attempt at a commit, then publish each timer that has `is_published`."""
         if request.person:
             changes = [NoteVisit(request.names, request.person if takes_seat else ""), *changes]
         request.gate.check()
@@ -62,7 +62,7 @@ class Context:
     async def transact(
         self, request: Request, decide: Callable[[float], Awaitable[tuple[T, list[Change]]]]
     ) -> T:
-        """Runs a transaction that needs no table's lock, and retries it after a conflict.
+        """Run a transaction that needs no table's lock, and retry it after a conflict.
 
         `decide` takes the time, reads what it needs, and returns an answer and the changes.
         """
@@ -79,7 +79,7 @@ class Context:
                     await budget.wait_out(paused)
 
     async def write(self, request: Request, *changes: Change) -> None:
-        """Commits changes that depend on no read, with the retries of `transact`."""
+        """Commit changes that depend on no read, with the retries of `transact`."""
 
         async def decide(now: float) -> tuple[None, list[Change]]:
             return None, list(changes)

@@ -56,14 +56,14 @@ class Declaration(Generic[T]):
         DECLARATIONS.append(self)
 
     def of(self, name: Name = "") -> Key[T]:
-        """Returns the key of the thing with that name. A server's only such thing has no name."""
+        """Return the key of the thing with that name. A server's only such thing has no name."""
         is_named = self.owner == "person" or self.index or self.names or self.is_referred_to
         if name and not is_named:
             raise TypeError(f"{self.kind} must declare how a backup finds its names")
         return Key(self, name)
 
     def server_keys(self, config: Config, now: float) -> list[Key[T]]:
-        """Returns a server's keys of this kind that are known without an index or a reference."""
+        """Return a server's keys of this kind that are known without an index or a reference."""
         if self.owner == "person" or self.index or self.is_referred_to:
             return []
         return [self.of(name) for name in self.names(config, now)] if self.names else [self.of()]

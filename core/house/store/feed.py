@@ -19,7 +19,7 @@ class Feed:
         self._subscribers: dict[tuple[str, str], Subscriber] = {}
 
     def subscribe(self, kind: str, subscriber: Subscriber, platform: str = "") -> None:
-        """Sets the subscriber for one kind of timer, on one platform or, by default, on all."""
+        """Set the subscriber for one kind of timer, on one platform or, by default, on all."""
         self._subscribers[kind, platform] = subscriber
 
     def publish(self, timer: Timer, render_id: str = "") -> None:
@@ -28,5 +28,5 @@ class Feed:
                 subscriber(timer, render_id)
 
     async def on_timer(self, timer: Timer) -> None:
-        """Publishes a timer that has fired. This is the scheduler's handler for such timers."""
+        """Publish a timer that has fired. This is the scheduler's handler for such timers."""
         self.publish(timer)

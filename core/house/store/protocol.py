@@ -70,30 +70,30 @@ class Confirmation(Enum):
 
 class TableStore(Protocol):
     async def lock(self, request: Request, token: str) -> LockedTable | None:
-        """Locks and loads the request's table. Returns None while another holds the lock.
+        """Lock and load the request's table. Return None while another holds the lock.
 
-        Raises `AlreadyDone` if the request has been committed.
+        Raise `AlreadyDone` if the request has been committed.
         """
 
     async def unlock(self, ref: TableRef, token: str) -> None: ...
 
     async def read(self, ref: TableRef) -> tuple[StoredTable, Config]:
-        """Returns a table and its server's config, without locking the table."""
+        """Return a table and its server's config, without locking the table."""
 
     async def with_stakes(self, ref: TableRef, people: Iterable[str]) -> BookedTable:
-        """Returns a table with the booked stakes of those people and of the table's players."""
+        """Return a table with the booked stakes of those people and of the table's players."""
 
     async def open_tables(self, server: Server) -> list[TableRef]: ...
 
     async def closed_tables(self, server: Server) -> list[TableRef]:
-        """Returns the channels' tables that have closed lately, and may still be stored."""
+        """Return the channels' tables that have closed lately, and may still be stored."""
 
 
 class MessageStore(Protocol):
     """The records of live messages. Each is kept under the key of the thing that it shows."""
 
     async def begin_render(self, key: Key[Any], timer: Timer, render_id: str, now: float) -> None:
-        """Notes a render as under way, and has the timer fire soon unless it is confirmed."""
+        """Note a render as under way, and have the timer fire soon unless it is confirmed."""
 
     async def confirm(
         self,
@@ -103,7 +103,7 @@ class MessageStore(Protocol):
         version: int,
         due_at: float | None,
     ) -> Confirmation:
-        """Ends those renders and postpones the timer, if `version` is still the newest.
+        """End those renders and postpone the timer, if `version` is still the newest.
 
         The timer then fires at `due_at`, or sooner if another render is still under way.
         """
@@ -111,14 +111,14 @@ class MessageStore(Protocol):
     async def posted(self, server: Server, key: Key[Any]) -> Posted: ...
 
     async def swap_posted(self, server: Server, key: Key[Any], old: Posted, new: Posted) -> bool:
-        """Replaces a message's record if it still equals `old`. Returns False otherwise."""
+        """Replace a message's record if it still equals `old`. Return False otherwise."""
 
 
 class TimerStore(Protocol):
     async def due(self, platform: str, now: float) -> list[Timer]: ...
 
     async def claim(self, timer: Timer, now: float, until: float) -> float | None:
-        """Leases a due timer until `until`. Returns when it was due, or None if it is not due."""
+        """Lease a due timer until `until`. Return when it was due, or None if it is not due."""
 
 
 class Books(Protocol):
@@ -127,53 +127,53 @@ class Books(Protocol):
     async def people(
         self, server: Server, ids: Sequence[str], *, with_profiles: bool = True
     ) -> list[Person]:
-        """Returns those people, in order, read at one instant. Ask for a few hundred at most."""
+        """Return those people, in order, read at one instant. Ask for a few hundred at most."""
 
     def wallet_owners(self, server: Server) -> AsyncIterator[str]: ...
 
     async def names(self, server: Server, people: Sequence[str]) -> dict[str, str]:
-        """Returns the display names that are stored for those people."""
+        """Return the display names that are stored for those people."""
 
     async def ledger(self, server: Server, person: str) -> tuple[Person, list[LedgerLine]]:
-        """Returns a person and their ledger, newest line first, both read at one instant."""
+        """Return a person and their ledger, newest line first, both read at one instant."""
 
     async def older_lines(self, server: Server, person: str) -> list[LedgerLine]:
-        """Returns the gifts and corrections that are kept from before a ledger's oldest line."""
+        """Return the gifts and corrections that are kept from before a ledger's oldest line."""
 
     async def holdings(self, server: Server) -> Holdings: ...
 
     async def stakes(self, ref: TableRef) -> dict[str, int]:
-        """Returns each person's chips at a table or in a pool, as the books have them."""
+        """Return each person's chips at a table or in a pool, as the books have them."""
 
     async def gift_partners(self, server: Server, person: str) -> list[str]:
-        """Returns the people with whom a person has exchanged gifts."""
+        """Return the people with whom a person has exchanged gifts."""
 
     async def redact_gifts(self, server: Server, person: str) -> None:
-        """Takes a person's id out of their gift partners' ledgers, and forgets the partners."""
+        """Take a person's id out of their gift partners' ledgers, and forget the partners."""
 
 
 class ServerStore(Protocol):
     """Which servers have data. An application is one bot, and several may share a store."""
 
     async def deletion_times(self, platform: str) -> dict[Server, float]:
-        """Returns each server's deletion time: +inf if none is set, -inf during deletion."""
+        """Return each server's deletion time: +inf if none is set, -inf during deletion."""
 
     async def platforms(self) -> list[str]: ...
 
     async def applications(self, servers: Sequence[Server]) -> dict[Server, set[str]]:
-        """Returns the applications in each server or, if all have left, the last to leave."""
+        """Return the applications in each server or, if all have left, the last to leave."""
 
     async def note_present(self, server: Server, application: str) -> bool:
-        """Notes that the application is in the server. Returns True if that cancels a deletion."""
+        """Note that the application is in the server. Return True if that cancels a deletion."""
 
     async def note_left(self, server: Server, application: str, delete_at: float) -> float:
-        """Notes that the application has left the server, and returns the server's deletion time.
+        """Note that the application has left the server, and return the server's deletion time.
 
         The time is +inf while another application is there. An earlier time that is set stands.
         """
 
     async def delete(self, server: Server, due_by: float = math.inf) -> bool:
-        """Deletes a server's data. Returns False if that is not due, or a backup has it paused."""
+        """Delete a server's data. Return False if that is not due, or a backup has it paused."""
 
 
 class Store(Protocol):
@@ -191,24 +191,24 @@ class Store(Protocol):
     async def commit(
         self, server: Server, request: str, now: float, changes: Sequence[Change]
     ) -> Mapping[str, int]:
-        """Applies all the changes or none, and at most once for a request's id.
+        """Apply all the changes or none, and at most once for a request's id.
 
-        Returns the new wallet of each person whose round the commit settles. Raises `Conflict`,
+        Return the new wallet of each person whose round the commit settles. Raise `Conflict`,
         `AlreadyDone`, or the error that a failed precondition (an `Expect`) carries.
         """
 
     async def read(self, server: Server, keys: Sequence[Key[T]]) -> list[T]:
-        """Returns the values of declared things, read at one instant. Raises `Unreadable`."""
+        """Return the values of declared things, read at one instant. Raise `Unreadable`."""
 
     async def names(self, server: Server, declaration: Declaration[Any]) -> list[Name]:
-        """Returns the names in a declaration's index."""
+        """Return the names in a declaration's index."""
 
     async def score(self, server: Server, ranking: Board, person: str) -> float | None: ...
 
     async def standings(
         self, server: Server, board: Board, now: float, rows: range, person: str = ""
     ) -> Standings:
-        """Returns those rows of a board, counted from 0, and the person's own row."""
+        """Return those rows of a board, counted from 0, and the person's own row."""
 
     async def rewrite(self, server: Server, key: Key[list[T]], edit: Callable[[T], T]) -> None:
-        """Edits each entry of a `Log` in place, while commits may go on adding entries."""
+        """Edit each entry of a `Log` in place, while commits may go on adding entries."""

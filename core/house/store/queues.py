@@ -34,7 +34,7 @@ class Queues:
 
     @asynccontextmanager
     async def turn(self, key: Hashable) -> AsyncIterator["RetryBudget"]:
-        """Holds the key's lock. Raises `Busy` if the queue is full or the wait was too long."""
+        """Hold the key's lock. Raise `Busy` if the queue is full or the wait was too long."""
         if self._users[key] > (self._most_waiters or MAX_WAITERS):
             raise Busy
         budget = RetryBudget()
@@ -61,7 +61,7 @@ class RetryBudget:
         return self._time() - self._started
 
     def restart(self) -> None:
-        """Counts the wait from now, for long work that has just made progress."""
+        """Count the wait from now, for long work that has just made progress."""
         self._started = self._time()
 
     def check(self) -> None:
@@ -69,12 +69,12 @@ class RetryBudget:
             raise Busy
 
     async def pause(self) -> None:
-        """Sleeps before a retry, or raises `Busy`. Jitter keeps processes from colliding again."""
+        """Sleep before a retry, or raise `Busy`. Jitter keeps processes from colliding again."""
         self.check()
         await asyncio.sleep(random.uniform(0.001, 0.005) + min(self.waited_seconds / 10, 0.05))
 
     async def wait_out(self, paused: ServerPaused) -> None:
-        """Sleeps before a retry during a backup's pause, or raises `paused` if it lasts long."""
+        """Sleep before a retry during a backup's pause, or raise `paused` if it lasts long."""
         if self.waited_seconds > BRIEF_PAUSE_SECONDS:
             raise paused
         await self.pause()
@@ -83,7 +83,7 @@ class RetryBudget:
 async def keep_trying(
     attempt: Callable[[], Awaitable[T]], *retry_on: type[Exception], seconds: int = 600
 ) -> T:
-    """Returns the attempt's result, retrying once a second after any of the `retry_on` errors.
+    """Return the attempt's result, retrying once a second after any of the `retry_on` errors.
 
     This is for background work, which nobody would ask for again.
     """

@@ -20,7 +20,7 @@ class CommitGate:
     _state: Literal["waiting", "committed", "refused"] = "waiting"
 
     def check(self) -> None:
-        """Raises `TooLate` if the request has failed. Call this right before each commit.
+        """Raise `TooLate` if the request has failed. Call this right before each commit.
 
         No wait may come between the check and the commit.
         """
@@ -58,7 +58,7 @@ class Request(NamedTuple):
 
     @classmethod
     def by_house(cls, place: Place, slot: str = "") -> "Request":
-        """Returns a new request for work that a timer or a job does."""
+        """Return a new request for work that a timer or a job does."""
         return cls(secrets.token_hex(8), place, slot=slot)
 
     @property
@@ -70,9 +70,9 @@ class Request(NamedTuple):
         return TableRef(self.place, self.slot)
 
     def at(self, ref: TableRef) -> "Request":
-        """Returns the same request, aimed at another table."""
+        """Return the same request, aimed at another table."""
         return self._replace(place=ref.place, slot=ref.slot, asked_in=self.asked_in or self.place)
 
     def part(self, name: str) -> "Request":
-        """Returns the request with a derived id, for one of several commits that serve it."""
+        """Return the request with a derived id, for one of several commits that serve it."""
         return self._replace(id=f"{self.id}/{name}")

@@ -90,13 +90,13 @@ NEWS: Log[News] = Log(
 
 
 def season_board_names(season: int) -> list[str]:
-    """Returns the board names of a season, and of the last, which a late round may recreate."""
+    """Return the board names of a season, and of the last, which a late round may recreate."""
     seasons = range(max(1, season - 1), season + 1)
     return [in_season(kind, each) for each in seasons for kind in get_args(SeasonKind)]
 
 
 def _week_board_names(now: float) -> list[str]:
-    """Returns the name of each weekly board that may be stored at this time, in any time zone."""
+    """Return the name of each weekly board that may be stored at this time, in any time zone."""
     week = Calendar().week(now)
     return [f"week{each}" for each in range(week - 4, week + 2)]
 

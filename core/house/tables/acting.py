@@ -44,14 +44,14 @@ class Tables:
         self.bots = Background(self._wake_bots, partial(log_failure, "The bots could not move"))
 
     async def look(self, ref: TableRef) -> Snapshot | None:
-        """Returns a table's snapshot, or None if there is no table. Raises `UnreadableTable`."""
+        """Return a table's snapshot, or None if there is no table. Raise `UnreadableTable`."""
         table, config = await self._store.tables.read(ref)
         if table.state is None:
             return None
         return snapshot_of(ref, table.state, table, kind_of(ref, table.state), config)
 
     async def look_unless_damaged(self, ref: TableRef) -> Snapshot | None:
-        """Returns a table's snapshot, or None if the table is missing or damaged.
+        """Return a table's snapshot, or None if the table is missing or damaged.
 
         A damaged table is set aside by its timer, or by the next action.
         """
@@ -60,7 +60,7 @@ class Tables:
         return None
 
     async def in_channels(self, server: Server) -> list[TableRef]:
-        """Returns the server's open tables, without the private tables."""
+        """Return the server's open tables, without the private tables."""
         return [ref for ref in await self._store.tables.open_tables(server) if not ref.is_private]
 
     async def act(
@@ -71,7 +71,7 @@ class Tables:
         *,
         publish: bool = True,
     ) -> Played:
-        """Takes the action once, with whatever goes `along` in its commit, or raises a `Refusal`.
+        """Take the action once, with whatever goes `along` in its commit, or raise a `Refusal`.
 
         With no action, the table is only brought up to date with its rules and its bots. A caller
         that turns `publish` off must itself have the change shown.
@@ -88,7 +88,7 @@ class Tables:
     async def act_if_possible(
         self, ref: TableRef, action: Action | None, along: Sequence[Change] = (), person: str = ""
     ) -> Played | None:
-        """Takes an action for the house. Returns None after any refusal but `Busy`."""
+        """Take an action for the house. Return None after any refusal but `Busy`."""
         try:
             return await self.act(Request.by_house(*ref)._replace(person=person), action, along)
         except refusals.Busy:
@@ -97,7 +97,7 @@ class Tables:
             return None
 
     async def on_timer(self, timer: Timer) -> None:
-        """Does what the table's clock has made due, and has the table's message refreshed."""
+        """Do what the table's clock has made due, and have the table's message refreshed."""
         if self._outages.is_render_late(timer):
             return  # The players have not seen the table yet. The timer fires again.
         ref = TableRef.of(timer)
@@ -109,7 +109,7 @@ class Tables:
             self._context.feed.publish(timer)
 
     async def _wake_bots(self, timer: Timer) -> None:
-        """Solves the rules that a round's bots are waiting for, and lets the bots move."""
+        """Solve the rules that a round's bots are waiting for, and let the bots move."""
         table = await self.look(ref := TableRef.of(timer))
         if table and (round_ := table.live_round) and any(map(is_bot, table.waiting_for)):
             person = next((spot.player for spot in round_.spots if not is_bot(spot.player)), "")
@@ -119,7 +119,7 @@ class Tables:
     async def _attempt(
         self, request: Request, action: Action | None, along: Sequence[Change], budget: RetryBudget
     ) -> Played | None:
-        """Locks, applies and commits once. Returns None if the caller should retry."""
+        """Lock, apply and commit once. Return None if the caller should retry."""
         token = secrets.token_hex(8)
         try:
             if locked := await self._store.tables.lock(request, token):
@@ -162,7 +162,7 @@ class Tables:
     async def _plan(
         self, locked: LockedTable, action: Action | None
     ) -> tuple[Played, list[Change]]:
-        """Plans the action. A table that cannot be timed out, dealt or closed counts as damaged.
+        """Plan the action. A table that cannot be timed out, dealt or closed counts as damaged.
 
         No move of a player's may void a round, or a bug would be a way out of a losing hand.
         """
@@ -184,7 +184,7 @@ class Tables:
     async def _set_aside(
         self, ref: TableRef, token: str, why: UnreadableTable, along: Sequence[Change]
     ) -> bool:
-        """Returns every stake of a damaged table, and clears it. Returns False after a conflict."""
+        """Return every stake of a damaged table, and clear it. Return False after a conflict."""
         place, slot = ref
         changes: list[Change] = [
             Movement(person, "table", "wallet", stake, "table set aside", place.channel, slot=slot)

@@ -22,14 +22,14 @@ def check_not_banned(profile: Profile, now: float) -> None:
 
 
 def check_may_bet(profile: Profile, now: float) -> None:
-    """Refuses someone who is banned or on a break."""
+    """Refuse someone who is banned or on a break."""
     check_not_banned(profile, now)
     if profile.break_until > now:
         raise refusals.OnBreak(profile.break_until)
 
 
 def check_account_age(request: Request, settings: ServerSettings, now: float) -> None:
-    """Refuses a new account. It guards whatever lets a spare account pass chips to its owner."""
+    """Refuse a new account. It guards whatever lets a spare account pass chips to its owner."""
     if request.account_created_at is not None and (days := settings.min_account_days):
         old_enough_at = request.account_created_at + days * DAY_SECONDS
         if old_enough_at > now:
@@ -37,12 +37,12 @@ def check_account_age(request: Request, settings: ServerSettings, now: float) ->
 
 
 def unless_resetting() -> Change:
-    """Returns a change that fails a commit during a reset, which needs tables free of chips."""
+    """Return a change that fails a commit during a reset, which needs tables free of chips."""
     return expect_no_job(RESET_JOB, refusals.WalletsBusy)
 
 
 def unless_rewriting_wallets() -> list[Change]:
-    """Returns the changes that fail a commit during a reset or an import.
+    """Return the changes that fail a commit during a reset or an import.
 
     They go with any commit that moves chips between people. Otherwise chips could move from a
     wallet that the job has yet to set into one that it has set, which would create chips.

@@ -12,10 +12,10 @@ class Audience(Protocol):
     """Who sees a table, and so how the table's clock runs and what its view shows."""
 
     def due_at(self, state: TableState) -> float | None:
-        """Returns when the table next needs a `Tick`, if ever."""
+        """Return when the table next needs a `Tick`, if ever."""
 
     def in_effect(self, action: Action, state: TableState, now: float) -> Action | None:
-        """Returns the action to apply in place of the one asked for. None means no action."""
+        """Return the action to apply in place of the one asked for. None means no action."""
 
     def view(self, state: TableState) -> TableView: ...
 

@@ -20,7 +20,7 @@ def bot_to_move(round_: Round) -> Spot | None:
 
 
 def let_bots_act(table: Table, now: float, solution_for: SolutionFor) -> Iterator[Event]:
-    """Makes every move and bet that is due from a bot, and yields the events.
+    """Make every move and bet that is due from a bot, and yield the events.
 
     If the rules are not solved yet, a bot keeps its turn, since no action waits for a solve.
     """

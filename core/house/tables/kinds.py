@@ -33,18 +33,18 @@ class Kind:
     """Raises a `Refusal` if the server takes no new player or bet at this kind of table."""
 
     def rules_for(self, locked: LockedTable) -> Rules | None:
-        """Returns the rules that the table must take on, or None to keep its present rules."""
+        """Return the rules that the table must take on, or None to keep its present rules."""
         request = locked.request
         return self.rules(locked.config, request.asked_in or request.place) if self.rules else None
 
     def view(self, state: TableState) -> TableView:
-        """Returns what people may see of the table."""
+        """Return what people may see of the table."""
         return self.purse.seal(self.audience.view(state))
 
 
 @lru_cache(maxsize=256)
 def private_rules(rules: Rules) -> Rules:
-    """Returns the rules for a private table, which has a new shoe for every round.
+    """Return the rules for a private table, which has a new shoe for every round.
 
     Rules that concern only a shared table take their defaults, so that a private table announces no
     change of them.
@@ -80,7 +80,7 @@ def kind_of(ref: TableRef, state: TableState | None, action: Action | None = Non
 
 
 def personal_tables(server: Server, person: str) -> list[TableRef]:
-    """Returns every private table that is this person's own, whether or not it is stored."""
+    """Return every private table that is this person's own, whether or not it is stored."""
     return [
         personal_table(server, name, person)
         for name, kind in KINDS.items()

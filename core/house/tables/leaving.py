@@ -15,14 +15,14 @@ from core.house.tables.snapshot import Snapshot
 
 
 async def tables_of(tables: Tables, server: Server, person: str) -> list[TableRef]:
-    """Returns every table where the person may be seated: their own, and those in channels."""
+    """Return every table where the person may be seated: their own, and those in channels."""
     return [*personal_tables(server, person), *await tables.in_channels(server)]
 
 
 async def leave_together(tables: Tables, ref: TableRef, people: Sequence[str]) -> Snapshot | None:
-    """Unseats several people, and closes the table if nobody else sits there.
+    """Unseat several people, and close the table if nobody else sits there.
 
-    Returns the result of a round that this ends.
+    Return the result of a round that this ends.
     """
     result, table = None, await tables.look(ref)
     if table and table.live_heat:
@@ -46,7 +46,7 @@ async def leave_together(tables: Tables, ref: TableRef, people: Sequence[str]) -
 
 
 async def free_table(tables: Tables, ref: TableRef, along: Sequence[Change] = ()) -> None:
-    """Lifts a table's reservation, if it has one. A heat that is still being played is closed."""
+    """Lift a table's reservation, if it has one. A heat that is still being played is closed."""
     table = await tables.look_unless_damaged(ref)
     if table and table.view.reserved_for:
         if heat := table.live_heat:

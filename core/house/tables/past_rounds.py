@@ -15,7 +15,7 @@ class PastRounds:
     context: Context
 
     async def history(self, server: Server, person: str) -> list[PastRound]:
-        """Returns a person's rounds, newest first."""
+        """Return a person's rounds, newest first."""
         oldest = self.context.clock() - HISTORY_DAYS * DAY_SECONDS
         history = await self.context.read(server, stored.HISTORY.of(person))
         return [past for past in history if past.time > oldest]
@@ -27,13 +27,13 @@ class PastRounds:
         return await self.context.read(server, stored.SHOE.of(fingerprint))
 
     async def recent_shoes(self, ref: TableRef) -> list[RetiredShoe]:
-        """Returns a table's last retired shoes, newest first."""
+        """Return a table's last retired shoes, newest first."""
         names = await self.context.read(ref.server, stored.RECENT_SHOES.of(ref))
         shoes = await self.context.store.read(ref.server, [*map(stored.SHOE.of, names)])
         return [shoe for shoe in shoes if shoe]
 
     async def shoe_record(self, server: Server, shoe: RetiredShoe) -> ShoeRecord | None:
-        """Returns a shoe with all its rounds, or None if any of those rounds has expired."""
+        """Return a shoe with all its rounds, or None if any of those rounds has expired."""
         numbers = range(shoe.first_round, shoe.first_round + shoe.rounds)
         keys = [stored.ROUND.of(round_id(shoe.table, number)) for number in numbers]
         rounds = [each for each in await self.context.store.read(server, keys) if each]

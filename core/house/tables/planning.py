@@ -51,7 +51,7 @@ class Planner:
     def plan(
         self, locked: LockedTable, kind: Kind, action: Action | None, now: float
     ) -> tuple[Played, list[Change]]:
-        """Applies the action to the loaded state, or raises a `Refusal`.
+        """Apply the action to the loaded state, or raise a `Refusal`.
 
         With no action, the table is only brought up to date. There are no changes if nothing has
         happened.
@@ -115,7 +115,7 @@ class Planner:
         rules: Rules | None,
         now: float,
     ) -> Iterator[Action]:
-        """Yields the actions for what has happened away from the table since its last action."""
+        """Yield the actions for what has happened away from the table since its last action."""
         round_, since = state.live_round, state.waiting_since
         has_bot_waited = isinstance(action, Tick | None) and round_ and bot_to_move(round_)
         if round_ and has_bot_waited and self.solution_for(round_.rules):
@@ -126,7 +126,7 @@ class Planner:
             yield ChangeRules(rules)
 
     def _playable_since(self, locked: LockedTable, state: TableState) -> float:
-        """Returns the end of the last outage or backup's pause that counts for the countdown."""
+        """Return the end of the last outage or backup's pause that counts for the countdown."""
         ref, since, deadline = locked.request.ref, state.waiting_since, state.deadline
         if ref.is_private or since is None or deadline is None:
             return 0
@@ -138,7 +138,7 @@ class Planner:
     def _records(
         self, events: Sequence[Event], locked: LockedTable, kind: Kind, now: float
     ) -> Iterator[Change]:
-        """Yields the changes that store finished rounds, their grades and retired shoes."""
+        """Yield the changes that store finished rounds, their grades and retired shoes."""
         ref = locked.request.ref
         for event in events:
             if isinstance(event, RoundEnded):
@@ -201,7 +201,7 @@ def _is_in_sight(locked: LockedTable, state: TableState, action: Action | None) 
 
 
 def _clock_and_seats(state: TableState) -> object:
-    """Returns the parts of a table's message that `TakeHint` or `BreakSilence` may change."""
+    """Return the parts of a table's message that `TakeHint` or `BreakSilence` may change."""
     seats = [(seat.player, seat.sat_out) for seat in state.seats]
     return state.deadline, seats, len(state.waiting_list)
 
@@ -217,7 +217,7 @@ def _keep_seconds(state: TableState, ref: TableRef) -> float | None:
 
 
 def _wake_at(table: Snapshot, now: float) -> float | None:
-    """Returns when the table's timer is due: in a channel, soon, until a render is confirmed."""
+    """Return when the table's timer is due: in a channel, soon, until a render is confirmed."""
     if table.ref.is_private:
         return table.due_at
     if table.due_at is None or table.is_deal_due(now):

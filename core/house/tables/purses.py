@@ -36,21 +36,21 @@ class Purse(Protocol):
     """True if the chips are the players' own, so that their rounds are graded and paid out."""
 
     def admit(self, action: Action, state: TableState, locked: LockedTable, now: float) -> None:
-        """Raises a `Refusal` if the house does not let this person take this action."""
+        """Raise a `Refusal` if the house does not let this person take this action."""
 
     def funds(self, events: Sequence[Event], state: TableState, locked: LockedTable) -> int:
-        """Returns the chips that the acting person may still stake, after these events."""
+        """Return the chips that the acting person may still stake, after these events."""
 
     def changes(
         self, events: Sequence[Event], state: TableState, locked: LockedTable, now: float
     ) -> list[Change]:
-        """Returns what the events change in the store, beyond the table, its round and its shoe."""
+        """Return what the events change in the store, beyond the table, its round and its shoe."""
 
     def booked_stakes(self, state: TableState) -> dict[str, int]:
-        """Returns the stakes that the books should have at the table, by person."""
+        """Return the stakes that the books should have at the table, by person."""
 
     def seal(self, view: TableView) -> TableView:
-        """Returns the view without whatever players must not know of each other's bets."""
+        """Return the view without whatever players must not know of each other's bets."""
 
 
 class Wallet:
@@ -70,7 +70,7 @@ class Wallet:
             raise refusals.NoHints
 
     def funds(self, events: Sequence[Event], state: TableState, locked: LockedTable) -> int:
-        """Returns the person's wallet, plus any bet that a change of rules has just returned."""
+        """Return the person's wallet, plus any bet that a change of rules has just returned."""
         ref, person = locked.request.ref, locked.person
         movements = (movement for event in events for movement in movements_for(event, ref, 0))
         returned = sum(m.change_in("wallet") for m in movements if m.person == person.id)
@@ -90,7 +90,7 @@ class Wallet:
         return changes
 
     def booked_stakes(self, state: TableState) -> dict[str, int]:
-        """Returns the people's stakes. Bots play with the house's chips, which never move."""
+        """Return the people's stakes. Bots play with the house's chips, which never move."""
         return {player: chips for player, chips in state.stakes().items() if not is_bot(player)}
 
     def seal(self, view: TableView) -> TableView:
@@ -114,7 +114,7 @@ class Stack:
             raise refusals.NoHints
 
     def funds(self, events: Sequence[Event], state: TableState, locked: LockedTable) -> int:
-        """Returns the unstaked part of the person's stack, after any insurance just settled."""
+        """Return the unstaked part of the person's stack, after any insurance just settled."""
         player, round_ = locked.person.id, state.live_round
         free = state.sitting.stacks.get(player, 0) - state.stakes()[player]
         if round_ and (spot := round_.spot_of(player)):
@@ -124,7 +124,7 @@ class Stack:
     def changes(
         self, events: Sequence[Event], state: TableState, locked: LockedTable, now: float
     ) -> list[Change]:
-        """Moves no chips. At a final, returns a change that wakes the tournament's timer."""
+        """Move no chips. At a final, returns a change that wakes the tournament's timer."""
         ref = locked.request.ref
         wake = SetTimer(Timer(ref.place, TOURNAMENT_KIND), now, "sooner if set")
         return [] if ref.is_private else [wake]
@@ -138,7 +138,7 @@ class Stack:
 
 
 def _count_towards_cap(events: Sequence[Event], locked: LockedTable, now: float) -> list[Change]:
-    """Returns the changes that count a bet towards the day's cap on rounds, or refuses the bet.
+    """Return the changes that count a bet towards the day's cap on rounds, or refuse the bet.
 
     A round counts at its bet, so that playing at many tables cannot beat the cap. A returned bet is
     taken off the count.
@@ -159,7 +159,7 @@ def _count_towards_cap(events: Sequence[Event], locked: LockedTable, now: float)
 
 
 def _news_of_stood_hand(ended: RoundEnded, state: TableState) -> Iterator[Change]:
-    """Yields news of a private hand that stood without its player, as no message shows it."""
+    """Yield news of a private hand that stood without its player, as no message shows it."""
     if state.round and (spot := state.round.spots[0]).absence:
         record = ended.record
         net = sum(settled.net for settled in record.settled(spot.seat))

@@ -28,7 +28,7 @@ def results_of(ended: RoundEnded, ref: TableRef, config: Config, now: float) -> 
 
 
 def count_round(person: str, settled: Sequence[Settled], *, is_dealt_21: bool) -> Count:
-    """Returns the change that adds a round to a person's tallies. A push keeps a streak alive."""
+    """Return the change that adds a round to a person's tallies. A push keeps a streak alive."""
     sides = [entry for entry in settled if entry.wager in list(SideBet)]
     side_net = sum(entry.net for entry in sides)
     net = sum(entry.net for entry in settled) - side_net

@@ -49,7 +49,7 @@ class TableSubject(Subject[Snapshot]):
         return await self.end_renders(timer, render_ids, snapshot.version, snapshot.due_at)
 
     async def note_visible(self, snapshot: Snapshot) -> bool:
-        """Deals the round if its bets are in, and then returns True."""
+        """Deal the round if its bets are in, and then return True."""
         ref, view = snapshot.ref, snapshot.view
         if view.deadline is not None:
             self._clocks_seen[ref] = view.decision
@@ -61,14 +61,14 @@ class TableSubject(Subject[Snapshot]):
         return True
 
     async def note_delay(self, snapshot: Snapshot) -> None:
-        """Restarts a countdown that nobody has seen yet, if its render is late."""
+        """Restart a countdown that nobody has seen yet, if its render is late."""
         ref, view = snapshot.ref, snapshot.view
         is_new = view.deadline is not None and self._clocks_seen.get(ref) != view.decision
         if is_new and not view.nudged and self.outages.is_render_late(ref.timer):
             await self._tables.act(Request.by_house(*ref), Tick(self.context.clock()))
 
     async def note_barred(self, snapshot: Snapshot) -> bool:
-        """Closes the table, since nobody can see it. Its hands stand, and other bets go back."""
+        """Close the table, since nobody can see it. Its hands stand, and other bets go back."""
         if snapshot.view.is_closed:
             return False
         if await self._tables.act_if_possible(snapshot.ref, Close()):

@@ -134,5 +134,5 @@ def snapshot_of(
 
 @lru_cache(maxsize=256)
 def rules_stamp(rules: Rules) -> str:
-    """Returns a checksum of the rules that is short enough for a button's id."""
+    """Return a checksum of the rules that is short enough for a button's id."""
     return f"{crc32(rules.model_dump_json().encode()):x}"

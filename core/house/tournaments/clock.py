@@ -14,12 +14,12 @@ _TIMED = ("entries", "qualifier", "interval")
 
 
 def deadline_of(tournament: Tournament) -> float | None:
-    """Returns when the present phase ends, or None if the phase has no time limit."""
+    """Return when the present phase ends, or None if the phase has no time limit."""
     return tournament.deadline if tournament.phase in _TIMED else None
 
 
 def keep_time(tournament: Tournament, playable_since: float, now: float) -> Tournament:
-    """Returns the tournament with its deadline extended by any outage or wait for its pings."""
+    """Return the tournament with its deadline extended by any outage or wait for its pings."""
     lost = (now if tournament.awaits_pings else playable_since) - _watched_since(tournament)
     if tournament.phase in _TIMED and lost > 0:
         return with_new_version(tournament, deadline=tournament.deadline + lost, seen_at=now)
@@ -27,18 +27,18 @@ def keep_time(tournament: Tournament, playable_since: float, now: float) -> Tour
 
 
 def wake_at(tournament: Tournament) -> float:
-    """Returns when the tournament's timer is due."""
+    """Return when the tournament's timer is due."""
     return min(_next_check_at(tournament), deadline_of(tournament) or math.inf)
 
 
 def _next_check_at(tournament: Tournament) -> float:
-    """Returns when the tournament's next periodic check is due."""
+    """Return when the tournament's next periodic check is due."""
     interval = _SEATING_CHECK_SECONDS if tournament.phase == "seating" else _CHECK_SECONDS
     return _watched_since(tournament) + interval
 
 
 def _watched_since(tournament: Tournament) -> float:
-    """Returns the time from which an outage extends the deadline."""
+    """Return the time from which an outage extends the deadline."""
     if tournament.phase == "entries":
         return max(tournament.seen_at, tournament.deadline - _LAST_CALL_SECONDS)
     return tournament.seen_at

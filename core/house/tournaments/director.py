@@ -65,7 +65,7 @@ class Director:
         self.background.start(timer)
 
     async def advance(self, place: Place, *, watches_clock: bool = False) -> None:
-        """Takes every step that is due in the channel's tournament.
+        """Take every step that is due in the channel's tournament.
 
         Deadlines are checked only with `watches_clock`, which is for a run from the timer.
         """
@@ -91,7 +91,7 @@ class Director:
         return await self._records.advance(tournament, lambda it, now: phases.cancel(it, why, now))
 
     async def check_in(self, tournament: Tournament) -> Snapshot | None:
-        """Checks in the awaited finalists who have pressed Play. Returns the channel's table."""
+        """Check in the awaited finalists who have pressed Play. Return the channel's table."""
         table = await self._table(tournament)
         sitting = _final_at(table, tournament)
         for person in sitting.heat.awaited if sitting and sitting.heat else ():
@@ -121,7 +121,7 @@ class Director:
         return timed
 
     async def _note_missed_runs(self, tournament: Tournament) -> None:
-        """Records any run that has ended but, as after a crash, was not recorded.
+        """Record any run that has ended but, as after a crash, was not recorded.
 
         This is done only when few are unfinished, since only then would such a run keep others
         waiting.
@@ -132,7 +132,7 @@ class Director:
                     await self._qualifiers.note_run(tournament, entrant, table)
 
     async def _seat(self, tournament: Tournament) -> Tournament:
-        """Reserves the channel's table, lets its round end, closes it, and starts the final."""
+        """Reserve the channel's table, let its round end, close it, and start the final."""
         table, players = await self._table(tournament), tournament.contenders
 
         async def act(action: Action) -> None:
@@ -188,7 +188,7 @@ class Director:
         return tournament
 
     async def _walk_over(self, tournament: Tournament) -> Tournament:
-        """Ends a tournament with fewer than two finalists left, without playing a final."""
+        """End a tournament with fewer than two finalists left, without playing a final."""
         runs = tournament.runs
         left = [Standing(who, runs[who].stack) for who in tournament.contenders if who in runs]
         return await self._pay(tournament, left, ())
@@ -196,7 +196,7 @@ class Director:
     async def _pay(
         self, tournament: Tournament, standings: list[Standing], played: Collection[str]
     ) -> Tournament:
-        """Pays the prizes and ends the tournament. Nobody wins who never played, or is banned."""
+        """Pay the prizes and end the tournament. Nobody wins who never played, or is banned."""
         banned = await self._context.bans(tournament.place.server)
         may_win = {*played, *tournament.qualified}.difference(banned)
 
@@ -228,7 +228,7 @@ def _by_time_or_readiness(
 
 
 def _refund_no_shows(tournament: Tournament, final: Heat) -> Transition:
-    """Refunds those who missed a final that had no qualifier, once the final awaits nobody."""
+    """Refund those who missed a final that had no qualifier, once the final awaits nobody."""
     if tournament.has_qualifier or final.awaited:
         return Transition(tournament)
     # Whoever pressed Play, and then withdrew before the final began, has committed their buy-in.
@@ -237,7 +237,7 @@ def _refund_no_shows(tournament: Tournament, final: Heat) -> Transition:
 
 
 def _final_at(table: Snapshot | None, tournament: Tournament) -> Sitting | None:
-    """Returns the table's sitting if that sitting is this tournament's final."""
+    """Return the table's sitting if that sitting is this tournament's final."""
     sitting = table.view.sitting if table else None
     return sitting if sitting and sitting.heat and sitting.heat.name == tournament.id else None
 
@@ -245,6 +245,6 @@ def _final_at(table: Snapshot | None, tournament: Tournament) -> Sitting | None:
 def _with_standings_unless_stale(
     tournament: Tournament, standings: list[Standing], hands: int
 ) -> Tournament:
-    """Returns the tournament with these standings, unless another process stored newer ones."""
+    """Return the tournament with these standings, unless another process stored newer ones."""
     is_newer = hands >= tournament.hands_played
     return phases.with_standings(tournament, standings, hands) if is_newer else tournament

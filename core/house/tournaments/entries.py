@@ -83,7 +83,7 @@ class Entries:
     async def leave(
         self, request: Request, seen: Tournament, person: str, *, even_if_begun: bool = False
     ) -> Tournament:
-        """Withdraws a person from the tournament.
+        """Withdraw a person from the tournament.
 
         Before the start, the buy-in is refunded. After the start, it is refunded only if the person
         turns out to be a no-show. During the final this changes nothing, since a finalist withdraws
@@ -112,14 +112,14 @@ class Entries:
     async def withdraw_everywhere(
         self, server: Server, person: str, *, even_if_begun: bool
     ) -> None:
-        """Withdraws a person from the server's tournaments that take entries, or from all."""
+        """Withdraw a person from the server's tournaments that take entries, or from all."""
         for entered in await self.records.entered_by(server, person):
             with suppress(refusals.NotEntered, refusals.NoTournament, refusals.TournamentBegun):
                 request = Request.by_house(entered.place)
                 await self.leave(request, entered, person, even_if_begun=even_if_begun)
 
     async def get_ready(self, request: Request, seen: Tournament) -> None:
-        """Notes that a finalist has pressed Play. With no qualifier, that commits their buy-in."""
+        """Note that a finalist has pressed Play. With no qualifier, that commits their buy-in."""
 
         def decide(tournament: Tournament, now: float) -> Transition:
             if tournament.ping_reason != "final" or request.person in tournament.ready:
@@ -139,7 +139,7 @@ class Entries:
         return await self.records.edit(request, seen, decide)
 
     async def cancel(self, request: Request, seen: Tournament, *along: Change) -> Tournament:
-        """Cancels the tournament, refunds every buy-in, and frees the final's table."""
+        """Cancel the tournament, refund every buy-in, and free the final's table."""
 
         def decide(tournament: Tournament, now: float) -> Transition:
             if tournament.phase == "over":

@@ -36,7 +36,7 @@ class Transition(NamedTuple):
 
 
 def with_new_version(tournament: Tournament, **changes: Any) -> Tournament:
-    """Returns the tournament with those changes and a new version, so its message is refreshed."""
+    """Return the tournament with those changes and a new version, so its message is refreshed."""
     return replace(tournament, version=tournament.version + 1, **changes)
 
 
@@ -69,7 +69,7 @@ def start(tournament: Tournament, now: float) -> Transition:
 def end_qualifier(
     tournament: Tournament, late: Mapping[str, QualifierResult], now: float
 ) -> Transition:
-    """Picks the finalists and refunds the no-shows, or cancels if too few have played.
+    """Pick the finalists and refund the no-shows, or cancel if too few have played.
 
     `late` holds the runs that the deadline cut short. An entrant with no run never pressed Play.
     """
@@ -86,7 +86,7 @@ def end_qualifier(
 
 
 def strike_off_all_but(tournament: Tournament, present: Collection[str]) -> Transition:
-    """Marks every participant who is not in `present` as a no-show, and refunds their buy-in."""
+    """Mark every participant who is not in `present` as a no-show, and refund their buy-in."""
     if not (absent := [each for each in tournament.participants if each not in present]):
         return Transition(tournament)
     refunded = refunds(
@@ -98,12 +98,12 @@ def strike_off_all_but(tournament: Tournament, present: Collection[str]) -> Tran
 
 
 def begin_seating(tournament: Tournament, now: float) -> Transition:
-    """Begins the `seating` phase, in which the final waits for the channel's table."""
+    """Begin the `seating` phase, in which the final waits for the channel's table."""
     return Transition(with_new_version(tournament, phase="seating", deadline=now, seen_at=now))
 
 
 def pay(tournament: Tournament, may_win: Collection[str], now: float) -> Transition:
-    """Ends the tournament, and divides the pool by the standings among those who may win."""
+    """End the tournament, and divide the pool by the standings among those who may win."""
     ref, pool, entrants = pool_account(tournament.place), tournament.pool, tournament.participants
     takers = [each for each in tournament.standings if each.person in may_win]
     if not takers:
@@ -132,7 +132,7 @@ def cancel(tournament: Tournament, why: Ending, now: float) -> Transition:
 
 
 def note_recent_entrants(entrants: Sequence[str], now: float) -> list[Change]:
-    """Returns the changes that list an ending tournament's entrants in `RECENT_ENTRANTS`.
+    """Return the changes that list an ending tournament's entrants in `RECENT_ENTRANTS`.
 
     The list is needed since the tournament itself is deleted once its end is posted.
     """

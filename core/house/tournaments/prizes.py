@@ -7,18 +7,18 @@ from core.house.model.tournament import Standing
 
 
 def percentages(entrants: int) -> tuple[int, ...]:
-    """Returns the percentage of the pool that each prize place gets, from first place down."""
+    """Return the percentage of the pool that each prize place gets, from first place down."""
     return (100,) if entrants < 4 else (70, 30) if entrants < 8 else (50, 30, 20)
 
 
 def places(standings: Sequence[Standing]) -> list[list[Standing]]:
-    """Returns the standings in groups of those who are tied, best group first."""
+    """Return the standings in groups of those who are tied, best group first."""
     ranked = sorted(standings, key=lambda each: each.merit, reverse=True)
     return [list(tied) for _, tied in groupby(ranked, lambda each: each.merit)]
 
 
 def divide(pool: int, entrants: Sequence[str], takers: Sequence[Standing]) -> dict[str, int]:
-    """Returns each winner's prize. The prizes add up to the whole pool.
+    """Return each winner's prize. The prizes add up to the whole pool.
 
     `takers` must not be empty. `entrants` are in order of entry, and the earliest entrant in first
     place gets the chips that rounding leaves.

@@ -34,7 +34,7 @@ class Qualifiers:
         return await self.tables.look_unless_damaged(tournament.qualifier_table(entrant))
 
     async def sit_down(self, request: Request, tournament: Tournament) -> Snapshot:
-        """Returns the entrant's table, and opens that table on the first call."""
+        """Return the entrant's table, and open that table on the first call."""
         _check_playing(tournament, request.person)
         if table := await self.look(tournament, request.person):
             return table
@@ -53,7 +53,7 @@ class Qualifiers:
     async def sit_down_to_bet(
         self, request: Request, tournament: Tournament, amounts: Amounts | None
     ) -> None:
-        """Opens the entrant's table for a first bet, unless that bet would be refused.
+        """Open the entrant's table for a first bet, unless that bet would be refused.
 
         The bet is checked first, since opening the table commits the buy-in.
         """
@@ -64,7 +64,7 @@ class Qualifiers:
             await self.sit_down(request, tournament)
 
     async def act(self, request: Request, tournament: Tournament, action: Action) -> Played:
-        """Takes an action at the entrant's own table."""
+        """Take an action at the entrant's own table."""
         _check_playing(tournament, request.person)
         at_table = request.at(tournament.qualifier_table(request.person))
         try:
@@ -73,7 +73,7 @@ class Qualifiers:
             raise refusals.QualifierOver from None
 
     async def note_run(self, tournament: Tournament, entrant: str, table: Snapshot) -> None:
-        """Records the entrant's result in the tournament, if their table has closed.
+        """Record the entrant's result in the tournament, if their table has closed.
 
         After a crash before this call, the director records the result.
         """
@@ -89,7 +89,7 @@ class Qualifiers:
             await self.records.advance(tournament, note, wakes_director=True)
 
     async def cut_short(self, tournament: Tournament) -> dict[str, QualifierResult]:
-        """Closes the table of each entrant with no recorded result, and returns their results.
+        """Close the table of each entrant with no recorded result, and return their results.
 
         A hand in play stands, so walking away from a bad hand saves nothing.
         """

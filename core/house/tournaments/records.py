@@ -32,7 +32,7 @@ class PhaseOver(Exception):
 
 
 def same_phase(tournament: Tournament) -> Change:
-    """Returns a change that fails a commit with `PhaseOver` once the phase has changed."""
+    """Return a change that fails a commit with `PhaseOver` once the phase has changed."""
     phase = stored.TOURNAMENT.tags["phase"](tournament)
     return Expect(stored.TOURNAMENT.of(tournament.place), "phase", str(phase), PhaseOver)
 
@@ -44,7 +44,7 @@ class Records:
         self._tables = tables
 
     async def at(self, place: Place) -> Tournament | None:
-        """Returns a channel's tournament, if any. A finished one stays until its end is posted."""
+        """Return a channel's tournament, if any. A finished one stays until its end is posted."""
         try:
             return await self._context.read(place.server, stored.TOURNAMENT.of(place))
         except Unreadable as damage:
@@ -56,7 +56,7 @@ class Records:
         return [each for each in found if each and each.phase != "over"]
 
     async def entered_by(self, server: Server, person: str) -> list[Tournament]:
-        """Returns the running tournaments that a person has entered."""
+        """Return the running tournaments that a person has entered."""
         return [each for each in await self.running(server) if person in each.entrants]
 
     async def is_recent_entrant(self, server: Server, person: str) -> bool:
@@ -67,7 +67,7 @@ class Records:
     async def edit(
         self, request: Request, seen: Tournament, decide: Decide, *, wakes_director: bool = True
     ) -> Tournament:
-        """Rereads the tournament, and commits what `decide` makes of it. Raises `NoTournament`."""
+        """Reread the tournament, and commit what `decide` makes of it. Raise `NoTournament`."""
 
         async def decide_on_it(now: float) -> tuple[Tournament, list[Change]]:
             old = await self.at(seen.place)
@@ -85,7 +85,7 @@ class Records:
     async def advance(
         self, seen: Tournament, decide: Decide, *, wakes_director: bool = False
     ) -> Tournament:
-        """Edits the tournament for the house, unless its phase has changed since it was seen."""
+        """Edit the tournament for the house, unless its phase has changed since it was seen."""
 
         def if_still_due(current: Tournament, now: float) -> Transition | Awaitable[Transition]:
             return decide(current, now) if current.phase == seen.phase else Transition(current)
@@ -94,13 +94,13 @@ class Records:
         return await self.edit(request, seen, if_still_due, wakes_director=wakes_director)
 
     async def drop(self, over: Tournament) -> None:
-        """Deletes a tournament that is over, once its table is free again."""
+        """Delete a tournament that is over, once its table is free again."""
         with suppress(Conflict, PhaseOver):
             await free_table(self._tables, over.table, [same_phase(over)])
             await self._delete(over.place, over.mark)
 
     async def _set_aside(self, place: Place, mark: str) -> None:
-        """Deletes a damaged tournament, which cannot be played out, and returns every buy-in."""
+        """Delete a damaged tournament, which cannot be played out, and return every buy-in."""
         await free_table(self._tables, TableRef(place))
         stakes = await self._context.store.books.stakes(pool := pool_account(place))
         ending = [
@@ -119,7 +119,7 @@ class Records:
 
 
 async def tournament_places(context: Context, server: Server) -> list[Place]:
-    """Returns the channels that have a stored tournament."""
+    """Return the channels that have a stored tournament."""
     names = await context.store.names(server, stored.TOURNAMENT)
     return [name for name in names if isinstance(name, Place)]
 
@@ -127,7 +127,7 @@ async def tournament_places(context: Context, server: Server) -> list[Place]:
 def saving(
     new: Tournament, old: Tournament | None, now: float, *, wakes_director: bool = False
 ) -> list[Change]:
-    """Returns the changes that store a tournament in place of `old`, and set its timers."""
+    """Return the changes that store a tournament in place of `old`, and set its timers."""
     changes: list[Change] = [
         Put(stored.TOURNAMENT.of(new.place), new, replaces=old.mark if old else ""),
         SetTimer(new.timer, wake_at(new), is_published=wakes_director),

@@ -61,7 +61,7 @@ class TournamentSubject(Subject[TournamentSnapshot]):
     async def confirm(
         self, snapshot: TournamentSnapshot, render_ids: Sequence[str]
     ) -> Confirmation:
-        """Starts the clock of those who have been pinged, and drops a tournament that is over."""
+        """Start the clock of those who have been pinged, and drop a tournament that is over."""
         tournament = snapshot.tournament
         if tournament.awaits_pings:
             await self._note_pings(tournament)
@@ -75,7 +75,7 @@ class TournamentSubject(Subject[TournamentSnapshot]):
         return confirmation
 
     async def note_barred(self, snapshot: TournamentSnapshot) -> bool:
-        """Cancels a tournament that nobody can see. During a final, the table does that."""
+        """Cancel a tournament that nobody can see. During a final, the table does that."""
         tournament = snapshot.tournament
         if tournament.phase in ("final", "over"):
             return False

@@ -108,7 +108,7 @@ async def pick_columns(call: Call, token: str) -> None:
 
 
 async def _preview(call: Call, content: bytes, choice: int | None = None) -> None:
-    """Shows what the file would change, or first asks which of its columns to read."""
+    """Show what the file would change, or first asks which of its columns to read."""
     transfers, locale = call.house.transfers, call.locale
     read = partial(read_balances, content, call.person_meant, locale, choice)
     balances = await _in_background(call, read)

@@ -104,7 +104,7 @@ def _ban_words(ban: Ban) -> Fact:
 
 
 def _duration_and_reason(call: Call) -> tuple[float, str]:
-    """Returns the ban's length in seconds, which is infinite if none is given, and its reason."""
+    """Return the ban's length in seconds, which is infinite if none is given, and its reason."""
     typed, reason = call.values.get("duration"), reason_given(call)
     if typed is None and (_STRAY_DURATION.fullmatch(reason) or read_seconds(reason, call.locale)):
         typed, reason = reason, ""

@@ -159,7 +159,7 @@ async def _check_may_appoint(call: Call) -> None:
 
 
 def _read_mentions(call: Call, typed: str, *kinds: Kind) -> list[list[str]]:
-    """Returns the ids that the text mentions, as one list for each of the `kinds`."""
+    """Return the ids that the text mentions, as one list for each of the `kinds`."""
     empty = ["", "none", call.locale.text(_NO_MANAGERS)]
     if kinds == ("channel",):
         empty += ["all", "any", call.locale.text(_ALL_CHANNELS)]
@@ -209,14 +209,14 @@ def _panel(call: Call, config: Config, *, saved: bool = False) -> Message:
 
 
 def _language_menu(locale: Locale) -> Menu:
-    """Returns the menu of languages, each named in itself so that its speakers can find it."""
+    """Return the menu of languages, each named in itself so that its speakers can find it."""
     choices = [Choice(AUTO, locale.text("Each person's own language"))]
     choices += [Choice(each.code, name_in(each, each)) for each in LOCALES.values()]
     return Menu("language", f"🌐 {locale.translate(SETTINGS['language'].title)}", choices)
 
 
 def _calendar_words(config: Config, now: float, locale: Locale) -> Iterator[Phrase]:
-    """Yields the server's local time, to check the zone by, and any change that is pending."""
+    """Yield the server's local time, to check the zone by, and any change that is pending."""
     zone, newest = config.settings.timezone, config.calendar.eras[-1]
     local = datetime.fromtimestamp(now, ZoneInfo(zone))
     yield Phrase(

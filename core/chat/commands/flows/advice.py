@@ -31,7 +31,7 @@ async def advice(call: Call, played: Played) -> list[Block]:
 
 
 def facing(situation: Situation) -> Fact:
-    """Returns words for the player's hand, and for the dealer's upcards if any are shown."""
+    """Return words for the player's hand, and for the dealer's upcards if any are shown."""
     hand: Fact = Cards(situation.cards)
     if situation.doubled:
         hand = Phrase("{hand} after doubling", hand=hand)

@@ -46,7 +46,7 @@ def read_amounts(call: Call) -> Amounts:
 
 
 def main_bet(call: Call, amount: str) -> Amounts | None:
-    """Parses a main bet, typed or from a button's id. Returns None for "same", the last bet."""
+    """Parse a main bet, typed or from a button's id. Return None for "same", the last bet."""
     return None if key(amount) == "same" else Amounts(parse_amount(amount, call.locale))
 
 
@@ -55,6 +55,6 @@ def bet_placed(played: Played, person: str) -> BetPlaced:
 
 
 def cut_words(played: Played, person: str) -> list[Phrase]:
-    """Returns a notice if the person's bet was cut down to the table's maximum."""
+    """Return a notice if the person's bet was cut down to the table's maximum."""
     cut = Phrase("Your bet was cut down to the table's maximum, {most}.")
     return [cut.given(most=played.table.view.rules.max_bet)] * bet_placed(played, person).was_cut

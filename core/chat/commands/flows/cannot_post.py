@@ -40,7 +40,7 @@ def check_may_post(call: Call) -> None:
 
 
 async def check_shown(call: Call) -> None:
-    """Waits for the table's render. Raises `CannotShow` if it did not reach the channel."""
+    """Wait for the table's render. Raise `CannotShow` if it did not reach the channel."""
     if failure := await call.failure_to_show():
         raise CannotShow(call, failure)
 

@@ -57,7 +57,7 @@ class ChannelTable(TableFlow):
         return await self.call.table_rules()
 
     async def take_seat(self, *, wanted_to_bet: bool = False) -> None:
-        """Takes a seat or a place on the waiting list, and says what the table does not show."""
+        """Take a seat or a place on the waiting list, and say what the table does not show."""
         call = self.call
         check_may_post(call)
         played = await call.act(Join(call.person), may_repost=True)
@@ -79,7 +79,7 @@ class ChannelTable(TableFlow):
         await self.place(PlaceBet(self.call.person, amounts, decision, self.call.interaction.id))
 
     async def place(self, bet: PlaceBet) -> None:
-        """Places a bet. If the table cannot be shown, a bet that is not dealt yet is returned."""
+        """Place a bet. If the table cannot be shown, a bet that is not dealt yet is returned."""
         call = self.call
         check_may_post(call)
         try:
@@ -140,13 +140,13 @@ async def _tell(call: Call, table: Snapshot, notices: list[Phrase], done: Phrase
 
 
 async def _break_silence(call: Call) -> None:
-    """Marks the person as present, so that the table waits for the bet that they are trying."""
+    """Mark the person as present, so that the table waits for the bet that they are trying."""
     with suppress(AlreadyDone, Refusal, StoreUnavailable):
         await call.act_as_step(BreakSilence(call.person), "heard")
 
 
 async def _take_back(call: Call, before: TableView) -> bool:
-    """Withdraws the bet just placed. Returns True if it is back in the wallet, undealt."""
+    """Withdraw the bet just placed. Return True if it is back in the wallet, undealt."""
     try:
         await call.act_as_step(WithdrawBet(call.person), "unseen")
     except AlreadyDealt:

@@ -33,16 +33,16 @@ class TableFlow(ABC):
 
     @classmethod
     async def at(cls, call: Call, *address: str) -> Self:
-        """Returns the flow for the table that the `address` parts of a button's id name."""
+        """Return the flow for the table that the `address` parts of a button's id name."""
         return cls(call)
 
     @classmethod
     def control_name(cls, button: str) -> str:
-        """Returns the route name for a button: "bet", "other", "form", "play" or "hint"."""
+        """Return the route name for a button: "bet", "other", "form", "play" or "hint"."""
         return f"{cls.kind}-{button}"
 
     def control(self, button: str) -> str:
-        """Returns the part of that button's id that comes before the decision."""
+        """Return the part of that button's id that comes before the decision."""
         return self.control_name(button)
 
     @abstractmethod
@@ -50,17 +50,17 @@ class TableFlow(ABC):
 
     @abstractmethod
     async def rules(self) -> Rules:
-        """Returns the rules that a new bet would be played by."""
+        """Return the rules that a new bet would be played by."""
 
     @abstractmethod
     async def bet(
         self, amounts: Amounts | None, decision: Decision | None = None, stamp: str | None = None
     ) -> None:
-        """Places a bet and shows the table. A button passes its decision and `rules_stamp`."""
+        """Place a bet and show the table. A button passes its decision and `rules_stamp`."""
 
     @abstractmethod
     async def play(self, move: Play) -> None:
-        """Makes a move and shows the table."""
+        """Make a move and show the table."""
 
     @abstractmethod
     async def hint(self, decision: Decision | None = None) -> None: ...
@@ -69,7 +69,7 @@ class TableFlow(ABC):
         await open_bet_form(self.call, f"{self.control('form')}:{decision}", await self.rules())
 
     async def play_word(self, word: str, insurance: Amount = "max") -> None:
-        """Makes the move that was typed.
+        """Make the move that was typed.
 
         Another game's word is refused, since "buy" may mean chips and must not double a bet.
         """
@@ -85,7 +85,7 @@ class TableFlow(ABC):
 
 
 def add_buttons(routes: Routes, flow: type[TableFlow]) -> None:
-    """Registers the routes for one kind of table's bet, move and hint buttons, and its bet form."""
+    """Register the routes for one kind of table's bet, move and hint buttons, and its bet form."""
     for button, (press, id_parts, locks_first) in _BUTTONS.items():
         handler = partial(_press, flow, press)
         route = Route(handler, False, False, flow.address_parts + id_parts, locks_first)

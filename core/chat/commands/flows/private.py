@@ -45,7 +45,7 @@ class PrivateTable(TableFlow):
 
     @classmethod
     async def of_caller(cls, call: Call) -> Sequence[Self]:
-        """Returns the tables of this kind at which the caller may be playing."""
+        """Return the tables of this kind at which the caller may be playing."""
         return [cls(call)]
 
     @abstractmethod
@@ -53,10 +53,10 @@ class PrivateTable(TableFlow):
 
     @abstractmethod
     def prompts(self, table: Snapshot) -> Iterable[Fact]:
-        """Returns the lines that say what the table is waiting for."""
+        """Return the lines that say what the table is waiting for."""
 
     def result_buttons(self, table: Snapshot) -> Sequence[Button]:
-        """Returns the buttons that follow a round's result, beside those for the next bet."""
+        """Return the buttons that follow a round's result, beside those for the next bet."""
         return ()
 
     @property
@@ -75,16 +75,16 @@ class PrivateTable(TableFlow):
         return (rules_at or Config.rules_at)(config, self.call.place)
 
     async def act(self, action: Action, stamp: str | None = None) -> Played:
-        """Takes an action in the house. `stamp` is the `rules_stamp` of a bet's button."""
+        """Take an action in the house. `stamp` is the `rules_stamp` of a bet's button."""
         request = self.call.request.at(self.ref)._replace(shown_rules=stamp)
         return await self.call.house.tables.act(request, action)
 
     async def sit_down(self) -> Snapshot:
-        """Opens the table if need be, and brings it up to date with its rules."""
+        """Open the table if need be, and bring it up to date with its rules."""
         return self.call.note_result(await self.act(Join(self.call.person))).table
 
     async def current(self) -> Snapshot:
-        """Returns the table to show after an outdated click, and reopens it if it has closed."""
+        """Return the table to show after an outdated click, and reopen it if it has closed."""
         if (table := await self.look()) and not table.view.is_closed:
             return table
         await tell_news(self.call)  # The news has the result of any hand that stood meanwhile.
@@ -98,15 +98,15 @@ class PrivateTable(TableFlow):
         )
 
     async def rewrite(self, table: Snapshot, remarks: Sequence[Block] = ()) -> None:
-        """Shows the table in place of the message that was clicked."""
+        """Show the table in place of the message that was clicked."""
         await self.call.rewrite(self.message(table, remarks))
 
     async def open(self) -> None:
-        """Shows the table in a new private message."""
+        """Show the table in a new private message."""
         await self.call.reply(self.message(await self.sit_down()))
 
     async def serve_command(self, typed: str) -> None:
-        """Serves the kind's own command: alone, with a move, or with a bet."""
+        """Serve the kind's own command: alone, with a move, or with a bet."""
         if not typed:
             await self.open()
         elif key(typed) in MOVE_NAMES:
@@ -134,7 +134,7 @@ class PrivateTable(TableFlow):
         return [Text(self.call.locale.lines(phrases))] if phrases else []
 
     async def _act_unless_outdated(self, action: Action, stamp: str | None = None) -> Played | None:
-        """Takes the action. If the table has moved on, shows the table instead and returns None."""
+        """Take the action. If the table has moved on, show the table instead and return None."""
         call = self.call
         try:
             return call.note_result(await self.act(action, stamp))

@@ -27,7 +27,7 @@ class SoloTable(PrivateTable):
         return [share_button(f"solo:{encode_decision(table.view.decision)}", self.call.locale)]
 
     async def open(self) -> None:
-        """Shows the solo table. Unless a hand is in play, it first takes this channel's rules."""
+        """Show the solo table. Unless a hand is in play, it first takes this channel's rules."""
         call, table, remarks = self.call, await self.look(), []
         if not (table and table.live_round):
             table = await self.sit_down()

@@ -18,7 +18,7 @@ from core.house.model.tournament import Tournament
 
 
 async def table_for_move(call: Call) -> TableFlow:
-    """Returns the table for a typed move or hint: the channel's, unless there is a private hand.
+    """Return the table for a typed move or hint: the channel's, unless there is a private hand.
 
     A hand that waits for the person in the channel comes before any private hand.
     """
@@ -41,7 +41,7 @@ async def table_for_move(call: Call) -> TableFlow:
 
 
 async def place_typed_bet(call: Call, amounts: Amounts | None) -> None:
-    """Places a bet at this channel's table, unless the person is playing a tournament."""
+    """Place a bet at this channel's table, unless the person is playing a tournament."""
     # Read in this order, so that a tournament which ends between the two reads is not missed.
     begun = await call.begun_tournaments()
     if begun or await call.house.tournaments.is_recent_entrant(call.server, call.person):
@@ -51,7 +51,7 @@ async def place_typed_bet(call: Call, amounts: Amounts | None) -> None:
 
 
 async def _entrants_bet(call: Call, amounts: Amounts | None, begun: list[Tournament]) -> None:
-    """Places an entrant's bet at their seat in this channel, or else in their qualifier.
+    """Place an entrant's bet at their seat in this channel, or else in their qualifier.
 
     A finalist who is pinged to bet before the final has its table is checked in instead.
     """
@@ -76,7 +76,7 @@ async def _entrants_bet(call: Call, amounts: Amounts | None, begun: list[Tournam
 
 
 async def _refusal_of_bet(call: Call, problem: Phrase, begun: list[Tournament]) -> Declined:
-    """Returns the refusal of an entrant's bet, which names the commands that bet from a wallet.
+    """Return the refusal of an entrant's bet, which names the commands that bet from a wallet.
 
     The bet may well be meant for the tournament, so it must not come out of the wallet instead.
     """
@@ -96,7 +96,7 @@ async def _refusal_of_bet(call: Call, problem: Phrase, begun: list[Tournament]) 
 
 
 def _why_no_bet(call: Call, begun: list[Tournament]) -> Phrase:
-    """Returns why the first of those tournaments takes no bet from the person in this channel."""
+    """Return why the first of those tournaments takes no bet from the person in this channel."""
     if not begun:
         return Phrase("Your tournament has just ended.")
     tournament = begun[0]

@@ -67,7 +67,7 @@ async def bet(call: Call) -> None:
 
 
 async def _check_one_meaning(call: Call) -> None:
-    """Refuses a typed "10 500", a bet and a side bet, if the table would also take 10,500."""
+    """Refuse a typed "10 500", a bet and a side bet, if the table would also take 10,500."""
     rules, values = await call.table_rules(), call.values
     for first, second in pairwise(["amount", *SIDE_OPTIONS.values()]):
         if first in values and second in values[IN_DOUBT].split():

@@ -43,7 +43,7 @@ async def bailout(call: Call) -> None:
 
 
 def ways_to_chips(status: FreeChipsStatus, locale: Locale) -> tuple[list[Phrase], list[Button]]:
-    """Returns advice and buttons for getting chips. Any advice on the daily comes first."""
+    """Return advice and buttons for getting chips. Any advice on the daily comes first."""
     settings = status.config.settings
     if status.person.profile.is_banned_at(status.now):
         return [], []

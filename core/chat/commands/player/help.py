@@ -51,7 +51,7 @@ async def rules(call: Call) -> None:
 
 @routes.command("help", "How to play, and every command")
 async def show_help(call: Call) -> None:
-    """Shows a help page that fits a phone's screen, with buttons that lead to the rest."""
+    """Show a help page that fits a phone's screen, with buttons that lead to the rest."""
     locale = call.locale
     start, words = [_TO_START], GameWords()
     with suppress(StoreUnavailable):

@@ -64,7 +64,7 @@ async def leave(call: Call) -> None:
 
 @routes.control("leave")
 async def leave_button(call: Call, decision: str) -> None:
-    """Leaves the table, but asks first if the person has a hand to play or is in a final.
+    """Leave the table, but ask first if the person has a hand to play or is in a final.
 
     The button lies under Stand, so a slip of the finger must not cost a hand.
     """

@@ -82,7 +82,7 @@ async def stats(call: Call) -> None:
 
 @routes.control("share-stats", costly=True)
 async def share_stats(call: Call) -> None:
-    """Posts the caller's record and accuracy in the channel, without their bad habits."""
+    """Post the caller's record and accuracy in the channel, without their bad habits."""
     record, locale = await _record(call, call.person), call.public_locale
     report = await call.house.coach.report(call.server, call.person)
     facts = [_whose_words(call.person), *_record_words(record), _accuracy_words(report)]
@@ -126,7 +126,7 @@ def _record_words(stats: Statistics) -> Iterator[Phrase]:
 
 
 def _shares(stats: Statistics, report: Report, locale: Locale) -> list[list[Line]]:
-    """Returns rows that split a net result into house edge, mistakes, absences and luck."""
+    """Return rows that split a net result into house edge, mistakes, absences and luck."""
     edge, mistakes = -round(report.edge_cost), -round(report.mistakes_cost)
     away = -round(report.absence_cost)
     absences = (

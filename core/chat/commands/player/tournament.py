@@ -175,7 +175,7 @@ def _no_show_words(tournament: Tournament) -> Phrase:
 
 
 def _own_part(tournament: Tournament, person: str) -> list[Fact]:
-    """Returns lines on how the person stands. Others' stacks stay secret during the qualifier."""
+    """Return lines on how the person stands. Others' stacks stay secret during the qualifier."""
     run = tournament.runs.get(person)
     if person not in tournament.entrants:
         return [Phrase("You have not entered.")]

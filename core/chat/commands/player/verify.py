@@ -78,7 +78,7 @@ async def _verify(call: Call, wanted: str) -> None:
 
 
 async def _table_meant(call: Call, wanted: str) -> TableRef:
-    """Returns the table whose shoes to check: the person's solo table, or the channel's.
+    """Return the table whose shoes to check: the person's solo table, or the channel's.
 
     That is the table which `wanted` names, as "solo" or by its live shoe, or else the table at
     which the person played last.

@@ -47,7 +47,7 @@ class _Profile(NamedTuple):
 def find_candidates(tables: Sequence[BalanceTable], person_meant: PersonMeant) -> list[Candidate]:
     """Return the plausible ways to read the file, in a stable order.
 
-    Raises `Declined` if there are none, or too many for a menu.
+    Raise `Declined` if there are none, or too many for a menu.
     """
     by_header: list[Candidate] = []
     by_cells: list[Candidate] = []

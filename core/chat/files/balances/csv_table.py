@@ -134,7 +134,7 @@ def _is_familiar_header(record: CsvRecord) -> bool:
 
 
 def _check_no_balance(above: CsvRecord, header: CsvRecord, person_meant: PersonMeant) -> None:
-    """Refuses a row above the header that has an id and an amount in their headed columns."""
+    """Refuse a row above the header that has an id and an amount in their headed columns."""
     pairs = zip(header.raw_cells, above.cells(), strict=False)
     filled = [(headers.keyword(name), cell) for name, cell in pairs if cell]
     has_id = any(name in headers.ID and looks_like_id(cell, person_meant) for name, cell in filled)

@@ -63,7 +63,7 @@ class JsonStream:
         return found[1] if found else ""
 
     def value(self) -> Any:
-        """Parse and return the next value. Raises `Declined` if it exceeds `MAX_ROW_CHARACTERS`."""
+        """Parse and return the next value. Raise `Declined` if it exceeds `MAX_ROW_CHARACTERS`."""
         self.peek()
         start = self._position
         try:

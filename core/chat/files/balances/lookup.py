@@ -25,7 +25,7 @@ _MAY_BE_ROUNDED = Phrase(
 async def check_ids(interaction: Interaction, people: Sequence[str]) -> list[Phrase]:
     """Look up a sample of the ids, and return warnings for the import's preview.
 
-    Raises `Declined` if most of the sample are unknown, or if any is and the ids look rounded.
+    Raise `Declined` if most of the sample are unknown, or if any is and the ids look rounded.
 
     It makes at most `SAMPLE_SIZE` requests, and waits at most `TIMEOUT_SECONDS` for them.
     """

@@ -92,7 +92,7 @@ def read_balances(
     """Parse an uploaded file into balances, or into choices if it can be read in several ways.
 
     `locale` is the admin's. `choice` is an index into the `Undecided` that the same file returned.
-    Raises `Declined` for a file that cannot be imported.
+    Raise `Declined` for a file that cannot be imported.
     """
     file = _open(content, give_way)
     if _JSON.match(file.read(MAX_ROW_CHARACTERS)):

@@ -16,7 +16,7 @@ from core.house.store import stored
 from core.house.store.boards import RICHEST
 from core.house.tables.kinds import SOLO
 from tests.bot.stores import contents, load_exactly
-from tests.fakes.terminal import fake_terminal
+from tests.fakes.terminal import Switchboard, fake_terminal
 
 BACKUP = Path(__file__).with_name("store-2.backup")
 FAIR = Server("terminal", "fair")
@@ -60,6 +60,23 @@ async def test_every_kind_of_table_plays_on(chat):
     for person in "f1", "f2":
         await ask(chat, person, "stand", "final")
     assert any("@f1  stack 1,200" in each.text for each in chat.messages("final", "fair"))
+
+
+async def test_each_tournament_keeps_its_message_and_pings(
+    house, redis, redis_url, clock, monkeypatch
+):
+    await load_exactly(redis_url, BACKUP)
+    await upgrade(redis, AsyncMock())
+    tournaments = await house.tournaments.running(FAIR)
+    clock.now = max(each.seen_at for each in tournaments) + 1
+    post, edit = AsyncMock(), AsyncMock()
+    monkeypatch.setattr(Switchboard, "post", post)
+    monkeypatch.setattr(Switchboard, "edit", edit)
+    async with fake_terminal(house) as terminal:
+        await terminal.chats[0].scheduler.sweep()
+        await terminal.chats[0].settled()
+    assert {each.place for each in tournaments} <= {it.args[0] for it in edit.call_args_list}
+    post.assert_not_called()
 
 
 async def test_the_upgrade_ranks_staked_chips_and_drops_only_names_without_wallets(

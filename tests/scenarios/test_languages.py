@@ -75,6 +75,19 @@ async def test_a_click_speaks_the_language_that_another_process_has_set(chat, ho
     assert "Die Reichsten" in chat.messages()[-1].text
 
 
+@platforms_only
+async def test_news_after_a_refused_click_speaks_the_servers_language(chat, house, cards, clock):
+    cards.stack("2S TD 3H KC")
+    await chat.type("you", "admin settings min_account_days 0")
+    await chat.type("p2", "daily")
+    await chat.type("p1", "bet 100")
+    await chat.type("p1", "give @p2 5")
+    (audited,) = await house.audit.run()
+    request = Request("de", Place(audited.server, "lobby"))
+    await House(house.store, clock).config.change_settings(request, {"language": "de"})
+    assert "geschenkt" in (await chat.press("p2", "Hit")).text
+
+
 @pytest.mark.parametrize("typed", ["PT-br", "pt", " pt_BR", "Portuguese", "português"])
 @on_slack
 async def test_a_language_is_named_as_people_type_it(chat, typed):

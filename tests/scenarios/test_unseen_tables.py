@@ -13,6 +13,7 @@ from tests.fakes.discord.client import COMMAND
 from tests.fakes.slack import Fault
 from tests.scenarios.conftest import on_discord, on_slack, platforms_only
 from tests.scenarios.steps import balance, deal, seat
+from tests.scenarios.tournaments import EIGHT, WIN, enter, qualify
 
 BAD_HAND = "TS TD 6H KC"
 BLACKJACK = "AS 9D KH 7C"
@@ -146,6 +147,51 @@ async def test_a_clicked_bet_whose_answer_fails_is_dealt_and_shown_by_an_edit(ch
     chat.slack.faults.plan("response_url", Fault(error="no_permission"), 2)
     await chat.press("p1", "Bet 250")
     assert "to act" in chat.table().text
+
+
+@on_discord
+async def test_a_bet_clicked_on_a_buried_table_is_shown_though_the_repost_fails(chat, cards, wait):
+    cards.stack(BAD_HAND)
+    await seat(chat, "p1", channel=THREAD)
+    await wait(61)
+    chat.talk(channel=THREAD)
+    chat.fake.channel(THREAD).shuts_bot_out = True
+    await chat.press("p1", "Bet 250", channel=THREAD)
+    assert "10♠ 6♥" in chat.table(channel=THREAD).text
+
+
+@on_slack
+async def test_a_past_sittings_nameless_post_asks_for_no_edit(chat, house, wait, monkeypatch):
+    fail(chat, "edit")  # The edit that would add the names.
+    await chat.type("p1", "join")
+    bar(chat)
+    await wait(5)
+    renders, begin_render = [], house.store.messages.begin_render
+
+    async def counted(*arguments):
+        renders.append(arguments)
+        assert len(renders) < 50  # Ends what would be an endless loop.
+        return await begin_render(*arguments)
+
+    monkeypatch.setattr(house.store.messages, "begin_render", counted)
+    await chat.type("p1", "join")
+    assert len(renders) < 10
+
+
+@on_slack
+async def test_the_finalists_are_pinged_and_timed_while_edits_fail(chat, house, cards, wait):
+    await enter(chat, *EIGHT)
+    await chat.type("you", "admin tournament start")
+    for person in EIGHT:
+        await chat.type(person, "tournament play")
+    await qualify(chat, cards, "p1", 100, [WIN])
+    await qualify(chat, cards, "p2", 50, [WIN])
+    fail(chat, "edit", times=1000)
+    await wait(600)
+    assert "You are in the final" in chat.messages()[-1].text
+    (audited,) = await house.audit.run()
+    (tournament,) = await house.tournaments.running(audited.server)
+    assert (tournament.phase, tournament.awaits_pings) == ("interval", False)
 
 
 @on_slack

@@ -150,7 +150,9 @@ class Call:
         def may_move(table: Snapshot) -> bool:
             return reposts.may_repost(table, self.house.clock(), played)
 
-        if may_repost and may_move(played.table) and self._is_out_of_sight(played.table):
+        if may_repost and may_move(played.table) and self._is_buried_or_old(played.table):
+            if played.has_dealt:  # The repost may fail, and the cards must be seen.
+                await keeper.answer(self.interaction, played.table, played.render_id)
             keeper.repost(timer, played.render_id, only_if=may_move)
         elif played.table.is_shown_in(self.interaction.message_id):
             result = await keeper.answer(self.interaction, played.table, played.render_id)
@@ -173,7 +175,7 @@ class Call:
         """Wait for this channel's table to be rendered. Return the failure, if there is one."""
         return None if self._is_shown else await self.live.tables.failure_at(self.ref.timer)
 
-    def _is_out_of_sight(self, table: Snapshot) -> bool:
+    def _is_buried_or_old(self, table: Snapshot) -> bool:
         is_old = reposts.is_old(table, self.platform, self.house.clock())
         return is_old or reposts.is_buried(table, self.interaction)
 

@@ -16,8 +16,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from cachetools import LRUCache
-
 from core.chat.live.message import LiveMessage, Rendered
 from core.chat.live.pings import Pings
 from core.chat.live.posts import discard, key_for
@@ -80,8 +78,6 @@ class Keeper(Generic[S]):
         self._platform = platform
         self._pings = Pings(subject, platform)
         self._pending: dict[Timer, _Pending[S]] = {}
-        self._failures: LRUCache[Timer, int] = LRUCache(10 * MAX_PENDING)
-        """How many of a message's renders have failed in a row."""
         subject.subscribe(platform.name, self.refresh)
 
     @property
@@ -144,20 +140,19 @@ class Keeper(Generic[S]):
 
     def has_failed(self, timer: Timer) -> bool:
         """True if the message's last render failed."""
-        return timer in self._failures
+        return self._subject.outages.failed_renders(timer) > 0
 
     async def _render_until_current(self, timer: Timer) -> None:
         """Render until the message is current. After a failure, the message's timer retries."""
         pending, outages = self._pending[timer], self._subject.outages
         # After several failures, post anew: the platform may refuse edits of that one message.
-        pending.repost |= (self._failures.get(timer, 0) + 1) % _TRIES_BEFORE_REPOST == 0
+        pending.repost |= (outages.failed_renders(timer) + 1) % _TRIES_BEFORE_REPOST == 0
         try:
             while await self._render_newest(timer, pending) is Rendered.OUTDATED or pending.again:
                 outages.note_render(timer, is_under_way=True)
         except Exception as error:
             if not (self.has_failed(timer) or isinstance(error, Throttled)):
                 log_failure("A redraw failed, and is tried again", timer.place, error, Undelivered)
-            self._failures[timer] = self._failures.get(timer, 0) + 1
             outages.note_visibility(timer, is_visible=False)
             if isinstance(error, Undelivered):
                 pending.failure = pending.failure or error
@@ -171,6 +166,8 @@ class Keeper(Generic[S]):
         repost_if, pending.repost_if = pending.repost_if, None
         pending.repost |= seen[1].wants_repost or bool(repost_if and repost_if(seen[0]))
         try:
+            if seen[1].pings_first:
+                return await self._ping_first(*seen)
             for _ in range(_RATE_LIMIT_TRIES - 1):
                 seen = await self._wait_for_rate_limit(*seen, pending)
                 with suppress(TooSoon):
@@ -197,6 +194,13 @@ class Keeper(Generic[S]):
             elif live.is_over:  # The next sitting may begin before this summary is put right.
                 pending.edited.add(message_id)
         return snapshot, live
+
+    async def _ping_first(self, snapshot: S, live: LiveMessage) -> Rendered:
+        """Send only the pings, and leave the message to the next render."""
+        if (result := await self._pings.update(live)) is not Rendered.CURRENT:
+            return result
+        await self._subject.note_pinged(snapshot)
+        return Rendered.OUTDATED
 
     async def _wait_for_rate_limit(
         self, snapshot: S, live: LiveMessage, pending: _Pending[S]
@@ -250,7 +254,7 @@ class Keeper(Generic[S]):
         new = old._replace(
             round=live.edition,
             message_id=message_id,
-            at=self._subject.clock(),
+            at=self._subject.context.clock(),
             last_ping_id="",
             is_summary=False,
         )
@@ -260,15 +264,15 @@ class Keeper(Generic[S]):
             return Rendered.OUTDATED
         if old.message_id and not old.is_summary:
             await discard(self._platform, place, old.message_id)
-        return await self._confirm(snapshot, live._replace(posted=new), pending.render_ids)
+        live = live._replace(posted=new, has_message=True)
+        return await self._confirm(snapshot, live, pending.render_ids)
 
     async def _confirm(self, snapshot: S, live: LiveMessage, render_ids: list[str]) -> Rendered:
         """Report a render that has reached the channel, and update the message's pings."""
-        self._failures.pop(live.timer, None)
         self._subject.outages.note_visibility(live.timer, is_visible=True)
         if await self._subject.note_visible(snapshot):
             return Rendered.DEFERRED
-        if self._platform.needs_edit(live.place, live.posted.message_id):
+        if live.has_message and self._platform.needs_edit(live.place, live.posted.message_id):
             return Rendered.OUTDATED
         if (pinged := await self._pings.update(live)) is not Rendered.CURRENT:
             return pinged

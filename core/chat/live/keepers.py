@@ -84,7 +84,8 @@ def _live_tournament(snapshot: TournamentSnapshot, most_pinged: int) -> LiveMess
         bool(posted.message_id),
         tournament_message(tournament, locale),
         pings,
-        edition,
+        pings_first=tournament.awaits_pings,
+        edition=edition,
         is_over=tournament.phase == "over",
         wants_repost=posted.round < edition,  # The result belongs below the final.
         is_throttled=tournament.is_crowded and tournament.phase != "over",

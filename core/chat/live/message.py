@@ -33,6 +33,8 @@ class LiveMessage(NamedTuple):
     """True if the message that `posted` names is this subject's, and not an earlier one's."""
     message: Message
     pings: Sequence[Ping] = ()
+    pings_first: bool = False
+    """True if play waits for the pings, which so must not wait for an edit or its rate limit."""
     edition: int = 0
     """The number that is stored as `Posted.round` if this version is posted as a new message."""
     is_over: bool = False

@@ -27,7 +27,6 @@ class Subject(ABC, Generic[S]):
     def __init__(self, context: Context, outages: Outages) -> None:
         self.context = context
         self.outages = outages
-        self.clock = context.clock
         self._messages = context.store.messages
 
     def subscribe(self, platform: str, subscriber: Subscriber) -> None:
@@ -52,6 +51,9 @@ class Subject(ABC, Generic[S]):
         The house then publishes the next version, so this version needs no confirmation.
         """
         return False
+
+    async def note_pinged(self, snapshot: S) -> None:
+        """React to the pings that go out before the message having been sent, or given up."""
 
     async def note_delay(self, snapshot: S) -> None:
         """React to the snapshot's render having waited for a rate limit."""

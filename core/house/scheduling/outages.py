@@ -24,22 +24,22 @@ class Outages:
         self._disconnected_at: dict[str, float] = {}
         self._reconnected_at: dict[str, float] = {}
         self._interrupted_at: LRUCache[Timer, float] = LRUCache(_REMEMBERED)
-        self._unseen: LRUCache[Timer, bool] = LRUCache(_REMEMBERED)
+        self._failed_renders: LRUCache[Timer, int] = LRUCache(_REMEMBERED)
         self._render_waits: dict[Timer, float] = {}
 
-    def playable_since(self, timer: Timer, deadline: float | None, *, is_contest: bool) -> float:
+    def playable_since(self, timer: Timer, deadline: float | None, *, in_tournament: bool) -> float:
         """Return the end of the last outage that must not count against this deadline.
 
         This process's own downtime counts only if the deadline fell in it, since another process
-        may have served meanwhile. For a tournament (`is_contest`), that downtime always counts.
+        may have served meanwhile. In a tournament, that downtime always counts.
         """
         now, platform = self._clock(), timer.server.platform
         deadline = math.inf if deadline is None else deadline
         running_since = self._running_since.get(platform, 0)
-        if timer in self._unseen or deadline < max(running_since, now - OUTAGE_SECONDS):
+        if self.failed_renders(timer) or deadline < max(running_since, now - OUTAGE_SECONDS):
             return now
         since = max(self._interrupted_at.get(timer, 0), self._reconnected_at.get(platform, 0))
-        return max(since, running_since) if is_contest else since
+        return max(since, running_since) if in_tournament else since
 
     def note_downtime(self, platform: str) -> None:
         """Note that until now this process was not running, was stalled or had no store."""
@@ -60,9 +60,13 @@ class Outages:
     def note_visibility(self, timer: Timer, *, is_visible: bool) -> None:
         """Note whether the last render of a live message reached its channel."""
         if is_visible:
-            self._unseen.pop(timer, None)
+            self._failed_renders.pop(timer, None)
         else:
-            self._unseen[timer] = True
+            self._failed_renders[timer] = self.failed_renders(timer) + 1
+
+    def failed_renders(self, timer: Timer) -> int:
+        """Return how many of a live message's renders have failed in a row."""
+        return self._failed_renders.get(timer, 0)
 
     def note_render(self, timer: Timer, *, is_under_way: bool) -> None:
         """Note that a background render of a live message has begun, or has ended."""

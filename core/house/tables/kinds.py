@@ -1,11 +1,11 @@
 """The kinds of table. A kind says whose chips are played, who sees the table, and by which rules.
 
-This is the only place that tells one kind from another.
+Other code asks a kind's purse and audience. Code that has only a `TableRef` can also tell whether
+the table is in a channel.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 
 from core.game.actions import Action, StartHeat
 from core.game.rules import Rules
@@ -27,30 +27,24 @@ SOLO, QUALIFIER = "solo", "qualifier"
 class Kind:
     purse: Purse
     audience: Audience
-    rules: Callable[[Config, Place], Rules] | None
-    """Returns the rules for play that is asked for in a place. With None, a heat brings its own."""
+    rules: Callable[[Config, Place], Rules] = Config.rules_at
+    """Returns the rules for play from wallets that is asked for in a place."""
     check_offered: Callable[[Config], None] = lambda _: None
     """Raises a `Refusal` if the server takes no new player or bet at this kind of table."""
 
+    def rules_at(self, config: Config, place: Place) -> Rules:
+        """Return the rules for a bet that is asked for in that place."""
+        return self.audience.adapt(self.rules(config, place))
+
     def rules_for(self, locked: LockedTable) -> Rules | None:
-        """Return the rules that the table must take on, or None to keep its present rules."""
-        request = locked.request
-        return self.rules(locked.config, request.asked_in or request.place) if self.rules else None
+        """Return the rules that the table must take on, or None if its heat has brought its own."""
+        if not self.purse.is_personal_money:
+            return None
+        return self.rules_at(locked.config, locked.request.asked_in or locked.request.place)
 
     def view(self, state: TableState) -> TableView:
         """Return what people may see of the table."""
         return self.purse.seal(self.audience.view(state))
-
-
-@lru_cache(maxsize=256)
-def private_rules(rules: Rules) -> Rules:
-    """Return the rules for a private table, which has a new shoe for every round.
-
-    Rules that concern only a shared table take their defaults, so that a private table announces no
-    change of them.
-    """
-    shared = {"seats", "bet_seconds", "turn_seconds", "pace"}
-    return Rules.model_validate(rules.model_dump(exclude=shared) | {"penetration": 0})
 
 
 def _check_solo_offered(config: Config) -> None:
@@ -59,18 +53,13 @@ def _check_solo_offered(config: Config) -> None:
 
 
 KINDS = {
-    "": Kind(Wallet(), Channel(), Config.rules_at),
-    SOLO: Kind(
-        Wallet(),
-        Private(idle_seconds=DAY_SECONDS),
-        lambda config, place: private_rules(config.rules_at(place)),
-        _check_solo_offered,
-    ),
+    "": Kind(Wallet(), Channel()),
+    SOLO: Kind(Wallet(), Private(idle_seconds=DAY_SECONDS), check_offered=_check_solo_offered),
     # The tournament closes and drops this table. The idle limit is for a damaged tournament.
-    QUALIFIER: Kind(Stack(), Private(idle_seconds=14 * DAY_SECONDS, is_personal=False), None),
+    QUALIFIER: Kind(Stack(), Private(idle_seconds=14 * DAY_SECONDS, is_personal=False)),
 }
 """Each kind of table, by the first word of a table's slot. A channel's table has no slot."""
-_FINAL = Kind(Stack(), Channel(), None)
+_FINAL = Kind(Stack(), Channel())
 """The kind of a channel's table while a tournament's final is played there."""
 
 

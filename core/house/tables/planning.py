@@ -28,7 +28,6 @@ from core.house.model import refusals
 from core.house.model.history import round_id
 from core.house.model.person import Profile
 from core.house.model.place import TableRef
-from core.house.model.posted import REFRESH_SECONDS
 from core.house.model.stored_table import StoredTable
 from core.house.scheduling.outages import Outages
 from core.house.store import stored
@@ -37,9 +36,10 @@ from core.house.store.protocol import LockedTable
 from core.house.store.request import Request
 from core.house.store.stored import CLOSED_TABLE_SECONDS
 from core.house.tables.admission import check_may_bet
+from core.house.tables.audiences import Audience
 from core.house.tables.bots import SolutionFor, bot_to_move, let_bots_act
 from core.house.tables.kinds import Kind
-from core.house.tables.snapshot import Played, Snapshot, is_posted, rules_stamp, snapshot_of
+from core.house.tables.snapshot import Played, is_posted, rules_stamp, snapshot_of
 
 
 @dataclass
@@ -57,7 +57,8 @@ class Planner:
         happened.
         """
         request, before, config = locked.request, locked.table, locked.config
-        ref, purse, rules = request.ref, kind.purse, kind.rules_for(locked)
+        ref, rules = request.ref, kind.rules_for(locked)
+        purse, audience = kind.purse, kind.audience
         state = before.state or TableState.new(
             secrets.token_hex(5), rules or config.rules, self.cards
         )
@@ -72,37 +73,37 @@ class Planner:
                 raise purse.shortage(short.needed, short.funds) from None
             events.extend(let_bots_act(table, now, self.solution_for))
 
-        for step in (catching_up := list(self._catching_up(locked, state, action, rules, now))):
+        catching_up = list(self._catching_up(locked, audience, state, action, rules, now))
+        for step in catching_up:
             apply(step)
         if isinstance(action, Tick):
-            action = Tick(max(action.playable_since, self._playable_since(locked, state)))
+            action = Tick(max(action.playable_since, self._playable_since(locked, audience, state)))
         if not catching_up and _is_idle(action, kind, state, now):
             return Played(snapshot_of(ref, state, before, kind, config), [], locked.has_news), []
         is_quiet = not catching_up and isinstance(action, TakeHint | BreakSilence)
         seen = _clock_and_seats(state) if is_quiet else None
-        if action and (effect := kind.audience.in_effect(action, state, now)):
+        if action and (effect := audience.in_effect(action, state, now)):
             _admit(effect, state, locked, kind, now)
             apply(_with_phrase(effect, locked.person.profile))
         elif action is None and state.is_deal_due(now):  # New rules may have ended the betting.
             apply(Tick())
-        if deals := state.is_deal_due(now) and _is_in_sight(locked, state, action):
+        if deals := state.is_deal_due(now) and (
+            not audience.has_live_message or _is_bet_on_message(locked, state, action)
+        ):
             apply(Deal(state.decision))
 
         version = before.version + (not is_quiet or _clock_and_seats(state) != seen)
         language = before.language if state.sitting is sitting else request.language
         after = StoredTable(state, version, before.posted, before.balances, language)
         snapshot = snapshot_of(ref, state, after, kind, config)
-        render_id = locked.lock if version > before.version and not ref.is_private else ""
+        render_id = locked.lock if version > before.version and audience.has_live_message else ""
+        sets_timer = render_id or not audience.has_live_message
         paid = _people_paid(events) if purse.is_personal_money else []
         keep_seconds = _keep_seconds(state, ref)
         changes = [
             *purse.changes(events, state, locked, now),
             *self._records(events, locked, kind, now),
-            *(
-                [SetTimer(ref.timer, _wake_at(snapshot, now))]
-                if render_id or ref.is_private
-                else []
-            ),
+            *([SetTimer(ref.timer, audience.wake_at(state, now))] if sets_timer else []),
             SaveTable(ref, locked.lock, after, was_closed, keep_seconds, bool(render_id), paid),
         ]
         return Played(snapshot, events, locked.has_news, render_id, has_dealt=deals), changes
@@ -110,29 +111,30 @@ class Planner:
     def _catching_up(
         self,
         locked: LockedTable,
+        audience: Audience,
         state: TableState,
         action: Action | None,
         rules: Rules | None,
         now: float,
     ) -> Iterator[Action]:
         """Yield the actions for what has happened away from the table since its last action."""
-        round_, since = state.live_round, state.waiting_since
+        round_, since = state.live_round, audience.countdown_since(state)
         has_bot_waited = isinstance(action, Tick | None) and round_ and bot_to_move(round_)
         if round_ and has_bot_waited and self.solution_for(round_.rules):
             yield Tick(playable_since=now)
-        elif since is not None and since < locked.resumed_at and not locked.request.ref.is_private:
-            yield Tick(self._playable_since(locked, state))
+        elif since is not None and since < locked.resumed_at:
+            yield Tick(self._playable_since(locked, audience, state))
         if rules and state.rules != rules:
             yield ChangeRules(rules)
 
-    def _playable_since(self, locked: LockedTable, state: TableState) -> float:
+    def _playable_since(self, locked: LockedTable, audience: Audience, state: TableState) -> float:
         """Return the end of the last outage or backup's pause that counts for the countdown."""
-        ref, since, deadline = locked.request.ref, state.waiting_since, state.deadline
-        if ref.is_private or since is None or deadline is None:
+        ref, since, deadline = locked.request.ref, audience.countdown_since(state), state.deadline
+        if since is None or deadline is None:
             return 0
         deadline += max(0, locked.resumed_at - since)
-        is_contest = bool(state.live_heat)
-        outage_end = self.outages.playable_since(ref.timer, deadline, is_contest=is_contest)
+        in_tournament = bool(state.live_heat)
+        outage_end = self.outages.playable_since(ref.timer, deadline, in_tournament=in_tournament)
         return max(locked.resumed_at, outage_end)
 
     def _records(
@@ -188,14 +190,12 @@ def _with_phrase(action: Action, profile: Profile) -> Action:
     return action
 
 
-def _is_in_sight(locked: LockedTable, state: TableState, action: Action | None) -> bool:
-    """True if the answer to this request shows the table, so a deal need not wait for a render.
+def _is_bet_on_message(locked: LockedTable, state: TableState, action: Action | None) -> bool:
+    """True for a bet that was clicked on the table's own message.
 
-    A bet that is clicked on the table's own message proves that the table can be seen.
+    The answer to that click shows the table, so the deal need not wait for a render.
     """
     request, posted = locked.request, locked.table.posted
-    if request.ref.is_private:
-        return True
     is_own = request.clicked_message == posted.message_id and is_posted(posted, state.sitting)
     return is_own and isinstance(action, PlaceBet)
 
@@ -214,12 +214,3 @@ def _people_paid(events: Sequence[Event]) -> list[str]:
 def _keep_seconds(state: TableState, ref: TableRef) -> float | None:
     awaits_prizes = state.reserved_for and not ref.is_private
     return CLOSED_TABLE_SECONDS if state.is_closed and not awaits_prizes else None
-
-
-def _wake_at(table: Snapshot, now: float) -> float | None:
-    """Return when the table's timer is due: in a channel, soon, until a render is confirmed."""
-    if table.ref.is_private:
-        return table.due_at
-    if table.due_at is None or table.is_deal_due(now):
-        return now + REFRESH_SECONDS
-    return min(table.due_at, now + REFRESH_SECONDS)

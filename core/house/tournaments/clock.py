@@ -18,7 +18,7 @@ def deadline_of(tournament: Tournament) -> float | None:
     return tournament.deadline if tournament.phase in _TIMED else None
 
 
-def keep_time(tournament: Tournament, playable_since: float, now: float) -> Tournament:
+def extend_for_outage(tournament: Tournament, playable_since: float, now: float) -> Tournament:
     """Return the tournament with its deadline extended by any outage or wait for its pings."""
     lost = (now if tournament.awaits_pings else playable_since) - _watched_since(tournament)
     if tournament.phase in _TIMED and lost > 0:

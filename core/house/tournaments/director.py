@@ -21,7 +21,7 @@ from core.house.tables.acting import Tables
 from core.house.tables.leaving import free_table
 from core.house.tables.snapshot import Snapshot
 from core.house.tournaments import phases
-from core.house.tournaments.clock import deadline_of, keep_time
+from core.house.tournaments.clock import deadline_of, extend_for_outage
 from core.house.tournaments.phases import Transition, with_new_version
 from core.house.tournaments.qualifiers import Qualifiers
 from core.house.tournaments.records import PhaseOver, Records, same_phase
@@ -64,17 +64,17 @@ class Director:
         self._fired.add(timer)
         self.background.start(timer)
 
-    async def advance(self, place: Place, *, watches_clock: bool = False) -> None:
+    async def advance(self, place: Place, *, checks_deadline: bool = False) -> None:
         """Take every step that is due in the channel's tournament.
 
-        Deadlines are checked only with `watches_clock`, which is for a run from the timer.
+        Deadlines are checked only with `checks_deadline`, which is for a run from the timer.
         """
         with suppress(NoTournament):
             while tournament := await self._records.at(place):
                 timer, deadline = tournament.timer, deadline_of(tournament)
-                since = self._outages.playable_since(timer, deadline, is_contest=True)
+                since = self._outages.playable_since(timer, deadline, in_tournament=True)
                 with suppress(PhaseOver):
-                    after = await self._step(tournament, since if watches_clock else None)
+                    after = await self._step(tournament, since if checks_deadline else None)
                     if after.phase == tournament.phase:
                         return
 
@@ -82,7 +82,7 @@ class Director:
         has_fired = timer in self._fired
         self._fired.discard(timer)
         try:
-            await self.advance(timer.place, watches_clock=has_fired)
+            await self.advance(timer.place, checks_deadline=has_fired)
         except Exception:
             self._outages.note_interruption(timer)  # Most likely nobody could play either.
             raise
@@ -213,7 +213,7 @@ def _by_time_or_readiness(
     playable_since: float | None, tournament: Tournament, now: float
 ) -> Transition:
     if playable_since is not None:
-        tournament = keep_time(tournament, playable_since, now)
+        tournament = extend_for_outage(tournament, playable_since, now)
     is_time = playable_since is not None and tournament.deadline <= now
     match tournament.phase:
         case "entries" if is_time:

@@ -14,7 +14,7 @@ from core.house.model.tournament import MIN_BET, STACK, QualifierResult, Tournam
 from core.house.store.errors import AlreadyDone
 from core.house.store.request import Request
 from core.house.tables.acting import Tables
-from core.house.tables.kinds import private_rules
+from core.house.tables.audiences import private_rules
 from core.house.tables.snapshot import Played, Snapshot
 from core.house.tournaments.phases import Transition, with_new_version
 from core.house.tournaments.records import PhaseOver, Records, same_phase
@@ -22,7 +22,7 @@ from core.house.tournaments.records import PhaseOver, Records, same_phase
 
 @dataclass
 class Qualifiers:
-    """Runs each entrant's run: their hands of the qualifier, at a private table.
+    """Starts and records each entrant's run: their hands of the qualifier, at a private table.
 
     Each table commits separately, so that 500 people do not contend for the tournament's record.
     """

@@ -18,7 +18,7 @@ from core.house.store.context import Context
 from core.house.store.declarations import Key
 from core.house.store.protocol import Confirmation
 from core.house.store.request import Request
-from core.house.tournaments.clock import keep_time
+from core.house.tournaments.clock import extend_for_outage
 from core.house.tournaments.director import Director
 from core.house.tournaments.phases import Transition
 from core.house.tournaments.records import Records
@@ -61,10 +61,8 @@ class TournamentSubject(Subject[TournamentSnapshot]):
     async def confirm(
         self, snapshot: TournamentSnapshot, render_ids: Sequence[str]
     ) -> Confirmation:
-        """Start the clock of those who have been pinged, and drop a tournament that is over."""
+        """End the renders, and drop a tournament whose end has been shown."""
         tournament = snapshot.tournament
-        if tournament.awaits_pings:
-            await self._note_pings(tournament)
         # A finished tournament's timer stays set until the tournament is dropped.
         wait = {"entries": _PROBE_SECONDS, "over": REFRESH_SECONDS}.get(tournament.phase)
         due_at = wait and self.context.clock() + wait
@@ -85,12 +83,15 @@ class TournamentSubject(Subject[TournamentSnapshot]):
             log.info("A tournament is cancelled, since the bot is barred", extra=fields)
         return True
 
-    async def _note_pings(self, pinged: Tournament) -> None:
+    async def note_pinged(self, snapshot: TournamentSnapshot) -> None:
+        """Start the clock of those who have been pinged."""
+        pinged = snapshot.tournament
+
         def note(tournament: Tournament, now: float) -> Transition:
             if tournament.ping_reason != pinged.ping_reason:
                 return Transition(tournament)
             if now - tournament.seen_at > REFRESH_SECONDS:  # The pings were held up.
-                tournament = keep_time(tournament, now, now)
+                tournament = extend_for_outage(tournament, now, now)
             return Transition(replace(tournament, pinged_for=pinged.ping_reason))
 
         with suppress(refusals.NoTournament):

@@ -23,11 +23,10 @@ from core.game.actions import Action, Decision, Join, PlaceBet, Play, TakeHint
 from core.game.bets import Amounts
 from core.game.refusals import AlreadyDealt, Refusal, StaleDecision
 from core.game.rules import Rules
-from core.house.model.config import Config
 from core.house.model.person import personal_table
 from core.house.model.place import TableRef
 from core.house.model.refusals import RulesChanged
-from core.house.tables.kinds import KINDS
+from core.house.tables.kinds import KINDS, personal_tables
 from core.house.tables.snapshot import Played, Snapshot
 
 PRIVATE_TABLES: list[type["PrivateTable"]] = []
@@ -71,8 +70,7 @@ class PrivateTable(TableFlow):
         return bool(table and table.live_round)
 
     async def rules(self) -> Rules:
-        config, rules_at = await self.call.config(), KINDS[self.kind].rules
-        return (rules_at or Config.rules_at)(config, self.call.place)
+        return KINDS[self.kind].rules_at(await self.call.config(), self.call.place)
 
     async def act(self, action: Action, stamp: str | None = None) -> Played:
         """Take an action in the house. `stamp` is the `rules_stamp` of a bet's button."""
@@ -147,6 +145,20 @@ class PrivateTable(TableFlow):
                 table = await self.current()
             await self.rewrite(table, self.remarks([_outdated_words(refusal)]))
             return None
+
+
+def own_tables(call: Call) -> list[PrivateTable]:
+    """Return the flow for the caller's personal table of each kind, such as solo."""
+    kinds = {ref.kind for ref in personal_tables(call.server, call.person)}
+    return [flow(call) for flow in PRIVATE_TABLES if flow.kind in kinds]
+
+
+async def own_table_with_hand(call: Call) -> PrivateTable | None:
+    """Return a personal table at which the caller has a hand in play, if there is one."""
+    for table in own_tables(call):
+        if await table.has_hand():
+            return table
+    return None
 
 
 def _outdated_words(refusal: Refusal) -> Phrase:

@@ -2,7 +2,7 @@
 
 from core.chat.command import Option
 from core.chat.commands.flows.cannot_post import show_privately
-from core.chat.commands.flows.solo import SoloTable
+from core.chat.commands.flows.private import own_table_with_hand
 from core.chat.commands.flows.typed import table_for_move
 from core.chat.commands.player.tournament import ask_to_give_up
 from core.chat.dispatch import confirming
@@ -53,11 +53,11 @@ async def leave(call: Call) -> None:
     try:
         await call.say(await _leave(call, seen, None))
     except NotSeated:
-        if await SoloTable(call).has_hand():
+        if private := await own_table_with_hand(call):
             raise Declined(
                 "You have no seat here, and a solo table needs no leaving. "
                 "{command} shows your hand there.",
-                command=Usage("solo"),
+                command=Usage(private.kind),
             ) from None
         raise
 
@@ -92,9 +92,9 @@ async def leave_hand(call: Call, decision: str, asked_at: str) -> None:
 async def table(call: Call) -> None:
     seen = await call.table()
     if seen is None or seen.view.is_closed:
-        if not await SoloTable(call).has_hand():
+        if not (private := await own_table_with_hand(call)):
             raise NoTable
-        await SoloTable(call).open()
+        await private.open()
         return
     call.live.tables.repost(call.ref.timer)
     if failure := await call.live.tables.failure_at(call.ref.timer, of_repost=True):

@@ -1,6 +1,7 @@
 """Checking a shoe against its commitment."""
 
 from core.chat.command import Option
+from core.chat.commands.flows.private import own_tables
 from core.chat.commands.flows.solo import SoloTable
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
@@ -78,7 +79,7 @@ async def _verify(call: Call, wanted: str) -> None:
 
 
 async def _table_meant(call: Call, wanted: str) -> TableRef:
-    """Return the table whose shoes to check: the person's solo table, or the channel's.
+    """Return the table whose shoes to check: a personal table, or the channel's.
 
     That is the table which `wanted` names, as "solo" or by its live shoe, or else the table at
     which the person played last.
@@ -86,8 +87,9 @@ async def _table_meant(call: Call, wanted: str) -> TableRef:
     solo_table = SoloTable(call)
     if wanted.startswith("solo"):
         return solo_table.ref
-    solo, shared = await solo_table.look(), await call.table()
-    for table in shared, solo:
+    own = [table for each in own_tables(call) if (table := await each.look())]
+    shared = await call.table()
+    for table in shared, *own:
         if (
             table
             and len(wanted) > _SHORTEST_NAME
@@ -98,9 +100,10 @@ async def _table_meant(call: Call, wanted: str) -> TableRef:
     last_played = history[0].time if history else 0
     if shared and shared.heat and shared.view.active_at >= last_played:
         return call.ref  # A final's rounds are in nobody's history.
-    if history:
-        return call.ref if history[0].channel else solo_table.ref
-    return solo_table.ref if solo and not shared else call.ref
+    is_private = not history[0].channel if history else own and not shared
+    if not is_private:
+        return call.ref
+    return max(own, key=lambda table: table.view.active_at).ref if own else solo_table.ref
 
 
 def _choice(shoe: RetiredShoe, locale: Locale) -> Choice:

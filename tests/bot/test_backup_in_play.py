@@ -119,6 +119,7 @@ async def test_every_kind_of_key_is_found_though_it_came_after_the_scan(
             await chat.type("you", "admin set penetration 0")
             await chat.type("you", "admin chips grant @p1 5")
             await chat.type("p1", "give @p2 5")
+            await chat.type("you", "admin ban @walletless")
             await house.tenancy.added(HOME, "live")
             for channel in ("lobby", "den"):
                 cards.stack("AS 9D KH 7C")

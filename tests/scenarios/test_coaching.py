@@ -39,6 +39,13 @@ async def test_hints_can_be_off(chat, cards):
     assert "Hints are off" in (await chat.type("p1", "hint")).text
 
 
+async def test_a_tiny_mistake_never_reads_as_costing_nothing(chat, cards):
+    cards.stack("2S 4D QS TC TH")
+    await chat.type("p1", "join 50")
+    await chat.press("p1", "Stand")
+    assert (await chat.type("p1", "review")).text.count(" 0.04 chips") == 2
+
+
 async def test_review_and_stats_put_a_price_on_a_mistake(chat, cards):
     cards.stack("6S 6D 5H TC TH")
     await chat.type("p1", "join 100")

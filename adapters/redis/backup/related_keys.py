@@ -60,6 +60,8 @@ def _referred_to(kind: str, entry: Entry, server: Server) -> Iterator[str]:
     match kind, entry:
         case "balances", Items(value=pairs):
             yield from _of_wallets(server, pairs[::2])
+        case "bans", Items(value=pairs):  # A banned person may have no wallet.
+            yield from (keys.declared(stored.PROFILE.of(person)) for person in pairs[::2])
         case "tables", Items(value=members):
             for member in members:
                 yield from _of_table(keys, decode_ref(server.platform, member))

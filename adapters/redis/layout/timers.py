@@ -1,6 +1,7 @@
 """Timers in Redis: one sorted set for each bucket and platform, by when each timer is due."""
 
 import json
+import logging
 import re
 from collections.abc import Iterable
 
@@ -9,6 +10,8 @@ from adapters.redis.client.executor import Executor, Script
 from adapters.redis.layout.at_once import at_once
 from adapters.redis.layout.keys import decode_timer, encode_timer, keys_of, timers_key
 from core.house.model.place import Server, Timer
+
+log = logging.getLogger(__name__)
 
 _DUE_PER_BUCKET = 2000
 """The most due timers read from one bucket: enough to see past those of a shard that is down."""
@@ -26,7 +29,15 @@ class RedisTimers:
         buckets = await self._executor.batch(
             [("ZRANGEBYSCORE", timers_key(bucket, platform), *query) for bucket in range(BUCKETS)]
         )
-        return [decode_timer(platform, member) for members in buckets for member in members]
+        timers = []
+        for bucket, members in enumerate(buckets):
+            for member in members:
+                try:
+                    timers.append(decode_timer(platform, member))
+                except (ValueError, TypeError):  # One damaged entry must not stop every timer.
+                    await self._executor.execute("ZREM", timers_key(bucket, platform), member)
+                    log.error("A damaged timer was dropped", extra={"platform": platform})
+        return timers
 
     async def claim(self, timer: Timer, now: float, until: float) -> float | None:
         timers = keys_of(timer.server).timers

@@ -152,7 +152,7 @@ class Keeper(Generic[S]):
                 outages.note_render(timer, is_under_way=True)
         except Exception as error:
             if not (self.has_failed(timer) or isinstance(error, Throttled)):
-                log_failure("A redraw failed, and is tried again", timer.place, error, Undelivered)
+                log_failure("A redraw failed, and is tried again", timer, error, Undelivered)
             outages.note_visibility(timer, is_visible=False)
             if isinstance(error, Undelivered):
                 pending.failure = pending.failure or error
@@ -254,7 +254,7 @@ class Keeper(Generic[S]):
         new = old._replace(
             round=live.edition,
             message_id=message_id,
-            at=self._subject.context.clock(),
+            at=self._subject.clock(),
             last_ping_id="",
             is_summary=False,
         )

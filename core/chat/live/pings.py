@@ -29,7 +29,7 @@ class Pings:
         posted, sent = live.posted, _messages(live.posted)
         claimed = {each: sent.get(each, _UNSENT) for ping in live.pings for each in ping.occasions}
         vital = {each for ping in live.pings if ping.must_arrive for each in ping.occasions}
-        due, now = claimed.keys() - sent.keys(), self.subject.context.clock()
+        due, now = claimed.keys() - sent.keys(), self.subject.clock()
         missing = {each for each in vital if claimed[each] == _UNSENT}
         if missing & due:
             posted = posted._replace(pinged_at=now, ping_tries=1)

@@ -19,7 +19,7 @@ from core.house.store.changes import Change, Delete, log_act
 from core.house.store.context import Context
 from core.house.store.request import Request
 from core.house.tables.acting import Tables
-from core.house.tables.admission import RESET_JOB, unless_rewriting_wallets
+from core.house.tables.admission import RESET_JOB, unless_ending_season, unless_rewriting_wallets
 from core.house.tournaments.entries import Entries
 
 _WALLETS_AT_ONCE = 100
@@ -28,9 +28,10 @@ _WALLETS_AT_ONCE = 100
 
 @dataclass(frozen=True, kw_only=True)
 class Reset(Job):
-    """The job that resets a server. While it exists, no bet, gift or tournament entry is taken."""
+    """The job that resets a server. While it exists, nobody can bet, claim or give chips."""
 
     kind = RESET_JOB
+    holds_up_play = True
     admin: str
     announcement: Announcement | None = None
     """The end of a season, to be announced when the reset is done, if any."""
@@ -53,7 +54,9 @@ class Resets:
         """End all play, reset every wallet, and clear statistics and leaderboards."""
         job = Reset(place=request.place, admin=request.person)
         begin = job.begin(self._context.clock())
-        await self._context.write(request, *unless_rewriting_wallets(), *begin)
+        await self._context.write(
+            request, *unless_rewriting_wallets(), unless_ending_season(), *begin
+        )
         await self._jobs.finish(job)
 
     async def _reset(self, job: Reset) -> Steps:

@@ -49,6 +49,8 @@ class Import(Job):
     """The job that sets the wallets in `RUNNING_IMPORT`. It blocks gifts and tournament entries."""
 
     kind = IMPORT_JOB
+    holds_up_play = True
+    inputs = (stored.RUNNING_IMPORT.of(),)
     admin: str
     done: int = 0
     """How many rows have been dealt with."""
@@ -137,8 +139,9 @@ class Transfers:
         return held if held and held.token == token else None
 
     async def _import(self, job: Import) -> Steps:
-        key = stored.RUNNING_IMPORT.of()
-        rows = await self._context.read(job.server, key) or ImportRows({}, {})
+        rows = await self._context.read(job.server, stored.RUNNING_IMPORT.of()) or ImportRows(
+            {}, {}
+        )
         for ids in in_batches(list(rows.chips)[job.done :], _SET_AT_ONCE):
             plan, changes = ImportPlan(), list[Change]()
             for person in await self._books.people(job.server, ids):
@@ -149,7 +152,7 @@ class Transfers:
             yield Step(changes, job)
         result = ImportResult(len(rows.chips) - len(job.missed), rows.skipped | job.missed)
         act = AdminAct(self._context.clock(), job.admin, "chips import")
-        yield Step([Delete(key), Put(stored.LAST_IMPORT.of(), result), log_act(act)])
+        yield Step([Put(stored.LAST_IMPORT.of(), result), log_act(act)])
 
 
 def _key_of(request: Request) -> Key[HeldImport | None]:

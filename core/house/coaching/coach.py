@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from core.game.seats import is_bot
@@ -47,8 +48,13 @@ class Coach:
         """Wait until the server's finished rounds are graded. Raise `Busy` if that fails."""
         await self._jobs.finish_all(server, GradeRound)
 
+    async def catch_up_if_possible(self, server: Server) -> None:
+        """Wait for the grades before a report, which is better a round behind than refused."""
+        with suppress(Busy):
+            await self.catch_up(server)
+
     async def report(self, server: Server, person: str) -> Report:
-        await self.catch_up(server)
+        await self.catch_up_if_possible(server)
         tallies = defaultdict(float, await self._context.read(server, stored.TALLIES.of(person)))
         habits = [
             (Habit(*key.split("|")), cost) for key, cost in _with_prefix("habit", tallies).items()
@@ -64,7 +70,7 @@ class Coach:
 
     async def watch_list(self, server: Server) -> dict[str, pit.Assessment]:
         """Return, for each recent player, an assessment of whether they count cards."""
-        await self.catch_up(server)
+        await self.catch_up_if_possible(server)
         store, now = self._context.store, self._context.clock()
         recent = await store.standings(server, RECENT, now, range(_WATCHED_PLAYERS))
         people = [row.person for row in recent.rows]

@@ -167,7 +167,7 @@ class SharedTooSoon(Refusal):
 
 
 class SeasonOver(Refusal):
-    """Another request has ended the season, or is ending it."""
+    """Another request has ended the season."""
 
 
 class ShortStack(ShortOfChips):

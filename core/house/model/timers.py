@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from core.house.model.place import Timer
+
 TOURNAMENT_KIND = "tournament"
 """The kind of a tournament's timer, and the slot of the account that holds its buy-ins."""
 TOURNAMENT_MESSAGE = "tournament-message"
@@ -23,3 +25,8 @@ class StoredJob:
     """A random token that each step replaces, so that only one process can take that step."""
     due_at: float = 0
     """The time before which the next step must not be taken."""
+
+
+def job_kind_of(timer: Timer) -> str:
+    """Return the kind of the job that a timer of `JOB_KIND` belongs to."""
+    return timer.key.partition(":")[0]

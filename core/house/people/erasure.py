@@ -30,6 +30,7 @@ from core.house.store.context import Context
 from core.house.store.declarations import DECLARATIONS, Log, Ranking
 from core.house.store.request import Request
 from core.house.tables.acting import Tables
+from core.house.tables.admission import unless_ending_season
 from core.house.tables.kinds import personal_tables
 from core.house.tables.leaving import tables_of
 from core.house.tournaments.entries import Entries
@@ -84,10 +85,10 @@ class Erasures:
     async def _erase(self, job: Erasure) -> Steps:
         if not job.is_account_closed:
             changes = await self._closing_account(job) if await self._leave(job) else []
-            if changes:
-                yield Step(changes, replace(job, is_account_closed=True))
-            else:
+            if not changes:
                 yield Step(rest=job, due_at=self.context.clock() + _WAIT_SECONDS)
+                return
+            yield Step(changes, replace(job, is_account_closed=True))
         self.names.forget(job.server, job.erased.id)
         await self._redact(job.server, job.erased)
         yield Step([PurgeFiles()])  # In the last commit, since the job itself names the person.
@@ -138,6 +139,7 @@ class Erasures:
         marker = person.profile.after_erasure(left_with=person.funds(config.settings))
         return [
             ExpectChips(person),
+            unless_ending_season(),  # Or a title might name the person after the redaction.
             Movement(person.id, "wallet", "house", person.wallet or 0, "forgotten"),
             CloseAccount(person.id),
             *map(DropTable, personal_tables(server, person.id)),

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from core.game.actions import Leave
-from core.house.model.person import pseudonym
 from core.house.scheduling.jobs import Job, Jobs, Step, Steps
 from core.house.store.context import Context
 from core.house.tables.acting import Tables
+from core.house.tables.admission import REMOVAL_JOB, removal_name
 from core.house.tables.leaving import tables_of
 from core.house.tournaments.entries import Entries
 
@@ -19,12 +19,13 @@ class Removal(Job):
     job has run.
     """
 
-    kind = "removal"
+    kind = REMOVAL_JOB
+    holds_up_play = True
     person: str
 
     @property
     def name(self) -> str:
-        return f"{self.kind}:{pseudonym(self.server, self.person)}"
+        return removal_name(self.server, self.person)
 
 
 class Removals:

@@ -39,7 +39,7 @@ class Stats:
         self, server: Server, kind: BoardKind, person: str, rows: range
     ) -> Standings:
         if kind == "accuracy":
-            await self.coach.catch_up(server)
+            await self.coach.catch_up_if_possible(server)
         board = board_at(kind, await self.context.config(server), now := self.context.clock())
         return await self.context.store.standings(server, board, now, rows, person)
 

@@ -56,7 +56,7 @@ class AnnouncementSubject(Subject[AnnouncementSnapshot]):
     ) -> Confirmation:
         """Delete the announcement, unless another process may still be posting it too."""
         timer = announcement_timer(snapshot.announcement.place, snapshot.announcement.season)
-        retry_at = self.context.clock() + REFRESH_SECONDS
+        retry_at = self.clock() + REFRESH_SECONDS
         confirmation = await self.end_renders(timer, render_ids, ONLY_VERSION, retry_at)
         if confirmation is Confirmation.SETTLED:
             changes = Delete(self.key_of(timer)), SetTimer(timer, None)

@@ -6,9 +6,10 @@ from collections.abc import Awaitable, Callable
 
 from cachetools import LRUCache
 
-from core.house.model.place import Place, Timer, log_fields
+from core.house.model.place import Timer, log_fields
 from core.house.model.refusals import Busy
-from core.house.store.errors import StoreUnavailable, UnreadableTable
+from core.house.model.timers import JOB_KIND, job_kind_of
+from core.house.store.errors import Conflict, StoreUnavailable, UnreadableTable
 
 log = logging.getLogger(__name__)
 
@@ -21,14 +22,14 @@ class Background:
     def __init__(
         self,
         work: Callable[[Timer], Awaitable[None]],
-        report: Callable[[Place, Exception], None],
+        report: Callable[[Timer, Exception], None],
     ) -> None:
-        """Take the work to run, and a callback for the first of a series of failures."""
+        """Take the work to run, and a callback for each failure that is unlike the last."""
         self._work = work
         self._report = report
         self._asked: set[Timer] = set()
         self._tasks: dict[Timer, asyncio.Task[None]] = {}
-        self._failing: LRUCache[Timer, bool] = LRUCache(_REMEMBERED)
+        self._failing: LRUCache[Timer, type[Exception]] = LRUCache(_REMEMBERED)
 
     @property
     def tasks(self) -> list[asyncio.Task[None]]:
@@ -60,12 +61,17 @@ class Background:
             await self._work(timer)
             self._failing.pop(timer, None)
         except Exception as error:
-            if timer not in self._failing:
-                self._report(timer.place, error)
-            self._failing[timer] = True
+            if self._failing.get(timer) is not type(error):
+                self._report(timer, error)
+            self._failing[timer] = type(error)
 
 
-def log_failure(message: str, place: Place, error: Exception, *expected: type[Exception]) -> None:
+def log_failure(message: str, timer: Timer, error: Exception, *expected: type[Exception]) -> None:
     """Log work that will be retried. Only an error that is not expected gets a traceback."""
     is_bug = not isinstance(error, (Busy, StoreUnavailable, UnreadableTable, *expected))
-    log.warning(message, exc_info=is_bug, extra=log_fields(place) | {"error": repr(error)})
+    fields = log_fields(timer.place) | {"error": repr(error)}
+    if timer.kind == JOB_KIND:
+        fields["job"] = job_kind_of(timer)
+    if isinstance(error.__context__, Conflict):  # `Busy` alone would not say what kept failing.
+        fields["cause"] = repr(error.__context__)
+    log.warning(message, exc_info=is_bug, extra=fields)

@@ -15,22 +15,27 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
+from cachetools import LRUCache
 from pydantic import TypeAdapter, ValidationError
 
 from core.house.model.place import Place, Server, Timer
 from core.house.model.refusals import Busy, JobUnfinished
-from core.house.model.timers import JOB_KIND, StoredJob
+from core.house.model.timers import JOB_KIND, StoredJob, job_kind_of
 from core.house.scheduling.background import Background, log_failure
 from core.house.scheduling.scheduler import CLAIM_SECONDS
 from core.house.store import stored
 from core.house.store.changes import Change, Delete, Expect, Put, SetTimer
 from core.house.store.context import Context
+from core.house.store.declarations import Key
 from core.house.store.errors import Conflict, ServerPaused, StoreUnavailable, Unreadable
 from core.house.store.queues import RetryBudget
 from core.house.store.request import Request
 
 log = logging.getLogger(__name__)
 
+MOST_FAILURES = 60
+"""How many runs in a row may fail before a job counts as stuck. They take at least 5 minutes."""
+_REMEMBERED = 1000
 _POLL_SECONDS = 0.2
 _adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
@@ -47,6 +52,10 @@ class Job:
     """
 
     kind: ClassVar[str]
+    holds_up_play: ClassVar[bool] = False
+    """True if other work is refused while the job exists. Such a job is dropped if it is stuck."""
+    inputs: ClassVar[Sequence[Key[Any]]] = ()
+    """The stored things that only this job reads, which are deleted with the job."""
     place: Place
     """Where the job was asked for."""
 
@@ -100,6 +109,8 @@ class Jobs:
         self._context = context
         self._kinds: dict[str, tuple[type[Job], Callable[[Any], Steps]]] = {}
         self._is_stopping = False
+        self._failures: LRUCache[Timer, int] = LRUCache(_REMEMBERED)
+        """How many runs of each job have failed since its last step, with the store in reach."""
         self.background = Background(
             self._run, partial(log_failure, "A job could not go on, and is tried again")
         )
@@ -122,19 +133,28 @@ class Jobs:
     async def finish_all(self, server: Server, job_class: type[Job]) -> None:
         """Wait until the server's present jobs of a kind have ended. Raise `Busy` otherwise."""
         for name in map(str, await self._context.store.names(server, stored.JOB)):
-            if name.partition(":")[0] == job_class.kind:
-                await self._finish(Timer(Place(server), JOB_KIND, name))
+            if job_kind_of(timer := Timer(Place(server), JOB_KIND, name)) == job_class.kind:
+                await self._finish(timer)
 
     async def _finish(self, timer: Timer) -> None:
         while True:
-            has_worked = await self.background.join(timer)
+            has_succeeded = await self.background.join(timer)
             if not (left := await self._context.read(timer.server, stored.JOB.of(timer.key))):
                 return
-            if self._is_stopping or not has_worked or left.due_at > self._context.clock():
+            if self._is_stopping or not has_succeeded or left.due_at > self._context.clock():
                 raise Busy
             await asyncio.sleep(_POLL_SECONDS)  # Another process is taking the steps.
 
     async def _run(self, timer: Timer) -> None:
+        try:
+            await self._run_past_conflicts(timer)
+        except Exception as error:
+            if not isinstance(error, StoreUnavailable):
+                self._failures[timer] = self._failures.get(timer, 0) + 1
+            raise
+        self._failures.pop(timer, None)
+
+    async def _run_past_conflicts(self, timer: Timer) -> None:
         budget = RetryBudget()
         while not self._is_stopping:
             try:
@@ -150,17 +170,20 @@ class Jobs:
             saved = await self._context.read(timer.server, stored.JOB.of(timer.key))
             job = saved and _adapter(self._kinds[saved.kind][0]).validate_json(saved.state)
         except Unreadable as damage:
-            return await self._drop_damaged(timer, damage.mark)
+            return await self._drop(timer, damage.mark)
         except (KeyError, ValidationError):
-            return await self._drop_damaged(timer, saved.mark if saved else "")
+            return await self._drop(timer, saved.mark if saved else "")
         if not (saved and job):
             await self._commit(timer, "", Step())  # A timer can outlive its job in a backup.
+        elif job.holds_up_play and self._failures.get(timer, 0) >= MOST_FAILURES:
+            await self._drop(timer, saved.mark)
         elif saved.due_at <= self._context.clock():
             mark = saved.mark
             async with aclosing(self._kinds[saved.kind][1](job)) as steps:
                 async for step in steps:
                     mark = await self._commit(timer, mark, step)
                     budget.restart()
+                    self._failures.pop(timer, None)
                     if step.rest is None or step.due_at or self._is_stopping:
                         break
         return None
@@ -173,15 +196,16 @@ class Jobs:
             wake_at = step.due_at or self._context.clock() + CLAIM_SECONDS
             changes += [Put(key, rest), SetTimer(timer, wake_at)]
         else:
-            changes += [Delete(key), SetTimer(timer, None)]
+            job_class, _ = self._kinds.get(job_kind_of(timer), (Job, None))
+            changes += [*map(Delete, (key, *job_class.inputs)), SetTimer(timer, None)]
         await self._context.commit(Request.by_house(timer.place), changes)
         return rest.mark if rest else ""
 
-    async def _drop_damaged(self, timer: Timer, mark: str) -> None:
-        """Delete a job that cannot be read, since some jobs hold up play while they exist."""
+    async def _drop(self, timer: Timer, mark: str) -> None:
+        """Delete a job that is damaged or stuck, since some jobs hold up play while they exist."""
         await self._commit(timer, mark, Step())
-        fields = {"server": str(timer.server), "job": timer.key.partition(":")[0]}
-        log.error("A damaged job was dropped, so ask for it again", extra=fields)
+        fields = {"server": str(timer.server), "job": job_kind_of(timer)}
+        log.error("A damaged or stuck job was dropped, so ask for it again", extra=fields)
 
 
 def _as_stored(job: Job, due_at: float) -> StoredJob:

@@ -27,6 +27,7 @@ class Subject(ABC, Generic[S]):
     def __init__(self, context: Context, outages: Outages) -> None:
         self.context = context
         self.outages = outages
+        self.clock = context.clock
         self._messages = context.store.messages
 
     def subscribe(self, platform: str, subscriber: Subscriber) -> None:
@@ -64,9 +65,7 @@ class Subject(ABC, Generic[S]):
 
     async def begin_render(self, timer: Timer, render_id: str) -> S | None:
         """Note a render as under way until it is confirmed, and return the snapshot for it."""
-        await self._messages.begin_render(
-            self.key_of(timer), timer, render_id, self.context.clock()
-        )
+        await self._messages.begin_render(self.key_of(timer), timer, render_id, self.clock())
         return await self.look(timer)
 
     async def end_renders(

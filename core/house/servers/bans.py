@@ -26,7 +26,7 @@ class Ban(NamedTuple):
 
 @dataclass
 class Bans:
-    """Sets, lifts and lists bans. A ban needs no timer, as each check compares its end with now."""
+    """Sets, lifts and lists bans."""
 
     context: Context
     jobs: Jobs
@@ -61,15 +61,16 @@ class Bans:
     async def _set(self, request: Request, whom: str, until: float, note: str) -> bool:
         async def decide(now: float) -> tuple[bool, list[Change]]:
             person = await self.context.person(request.place.server, whom)
+            removal = Removal(place=request.place, person=whom).begin(now) if until else []
             if max(person.profile.banned_until, now) == max(until, now):
-                return False, []
+                return False, removal
             person = person._replace(profile=person.profile.with_ban(until))
             act, ends_at = "ban" if until else "unban", person.profile.ban_ends_at
             return True, [
                 save_profile(whom, person.profile, person.keep_seconds(now)),
                 Rank(stored.BANS.of(), whom, until),
                 log_act(AdminAct(now, request.person, act, about=whom, note=note, until=ends_at)),
-                *(Removal(place=request.place, person=whom).begin(now) if until else ()),
+                *removal,
             ]
 
         return await self.context.transact(request, decide)

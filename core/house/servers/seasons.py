@@ -20,7 +20,13 @@ from core.house.store.context import Context
 from core.house.store.request import Request
 from core.house.store.stored import season_board_names
 from core.house.tables.acting import Tables
-from core.house.tables.admission import IMPORT_JOB, RESET_JOB, unless_rewriting_wallets
+from core.house.tables.admission import (
+    IMPORT_JOB,
+    SEASON_JOB,
+    unless_ending_season,
+    unless_resetting,
+    unless_rewriting_wallets,
+)
 from core.house.tournaments.records import Records
 
 _MOST_TIED = 1000
@@ -32,7 +38,8 @@ STALE_HAND_SECONDS = 600
 class SeasonEnd(Job):
     """The job that settles what is left of a season, ends the season, and may begin a reset."""
 
-    kind = "season-end"
+    kind = SEASON_JOB
+    holds_up_play = True
     admin: str
     announcement: Announcement
 
@@ -67,8 +74,8 @@ class Seasons:
                 raise refusals.SeasonOver
             return job, [
                 Expect(stored.CONFIG.of(), "revision", str(config.revision or "")),
-                expect_no_job(job.name, refusals.SeasonOver),
-                *(unless_rewriting_wallets() if announcement.has_reset else ()),
+                unless_ending_season(),
+                *(unless_rewriting_wallets() if announcement.has_reset else [unless_resetting()]),
                 *job.begin(now),
             ]
 
@@ -95,9 +102,8 @@ class Seasons:
         ]
         if announcement.has_reset:
             reset = Reset(place=job.place, admin=job.admin, announcement=announcement)
-            # Another reset or an import may have begun since. The timer then tries again.
-            busy = [expect_no_job(name, refusals.Busy) for name in (RESET_JOB, IMPORT_JOB)]
-            yield Step([*changes, *busy, *reset.begin(now)])
+            # An import may have begun since. The timer then tries again.
+            yield Step([*changes, expect_no_job(IMPORT_JOB, refusals.Busy), *reset.begin(now)])
         else:
             yield Step([*changes, *announcing(announcement, now)])
 

@@ -47,7 +47,6 @@ ANNOUNCEMENT = Document(
     TypeAdapter(Announcement),
     tags={"version": lambda _: ONLY_VERSION},
     index="announcements",
-    keep_seconds=DAY_SECONDS,
 )
 """A season's end that has yet to be posted, named by the season's number."""
 JOB = Document(

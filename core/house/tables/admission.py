@@ -1,15 +1,19 @@
 """The house's own conditions on play, over and above the rules of the game."""
 
+from collections.abc import Iterable
+
 from core.house.model import refusals
 from core.house.model.calendar import DAY_SECONDS
 from core.house.model.config import ServerSettings
-from core.house.model.person import Profile
+from core.house.model.person import Profile, pseudonym
+from core.house.model.place import Server
 from core.house.scheduling.jobs import expect_no_job
 from core.house.store.changes import Change
 from core.house.store.request import Request
 
 RESET_JOB, IMPORT_JOB = "reset", "import"
 """The names of the two jobs that rewrite a server's wallets."""
+SEASON_JOB, REMOVAL_JOB = "season-end", "removal"
 
 
 def ban_refusal(profile: Profile, now: float) -> refusals.Banned | None:
@@ -37,7 +41,7 @@ def check_account_age(request: Request, settings: ServerSettings, now: float) ->
 
 
 def unless_resetting() -> Change:
-    """Return a change that fails a commit during a reset, which needs tables free of chips."""
+    """Return a change that fails a commit during a reset, so that no chips move under it."""
     return expect_no_job(RESET_JOB, refusals.WalletsBusy)
 
 
@@ -48,3 +52,18 @@ def unless_rewriting_wallets() -> list[Change]:
     wallet that the job has yet to set into one that it has set, which would create chips.
     """
     return [unless_resetting(), expect_no_job(IMPORT_JOB, refusals.WalletsBusy)]
+
+
+def unless_ending_season() -> Change:
+    """Return a change that fails a commit while a season's end is taking titles from the boards."""
+    return expect_no_job(SEASON_JOB, refusals.Busy)
+
+
+def removal_name(server: Server, person: str) -> str:
+    """Return the name of the job that unseats a person after a ban or a break."""
+    return f"{REMOVAL_JOB}:{pseudonym(server, person)}"
+
+
+def unless_removing(server: Server, people: Iterable[str]) -> list[Change]:
+    """Return the changes that fail a deal until a barred person's bet has been returned."""
+    return [expect_no_job(removal_name(server, each), refusals.Busy) for each in people]

@@ -35,7 +35,7 @@ from core.house.store.changes import Append, Change, Put, SaveTable, SetTimer
 from core.house.store.protocol import LockedTable
 from core.house.store.request import Request
 from core.house.store.stored import CLOSED_TABLE_SECONDS
-from core.house.tables.admission import check_may_bet
+from core.house.tables.admission import check_may_bet, unless_removing
 from core.house.tables.audiences import Audience
 from core.house.tables.bots import SolutionFor, bot_to_move, let_bots_act
 from core.house.tables.kinds import Kind
@@ -65,6 +65,7 @@ class Planner:
         _check_shown_rules(request, state, rules)
         table = Table(state, self.cards, auto_deal=False)
         was_closed, sitting, events = state.is_closed, state.sitting, list[Event]()
+        bettors = [seat.player for seat in state.seats if seat.bet]
 
         def apply(step: Action) -> None:
             try:
@@ -101,6 +102,7 @@ class Planner:
         paid = _people_paid(events) if purse.is_personal_money else []
         keep_seconds = _keep_seconds(state, ref)
         changes = [
+            *(unless_removing(ref.server, bettors) if deals or isinstance(action, Deal) else ()),
             *purse.changes(events, state, locked, now),
             *self._records(events, locked, kind, now),
             *([SetTimer(ref.timer, audience.wake_at(state, now))] if sets_timer else []),

@@ -53,7 +53,7 @@ class TableSubject(Subject[Snapshot]):
         ref, view = snapshot.ref, snapshot.view
         if view.deadline is not None:
             self._clocks_seen[ref] = view.decision
-        if not snapshot.is_deal_due(self.context.clock()):
+        if not snapshot.is_deal_due(self.clock()):
             return False
         with suppress(refusals.Busy, StoreUnavailable):  # The table's timer tries again.
             if not (await self._tables.act(Request.by_house(*ref), Deal(view.decision))).render_id:
@@ -65,7 +65,7 @@ class TableSubject(Subject[Snapshot]):
         ref, view = snapshot.ref, snapshot.view
         is_new = view.deadline is not None and self._clocks_seen.get(ref) != view.decision
         if is_new and not view.nudged and self.outages.is_render_late(ref.timer):
-            await self._tables.act(Request.by_house(*ref), Tick(self.context.clock()))
+            await self._tables.act(Request.by_house(*ref), Tick(self.clock()))
 
     async def note_barred(self, snapshot: Snapshot) -> bool:
         """Close the table, since nobody can see it. Its hands stand, and other bets go back."""

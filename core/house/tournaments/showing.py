@@ -65,7 +65,7 @@ class TournamentSubject(Subject[TournamentSnapshot]):
         tournament = snapshot.tournament
         # A finished tournament's timer stays set until the tournament is dropped.
         wait = {"entries": _PROBE_SECONDS, "over": REFRESH_SECONDS}.get(tournament.phase)
-        due_at = wait and self.context.clock() + wait
+        due_at = wait and self.clock() + wait
         timer = tournament.message_timer
         confirmation = await self.end_renders(timer, render_ids, tournament.version, due_at)
         if tournament.phase == "over" and confirmation is Confirmation.SETTLED:

@@ -1,5 +1,7 @@
 """The commands that teach the best move: `hint`, `review` and `chart`."""
 
+import math
+
 from cachetools import LRUCache, cached
 
 from core.chat.commands.flows.advice import facing
@@ -83,10 +85,15 @@ def _verdict(grades: list[Grade]) -> Phrase:
     if not grades:
         return Phrase("You had no decision to make.")
     if cost := sum(grade.cost for grade in grades if not grade.decided.absence):
-        return Phrase("Mistakes cost you {cost} chips on average.", cost=Rounded(cost, 1))
+        return Phrase("Mistakes cost you {cost} chips on average.", cost=_visible(cost))
     if any(grade.decided.absence for grade in grades):
         return Phrase("What the table decided for you counts as no mistake of yours.")
     return Phrase("You played it perfectly.")
+
+
+def _visible(cost: float) -> Rounded:
+    """Return a mistake's cost to one decimal, or to as many as keep it from reading as 0."""
+    return Rounded(cost, max(1, -math.floor(math.log10(2 * cost)))) if cost > 0 else Rounded(0, 1)
 
 
 def _grade_words(grade: Grade, rules: Rules) -> Fact:
@@ -105,6 +112,6 @@ def _grade_words(grade: Grade, rules: Rules) -> Fact:
         move=label_of(decided.move, rules),
         absence=[" (", ABSENCES[decided.absence], ")"] if decided.absence else [],
         best=label_of(grade.best, rules),
-        cost=Rounded(grade.cost, 1),
+        cost=_visible(grade.cost),
     )
     return ["✗ " if grade.cost else "✓ ", graded]

@@ -110,7 +110,7 @@ async def test_a_damaged_job_does_not_hold_play_up_for_good(
     key = keys_of(HOME).declared(stored.JOB.of("reset"))
     await redis.hset(key, mapping={"json": damage, "mark": "m"})
     await fire_timers(house, clock)
-    assert "A damaged job was dropped" in caplog.text
+    assert "A damaged or stuck job was dropped" in caplog.text
     assert await house.wallets.give(by("p1"), "p2", 5) == (5, 995)
 
 
@@ -129,3 +129,12 @@ async def test_a_servers_deletion_takes_its_jobs_and_no_others(house, redis, clo
         await house.context.write(Request.by_house(place), *job.begin(clock(), due_at=clock() + 9))
     await house.store.servers.delete(places[0].server)
     assert [each.place for each in await house.store.timers.due("test", math.inf)] == places[1:]
+
+
+async def test_a_damaged_timer_stops_no_other(house, redis, clock, caplog):
+    job = Payout(place=LOBBY, left=1)
+    await with_payouts(house).context.write(Request.by_house(LOBBY), *job.begin(0, clock() + 1))
+    await redis.zadd(keys_of(HOME).timers, {"{": 0, "7": 0})
+    await fire_timers(house, clock)
+    assert (await paid(house), await redis.keys("*timers*")) == (1, [])
+    assert "A damaged timer was dropped" in caplog.text

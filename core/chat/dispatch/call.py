@@ -1,6 +1,7 @@
 """One interaction being served, with all that a command needs at hand."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -151,9 +152,11 @@ class Call:
             return reposts.may_repost(table, self.house.clock(), played)
 
         if may_repost and may_move(played.table) and self._is_buried_or_old(played.table):
-            if played.has_dealt:  # The repost may fail, and the cards must be seen.
-                await keeper.answer(self.interaction, played.table, played.render_id)
             keeper.repost(timer, played.render_id, only_if=may_move)
+            if played.has_dealt:
+                # Should the repost fail, an acknowledged click lets an edit show the cards.
+                with suppress(Undelivered):
+                    await self.interaction.defer()
         elif played.table.is_shown_in(self.interaction.message_id):
             result = await keeper.answer(self.interaction, played.table, played.render_id)
             self._is_shown = result is Rendered.CURRENT

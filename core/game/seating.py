@@ -27,7 +27,9 @@ class Seating:
     def join(self, player: str) -> Seat:
         state = self.state
         self._check_unreserved()
-        seat = state.seat_of(player) or self.seat(player)
+        if (seat := state.seat_of(player)) and is_bot(player):
+            return seat  # A bot bets by itself, which must not keep an idle table open.
+        seat = seat or self.seat(player)
         seat.sat_out = False
         seat.active_at = state.active_at = self.now
         if state.is_closed:

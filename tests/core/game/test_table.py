@@ -156,6 +156,12 @@ def test_ten_idle_minutes_free_a_seat_and_the_last_closes_the_table():
     assert len(game.all(ShoeRetired)) == 1
 
 
+def test_a_bots_bet_keeps_no_idle_table_open():
+    game = Casino().join("p1", "bot:basic:1").wait(300)
+    game.bet("bot:basic:1")
+    assert game.wait(300).state.is_closed
+
+
 def test_withdrawing_a_bet_is_not_idling():
     game = Casino(bet_seconds=600).join("p1", "p2")
     game.bet("p1")

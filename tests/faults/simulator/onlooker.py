@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 from core.chat.live.message import Rendered
 from core.chat.message import Message
@@ -30,6 +30,7 @@ class Onlooker:
         self._counts, self._expect = witness.counts, witness.expect
         self._posted_at = {}  # by place and message
         self._retries = WeakSet()  # the tasks that draw a table whose last draw failed
+        self._in_play = WeakKeyDictionary()  # by task: the posts with moves as its draw began
         self._solo_answers = []
 
     def watch(self, house, voice, keeper):
@@ -40,6 +41,9 @@ class Onlooker:
         def watched_begin(timer, render_id):
             if keeper.has_failed(timer):
                 self._retries.add(asyncio.current_task())
+            posts = self._channels[timer.place].posts
+            in_play = {each for each, post in posts.items() if has_moves(post.message)}
+            self._in_play[asyncio.current_task()] = in_play
             return begin(timer, render_id)
 
         def watched_swap(timer, old, new):
@@ -158,7 +162,8 @@ class Onlooker:
                 age > _REPOST_SECONDS - _SKEW_SECONDS, f"{where} was reposted in {age:.0f} s"
             )
             self._expect(is_buried or is_old, f"{where} was reposted though it was in sight")
-            is_fresh = not (has_moves(new.message) and has_moves(old.message))
+            # Another click's answer may show the deal while the repost is on its way.
+            is_fresh = not (has_moves(new.message) and old_id in self._in_play[task])
             self._expect(is_fresh, f"{where} was reposted in mid-round")
 
 

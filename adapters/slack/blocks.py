@@ -106,9 +106,8 @@ def _lines(block: Block) -> Sequence[Line]:
 
 def _pages(lines: Iterable[Line], dialect: Dialect) -> Iterator[list[TextFragment]]:
     """Render lines as lists of fragments, one list a block, split between lines if possible."""
-    fragments = [fragment for line in lines for fragment in (NEW_LINE, *dialect.fragments(line))][
-        1:
-    ]
+    fragments = [fragment for line in lines for fragment in (NEW_LINE, *dialect.fragments(line))]
+    del fragments[:1]  # No line break comes before the first line.
     while fragments:
         fitting = bisect_right(
             [*accumulate([len(fragment.mrkdwn) for fragment in fragments])], LONGEST_BLOCK

@@ -233,7 +233,6 @@ class Chat:
             except Refusal:
                 await self.live.tables.render_by_refused_click(call.ref.timer, interaction)
                 if parts is not None and not values:  # A form's error must be its first answer.
-                    await self.locales.look_up(call.server)
                     await tell_news(call)
                 raise
             if route.is_admin or parts is not None:  # Last, as a form must be the first answer.

@@ -23,7 +23,7 @@ from adapters.redis.layout.keys import (
 )
 from core.game.shuffle import fingerprint
 from core.house.model.calendar import DAY_SECONDS
-from core.house.model.config import Config
+from core.house.model.config import DEFAULT_CONFIG, Config
 from core.house.model.history import round_id
 from core.house.model.place import Place, Server, TableRef
 from core.house.store import stored
@@ -40,7 +40,7 @@ def first_keys(server: Server) -> list[str]:
     keys = keys_of(server)
     named = [keys.balances, keys.names, keys.open_tables, keys.closed_tables, keys.applications]
     indexes = [keys.index(each) for each in DECLARATIONS if each.index]
-    return [*named, *indexes, *_of_server(keys, Config(), time.time())]
+    return [*named, *indexes, *_of_server(keys, DEFAULT_CONFIG, time.time())]
 
 
 def leads_to(entry: Entry, server: Server) -> Iterator[str]:
@@ -123,7 +123,7 @@ def _of_history(server: Server, lines: list[str]) -> Iterator[str]:
 
 @lru_cache(maxsize=64)  # Most of a server's histories end on the same few days.
 def _of_week(keys: Keys, day: float) -> list[str]:
-    return list(_of_server(keys, Config(), day * DAY_SECONDS))
+    return list(_of_server(keys, DEFAULT_CONFIG, day * DAY_SECONDS))
 
 
 def _of_state(keys: Keys, fields: dict[str, str]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from pydantic import TypeAdapter, ValidationError
 
 from core.game.state import TableState
-from core.house.model.config import Config
+from core.house.model.config import DEFAULT_CONFIG, Config
 from core.house.model.ledger import LedgerLine, Movement
 from core.house.model.person import Person, Profile
 from core.house.model.posted import Posted
@@ -25,7 +25,6 @@ MOVEMENT = TypeAdapter(Movement)
 STATE = TypeAdapter(TableState)
 
 TABLE_FIELDS = ("state", "version", "posted", "balances", "language")
-_DEFAULT_CONFIG = Config()
 
 
 def encode(declaration: Document[T] | Record[T] | Log[T], value: T) -> str:
@@ -62,7 +61,7 @@ def decode_entries(declaration: Log[T], texts: Iterable[str]) -> Iterator[tuple[
 
 
 def decode_config(text: str | None) -> Config:
-    return decode_document(stored.CONFIG, text) or _DEFAULT_CONFIG
+    return decode_document(stored.CONFIG, text) or DEFAULT_CONFIG
 
 
 def decode_person(

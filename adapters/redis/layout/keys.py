@@ -37,6 +37,8 @@ ACCOUNT_KINDS = ("ledger", *LASTING_KINDS, "partners")
 """The kinds of key that the books keep for each person."""
 TABLE_KINDS = (stored.TABLE.kind, stored.RECENT_SHOES.kind, "aside")
 """The kinds of key that a table has, apart from its lock."""
+_TRANSIENT_KINDS = {"lock", "pause", *(each.kind for each in DECLARATIONS if not each.is_backed_up)}
+_RECORD_KINDS = {"request", *(each.kind for each in DECLARATIONS if isinstance(each, Record))}
 
 _SERVER_KEY = re.compile(r"upcard:\{\d+\}:server:([^:]+):([^:]+):([^:]+)")
 _STAMP_OR_FLAG = re.compile(r"upcard:(\{\d+\}:)?(format|erased)")
@@ -136,17 +138,12 @@ def is_bookkeeping(key: str) -> bool:
 
 def is_data(key: str) -> bool:
     """True for a key that belongs in a backup, unlike bookkeeping, locks and short-lived data."""
-    return not is_bookkeeping(key) and owner_of(key)[1] not in _transient_kinds()
+    return not is_bookkeeping(key) and owner_of(key)[1] not in _TRANSIENT_KINDS
 
 
 def is_record(key: str) -> bool:
     """True for a key whose value never changes once it is written."""
-    records = (each.kind for each in DECLARATIONS if isinstance(each, Record))
-    return owner_of(key)[1] in ("request", *records)
-
-
-def _transient_kinds() -> set[str]:
-    return {"lock", "pause", *(each.kind for each in DECLARATIONS if not each.is_backed_up)}
+    return owner_of(key)[1] in _RECORD_KINDS
 
 
 def shows_use(key: str) -> bool:

@@ -17,6 +17,7 @@ from core.house.store.errors import StoreUnavailable
 
 async def tell_news(call: Call) -> None:
     async def tell(news: list[News]) -> None:
+        await call.locales.look_up(call.server)  # A click that was refused has not read it yet.
         gifts: Counter[str | None] = Counter()
         for each in news:
             if isinstance(each, Gift):

@@ -35,10 +35,8 @@ class Pings:
             posted = posted._replace(pinged_at=now, ping_tries=1)
         elif missing and posted.pinged_at + LANDING_SECONDS <= now:
             if posted.ping_tries < _TRIES:
-                posted, due = (
-                    posted._replace(pinged_at=now, ping_tries=posted.ping_tries + 1),
-                    missing,
-                )
+                posted = posted._replace(pinged_at=now, ping_tries=posted.ping_tries + 1)
+                due = missing
             else:
                 missing = set()
         if due or claimed != sent:

@@ -139,9 +139,8 @@ class Transfers:
         return held if held and held.token == token else None
 
     async def _import(self, job: Import) -> Steps:
-        rows = await self._context.read(job.server, stored.RUNNING_IMPORT.of()) or ImportRows(
-            {}, {}
-        )
+        key = stored.RUNNING_IMPORT.of()
+        rows = await self._context.read(job.server, key) or ImportRows({}, {})
         for ids in in_batches(list(rows.chips)[job.done :], _SET_AT_ONCE):
             plan, changes = ImportPlan(), list[Change]()
             for person in await self._books.people(job.server, ids):

@@ -30,3 +30,7 @@ class Standings(NamedTuple):
 def in_season(name: str, season: int) -> str:
     """Return a board's or a tally's name in a season. Season 1 keeps format 1's plain names."""
     return name if season == 1 else f"{name}-{season}"
+
+
+def week_board_name(week: int) -> str:
+    return f"week{week}"

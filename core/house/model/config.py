@@ -124,6 +124,10 @@ class Config(BaseModel):
         return {channel: amended(self.rules, own) for channel, own in self.overrides.items()}
 
 
+DEFAULT_CONFIG = Config()
+"""The config of a server that has stored none."""
+
+
 def amended(rules: Rules, changes: Mapping[str, Any]) -> Rules:
     """Return the rules with the changes applied. A change of game resets the playing rules."""
     is_same_game = changes.get("game", rules.game) == rules.game

@@ -5,7 +5,7 @@ A season's number is part of its boards' keys, so one commit starts a new season
 
 from typing import get_args
 
-from core.house.model.boards import BoardKind, SeasonKind, in_season
+from core.house.model.boards import BoardKind, SeasonKind, in_season, week_board_name
 from core.house.model.config import Config
 from core.house.store import stored
 from core.house.store.declarations import Key
@@ -28,7 +28,7 @@ def board_at(kind: BoardKind, config: Config, now: float) -> Board:
             return RICHEST
         case "week" | "last-week":
             week = config.calendar.week(now) - (kind == "last-week")
-            return stored.WEEK_BOARD.of(f"week{week}")
+            return stored.WEEK_BOARD.of(week_board_name(week))
     return season_board(kind, config.season)
 
 

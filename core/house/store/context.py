@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from core.house.model.config import Config
+from core.house.model.config import DEFAULT_CONFIG, Config
 from core.house.model.meter import Meter
 from core.house.model.person import Person
 from core.house.model.place import Server
@@ -19,7 +19,6 @@ from core.house.store.request import Request
 
 T = TypeVar("T")
 Clock = Callable[[], float]
-_DEFAULT_CONFIG = Config()
 
 
 @dataclass
@@ -35,7 +34,7 @@ class Context:
         return (await self.store.read(server, [key]))[0]
 
     async def config(self, server: Server) -> Config:
-        return await self.read(server, stored.CONFIG.of()) or _DEFAULT_CONFIG
+        return await self.read(server, stored.CONFIG.of()) or DEFAULT_CONFIG
 
     async def person(self, server: Server, person: str) -> Person:
         return (await self.store.books.people(server, [person]))[0]

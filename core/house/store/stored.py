@@ -10,7 +10,7 @@ from pydantic import Field, TypeAdapter
 
 from core.game.records import RetiredShoe, RoundRecord
 from core.house.model.admin_log import LOG_ENTRIES, AdminAct
-from core.house.model.boards import SeasonKind, in_season
+from core.house.model.boards import SeasonKind, in_season, week_board_name
 from core.house.model.calendar import DAY_SECONDS, Calendar
 from core.house.model.champions import MOST_HONOURS, Announcement, Honours
 from core.house.model.config import Config
@@ -97,7 +97,7 @@ def season_board_names(season: int) -> list[str]:
 def _week_board_names(now: float) -> list[str]:
     """Return the name of each weekly board that may be stored at this time, in any time zone."""
     week = Calendar().week(now)
-    return [f"week{each}" for each in range(week - 4, week + 2)]
+    return [week_board_name(each) for each in range(week - 4, week + 2)]
 
 
 LASTING_BOARD = Ranking(

@@ -10,10 +10,9 @@ from pathlib import Path
 import psutil
 
 from benchmarks.speed.chats import Discord, Slack
+from benchmarks.speed.release import TODAY
 from tests.fakes.redis import DURABLE, RedisServer
 from tests.program import UPCARD
-
-_ROOT = Path(__file__).parents[2]
 
 
 @dataclass
@@ -40,13 +39,13 @@ class Stage:
 
 
 @asynccontextmanager
-async def staged(chat, program=(*UPCARD, "serve")):
+async def staged(chat, program=(*UPCARD, "serve"), source=TODAY):
     """Leaving fails if the bot broke a rule of the platform or logged an exception."""
     async with AsyncExitStack() as stack:
         redis = stack.enter_context(RedisServer(**DURABLE))
         await stack.enter_async_context(chat.fake)
         # No token, proxy or .env of the developer's reaches the bot.
-        settings = {"PYTHONPATH": str(_ROOT), "REDIS_URL": redis.url, "UPCARD_BACKUP_DIR": "off"}
+        settings = {"PYTHONPATH": str(source), "REDIS_URL": redis.url, "UPCARD_BACKUP_DIR": "off"}
         process = await asyncio.create_subprocess_exec(
             *program,
             cwd=stack.enter_context(tempfile.TemporaryDirectory()),

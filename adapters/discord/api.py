@@ -13,11 +13,12 @@ import discord
 from cachetools import FIFOCache
 
 from adapters.discord import internals
+from adapters.discord.failures import FAILURES, TokenDead, Unexplained, UnknownUser
 from adapters.discord.internals import Endpoint, endpoint
 from adapters.discord.throttle import TryAgain
 from adapters.downloads import read_at_most
 from core.chat.message import Attachment
-from core.chat.platform import ChannelClosed, MessageGone, Undelivered
+from core.chat.platform import Undelivered
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -32,46 +33,6 @@ At Discord's 50 requests a second, the oldest of so many has long since reset.
 """
 
 
-class TokenDead(Undelivered):
-    """The interaction was answered too late, or its token has expired."""
-
-
-class BodyRefused(Undelivered):
-    """Discord rejected the payload, as invalid or too large for example. Nothing was changed."""
-
-
-class Blocked(BodyRefused):
-    """The server's AutoMod blocked the message because of its text."""
-
-
-class NoAccess(ChannelClosed):
-    """The bot cannot see the channel."""
-
-
-class _UnknownUser(Undelivered):
-    """No account has this id."""
-
-
-_FAILURES: dict[int, type[Undelivered]] = {
-    10003: ChannelClosed,  # unknown channel
-    10004: ChannelClosed,  # unknown guild
-    10008: MessageGone,  # unknown message
-    10013: _UnknownUser,
-    10015: TokenDead,  # unknown webhook
-    10062: TokenDead,  # unknown interaction
-    40005: BodyRefused,  # too large
-    50001: NoAccess,
-    50006: BodyRefused,  # empty
-    50013: ChannelClosed,  # a permission is missing
-    50027: TokenDead,  # invalid webhook token
-    50035: BodyRefused,  # invalid
-    50083: MessageGone,  # archived thread
-    160005: MessageGone,  # locked thread
-    200000: Blocked,
-    400001: BodyRefused,  # no uploads in this server
-}
-
-
 async def bounded(request: Awaitable[T]) -> T:
     """Await a request under a timeout, and raise any failure as an `Undelivered`."""
     # The causes are dropped because aiohttp's errors quote the URL, which may hold a token.
@@ -79,9 +40,8 @@ async def bounded(request: Awaitable[T]) -> T:
         async with asyncio.timeout(REQUEST_SECONDS):
             return await request
     except discord.HTTPException as error:
-        # Each 403 counts towards a ban, so a 403 with an unknown code is not retried either.
-        otherwise = ChannelClosed if error.status == 403 else Undelivered
-        raise _FAILURES.get(error.code, otherwise)(f"Discord answered {error}") from None
+        otherwise = Unexplained if error.status == 403 else Undelivered
+        raise FAILURES.get(error.code, otherwise)(f"Discord answered {error}") from None
     except (aiohttp.ClientError, OSError) as error:
         raise Undelivered(f"Discord did not answer ({type(error).__name__})") from None
 
@@ -126,7 +86,7 @@ class Api:
     async def user(self, user_id: str) -> Json | None:
         try:
             return dict(await self.as_bot(endpoint("GET", "/users/{id}", id=user_id)))
-        except _UnknownUser:
+        except UnknownUser:
             return None
 
     async def download(self, url: str, limit_bytes: int) -> bytes:

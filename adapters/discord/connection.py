@@ -3,16 +3,18 @@
 import asyncio
 import hashlib
 import logging
+import secrets
 import time
 from collections.abc import Callable, Coroutine, Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from typing import Any
 
 import aiohttp
 
 from adapters.backoff import Backoff
-from adapters.discord.api import NAME, Api, Json, NoAccess
+from adapters.discord.api import NAME, Api, Json
 from adapters.discord.emojis import install_faces
+from adapters.discord.failures import NoAccess, ThreadShut, UnknownMessage
 from adapters.discord.gateway import Gateway
 from adapters.discord.inbox import Inbox
 from adapters.discord.internals import user_agent
@@ -155,16 +157,19 @@ class DiscordConnection(Connection):
         return server.platform == NAME and self.gateway.is_in(server.id) is False
 
     async def post(self, place: Place, message: Message, key: str) -> str:
-        # A nonce holds 25 characters, and Discord compares it across channels.
-        nonce = hashlib.sha256(f"{place.channel}:{key}".encode()).hexdigest()[:25]
-
         async def post(body: Json, file: Attachment | None) -> str:
-            once = {"nonce": nonce, "enforce_nonce": True}
-            return await self._api.post(place.channel, body | once, file)
+            # Discord answers 10008 to the nonce of a message that has been deleted since.
+            for each in (key, secrets.token_hex(8)):
+                # A nonce holds 25 characters, and Discord compares it across channels.
+                nonce = hashlib.sha256(f"{place.channel}:{each}".encode()).hexdigest()[:25]
+                with suppress(UnknownMessage):
+                    once = {"nonce": nonce, "enforce_nonce": True}
+                    return await self._api.post(place.channel, body | once, file)
+            raise Undelivered("Discord answered 10008 to a post with a new nonce")
 
         try:
             return str(await self._sender.send(place.server, message, post))
-        except MessageGone as error:  # A post revives an archived thread, unless it is locked.
+        except ThreadShut as error:  # A post revives an archived thread, unless it is locked.
             raise ChannelClosed(*error.args, barrier=Barrier.LOCKED_THREAD) from None
         except NoAccess as error:
             raise _closed(place, error) from None

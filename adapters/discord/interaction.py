@@ -9,7 +9,8 @@ from functools import partial
 from discord import Permissions
 from discord.utils import snowflake_time
 
-from adapters.discord.api import NAME, Api, BodyRefused, Json, TokenDead
+from adapters.discord.api import NAME, Api, Json
+from adapters.discord.failures import BodyRefused, TokenDead, Unexplained
 from adapters.discord.localizations import server_locale
 from adapters.discord.markup import read_mentions
 from adapters.discord.modal import render_form
@@ -19,7 +20,14 @@ from adapters.platform_clock import PlatformClock
 from core.chat.deadline import Deadline
 from core.chat.form import Form
 from core.chat.message import Attachment, Mention, Message
-from core.chat.platform import ChannelClosed, Interaction, MessageGone, Rights, Undelivered
+from core.chat.platform import (
+    ChannelClosed,
+    Interaction,
+    MessageGone,
+    Rights,
+    Throttled,
+    Undelivered,
+)
 from core.house.model.place import Place, Server
 
 PRIVATE = 64
@@ -32,6 +40,8 @@ _TO_POST = Permissions(view_channel=True, embed_links=True, send_messages=True).
 _TO_POST_IN_THREAD = Permissions(
     view_channel=True, embed_links=True, send_messages_in_threads=True
 ).value
+_WITHOUT_EFFECT = (BodyRefused, ChannelClosed, MessageGone, Throttled, Unexplained)
+"""The failures after which an interaction is known to have had no first response."""
 
 
 class Response(IntEnum):
@@ -207,7 +217,7 @@ class DiscordInteraction(Interaction):
         try:
             await self._api.respond(self.id, self._token, body)
         except Undelivered as error:
-            may_answer_again = isinstance(error, BodyRefused | MessageGone | ChannelClosed)
+            may_answer_again = isinstance(error, _WITHOUT_EFFECT)
             if may_answer_again:
                 self._response = None
             if response in (Response.ACKNOWLEDGE, Response.THINKING) or not may_answer_again:

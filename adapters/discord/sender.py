@@ -4,7 +4,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 
-from adapters.discord.api import Blocked, Json, TokenDead
+from adapters.discord.api import Json
+from adapters.discord.failures import Blocked, TokenDead
 from adapters.discord.markup import CommandIds, Faces
 from adapters.discord.names import DisplayNameResolver
 from adapters.discord.rendering import is_plain, render

@@ -17,7 +17,7 @@ import yarl
 
 from adapters.backoff import Backoff
 from adapters.discord.internals import Reconnect, Socket
-from core.chat.platform import CannotConnect, Throttled
+from core.chat.platform import CannotConnect
 
 log = logging.getLogger(__name__)
 
@@ -96,8 +96,6 @@ class Shard:
             try:
                 self._socket = await self._open(gateway)
                 await self._listen(self._socket)
-            except Throttled:
-                self._tries -= 1  # Nothing was sent.
             except _OUTAGES as error:
                 if isinstance(error, discord.ConnectionClosed) and error.code in _REMEDIES:
                     closed = f"Discord closed the connection with code {error.code}."

@@ -1,16 +1,25 @@
-"""Holds back requests for as long as Discord has rate limited or banned the bot.
+"""Holds back requests for as long as Discord, or Cloudflare in front of it, refuses them.
 
 discord.py waits out a 429 within one request, and forgets it when that request gives up. But 10,000
 refusals in ten minutes get an address banned, and each request during a ban prolongs it.
+
+Cloudflare's 429 does not say whether it blocks one route or the whole address. So it pauses one
+kind of route, and a ban of the address is found out by one refusal on each kind.
 """
 
 import asyncio
 import logging
 import time
+from collections import defaultdict
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
 
 import aiohttp
+import yarl
 from cachetools import LRUCache
 
+from adapters.discord.failures import FAILURES
 from adapters.discord.internals import api_url
 from core.chat.platform import MessageGone, Throttled, Undelivered
 from core.house.model.meter import Meter
@@ -20,17 +29,36 @@ log = logging.getLogger(__name__)
 LONGEST_WAIT_SECONDS = 6.0
 """The longest rate limit that a request waits out rather than fail. A channel's lasts 5 s."""
 BAN_SECONDS = 600.0
-"""How long a ban is assumed to last if its response has no usable Retry-After header."""
+"""How long Cloudflare's block is assumed to last if it has no usable Retry-After header."""
 
+_FORBIDDEN_SECONDS = 30.0
+"""The pause after unexplained 403s, which name no time to wait."""
+_MOST_FORBIDDEN = 20
+"""How many routes of one kind must get an unexplained 403 in a row to pause the whole kind."""
+_REMEMBERED = 500
 _OLD_MESSAGE_LIMIT = 30046
+_CALLBACKS, _TOKENS, _CHANNELS = "interactions", "webhooks", "channels"
 
 
 class TryAgain(Exception):
     """The bot's global rate limit was reached. The request had no effect, and can be retried."""
 
 
+class _Route(NamedTuple):
+    """Requests that share a rate limit."""
+
+    method: str
+    kind: str
+    """The first part of the path, such as "channels"."""
+    rest: str
+
+
+_FOLLOW_UPS = _Route("POST", _TOKENS, "")
+"""Follow-ups share one limit, whatever their tokens."""
+
+
 class Throttle:
-    """Records Discord's rate limits and bans, and delays or fails requests while they last.
+    """Records Discord's rate limits and blocks, and delays or fails requests while they last.
 
     It sees every request through the aiohttp hooks in `trace`, discord.py's own retries too.
     """
@@ -42,50 +70,74 @@ class Throttle:
         self.token_refused = asyncio.Event()
         self._platform = platform
         self._meter = meter
-        self._banned_until = self._limited_until = self._silent_until = 0.0
-        self._routes_limited_until: LRUCache[tuple[str, str], float] = LRUCache(500)
+        self._limited_until = self._silent_until = 0.0
+        self._kinds_paused_until: dict[str, float] = {}
+        self._routes_paused_until: LRUCache[_Route, float] = LRUCache(_REMEMBERED)
+        self._last_forbidden: LRUCache[_Route, bool] = LRUCache(_REMEMBERED)
+        """The routes whose last answer was an unexplained 403."""
+        self._forbidden_in_a_row: defaultdict[str, set[_Route]] = defaultdict(set)
+        """For each kind, the routes that got such a 403 since the kind's last other answer."""
 
     @property
     def is_banned(self) -> bool:
-        """True while Discord bans this IP address, when not even a click may be answered."""
-        return time.monotonic() < self._banned_until
+        """True while first responses are blocked, so that not even a click can be answered."""
+        return self._is_paused(_CALLBACKS)
 
     @property
     def is_silenced(self) -> bool:
-        """True during a ban or a long global rate limit, when the bot may not post or edit.
+        """True while the bot cannot answer clicks, or cannot post and edit in channels."""
+        return self.is_banned or self._is_paused(_CHANNELS) or self._is_bot_paused
 
-        Unless it is banned, the bot may still answer interactions.
-        """
-        return self.is_banned or time.monotonic() < self._silent_until
+    @property
+    def _is_bot_paused(self) -> bool:
+        return time.monotonic() < self._silent_until
+
+    def _is_paused(self, kind: str) -> bool:
+        return time.monotonic() < self._kinds_paused_until.get(kind, 0)
 
     async def _hold_back(
         self, _: object, __: object, request: aiohttp.TraceRequestStartParams
     ) -> None:
-        if self.is_banned:
-            raise Throttled("Discord has banned this address for a while")
-        if self._routes_limited_until.get((request.method, request.url.path), 0) > time.monotonic():
-            raise Throttled("Discord has asked for a pause on this route")
+        if (route := _route_of(request)) is None:
+            return
         while "Authorization" in request.headers:
             if self.token_refused.is_set():
                 raise Undelivered("Discord has refused the bot's token")
-            if self.is_silenced:
+            if self._is_bot_paused:
                 raise Throttled("Discord has asked the bot for a pause")
             if (seconds := self._limited_until - time.monotonic()) <= 0:
-                return
+                break
             await asyncio.sleep(seconds)
+        if self._is_paused(route.kind):
+            raise Throttled("Discord blocks this kind of route for a while")
+        if self._routes_paused_until.get(route, 0) > time.monotonic():
+            raise Throttled("Discord has asked for a pause on this route")
 
     async def _inspect(self, _: object, __: object, request: aiohttp.TraceRequestEndParams) -> None:
+        if (route := _route_of(request)) is None:
+            return
         response, is_as_bot = request.response, "Authorization" in request.headers
         if response.status == 401 and is_as_bot and not request.url.path.endswith("/@me"):
             self.token_refused.set()  # A login reports its own refusal.
-        if response.status != 429 or not str(request.url).startswith(api_url()):
-            return
+        if response.status == 429:
+            await self._note_limit(route, response, is_as_bot=is_as_bot)
+        elif response.status == 403 and await _code_of(response) not in FAILURES:
+            self._note_forbidden(route)
+        else:
+            self._last_forbidden.pop(route, None)
+            self._forbidden_in_a_row.pop(route.kind, None)
+
+    async def _note_limit(
+        self, route: _Route, response: aiohttp.ClientResponse, *, is_as_bot: bool
+    ) -> None:
+        """Record a 429. Raise an error, unless discord.py should wait for the limit and retry."""
         self._meter.throttled(self._platform)
         await response.read()
-        # A 429 from Cloudflare is a ban. Discord's own are JSON, and have a Via header.
+        # Discord's own are JSON, and have a Via header. Any other is Cloudflare's.
         if "Via" not in response.headers or response.content_type != "application/json":
             asked = response.headers.get("Retry-After", "")
-            raise self._ban(int(asked) if asked.isdecimal() else BAN_SECONDS)
+            self._pause_kind(route.kind, int(asked) if asked.isdecimal() else BAN_SECONDS, 429)
+            raise Throttled("Discord blocks this kind of route for a while")
         body = await response.json()
         if body.get("code") == _OLD_MESSAGE_LIMIT:
             raise MessageGone("Discord limits the edits of a message over an hour old")
@@ -94,28 +146,67 @@ class Throttle:
             self._limit_bot(seconds)
             raise TryAgain("Discord limits the whole bot")
         if seconds > LONGEST_WAIT_SECONDS:
-            until = time.monotonic() + seconds
-            self._routes_limited_until[request.method, request.url.path] = until
+            self._routes_paused_until[route] = time.monotonic() + seconds
             log.warning("Discord limits one route", extra={"seconds": round(seconds)})
             raise Throttled("Discord has asked for a pause on this route")
 
-    def _ban(self, seconds: float) -> Throttled:
-        if not self.is_banned:
+    def _note_forbidden(self, route: _Route) -> None:
+        """Pause a route at its second unexplained 403 in a row, and its kind if many get one.
+
+        The cause may lie in one message or one server, which must not hold up the others.
+        """
+        if route in self._last_forbidden:
+            self._routes_paused_until[route] = time.monotonic() + _FORBIDDEN_SECONDS
+        self._last_forbidden[route] = True
+        (in_a_row := self._forbidden_in_a_row[route.kind]).add(route)
+        if len(in_a_row) >= _MOST_FORBIDDEN:
+            in_a_row.clear()
+            self._pause_kind(route.kind, _FORBIDDEN_SECONDS, 403)
+
+    def _pause_kind(self, kind: str, seconds: float, status: int) -> None:
+        if not self._is_paused(kind):
             log.error(
-                "Discord has banned this address. Nothing is sent meanwhile, and no clock runs",
-                extra={"seconds": round(seconds)},
+                "Discord blocks one kind of route for this address. None of that kind is sent "
+                "meanwhile, and no clock runs if play depends on it",
+                extra={"routes": f"/{kind}", "status": status, "seconds": round(seconds)},
             )
-        self._banned_until = max(self._banned_until, time.monotonic() + seconds)
-        return Throttled("Discord has banned this address for a while")
+        until = time.monotonic() + seconds
+        self._kinds_paused_until[kind] = max(self._kinds_paused_until.get(kind, 0), until)
 
     def _limit_bot(self, seconds: float) -> None:
         self._limited_until = max(self._limited_until, time.monotonic() + seconds)
         if seconds <= LONGEST_WAIT_SECONDS:
             return
-        if not self.is_silenced:
+        if not self._is_bot_paused:
             log.warning(
                 "Discord limits the whole bot. Only clicks are answered meanwhile, "
                 "and no clock runs",
                 extra={"seconds": round(seconds)},
             )
         self._silent_until = self._limited_until
+
+
+def _route_of(
+    request: aiohttp.TraceRequestStartParams | aiohttp.TraceRequestEndParams,
+) -> _Route | None:
+    """Return a request's route, or None if the request is for the gateway or for a file."""
+    url, prefix = str(request.url), _prefix_of(api_url())
+    if not url.startswith(prefix):
+        return None
+    kind, _, rest = url.removeprefix(prefix).partition("/")
+    route = _Route(request.method, kind, rest)
+    return _FOLLOW_UPS if route[:2] == _FOLLOW_UPS[:2] else route
+
+
+@lru_cache(maxsize=1)
+def _prefix_of(base: str) -> str:
+    """Return how the API's URLs begin once aiohttp has normalised them, as by dropping port 443."""
+    return str(yarl.URL(base + "/"))
+
+
+async def _code_of(response: aiohttp.ClientResponse) -> object:
+    """Return the error code in a response, or None if the response has none."""
+    with suppress(aiohttp.ContentTypeError, ValueError):
+        if isinstance(body := await response.json(), dict):
+            return body.get("code")
+    return None

@@ -9,6 +9,7 @@ from adapters.redis.layout.key_values import RedisKeyValues
 from core.chat.chat import Chat
 from core.chat.commands import COMMANDS
 from tests.fakes.discord import fake_discord
+from tests.fakes.discord.real_time import movable_time
 from tests.fakes.slack import fake_slack
 from tests.fakes.terminal import fake_terminal
 
@@ -65,3 +66,8 @@ def wait(chat, clock):
             await each.settled()
 
     return wait
+
+
+@pytest.fixture
+def real_time(monkeypatch):
+    return movable_time(monkeypatch)

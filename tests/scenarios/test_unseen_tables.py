@@ -1,14 +1,10 @@
 """No card is dealt until the table has been shown, and no clock runs while it cannot be."""
 
 import logging
-import time
-from types import SimpleNamespace
 
 import pytest
 
-from adapters.discord import throttle
 from tests.fakes.client import until
-from tests.fakes.discord import faults
 from tests.fakes.discord.client import COMMAND
 from tests.fakes.slack import Fault
 from tests.scenarios.conftest import on_discord, on_slack, platforms_only
@@ -275,15 +271,6 @@ async def test_an_outage_that_ends_just_before_the_deadline_gives_a_fresh_turn(
     assert "timed out" in chat.table().text
 
 
-@pytest.fixture
-def real_time(monkeypatch):
-    """Discord's limits, and the bot's idea of them, can be moved on."""
-    moved = SimpleNamespace(seconds=0, monotonic=lambda: time.monotonic() + moved.seconds)
-    for module in (throttle, faults):
-        monkeypatch.setattr(module, "time", moved)
-    return moved
-
-
 @on_discord
 @pytest.mark.parametrize("limit", ["limit_globally", "ban"])
 async def test_through_a_long_limit_the_bot_is_silent_and_the_clocks_stand(
@@ -300,10 +287,11 @@ async def test_through_a_long_limit_the_bot_is_silent_and_the_clocks_stand(
     assert fake.requests == {}
 
     if limit == "ban":
+        fake.interact(COMMAND, chat.command_data("balance"), "p1", fake.channel())
+        await until(lambda: not fake.connections[0].is_ready)
         fake.interact(COMMAND, chat.command_data("play stand"), "p1", fake.channel())
         await until(lambda: fake.gateway.sessions[0].outbox.empty())
         await chat.settled()
-        assert not fake.connections[0].is_ready
     else:
         await chat.press("p1", "Hit")
         assert "2♠ 3♠ 4♠" in chat.table().text
@@ -313,8 +301,8 @@ async def test_through_a_long_limit_the_bot_is_silent_and_the_clocks_stand(
         assert "@p2 to act" in chat.table().text
         assert "stop posting" in (await chat.type("p3", "bet 50", channel="den")).text
     await wait(HOUR - 200)
-    assert fake.refusals[429] == 1
-    assert len([each for each in caplog.records if each.levelno >= logging.WARNING]) == 1
+    warnings = [each for each in caplog.records if each.levelno >= logging.WARNING]
+    assert fake.refusals[429] == len(warnings) == (3 if limit == "ban" else 1), "one for each kind"
 
     real_time.seconds = HOUR + 1
     await wait(1)

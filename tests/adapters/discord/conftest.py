@@ -5,6 +5,7 @@ import pytest
 from adapters.discord.gateway import Gateway
 from tests.adapters.discord.script import Stage
 from tests.fakes.discord import fake_discord
+from tests.fakes.discord.real_time import movable_time
 
 
 @pytest.fixture
@@ -28,3 +29,8 @@ def quick_identify(monkeypatch):
 
 async def _at_once():
     """A script leaves nothing running in the background."""
+
+
+@pytest.fixture
+def real_time(monkeypatch):
+    return movable_time(monkeypatch)

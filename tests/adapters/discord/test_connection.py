@@ -141,7 +141,8 @@ async def test_a_failed_edit_says_whether_to_post_again(stage, mishap, failure):
     mishap(stage.fake, stage.fake.find_message(shown.id))
     with pytest.raises(Undelivered) as raised:
         await stage.bot.edit(stage.place(), shown.id, table("after"))
-    assert type(raised.value) is failure
+    kinds = (MessageGone, ChannelClosed, Undelivered)
+    assert next(kind for kind in kinds if isinstance(raised.value, kind)) is failure
 
 
 async def test_a_locked_thread_and_a_muted_channel_are_closed(stage):

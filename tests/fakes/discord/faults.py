@@ -9,6 +9,9 @@ from cachetools import TTLCache
 REQUEST_FAULTS = (
     "throttle",  # 429, to be retried after `seconds`
     "throttle_globally",
+    "cloudflare_code",  # 403 with the code 40333, and nothing happened
+    "cloudflare_page",  # 403 with a web page
+    "unknown_403",  # 403 with a code that Discord has not documented
     "error",  # 503, and nothing happened
     "error_after",  # it happened, and then 502
     "timeout",  # nothing happened, and after `seconds` the connection drops
@@ -73,30 +76,38 @@ class RateLimits:
             "edit": (5, 5),
             "delete": (5, 1),
             "follow_up": (5, 2),
+            "follow_ups": (30, 60),  # across all tokens
             "edit_original": (5, 2),
         }
-        self._windows = TTLCache(100_000, 10)
-        self._limited_until = self._banned_until = 0.0
+        self._windows = TTLCache(100_000, 60)
+        self._limited_until = 0.0
+        self._banned_until = {}  # by route, or None for all
 
     def limit_globally(self, seconds):
         """Refuse whatever is sent with the bot's token."""
         self._limited_until = time.monotonic() + seconds
 
-    def ban(self, seconds):
-        """Refuse everything, as Cloudflare does."""
-        self._banned_until = time.monotonic() + seconds
+    def ban(self, seconds, *routes):
+        """Refuse those routes as Cloudflare does; with none named, everything."""
+        self._banned_until |= dict.fromkeys(routes or [None], time.monotonic() + seconds)
+
+    def use_up_follow_ups(self):
+        """Spend the limit that all tokens share, as other people's clicks would."""
+        size, seconds = self.sizes["follow_ups"]
+        self._windows["follow_ups", ""] = time.monotonic() + seconds, size
 
     @property
     def limited_for(self):
         return max(0, self._limited_until - time.monotonic())
 
-    @property
-    def banned_for(self):
-        return max(0, self._banned_until - time.monotonic())
+    def banned_for(self, route):
+        until = max(self._banned_until.get(each, 0) for each in (None, route))
+        return max(0, until - time.monotonic())
 
     def spend(self, route, owner):
         """The bucket's size, what is left of it (below 0 if overdrawn) and when it resets."""
-        if not self.enforced or route not in self.sizes:
+        is_counted = self.enforced or (route, owner) in self._windows
+        if not is_counted or route not in self.sizes:
             return 1000, 999, 1.0
         size, seconds = self.sizes[route]
         now = time.monotonic()

@@ -77,6 +77,12 @@ async def _misbehave(fault, request, answer):
     match fault.kind:
         case "throttle" | "throttle_globally":
             return _too_many(fault.seconds, is_global=fault.kind == "throttle_globally")
+        case "cloudflare_code":
+            return _json(403, {"code": 40333, "message": "internal network error"})
+        case "cloudflare_page":
+            return web.Response(status=403, text="<html>Blocked</html>", content_type="text/html")
+        case "unknown_403":
+            return _json(403, {"code": 49999, "message": "A refusal of next year"})
         case "error":
             return web.Response(status=503, text="upstream connect error")
         case "error_after":
@@ -98,7 +104,7 @@ async def _misbehave(fault, request, answer):
 
 def _answer(fake, handler, request, body, files):
     route, path = handler.__name__, request.match_info
-    if seconds := fake.rate_limits.banned_for:
+    if seconds := fake.rate_limits.banned_for(route):
         fake.refusals[429] += 1
         page, wait = "<html>Error 1015</html>", {"Retry-After": str(math.ceil(seconds))}
         return web.Response(status=429, text=page, content_type="text/html", headers=wait)
@@ -110,6 +116,11 @@ def _answer(fake, handler, request, body, files):
         if left < 0 or fake.rate_limits.limited_for:
             fake.refusals[429] += 1
             return _too_many(fake.rate_limits.limited_for or seconds, is_global=True)
+    if route == "follow_up":
+        _, left, seconds = fake.rate_limits.spend("follow_ups", "")
+        if left < 0:
+            fake.refusals[429] += 1
+            return _too_many(seconds, is_global=False)
     size, left, seconds = fake.rate_limits.spend(route, path.get("channel") or path.get("token"))
     if left < 0:
         fake.refusals[429] += 1

@@ -152,6 +152,8 @@ class Rest:
         place.is_archived = False
         nonce = body.get("nonce") if body.get("enforce_nonce") else None
         posted = fake.nonces.get(nonce) or fake.keep(Posted(new_id(), place, body, files))
+        if posted.is_deleted:
+            raise Refusal(404, 10008, "Unknown Message")
         if nonce:
             fake.nonces[nonce] = posted
         return posted.payload(fake.bot)

@@ -177,12 +177,13 @@ class _Restore:
     async def _replace(self) -> None:
         await load(self.executor, self.file, self.keys, "Restoring")
         self.is_loaded = True
+        store_format = read_format(self.file)
         if not self._is_rollback:
             await self.executor.stamp(FINISHING_RESTORE)
             self.rounds_called_off = await call_off_rounds(
-                self.executor, RedisStore(self.client), FAIR_CARDS, time.time()
+                self.executor, RedisStore(self.client), store_format, FAIR_CARDS, time.time()
             )
-        await finish_restore(self.executor, read_format(self.file))
+        await finish_restore(self.executor, store_format)
 
     async def _undo(self) -> str:
         """Try to undo a failed restore. Return a message for the operator on the store's state."""

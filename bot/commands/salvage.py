@@ -7,6 +7,7 @@ import click
 
 from adapters.redis.backup.rewound_tables import call_off_rounds
 from adapters.redis.client.checkup import check_format
+from adapters.redis.client.formats import FORMAT_KEY, format_of
 from adapters.redis.embedded.server import salvage_files
 from adapters.redis.store import RedisStore
 from bot.backups.newest import restore_advice
@@ -55,7 +56,8 @@ async def _call_off_rounds(settings: Settings) -> int:
     try:
         async with redis_to_replace(settings) as (client, executor):
             enforce_findings([await check_format(client)])
-            return await call_off_rounds(executor, RedisStore(client), FAIR_CARDS, time.time())
+            store, stamp = RedisStore(client), await executor.execute("GET", FORMAT_KEY)
+            return await call_off_rounds(executor, store, format_of(stamp), FAIR_CARDS, time.time())
     except DamagedFiles:
         raise Failure(
             "The files cannot be salvaged. `upcard restore` lists the backups.\n"

@@ -14,7 +14,8 @@ Pack = Annotated[str, Field(pattern="^([A2-9TJQK][SHDC]){1,52}$", exclude_if=DEC
 """The cards of one deck, as two-letter codes. Left out when stored if they are the usual 52."""
 Format = Literal[1, 2]
 
-_SINCE_FORMAT_2 = {name: Rules.model_fields[name].default for name in ("game", "pace")}
+_SINCE_FORMAT_2 = {"game": "classic", "pace": "turns"}
+"""What a record means by leaving these rules out. So their defaults in `Rules` must not change."""
 
 
 def format_for(rules: Rules) -> Format:

@@ -73,6 +73,22 @@ async def test_a_restore_keeps_format_1_and_adds_no_rule_that_its_release_would_
     assert {"game", "pace"}.isdisjoint(state["rules"])
 
 
+@pytest.mark.parametrize("backup", ["store-1.backup", "store-2.backup"])
+async def test_a_restore_writes_its_refunds_as_the_backups_format_has_them(
+    redis, redis_url, backup
+):
+    await restore(at(redis_url), HERE / backup)
+    lines = [
+        json.loads(line) for line in await redis.lrange(keys_of(HOME).of("ledger", "p3"), 0, -1)
+    ]
+    assert [line["movement"]["reason"] for line in lines] == [
+        "bet returned",
+        "bet",
+        "starting chips",
+    ]
+    assert (lines[0]["movement"]["person"], lines[0]["wallet"]) == ("p3", 1000)
+
+
 async def test_the_store_is_backed_up_in_its_own_format_before_it_is_upgraded(
     old, redis, redis_url
 ):

@@ -5,9 +5,11 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from adapters.redis.layout.codec import decode_record
 from adapters.redis.layout.key_values import RedisKeyValues
 from core.chat.chat import Chat
 from core.chat.commands import COMMANDS
+from core.house.store import stored
 from tests.fakes.discord import fake_discord
 from tests.fakes.discord.real_time import movable_time
 from tests.fakes.slack import fake_slack
@@ -51,7 +53,8 @@ async def chat(request, house, redis, cards, caplog):
         yield client
         heard = client.everything_received() + "".join(map(repr, caplog.get_records("call")))
     assert [r for r in caplog.get_records("call") if r.exc_info] == []
-    retired = "".join([await redis.get(key) async for key in redis.scan_iter("*:shoe:*")])
+    shoes = [await redis.get(key) async for key in redis.scan_iter("*:shoe:*")]
+    retired = {decode_record(stored.SHOE, shoe).seed for shoe in shoes}
     assert [seed for seed in cards.seeds if seed in heard and seed not in retired] == []
 
 

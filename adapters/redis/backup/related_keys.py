@@ -76,9 +76,9 @@ def _referred_to(kind: str, entry: Entry, server: Server) -> Iterator[str]:
         case "table", Items() as table:
             yield from _of_state(keys, table.as_hash())
         case "round", Text(value=record):
-            round_ = stored.ROUND.type.validate_json(record)
-            yield keys.declared(stored.SHOE.of(fingerprint(round_.shoe)))
-            yield from _rounds_up_to(keys, round_.table, round_.number)
+            if round_ := codec.decode_record(stored.ROUND, record):
+                yield keys.declared(stored.SHOE.of(fingerprint(round_.shoe)))
+                yield from _rounds_up_to(keys, round_.table, round_.number)
         case "shoes", Items(value=names):
             yield from (keys.declared(stored.SHOE.of(name)) for name in names)
 

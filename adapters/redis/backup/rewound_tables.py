@@ -10,10 +10,12 @@ import math
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 
 from adapters.redis.client.executor import Executor
 from adapters.redis.errors import WrongKeyType
-from adapters.redis.layout import codec
+from adapters.redis.layout import codec, ledger_lines
+from adapters.redis.layout.declared import replace_lines
 from adapters.redis.layout.keys import encode_timer, keys_of, owner_of
 from core.game.rewinding import discard_known_cards
 from core.game.shuffle import CardSource
@@ -25,7 +27,9 @@ from core.house.store.protocol import Store
 log = logging.getLogger(__name__)
 
 
-async def call_off_rounds(executor: Executor, store: Store, cards: CardSource, now: float) -> int:
+async def call_off_rounds(
+    executor: Executor, store: Store, store_format: int, cards: CardSource, now: float
+) -> int:
     """Rewind every table and return its stakes. Return how many rounds were in progress."""
     tables: dict[Server, set[str]] = {}
     async for key in executor.scan("upcard:*:table:"):
@@ -45,7 +49,9 @@ async def call_off_rounds(executor: Executor, store: Store, cards: CardSource, n
         # A server that is half deleted takes no commit, and needs none.
         with _unless_damaged(server):
             if await executor.execute("ZSCORE", keys_of(server).servers, server.id) != -math.inf:
-                await _return_stakes(store, server, table_keys, now)
+                refunded = await _return_stakes(store, server, table_keys, now)
+                for person in refunded if store_format < ledger_lines.ARRAYS_SINCE_FORMAT else ():
+                    await _keep_ledger_as_objects(executor, server, person)
     return rounds
 
 
@@ -89,12 +95,29 @@ async def _rewind(executor: Executor, key: str, cards: CardSource, now: float) -
     return was_playing
 
 
-async def _return_stakes(store: Store, server: Server, tables: set[str], now: float) -> None:
-    """Refund every stake that is booked at these tables. A tournament's buy-ins stay booked."""
+async def _return_stakes(store: Store, server: Server, tables: set[str], now: float) -> set[str]:
+    """Refund every stake that is booked at these tables, and return the people refunded.
+
+    A tournament's buy-ins stay booked.
+    """
+    refunded = set[str]()
     for ref, stakes in (await store.books.holdings(server)).stakes.items():
         if keys_of(server).of_table("table", ref) in tables:
             returns = [_returned(ref, person, chips) for person, chips in stakes.items()]
             await store.commit(server, secrets.token_hex(8), now, returns)
+            refunded.update(stakes)
+    return refunded
+
+
+async def _keep_ledger_as_objects(executor: Executor, server: Server, person: str) -> None:
+    """Rewrite a person's refunds in the shape that a store of format 1 or 2 holds."""
+    key = keys_of(server).of("ledger", person)
+    lines = await executor.execute("LRANGE", key, 0, -1)
+    pairs = [
+        (text, ledger_lines.as_object(person, text))
+        for text in takewhile(ledger_lines.is_array, lines)
+    ]
+    await replace_lines(executor, key, pairs)
 
 
 def _returned(ref: TableRef, person: str, chips: int) -> Movement:

@@ -1,13 +1,12 @@
 """Reads people's accounts: their balances, ledgers and display names."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator, Iterable, Sequence
 from itertools import chain
 
 from adapters.redis.client.batches import batched
 from adapters.redis.client.executor import Executor
-from adapters.redis.layout import codec
+from adapters.redis.layout import codec, ledger_lines
 from adapters.redis.layout.at_once import at_once
 from adapters.redis.layout.declared import replace_lines
 from adapters.redis.layout.keys import (
@@ -53,11 +52,11 @@ class RedisBooks:
             *_reads_of_people(server, [person], with_profiles=True),
             ("LRANGE", keys_of(server).of("ledger", person), 0, -1),
         )
-        return codec.decode_person(person, wallet, staked, profile), _ledger_lines(lines)
+        return codec.decode_person(person, wallet, staked, profile), _decode_lines(person, lines)
 
     async def older_lines(self, server: Server, person: str) -> list[LedgerLine]:
         reads = [("ZRANGE", keys_of(server).of(kind, person), 0, -1) for kind in LASTING_KINDS]
-        lines = _ledger_lines(chain.from_iterable(await at_once(self._executor, *reads)))
+        lines = _decode_lines(person, chain.from_iterable(await at_once(self._executor, *reads)))
         return sorted(lines, key=lambda line: -line.time)
 
     async def holdings(self, server: Server) -> Holdings:
@@ -86,12 +85,13 @@ class RedisBooks:
         return sorted(await self._executor.execute("SMEMBERS", key))
 
     async def redact_gifts(self, server: Server, person: str) -> None:
-        keys, about = keys_of(server), '"about":' + json.dumps(person, ensure_ascii=False)
+        keys = keys_of(server)
         for partner in await self.gift_partners(server, person):
             # The ledger first, since a line may move from there to the lasting set meanwhile.
             for reader, kind in ("LRANGE", "ledger"), ("ZRANGE", LASTING["gift"]):
                 lines = await self._executor.execute(reader, key := keys.of(kind, partner), 0, -1)
-                pairs = [(old, old.replace(about, '"about":null')) for old in lines if about in old]
+                edits = ((old, ledger_lines.without_party(old, person)) for old in lines)
+                pairs = [(old, new) for old, new in edits if new != old]
                 await replace_lines(self._executor, key, pairs)
             await self._executor.execute("SREM", keys.of("partners", partner), person)
         await self._executor.execute("DEL", keys.of("partners", person))
@@ -109,8 +109,8 @@ def _reads_of_people(
     return [*chips, *(("HGET", key, "json") for key in profiles)]
 
 
-def _ledger_lines(lines: Iterable[str]) -> list[LedgerLine]:
+def _decode_lines(person: str, lines: Iterable[str]) -> list[LedgerLine]:
     try:
-        return [codec.LEDGER_LINE.validate_json(line) for line in lines]
+        return [ledger_lines.decode(person, line) for line in lines]
     except ValueError:
         raise Unreadable("ledger") from None

@@ -8,9 +8,9 @@ from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter, ValidationError
 
+from adapters.redis.layout.compression import compress, decompress
 from core.game.state import TableState
 from core.house.model.config import DEFAULT_CONFIG, Config
-from core.house.model.ledger import LedgerLine, Movement
 from core.house.model.person import Person, Profile
 from core.house.model.posted import Posted
 from core.house.model.stored_table import StoredTable
@@ -20,14 +20,14 @@ from core.house.store.errors import StoreUnavailable, Unreadable, UnreadableTabl
 
 T = TypeVar("T")
 
-LEDGER_LINE = TypeAdapter(LedgerLine)
-MOVEMENT = TypeAdapter(Movement)
 STATE = TypeAdapter(TableState)
 
 TABLE_FIELDS = ("state", "version", "posted", "balances", "language")
 
 
 def encode(declaration: Document[T] | Record[T] | Log[T], value: T) -> str:
+    if isinstance(declaration, Record):
+        return compress(declaration.type.dump_json(value))
     return declaration.type.dump_json(value).decode() if declaration.type else str(value)
 
 
@@ -48,8 +48,8 @@ def decode_document(document: Document[T], text: str | None, mark: str | None = 
 
 def decode_record(record: Record[T], text: str | None) -> T | None:
     try:
-        return record.type.validate_json(text) if text else None
-    except ValidationError:
+        return record.type.validate_json(decompress(text)) if text else None
+    except ValueError:
         raise Unreadable(record.kind) from None
 
 

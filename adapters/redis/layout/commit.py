@@ -6,7 +6,7 @@ from typing import Any, assert_never, cast
 
 from pydantic_core import to_json
 
-from adapters.redis.layout import codec
+from adapters.redis.layout import codec, ledger_lines
 from adapters.redis.layout.keys import (
     HOUSE,
     LASTING_KINDS,
@@ -241,7 +241,6 @@ class Commit:
             "wallet": WALLET + person,
             "table": stake_account(movement.channel, movement.slot, person),
         }
-        moved = codec.MOVEMENT.dump_json(movement, exclude_defaults=True).decode()
         self._plan["wallet_board"] = self._index(keys.declared(RICHEST))
         self._plan["moves"].append(
             {
@@ -252,8 +251,7 @@ class Commit:
                 "ledger": self._index(keys.of("ledger", person)),
                 "lasting": {word: self._index(keys.of(to, person)) for word, to in LASTING.items()},
                 "ranks": movement.is_own_doing,
-                # The script adds the balances, and the closing brace.
-                "line": f'{{"time":{self._now:.3f},"movement":{moved}',
+                "line_end": ledger_lines.encode_after_balances(movement, self._now),
             }
         )
         if movement.about:

@@ -1,7 +1,7 @@
 """Reading whatever `stored.py` declares, by its shape.
 
-A document is a hash of its JSON and its tags, and a record is a string. A log is a list, a ranking
-is a sorted set, and counters are a hash.
+A document is a hash of its JSON and its tags, and a record is a string of compressed JSON. A log is
+a list, a ranking is a sorted set, and counters are a hash.
 """
 
 from collections.abc import Callable, Sequence

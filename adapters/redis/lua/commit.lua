@@ -62,8 +62,10 @@ local function add(account, person, amount)
 end
 
 -- A line that drops off the ledger goes on to the set that the plan names for its reason, if any.
+-- ledger_lines.py has the two shapes of a line.
 local function lasting_set_of(move, line)
-  local movement = cjson.decode(line).movement
+  local row = cjson.decode(line)
+  local movement = row.movement or {amount = row[5], reason = tostring(row[6])}
   return KEYS[move.lasting[movement.reason:match('^%a+')]], movement.amount + 0
 end
 
@@ -83,7 +85,7 @@ for _, move in ipairs(plan.moves) do
   add(move.source, move.person, move.amount == '0' and '0' or '-' .. move.amount)
   add(move.target, move.person, move.amount)
   local wallet, staked = chips_in('wallet:' .. move.person), chips_in('staked:' .. move.person)
-  record(move, move.line .. ',"wallet":' .. wallet .. ',"staked":' .. staked .. '}')
+  record(move, '[' .. wallet .. ',' .. staked .. ',' .. move.line_end)
   redis.call('ZADD', KEYS[plan.wallet_board], move.ranks and 'CH' or 'XX', wallet + staked, move.person)
 end
 

@@ -1,6 +1,6 @@
 """A person's history: their part in each finished round."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from core.game.records import RoundRecord
 
@@ -9,9 +9,12 @@ HISTORY_ROUNDS = 100
 """How many of each person's newest rounds are listed."""
 
 
-@dataclass(frozen=True, slots=True)
-class PastRound:
-    """A line of a person's history. Nothing else links the person to the round's record."""
+class PastRound(NamedTuple):
+    """A line of a person's history. Nothing else links the person to the round's record.
+
+    It is stored as an array, so the order of the fields is a stored format. Formats 1 and 2 stored
+    an object, which is read by the fields' names.
+    """
 
     table: str
     number: int
@@ -34,4 +37,4 @@ def round_id(table: str, number: int) -> str:
 def past_round(record: RoundRecord, seat: int, channel: str, now: float) -> PastRound:
     settled = record.settled(seat)
     staked, net = sum(entry.stake for entry in settled), sum(entry.net for entry in settled)
-    return PastRound(record.table, record.number, channel, now, seat, staked, net)
+    return PastRound(record.table, record.number, channel, round(now, 3), seat, staked, net)

@@ -16,7 +16,9 @@ async def ask(chat, person, line, channel, server):
 async def solo_round(chat, person, channel, server):
     reply = await ask(chat, person, "solo 10", channel, server)
     while "Bet 10" not in (shown := show(reply, chat.fake.directory.names)).buttons:
-        label = "Decline" if "Decline" in shown.buttons else "Stand"
+        label = next(
+            each for each in ("Decline", "Stand", "Stick", "Twist") if each in shown.buttons
+        )
         reply = await _reply(chat.click(person, shown, label))
 
 

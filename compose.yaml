@@ -13,12 +13,14 @@ services:
     depends_on:
       valkey:
         condition: service_healthy
+    # Not /readyz: a bot that is waiting for a platform, or for a login that it can spare, is not
+    # helped by whatever restarts unhealthy containers.
     healthcheck:
       test:
         - CMD
         - python
         - -c
-        - from urllib.request import urlopen; urlopen("http://127.0.0.1:9090/readyz")
+        - from urllib.request import urlopen; urlopen("http://127.0.0.1:9090/healthz")
       start_period: 1m
     stop_grace_period: 30s
     restart: unless-stopped

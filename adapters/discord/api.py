@@ -89,6 +89,10 @@ class Api:
         except UnknownUser:
             return None
 
+    async def session_start_limit(self) -> Json:
+        """Return how many logins remain, and in how many milliseconds Discord renews them."""
+        return dict((await self.as_bot(endpoint("GET", "/gateway/bot")))["session_start_limit"])
+
     async def download(self, url: str, limit_bytes: int) -> bytes:
         async def read() -> bytes:
             async with self._session.get(url, raise_for_status=True) as response:

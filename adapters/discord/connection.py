@@ -19,6 +19,7 @@ from adapters.discord.gateway import Gateway
 from adapters.discord.inbox import Inbox
 from adapters.discord.internals import user_agent
 from adapters.discord.login import TOKEN_REFUSED, OutOfReach, log_in
+from adapters.discord.login_limiter import LoginLimiter
 from adapters.discord.markup import TEXT_FACES
 from adapters.discord.names import DisplayNameResolver
 from adapters.discord.registration import Registration
@@ -100,7 +101,8 @@ class DiscordConnection(Connection):
         self._resources.push_async_callback(lambda: self.gateway.close())
         await self._log_in()
         await self.prepare(listener)
-        shards = [shard.run(self._gateway_url) for shard in self.gateway.shards()]
+        limiter = LoginLimiter(len(self._shard_ids), self._api.session_start_limit)
+        shards = [shard.run(self._gateway_url) for shard in self.gateway.shards(limiter)]
         self._essential_tasks = [
             *map(self._run_until_closed, [*shards, self._raise_when_token_refused()])
         ]

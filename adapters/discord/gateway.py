@@ -10,7 +10,8 @@ import discord
 
 from adapters.discord.api import NAME, Json
 from adapters.discord.internals import mute_voice_warnings, take_events_raw
-from adapters.discord.shard import LoginLimiter, Shard
+from adapters.discord.login_limiter import LoginLimiter
+from adapters.discord.shard import Shard
 from core.chat.platform import Listener
 from core.house.model.place import Server
 
@@ -79,10 +80,9 @@ class Gateway(discord.Client):
         self.in_flight.add(task)
         task.add_done_callback(self._on_task_done)
 
-    def shards(self) -> list[Shard]:
+    def shards(self, limiter: LoginLimiter) -> list[Shard]:
         """Create this process's shards. Each connects only when its `run` is called."""
-        own, limiter = sorted(self._own_shards), LoginLimiter(len(self._own_shards))
-        return [Shard(self, number, limiter, self._live_shards) for number in own]
+        return [Shard(self, each, limiter, self._live_shards) for each in sorted(self._own_shards)]
 
     async def close(self) -> None:
         """Close the client, shielded from cancellation.

@@ -20,6 +20,8 @@ from core.chat.message import Attachment
 Endpoint: TypeAlias = Route
 """An HTTP method and URL, made by `endpoint`. Other modules treat it as opaque."""
 
+_SESSION_OVER = (4007, 4009)  # The close codes for a wrong sequence number and for a time-out.
+
 
 def api_url() -> str:
     return Route.BASE
@@ -116,13 +118,17 @@ class Socket:
 
     @property
     def can_resume(self) -> bool:
-        return bool(self._socket.session_id)
+        """True if there is a session, and Discord has not ended it.
 
-    async def resume(self) -> Self:
-        """Open and return a new connection that resumes this connection's session."""
+        discord.py would resume after any close code that is not fatal.
+        """
+        return bool(self._socket.session_id) and self._socket.socket.close_code not in _SESSION_OVER
+
+    async def resume(self, url: yarl.URL | None = None) -> Self:
+        """Open and return a connection that resumes this session, by default at its own host."""
         socket = await DiscordWebSocket.from_client(
             self._client,
-            gateway=self._socket.gateway,
+            gateway=url or self._socket.gateway,
             shard_id=self._shard,
             resume=True,
             session=self._socket.session_id,

@@ -7,9 +7,6 @@ import asyncio
 import logging
 import math
 import time
-from collections import deque
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 
 import aiohttp
 import discord
@@ -17,7 +14,8 @@ import yarl
 
 from adapters.backoff import Backoff
 from adapters.discord.internals import Reconnect, Socket
-from core.chat.platform import CannotConnect
+from adapters.discord.login_limiter import LoginLimiter
+from core.chat.platform import CannotConnect, Undelivered
 
 log = logging.getLogger(__name__)
 
@@ -25,17 +23,11 @@ RETRY_SECONDS = 0.25
 _LONGEST_RETRY_SECONDS = 60.0
 _STEADY_SECONDS = 5.0
 """How long a connection must stay live for the reconnect backoff to be reset."""
-_SPARE_LOGINS_AN_HOUR = 30
-"""How many logins an hour are allowed on top of one for each shard.
-
-Discord resets a token that logs in over 1,000 times in a day.
-"""
 _OPEN_SECONDS = 30.0
-_RESUME_TRIES = 4
-"""How many attempts are made to resume a session before a new session is started.
-
-By then the session's own gateway host may be gone, so the new session uses the usual host.
-"""
+_RESUME_TRIES = 9
+"""How many attempts, in about two minutes, are made to resume before a new session is started."""
+_TRIES_AT_OWN_HOST = 3
+"""How many of those go to the session's own host. That may be gone, so the rest use the usual."""
 
 _CHECK_SHARDS = "Check the shard settings: a shard holds at most 2,500 servers."
 _UPGRADE = "Discord has changed, so upgrade Upcard."
@@ -43,27 +35,6 @@ _REMEDIES = {4004: "Check DISCORD_TOKEN.", 4010: _CHECK_SHARDS, 4011: _CHECK_SHA
 _REMEDIES |= dict.fromkeys((4012, 4013, 4014), _UPGRADE)
 _CHECK_NETWORK = "Check the network, and DISCORD_GATEWAY_URL if it is set."
 _OUTAGES = (Reconnect, discord.ConnectionClosed, aiohttp.ClientError, OSError)
-
-
-class LoginLimiter:
-    """Lets shards start new gateway sessions one at a time, and only so many in an hour."""
-
-    def __init__(self, shards: int) -> None:
-        self._lock = asyncio.Lock()
-        self._logins: deque[float] = deque(maxlen=shards + _SPARE_LOGINS_AN_HOUR)
-
-    @asynccontextmanager
-    async def turn(self) -> AsyncIterator[bool]:
-        """Wait until a shard may log in, and hold off the other shards until the block ends.
-
-        Yield True for the first login. Before any other, discord.py must wait the 5 seconds that
-        Discord asks.
-        """
-        async with self._lock:
-            if len(self._logins) == self._logins.maxlen:
-                await asyncio.sleep(self._logins[0] + 3600 - time.monotonic())
-            yield not self._logins
-            self._logins.append(time.monotonic())
 
 
 class Shard:
@@ -96,6 +67,12 @@ class Shard:
             try:
                 self._socket = await self._open(gateway)
                 await self._listen(self._socket)
+            except Undelivered as error:
+                if self._tries == 1:
+                    log.warning(
+                        "Discord did not say how many logins are left, and is asked again",
+                        extra={"error": str(error)},
+                    )
             except _OUTAGES as error:
                 if isinstance(error, discord.ConnectionClosed) and error.code in _REMEDIES:
                     closed = f"Discord closed the connection with code {error.code}."
@@ -111,8 +88,9 @@ class Shard:
 
     async def _open(self, gateway: yarl.URL) -> Socket:
         if self._socket and self._socket.can_resume and self._tries <= _RESUME_TRIES:
+            host = None if self._tries <= _TRIES_AT_OWN_HOST else gateway
             async with asyncio.timeout(_OPEN_SECONDS):
-                return await self._socket.resume()
+                return await self._socket.resume(host)
         async with self._limiter.turn() as is_first, asyncio.timeout(_OPEN_SECONDS):
             return await Socket.identify(self._client, self._number, gateway, is_first=is_first)
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import socket
-from unittest.mock import AsyncMock, create_autospec
+from unittest.mock import create_autospec
 
 import discord
 import pytest
@@ -88,20 +88,10 @@ async def test_a_reconnect_outlasts_it_too(stage, monkeypatch, outage, resumable
 
 
 async def test_a_session_that_cannot_be_resumed_is_given_up(stage):
-    stage.fake.gateway.ends_resumes_with = 4009
+    stage.fake.gateway.ends_resumes_with = 4000
     await stage.fake.gateway.drop()
     await until(lambda: stage.fake.requests["identify"] == 2 and stage.bot.is_ready)
     assert (await stage.client.type("p1", "table")).text == "Done."
-
-
-async def test_logins_are_rationed_by_the_hour(monkeypatch):
-    monkeypatch.setattr(shard.asyncio, "sleep", sleep := AsyncMock())
-    limiter = shard.LoginLimiter(shards=2)
-    for number in range(33):
-        assert sleep.call_count == 0
-        async with limiter.turn() as is_first:
-            assert is_first == (number == 0)
-    assert sleep.call_args.args[0] == pytest.approx(3600, abs=60)
 
 
 async def test_a_brief_global_limit_is_sat_out(stage):

@@ -10,6 +10,7 @@ from discord import Intents
 from tests.fakes.discord.world import TOKEN, new_id
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, ACK = 0, 1, 2, 6, 9, 10, 11
+ENDS_SESSION = (4007, 4009)
 PRIVILEGED = Intents(members=True, presences=True, message_content=True).value
 
 
@@ -46,6 +47,9 @@ class Gateway:
         self.refuse_with = None
         """A close code with which to answer every Identify."""
         self.ends_resumes_with = None
+        self.logins_left, self.seconds_to_renewal = 1000, 86_400
+        self.resume_url = None
+        """Where a new session is told to resume, if not at the usual address."""
         self.outage = None
         """With it, "503" refuses every new socket, and "hang up" closes it before Hello."""
 
@@ -59,7 +63,7 @@ class Gateway:
         for number, session in list(self.sessions.items()):
             if shard in (None, number) and (socket := session.socket) is not None:
                 session.socket = session.outbox = None
-                if not resumable:
+                if not resumable or code in ENDS_SESSION:
                     del self.sessions[number]
                 await socket.close(code=code)
 
@@ -102,6 +106,10 @@ class Gateway:
     def _identify(self, identity, socket, outbox):
         fake = self._fake
         fake.requests["identify"] += 1
+        self.logins_left -= 1
+        if self.logins_left < 0:
+            fake.is_token_revoked = True
+            fake.violations.append("logged in once too often, which resets the token")
         if identity["intents"] & PRIVILEGED:
             fake.violations.append("asked for a privileged intent")
         session = Session(identity.get("shard", [0, 1]))
@@ -113,7 +121,7 @@ class Gateway:
             "user": fake.bot,
             "guilds": [{"id": guild, "unavailable": True} for guild in guilds],
             "session_id": session.id,
-            "resume_gateway_url": fake.gateway_url,
+            "resume_gateway_url": self.resume_url or fake.gateway_url,
             "shard": session.shard,
             "application": {"id": fake.application_id, "flags": 0},
         }

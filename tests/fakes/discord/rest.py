@@ -14,6 +14,7 @@ TOKEN_SECONDS = 15 * 60
 ROUTES = (
     ("GET", "/users/@me", "me"),
     ("GET", "/users/{user}", "user"),
+    ("GET", "/gateway/bot", "session_limit"),
     ("GET", "/oauth2/applications/@me", "application"),
     ("PATCH", "/applications/@me", "edit_application"),
     ("GET", f"/applications/{APPLICATION_ID}/commands", "list_commands"),
@@ -49,6 +50,12 @@ class Rest:
         if user not in directory.names:
             raise Refusal(404, 10013, "Unknown User")
         return directory.user(directory.names[user])
+
+    def session_limit(self, body, files):
+        gateway = self._fake.gateway
+        limit = {"total": 1000, "remaining": gateway.logins_left, "max_concurrency": 1}
+        limit["reset_after"] = round(gateway.seconds_to_renewal * 1000)
+        return {"url": self._fake.gateway_url, "shards": 1, "session_start_limit": limit}
 
     def application(self, body, files):
         contexts = {"0": {"oauth2_install_params": self._fake.install_params}}

@@ -3,12 +3,12 @@
 import asyncio
 import json
 import logging
-import math
 import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any
 from urllib.parse import urljoin
 
@@ -32,6 +32,8 @@ LONGEST_WAIT_SECONDS = 2
 """The longest Retry-After that a call waits out rather than fail."""
 REFUSED_TOKEN_PAUSE_SECONDS = 10
 """How long calls fail without being sent after Slack has refused their token."""
+LIMIT_WINDOW_SECONDS = 60
+"""The period over which Slack counts calls against a rate limit."""
 RESPONSE_URL = "response_url"
 MOST_DIRECT_CHANNELS = 100
 MOST_REDIRECTS = 3
@@ -48,6 +50,16 @@ class CallRejected(Undelivered):
     def __init__(self, method: str, code: str) -> None:
         super().__init__(f"{method}: {code}")
         self.code = code
+
+
+class Verdict(Enum):
+    """What became of a payload for a response URL."""
+
+    ACCEPTED = auto()
+    THROTTLED = auto()
+    """The channel is rate limited. The URL can be used once the pause is over."""
+    REFUSED = auto()
+    """The URL is used up or expired, or Slack rejected the payload."""
 
 
 @dataclass(slots=True)
@@ -92,7 +104,11 @@ class Api:
         """The token's scopes, as Slack's latest response listed them. A reinstall may add some."""
         self._session = session
         self._meter = meter
-        self._paused_until: dict[str, float] = {}
+        self._paused_until: dict[tuple[str, str], float] = {}
+        """When each recent Retry-After ends, by route and channel.
+
+        A response URL's limit is its channel's. A method's is the workspace's, so has no channel.
+        """
         self._refused_at: float | None = None
         self._logged_policies: set[str] = set()
 
@@ -101,13 +117,14 @@ class Api:
         """True if Slack has refused the token as invalid, and no call has succeeded since."""
         return self._refused_at is not None
 
-    def pause_seconds(self, route: str) -> float:
+    def pause_seconds(self, route: str, channel: str = "") -> float:
         """Return the seconds left of the route's Retry-After, or 0 if it is not rate limited."""
-        return max(0.0, self._paused_until.get(route, 0) - time.monotonic())
+        return max(0.0, self._paused_until.get((route, channel), 0) - time.monotonic())
 
-    def was_throttled(self, route: str) -> bool:
-        """True if the route was rate limited within the last minute, Slack's window for limits."""
-        return self._paused_until.get(route, -math.inf) > time.monotonic() - 60
+    def was_throttled(self, route: str, channel: str = "") -> bool:
+        """True if the route was rate limited within the last `LIMIT_WINDOW_SECONDS`."""
+        until = self._paused_until.get((route, channel))
+        return until is not None and until > time.monotonic() - LIMIT_WINDOW_SECONDS
 
     async def call(self, method: str, **arguments: Any) -> AsyncSlackResponse:
         """Call a Web API method. Raise `Undelivered` if it fails.
@@ -154,27 +171,30 @@ class Api:
                     address = urljoin(address, response.headers["Location"])
         raise Undelivered("download: too many redirects")
 
-    async def respond(self, url: ResponseUrl, payload: Json) -> bool:
-        """Send a payload to a response URL, and return True if Slack accepted it.
+    async def rewrite(self, url: ResponseUrl, channel: str, payload: Json) -> Verdict:
+        """Replace the message that was clicked, through the click's response URL."""
+        return await self.respond(url, channel, payload | {"replace_original": True})
 
-        False means that the URL is used up, expired, rate limited or refused, so the caller should
-        send the message through the Web API.
-        """
-        if not url.uses_left or self.pause_seconds(RESPONSE_URL):
-            return False
+    async def respond(self, url: ResponseUrl, channel: str, payload: Json) -> Verdict:
+        """Send a payload to a response URL from `channel`, unless the channel is rate limited."""
+        if not url.uses_left:
+            return Verdict.REFUSED
+        if self.pause_seconds(RESPONSE_URL, channel):
+            return Verdict.THROTTLED
         url.uses -= 1
         with self._translating_errors(RESPONSE_URL):
             request = self._session.post(url.address, json=payload, proxy=self.client.proxy)
             async with request as response:
                 code = _error_in(await response.read())
         if response.status == 200 and code is None:
-            return True
+            return Verdict.ACCEPTED
         if response.status == 429 or code in THROTTLED:
-            self._pause(RESPONSE_URL, response.headers)
-        else:
-            # A URL that cannot edit the table's message may still tell the person why.
-            url.uses = min(url.uses, url.reserved)
-        return False
+            url.uses += 1  # A throttled request took no effect.
+            self._pause(response.headers, RESPONSE_URL, channel)
+            return Verdict.THROTTLED
+        # A URL that cannot edit the table's message may still tell the person why.
+        url.uses = min(url.uses, url.reserved)
+        return Verdict.REFUSED
 
     async def _call(self, method: str, arguments: Json) -> AsyncSlackResponse:
         await self._wait_for(method)
@@ -197,7 +217,7 @@ class Api:
         # Another call may be throttled during the wait, which makes the wait longer.
         gives_up_at = time.monotonic() + LONGEST_WAIT_SECONDS
         while seconds := self.pause_seconds(route):
-            if self._paused_until[route] > gives_up_at:
+            if time.monotonic() + seconds > gives_up_at:
                 raise Undelivered(f"{route}: throttled for {seconds:.0f} s")
             await asyncio.sleep(seconds)
 
@@ -219,7 +239,7 @@ class Api:
             return Undelivered(f"{route}: the answer is not JSON")
         code = response.data.get("error", "") if isinstance(response.data, dict) else ""
         if response.status_code == 429 or code in THROTTLED:
-            self._pause(route, response.headers)
+            self._pause(response.headers, route)
             return CallRejected(route, "ratelimited")
         if not code or response.status_code >= 500:
             return Undelivered(f"{route}: HTTP {response.status_code}")
@@ -236,10 +256,11 @@ class Api:
             log.warning("Slack declined a call", extra={"method": route, "error": code})
         return CallRejected(route, code)
 
-    def _pause(self, route: str, headers: Mapping[str, str]) -> None:
+    def _pause(self, headers: Mapping[str, str], route: str, channel: str = "") -> None:
         self._meter.throttled("slack")
-        seconds = max(self.pause_seconds(route), float(headers.get("Retry-After", 1)))
-        self._paused_until[route] = time.monotonic() + seconds
+        seconds = max(self.pause_seconds(route, channel), float(headers.get("Retry-After", 1)))
+        recent = {key: end for key, end in self._paused_until.items() if self.was_throttled(*key)}
+        self._paused_until = recent | {(route, channel): time.monotonic() + seconds}
 
 
 async def _file_in(response: aiohttp.ClientResponse, limit_bytes: int) -> bytes:

@@ -117,9 +117,12 @@ class SlackConnection(Connection):
                 task.result()
 
     async def settle(self) -> None:
-        """Wait up to `TIMEOUT_SECONDS` for the interactions that are being handled."""
-        if self._in_flight:
-            await asyncio.wait(self._in_flight, timeout=TIMEOUT_SECONDS)
+        """Wait up to `TIMEOUT_SECONDS` for the interactions and answers that are under way."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                for tasks in (self._in_flight, self._workspaces.outbox.tasks):
+                    if tasks:
+                        await asyncio.wait(tasks)
 
     async def close(self) -> None:
         self._closed.set()
@@ -131,7 +134,7 @@ class SlackConnection(Connection):
         for lookup in self._locales.asking.values():
             lookup.cancel()
         await self._resources.aclose()
-        for task in self._in_flight:
+        for task in (*self._in_flight, *self._workspaces.outbox.tasks):
             task.cancel()
 
     async def post(self, place: Place, message: Message, key: str) -> str:

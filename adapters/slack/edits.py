@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from aiolimiter import AsyncLimiter
 from cachetools import LRUCache
 
-from adapters.slack.api import RESPONSE_URL, Api, CallRejected, ResponseUrl
+from adapters.slack.api import RESPONSE_URL, Api, CallRejected, ResponseUrl, Verdict
 from adapters.slack.markup import Json
 from core.chat.platform import TooSoon, Undelivered
 
@@ -51,17 +51,6 @@ class Edits:
         self._budget = AsyncLimiter(per_minute * BURST_SECONDS / 60, BURST_SECONDS)
         self._queue = asyncio.Lock()
 
-    @property
-    def may_use_urls(self) -> bool:
-        """True if edits may use response URLs now.
-
-        False while those URLs are rate limited. Also False if both they and `chat.update` were
-        limited recently and edits are queued: the two may share a limit, so a URL would jump the
-        queue.
-        """
-        is_shared = all(map(self._api.was_throttled, (RESPONSE_URL, "chat.update")))
-        return not (self._api.pause_seconds(RESPONSE_URL) or (is_shared and self._queue.locked()))
-
     def lend(self, channel: str, ts: str, url: ResponseUrl) -> ResponseUrl:
         """Make a click's response URL available for edits of the clicked message.
 
@@ -73,7 +62,7 @@ class Edits:
             if known.address == url.address:
                 return known
         ways.urls = [url, *(known for known in ways.urls if known.uses)][:URLS_PER_MESSAGE]
-        if ways.clicked and self.may_use_urls:
+        if ways.clicked and self._may_use_urls(channel):
             ways.clicked.set()
             ways.clicked = None
         return url
@@ -86,7 +75,7 @@ class Edits:
     async def pace(self, channel: str, ts: str) -> None:
         """Wait until the message can be edited, by a `chat.update` slot or a click's URL."""
         ways = self._ways(channel, ts)
-        if self._spare_url(ways) or self._holds_slot(ways):
+        if self._spare_url(channel, ways) or self._holds_slot(ways):
             return
         ways.clicked = ways.clicked or asyncio.Event()
         waits = [
@@ -104,13 +93,21 @@ class Edits:
             raise Undelivered("chat.update: too many edits are waiting")
 
     async def edit(self, channel: str, ts: str, payload: Json) -> None:
-        ways = self._ways(channel, ts)
-        url = self._spare_url(ways)
-        if url and await self._api.respond(url, payload | {"replace_original": True}):
-            return
-        await self.update(channel, ts, payload)
+        if url := self._spare_url(channel, self._ways(channel, ts)):
+            await self.edit_through(url, channel, ts, payload)
+        else:
+            await self._update(channel, ts, payload)
 
-    async def update(self, channel: str, ts: str, payload: Json) -> None:
+    async def edit_through(self, url: ResponseUrl, channel: str, ts: str, payload: Json) -> None:
+        """Edit a message through this response URL or, failing that, by `chat.update`."""
+        is_shown = (
+            self._may_use_urls(channel)
+            and await self._api.rewrite(url, channel, payload) is Verdict.ACCEPTED
+        )
+        if not is_shown:
+            await self._update(channel, ts, payload)
+
+    async def _update(self, channel: str, ts: str, payload: Json) -> None:
         ways = self._ways(channel, ts)
         if not self._holds_slot(ways):
             try:
@@ -131,8 +128,20 @@ class Edits:
             ways = self._recent[self._team, channel, ts] = WaysToEdit()
         return ways
 
-    def _spare_url(self, ways: WaysToEdit) -> ResponseUrl | None:
-        if not self.may_use_urls:
+    def _may_use_urls(self, channel: str) -> bool:
+        """True if edits in the channel may use response URLs now.
+
+        False while those URLs are rate limited. Also False if both they and `chat.update` were
+        limited recently and edits are queued: the two may share a limit, so a URL would jump the
+        queue.
+        """
+        api = self._api
+        is_shared = api.was_throttled(RESPONSE_URL, channel) and api.was_throttled("chat.update")
+        is_queued = is_shared and self._queue.locked()
+        return not (api.pause_seconds(RESPONSE_URL, channel) or is_queued)
+
+    def _spare_url(self, channel: str, ways: WaysToEdit) -> ResponseUrl | None:
+        if not self._may_use_urls(channel):
             return None
         return next((url for url in ways.urls if url.uses_left > url.reserved), None)
 

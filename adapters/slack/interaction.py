@@ -10,6 +10,7 @@ from adapters.slack.blocks import plain, render
 from adapters.slack.markup import Json, mentions_in
 from adapters.slack.modals import modal
 from adapters.slack.origin import Origin
+from adapters.slack.outbox import PrivateAnswer
 from adapters.slack.sockets import fits_acknowledgement
 from adapters.slack.workspaces import Workspace
 from core.chat.deadline import Deadline
@@ -19,8 +20,6 @@ from core.chat.platform import Interaction, Rights, Undelivered
 from core.chat.text.languages import LOCALES
 from core.house.model.place import Place
 
-# Without both, a private answer to a click would overwrite the message that was clicked.
-PRIVATE = {"response_type": "ephemeral", "replace_original": False}
 # An id must have a digit, or it could be a name, such as Wilhelmina.
 _PERSON_ID = re.compile(r"[UW](?=\D*\d)[A-Z\d]{8,20}", re.ASCII | re.IGNORECASE)
 USES_FOR_ANSWERS = 2
@@ -101,7 +100,7 @@ class SlackInteraction(Interaction):
         if field in self._fields:
             error = clip(plain(message, self._workspace.dialect.in_private()), LONGEST_ERROR)
             if self.acknowledge({"response_action": "errors", "errors": {field: error}}):
-                self._keep_url_for_form()
+                self._keep_url()
                 return
         await self.reply(message)
 
@@ -113,16 +112,15 @@ class SlackInteraction(Interaction):
         self.acknowledge()
         if origin.is_public:
             payload = render(message, workspace.dialect)
-            if not (workspace.edits.may_use_urls and await self._rewrite(payload)):
-                await workspace.edits.update(origin.channel, origin.message_id, payload)
+            await workspace.edits.edit_through(
+                origin.url, origin.channel, origin.message_id, payload
+            )
         else:
-            payload = await self._render_privately(message)
-            if not await self._rewrite(payload):
-                await self._send_privately(payload)
+            await self._send_privately(await self._render_privately(message), is_rewrite=True)
 
     async def open(self, form: Form) -> None:
         self.acknowledge()
-        self._keep_url_for_form()
+        self._keep_url()
         api, metadata = self._workspace.api, replace(self._origin, locale=self.locale).pack()
         view = modal(form, metadata, takes_files="files:read" in api.scopes)
         await api.call("views.open", trigger_id=self.id, view=view)
@@ -154,19 +152,13 @@ class SlackInteraction(Interaction):
         self.acknowledge()  # A download could outlast the deadline.
         return await self._workspace.api.download(self._file_addresses[reference], limit_bytes)
 
-    async def _rewrite(self, payload: Json) -> bool:
-        api = self._workspace.api
-        return await api.respond(self._origin.url, payload | {"replace_original": True})
-
-    async def _send_privately(self, payload: Json) -> None:
+    async def _send_privately(self, payload: Json, *, is_rewrite: bool = False) -> None:
         if self._is_command and self.acknowledge(payload | {"response_type": "ephemeral"}):
             return
         self.acknowledge()
-        api, origin = self._workspace.api, self._origin
-        if not await api.respond(origin.url, payload | PRIVATE):
-            await api.call(
-                "chat.postEphemeral", channel=origin.channel, user=self.person, **payload
-            )
+        answer = PrivateAnswer(self._workspace.api, self._origin, self.person, payload, is_rewrite)
+        if not await self._workspace.outbox.send(answer):
+            self._keep_url()
 
     async def _render_privately(self, message: Message) -> Json:
         """Render a private message, first sending any attachment by direct message.
@@ -185,10 +177,10 @@ class SlackInteraction(Interaction):
             message = replace(message, blocks=[*message.blocks, Note([[note]])])
         return render(message, self._workspace.dialect.in_private())
 
-    def _keep_url_for_form(self) -> None:
-        """Stop edits from spending the response URL, so that its uses are left for the form.
+    def _keep_url(self) -> None:
+        """Stop edits from spending the response URL, which a form or a queued answer will need.
 
-        The form may be submitted to another process, which would not know of uses spent here.
+        A form may be submitted to another process, which would not know of uses spent here.
         """
         origin = self._origin
         if origin.is_public and origin.message_id:

@@ -14,6 +14,7 @@ from adapters.slack.api import Api
 from adapters.slack.edits import Edits, RecentWays
 from adapters.slack.markup import Dialect
 from adapters.slack.options import KeyValues, SlackOptions
+from adapters.slack.outbox import Outbox
 from core.chat.platform import CannotConnect
 from core.house.model.place import Server
 
@@ -41,6 +42,8 @@ class Workspace:
     dialect: Dialect
     api: Api
     edits: Edits
+    outbox: Outbox
+    """Shared by all workspaces, so that a queued answer outlives its workspace's cache entry."""
     non_admins: TTLCache[str, None] = field(default_factory=lambda: TTLCache(100, 5))
     """The people recently found not to be admins.
 
@@ -68,6 +71,7 @@ class Workspaces:
         edits_per_minute: int,
     ) -> None:
         self.teams: set[str] = set()
+        self.outbox = Outbox()
         self._options = options
         self._key_values = key_values
         self._api = api
@@ -142,6 +146,7 @@ class Workspaces:
             Dialect(team, installation.url, self._options.command),
             api,
             Edits(api, team, self._recent_routes, self._edits_per_minute),
+            self.outbox,
         )
         self.teams.add(team)
         return workspace

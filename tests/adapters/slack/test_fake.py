@@ -83,6 +83,18 @@ async def test_response_urls_may_count_against_the_update_limit(bot, counted):
         assert answer.status == (429 if counted else 200)
 
 
+async def test_response_urls_count_against_their_own_channel(bot):
+    async def status_of_response(channel):
+        exchange = bot.client.command("p1", "help", channel)
+        private = HELLO | {"replace_original": False, "response_type": "ephemeral"}
+        async with bot.slack.session.post(exchange.body["response_url"], json=private) as answer:
+            return answer.status
+
+    bot.slack.limits.are_on = True
+    assert 429 in await asyncio.gather(*(status_of_response("lobby") for _ in range(10)))
+    assert await status_of_response("casino") == 200
+
+
 async def test_a_forgetful_fake_stays_small(slack):
     slack.is_forgetful = True
     for _ in range(8):

@@ -18,7 +18,8 @@ PER_WORKSPACE = {
     "users.info": TIER_4,
     "views.open": TIER_4,
 }
-POSTS_PER_CHANNEL = (60, 5)
+MESSAGES_PER_CHANNEL = (60, 5)
+"""Posts and all that is sent to response URLs, together."""
 
 
 @dataclass
@@ -28,16 +29,16 @@ class RateLimits:
     """Whether rewriting a message through its response URL spends the `chat.update` budget."""
     _full_at: dict = field(default_factory=dict)
 
-    def retry_after(self, team, route, body):
+    def retry_after(self, team, channel, route, body):
         """Spend a call, or give the seconds to wait."""
         if not self.are_on:
             return 0
-        if route == "response_url" and self.count_response_urls and body.get("replace_original"):
-            route = "chat.update"
-        if route == "chat.postMessage" and (
-            seconds := self._spend((team, body.get("channel")), *POSTS_PER_CHANNEL)
+        if route in ("chat.postMessage", "response_url") and (
+            seconds := self._spend((team, channel), *MESSAGES_PER_CHANNEL)
         ):
             return seconds
+        if route == "response_url" and self.count_response_urls and body.get("replace_original"):
+            route = "chat.update"
         return self._spend((team, route), *PER_WORKSPACE[route]) if route in PER_WORKSPACE else 0
 
     def _spend(self, bucket, per_minute, burst):

@@ -4,6 +4,7 @@ import asyncio
 import secrets
 import time
 from base64 import b64encode
+from functools import partial
 from urllib.parse import urlencode
 
 from aiohttp import web
@@ -74,10 +75,9 @@ class WebApi:
         if url is None:
             return web.Response(status=404, text="expired_url")
         body, workspace = await request.json(), url.exchange.workspace
+        work, channel = partial(self._methods.respond, url, body), url.exchange.channel.id
         # A failure need not show in the status.
-        return await self._serve(
-            request, "response_url", workspace, body, lambda: self._methods.respond(url, body)
-        )
+        return await self._serve(request, "response_url", workspace, body, work, channel=channel)
 
     async def _upload(self, request):
         file_id, content = request.match_info["file"], await request.read()
@@ -105,17 +105,21 @@ class WebApi:
             )
         return web.Response(body=file.content, content_type="application/force-download")
 
-    async def _serve(self, request, route, workspace, body, work, error_status=200):
+    async def _serve(self, request, route, workspace, body, work, error_status=200, channel=None):
+        """A 429 pauses the route in `channel` if one is given, or else in the whole workspace."""
         slack, team = self._slack, workspace and workspace.id
+        scope = team, channel
         slack.requests[route] += 1
         slack.record(body)
-        self._check_pause(team, route)
+        self._check_pause(scope, route)
         fault = slack.faults.take(route)
         with slack.busy():
             if fault.delay_before:
                 await asyncio.sleep(fault.delay_before)
-            if seconds := slack.limits.retry_after(team, route, body):
-                return self._throttle(team, route, seconds)
+            if seconds := slack.limits.retry_after(
+                team, channel or body.get("channel"), route, body
+            ):
+                return self._throttle(scope, route, seconds)
             if fault.takes_effect or not fault.fails:
                 answer = self._attempt(route, work)
             if fault.delay_after:
@@ -123,7 +127,7 @@ class WebApi:
         if fault.hang_up and request.transport:
             request.transport.abort()
         if fault.status == 429:
-            return self._throttle(team, route, fault.retry_after)
+            return self._throttle(scope, route, fault.retry_after)
         if fault.status != 200 or fault.hang_up:
             return web.Response(
                 status=fault.status, text="<h1>Sorry</h1>", content_type="text/html"
@@ -141,16 +145,16 @@ class WebApi:
             self._slack.violations.append(f"{route}: {error!r}")
             return {"ok": False, "error": "invalid_blocks"}
 
-    def _throttle(self, team, route, seconds):
+    def _throttle(self, scope, route, seconds):
         self._slack.throttled[route] += 1
         now = time.monotonic()
-        self.pauses[team, route] = (now + CROSSING_SECONDS, now + seconds - 0.01)
+        self.pauses[scope, route] = (now + CROSSING_SECONDS, now + seconds - 0.01)
         answer = {"ok": False, "error": "ratelimited"}
         return web.json_response(answer, status=429, headers={"Retry-After": str(seconds)})
 
-    def _check_pause(self, team, route):
+    def _check_pause(self, scope, route):
         """Several processes cannot know of each other's 429s, so only a lone one is held to it."""
-        start, end = self.pauses.get((team, route), (0, 0))
+        start, end = self.pauses.get((scope, route), (0, 0))
         is_lone = len(self._slack.sockets) <= 1 and not self._slack.allows_lateness
         if is_lone and start < time.monotonic() < end:
             self._slack.violations.append(f"{route} was called before its Retry-After")

@@ -176,7 +176,10 @@ class Api:
         return await self.respond(url, channel, payload | {"replace_original": True})
 
     async def respond(self, url: ResponseUrl, channel: str, payload: Json) -> Verdict:
-        """Send a payload to a response URL from `channel`, unless the channel is rate limited."""
+        """Send a payload to a response URL from `channel`, unless the channel is rate limited.
+
+        Retry with simpler blocks if Slack refuses the blocks.
+        """
         if not url.uses_left:
             return Verdict.REFUSED
         if self.pause_seconds(RESPONSE_URL, channel):
@@ -192,6 +195,8 @@ class Api:
             url.uses += 1  # A throttled request took no effect.
             self._pause(response.headers, RESPONSE_URL, channel)
             return Verdict.THROTTLED
+        if code in BLOCKS_REFUSED and (simpler := simplified(payload)) != payload:
+            return await self.respond(url, channel, simpler)
         # A URL that cannot edit the table's message may still tell the person why.
         url.uses = min(url.uses, url.reserved)
         return Verdict.REFUSED

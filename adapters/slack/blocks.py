@@ -1,5 +1,6 @@
 """Renders messages in Block Kit, Slack's JSON format for layouts."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
@@ -12,6 +13,7 @@ from adapters.slack.markup import (
     escape,
     label,
     rich,
+    size_of,
     suits_mrkdwn,
 )
 from core.chat.message import (
@@ -28,10 +30,16 @@ from core.chat.message import (
     Text,
     row_as_line,
 )
+from core.chat.text.catalogue import Phrase
 from core.chat.text.screen_reader import sentences
 
 MOST_BLOCKS = 50
-LONGEST_BLOCK = 3000
+LARGEST_BLOCK_BYTES = 3000
+LARGEST_SUMMARY_BYTES = 4000
+
+_CUT = Phrase("The rest is too long for Slack.")
+_UNBREAKABLE = re.compile(r"<[^>]*>|&\w+;|.", re.DOTALL)
+"""Matches a mention, date or link, an escaped character, or any other character of mrkdwn."""
 
 
 def render(message: Message, dialect: Dialect) -> Json:
@@ -42,7 +50,7 @@ def render(message: Message, dialect: Dialect) -> Json:
     ]
     room = MOST_BLOCKS - len(message.controls)
     if len(blocks) > room:
-        blocks[room - 1 :] = [_context(dialect.locale.text("The rest is too long for Slack."))]
+        blocks[room - 1 :] = [_context(dialect.locale.text(_CUT))]
     blocks += [_actions(row, dialect) for row in message.controls if row]
     return {"text": _summary(message, dialect), "blocks": blocks}
 
@@ -50,7 +58,10 @@ def render(message: Message, dialect: Dialect) -> Json:
 def simplified(payload: Json) -> Json:
     """Reduce a payload to its summary text and its controls, for when Slack refuses its blocks."""
     controls = [block for block in payload["blocks"] if block["type"] == "actions"]
-    return payload | {"blocks": [_section(payload["text"]), *controls]}
+    pieces = _UNBREAKABLE.findall(text := payload["text"])
+    first = "".join(pieces[: _count_fitting(pieces, LARGEST_BLOCK_BYTES)])
+    sections = [_section(part) for part in (first, text.removeprefix(first)) if part]
+    return payload | {"blocks": [*sections, *controls]}
 
 
 def plain(message: Message, dialect: Dialect) -> str:
@@ -104,14 +115,23 @@ def _lines(block: Block) -> Sequence[Line]:
     return [[Bold(block.heading)], *lines] if block.heading else lines
 
 
+def _fragments(lines: Iterable[Line], dialect: Dialect) -> list[TextFragment]:
+    fragments = [fragment for line in lines for fragment in (NEW_LINE, *dialect.fragments(line))]
+    return fragments[1:]  # No line break comes before the first line.
+
+
+def _count_fitting(pieces: Sequence[str], limit_bytes: int) -> int:
+    """Return how many of the first pieces fit `limit_bytes` together."""
+    if size_of("".join(pieces)) <= limit_bytes:  # The usual case needs no sum for each piece.
+        return len(pieces)
+    return bisect_right([*accumulate(map(size_of, pieces))], limit_bytes)
+
+
 def _pages(lines: Iterable[Line], dialect: Dialect) -> Iterator[list[TextFragment]]:
     """Render lines as lists of fragments, one list a block, split between lines if possible."""
-    fragments = [fragment for line in lines for fragment in (NEW_LINE, *dialect.fragments(line))]
-    del fragments[:1]  # No line break comes before the first line.
+    fragments = _fragments(lines, dialect)
     while fragments:
-        fitting = bisect_right(
-            [*accumulate([len(fragment.mrkdwn) for fragment in fragments])], LONGEST_BLOCK
-        )
+        fitting = _count_fitting([fragment.mrkdwn for fragment in fragments], LARGEST_BLOCK_BYTES)
         if fitting < len(fragments):
             breaks = [at for at in range(1, fitting + 1) if fragments[at] is NEW_LINE]
             fitting = max(breaks, default=fitting)
@@ -138,14 +158,16 @@ def _block(block: Block, dialect: Dialect) -> Iterator[Json]:
 def _summary(message: Message, dialect: Dialect) -> str:
     """Render the message's top-level `text`, which a screen reader speaks instead of the blocks.
 
-    The text is cut to fit one block, so that `simplified` can show it.
+    A text that is too long is cut, and says so.
     """
     lines = [message.summary] if message.summary else sentences(_titled(message), dialect.locale)
-    fragments = next(_pages(lines, dialect), [])
     parts = [
         escape(fragment.text) if fragment.kind in ("bold", "code") else fragment.mrkdwn
-        for fragment in fragments
+        for fragment in _fragments(lines, dialect)
     ]
+    if _count_fitting(parts, LARGEST_SUMMARY_BYTES) < len(parts):
+        notice = f"\n{dialect.locale.text(_CUT)}"
+        parts[_count_fitting(parts, LARGEST_SUMMARY_BYTES - size_of(notice)) :] = [notice]
     return "".join(parts).strip() or "…"
 
 

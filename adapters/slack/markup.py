@@ -23,7 +23,6 @@ from core.chat.message import (
     Moment,
     Span,
     Usage,
-    clip,
 )
 from core.chat.text.catalogue import Phrase
 from core.chat.text.languages import LOCALES
@@ -36,7 +35,7 @@ Style = Literal["text", "bold", "code"]
 LONGEST_FRAGMENT = 500
 """The most characters in one `TextFragment`.
 
-Escaping can make text five times as long, and a fragment must still fit a block.
+A character takes up to five bytes once it is escaped, and a fragment must still fit a block.
 """
 
 # The red suits are emoji. The black ones take the text's colour, or a dark theme would hide them.
@@ -238,9 +237,24 @@ def rich(fragment: TextFragment) -> Json:
             return {"type": "link", "url": fragment.target, "text": fragment.text}
 
 
-def label(text: str, limit: int) -> Json:
-    """Return a plain text object, cut to `limit` characters."""
-    return {"type": "plain_text", "text": clip(text, limit), "emoji": False}
+def size_of(text: str) -> int:
+    """Return the bytes that a text takes in UTF-8.
+
+    Slack documents its limits in characters, but counts at least a message's `text` in bytes.
+    """
+    return len(text.encode(errors="replace"))
+
+
+def plain_text(text: str) -> Json:
+    return {"type": "plain_text", "text": text, "emoji": False}
+
+
+def label(text: str, limit_bytes: int) -> Json:
+    """Return a plain text object, cut between characters to fit `limit_bytes`."""
+    if size_of(text) > limit_bytes:
+        kept = text.encode(errors="replace")[: limit_bytes - size_of("…")]
+        text = kept.decode(errors="ignore") + "…"
+    return plain_text(text)
 
 
 def as_typed(text: str) -> str:

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 
 from adapters.slack.blocks import option
-from adapters.slack.markup import Json, label
+from adapters.slack.markup import Json, label, plain_text
 from core.chat.form import ChoiceField, Field, Form, MentionField, TextField, Upload
+from core.chat.message import clip
 
 LONGEST_INPUT = 3000
+LONGEST_TITLE = 24
+"""In characters: as many bytes would hold only twelve Russian letters."""
 
 
 def modal(form: Form, metadata: str, *, takes_files: bool = False) -> Json:
@@ -18,8 +21,8 @@ def modal(form: Form, metadata: str, *, takes_files: bool = False) -> Json:
         "type": "modal",
         "callback_id": form.id,
         "private_metadata": metadata,
-        "title": label(form.title, 24),
-        "submit": label(form.submit, 24),
+        "title": plain_text(clip(form.title, LONGEST_TITLE)),
+        "submit": plain_text(clip(form.submit, LONGEST_TITLE)),
         "blocks": [block for field in form.fields for block in _inputs(field, takes_files)],
     }
 

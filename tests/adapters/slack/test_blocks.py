@@ -2,15 +2,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from adapters.slack.blocks import render
+from adapters.slack.blocks import render, simplified
 from adapters.slack.markup import Dialect, as_typed
 from core.chat.message import (
     Bold,
     Button,
     Cards,
+    Choice,
     Code,
     Link,
     Mention,
+    Menu,
     Message,
     Moment,
     Note,
@@ -20,6 +22,7 @@ from core.chat.message import (
     Usage,
     say,
 )
+from core.chat.text.languages import LOCALES
 from core.game.cards import parse_cards
 from tests.adapters.slack.conftest import LOBBY, P1
 from tests.fakes.slack.block_kit import check_message
@@ -129,8 +132,31 @@ def test_long_blocks_are_split_between_lines():
     assert seen(message).text.split("\n") == lines
 
 
-def test_a_line_longer_than_a_block_loses_nothing():
-    assert seen(say("&" * 5000)).text.replace("\n", "") == "&" * 5000
+@pytest.mark.parametrize("letter", "&я🂡")
+@pytest.mark.parametrize("block", [Text, Note])
+def test_a_line_longer_than_a_block_loses_nothing(block, letter):
+    assert seen(Message([block([[letter * 5000]])])).text.replace("\n", "") == letter * 5000
+
+
+def test_a_summary_is_whole_up_to_4000_bytes_and_then_says_that_it_is_cut():
+    assert drawn(Message([], summary=["я"] * 2000))["text"] == "я" * 2000
+    cut = drawn(Message([], summary=["я"] * 2001, locale="ru"))["text"]
+    assert cut.endswith("я\n" + LOCALES["ru"].text("The rest is too long for Slack."))
+
+
+def test_labels_are_cut_to_bytes_between_letters():
+    long = "я" * 100
+    controls = [[Button("next", long)], Menu("pick", long, [Choice("a", "🂡" * 19)])]
+    shown = seen(Message([], controls=controls))
+    assert (*shown.buttons, *shown.choices) == ("я" * 36 + "…", "🂡" * 18 + "…")
+
+
+@pytest.mark.parametrize("offset", range(24))
+def test_a_simplified_message_shows_its_whole_summary(offset):
+    summary = ["." * offset, *["я&", Mention(P1)] * 180]
+    payload = simplified(drawn(Message([], summary=summary)))
+    check_message(payload)
+    assert show(payload).text.replace("\n", "") == "." * offset + "я&@p1" * 180
 
 
 def test_past_fifty_blocks_the_controls_are_kept_and_the_cut_is_shown():

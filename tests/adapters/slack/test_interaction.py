@@ -35,10 +35,31 @@ async def test_a_command_is_answered_in_its_acknowledgement(start, mode):
 
 async def test_a_reply_too_large_for_the_socket_takes_the_response_url(bot):
     # As JSON each of these letters takes six bytes, and it is sent in `text` and in `blocks`.
-    for length in range(1685, 1700):
+    for length in range(1675, 1700):
         bot.script.act = lambda it, length=length: it.reply(say("é" * length))
-        assert (await bot.client.type("you", "admin log")).text == "é" * length
-    assert 0 < bot.slack.requests["response_url"] < 15
+        answer = await bot.client.type("you", "admin log")
+        assert answer.text.replace("\n", "") == "é" * length
+    assert 0 < bot.slack.requests["response_url"] < 25
+
+
+@pytest.mark.parametrize("mode", ["socket", "http"])
+async def test_a_text_of_many_bytes_goes_by_every_route(start, mode):
+    bot, long = await start(mode), table("🂡" * 1010)
+    posted = await bot.post(long)
+    await bot.connection.edit(LOBBY, posted.id, long)
+    bot.script.act = lambda interaction: interaction.reply(long)
+    answers = await bot.client.type("p1", "help"), await bot.client.click("p1", posted, "Hit")
+    assert [each.text.count("🂡") for each in (bot.client.table(), *answers)] == [1010] * 3
+
+
+async def test_blocks_that_a_response_url_refuses_give_way_to_text(bot):
+    bot.script.act = lambda interaction: interaction.reply(table())
+    private = (await bot.client.type("p1", "solo")).last
+    bot.slack.channel().has_bot = False
+    bot.slack.faults.plan("response_url", Fault(error="msg_blocks_too_long"))
+    bot.script.act = lambda interaction: interaction.replace(table("Hit"))
+    shown = (await bot.client.click("p1", private, "Hit")).last
+    assert (shown.id, shown.text, shown.buttons) == (private.id, "Hit.", {"Hit": "hit:7"})
 
 
 async def test_the_command_can_have_another_name(start):

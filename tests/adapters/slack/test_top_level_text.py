@@ -61,3 +61,5 @@ async def test_the_fullest_table_is_told_to_its_last_hand(playing, cards):
             await client.press(person, move)
     assert heard(client).count("total 20") == 29
     assert heard(client).endswith("total 20, push.")
+    await client.type("you", "admin settings language ru")
+    assert len(re.findall(r"\b20\b", heard(client))) == 29

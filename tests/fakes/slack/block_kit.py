@@ -1,4 +1,8 @@
-"""Block Kit's published limits, for the parts of it that a bot may send here."""
+"""Block Kit's published limits, for the parts of it that a bot may send here.
+
+Slack's pages say characters, but it counts a message's `text` in bytes. So every text is held
+to bytes here, but for a modal's title and submit label, and what people type.
+"""
 
 import re
 
@@ -15,7 +19,7 @@ def require(condition, problem):
 def check_message(payload):
     text, blocks = payload.get("text", ""), payload.get("blocks")
     require(text.strip(), "a message has no top-level text")
-    require(len(text) <= 4000, f"top-level text of {len(text)} characters")
+    _sized(text.encode(), 4000, "the bytes of the top-level text")
     require(not payload.get("link_names"), "link_names turns text into mentions")
     require(blocks is not None, "text alone wipes the blocks")
     _check_blocks(blocks, 50, ("section", "context", "actions", "rich_text"))
@@ -23,11 +27,11 @@ def check_message(payload):
 
 def check_view(view):
     _keys(view, "type title blocks", "submit callback_id private_metadata")
-    _text(view["title"], 24, plain=True)
+    _text(view["title"], 24, plain=True, in_bytes=False)
     _check_blocks(view["blocks"], 100, ("section", "context", "input"))
     if any(block["type"] == "input" for block in view["blocks"]):
         require("submit" in view, "a modal with an input has no submit label")
-        _text(view["submit"], 24, plain=True)
+        _text(view["submit"], 24, plain=True, in_bytes=False)
     require(len(view.get("callback_id", "")) <= 255, "callback_id is too long")
     require(len(view.get("private_metadata", "")) <= 3000, "private_metadata is too long")
 
@@ -46,13 +50,13 @@ def _unique(things, what):
     require(len(set(things)) == len(things), f"{what} is repeated: {things}")
 
 
-def _text(text, longest, plain=False):
+def _text(text, longest, plain=False, in_bytes=True):
     if plain or text["type"] != "mrkdwn":
         require(text["type"] == "plain_text", f"{text['type']} where plain_text belongs")
         _keys(text, "type text", "emoji")
     else:
         _keys(text, "type text", "verbatim")
-    _sized(text["text"], longest, "the length of a text")
+    _sized(text["text"].encode() if in_bytes else text["text"], longest, "the length of a text")
 
 
 def _check_blocks(blocks, most, kinds):

@@ -75,6 +75,10 @@ class Outages:
         else:
             self._render_waits.pop(timer, None)
 
+    def is_rendering(self, timer: Timer) -> bool:
+        """True while a background render of a live message is under way."""
+        return timer in self._render_waits
+
     def is_render_late(self, timer: Timer) -> bool:
         """True if a render has been under way for `REFRESH_SECONDS`, as behind a rate limit."""
         return self._render_waits.get(timer, math.inf) + REFRESH_SECONDS <= self._clock()

@@ -14,7 +14,7 @@ from random import Random
 from benchmarks.balance_files import csv_of
 from benchmarks.speed.chats import Discord
 from benchmarks.speed.crowd import open_tables, play
-from benchmarks.speed.errands import ask, picture
+from benchmarks.speed.errands import ask, picture, set_rule
 from benchmarks.speed.report import Report, ms, p99, spread
 from benchmarks.speed.stage import staged
 from core.chat.files.balances.rows import MAX_ROWS
@@ -86,7 +86,7 @@ async def export_chips(chat):
 
 async def seconds_for_chart(chat, decks):
     """On another server, whose rules are new, so that the chart must be solved and drawn."""
-    await ask(chat, "you", f"admin set decks {decks}", "lobby", "other")
+    await set_rule(chat, "you", f"decks {decks}", "other")
     asked = time.monotonic()
     await picture(chat, "p1", "chart", "lobby", "other")
     return time.monotonic() - asked

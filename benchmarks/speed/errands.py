@@ -27,6 +27,12 @@ async def picture(chat, person, line, channel, server):
     assert reply.files, reply.body
 
 
+async def set_rule(chat, admin, change, server):
+    """Return once the new rules are solved, which a second answer may tell."""
+    exchange = chat.type(admin, f"admin set {change}", "lobby", server)
+    await until(lambda: any("edge" in str(each.body) for each in exchange.shown), seconds=30)
+
+
 async def new_rule_sets(chat, server):
     """Each step changes a rule, which the bot solves. There are more sets than it keeps."""
     # They take turns, because a fast machine solves more than one person may ask for.
@@ -35,8 +41,7 @@ async def new_rule_sets(chat, server):
     for game, pays in zip(cycle(GAMES), cycle(("6:5", "7:5", "1:1", "2:1", "3:2"))):
         decks = (f"decks {decks}" for decks in range(1, 8))
         for change in (f"game {game}", f"blackjack_pays {pays}", *decks, "max_hands 4"):
-            reply = await ask(chat, next(admins), f"admin set {change}", "lobby", server)
-            assert "edge" in str(reply.body), reply.body
+            await set_rule(chat, next(admins), change, server)
             yield
 
 

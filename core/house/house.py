@@ -28,6 +28,7 @@ from core.house.servers.bans import Bans
 from core.house.servers.config_edits import ConfigEdits
 from core.house.servers.moderation import Moderation
 from core.house.servers.seasons import Seasons
+from core.house.servers.table_updates import TableUpdates
 from core.house.servers.tenancy import Tenancy
 from core.house.store.context import Clock, Context
 from core.house.store.protocol import Store
@@ -82,7 +83,7 @@ class House:
         self.erasures = Erasures(context, jobs, tables, entries, coach, self.names)
         self.stats = Stats(context, coach)
 
-        self.config = ConfigEdits(context, tables)
+        self.config = ConfigEdits(context, TableUpdates(context, jobs, outages, tables))
         self.moderation = Moderation(context, tables)
         self.bans = Bans(context, jobs)
         self.seasons = Seasons(context, jobs, tables, tournaments, coach)

@@ -1,6 +1,7 @@
 """What every way of changing the rules shares: saving, announcing, and telling the effect."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from contextlib import asynccontextmanager
 from typing import Any
 
 from core.chat.command import Option
@@ -27,10 +28,11 @@ def scope_of(name: str | None) -> Scope:
     return "channel" if name == "channel" else "server"
 
 
-async def save_rules(
+@asynccontextmanager
+async def saved_rules(
     call: Call, scope: Scope, changes: Mapping[str, Any], act: str = "rules"
-) -> list[Fact]:
-    """Save the changes, apply them at each open table, and return lines on their effect."""
+) -> AsyncIterator[list[Fact]]:
+    """Save the changes, and yield lines on their effect, with which the block must answer."""
     before, after = await call.house.config.change_rules(call.request, scope, changes, act)
     old, new = (rules_in(scope, config, call.place) for config in (before, after))
     news: list[Fact] = [Bold(change) for change in rule_words.changes(old, new, call.locale)]
@@ -40,15 +42,27 @@ async def save_rules(
         news.append(for_scope(scope, call.place, for_server, for_channel))
     else:
         news.append(Phrase("Saved. The rules in force are the same as before."))
-    return [
-        *news,
-        *override_words(call.place, (before, after), scope, changes),
-        *(shortfall_words(after, new.min_bet) if new.min_bet != old.min_bet else ()),
-        *await edge_words(call, old, new),
-    ]
+    news += override_words(call.place, (before, after), scope, changes)
+    if new.min_bet != old.min_bet:
+        news += shortfall_words(after, new.min_bet)
+    async with edge_now_or_after(call, old, new) as edge:
+        yield [*news, *edge]
 
 
-def news_message(news: list[Fact], locale: Locale, title: str = "") -> Message:
+@asynccontextmanager
+async def edge_now_or_after(call: Call, old: Rules, new: Rules) -> AsyncIterator[list[Phrase]]:
+    """Yield lines on the house edge, for the answer that the block gives.
+
+    If the rules must be solved first, yield no line, and tell the edge in a second answer.
+    """
+    if all(map(call.house.solutions.cached, (old, new))):
+        yield await edge_words(call, old, new)
+    else:
+        yield []
+        await call.reply(news_message(await edge_words(call, old, new), call.locale))
+
+
+def news_message(news: Sequence[Fact], locale: Locale, title: str = "") -> Message:
     return Message([Text(locale.lines(news)), rule_words.edge_note(locale)], title)
 
 

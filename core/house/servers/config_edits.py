@@ -1,21 +1,19 @@
 """Admins' changes to rules and settings. Each is logged in the commit that makes it."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel
 
-from core.house.model import refusals
 from core.house.model.admin_log import AdminAct, Differences
 from core.house.model.config import Access, Config, ServerSettings
-from core.house.model.place import Server
+from core.house.model.place import Server, TableRef
 from core.house.servers.rule_changes import Scope, rules_in, with_rules
+from core.house.servers.table_updates import News, TableUpdates
 from core.house.store.changes import Change, log_act, save_config
 from core.house.store.context import Context
 from core.house.store.request import Request
-from core.house.tables.acting import Tables
 
 Edit = tuple[Config, Config]
 """A server's config before and after a change."""
@@ -29,7 +27,7 @@ class ConfigEdits:
     """
 
     context: Context
-    tables: Tables
+    table_updates: TableUpdates
 
     async def of(self, server: Server) -> Config:
         return await self.context.config(server)
@@ -50,9 +48,7 @@ class ConfigEdits:
             return differences(rules_in(scope, old, place), rules_in(scope, new, place))
 
         channel = place.room if scope == "channel" else None
-        edited = await self._edit(request, act, edit, describe, channel)
-        await self._update_tables(request.server)
-        return edited
+        return await self._edit(request, act, edit, describe, channel)
 
     async def remove_overrides(self, request: Request) -> Edit:
         """Remove every channel's own rules, even those of channels that no longer exist."""
@@ -63,9 +59,7 @@ class ConfigEdits:
         def describe(old: Config, _: Config) -> Differences:
             return {"overrides": (list(old.overrides), [])}
 
-        edited = await self._edit(request, "remove overrides", edit, describe)
-        await self._update_tables(request.server)
-        return edited
+        return await self._edit(request, "remove overrides", edit, describe)
 
     async def change_settings(self, request: Request, changes: Mapping[str, Any]) -> Edit:
         def edit(config: Config) -> Config:
@@ -74,13 +68,9 @@ class ConfigEdits:
             calendar = config.calendar.changed(settings.timezone, settings.daily_resets, now)
             return config.with_changes(settings=settings, calendar=calendar)
 
-        old, new = await self._edit(
+        return await self._edit(
             request, "settings", edit, lambda old, new: differences(old.settings, new.settings)
         )
-        if old.settings.language != new.settings.language:
-            for ref in await self.tables.in_channels(request.server):
-                self.context.feed.publish(ref.timer)
-        return old, new
 
     async def change_access(self, request: Request, changes: Mapping[str, Any]) -> Edit:
         def edit(config: Config) -> Config:
@@ -91,15 +81,6 @@ class ConfigEdits:
             request, "settings", edit, lambda old, new: differences(old.access, new.access)
         )
 
-    async def _update_tables(self, server: Server) -> None:
-        """Pass new rules to the open tables, which use them from their next round.
-
-        A table whose lock cannot be had in time reads the rules at its next action.
-        """
-        for ref in await self.tables.in_channels(server):
-            with suppress(refusals.Busy):
-                await self.tables.act_if_possible(ref, None)
-
     async def _edit(
         self,
         request: Request,
@@ -108,15 +89,29 @@ class ConfigEdits:
         describe: Callable[[Config, Config], Differences],
         channel: str | None = None,
     ) -> Edit:
+        """Commit an edit, and update the table in the admin's channel. A job updates the others."""
+
         async def decide(now: float) -> tuple[Edit, list[Change]]:
             old = await self.of(request.place.server)
             new = edit(old)
             if dict(new) == dict(old):
                 return (old, new), []
             logged = AdminAct(now, request.person, act, describe(old, new), channel=channel)
-            return (old, new), [save_config(new), log_act(logged)]
+            changes = [save_config(new), log_act(logged)]
+            if news := _news_for_tables(old, new):
+                changes += self.table_updates.begin(request.place, news, now)
+            return (old, new), changes
 
-        return await self.context.transact(request, decide)
+        edited = await self.context.transact(request, decide)
+        if news := _news_for_tables(*edited):
+            await self.table_updates.update(TableRef(request.place), news)
+        return edited
+
+
+def _news_for_tables(old: Config, new: Config) -> News | None:
+    if (old.rules, old.overrides) != (new.rules, new.overrides):
+        return "rules"
+    return "language" if old.settings.language != new.settings.language else None
 
 
 def differences(old: BaseModel, new: BaseModel) -> Differences:

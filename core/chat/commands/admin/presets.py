@@ -14,7 +14,7 @@ from core.chat.rules.saving import (
     edge_words,
     news_message,
     override_words,
-    save_rules,
+    saved_rules,
     scope_of,
 )
 from core.chat.text import rule_words
@@ -48,8 +48,8 @@ async def apply_preset(call: Call, scope: str, name: str) -> None:
     if unquote(name) not in PRESETS:
         raise StaleDecision
     title, values = PRESETS[unquote(name)]
-    news = await save_rules(call, scope_of(scope), values, f"preset {unquote(name)}")
-    await call.rewrite(news_message(news, call.locale, call.locale.text(title)))
+    async with saved_rules(call, scope_of(scope), values, f"preset {unquote(name)}") as news:
+        await call.rewrite(news_message(news, call.locale, call.locale.text(title)))
 
 
 async def _preview(call: Call, scope: Scope, name: str | None) -> Message:

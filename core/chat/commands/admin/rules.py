@@ -9,8 +9,15 @@ from core.chat.message import Choice, Message
 from core.chat.rules import fields
 from core.chat.rules.editor import forms, rules_panel
 from core.chat.rules.fields import RULES, SETTINGS
-from core.chat.rules.saving import SCOPE, edge_words, news_message, save_rules, scope_of
-from core.chat.text.catalogue import Phrase
+from core.chat.rules.saving import (
+    SCOPE,
+    edge_now_or_after,
+    edge_words,
+    news_message,
+    saved_rules,
+    scope_of,
+)
+from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.languages import locale_for
 from core.chat.text.typed_text import slug
 from core.game.games import game_of
@@ -72,22 +79,21 @@ async def save_subject(call: Call, scope: str, subject: str, shown: str) -> None
         raise StaleDecision
     _, names = _subject(subject, rules)
     values = {name: RULES[name].parse(call.values.get(name, ""), call.locale) for name in names}
-    news = await save_rules(call, scope_of(scope), fields.changed(values, shown))
-    await call.rewrite(
-        rules_panel(await call.config(), scope_of(scope), call.place, news, call.locale)
-    )
+    async with saved_rules(call, scope_of(scope), fields.changed(values, shown)) as news:
+        await _rewrite_panel(call, scope_of(scope), news)
 
 
 @routes.control("rules-inherit", costly=True)
 async def remove_override(call: Call) -> None:
-    news = await save_rules(call, "channel", dict.fromkeys(RULES), "remove override")
-    await call.rewrite(rules_panel(await call.config(), "server", call.place, news, call.locale))
+    async with saved_rules(call, "channel", dict.fromkeys(RULES), "remove override") as news:
+        await _rewrite_panel(call, "server", news)
 
 
 @routes.control("rules-inherit-all", costly=True)
 async def remove_every_override(call: Call) -> None:
-    await call.house.config.remove_overrides(call.request)
-    await call.rewrite(await _panel(call, "server"))
+    _, config = await call.house.config.remove_overrides(call.request)
+    async with edge_now_or_after(call, config.rules, config.rules) as edge:
+        await _rewrite_panel(call, "server", edge)
 
 
 @routes.command(
@@ -108,11 +114,16 @@ async def set_rule(call: Call) -> None:
     fields.check_not_among(SETTINGS, call.values["rule"], "settings")
     knob, typed = fields.find_rule(call.values["rule"]), call.values["value"]
     if slug(typed) == _INHERIT:
-        news = await save_rules(call, "channel", {knob.name: None}, "remove override")
+        saving = saved_rules(call, "channel", {knob.name: None}, "remove override")
     else:
         changes = {knob.name: knob.parse(typed, call.locale)}
-        news = await save_rules(call, scope_of(call.values.get("scope")), changes)
-    await call.reply(news_message(news, call.locale))
+        saving = saved_rules(call, scope_of(call.values.get("scope")), changes)
+    async with saving as news:
+        await call.reply(news_message(news, call.locale))
+
+
+async def _rewrite_panel(call: Call, scope: Scope, news: Sequence[Fact]) -> None:
+    await call.rewrite(rules_panel(await call.config(), scope, call.place, news, call.locale))
 
 
 async def _panel(call: Call, scope: Scope) -> Message:

@@ -50,13 +50,17 @@ class Resets:
         self._coach = coach
         jobs.register(Reset, self._reset)
 
-    async def reset(self, request: Request) -> None:
-        """End all play, reset every wallet, and clear statistics and leaderboards."""
+    async def begin(self, request: Request) -> Reset:
+        """Start to end all play, reset every wallet, and clear statistics and leaderboards."""
         job = Reset(place=request.place, admin=request.person)
         begin = job.begin(self._context.clock())
         await self._context.write(
             request, *unless_rewriting_wallets(), unless_ending_season(), *begin
         )
+        return job
+
+    async def wait_for_end(self, job: Reset) -> None:
+        """Wait until the reset is done. Raise `JobUnfinished`."""
         await self._jobs.finish(job)
 
     async def _reset(self, job: Reset) -> Steps:

@@ -1,5 +1,6 @@
 """The commands that correct wallets, reset the economy and show a person's ledger."""
 
+from contextlib import suppress
 from functools import partial
 
 from core.chat.command import Option
@@ -20,6 +21,7 @@ from core.chat.message import (
     Rows,
     Text,
 )
+from core.chat.platform import Undelivered
 from core.chat.text.amounts import parse_amount, read_number
 from core.chat.text.catalogue import Fact, Phrase, Plural, Several, Signed
 from core.chat.text.declined import Declined
@@ -97,7 +99,10 @@ async def ask_to_reset(call: Call) -> None:
 @routes.control("reset", costly=True)
 async def reset(call: Call, asked_at: str) -> None:
     confirming.check_fresh(call, asked_at)
-    await call.house.resets.reset(call.request)
+    job = await call.house.resets.begin(call.request)
+    with suppress(Undelivered):  # The job visits every table and wallet, which takes a while.
+        await call.rewrite(call.locale.say("The reset has begun."))
+    await call.house.resets.wait_for_end(job)
     await call.rewrite(call.locale.say("The economy is reset."))
 
 

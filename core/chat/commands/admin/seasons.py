@@ -58,9 +58,9 @@ async def end(call: Call, season: str, wallets: str, asked_at: str) -> None:
     number = read_number(season) or 0
     announcement = Announcement(call.place, number, has_reset, call.public_locale.code)
     job = await seasons.begin_end(call.request, announcement)
-    if has_reset:  # It may take a while, in which the button would invite another click.
-        with suppress(Undelivered):
-            await call.rewrite(locale.say("The season is ending, and the wallets are being reset."))
+    resetting = Phrase("The season is ending, and the wallets are being reset.")
+    with suppress(Undelivered):  # It may take a while, in which the button would invite a click.
+        await call.rewrite(locale.say(resetting if has_reset else Phrase("The season is ending.")))
     await seasons.wait_for_end(job)
     answer = locale.say("The season is over, and the next has begun.")
     call.live.announcements.refresh(timer := announcement_timer(call.place, number))

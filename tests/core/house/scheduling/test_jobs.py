@@ -105,8 +105,9 @@ async def test_a_job_recurs_and_is_no_open_table(house, clock):
 async def test_a_damaged_job_does_not_hold_play_up_for_good(
     house, redis, clock, by, caplog, damage
 ):
+    resets = dying_after(1, House(RedisStore(redis), clock)).resets
     with pytest.raises(JobUnfinished):
-        await dying_after(1, House(RedisStore(redis), clock)).resets.reset(by("you"))
+        await resets.wait_for_end(await resets.begin(by("you")))
     key = keys_of(HOME).declared(stored.JOB.of("reset"))
     await redis.hset(key, mapping={"json": damage, "mark": "m"})
     await fire_timers(house, clock)

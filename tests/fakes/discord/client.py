@@ -66,15 +66,18 @@ class DiscordClient(Client):
         return await self._act(CLICK, data, person, channel, posted)
 
     async def submit(self, person, form, **values):
-        modal, channel, posted = form.context
+        _, channel, posted = form.context
+        return await self._act(SUBMIT, self.form_data(form, values), person, channel, posted)
+
+    def form_data(self, form, values):
+        modal, channel, _ = form.context
         assert values.keys() <= form.values.keys(), f"the form has only {list(form.values)}"
         values = form.values | values
         inputs = [label["component"] for label in modal["components"]]
         resolved, server = {}, channel.server
         filled = [self._fill(each, values[each["custom_id"]], server, resolved) for each in inputs]
         labels = [{"type": 18, "component": each} for each in filled]
-        data = {"custom_id": form.id, "components": labels, "resolved": resolved}
-        return await self._act(SUBMIT, data, person, channel, posted)
+        return {"custom_id": form.id, "components": labels, "resolved": resolved}
 
     def messages(self, channel="lobby", server="home"):
         return [self._show(each) for each in self.fake.channel(channel, server).messages.values()]
@@ -198,11 +201,14 @@ class DiscordClient(Client):
         if exchange.is_thinking and not exchange.is_excused and not fake.excuses_silence:
             fake.violations.append(f"interaction {exchange.id}: left thinking")
         fake.check()
+        return self.answer_so_far(exchange)
+
+    def answer_so_far(self, exchange):
         answer = Answer([self._show(each) for each in exchange.shown])
         if modal := exchange.modal:
             inputs = [label["component"] for label in modal["components"]]
             values = {each["custom_id"]: self._initial(each) for each in inputs}
-            context = modal, channel, posted
+            context = modal, exchange.channel, exchange.original
             answer.form = OpenForm(modal["custom_id"], modal["title"], values, context)
         return answer
 

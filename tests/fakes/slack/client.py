@@ -157,6 +157,9 @@ class SlackClient(Client):
         self.slack.check()
         if acknowledgement is None:
             raise Lost(exchange.kind)
+        return self.answer_so_far(exchange)
+
+    def answer_so_far(self, exchange):
         where = {"channel": Names.of(exchange.channel.id), "server": exchange.workspace.name}
         messages = [
             show(payload, id=ts, is_private=True, **where)

@@ -9,16 +9,17 @@ import psutil
 from benchmarks.speed import (
     backup,
     calls,
+    commands,
     cost,
     engine,
     flow,
     memory,
     neighbours,
+    open_tables,
     parsers,
     scale,
     slack_limits,
     storage,
-    wallets,
 )
 from benchmarks.speed.report import Report
 
@@ -31,7 +32,8 @@ PARTS = {
     "neighbours": neighbours,
     "parsers": parsers,
     "slack-limits": slack_limits,
-    "wallets": wallets,
+    "open-tables": open_tables,
+    "commands": commands,
     "storage": storage,
     "backup": backup,
     "engine": engine,

@@ -4,24 +4,18 @@ import asyncio
 import os
 import tempfile
 import time
-from itertools import count
 from pathlib import Path
 
 import psutil
 
 from adapters.redis.client.connection import connect
-from adapters.redis.layout.keys import HOUSE, WALLET, keys_of
 from adapters.redis.store import RedisStore
+from benchmarks.speed.population import move, populate
 from benchmarks.speed.report import ms, p99, spread
-from core.game.actions import Deal, PlaceBet, Play
-from core.game.bets import Amounts
-from core.game.moves import Move
 from core.game.rules import Rules
 from core.house.house import House
-from core.house.model.place import Place, Server, TableRef
-from core.house.store import stored
+from core.house.model.place import Place, Server
 from core.house.store.errors import ServerPaused
-from core.house.store.request import Request
 from tests.fakes.redis import DURABLE, RedisServer
 from tests.program import UPCARD
 
@@ -29,7 +23,6 @@ LARGE, OTHER = Server("discord", "1"), Server("discord", "2")
 CROWDS = {"wallets, each with a round": (100_000, 1), "regulars with full ledgers": (1500, 400)}
 """How many people, and how many rounds each has played."""
 MOVES_PER_SECOND = 50
-REQUESTS = map(str, count())
 
 
 async def measure(report, size):
@@ -38,7 +31,8 @@ async def measure(report, size):
             async with connect(redis.url, timeout_seconds=60) as client:
                 house = House(RedisStore(client), time.time)
                 await house.solutions.solve(Rules())
-                await _populate(house, client, round(people * size), rounds)
+                ids = (str(10**18 + number) for number in range(round(people * size)))
+                await populate(house, client, LARGE, ids, rounds)
                 report.figure(f"{round(people * size):,} {name}", f"{redis.call('DBSIZE'):,} keys")
                 await _measure(report, house, redis, Path(folder, "backup"))
 
@@ -93,40 +87,8 @@ async def _keep_playing(house, server, waits, pauses):
     while True:
         started = time.monotonic()
         try:
-            await _move(house, Place(server, "lobby"), "player")
+            await move(house, Place(server, "lobby"), "player")
             waits.append(time.monotonic() - started)
         except ServerPaused:
             pauses.append(time.monotonic())
         await asyncio.sleep(1 / MOVES_PER_SECOND)
-
-
-async def _move(house, place, person):
-    """Whether it ended a round."""
-    table = await house.tables.look(TableRef(place))
-    action = PlaceBet(person, Amounts("min"))
-    if table and (round_ := table.view.round) and round_.phase != "over":
-        action = Play(person, Move.DECLINE if round_.phase == "offers" else Move.STAND)
-    elif (await house.context.person(place.server, person)).wallet in range(100):
-        await house.wallets.adjust(Request(next(REQUESTS), place, "you"), "grant", person, 999, "")
-    played = await house.tables.act(Request(next(REQUESTS), place, person), action)
-    if isinstance(action, PlaceBet):  # With no chat, nothing shows the bet and then deals.
-        played = await house.tables.act(Request.by_house(place), Deal(played.table.view.decision))
-    return played.table.view.round.phase == "over"
-
-
-async def _populate(house, client, people, rounds):
-    """One person really plays, and the others are copies."""
-    keys = keys_of(LARGE)
-    while rounds:
-        rounds -= await _move(house, Place(LARGE, "first"), "model")
-    chips = (await house.context.person(LARGE, "model")).wallet
-    for first in range(0, people, 500):
-        batch = client.pipeline(transaction=False)
-        for number in range(first, min(first + 500, people)):
-            person = str(10**18 + number)
-            batch.copy(*(keys.declared(stored.PROFILE.of(each)) for each in ("model", person)))
-            for kind in ("ledger", "stats", "history"):
-                batch.copy(keys.of(kind, "model"), keys.of(kind, person))
-            batch.hset(keys.balances, WALLET + person, chips).hincrby(keys.balances, HOUSE, -chips)
-            batch.zadd(keys.of("board", "richest"), {person: chips})
-        await batch.execute()

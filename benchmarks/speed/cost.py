@@ -13,15 +13,10 @@ from itertools import count
 from benchmarks.speed.chats import Discord, Slack
 from benchmarks.speed.crowd import click_while, open_tables
 from benchmarks.speed.report import ms
-from benchmarks.speed.stage import staged
+from benchmarks.speed.stage import SERVE_UNBUDGETED, staged
 
 PEOPLE = 200
 _FIRST_MOVE = ["Hit", "Stand", "Double", "Surrender", "Join", "Leave", "Hint", "Solo"]
-_UNBUDGETED = (
-    "from adapters.slack import edits; edits.UPDATES_PER_MINUTE = 10**6; "
-    "from bot.cli import upcard; upcard()"
-)
-"""The bot without its own budget for Slack's edits, as the fake is without its limits."""
 
 
 async def measure(report, size):
@@ -43,7 +38,7 @@ async def _compare(platform, seats, rounds):
         await asyncio.sleep(0.1)  # For what the bot does after its answer.
         seconds[kind] += stage.cpu_seconds() - started
 
-    async with staged(platform(), (sys.executable, "-c", _UNBUDGETED, "serve")) as upcard:
+    async with staged(platform(), SERVE_UNBUDGETED) as upcard:
         tables = await open_tables(upcard.chat, PEOPLE // seats, seats)
         await _bet(run, upcard, tables)
         async with staged(platform(), _empty_handler(upcard.chat, tables)) as empty:

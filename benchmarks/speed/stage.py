@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import sys
 import tempfile
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -13,6 +14,10 @@ from benchmarks.speed.chats import Discord, Slack
 from benchmarks.speed.release import TODAY
 from tests.fakes.redis import DURABLE, RedisServer
 from tests.program import UPCARD
+
+_NO_BUDGET = "from adapters.slack import edits; edits.UPDATES_PER_MINUTE = 10**6; "
+SERVE_UNBUDGETED = (sys.executable, "-c", _NO_BUDGET + UPCARD[-1], "serve")
+"""The bot without its own budget for Slack's edits, as the fake is without its limits."""
 
 
 @dataclass

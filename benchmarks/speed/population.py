@@ -1,0 +1,46 @@
+"""Fills a server with people, through the house and with no chat."""
+
+from itertools import count
+
+from adapters.redis.layout.keys import HOUSE, WALLET, keys_of
+from core.game.actions import Close, Deal, PlaceBet, Play
+from core.game.bets import Amounts
+from core.game.moves import Move
+from core.house.model.place import Place, TableRef
+from core.house.store import stored
+from core.house.store.batches import in_batches
+from core.house.store.request import Request
+
+REQUESTS = map(str, count())
+
+
+async def move(house, place, person):
+    """Whether it ended a round."""
+    table = await house.tables.look(TableRef(place))
+    action = PlaceBet(person, Amounts("min"))
+    if table and (round_ := table.view.round) and round_.phase != "over":
+        action = Play(person, Move.DECLINE if round_.phase == "offers" else Move.STAND)
+    elif (await house.context.person(place.server, person)).wallet in range(100):
+        await house.wallets.adjust(Request(next(REQUESTS), place, "you"), "grant", person, 999, "")
+    played = await house.tables.act(Request(next(REQUESTS), place, person), action)
+    if isinstance(action, PlaceBet):  # With no chat, nothing shows the bet and then deals.
+        played = await house.tables.act(Request.by_house(place), Deal(played.table.view.decision))
+    return played.table.view.round.phase == "over"
+
+
+async def populate(house, client, server, people, rounds=1):
+    """Add the people with those ids. One person really plays, and the others are copies."""
+    keys = keys_of(server)
+    while rounds:
+        rounds -= await move(house, Place(server, "first"), "model")
+    await house.tables.act(Request.by_house(Place(server, "first")), Close())  # It has no channel.
+    chips = (await house.context.person(server, "model")).wallet
+    for some in in_batches(people, 500):
+        batch = client.pipeline(transaction=False)
+        for person in some:
+            batch.copy(*(keys.declared(stored.PROFILE.of(each)) for each in ("model", person)))
+            for kind in ("ledger", "stats", "history"):
+                batch.copy(keys.of(kind, "model"), keys.of(kind, person))
+            batch.hset(keys.balances, WALLET + person, chips).hincrby(keys.balances, HOUSE, -chips)
+            batch.zadd(keys.of("board", "richest"), {person: chips})
+        await batch.execute()

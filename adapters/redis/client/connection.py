@@ -13,6 +13,7 @@ from redis.backoff import NoBackoff
 
 from adapters.redis.client.bounded import MAX_CONNECTIONS, Cluster, Single
 from adapters.redis.errors import StoreUnusable
+from core.house.store.errors import StoreUnavailable
 
 Client = Single | Cluster
 """A Redis client made by `connect`."""
@@ -24,6 +25,7 @@ TIMEOUT_SECONDS = 2.0
 GRANT_RIGHTS = "Give the user `~upcard:* +@all -@dangerous +info +bgrewriteaof`, with ACL SETUSER."
 
 _SCHEMES = {"valkey": "redis", "valkeys": "rediss"}
+_UNNAMED_HOST = re.compile(r"mismatch, certificate is not valid for '([^']+)'")
 _NO_SENTINEL = (
     "REDIS_URL leads to a Sentinel, which holds no data, and Upcard does not ask one for the way.\n"
     "Set it to an address that follows the primary, such as a proxy's or a managed server's."
@@ -34,19 +36,25 @@ _NO_SENTINEL = (
 async def connect(url: str, timeout_seconds: float = TIMEOUT_SECONDS) -> AsyncIterator[Client]:
     """Yield a client for a redis://, valkey://, TLS or unix:// URL, and close it afterwards.
 
-    Raise `StoreUnusable` if the URL is malformed or the server cannot be used.
+    Raise `StoreUnusable` if the URL is malformed or the server cannot be used. A Cluster's nodes
+    are dialled as they are needed, so a certificate that lacks a node's name may raise it later.
     """
     async with AsyncExitStack() as stack:
         try:
             client = await _open(_normalize_url(url), timeout_seconds, stack)
         except CLIENT_ERRORS as error:
-            raise StoreUnusable(_explain(error, f"Redis at {_address(url)}")) from None
+            raise StoreUnusable(_explain(error, url)) from None
         except (ValueError, TypeError):
             raise StoreUnusable(
                 "REDIS_URL is not a Redis address.\nWrite it as redis://user:password@host:6379/0, "
                 "and percent-encode any of / ? # @ in the password."
             ) from None
-        yield client
+        try:
+            yield client
+        except (*CLIENT_ERRORS, StoreUnavailable) as error:
+            if _UNNAMED_HOST.search(str(error)):
+                raise StoreUnusable(_explain(error, url)) from None
+            raise
 
 
 async def disconnect(pool: ConnectionPool, *, busy_too: bool = True) -> None:
@@ -55,9 +63,9 @@ async def disconnect(pool: ConnectionPool, *, busy_too: bool = True) -> None:
         await pool.disconnect(inuse_connections=busy_too)
 
 
-def _explain(error: Exception, server: str) -> str:
+def _explain(error: Exception, url: str) -> str:
     """Return the cause of a failed connection and its remedy, worded for the operator."""
-    cause = str(error).rstrip(". ")
+    server, cause = f"Redis at {_address(url)}", str(error).rstrip(". ")
     if isinstance(error, exceptions.AuthenticationError):
         return (
             f"{server} refused the user or password.\n"
@@ -65,11 +73,13 @@ def _explain(error: Exception, server: str) -> str:
         )
     if isinstance(error, exceptions.NoPermissionError):
         return f"{server} denies its user a command that Upcard needs: {cause}.\n{GRANT_RIGHTS}"
+    if unnamed := _UNNAMED_HOST.search(cause):
+        return _explain_unnamed_host(server, unnamed[1], urlsplit(url).hostname)
     if "certificate verify failed" in cause:
         return (
             f"{server} has a certificate that this machine does not trust: {cause}.\n"
             "If it is self-signed or from a private authority, add ?ssl_ca_certs=/path/ca.pem to "
-            "REDIS_URL. The host in REDIS_URL must be one that the certificate names."
+            "REDIS_URL."
         )
     if "unknown command" in cause and "select" in cause.lower():
         return _NO_SENTINEL
@@ -77,6 +87,23 @@ def _explain(error: Exception, server: str) -> str:
         f"Cannot reach {server}: {cause}.\n"
         "Check that it runs and that REDIS_URL is right (rediss:// is for TLS), "
         "or unset REDIS_URL to use Upcard's own store."
+    )
+
+
+def _explain_unnamed_host(server: str, dialled: str, host_in_url: str | None) -> str:
+    """Return the cause and remedies for a certificate that does not name the `dialled` host."""
+    if dialled == host_in_url:
+        return (
+            f"{server} has a certificate that does not name {dialled}.\n"
+            "Put a host that the certificate names in REDIS_URL."
+        )
+    return (
+        f"{server} is a Cluster that announces a node as {dialled}, "
+        "which the node's certificate does not name.\n"
+        "On each node, set cluster-announce-hostname to a name in its certificate and "
+        f"cluster-preferred-endpoint-type to hostname, or add {dialled} to the certificate. "
+        "If you cannot, add the option ssl_check_hostname=false to REDIS_URL: traffic stays "
+        "encrypted, but anyone with a certificate from a trusted authority could pose as Redis."
     )
 
 

@@ -1,14 +1,9 @@
 import asyncio
-import datetime
-import ipaddress
 import os
 import signal
 from urllib.parse import quote
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from redis import exceptions
 from redis.asyncio import RedisCluster
 
@@ -24,6 +19,7 @@ from core.house.house import House
 from core.house.model.place import Place, Server
 from core.house.store.errors import StoreUnavailable
 from core.house.store.request import Request
+from tests.fakes.certificates import certificate
 from tests.fakes.redis import DURABLE, HOST, RedisNodes, RedisServer, free_port, wait_until
 
 PASSWORD = "hunter2/@#?"
@@ -36,25 +32,8 @@ async def refusal(url):
     return str(caught.value)
 
 
-def certificate(folder):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
-    name = x509.Name.from_rfc4514_string("CN=test")
-    day = datetime.timedelta(days=1)
-    signed = (
-        x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-        .add_extension(
-            x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address(HOST))]), False
-        )
-        .sign(key, hashes.SHA256())
-    )
-    pem = serialization.Encoding.PEM
-    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    (folder / "server.pem").write_bytes(signed.public_bytes(pem) + secret)
-    return folder / "server.pem"
-
-
 async def test_tls_and_a_password_work_and_each_mistake_is_named(tmp_path):
-    pem, port = certificate(tmp_path), free_port()
+    pem, port = certificate(tmp_path / "server.pem", HOST), free_port()
     tls = {"tls_port": port, "tls_cert_file": pem, "tls_key_file": pem, "tls_auth_clients": "no"}
     place, trust = f"{HOST}:{port}", f"?ssl_ca_certs={pem}"
     login = f":{quote(PASSWORD, safe='')}@"

@@ -18,13 +18,12 @@ from adapters.slack.interaction import SlackInteraction
 from adapters.slack.locales import Locales
 from adapters.slack.markup import Json, as_typed
 from adapters.slack.modals import submitted, uploaded
-from adapters.slack.options import SlackOptions
+from adapters.slack.options import EVENTS, SlackOptions
 from adapters.slack.origin import Origin, names_direct_message
 from adapters.slack.workspaces import Workspaces
 from core.chat.deadline import Deadline
 from core.chat.platform import Listener
 
-EVENTS = ("app_uninstalled", "tokens_revoked")
 NOT_INSTALLED = "This app is not installed in your workspace. Ask an admin to install it again."
 """The reply to a command from a workspace that has not installed the app.
 

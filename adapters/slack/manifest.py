@@ -3,10 +3,15 @@
 import json
 from urllib.parse import quote
 
-from adapters.slack.endpoint import EVENTS_PATH, REDIRECT_PATH
-from adapters.slack.inbox import EVENTS
 from adapters.slack.markup import Json
-from adapters.slack.options import APP_NAME, SCOPES, SlackOptions
+from adapters.slack.options import (
+    APP_NAME,
+    EVENTS,
+    EVENTS_PATH,
+    REDIRECT_PATH,
+    SCOPES,
+    SlackOptions,
+)
 from core.chat.command import ADMINS, GROUPS, PLAYERS
 
 

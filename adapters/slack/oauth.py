@@ -15,8 +15,7 @@ from slack_sdk.oauth.state_store.async_state_store import AsyncOAuthStateStore
 from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.slack.api import library_log
-from adapters.slack.endpoint import REDIRECT_PATH
-from adapters.slack.options import SCOPES, KeyValues, SlackOptions
+from adapters.slack.options import REDIRECT_PATH, SCOPES, KeyValues, SlackOptions
 from core.chat.platform import CannotConnect
 
 STATE_PREFIX = "slack:state:"

@@ -5,6 +5,10 @@ from typing import Literal, Protocol
 
 APP_NAME = "Upcard"
 SCOPES = ("chat:write", "commands", "files:read", "files:write", "im:write", "users:read")
+EVENTS = ("app_uninstalled", "tokens_revoked")
+EVENTS_PATH = "/slack/events"
+INSTALL_PATH = "/slack/install"
+REDIRECT_PATH = "/slack/oauth_redirect"
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,8 @@ from core.house.model.ledger import LedgerLine
 from core.odds.png import into_png
 
 _INK = "#2b5fad"
+_DIGIT_WIDTH = 0.018
+"""The width of a digit on the axis, as a share of the picture's width."""
 
 
 def draw_bankroll(lines: Sequence[LedgerLine], locale: Locale) -> bytes:
@@ -21,13 +23,17 @@ def draw_bankroll(lines: Sequence[LedgerLine], locale: Locale) -> bytes:
     first, last = (_when(each.time, locale) for each in (lines[0], lines[-1]))
     title = locale.text("Bankroll: {first} to {last}", first=worth[0], last=chips(worth[-1]))
 
-    figure = Figure(figsize=(5, 2.8), dpi=150, layout="constrained")
-    axes = figure.subplots()
+    # A layout engine would double the cost. These margins hold the longest label of the axis,
+    # and two lines each of title and caption.
+    left = _DIGIT_WIDTH * (len(locale.text(2 * max(worth))) + 2)
+    figure = Figure(figsize=(5, 3), dpi=150)
+    axes = figure.add_axes((left, 0.21, 0.97 - left, 0.61))
     axes.plot(worth, color=_INK, linewidth=2, marker="o", markevery=[-1])
     axes.axhline(worth[0], color="grey", linewidth=1, linestyle="--")
-    axes.set_title(title, loc="left", weight="bold", wrap=True)
+    axes.set_title(title, loc="left", y=1, weight="bold", wrap=True)
     span = locale.text("Each round or gift, {first} to {last} UTC", first=first, last=last)
     axes.set_xlabel(span, size=9, wrap=True)
+    axes.xaxis.set_label_coords(0.5, -0.15)
     axes.yaxis.set_major_formatter(lambda worth, _: locale.text(round(worth)))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))

@@ -46,9 +46,12 @@ def test_a_picture_frees_its_pixels_without_the_collector(draw):
 def misplaced_words(figure):
     """Those that leave the picture, or lie on others. A letter that the font lacks warns."""
     (axes,), renderer = figure.axes, FigureCanvasAgg(figure).get_renderer()
-    if figure.get_layout_engine():
-        figure.draw_without_rendering()
-    texts = [*axes.texts, axes.xaxis.label, axes._left_title]
+    figure.draw_without_rendering()
+    bottom, top = axes.get_ylim()
+    ticks = [
+        t for t in axes.get_yticklabels() if axes.axison and bottom <= t.get_position()[1] <= top
+    ]
+    texts = [*axes.texts, *ticks, axes.xaxis.label, axes._left_title]
     boxes = [(t.get_text(), t.get_window_extent(renderer)) for t in texts if len(t.get_text()) > 3]
     inside = figure.bbox.contains
     return [text for text, box in boxes if not (inside(*box.p0) and inside(*box.p1))] + [

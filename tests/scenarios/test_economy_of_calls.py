@@ -5,8 +5,8 @@ from unittest.mock import AsyncMock
 import pytest
 
 from core.game.rules import Rules
-from tests.scenarios.conftest import platforms_only
-from tests.scenarios.steps import deal, fake_of
+from tests.scenarios.conftest import on_discord, platforms_only
+from tests.scenarios.steps import deal, fake_of, seat
 
 CARDS = "8S 6H AC  8H 5C 7C  2S 3D 4C 9C"
 MOVES = [
@@ -76,3 +76,17 @@ async def test_a_lone_players_clicked_bet_is_one_commit_one_request_and_three_ca
         await chat.press("p1", label)
         assert (commits.call_count, requests.total(), connections.call_count) == (1, 1, 3)
         await chat.press("p1", "Stand")
+
+
+@on_discord
+async def test_a_typed_bet_takes_no_more_calls_beside_more_tournaments(chat, redis, monkeypatch):
+    connections = AsyncMock(wraps=redis.connection_pool.get_connection)
+    monkeypatch.setattr(redis.connection_pool, "get_connection", connections)
+    counts = []
+    for number in range(3):
+        await chat.type("you", "admin tournament open", channel=f"hall{number}")
+        await seat(chat, f"p{number}", f"slow{number}", channel=f"room{number}")
+        connections.reset_mock()
+        await chat.type(f"p{number}", "bet 10", channel=f"room{number}")
+        counts.append(connections.call_count)
+    assert len(set(counts)) == 1

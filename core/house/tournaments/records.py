@@ -52,7 +52,11 @@ class Records:
             return None
 
     async def running(self, server: Server) -> list[Tournament]:
-        found = [await self.at(place) for place in await tournament_places(self._context, server)]
+        places = await tournament_places(self._context, server)
+        try:
+            found = await self._context.store.read(server, [*map(stored.TOURNAMENT.of, places)])
+        except Unreadable:  # Only a read of its own tells which tournament to set aside.
+            found = [await self.at(place) for place in places]
         return [each for each in found if each and each.phase != "over"]
 
     async def entered_by(self, server: Server, person: str) -> list[Tournament]:

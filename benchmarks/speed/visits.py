@@ -6,15 +6,19 @@ import time
 from itertools import count
 from typing import NamedTuple
 
+from benchmarks.speed.cases import typed
+
 SERVER = "home"
 _POLL_SECONDS = 0.001
 _PATIENCE_SECONDS = 60
+_CLOSE = typed("admin close", r"\S", by="other")
+"""Ends each run, if only by a refusal, so that later cases meet no table that is left over."""
 _numbers = count(10_000)
 
 
 class Timing(NamedTuple):
     answered: float
-    """The seconds until anything new was shown. A "thinking" placeholder does not count."""
+    """The seconds until the first private answer. A "thinking" placeholder does not count."""
     done: float
     """The seconds until the step's pattern was shown."""
 
@@ -25,9 +29,10 @@ async def time_case(chat, steps):
         visit = _Visit(chat)
         for step in steps:
             timing, text = await visit.take(step)
-            if not re.search(step.luck, text):
+            if not (is_lucky := re.search(step.luck, text)):
                 break
-        else:
+        await visit.take(_CLOSE)
+        if is_lucky:
             return timing
 
 
@@ -50,7 +55,7 @@ class _Visit:
         while not wanted.search(text := self._new_text(where, old)):
             waited = time.monotonic() - self._exchange.sent_at
             assert waited < _PATIENCE_SECONDS, f"{step.what} showed {text!r}"
-            answered = answered or (waited if text.strip() else None)
+            answered = answered or (waited if self._has_answer() else None)
             await asyncio.sleep(_POLL_SECONDS)
         done = time.monotonic() - self._exchange.sent_at
         return Timing(answered or done, done), text
@@ -66,6 +71,9 @@ class _Visit:
             return chat.click(person, shown, step.what)
         values = {name: value.format_map(names) for name, value in step.what.items()}
         return chat.submit(person, answer.form, values)
+
+    def _has_answer(self):
+        return any(each.text for each in self._chat.client.answer_so_far(self._exchange).messages)
 
     def _new_text(self, where, old):
         drawn = [each for each in self._chat.client.messages(*where) if each not in old]

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from core.house.model import refusals
 from core.house.model.calendar import DAY_SECONDS
 from core.house.model.config import ServerSettings
-from core.house.model.person import Profile, pseudonym
+from core.house.model.person import Person, Profile, pseudonym
 from core.house.model.place import Server
 from core.house.scheduling.jobs import expect_no_job
-from core.house.store.changes import Change
+from core.house.store import stored
+from core.house.store.changes import Change, Expect
 from core.house.store.request import Request
 
 RESET_JOB, IMPORT_JOB = "reset", "import"
@@ -62,6 +63,14 @@ def unless_ending_season() -> Change:
 def removal_name(server: Server, person: str) -> str:
     """Return the name of the job that unseats a person after a ban or a break."""
     return f"{REMOVAL_JOB}:{pseudonym(server, person)}"
+
+
+def unless_barred_since(person: Person) -> Change:
+    """Return a change that makes a commit conflict if the person's profile has changed meanwhile.
+
+    A ban or a break visits only the tables that name the person, so it misses a seat being taken.
+    """
+    return Expect(stored.PROFILE.of(person.id), "revision", str(person.profile.revision or ""))
 
 
 def unless_removing(server: Server, people: Iterable[str]) -> list[Change]:

@@ -23,7 +23,7 @@ from core.game.bets import Amounts
 from core.game.moves import Move
 from core.house.house import House
 from core.house.model.place import Place, Server, TableRef
-from core.house.store import queues
+from core.house.store import queues, stored
 from core.house.store.request import Request
 from tests.bot.stores import at, contents, load_exactly
 from tests.fakes.redis import RedisServer
@@ -125,6 +125,11 @@ async def test_every_kind_of_key_is_found_though_it_came_after_the_scan(
                 cards.stack("AS 9D KH 7C")
                 await chat.type("p1", "join 10", channel=channel)
             await chat.type("you", "admin close", channel="den")
+            await chat.type("onlooker", "join", channel="porch")
+            cards.stack("AS 9D KH 7C")
+            await chat.type("p3", "join 10", channel="attic")
+            await chat.type("you", "admin close", channel="attic")
+            await redis.delete(keys_of(HOME).declared(stored.HISTORY.of("p3")))
             cards.stack("TS 9D KH 8C")
             await chat.type("p1", "solo 10")
             await chat.type("you", "admin ban @p2")

@@ -7,11 +7,11 @@ import pytest
 
 from adapters.redis.client.buckets import BUCKETS
 from adapters.redis.client.connection import connect
-from adapters.redis.layout.keys import keys_of
+from adapters.redis.layout.keys import encode_ref, keys_of
 from adapters.redis.layout.upgrade import upgrade
 from core.house.model.calendar import DAY_SECONDS
 from core.house.model.person import personal_table
-from core.house.model.place import Server
+from core.house.model.place import Place, Server, TableRef
 from core.house.store import stored
 from core.house.store.boards import RICHEST
 from core.house.tables.kinds import SOLO
@@ -93,10 +93,28 @@ async def test_the_upgrade_ranks_staked_chips_and_drops_only_names_without_walle
     assert (p3.staked, await redis.zscore(keys.declared(RICHEST), "p3")) == (40, p3.wallet + 40)
     after = await contents(redis)
     changed = {
-        key.rpartition(":")[2] for key in before | after if before.get(key) != after.get(key)
+        key.rpartition(":")[2]
+        for key in before | after
+        if before.get(key) != after.get(key) and ":whereabouts:" not in key
     }
     of_tournaments = {"tournaments", "cup", "final", "terminal"}  # The last is their timers.
-    assert changed - {"banned"} == {"richest", "bans", "names", *of_tournaments}
+    assert changed - {"banned"} == {"richest", "bans", "names", "lobby", "den", *of_tournaments}
+
+
+async def test_the_upgrade_lists_open_and_closed_tables_for_their_people_past_any_damage(
+    house, redis, redis_url
+):
+    await load_exactly(redis_url, BACKUP)
+    keys = keys_of(FAIR)
+    lobby, final, shut = (TableRef(Place(FAIR, name)) for name in ("lobby", "final", "shut"))
+    await redis.copy(keys.of_table("table", final), keys.of_table("table", shut))
+    await redis.expire(keys.of_table("table", shut), 100)
+    await redis.zadd(keys.prefix + "closed", {encode_ref(shut): 0, "[garbled": 0})
+    await upgrade(redis, AsyncMock())
+
+    found = {who: await house.tables.naming(FAIR, who) for who in ("p3", "p4", "p6", "f1")}
+    assert found == {"p3": [], "p4": [lobby], "p6": [lobby], "f1": [final, shut]}
+    assert not await redis.exists(keys.prefix + "closed")
 
 
 async def test_a_damaged_profile_stops_no_upgrade(redis, redis_url):

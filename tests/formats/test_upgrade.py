@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import os
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -14,7 +15,7 @@ from adapters.redis.client.connection import connect
 from adapters.redis.client.executor import Executor
 from adapters.redis.client.formats import FORMAT_KEY, UnknownFormat
 from adapters.redis.layout import presence, upgrade
-from adapters.redis.layout.keys import PRESENCE, keys_of
+from adapters.redis.layout.keys import PRESENCE, encode_ref, keys_of
 from adapters.redis.store import RedisStore
 from bot.backups.folder import BackupFolder
 from bot.commands.restore import restore
@@ -25,6 +26,7 @@ from core.game.moves import Move
 from core.house.house import House
 from core.house.model.ledger import Movement
 from core.house.model.place import Place, Server, TableRef
+from core.house.store import stored
 from core.house.store.request import Request
 from tests.bot import stores
 from tests.bot.stores import at, contents, load_exactly
@@ -60,8 +62,13 @@ async def assert_upgraded(redis, old):
     assert await redis.get(FORMAT_KEY) == "3"
     assert await redis.zrange(RICHEST, 0, -1) == ["p3", "p1", "p2"]
     assert await redis.zrange(SEASON, 0, -1, withscores=True) == [("p1", 65)]
+    new, keys = await contents(redis), keys_of(HOME)
+    assert new[keys.of_table("table", TableRef(LOBBY))][0].pop("listed") == '["p1", "p2", "p3"]'
+    for person in "p1", "p2", "p3":
+        tables, _ = new.pop(keys.declared(stored.WHEREABOUTS.of(person)))
+        assert tables == [(encode_ref(TableRef(LOBBY)), math.inf)]
     boards = dict.fromkeys([RICHEST, SEASON])
-    assert await contents(redis) | boards == old | boards
+    assert new | boards == old | boards
 
 
 async def test_a_restore_keeps_format_1_and_adds_no_rule_that_its_release_would_refuse(

@@ -38,7 +38,7 @@ _ROUNDS_BACK = 100
 def first_keys(server: Server) -> list[str]:
     """Return the keys that any server may have, from which the references are followed."""
     keys = keys_of(server)
-    named = [keys.balances, keys.names, keys.open_tables, keys.closed_tables, keys.applications]
+    named = [keys.balances, keys.names, keys.open_tables, keys.applications]
     indexes = [keys.index(each) for each in DECLARATIONS if each.index]
     return [*named, *indexes, *_of_server(keys, DEFAULT_CONFIG, time.time())]
 
@@ -63,8 +63,9 @@ def _referred_to(kind: str, entry: Entry, server: Server) -> Iterator[str]:
         case "bans", Items(value=pairs):  # A banned person may have no wallet.
             yield from (keys.declared(stored.PROFILE.of(person)) for person in pairs[::2])
         case "tables", Items(value=members):
-            for member in members:
-                yield from _of_table(keys, decode_ref(server.platform, member))
+            yield from _of_tables(server, members)
+        case "whereabouts", Items(value=pairs):
+            yield from _of_tables(server, pairs[::2])
         case "config", Items() as config:
             yield from _of_server(
                 keys, codec.decode_config(config.as_hash().get("json")), time.time()
@@ -111,6 +112,11 @@ def _of_table(keys: Keys, ref: TableRef) -> list[str]:
     return [keys.of_table(kind, ref) for kind in TABLE_KINDS]
 
 
+def _of_tables(server: Server, members: list[str]) -> Iterator[str]:
+    for member in members:
+        yield from _of_table(keys_of(server), decode_ref(server.platform, member))
+
+
 def _of_history(server: Server, lines: list[str]) -> Iterator[str]:
     keys = keys_of(server)
     history = [past for _, past in codec.decode_entries(stored.HISTORY, lines)]
@@ -127,6 +133,8 @@ def _of_week(keys: Keys, day: float) -> list[str]:
 
 
 def _of_state(keys: Keys, fields: dict[str, str]) -> Iterator[str]:
+    for person in codec.decode_listed(fields.get("listed")):  # A seated person may have no wallet.
+        yield keys.declared(stored.WHEREABOUTS.of(person))
     if state := codec.decode_state(fields.get("state", "")):
         yield from _rounds_up_to(keys, state.shoe.table, state.round_number)
 

@@ -14,7 +14,7 @@ from itertools import takewhile
 
 from adapters.redis.client.executor import Executor
 from adapters.redis.errors import WrongKeyType
-from adapters.redis.layout import codec, ledger_lines
+from adapters.redis.layout import codec, ledger_lines, whereabouts
 from adapters.redis.layout.declared import replace_lines
 from adapters.redis.layout.keys import encode_timer, keys_of, owner_of
 from core.game.rewinding import discard_known_cards
@@ -45,7 +45,11 @@ async def call_off_rounds(
                     were_playing.add(key)
         rounds += len(were_playing)
         with _unless_damaged(server):
-            await _wake(executor, await store.tables.open_tables(server), were_playing, now)
+            open_tables = await store.tables.open_tables(server)
+            await _wake(executor, open_tables, were_playing, now)
+            # A round that is called off may have been all that named a player who had left.
+            for ref in open_tables if store_format >= whereabouts.SINCE_FORMAT else ():
+                await whereabouts.relist(executor, ref)
         # A server that is half deleted takes no commit, and needs none.
         with _unless_damaged(server):
             if await executor.execute("ZSCORE", keys_of(server).servers, server.id) != -math.inf:

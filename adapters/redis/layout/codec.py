@@ -1,7 +1,7 @@
 """Stored values, to and from JSON."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, TypeVar, cast
@@ -21,8 +21,9 @@ from core.house.store.errors import StoreUnavailable, Unreadable, UnreadableTabl
 T = TypeVar("T")
 
 STATE = TypeAdapter(TableState)
+_LISTED = TypeAdapter(frozenset[str])
 
-TABLE_FIELDS = ("state", "version", "posted", "balances", "language")
+TABLE_FIELDS = ("state", "version", "posted", "balances", "language", "listed")
 
 
 def encode(declaration: Document[T] | Record[T] | Log[T], value: T) -> str:
@@ -90,13 +91,14 @@ def decode_table(
     fields: Sequence[str | None], decode: Callable[[str], TableState | None] = decode_state
 ) -> StoredTable:
     """Parse the `TABLE_FIELDS` of a table's hash. Raise `UnreadableTable`."""
-    state, version, posted, balances, language = fields
+    state, version, posted, balances, language, listed = fields
     decoded = decode(state) if state is not None else None
     if state is not None and decoded is None:
         raise UnreadableTable
     try:
         where, wallets = decode_posted(posted), decode_balances(balances)
-        return StoredTable(decoded, int(version or 0), where, wallets, language or "")
+        people = decode_listed(listed)
+        return StoredTable(decoded, int(version or 0), where, wallets, language or "", people)
     except (ValueError, TypeError):
         raise UnreadableTable from None
 
@@ -116,6 +118,18 @@ def decode_posted(posted: str | None) -> Posted:
 
 def decode_balances(balances: str | None) -> dict[str, int]:
     return {who: int(chips) for who, chips in json.loads(balances).items()} if balances else {}
+
+
+def encode_listed(people: Set[str]) -> str:
+    return json.dumps(sorted(people))
+
+
+def decode_listed(listed: str | None) -> frozenset[str]:
+    """Parse the people who list a table. Damage counts as nobody, so the next commit mends it."""
+    try:
+        return _LISTED.validate_json(listed) if listed else frozenset()
+    except ValidationError:
+        return frozenset()
 
 
 @cache

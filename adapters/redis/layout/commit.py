@@ -21,10 +21,12 @@ from adapters.redis.layout.keys import (
     stake_account,
 )
 from adapters.redis.layout.state_cache import StateCache
+from adapters.redis.layout.whereabouts import plan_listing
 from core.game.state import TableState
 from core.house.model.ledger import LASTING, LEDGER_LINES, Account, Movement
 from core.house.model.place import Server, TableRef
 from core.house.model.posted import LANDING_SECONDS
+from core.house.model.stored_table import people_named
 from core.house.store.boards import RICHEST, Board
 from core.house.store.changes import (
     Append,
@@ -123,8 +125,8 @@ class Commit:
                 self._write("SET", keys.erasure, self._plan["attempt"])
             case SaveTable():
                 self._save_table(change)
-            case SetTableAside(ref=ref, lock=lock):
-                self._set_aside(ref, lock)
+            case SetTableAside():
+                self._set_aside(change)
             case DropTable(ref=ref):
                 self._drop_table(ref)
             case _:
@@ -180,7 +182,7 @@ class Commit:
 
     def _save_table(self, save: SaveTable) -> None:
         keys, table, state = self._keys, save.table, cast(TableState, save.table.state)
-        key, member = self._require_lock(save.ref, save.lock), encode_ref(save.ref)
+        key = self._require_lock(save.ref, save.lock)
         text = self._states.encode(state)
         self._write(
             "HSET", key, "state", text, "version", table.version, "language", table.language
@@ -191,22 +193,17 @@ class Commit:
             self._write("HDEL", key, "balances")
         if save.paid:
             self._plan["note_wallets"] = {"key": self._index(key), "people": save.paid}
-        if state.is_closed or save.was_closed:
+        if sets_lifetime := state.is_closed or save.was_closed:
             self._set_lifetime(key, save.keep_seconds)
         if state.is_closed:
-            self._write("SREM", keys.open_tables, member)
-            if not (save.was_closed or save.ref.is_private):
-                self._note_closing(member)
+            self._write("SREM", keys.open_tables, encode_ref(save.ref))
         elif save.was_closed:
-            self._write("SADD", keys.open_tables, member)
+            self._write("SADD", keys.open_tables, encode_ref(save.ref))
             self._register_server()
-
-    def _note_closing(self, member: str) -> None:
-        key = self._keys.closed_tables
-        # Each later commit keeps the table for another day, so the list's TTL is much longer.
-        self._write("ZREMRANGEBYSCORE", key, "-inf", self._now - TABLE_TRACE_SECONDS)
-        self._write("ZADD", key, self._now, member)
-        self._set_lifetime(key, TABLE_TRACE_SECONDS)
+        if not save.ref.is_private:
+            named = people_named(state)
+            if sets_lifetime or named != table.listed:
+                self._plan["listing"] = plan_listing(save.ref, table.listed, named, self._index)
 
     def _close_account(self, person: str) -> None:
         """Delete a wallet, name and ledger. The gift partners stay, for `redact_gifts`."""
@@ -222,13 +219,15 @@ class Commit:
             self._write("DEL", self._keys.of_table(kind, ref))
         self._unlist_table(ref)
 
-    def _set_aside(self, ref: TableRef, lock: str) -> None:
-        key, aside = self._require_lock(ref, lock), self._keys.of_table("aside", ref)
+    def _set_aside(self, change: SetTableAside) -> None:
+        ref = change.ref
+        key, aside = self._require_lock(ref, change.lock), self._keys.of_table("aside", ref)
         self._index(aside)
         self._write("COPY", key, aside, "REPLACE")
         self._set_lifetime(aside, TABLE_TRACE_SECONDS)
         self._write("DEL", key)
         self._unlist_table(ref)
+        self._plan["listing"] = plan_listing(ref, change.listed, set(), self._index)
 
     def _unlist_table(self, ref: TableRef) -> None:
         self._write("SREM", self._keys.open_tables, encode_ref(ref))

@@ -79,7 +79,6 @@ class Keys:
         self.balances = self.prefix + "balances"
         self.names = self.prefix + "names"
         self.open_tables = self.prefix + "tables"
-        self.closed_tables = self.prefix + "closed"
         self.applications = self.prefix + "applications"
         self.pause = self.prefix + "pause"
         self.config = self.declared(stored.CONFIG.of())

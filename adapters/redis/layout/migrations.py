@@ -11,6 +11,7 @@ from typing import Any
 
 from adapters.redis.client.batches import batched
 from adapters.redis.client.executor import Executor
+from adapters.redis.errors import WrongKeyType
 from adapters.redis.layout import codec
 from adapters.redis.layout.books import RedisBooks
 from adapters.redis.layout.declared import DeclaredReader
@@ -22,6 +23,7 @@ from adapters.redis.layout.keys import (
     encode_timer,
     keys_of,
 )
+from adapters.redis.layout.whereabouts import relist
 from core.house.model.ledger import LEDGER_LINES
 from core.house.model.place import Server, Timer
 from core.house.model.posted import Posted
@@ -134,6 +136,16 @@ async def _record_tournament_messages(executor: Executor, server: Server) -> Non
             await executor.execute("SREM", index, member)
 
 
+async def _list_whereabouts(executor: Executor, server: Server) -> None:
+    """Put each stored table on its people's lists, which replace format 2's of closed tables."""
+    keys, former_key = keys_of(server), keys_of(server).prefix + "closed"
+    closed = await executor.execute("ZRANGE", former_key, 0, -1)
+    for member in [*closed, *await executor.execute("SMEMBERS", keys.open_tables)]:
+        with suppress(ValueError, TypeError, WrongKeyType):  # Damage must not stop an upgrade.
+            await relist(executor, decode_ref(server.platform, member))
+    await executor.execute("DEL", former_key)
+
+
 def _posted(shown: Mapping[str, Any]) -> Posted:
     pings = shown["ping_ids"]
     return Posted(
@@ -146,6 +158,12 @@ def _posted(shown: Mapping[str, Any]) -> Posted:
 
 MIGRATIONS: Mapping[int, Sequence[Migration]] = {
     2: [_unrank_strangers, _rank_first_season],
-    3: [_list_bans, _rank_staked_chips, _drop_names_without_wallets, _record_tournament_messages],
+    3: [
+        _list_bans,
+        _rank_staked_chips,
+        _drop_names_without_wallets,
+        _record_tournament_messages,
+        _list_whereabouts,
+    ],
 }
 """The migrations to run, by the format that they lead to."""

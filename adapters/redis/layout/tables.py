@@ -86,9 +86,13 @@ class RedisTables:
         members = await self._executor.execute("SMEMBERS", keys_of(server).open_tables)
         return [decode_ref(server.platform, member) for member in sorted(members)]
 
-    async def closed_tables(self, server: Server) -> list[TableRef]:
-        members = await self._executor.execute("ZRANGE", keys_of(server).closed_tables, 0, -1)
-        return [decode_ref(server.platform, member) for member in members]
+    async def whereabouts(self, server: Server, person: str) -> list[TableRef]:
+        key = keys_of(server).declared(stored.WHEREABOUTS.of(person))
+        members = await self._executor.execute("ZRANGE", key, 0, -1)
+        return sorted(decode_ref(server.platform, member) for member in members)
+
+    async def listed(self, ref: TableRef) -> frozenset[str]:
+        return codec.decode_listed(await self._executor.execute("HGET", _key(ref), "listed"))
 
 
 def _key(ref: TableRef) -> str:

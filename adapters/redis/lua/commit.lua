@@ -101,6 +101,8 @@ for _, write in ipairs(plan.writes) do
   redis.call(unpack(write))
 end
 
+if plan.listing then list_table(plan.listing) end
+
 if plan.note_wallets then
   local wallets = {}
   for _, person in ipairs(plan.note_wallets.people) do wallets[person] = chips_in('wallet:' .. person) end

@@ -10,9 +10,11 @@ local holder = redis.call('GET', lock)
 if holder and holder ~= token then return 'held' end
 redis.call('SET', lock, token, 'PX', milliseconds)
 
-local stored = redis.call('HMGET', table_key, 'state', 'version', 'posted', 'balances', 'language')
+local stored = redis.call(
+  'HMGET', table_key, 'state', 'version', 'posted', 'balances', 'language', 'listed')
 local chips = redis.call('HMGET', balances, 'wallet:' .. person, 'staked:' .. person)
 return {
-  stored[1], stored[2], stored[3], stored[4], stored[5], redis.call('HGET', config, 'json'),
+  stored[1], stored[2], stored[3], stored[4], stored[5], stored[6],
+  redis.call('HGET', config, 'json'),
   chips[1], chips[2], redis.call('HGET', profile, 'json'), resumed_at, redis.call('EXISTS', news),
 }

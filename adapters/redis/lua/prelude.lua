@@ -16,3 +16,23 @@ local function is_paused(pause)
   return ends_at and tonumber(ends_at) > time_now(), ends_at
 end
 
+-- Puts a table on some people's lists and takes it off others', as whereabouts.py has planned.
+local function list_table(listing)
+  local table_key, now = KEYS[listing.table], time_now()
+  local life_ms = redis.call('PTTL', table_key)
+  local expires_at = life_ms < 0 and 'inf' or string.format('%d', now + life_ms / 1000 + 1)
+
+  local function edit(list, command, ...)
+    redis.call(command, list, ...)
+    redis.call('ZREMRANGEBYSCORE', list, '-inf', now)
+    local last = tonumber(redis.call('ZRANGE', list, -1, -1, 'WITHSCORES')[2] or 'inf')
+    if last == math.huge then redis.call('PERSIST', list)
+    else redis.call('EXPIREAT', list, string.format('%d', last)) end
+  end
+
+  for _, list in ipairs(listing.on) do edit(KEYS[list], 'ZADD', expires_at, listing.member) end
+  for _, list in ipairs(listing.off) do edit(KEYS[list], 'ZREM', listing.member) end
+  if #listing.on == 0 then redis.call('HDEL', table_key, 'listed')
+  else redis.call('HSET', table_key, 'listed', listing.listed) end
+end
+

@@ -94,7 +94,7 @@ class Erasures:
         yield Step([PurgeFiles()])  # In the last commit, since the job itself names the person.
 
     async def _has_shared_hand(self, server: Server, person: str) -> bool:
-        for ref in await self.tables.in_channels(server):
+        for ref in await self.tables.naming(server, person):
             table = await self.tables.look_unless_damaged(ref)
             spots = table.live_round.spots if table and table.live_round else ()
             if any(spot.player == person for spot in spots):
@@ -116,16 +116,14 @@ class Erasures:
         await self.entries.withdraw_everywhere(server, person, even_if_begun=False)
         if await self.entries.records.entered_by(server, person):
             return False
-        await act(await self.tables.in_channels(server), WithdrawBet(person))
+        await act(await self.tables.naming(server, person), WithdrawBet(person))
         if await self._has_shared_hand(server, person):
             return False
         await act(await tables_of(self.tables, server, person), Leave(person))
-        # A closed table still names its players for a while. Format 1 kept no list of closed
-        # tables, so the person's history is searched too.
+        # A table that closed under format 1 is on no list, so the person's history is searched too.
         history = await self.context.read(server, stored.HISTORY.of(person))
         played_at = [TableRef(Place(server, past.channel)) for past in history if past.channel]
-        played_at += await self.context.store.tables.closed_tables(server)
-        await act([*played_at, *await self.tables.in_channels(server)], ClearResult(person))
+        await act([*played_at, *await self.tables.naming(server, person)], ClearResult(person))
         await self.coach.catch_up(server)
         return True
 

@@ -148,7 +148,10 @@ class PurgeFiles:
 
 @dataclass(slots=True)
 class SaveTable:
-    """Writes a table's state and releases its lock. Conflicts if the lock has expired."""
+    """Writes a table's state and releases its lock. Conflicts if the lock has expired.
+
+    The `WHEREABOUTS` of anyone who has come or gone are changed with the state.
+    """
 
     ref: TableRef
     lock: str
@@ -168,6 +171,8 @@ class SetTableAside:
 
     ref: TableRef
     lock: str
+    listed: frozenset[str]
+    """The people whose `WHEREABOUTS` have the table."""
 
 
 @dataclass(slots=True)

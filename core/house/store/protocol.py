@@ -85,8 +85,11 @@ class TableStore(Protocol):
 
     async def open_tables(self, server: Server) -> list[TableRef]: ...
 
-    async def closed_tables(self, server: Server) -> list[TableRef]:
-        """Return the channels' tables that have closed lately, and may still be stored."""
+    async def whereabouts(self, server: Server, person: str) -> list[TableRef]:
+        """Return the channels' tables, open or closed, that name a person. One may have expired."""
+
+    async def listed(self, ref: TableRef) -> frozenset[str]:
+        """Return the people whose whereabouts have a table, even if its state is damaged."""
 
 
 class MessageStore(Protocol):

@@ -122,7 +122,13 @@ TABLE: Declaration[None] = Declaration("table", "server", is_referred_to=True)
 CLOSED_TABLE_SECONDS = DAY_SECONDS
 """The TTL of a closed table. It holds no chips, but has shown its next shoe's commitment."""
 TABLE_TRACE_SECONDS = _HISTORY_SECONDS
-"""The TTL of a damaged table's copy, and of the list of tables that have closed."""
+"""The TTL of a damaged table's copy."""
+WHEREABOUTS: Declaration[None] = Declaration("whereabouts", "person", outlasts_erasure=True)
+"""The channels' tables that name a person. `SaveTable` keeps the list, and `TableStore` reads it.
+
+An erasure empties the list by clearing those tables. Deleting the list instead would lose track of
+a seat that the person took meanwhile.
+"""
 ROUND = Record(
     "round",
     "server",

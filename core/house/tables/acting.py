@@ -63,6 +63,10 @@ class Tables:
         """Return the server's open tables, without the private tables."""
         return [ref for ref in await self._store.tables.open_tables(server) if not ref.is_private]
 
+    async def naming(self, server: Server, person: str) -> list[TableRef]:
+        """Return the channels' tables where a person sits or waits, or that still name them."""
+        return await self._store.tables.whereabouts(server, person)
+
     async def act(
         self,
         request: Request,
@@ -191,7 +195,7 @@ class Tables:
             for person, stake in (await self._store.books.stakes(ref)).items()
         ]
         with suppress(Conflict):
-            changes += [SetTableAside(ref, token), *along]
+            changes += [SetTableAside(ref, token, await self._store.tables.listed(ref)), *along]
             await self._context.commit(Request(token, place), changes)
             log.error(
                 "A damaged table was set aside, and its stakes returned",

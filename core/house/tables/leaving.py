@@ -16,7 +16,7 @@ from core.house.tables.snapshot import Snapshot
 
 async def tables_of(tables: Tables, server: Server, person: str) -> list[TableRef]:
     """Return every table where the person may be seated: their own, and those in channels."""
-    return [*personal_tables(server, person), *await tables.in_channels(server)]
+    return [*personal_tables(server, person), *await tables.naming(server, person)]
 
 
 async def leave_together(tables: Tables, ref: TableRef, people: Sequence[str]) -> Snapshot | None:

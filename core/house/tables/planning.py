@@ -28,14 +28,13 @@ from core.house.model import refusals
 from core.house.model.history import round_id
 from core.house.model.person import Profile
 from core.house.model.place import TableRef
-from core.house.model.stored_table import StoredTable
 from core.house.scheduling.outages import Outages
 from core.house.store import stored
 from core.house.store.changes import Append, Change, Put, SaveTable, SetTimer
 from core.house.store.protocol import LockedTable
 from core.house.store.request import Request
 from core.house.store.stored import CLOSED_TABLE_SECONDS
-from core.house.tables.admission import check_may_bet, unless_removing
+from core.house.tables.admission import check_may_bet, unless_barred_since, unless_removing
 from core.house.tables.audiences import Audience
 from core.house.tables.bots import SolutionFor, bot_to_move, let_bots_act
 from core.house.tables.kinds import Kind
@@ -95,7 +94,7 @@ class Planner:
 
         version = before.version + (not is_quiet or _clock_and_seats(state) != seen)
         language = before.language if state.sitting is sitting else request.language
-        after = StoredTable(state, version, before.posted, before.balances, language)
+        after = before._replace(state=state, version=version, language=language)
         snapshot = snapshot_of(ref, state, after, kind, config)
         render_id = locked.lock if version > before.version and audience.has_live_message else ""
         sets_timer = render_id or not audience.has_live_message
@@ -103,6 +102,7 @@ class Planner:
         keep_seconds = _keep_seconds(state, ref)
         changes = [
             *(unless_removing(ref.server, bettors) if deals or isinstance(action, Deal) else ()),
+            *([unless_barred_since(locked.person)] if isinstance(action, Join) else []),
             *purse.changes(events, state, locked, now),
             *self._records(events, locked, kind, now),
             *([SetTimer(ref.timer, audience.wake_at(state, now))] if sets_timer else []),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from adapters.redis.layout.codec import STATE
 from core.chat.text.locale import ENGLISH
 from core.chat.views.table import table_message
 from core.game.log import Decided, Settled
@@ -30,6 +31,20 @@ async def books(house, witness, servers):
         for ref in {*held.stakes, *(ref for ref in witness.stakes if ref.server == server)}:
             if (booked := held.stakes.get(ref, {})) != dict(+witness.stakes[ref]):
                 yield f"the books have {booked} at {ref}, but {witness.stakes[ref]} was moved there"
+
+
+async def whereabouts(house, witness, servers):
+    """Each person's list has exactly the channels' tables whose stored state holds their id."""
+    for server in servers:
+        texts = {
+            ref: STATE.dump_json(state).decode()
+            for ref, state in witness.states.items()
+            if ref.server == server and not ref.is_private
+        }
+        for person in [person for its, person in witness.wallets if its == server]:
+            named = sorted(ref for ref, text in texts.items() if f'"{person}"' in text)
+            if (listed := await house.tables.naming(server, person)) != named:
+                yield f"{person} is named at {named}, but listed at {listed}"
 
 
 def message_problem(channel, table, hurt):

@@ -31,7 +31,7 @@ SOURCES = [
     ROOT / "bot/commands/play.py",
 ]
 KEYWORDS: dict[str, tuple[int | tuple[int, str], ...] | None] = {
-    **dict.fromkeys(["Phrase", "Declined", "NotAdmin", "TooFast"]),
+    **dict.fromkeys(["Phrase", "Declined", "NotAdmin"]),
     **dict.fromkeys(["line", "text", "say", "translate", "gettext"]),
     "Plural": (1, 2),
     "Several": (1, 1),

@@ -4,11 +4,11 @@ Autocomplete, direct messages and servers that lack the bot are answered here in
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
+from functools import partial
 
 from cachetools import FIFOCache, TTLCache
 
-from adapters.discord.api import Api, Json
+from adapters.discord.api import NAME, Api, Json
 from adapters.discord.commands import complete, read_command
 from adapters.discord.gateway import Gateway
 from adapters.discord.interaction import PRIVATE, DiscordInteraction, Response
@@ -17,9 +17,9 @@ from adapters.discord.modal import read_form
 from adapters.discord.sender import Sender
 from adapters.platform_clock import PlatformClock
 from core.chat.command import Command
-from core.chat.platform import Undelivered
 from core.chat.text.catalogue import Phrase
 from core.chat.text.languages import locale_for
+from core.house.model.place import Server
 
 _COMMAND, _CLICK, _AUTOCOMPLETE, _SUBMIT = 2, 3, 4, 5
 _TOKEN_SECONDS = 14 * 60  # Discord's tokens last 15 minutes.
@@ -89,6 +89,7 @@ class Inbox:
         await self._answer(payload, Response.MESSAGE, message)
 
     async def _answer(self, payload: Json, response: Response, data: Json) -> None:
-        with suppress(Undelivered):  # No state depends on this answer.
-            body = {"type": response.value, "data": data}
-            await self._api.respond(payload["id"], payload["token"], body)
+        body = {"type": response.value, "data": data}
+        respond = partial(self._api.respond, payload["id"], payload["token"], body)
+        server = Server(NAME, payload.get("guild_id", ""))
+        await self._gateway.listener.answer_briefly(server, respond)

@@ -160,7 +160,8 @@ def _summary(message: Message, dialect: Dialect) -> str:
 
     A text that is too long is cut, and says so.
     """
-    lines = [message.summary] if message.summary else sentences(_titled(message), dialect.locale)
+    summarize = message.summarize
+    lines = [summarize()] if summarize else sentences(_titled(message), dialect.locale)
     parts = [
         escape(fragment.text) if fragment.kind in ("bold", "code") else fragment.mrkdwn
         for fragment in _fragments(lines, dialect)

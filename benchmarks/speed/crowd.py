@@ -141,7 +141,7 @@ async def play(tables, seconds, per_second=CLICKS_PER_SECOND):
         (tables if table.is_at_rest else in_a_round).append(table)
         clicking -= 1
 
-    async with _no_collector(), asyncio.TaskGroup() as group:
+    async with no_collector(), asyncio.TaskGroup() as group:
         async for late in ticks(per_second):
             is_over = time.monotonic() > ends
             # So many are in a round at once that each gets a click a second.
@@ -159,7 +159,7 @@ async def play(tables, seconds, per_second=CLICKS_PER_SECOND):
 
 
 @asynccontextmanager
-async def _no_collector():
+async def no_collector():
     """The fakes share this process, and its collector's pauses would pass for the bot's."""
     gc.disable()
     try:

@@ -25,6 +25,8 @@ class Stage:
     chat: Discord | Slack
     redis: RedisServer
     bot: psutil.Process
+    log: str = ""
+    """What the bot logged after it was ready. It is read when the bot has stopped."""
 
     def cpu_seconds(self):
         """All the bot's threads, in the kernel too."""
@@ -44,28 +46,29 @@ class Stage:
 
 
 @asynccontextmanager
-async def staged(chat, program=(*UPCARD, "serve"), source=TODAY):
+async def staged(chat, program=(*UPCARD, "serve"), source=TODAY, settings=()):
     """Leaving fails if the bot broke a rule of the platform or logged an exception."""
     async with AsyncExitStack() as stack:
         redis = stack.enter_context(RedisServer(**DURABLE))
         await stack.enter_async_context(chat.fake)
         # No token, proxy or .env of the developer's reaches the bot.
-        settings = {"PYTHONPATH": str(source), "REDIS_URL": redis.url, "UPCARD_BACKUP_DIR": "off"}
+        own = {"PYTHONPATH": str(source), "REDIS_URL": redis.url, "UPCARD_BACKUP_DIR": "off"}
         process = await asyncio.create_subprocess_exec(
             *program,
             cwd=stack.enter_context(tempfile.TemporaryDirectory()),
-            env=settings | chat.environment(),
+            env=own | chat.environment() | dict(settings),
             stderr=asyncio.subprocess.PIPE,
         )
         stack.push_async_callback(_stop, process)
         await asyncio.wait_for(process.stderr.readuntil(b"Ready"), 60)
         reading = asyncio.create_task(process.stderr.read())
+        stage = Stage(chat, redis, psutil.Process(process.pid))
         try:
-            yield Stage(chat, redis, psutil.Process(process.pid))
+            yield stage
         finally:
             await _stop(process)
-            log = (await reading).decode()
-            assert "Traceback" not in log, log[:5000]
+            stage.log = (await reading).decode().partition("\n")[2]
+            assert "Traceback" not in stage.log, stage.log[:5000]
 
 
 async def _stop(process):

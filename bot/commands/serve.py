@@ -20,6 +20,7 @@ from bot.settings import Settings, load_settings
 from bot.signals import on_stop_signal
 from bot.wiring import open_redis
 from core.chat.chat import Chat
+from core.chat.dispatch.overload import LoadShedder
 from core.chat.platform import CannotConnect, Connection
 from core.chat.text.languages import compile_catalogues
 from core.house.house import House
@@ -99,8 +100,9 @@ class Service:
         sys.setswitchinterval(SWITCH_SECONDS)
         ready = {"platforms": ",".join(each.name for each in connections)}
         ready["store"] = settings.which_store
+        shedder = LoadShedder()
         for connection in connections:
-            self._chats.append(chat := Chat(house, connection))
+            self._chats.append(chat := Chat(house, connection, shedder))
             self._resources.push_async_callback(connection.close)
             self._starting.add(connection.name)
             self._duties.append(asyncio.create_task(self._run(connection, chat, ready)))

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext, suppress
 
 from core.chat.commands import COMMAND_ROUTES, COMMANDS_BY_PATH, CONTROL_ROUTES
@@ -14,7 +14,8 @@ from core.chat.dispatch.command_line import checked, parse_line
 from core.chat.dispatch.locales import Locales
 from core.chat.dispatch.membership import Membership
 from core.chat.dispatch.news import tell_news
-from core.chat.dispatch.rate_limit import COSTLY, RateLimit
+from core.chat.dispatch.overload import LoadShedder, Overloaded, Priority
+from core.chat.dispatch.rate_limit import COSTLY, RateLimit, TooFast
 from core.chat.dispatch.routes import Route
 from core.chat.live.keepers import Keepers
 from core.chat.message import Button, Code, Message, Text, Usage
@@ -56,6 +57,11 @@ _STORE_AWAY = Phrase(
     "The dealer can't reach the chips right now. None are lost, and play resumes by itself. "
     "Check the table before you try again, in case that went through."
 )
+_TOO_FAST = Phrase("That's faster than the dealer can follow. Please wait a moment.")
+_OVERLOADED = Phrase(
+    "The dealer is swamped, so that did not go through. Nobody loses a turn meanwhile. "
+    "Please try again in a moment."
+)
 _DAMAGED = Phrase("This table is damaged. {command} replaces it.", command=Usage("join"))
 _FAILED = Phrase("Something went wrong. Your chips are safe. The operator can look up {reference}.")
 
@@ -63,11 +69,15 @@ _FAILED = Phrase("Something went wrong. Your chips are safe. The operator can lo
 class Chat:
     """One platform's `Listener`: routes each interaction, and turns errors into answers."""
 
-    def __init__(self, house: House, platform: Platform) -> None:
+    def __init__(
+        self, house: House, platform: Platform, shedder: LoadShedder | None = None
+    ) -> None:
+        """A process that serves several platforms gives their chats one `shedder`."""
         self._house = house
         self._platform = platform
         self._membership = Membership(house.tenancy, platform)
         self._rate_limit = RateLimit() if platform.is_rationed else None
+        self._shedder = shedder or LoadShedder()
         self._in_flight: set[asyncio.Future[None]] = set()
         self._is_draining = False
         self.locales = Locales(house.config)
@@ -106,7 +116,7 @@ class Chat:
                 )
             return COMMAND_ROUTES[command.path], checked(command, arguments), None
 
-        await self._answer(interaction, route)
+        await self._answer(interaction, COMMAND_ROUTES.get(tuple(path)), route)
 
     async def on_text(self, interaction: Interaction, text: str, *, admin: bool = False) -> None:
         def route() -> Routed:
@@ -114,7 +124,11 @@ class Chat:
             command, arguments = parse_line(text, COMMANDS_BY_PATH, admin=admin, locale=locale)
             return COMMAND_ROUTES[command.path], checked(command, arguments), None
 
-        await self._answer(interaction, route)
+        # The line is read again once the server's language is known, which decides its amounts.
+        expected = None
+        with suppress(Exception):  # The second reading reports any error.
+            expected = route()[0]
+        await self._answer(interaction, expected, route)
 
     async def on_control(
         self, interaction: Interaction, control_id: str, values: Mapping[str, str]
@@ -127,7 +141,12 @@ class Chat:
                 raise StaleDecision
             return found, values, parts
 
-        await self._answer(interaction, route, locks_first=bool(found and found.locks_first))
+        await self._answer(interaction, found, route)
+
+    async def answer_briefly(self, server: Server, answer: Callable[[], Awaitable[None]]) -> None:
+        with suppress(Undelivered):
+            if not await self._shedder.answer_briefly(server, answer):
+                self._house.meter.refused(self._platform.name, "Dropped")
 
     async def on_added(self, server: Server) -> None:
         await self._membership.added(server)
@@ -142,14 +161,52 @@ class Chat:
         return await self._house.names.of(server, people)
 
     async def _answer(
-        self, interaction: Interaction, route: Callable[[], Routed], *, locks_first: bool = False
+        self, interaction: Interaction, expected: Route | None, route: Callable[[], Routed]
     ) -> None:
-        loop = asyncio.get_running_loop()
+        """Serve an interaction if its person's limit and the process's allow, or else refuse it.
+
+        `expected` is the route, if it can be told before anything is read from the store.
+        """
+        loop, server = asyncio.get_running_loop(), interaction.place.server
         started, answered = loop.time(), loop.create_future()
+        priority = expected.priority if expected else Priority.OTHER
+        cost = COSTLY if expected and expected.is_costly else 1
+        limit = self._rate_limit
         self._in_flight.add(answered)
+        try:
+            async with (
+                limit.spend((server, interaction.person), cost) if limit else nullcontext(),
+                self._shedder.admit(server, priority),
+            ):
+                await self._serve_in_time(
+                    interaction, route, bool(expected and expected.locks_first)
+                )
+        except TooFast as error:
+            await self._turn_away(interaction, error, _TOO_FAST)
+        except Overloaded as error:
+            if priority is not Priority.OTHER:
+                self._house.outages.note_interruption(server)
+            await self._turn_away(interaction, error, _OVERLOADED)
+        finally:
+            self._in_flight.discard(answered)
+            answered.set_result(None)
+            self._house.meter.answered(self._platform.name, loop.time() - started)
+
+    async def _turn_away(self, interaction: Interaction, error: Exception, why: Phrase) -> None:
+        async def refuse() -> None:
+            if not (interaction.deadline and interaction.deadline.is_missed):
+                await interaction.refuse(self.locales.in_private(interaction).say(why))
+
+        self._house.meter.refused(self._platform.name, type(error).__name__)
+        await self.answer_briefly(interaction.place.server, refuse)
+
+    async def _serve_in_time(
+        self, interaction: Interaction, route: Callable[[], Routed], locks_first: bool
+    ) -> None:
+        """Serve an interaction, and defer its answer if that takes long."""
         age = deadline.age if (deadline := interaction.deadline) else 0
         seconds_to_defer = max(DEFER_SECONDS - age, _HEAD_START_SECONDS)
-        alarm = loop.call_later(seconds_to_defer, self._defer, interaction)
+        alarm = asyncio.get_running_loop().call_later(seconds_to_defer, self._defer, interaction)
         try:
             with suppress(Undelivered):
                 await self._serve(interaction, route, locks_first)
@@ -157,9 +214,6 @@ class Chat:
                 await interaction.finish(self.locales.in_private(interaction).say(_DONE))
         finally:
             alarm.cancel()
-            self._in_flight.discard(answered)
-            answered.set_result(None)
-            self._house.meter.answered(self._platform.name, loop.time() - started)
 
     def _defer(self, interaction: Interaction) -> None:
         async def defer() -> None:
@@ -220,23 +274,21 @@ class Chat:
     ) -> None:
         if self._is_draining:
             raise Declined("The dealer is changing shifts. Please try again in a moment.")
-        who, cost = (interaction.place.server, interaction.person), COSTLY if route.is_costly else 1
-        async with self._rate_limit.spend(who, cost) if self._rate_limit else nullcontext():
-            call = Call(interaction, values, self.locales, self._house, self._platform, self.live)
-            self._house.names.note(call.server, interaction.names)
-            if route.is_admin:
-                await call.check_admin()
-            elif parts is None:
+        call = Call(interaction, values, self.locales, self._house, self._platform, self.live)
+        self._house.names.note(call.server, interaction.names)
+        if route.is_admin:
+            await call.check_admin()
+        elif parts is None:
+            await tell_news(call)
+        try:
+            await route.handler(call, *parts or ())
+        except Refusal:
+            await self.live.tables.render_by_refused_click(call.ref.timer, interaction)
+            if parts is not None and not values:  # A form's error must be its first answer.
                 await tell_news(call)
-            try:
-                await route.handler(call, *parts or ())
-            except Refusal:
-                await self.live.tables.render_by_refused_click(call.ref.timer, interaction)
-                if parts is not None and not values:  # A form's error must be its first answer.
-                    await tell_news(call)
-                raise
-            if route.is_admin or parts is not None:  # Last, as a form must be the first answer.
-                await tell_news(call)
+            raise
+        if route.is_admin or parts is not None:  # Last, as a form must be the first answer.
+            await tell_news(call)
 
     async def _alternatives(
         self, refusal: Refusal, interaction: Interaction, locale: Locale

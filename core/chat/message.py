@@ -3,8 +3,8 @@
 There is no markup here. Every `str` is literal text, whoever wrote it, and an adapter escapes it.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from core.game.cards import Card
@@ -140,8 +140,11 @@ class Message:
 
     blocks: Sequence[Block]
     title: str = ""
-    summary: Line = ()
-    """One line for notifications and screen readers, where the blocks would read badly."""
+    summarize: Callable[[], Line] | None = field(default=None, compare=False)
+    """Writes one line for notifications and screen readers, where the blocks would read badly.
+
+    It is a function because only some platforms use the line, which is costly to write.
+    """
     controls: Sequence[Sequence[Button] | Menu] = ()
     """The message's controls: at most five rows, each a menu or up to five buttons."""
     attachment: Attachment | None = None

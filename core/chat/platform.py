@@ -1,7 +1,7 @@
 """The interfaces between the chat and a platform's adapter. No game rules or texts belong here."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from enum import Enum, auto
 from types import MappingProxyType
 from typing import NamedTuple, Protocol
@@ -200,6 +200,9 @@ class Listener(Protocol):
         self, interaction: Interaction, control_id: str, values: Mapping[str, str]
     ) -> None:
         """Handle a button press, a menu selection or a submitted form."""
+
+    async def answer_briefly(self, server: Server, answer: Callable[[], Awaitable[None]]) -> None:
+        """Call `answer`, which sends an answer of the adapter's own, unless there is no room."""
 
     async def on_added(self, server: Server) -> None:
         """Record that the bot is in this server, which cancels any pending deletion of its data."""

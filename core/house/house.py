@@ -55,7 +55,7 @@ class House:
         self.clock = clock
         self.meter = meter or Meter()
         self.context = context = Context(store, clock, self.meter)
-        self._outages = outages = Outages(clock)
+        self.outages = outages = Outages(clock)
         self.jobs = jobs = Jobs(context)
 
         self.worker = Worker()
@@ -98,7 +98,7 @@ class House:
         handlers: dict[str, TimerHandler] = dict.fromkeys(KINDS, self.tables.on_timer)
         handlers[TOURNAMENT_KIND] = self.director.on_timer
         handlers |= dict.fromkeys(PUBLISHED_KINDS, self.context.feed.on_timer)
-        return Scheduler(self.context, self._outages, handlers, platform)
+        return Scheduler(self.context, self.outages, handlers, platform)
 
     @property
     def tasks(self) -> list[asyncio.Task[None]]:

@@ -7,8 +7,6 @@ from contextlib import asynccontextmanager
 from aiolimiter import AsyncLimiter
 from cachetools import LRUCache
 
-from core.chat.text.declined import Declined
-
 BURST = 100
 PER_SECOND = 10
 COSTLY = 5
@@ -19,7 +17,8 @@ _PEOPLE = 2000
 """How many people's buckets are cached. A bucket has refilled by the time that it is evicted."""
 
 
-class TooFast(Declined): ...
+class TooFast(Exception):
+    """The person is over their own limit."""
 
 
 class RateLimit:
@@ -32,7 +31,7 @@ class RateLimit:
         if (bucket := self._buckets.get(person)) is None:
             bucket = self._buckets[person] = AsyncLimiter(BURST, BURST / PER_SECOND)
         if self._in_flight[person] + cost > MAX_IN_FLIGHT or not bucket.has_capacity(cost):
-            raise TooFast("That's faster than the dealer can follow. Please wait a moment.")
+            raise TooFast
         await bucket.acquire(cost)
         self._in_flight[person] += cost
         try:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from core.chat.command import ADMINS, PLAYERS, Command, Option
+from core.chat.dispatch.overload import Priority
 
 Handler = Callable[..., Awaitable[None]]
 """A function that takes the `Call` and, for a control, each part of its id after the name."""
@@ -20,6 +21,7 @@ class Route(NamedTuple):
     """For a control, how many parts its id has after the name."""
     locks_first: bool = False
     """True if the handler begins by locking a table, which reads the server's config too."""
+    priority: Priority = Priority.OTHER
 
 
 @dataclass
@@ -31,18 +33,25 @@ class Routes:
     controls: dict[str, Route] = field(default_factory=dict)
 
     def command(
-        self, name: str, description: str, *options: Option, costly: bool = False
+        self,
+        name: str,
+        description: str,
+        *options: Option,
+        costly: bool = False,
+        priority: Priority = Priority.OTHER,
     ) -> Callable[[H], H]:
         path = (ADMINS if self.is_admin else PLAYERS, *name.split())
 
         def register(handler: H) -> H:
-            route = Route(handler, self.is_admin, costly)
+            route = Route(handler, self.is_admin, costly, priority=priority)
             self.commands[path] = Command(path, description, options), route
             return handler
 
         return register
 
-    def control(self, name: str, *, costly: bool = False) -> Callable[[H], H]:
+    def control(
+        self, name: str, *, costly: bool = False, priority: Priority = Priority.OTHER
+    ) -> Callable[[H], H]:
         """Return a decorator that routes the buttons, menus and forms of that name to a handler.
 
         Such a control's id is `name`, or starts with `name` and a colon.
@@ -50,7 +59,7 @@ class Routes:
 
         def register(handler: H) -> H:
             id_parts = len(inspect.signature(handler).parameters) - 1
-            self.controls[name] = Route(handler, self.is_admin, costly, id_parts)
+            self.controls[name] = Route(handler, self.is_admin, costly, id_parts, priority=priority)
             return handler
 
         return register

@@ -1,6 +1,7 @@
 """The parts of a table's message that all kinds of table share."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from core.chat.message import Block, Button, Line, Message, Moment, Note, Rows, Text
 from core.chat.text import rule_words, terms
@@ -35,7 +36,7 @@ def channel_table(
     locale: Locale,
 ) -> Message:
     """Return the message of a channel's table, made of those blocks and buttons."""
-    told = summary(table.view, blocks, locale)
+    told = partial(summary, table.view, blocks, locale)
     return Message(
         blocks, title, told, buttons, may_notify=table.named, table="channel", locale=locale.code
     )

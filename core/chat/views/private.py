@@ -1,6 +1,7 @@
 """A private table as its player sees it, and a hand of theirs that stood without them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from core.chat.message import Block, Bold, Button, Cards, Message, Moment, Rows, Text, Usage
 from core.chat.text.catalogue import Fact, Phrase, Plural
@@ -36,7 +37,7 @@ def private_message(
         *remarks,
         *([] if view.is_closed else [parts.small_print(table, locale)]),
     ]
-    summary = parts.summary(view, blocks, locale)
+    summary = partial(parts.summary, view, blocks, locale)
     return Message(blocks, title, summary, buttons, table="private", locale=locale.code)
 
 

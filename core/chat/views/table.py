@@ -1,6 +1,7 @@
 """Renders a channel's table from a snapshot alone, as one message for each sitting."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from core.chat.message import Bold, Link, Message, Rows, Text, Usage
 from core.chat.text.catalogue import Fact, Listed, Phrase, Plural, Signed
@@ -49,7 +50,7 @@ def result_message(table: Snapshot, locale: Locale) -> Message:
     """Return the last round alone, for someone whom the table's own message will not reach."""
     view = table.view
     blocks = parts.hands(table, locale)
-    summary = parts.summary(view, blocks, locale)
+    summary = partial(parts.summary, view, blocks, locale)
     return Message(blocks, _title(view, locale), summary, locale=locale.code)
 
 

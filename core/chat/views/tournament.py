@@ -46,7 +46,7 @@ def tournament_message(tournament: Tournament, locale: Locale, own: Sequence[Fac
         blocks.append(Note(locale.lines([*rules, *_small_print(tournament)])))
     title, controls = locale.text("Blackjack tournament"), _buttons(tournament, locale)
     rows_of_buttons, winners = [controls] if controls else [], list(tournament.prizes)
-    return Message(blocks, title, (), rows_of_buttons, may_notify=winners, locale=locale.code)
+    return Message(blocks, title, None, rows_of_buttons, may_notify=winners, locale=locale.code)
 
 
 def ping_message(tournament: Tournament, people: Sequence[str], locale: Locale) -> Message:

@@ -4,7 +4,7 @@ import math
 
 from cachetools import LRUCache
 
-from core.house.model.place import Timer
+from core.house.model.place import Server, Timer
 from core.house.model.posted import REFRESH_SECONDS
 from core.house.store.context import Clock
 
@@ -23,7 +23,7 @@ class Outages:
         self._running_since: dict[str, float] = {}
         self._disconnected_at: dict[str, float] = {}
         self._reconnected_at: dict[str, float] = {}
-        self._interrupted_at: LRUCache[Timer, float] = LRUCache(_REMEMBERED)
+        self._interrupted_at: LRUCache[Timer | Server, float] = LRUCache(_REMEMBERED)
         self._failed_renders: LRUCache[Timer, int] = LRUCache(_REMEMBERED)
         self._render_waits: dict[Timer, float] = {}
 
@@ -38,7 +38,8 @@ class Outages:
         running_since = self._running_since.get(platform, 0)
         if self.failed_renders(timer) or deadline < max(running_since, now - OUTAGE_SECONDS):
             return now
-        since = max(self._interrupted_at.get(timer, 0), self._reconnected_at.get(platform, 0))
+        interrupted_at = max(self._interrupted_at.get(each, 0) for each in (timer, timer.server))
+        since = max(interrupted_at, self._reconnected_at.get(platform, 0))
         return max(since, running_since) if in_tournament else since
 
     def note_downtime(self, platform: str) -> None:
@@ -53,9 +54,9 @@ class Outages:
         elif now - self._disconnected_at.pop(platform, now) > _BLIP_SECONDS:
             self._reconnected_at[platform] = now
 
-    def note_interruption(self, timer: Timer) -> None:
-        """Note that one table or tournament could not be played until now."""
-        self._interrupted_at[timer] = self._clock()
+    def note_interruption(self, where: Timer | Server) -> None:
+        """Note that a table, a tournament or a whole server could not be played until now."""
+        self._interrupted_at[where] = self._clock()
 
     def note_visibility(self, timer: Timer, *, is_visible: bool) -> None:
         """Note whether the last render of a live message reached its channel."""

@@ -88,6 +88,9 @@ class Stage(Meter):
     async def on_removed(self, server):
         self.notices.append(("removed", server))
 
+    async def answer_briefly(self, server, answer):
+        await answer()
+
     async def on_server_list(self, present):
         await asyncio.sleep(0.01)  # Later news must wait its turn.
         self.notices.append(("present", set(present)))

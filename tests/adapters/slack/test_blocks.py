@@ -47,7 +47,7 @@ def test_a_table_is_ordinary_blocks_with_mentions():
     message = Message(
         [Rows([[["▶ ", Mention(P1)], [hand], [], [Bold("21")]]]), Note([["Pays 3:2"]])],
         title="Round 12",
-        summary=[Mention(P1), " to act"],
+        summarize=lambda: [Mention(P1), " to act"],
         controls=[[Button("hit", "Hit"), Button("hit", "Again")]],
     )
     payload = drawn(message)

@@ -9,7 +9,7 @@ async def test_a_dealt_hand_stands_and_is_paid(terminal, house, cards):
     await terminal.play("join 100")
     assert await balance_line(house, LOCAL, "you") == "you: 900 chips, and 100 on the table"
     result = await leave_table(house, LOCAL, ["you"])
-    assert "round 1 is over" in result.summary[0]
+    assert "round 1 is over" in result.summarize()[0]
     assert await balance_line(house, LOCAL, "you") == "you: 1,100 chips"
 
 

@@ -138,7 +138,7 @@ class Channel:
     def _show(self, message):
         self.on_show(self.place, message)
         if table := sitting_of(message).partition("-")[0]:
-            self._shown.add((table, re.search(r"round (\d+)", message.summary[0])[1]))
+            self._shown.add((table, re.search(r"round (\d+)", message.summarize()[0])[1]))
 
     def _admit(self):
         if self.is_barred:

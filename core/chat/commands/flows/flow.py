@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 
 from core.chat.commands.flows.bet_form import main_bet, open_bet_form, read_amounts
 from core.chat.dispatch.call import Call
+from core.chat.dispatch.overload import Priority
 from core.chat.dispatch.routes import Handler, Route, Routes
 from core.chat.message import Usage
 from core.chat.text.declined import Declined
@@ -86,9 +87,9 @@ class TableFlow(ABC):
 
 def add_buttons(routes: Routes, flow: type[TableFlow]) -> None:
     """Register the routes for one kind of table's bet, move and hint buttons, and its bet form."""
-    for button, (press, id_parts, locks_first) in _BUTTONS.items():
+    for button, (press, id_parts, locks_first, priority) in _BUTTONS.items():
         handler = partial(_press, flow, press)
-        route = Route(handler, False, False, flow.address_parts + id_parts, locks_first)
+        route = Route(handler, False, False, flow.address_parts + id_parts, locks_first, priority)
         routes.controls[flow.control_name(button)] = route
 
 
@@ -124,11 +125,11 @@ async def _press_hint(table: TableFlow, decision: str) -> None:
     await table.hint(decode_decision(decision))
 
 
-_BUTTONS: Mapping[str, tuple[Handler, int, bool]] = {
-    "bet": (_press_bet, 2, True),
-    "other": (_press_other, 1, False),
-    "form": (_submit_form, 1, False),
-    "play": (_press_move, 2, True),
-    "hint": (_press_hint, 1, False),
+_BUTTONS: Mapping[str, tuple[Handler, int, bool, Priority]] = {
+    "bet": (_press_bet, 2, True, Priority.BET),
+    "other": (_press_other, 1, False, Priority.BET),
+    "form": (_submit_form, 1, False, Priority.BET),
+    "play": (_press_move, 2, True, Priority.MOVE),
+    "hint": (_press_hint, 1, False, Priority.OTHER),
 }
-"""For each button: its handler, the parts of its id from the decision on, and `locks_first`."""
+"""For each button: its handler, its id's parts from the decision on, `locks_first` and priority."""

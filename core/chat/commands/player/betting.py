@@ -14,6 +14,7 @@ from core.chat.commands.flows.flow import add_buttons
 from core.chat.commands.flows.typed import place_typed_bet
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.line_options import IN_DOUBT, key
+from core.chat.dispatch.overload import Priority
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Usage
 from core.chat.text.amounts import parse_amount, read_number
@@ -30,8 +31,10 @@ routes = Routes()
 add_buttons(routes, ChannelTable)
 
 
-@routes.command("join", "Take a seat, with a bet if you like", Option("bet", AMOUNTS))
-@routes.control("join")
+@routes.command(
+    "join", "Take a seat, with a bet if you like", Option("bet", AMOUNTS), priority=Priority.BET
+)
+@routes.control("join", priority=Priority.BET)
 async def join(call: Call) -> None:
     if "bet" in call.values:
         await ChannelTable(call).bet(Amounts(parse_amount(call.values["bet"], call.locale)))
@@ -45,6 +48,7 @@ async def join(call: Call) -> None:
     Option("amount", f"{AMOUNTS}; or same, or cancel", required=True),
     Option(SIDE_OPTIONS[SideBet.PAIRS], "A side bet that your first two cards are a pair"),
     Option(SIDE_OPTIONS[SideBet.TWENTY_ONE_PLUS_THREE], "A side bet on a three-card poker hand"),
+    priority=Priority.BET,
 )
 async def bet(call: Call) -> None:
     match key(call.values["amount"]):

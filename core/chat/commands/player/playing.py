@@ -7,6 +7,7 @@ from core.chat.commands.flows.typed import table_for_move
 from core.chat.commands.player.tournament import ask_to_give_up
 from core.chat.dispatch import confirming
 from core.chat.dispatch.call import Call
+from core.chat.dispatch.overload import Priority
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Usage
 from core.chat.text.amounts import parse_amount
@@ -29,6 +30,7 @@ routes = Routes()
     "play",
     "Make a move, as the buttons do",
     Option("move", "What to do", required=True, kind="text", choices=list(MOVE_NAMES)),
+    priority=Priority.MOVE,
 )
 async def play(call: Call) -> None:
     await (await table_for_move(call)).play_word(call.values["move"])
@@ -38,6 +40,7 @@ async def play(call: Call) -> None:
     "insure",
     "Take insurance against the dealer's ace",
     Option("amount", "Up to half your bet, which is the default"),
+    priority=Priority.MOVE,
 )
 async def insure(call: Call) -> None:
     amount = parse_amount(call.values.get("amount", "max"), call.locale)

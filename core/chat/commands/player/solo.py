@@ -5,6 +5,7 @@ from core.chat.commands.flows.bet_form import AMOUNTS
 from core.chat.commands.flows.flow import add_buttons
 from core.chat.commands.flows.solo import SoloTable
 from core.chat.dispatch.call import Call
+from core.chat.dispatch.overload import Priority
 from core.chat.dispatch.routes import Routes
 from core.chat.dispatch.sharing import share
 from core.chat.message import Message
@@ -16,7 +17,12 @@ routes = Routes()
 add_buttons(routes, SoloTable)
 
 
-@routes.command("solo", "Play at a private table of your own, at once", Option("bet", AMOUNTS))
+@routes.command(
+    "solo",
+    "Play at a private table of your own, at once",
+    Option("bet", AMOUNTS),
+    priority=Priority.BET,
+)
 async def solo(call: Call) -> None:
     await SoloTable(call).serve_command(call.values.get("bet", ""))
 

@@ -8,6 +8,7 @@ from core.chat.commands.flows.flow import add_buttons
 from core.chat.commands.flows.qualifier import QualifierTable
 from core.chat.dispatch import confirming
 from core.chat.dispatch.call import Call
+from core.chat.dispatch.overload import Priority
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Message, Moment, Text, Usage
 from core.chat.text.catalogue import Fact, Phrase
@@ -28,12 +29,12 @@ OUT_WITH_BUY_IN = Phrase(
 )
 
 
-@routes.command("tournament join", "Enter this channel's tournament")
+@routes.command("tournament join", "Enter this channel's tournament", priority=Priority.BET)
 async def join(call: Call) -> None:
     await _join(call, await call.tournament())
 
 
-@routes.control("tournament-join")
+@routes.control("tournament-join", priority=Priority.BET)
 async def join_button(call: Call, name: str) -> None:
     await _join(call, await call.tournament(name))
 
@@ -74,12 +75,13 @@ async def standings_button(call: Call, name: str) -> None:
     "tournament play",
     "Play your qualifier, or get ready for the final",
     Option("bet", AMOUNTS),
+    priority=Priority.BET,
 )
 async def play(call: Call) -> None:
     await _play(call, await call.tournament())
 
 
-@routes.control("tournament-play")
+@routes.control("tournament-play", priority=Priority.BET)
 async def play_button(call: Call, name: str) -> None:
     await _play(call, await call.tournament(name))
 

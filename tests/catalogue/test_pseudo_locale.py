@@ -25,7 +25,7 @@ from tests.scenarios.conftest import chat, wait  # noqa: F401
 REAL = list(LOCALES.values())
 CYRILLIC = str.maketrans(ascii_letters, "".join(map(chr, range(0x430, 0x44A))) * 2)
 SHOWN_FIELDS = {
-    *("blocks", "lines", "rows", "text", "heading", "title", "summary", "controls", "label"),
+    *("blocks", "lines", "rows", "text", "heading", "title", "summarize", "controls", "label"),
     *("placeholder", "choices", "attachment", "description", "fields", "hint", "submit"),
 }
 # Admins type these in English, in every language.
@@ -121,6 +121,8 @@ def texts(part):
     elif isinstance(part, list | tuple):
         for each in part:
             yield from texts(each)
+    elif callable(part):
+        yield from texts(part())
     elif is_dataclass(part) and not isinstance(part, Usage | Code | Mention):
         yield from texts([getattr(part, f.name) for f in fields(part) if f.name in SHOWN_FIELDS])
 

@@ -64,8 +64,7 @@ class LoadShedder:
         if not self._served.has_room(server, bound * priority.value):
             raise self._overloaded(arrived_at)
         with self._served.hold(server):
-            await self._serving_pacer.wait(server)
-            if time() - arrived_at > LONGEST_WAIT_SECONDS * priority.value:
+            if not await self._serving_pacer.wait(server, LONGEST_WAIT_SECONDS * priority.value):
                 raise self._overloaded(time())
             yield
 
@@ -74,9 +73,9 @@ class LoadShedder:
         if not self._briefly_answered.has_room(server, MOST_BRIEF_ANSWERS):
             return False
         with self._briefly_answered.hold(server):
-            await self._brief_pacer.wait(server)
-            await answer()
-        return True
+            if is_in_time := await self._brief_pacer.wait(server, LONGEST_WAIT_SECONDS):
+                await answer()
+        return is_in_time
 
     def _overloaded(self, now: float) -> Overloaded:
         if now > self._refused_at + CALM_SECONDS:

@@ -3,6 +3,12 @@
 import asyncio
 from collections import deque
 from collections.abc import Hashable
+from typing import NamedTuple
+
+
+class _Waiter(NamedTuple):
+    may_start: asyncio.Future[bool]
+    expires_at: float
 
 
 class Pacer:
@@ -15,29 +21,31 @@ class Pacer:
 
     def __init__(self, starts_per_pass: int) -> None:
         self._starts_per_pass = self._starts_left = starts_per_pass
-        self._queues: dict[Hashable, deque[asyncio.Future[None]]] = {}
+        self._queues: dict[Hashable, deque[_Waiter]] = {}
         """The waiting tasks. The first queue is the next to be served."""
 
-    async def wait(self, queue: Hashable) -> None:
-        """Return when the calling task may start."""
+    async def wait(self, queue: Hashable, most_seconds: float) -> bool:
+        """Wait for the calling task's turn. Return False if the turn came after `most_seconds`."""
         loop = asyncio.get_running_loop()
         if self._starts_left == self._starts_per_pass:
             loop.call_soon(self._begin_pass)
         if self._starts_left:
             self._starts_left -= 1
-        else:
-            self._queues.setdefault(queue, deque()).append(turn := loop.create_future())
-            await turn
+            return True
+        waiter = _Waiter(loop.create_future(), loop.time() + most_seconds)
+        self._queues.setdefault(queue, deque()).append(waiter)
+        return await waiter.may_start
 
     def _begin_pass(self) -> None:
+        loop = asyncio.get_running_loop()
         self._starts_left = self._starts_per_pass
         while self._starts_left and self._queues:
-            name = next(iter(self._queues))
-            queue = self._queues.pop(name)
-            if not (turn := queue.popleft()).cancelled():
-                turn.set_result(None)
-                self._starts_left -= 1
+            queue = self._queues.pop(name := next(iter(self._queues)))
+            waiter = queue.popleft()
             if queue:
                 self._queues[name] = queue
+            if not waiter.may_start.cancelled():
+                waiter.may_start.set_result(is_in_time := loop.time() <= waiter.expires_at)
+                self._starts_left -= is_in_time
         if self._starts_left < self._starts_per_pass:
-            asyncio.get_running_loop().call_soon(self._begin_pass)
+            loop.call_soon(self._begin_pass)

@@ -139,8 +139,8 @@ def test_a_line_longer_than_a_block_loses_nothing(block, letter):
 
 
 def test_a_summary_is_whole_up_to_4000_bytes_and_then_says_that_it_is_cut():
-    assert drawn(Message([], summary=["я"] * 2000))["text"] == "я" * 2000
-    cut = drawn(Message([], summary=["я"] * 2001, locale="ru"))["text"]
+    assert drawn(Message([], summarize=lambda: ["я"] * 2000))["text"] == "я" * 2000
+    cut = drawn(Message([], summarize=lambda: ["я"] * 2001, locale="ru"))["text"]
     assert cut.endswith("я\n" + LOCALES["ru"].text("The rest is too long for Slack."))
 
 
@@ -154,7 +154,7 @@ def test_labels_are_cut_to_bytes_between_letters():
 @pytest.mark.parametrize("offset", range(24))
 def test_a_simplified_message_shows_its_whole_summary(offset):
     summary = ["." * offset, *["я&", Mention(P1)] * 180]
-    payload = simplified(drawn(Message([], summary=summary)))
+    payload = simplified(drawn(Message([], summarize=lambda: summary)))
     check_message(payload)
     assert show(payload).text.replace("\n", "") == "." * offset + "я&@p1" * 180
 

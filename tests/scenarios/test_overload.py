@@ -77,8 +77,8 @@ async def test_moves_come_before_bets_and_bets_before_the_rest(chat, cards, othe
 
 @platforms_only
 async def test_no_turn_runs_out_while_a_servers_moves_are_refused(chat, cards, wait):
-    cards.stack(f"{BAD_HAND} {BAD_HAND}")
     for person, channel in (("p1", "lobby"), ("p2", "side")):
+        cards.stack(BAD_HAND)
         await chat.type(person, "bet 100", channel=channel)
     for _ in range(12):
         async with in_flight(chat, BOUND):

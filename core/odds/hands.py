@@ -27,7 +27,10 @@ _DIGITS = {card.value: 1 << 5 * place for place, card in enumerate(CARDS)}
 
 
 def key_of(cards: Iterable[Card]) -> int:
-    return sum([_DIGITS[card.value] for card in cards])
+    key = 0
+    for card in cards:
+        key += _DIGITS[card.value]
+    return key
 
 
 def _adding_to(hard: int, highest: int = 10) -> Iterator[tuple[Card, ...]]:

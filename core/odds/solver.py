@@ -18,7 +18,16 @@ from core.game.outcomes import Outcome
 from core.game.rules import Rules
 from core.game.side_bets import INSURANCE_PAYS
 from core.odds.best_play import best_first, best_plays
-from core.odds.hands import BUST, CARDS, STARTING_HANDS, Floats, chance_of_deal, row_of, shoe_of
+from core.odds.hands import (
+    BUST,
+    CARDS,
+    STARTING_HANDS,
+    Floats,
+    chance_of_deal,
+    key_of,
+    row_of,
+    shoe_of,
+)
 from core.odds.outlook import shoes_without
 from core.odds.payoffs import DEALER_BLACKJACK, DEALER_BUST, return_of
 from core.odds.splits import split_nets
@@ -27,6 +36,10 @@ from core.odds.upcards import Upcards, upcards_of
 
 Nets = Mapping[tuple[Move, bool], Floats]
 """Each `SolverMove`'s expected net in initial bets. A round that the peek ends counts as 0."""
+
+MOST_CACHED_MOVES = 20_000
+_best_moves: dict[Hashable, Move] = {}
+"""The cache of `Solution.best`. All solutions share it, so that one limit bounds its memory."""
 
 
 class Solution:
@@ -38,6 +51,7 @@ class Solution:
         """`nets` holds the values for unsplit hands, then the values for split hands."""
         self.rules = rules
         """The rules that were solved. Rely only on those in `odds_key`: solutions are shared."""
+        self._cache_id = object()  # Not `self`, which the cache would keep in memory.
         self._nets = nets
         self._splits = splits
         self._peeks = game_of(rules).peeks(rules)
@@ -68,7 +82,25 @@ class Solution:
         return best_first(values)
 
     def best(self, situation: Situation) -> Move:
-        return next(iter(self.values(situation)))
+        key = self._cache_key(situation)
+        if (move := _best_moves.get(key)) is None:
+            if len(_best_moves) >= MOST_CACHED_MOVES:
+                _best_moves.clear()
+            move = _best_moves[key] = next(iter(self.values(situation)))
+        return move
+
+    def _cache_key(self, situation: Situation) -> Hashable:
+        """Return all that the moves' values depend on, without the order or suits of most hands."""
+        row = row_of(situation.cards)
+        return (
+            self._cache_id,
+            situation.cards if row in self._suited else row,
+            key_of(situation.upcards),
+            situation.bet,
+            situation.hands,
+            situation.doubled,
+            situation.moves,
+        )
 
     def _turn(self, situation: Situation, suits: bool) -> dict[Move, float]:
         row, column = row_of(situation.cards), self._upcards.column_of(situation.upcards)

@@ -13,7 +13,7 @@ from core.game.bets import Amount, chips_for
 from core.game.cards import PACK, Card
 from core.game.events import Event, Paid, Raised
 from core.game.games.game import Game
-from core.game.hand import Hand, may_be_blackjack
+from core.game.hand import Hand, makes_blackjack, may_be_blackjack
 from core.game.log import DEALER, Absence, Dealt, Decided, Revealed, Settled, Wagered
 from core.game.moves import Move, Situation, full_insurance, least_cost, situation_of
 from core.game.outcomes import Outcome
@@ -29,6 +29,11 @@ _settled = lru_cache(maxsize=1024, typed=True)(Settled)
 @cache
 def _dealt(seat: int, hand: int, code: str) -> Dealt:
     return Dealt(seat, hand, PACK.get(code))
+
+
+@cache
+def _revealed(code: str) -> Revealed:
+    return Revealed(PACK[code])
 
 
 @dataclass(slots=True)
@@ -148,7 +153,7 @@ class Dealer:
         round_ = self.round
         if not self.game.peeks(round_.rules):
             return False
-        has_blackjack = Hand((*round_.dealer.cards, *round_.holes)).is_blackjack
+        has_blackjack = makes_blackjack((*round_.dealer.cards, *round_.holes))
         if has_blackjack and self._is_a_hand_left():
             self._show_holes()
         self._settle_insurance()
@@ -227,7 +232,7 @@ class Dealer:
     def _show_holes(self) -> None:
         round_ = self.round
         for card in round_.holes:
-            round_.log.append(Revealed(card))
+            round_.log.append(_revealed(card.code))
             round_.dealer = round_.dealer.with_card(card)
         round_.hole = round_.second_hole = None
 

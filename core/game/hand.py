@@ -1,9 +1,9 @@
 """A hand of cards, and its total."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from core.game.cards import Card
 
@@ -27,6 +27,10 @@ def _total(hard: int, has_ace: bool) -> Total:
     return Total(hard + 10, True) if has_ace and hard <= 11 else Total(hard, False)
 
 
+def makes_blackjack(cards: Sequence[Card]) -> bool:
+    return len(cards) == 2 and (cards[0].value, cards[1].value) in ((1, 10), (10, 1))
+
+
 def may_be_blackjack(upcard: Card) -> bool:
     return upcard.value in (1, 10)
 
@@ -43,14 +47,15 @@ Ending = Literal[
 _DOUBLED = frozenset[Ending | None](["doubled", "doubled and stood", "rescued"])
 
 
-@dataclass(frozen=True, slots=True)
+# The fields are `Final` because a frozen dataclass takes three times as long to build.
+@dataclass(slots=True, unsafe_hash=True)
 class Hand:
     """One hand's cards, its bet and how it ended. The dealer's hand has a bet of 0."""
 
-    cards: tuple[Card, ...]
-    bet: int = 0
-    from_split: bool = False
-    ending: Ending | None = None
+    cards: Final[tuple[Card, ...]]
+    bet: Final[int] = 0
+    from_split: Final[bool] = False
+    ending: Final[Ending | None] = None
     """The decision that ended the hand, if any. A hand can also be over without one, as at 21.
 
     In some games a hand plays on after "doubled".
@@ -74,10 +79,7 @@ class Hand:
 
     @property
     def is_blackjack(self) -> bool:
-        if len(self.cards) != 2 or self.from_split:
-            return False
-        first, second = self.cards
-        return (first.value, second.value) in ((1, 10), (10, 1))
+        return not self.from_split and makes_blackjack(self.cards)
 
     @property
     def is_surrendered(self) -> bool:

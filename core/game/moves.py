@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from operator import not_
-from typing import Annotated
+from typing import Annotated, Final
 
 from pydantic import Field
 
@@ -27,21 +27,21 @@ class Move(StrEnum):
 _MATCH_THE_BET = Move.DOUBLE, Move.SPLIT
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # `Final` and not frozen, for speed, as `Hand` is.
 class Situation:
     """Everything that a player may know at one decision. It is also a strategy's input."""
 
-    cards: tuple[Card, ...]
-    upcard: Card | None
+    cards: Final[tuple[Card, ...]]
+    upcard: Final[Card | None]
     """The dealer's first face-up card, or None in a game where the dealer shows no card."""
-    bet: int
-    hands: int
+    bet: Final[int]
+    hands: Final[int]
     """How many hands the seat holds. More than one means that this hand came from a split."""
-    moves: tuple[Move, ...]
+    moves: Final[tuple[Move, ...]]
     """The moves that are legal and that the player can pay for."""
     # These two are stored only when set, since format 1 records have no such fields.
-    second_upcard: Annotated[Card | None, Field(exclude_if=not_)] = None
-    doubled: Annotated[bool, Field(exclude_if=not_)] = False
+    second_upcard: Final[Annotated[Card | None, Field(exclude_if=not_)]] = None
+    doubled: Final[Annotated[bool, Field(exclude_if=not_)]] = False
 
     @property
     def is_offer(self) -> bool:
@@ -60,7 +60,8 @@ class Situation:
 def situation_of(
     hand: Hand, upcards: Sequence[Card], hands: int, moves: tuple[Move, ...]
 ) -> Situation:
-    upcard, second = (*upcards, None, None)[:2]
+    upcard = upcards[0] if upcards else None
+    second = upcards[1] if len(upcards) > 1 else None
     return Situation(hand.cards, upcard, hand.bet, hands, moves, second, hand.is_doubled)
 
 

@@ -17,7 +17,6 @@ import numpy as np
 
 from core.game.actions import PlaceBet, Play
 from core.game.bets import Amounts
-from core.game.events import Paid
 from core.game.rules import Rules
 from core.game.shuffle import SEED_BYTES
 from core.game.state import TableState
@@ -91,10 +90,11 @@ def new_table(rules: Rules, *seed: int) -> Table:
 
 def play_round(table: Table, bet: int, strategy: Strategy, solution: Solution) -> int:
     """Play one round for a lone player with unlimited chips, and return the player's net."""
-    events = table.apply(PlaceBet(_PLAYER, Amounts(bet)), 0, _FUNDS)
+    net_before = table.state.sitting.nets.get(_PLAYER, 0)
+    table.apply(PlaceBet(_PLAYER, Amounts(bet)), 0, _FUNDS)
     while situation := table.situation(_PLAYER, _FUNDS):
-        events += table.apply(Play(_PLAYER, strategy.move(situation, solution)), 0, _FUNDS)
-    return sum([event.settled.net for event in events if type(event) is Paid])
+        table.apply(Play(_PLAYER, strategy.move(situation, solution)), 0, _FUNDS)
+    return table.state.sitting.nets[_PLAYER] - net_before
 
 
 def simulate(

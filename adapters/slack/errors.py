@@ -7,10 +7,6 @@ THROTTLED = ("ratelimited", "rate_limited", "message_limit_exceeded")
 BLOCKS_REFUSED = ("invalid_blocks", "invalid_blocks_format", "msg_too_long", "msg_blocks_too_long")
 DEAD_TOKEN = ("invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive")
 
-_TRANSIENT = (
-    *("internal_error", "fatal_error", "service_unavailable", "request_timeout"),
-    *("team_added_to_org", "org_login_required"),  # While a workspace moves into a Grid.
-)
 _UNINVITED = ("not_in_channel", "channel_not_found")
 _ARCHIVED = ("is_archived", "is_inactive")
 _RESTRICTED = ("restricted_action", "posting_to_general_channel_denied")
@@ -25,7 +21,10 @@ _FORBIDDEN = (
 
 
 def barrier_of(method: str, code: str, *, is_direct: bool) -> Barrier | None:
-    """Return the barrier to posting that an error code indicates, or None for other errors."""
+    """Return the barrier to posting that an error code indicates, or None for other errors.
+
+    A barrier can end play, so a code that Slack adds later is none.
+    """
     if not method.startswith("chat."):
         return None
     if code in _UNINVITED:
@@ -34,9 +33,4 @@ def barrier_of(method: str, code: str, *, is_direct: bool) -> Barrier | None:
         return Barrier.ARCHIVED_CHANNEL
     if code.startswith(_RESTRICTED):
         return Barrier.RESTRICTED_CHANNEL
-    if code in _FORBIDDEN:
-        return Barrier.POLICY
-    # Slack may add codes. An unknown code is a barrier only for a post, since a failed edit still
-    # leaves a table to see.
-    is_new = code not in (*_TRANSIENT, *THROTTLED, *BLOCKS_REFUSED, *DEAD_TOKEN)
-    return Barrier.POLICY if is_new and method == "chat.postMessage" else None
+    return Barrier.POLICY if code in _FORBIDDEN else None

@@ -5,7 +5,7 @@ import pytest
 from core.chat.form import Form, TextField
 from core.chat.message import say
 from core.chat.platform import Barrier, ChannelClosed, Undelivered
-from tests.adapters.slack.conftest import LOBBY, table
+from tests.adapters.slack.conftest import table
 from tests.fakes.slack import Fault
 
 BARRIERS = {
@@ -84,21 +84,17 @@ async def test_a_private_message_and_its_form_do_not_vouch_for_a_direct_message(
     assert (await bot.client.submit("p1", form, amount="50")).text == "DIRECT_MESSAGE"
 
 
-async def test_a_new_error_bars_a_post_but_not_an_edit_and_is_logged_once(bot, caplog):
-    posted = await bot.post()
+async def test_a_policy_is_logged_once(bot, caplog):
     bot.script.act = posting(bot)
-    bot.slack.channel().error = "never_seen_before"
+    bot.slack.channel().error = "ekm_access_denied"
     for _ in range(2):
         assert (await bot.client.type("p1", "join")).text == "POLICY"
-    assert [record.error for record in caplog.records] == ["never_seen_before"]
-    with pytest.raises(Undelivered) as raised:
-        await bot.connection.edit(LOBBY, posted.id, table())
-    assert not isinstance(raised.value, ChannelClosed)
+    assert [record.error for record in caplog.records] == ["ekm_access_denied"]
 
 
 async def test_a_failure_that_is_not_the_channels_is_no_barrier(bot):
     passing = ("internal_error", "fatal_error", "service_unavailable", "request_timeout")
-    for code in (*passing, "team_added_to_org", "invalid_blocks", "token_revoked"):
+    for code in (*passing, "never_seen_before", "invalid_blocks", "token_revoked"):
         bot.slack.channel().error = code
         with pytest.raises(Undelivered, match=code) as raised:
             await bot.post()

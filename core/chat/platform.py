@@ -40,11 +40,11 @@ class Barrier(Enum):
     LOCKED_THREAD = auto()
     PRIVATE_THREAD = auto()
     POLICY = auto()
-    """The server's owners bar the bot, or the platform refuses it for a reason that is new."""
+    """The server's owners bar the bot."""
 
 
 class ChannelClosed(Undelivered):
-    """The channel is gone or the bot is barred from it. A retry would not help."""
+    """The channel is known to be gone, or to bar the bot. A prompt retry would not help."""
 
     def __init__(self, *args: object, barrier: Barrier = Barrier.NOT_ADMITTED) -> None:
         super().__init__(*args)

@@ -200,7 +200,8 @@ async def test_long_entries_find_out_within_an_hour_that_the_channel_is_gone(
 ):
     await enter(chat, "p1", terms="buy-in 100 in 1w")
     monkeypatch.setattr(Switchboard, "edit", gone)
-    await wait(3600)
+    for seconds in 3600, 30, 30:
+        await wait(seconds)
     assert await balance(chat, "p1") == 1000
 
 

@@ -61,7 +61,7 @@ async def test_a_thread_that_bars_the_bot_takes_no_chips(chat, cards, mishap, re
     ("error", "remedy"),
     [
         ("ekm_access_denied", "Inviting me will not help"),
-        ("an_error_of_next_year", "Inviting me will not help"),
+        ("an_error_of_next_year", "Try again in a minute"),
         ("restricted_action_read_only_channel", "Only some may post here"),
         ("is_archived", "archived"),
         ("internal_error", "Try again in a minute"),
@@ -234,10 +234,12 @@ async def test_a_message_that_takes_no_more_edits_is_replaced(chat, cards, wait)
 
 
 @platforms_only
-async def test_whoever_moves_after_the_bot_is_barred_is_shown_the_result(chat, cards):
-    cards.stack("2S TD 3H KC 4S")
+async def test_whoever_moves_after_the_bot_is_barred_is_shown_the_result(chat, cards, clock):
+    cards.stack("2S TD 3H KC 4S 2D")
     await chat.type("p1", "bet 500")
     bar(chat)
+    assert "2♠ 3♥ 4♠" in (await chat.type("p1", "play hit")).text
+    clock.advance(60)
     answer = await chat.type("p1", "play hit")
     assert "the table is closed: dealt hands stood" in answer.text
     assert "loses 500" in answer.text

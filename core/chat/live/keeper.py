@@ -175,6 +175,8 @@ class Keeper(Generic[S]):
             return await self._send(*await self._wait_for_rate_limit(*seen, pending), pending)
         except ChannelClosed as closed:
             pending.failure = pending.failure or closed
+            if self._subject.waits_out_bar(timer, seen[0]):
+                raise
             if await self._subject.note_barred(seen[0]):
                 return Rendered.OUTDATED  # The bot may be let back in, so try to show the end.
             return _result(await self._subject.confirm(seen[0], pending.render_ids))

@@ -34,7 +34,8 @@ class Pings:
         if missing & due:
             posted = posted._replace(pinged_at=now, ping_tries=1)
         elif missing and posted.pinged_at + LANDING_SECONDS <= now:
-            if posted.ping_tries < _TRIES:
+            # The try after the fourth tells whether a bar has lasted, or has been lifted.
+            if posted.ping_tries < _TRIES + self.subject.outages.is_barred(live.timer):
                 posted = posted._replace(pinged_at=now, ping_tries=posted.ping_tries + 1)
                 due = missing
             else:

@@ -59,8 +59,17 @@ class Subject(ABC, Generic[S]):
     async def note_delay(self, snapshot: S) -> None:
         """React to the snapshot's render having waited for a rate limit."""
 
+    def is_under_way(self, snapshot: S) -> bool:
+        """True if ending the thing would cut play short, which a passing refusal must not do."""
+        return False
+
+    def waits_out_bar(self, timer: Timer, snapshot: S) -> bool:
+        """Note that the channel has refused the snapshot. Return True to have it tried again."""
+        self.outages.note_bar(timer)
+        return self.is_under_way(snapshot) and not self.outages.has_bar_lasted(timer)
+
     async def note_barred(self, snapshot: S) -> bool:
-        """React to the bot being unable to post. Return True if the house ends the thing."""
+        """React to a refusal that is not waited out. Return True if there is more to render."""
         return False
 
     async def begin_render(self, timer: Timer, render_id: str) -> S | None:

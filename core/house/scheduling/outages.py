@@ -1,18 +1,29 @@
 """Tracks the times at which people could not play, so that no countdown runs during them."""
 
 import math
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
 from core.house.model.place import Server, Timer
 from core.house.model.posted import REFRESH_SECONDS
+from core.house.model.timers import TOURNAMENT_KIND, TOURNAMENT_MESSAGE
 from core.house.store.context import Clock
 
 OUTAGE_SECONDS = 10
 """How overdue a deadline must be to count as missed by the bot, and not by the player."""
+BARRED_SECONDS = 60
+"""How long the bot must have been barred from a channel before play under way there is ended."""
 _BLIP_SECONDS = 3
 """The longest disconnection that is no outage, since no click is missed in that time."""
 _REMEMBERED = 10_000
+
+
+class _Bar(NamedTuple):
+    """A run of refusals of one live message by its channel, with no success between them."""
+
+    first_at: float
+    last_at: float
 
 
 class Outages:
@@ -25,6 +36,7 @@ class Outages:
         self._reconnected_at: dict[str, float] = {}
         self._interrupted_at: LRUCache[Timer | Server, float] = LRUCache(_REMEMBERED)
         self._failed_renders: LRUCache[Timer, int] = LRUCache(_REMEMBERED)
+        self._bars: LRUCache[Timer, _Bar] = LRUCache(_REMEMBERED)
         self._render_waits: dict[Timer, float] = {}
 
     def playable_since(self, timer: Timer, deadline: float | None, *, in_tournament: bool) -> float:
@@ -37,6 +49,8 @@ class Outages:
         deadline = math.inf if deadline is None else deadline
         running_since = self._running_since.get(platform, 0)
         if self.failed_renders(timer) or deadline < max(running_since, now - OUTAGE_SECONDS):
+            return now
+        if timer.kind == TOURNAMENT_KIND and self.is_barred(Timer(timer.place, TOURNAMENT_MESSAGE)):
             return now
         interrupted_at = max(self._interrupted_at.get(each, 0) for each in (timer, timer.server))
         since = max(interrupted_at, self._reconnected_at.get(platform, 0))
@@ -62,12 +76,31 @@ class Outages:
         """Note whether the last render of a live message reached its channel."""
         if is_visible:
             self._failed_renders.pop(timer, None)
+            self._bars.pop(timer, None)
         else:
             self._failed_renders[timer] = self.failed_renders(timer) + 1
 
     def failed_renders(self, timer: Timer) -> int:
         """Return how many of a live message's renders have failed in a row."""
         return self._failed_renders.get(timer, 0)
+
+    def note_bar(self, timer: Timer) -> None:
+        """Note that the channel has refused a live message, being gone or closed to the bot."""
+        now = self._clock()
+        self._bars[timer] = _Bar(self._bars[timer].first_at if self.is_barred(timer) else now, now)
+
+    def is_barred(self, timer: Timer) -> bool:
+        """True if the channel has refused the live message lately, and has taken no render since.
+
+        An older refusal is forgotten, since another process may have shown the message meanwhile.
+        """
+        bar = self._bars.get(timer)
+        return bar is not None and self._clock() <= bar.last_at + BARRED_SECONDS
+
+    def has_bar_lasted(self, timer: Timer) -> bool:
+        """True if the channel has been refusing the live message for `BARRED_SECONDS`."""
+        bar = self._bars.get(timer)
+        return bar is not None and bar.first_at + BARRED_SECONDS <= bar.last_at
 
     def note_render(self, timer: Timer, *, is_under_way: bool) -> None:
         """Note that a background render of a live message has begun, or has ended."""

@@ -67,10 +67,16 @@ class TableSubject(Subject[Snapshot]):
         if is_new and not view.nudged and self.outages.is_render_late(ref.timer):
             await self._tables.act(Request.by_house(*ref), Tick(self.clock()))
 
+    def is_under_way(self, snapshot: Snapshot) -> bool:
+        return bool(snapshot.live_round or snapshot.live_heat)
+
     async def note_barred(self, snapshot: Snapshot) -> bool:
         """Close the table, since nobody can see it. Its hands stand, and other bets go back."""
         if snapshot.view.is_closed:
             return False
+        newest = await self._tables.look_unless_damaged(snapshot.ref)
+        if newest and self.is_under_way(newest) and not self.is_under_way(snapshot):
+            return True  # A click has dealt the cards while the refused render was on its way.
         if await self._tables.act_if_possible(snapshot.ref, Close()):
             log.info("A table is closed, since the bot is barred", extra=log_fields(snapshot.place))
         return True

@@ -72,6 +72,12 @@ class TournamentSubject(Subject[TournamentSnapshot]):
             await self._records.drop(tournament)
         return confirmation
 
+    def is_under_way(self, snapshot: TournamentSnapshot) -> bool:
+        """True until the final, unless the tournament was never shown and has no entrant."""
+        tournament = snapshot.tournament
+        is_known = bool(snapshot.posted.message_id or tournament.entrants)
+        return is_known and tournament.phase not in ("final", "over")
+
     async def note_barred(self, snapshot: TournamentSnapshot) -> bool:
         """Cancel a tournament that nobody can see. During a final, the table does that."""
         tournament = snapshot.tournament

@@ -55,7 +55,13 @@ async def show_privately(call: Call, failure: Undelivered) -> None:
             "So the table is closed: dealt hands stood, and other bets went back. {remedy}",
             remedy=remedy,
         )
-    elif isinstance(failure, ChannelClosed):
+    elif isinstance(failure, ChannelClosed) and call.live.tables.has_failed(call.ref.timer):
+        then = Phrase(
+            "The clock is stopped. If this lasts a minute, the table closes and dealt hands "
+            "stand. {remedy}",
+            remedy=remedy,
+        )
+    elif isinstance(failure, ChannelClosed):  # Only the repost was refused.
         then = remedy
     elif table.view.deadline:
         then = Phrase("Here is your own copy. The clock is stopped until the channel has it too.")

@@ -100,6 +100,10 @@ class Interaction(Protocol):
         """True if the id belongs to any account, even a bot's or one that has left the server."""
         return True
 
+    def expect_reply(self) -> None:
+        """Note that the answer will be a `reply`, so that a deferral keeps the way open for one."""
+        return
+
     async def defer(self) -> None:
         """Acknowledge the interaction, if nothing has yet, so that the answer can come later."""
 

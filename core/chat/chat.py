@@ -278,17 +278,14 @@ class Chat:
         self._house.names.note(call.server, interaction.names)
         if route.is_admin:
             await call.check_admin()
-        elif parts is None:
-            await tell_news(call)
         try:
             await route.handler(call, *parts or ())
         except Refusal:
             await self.live.tables.render_by_refused_click(call.ref.timer, interaction)
-            if parts is not None and not values:  # A form's error must be its first answer.
+            if parts is None or not values:  # A form's error must be its first answer.
                 await tell_news(call)
             raise
-        if route.is_admin or parts is not None:  # Last, as a form must be the first answer.
-            await tell_news(call)
+        await tell_news(call)  # Last: a form must be the first answer, and news can wait.
 
     async def _alternatives(
         self, refusal: Refusal, interaction: Interaction, locale: Locale

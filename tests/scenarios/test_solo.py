@@ -214,7 +214,7 @@ async def test_a_reset_closes_it(chat, cards):
     cards.stack(LOSER)
     await solo(chat)
     await chat.click("you", (await chat.type("you", "admin chips reset")).last, "Reset everything")
-    assert (await chat.type("p1", "balance")).last.text == "You have 1,000 chips."
+    assert (await chat.type("p1", "balance")).messages[0].text == "You have 1,000 chips."
 
 
 @pytest.mark.parametrize("chat", ["terminal"], indirect=True)

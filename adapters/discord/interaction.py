@@ -94,6 +94,7 @@ class DiscordInteraction(Interaction):
         self._sender = sender
         self._click_tokens = click_tokens
         self._response: Response | None = None
+        self._expects_reply = not clicked
         self._answering = asyncio.Lock()
 
     def has_moved_on(self, message_id: str) -> bool:
@@ -102,6 +103,14 @@ class DiscordInteraction(Interaction):
         Discord's ids increase with time. False if the payload omits the channel's last message.
         """
         return int(self._last_message_id or 0) > int(message_id)
+
+    def expect_reply(self) -> None:
+        """Have a deferral show a placeholder, which the reply fills.
+
+        After a silent acknowledgement the reply would be a follow-up, and all of the bot's
+        follow-ups share a tight rate limit.
+        """
+        self._expects_reply = True
 
     async def defer(self) -> None:
         async with self._answering:
@@ -127,9 +136,9 @@ class DiscordInteraction(Interaction):
 
     async def finish(self, receipt: Message) -> None:
         async with self._answering:
-            if self.message_id:
+            if not self._expects_reply:
                 await self._defer()
-            is_silent = not self.message_id and self._response in (None, Response.THINKING)
+            is_silent = self._response in (None, Response.THINKING)
         if is_silent:
             await self.reply(receipt)
 
@@ -160,10 +169,10 @@ class DiscordInteraction(Interaction):
     async def _defer(self) -> None:
         if self._response:
             return
-        if self.message_id:
-            await self._respond(Response.ACKNOWLEDGE)
-        else:
+        if self._expects_reply:
             await self._respond(Response.THINKING, {"flags": PRIVATE})
+        else:
+            await self._respond(Response.ACKNOWLEDGE)
 
     async def _reply(self, page: Json, file: Attachment | None) -> None:
         async with self._answering:
@@ -184,6 +193,7 @@ class DiscordInteraction(Interaction):
 
     async def _send_privately(self, page: Json, file: Attachment | None) -> None:
         if file:
+            self.expect_reply()
             await self._defer()  # An upload could outlast the deadline.
         if self._response is None:
             await self._respond(Response.MESSAGE, page | {"flags": PRIVATE})

@@ -1,6 +1,6 @@
 """One interaction being served, with all that a command needs at hand."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -135,15 +135,20 @@ class Call:
         return table.view.rules if table and table.live_heat else await self.rules()
 
     async def solve(self, rules: Rules) -> Solution:
-        """Return the solution for the rules. Defer the interaction first if none is cached."""
-        if self.house.solutions.cached(rules) is None:
-            await self.interaction.defer()
         return await self.house.solutions.solve(rules, self.person)
 
-    async def act(self, action: Action, *, may_repost: bool = False) -> Played:
+    async def act(
+        self,
+        action: Action,
+        *,
+        may_repost: bool = False,
+        has_reply: Callable[[Played], object] = lambda _: False,
+    ) -> Played:
         """Take an action at this channel's table, and have the table shown.
 
         With `may_repost`, a message that is buried or old moves to the bottom of the channel.
+        If `has_reply` holds for the result, a click's first answer is left for the caller's reply,
+        and an edit shows the table.
         """
         played = self.note_result(await self.house.tables.act(self.request, action, publish=False))
         keeper, timer, self._is_shown = self.live.tables, self.ref.timer, False
@@ -151,13 +156,15 @@ class Call:
         def may_move(table: Snapshot) -> bool:
             return reposts.may_repost(table, self.house.clock(), played)
 
+        if replies_first := has_reply(played) and not self._needs_click_to_show(played):
+            self.interaction.expect_reply()
         if may_repost and may_move(played.table) and self._is_buried_or_old(played.table):
             keeper.repost(timer, played.render_id, only_if=may_move)
             if played.has_dealt:
                 # Should the repost fail, an acknowledged click lets an edit show the cards.
                 with suppress(Undelivered):
                     await self.interaction.defer()
-        elif played.table.is_shown_in(self.interaction.message_id):
+        elif played.table.is_shown_in(self.interaction.message_id) and not replies_first:
             result = await keeper.answer(self.interaction, played.table, played.render_id)
             self._is_shown = result is Rendered.CURRENT
         else:
@@ -177,6 +184,11 @@ class Call:
     async def failure_to_show(self) -> Undelivered | None:
         """Wait for this channel's table to be rendered. Return the failure, if there is one."""
         return None if self._is_shown else await self.live.tables.failure_at(self.ref.timer)
+
+    def _needs_click_to_show(self, played: Played) -> bool:
+        """True if edits are failing, or if cards were dealt because the click can show them."""
+        can_edit = self.platform.serves(self.server)
+        return played.has_dealt or not can_edit or self.live.tables.has_failed(self.ref.timer)
 
     def _is_buried_or_old(self, table: Snapshot) -> bool:
         is_old = reposts.is_old(table, self.platform, self.house.clock())

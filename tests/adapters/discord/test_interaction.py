@@ -108,6 +108,14 @@ async def test_a_file_is_uploaded_only_after_the_deadline_is_met(stage):
     assert [route for route, _, files in stage.fake.received if files] == ["edit_original"]
 
 
+async def test_a_file_in_reply_to_a_click_needs_no_follow_up(stage):
+    await stage.post(table("before"))
+    stage.fake.rate_limits.use_up_follow_ups()
+    message = replace(say("Yours."), attachment=Attachment("a.png", b"\x89PNG", "A chart"))
+    stage.script = lambda interaction: interaction.reply(message)
+    assert list((await stage.client.press("p1", "Hit")).last.files) == ["a.png"]
+
+
 @pytest.mark.parametrize("how", ["reply", "replace"])
 async def test_a_refused_upload_costs_only_the_file(stage, how):
     stage.fake.takes_uploads = False

@@ -1,6 +1,7 @@
 """Playing at the channel's own table, which everyone sees."""
 
 from contextlib import suppress
+from functools import partial
 
 from core.chat.commands.flows.advice import advice
 from core.chat.commands.flows.bet_form import bet_placed, cut_words
@@ -34,7 +35,7 @@ from core.game.rules import Rules
 from core.game.seats import WAITING_SECONDS
 from core.game.view import TableView
 from core.house.store.errors import AlreadyDone, StoreUnavailable
-from core.house.tables.snapshot import Snapshot
+from core.house.tables.snapshot import Played, Snapshot
 
 _ON_THE_LIST = Several(
     "The table is full. You are number {place} on its waiting list, for up to {n} minutes, "
@@ -60,18 +61,10 @@ class ChannelTable(TableFlow):
         """Take a seat or a place on the waiting list, and say what the table does not show."""
         call = self.call
         check_may_post(call)
-        played = await call.act(Join(call.person), may_repost=True)
+        notices = partial(_seat_notices, call.person, wanted_to_bet)
+        played = await call.act(Join(call.person), may_repost=True, has_reply=notices)
         await check_shown(call)
-        table, notices = played.table, list[Phrase]()
-        if call.person in (waiting := table.view.waiting_list):
-            notices.append(_ON_THE_LIST.given(place=waiting.index(call.person) + 1))
-        elif Seated(call.person) not in played.events:
-            notices.append(Phrase("You already have a seat."))
-        elif table.live_round:
-            notices.append(Phrase("A round is under way. You have a seat for the next one."))
-        if wanted_to_bet:
-            notices.append(Phrase("Your bet was not placed, so no chips were taken."))
-        await _tell(call, table, notices, Phrase("You have a seat."))
+        await _tell(call, played.table, notices(played), Phrase("You have a seat."))
 
     async def bet(
         self, amounts: Amounts | None, decision: Decision | None = None, stamp: str | None = None
@@ -82,8 +75,9 @@ class ChannelTable(TableFlow):
         """Place a bet. If the table cannot be shown, a bet that is not dealt yet is returned."""
         call = self.call
         check_may_post(call)
+        notices = partial(_bet_notices, call.person)
         try:
-            played = await call.act(bet, may_repost=True)
+            played = await call.act(bet, may_repost=True, has_reply=notices)
         except TableFull:
             await self.take_seat(wanted_to_bet=True)
             return
@@ -94,13 +88,7 @@ class ChannelTable(TableFlow):
             if not played.has_dealt and await _take_back(call, played.table.view):
                 raise CannotShow(call, failure)
             await show_privately(call, failure)
-        placed, notices = bet_placed(played, call.person), cut_words(played, call.person)
-        if played.table.heat and any(isinstance(event, BetReturned) for event in played.events):
-            notices.append(Phrase("Your new bet replaces the last, and is sealed until the deal."))
-        if placed.missed_deal:
-            late = Phrase("The cards were already out, so your bet ({bet}) is for the next round.")
-            notices.append(late.given(bet=bet_words(placed.bet)))
-        await _tell(call, played.table, notices, Phrase("Your bet is in."))
+        await _tell(call, played.table, notices(played), Phrase("Your bet is in."))
 
     async def open_bet_form(self, decision: str) -> None:
         await super().open_bet_form(decision)
@@ -113,8 +101,34 @@ class ChannelTable(TableFlow):
 
     async def hint(self, decision: Decision | None = None) -> None:
         call = self.call
+        call.interaction.expect_reply()
         played = await call.house.tables.act(call.request, TakeHint(call.person, decision))
         await call.reply(Message(await advice(call, played), call.locale.text("Hint")))
+
+
+def _seat_notices(person: str, wanted_to_bet: bool, played: Played) -> list[Phrase]:
+    """Return what the table does not show about the seat that the person asked for."""
+    table, notices = played.table, list[Phrase]()
+    if person in (waiting := table.view.waiting_list):
+        notices.append(_ON_THE_LIST.given(place=waiting.index(person) + 1))
+    elif Seated(person) not in played.events:
+        notices.append(Phrase("You already have a seat."))
+    elif table.live_round:
+        notices.append(Phrase("A round is under way. You have a seat for the next one."))
+    if wanted_to_bet:
+        notices.append(Phrase("Your bet was not placed, so no chips were taken."))
+    return notices
+
+
+def _bet_notices(person: str, played: Played) -> list[Phrase]:
+    """Return what the table does not show about the bet that the person placed."""
+    placed, notices = bet_placed(played, person), cut_words(played, person)
+    if played.table.heat and any(isinstance(event, BetReturned) for event in played.events):
+        notices.append(Phrase("Your new bet replaces the last, and is sealed until the deal."))
+    if placed.missed_deal:
+        late = Phrase("The cards were already out, so your bet ({bet}) is for the next round.")
+        notices.append(late.given(bet=bet_words(placed.bet)))
+    return notices
 
 
 async def _tell(call: Call, table: Snapshot, notices: list[Phrase], done: Phrase) -> None:

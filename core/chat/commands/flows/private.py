@@ -13,7 +13,6 @@ from core.chat.commands.flows.bet_form import cut_words, main_bet
 from core.chat.commands.flows.flow import TableFlow
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.line_options import key
-from core.chat.dispatch.news import tell_news
 from core.chat.message import Block, Button, Message, Text
 from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.refusal_words import explain
@@ -85,7 +84,6 @@ class PrivateTable(TableFlow):
         """Return the table to show after an outdated click, and reopen it if it has closed."""
         if (table := await self.look()) and not table.view.is_closed:
             return table
-        await tell_news(self.call)  # The news has the result of any hand that stood meanwhile.
         return await self.sit_down()
 
     def message(self, table: Snapshot, remarks: Sequence[Block] = ()) -> Message:
@@ -138,11 +136,7 @@ class PrivateTable(TableFlow):
             return call.note_result(await self.act(action, stamp))
         except (RulesChanged, StaleDecision, AlreadyDealt) as refusal:
             await call.locales.look_up(call.server)
-            if isinstance(refusal, RulesChanged):
-                await tell_news(call)
-                table = await self.sit_down()
-            else:
-                table = await self.current()
+            table = await (self.sit_down() if isinstance(refusal, RulesChanged) else self.current())
             await self.rewrite(table, self.remarks([_outdated_words(refusal)]))
             return None
 

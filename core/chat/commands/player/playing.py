@@ -88,7 +88,8 @@ async def leave_button(call: Call, decision: str) -> None:
 @routes.control("leave-hand")
 async def leave_hand(call: Call, decision: str, asked_at: str) -> None:
     confirming.check_fresh(call, asked_at)
-    await call.rewrite(call.locale.say(await _leave(call, None, decode_decision(decision))))
+    left = await _leave(call, None, decode_decision(decision), has_reply=False)
+    await call.rewrite(call.locale.say(left))
 
 
 @routes.command("table", "Post the table again, at the bottom of the channel", costly=True)
@@ -104,8 +105,10 @@ async def table(call: Call) -> None:
         await show_privately(call, failure)
 
 
-async def _leave(call: Call, before: Snapshot | None, decision: Decision | None) -> Phrase:
-    played = await call.act(Leave(call.person, decision))
+async def _leave(
+    call: Call, before: Snapshot | None, decision: Decision | None, *, has_reply: bool = True
+) -> Phrase:
+    played = await call.act(Leave(call.person, decision), has_reply=lambda _: has_reply)
     round_ = played.table.view.round
     returned = [e for e in played.events if isinstance(e, BetReturned) and e.player == call.person]
     if returned:

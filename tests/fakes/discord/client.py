@@ -208,7 +208,7 @@ class DiscordClient(Client):
         if modal := exchange.modal:
             inputs = [label["component"] for label in modal["components"]]
             values = {each["custom_id"]: self._initial(each) for each in inputs}
-            context = modal, exchange.channel, exchange.original
+            context = modal, exchange.channel, exchange.clicked
             answer.form = OpenForm(modal["custom_id"], modal["title"], values, context)
         return answer
 

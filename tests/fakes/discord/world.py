@@ -151,6 +151,10 @@ class Exchange:
     shown: list = field(default_factory=list)
     modal: dict | None = None
     choices: list | None = None
+    clicked: Posted | None = field(init=False)
+
+    def __post_init__(self):
+        self.clicked = self.original
 
 
 _serial = itertools.count(1300000000000000000)

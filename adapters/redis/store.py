@@ -38,7 +38,8 @@ class RedisStore(DeclaredReader):
         commit = Commit(server, request, now, self._states)
         for change in changes:
             commit.add(change)
-        verdict, *balances = await self._executor.run_script(_COMMIT, commit.keys, commit.plan)
+        arguments = commit.plan, commit.state
+        verdict, *balances = await self._executor.run_script(_COMMIT, commit.keys, *arguments)
         if isinstance(verdict, int):  # The number of the expectation that has failed.
             raise commit.errors[verdict - 1]
         if verdict != "ok":

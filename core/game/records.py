@@ -1,9 +1,10 @@
 """The records of finished rounds and retired shoes. These are stored and exported formats."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, SerializerFunctionWrapHandler, WrapSerializer
+from pydantic import Field, PlainSerializer
 
 from core.game.cards import DECK, Card
 from core.game.log import Dealt, Entry, Settled, Whole
@@ -26,8 +27,10 @@ def format_for(rules: Rules) -> Format:
     return 1
 
 
-def _without_newer_defaults(rules: Rules, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-    return dict(item for item in dump(rules).items() if item not in _SINCE_FORMAT_2.items())
+@lru_cache(maxsize=256)  # Every round's record has its table's rules.
+def _without_newer_defaults(rules: Rules) -> dict[str, Any]:
+    items = rules.model_dump(mode="json").items()
+    return dict(item for item in items if item not in _SINCE_FORMAT_2.items())
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +41,7 @@ class RoundRecord:
     number: Whole
     shoe: str
     """The commitment of the shoe that dealt the round."""
-    rules: Annotated[Rules, WrapSerializer(_without_newer_defaults)]
+    rules: Annotated[Rules, PlainSerializer(_without_newer_defaults)]
     log: Annotated[list[Entry], Field(fail_fast=True)]
     format: Format = 1
 

@@ -78,6 +78,8 @@ class Commit:
         }
         self.errors: list[type[Exception]] = []
         """For each of the plan's expectations, in order, what to raise if it fails."""
+        self.state = ""
+        """The state of the table that is saved, if any. In the plan it would need escaping."""
 
     @property
     def keys(self) -> list[str]:
@@ -183,10 +185,8 @@ class Commit:
     def _save_table(self, save: SaveTable) -> None:
         keys, table, state = self._keys, save.table, cast(TableState, save.table.state)
         key = self._require_lock(save.ref, save.lock)
-        text = self._states.encode(state)
-        self._write(
-            "HSET", key, "state", text, "version", table.version, "language", table.language
-        )
+        self._plan["table"], self.state = self._index(key), self._states.encode(state)
+        self._write("HSET", key, "version", table.version, "language", table.language)
         if save.begins_render:
             self._write("HSET", key, RENDER + save.lock, self._now + LANDING_SECONDS)
         if state.live_round or not (state.round or state.last_round):

@@ -164,6 +164,7 @@ def read_stake_account(server: Server, account: str) -> tuple[TableRef, str]:
     return TableRef(Place(server, unquote(channel)), unquote(slot)), person
 
 
+@lru_cache(maxsize=1024)  # Each commit at a table encodes its timer.
 def encode_ref(ref: TableRef) -> str:
     server, channel, parent = ref.place
     return json.dumps([server.id, channel, parent, *filter(None, [ref.slot])])
@@ -193,6 +194,7 @@ def decode_name(platform: str, member: str) -> Name:
     return name if isinstance(name, str) else decode_ref(platform, member).place
 
 
+@lru_cache(maxsize=1024)  # One click names its table in several keys.
 def _table_name(channel: str, slot: str) -> str:
     return f"{_safe(channel)}/{_safe(slot)}".removesuffix("/")
 

@@ -1,7 +1,7 @@
 -- Applies a commit, which commit.py builds. Keys are named by their place in KEYS.
 -- Redis never rolls a script back, so every check comes before the first write.
 -- Amounts arrive as strings, and balances leave as strings: Lua would round them to 14 digits.
-local plan = cjson.decode(ARGV[1])
+local plan, state = cjson.decode(ARGV[1]), ARGV[2]
 local request, balances, pause, servers = unpack(KEYS, 1, 4)
 local lock = plan.lock and KEYS[plan.lock.key]
 
@@ -96,6 +96,7 @@ local function rank(entry, ...)
 end
 for _, entry in ipairs(plan.ranks) do rank(entry, unpack(entry.zadd)) end
 
+if plan.table then redis.call('HSET', KEYS[plan.table], 'state', state) end
 for _, write in ipairs(plan.writes) do
   write[2] = KEYS[write[2]]
   redis.call(unpack(write))

@@ -1,4 +1,4 @@
-"""One Discord process with 1,000 open tables and one with 10,000."""
+"""One Discord process with 1,000 open tables, one with 10,000, and the release with 10,000."""
 
 import asyncio
 from collections import deque
@@ -7,6 +7,7 @@ from itertools import product
 
 from benchmarks.speed.chats import Discord
 from benchmarks.speed.crowd import open_tables, play
+from benchmarks.speed.release import TODAY, released_source
 from benchmarks.speed.report import ms, p99, spread
 from benchmarks.speed.stage import staged
 
@@ -17,31 +18,34 @@ IDLE_SECONDS = 15
 
 async def measure(report, size):
     async with AsyncExitStack() as stack:
-        stages = [await stack.enter_async_context(staged(Discord())) for _ in range(2)]
+        sources = TODAY, TODAY, stack.enter_context(released_source())
+        stages = [await stack.enter_async_context(staged(Discord(), source=s)) for s in sources]
         crowds = [
             deque(await open_tables(stage.chat, round(count * size)))
-            for stage, count in zip(stages, (1000, 10_000), strict=True)
+            for stage, count in zip(stages, (1000, 10_000, 10_000), strict=True)
         ]
         await _compare(report, stages, crowds, TURN_SECONDS * size)
         await _idle(report, stages[1], crowds[1], max(5, IDLE_SECONDS * size))
 
 
 async def _compare(report, stages, crowds, seconds):
-    await asyncio.gather(*(play(tables, 2) for tables in crowds))
-    waits, bot_seconds, redis_seconds = ([], []), [0, 0], [0, 0]
+    for tables in crowds:
+        await play(tables, 2)
+    waits, bot_seconds, redis_seconds = ([], [], []), [0, 0, 0], [0, 0, 0]
     for _, (side, stage) in product(range(TURNS), enumerate(stages)):
         bot, redis = stage.cpu_seconds(), stage.redis_cpu_seconds()
         waits[side].extend(await play(crowds[side], seconds))
         bot_seconds[side] += stage.cpu_seconds() - bot
         redis_seconds[side] += stage.redis_cpu_seconds() - redis
-    few, many = (f"{len(tables):,}" for tables in crowds)
+    few, many = (f"{len(tables):,}" for tables in crowds[:2])
     name = f"{many} tables, {len(waits[1]):,} clicks at 150 a second, click to redraw"
     is_met = p99(waits[1]) < 0.1 and max(waits[1]) < 3
     report.target(name, spread(waits[1]), "p99 under 100 ms, none past 3 s", is_met)
+    report.figure("The release, likewise", spread(waits[2]))
     for name, write, (small, large) in (
         ("Bot CPU a click", ms, [bot_seconds[side] / len(waits[side]) for side in (0, 1)]),
         ("Redis CPU a click", ms, [redis_seconds[side] / len(waits[side]) for side in (0, 1)]),
-        ("Bot memory", "{:.0f} MB".format, [stage.megabytes() for stage in stages]),
+        ("Bot memory", "{:.0f} MB".format, [stage.megabytes() for stage in stages[:2]]),
     ):
         figures = f"{write(small)} at {few}, {write(large)} at {many}, {large / small - 1:+.1%}"
         report.target(name, figures, "within 10%", large <= 1.1 * small)

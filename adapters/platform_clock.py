@@ -8,6 +8,7 @@ in its `Date` header. A response also gives an upper bound, which corrects a wro
 import math
 from collections.abc import Callable
 from email.utils import mktime_tz, parsedate_tz
+from functools import lru_cache
 from types import SimpleNamespace
 
 import aiohttp
@@ -54,7 +55,13 @@ class PlatformClock:
     async def _read_date(
         self, _: object, context: SimpleNamespace, request: aiohttp.TraceRequestEndParams
     ) -> None:
-        if parsed := parsedate_tz(request.response.headers.get("Date", "")):
-            date, round_trip = mktime_tz(parsed), self._monotonic() - context.sent_at
+        if date := _unix_time(request.response.headers.get("Date", "")):
+            round_trip = self._monotonic() - context.sent_at
             if not date <= self._now() <= date + _DATE_RESOLUTION_SECONDS + round_trip:
                 self._set(date)
+
+
+@lru_cache(maxsize=1)  # All the responses of one second have the same date.
+def _unix_time(date: str) -> int | None:
+    parsed = parsedate_tz(date)
+    return mktime_tz(parsed) if parsed else None

@@ -33,6 +33,11 @@ SWITCH_SECONDS = 0.0002
 While the worker's thread runs, the event loop waits this long after each of a click's system calls.
 At Python's default of 5 ms, drawing one picture would hold up every table.
 """
+COLLECTION_THRESHOLD = 10_000
+"""How many more objects than were freed must be made before the garbage collector runs.
+
+At Python's default of 700, a burst of clicks is scanned over and over while it is in flight.
+"""
 QUIET_START_SECONDS = 5.0
 """How long log lines are held back during the start.
 
@@ -98,6 +103,7 @@ class Service:
             )
         compile_catalogues()
         sys.setswitchinterval(SWITCH_SECONDS)
+        gc.set_threshold(COLLECTION_THRESHOLD)
         ready = {"platforms": ",".join(each.name for each in connections)}
         ready["store"] = settings.which_store
         shedder = LoadShedder()

@@ -21,7 +21,8 @@ MOST_IN_FLIGHT = 1250
 """The bound at ordinary times. One server's share of it lets a whole tournament enter at once."""
 MOST_IN_FLIGHT_WHEN_OVERLOADED = 200
 """The bound just after a refusal. A long queue absorbs a burst, but only delays a lasting load."""
-MOST_BRIEF_ANSWERS = 1000
+MOST_BRIEF_ANSWERS = 300
+"""The bound on refusals and other answers that need no store. Each may hold a connection."""
 LONGEST_WAIT_SECONDS = 1.5
 """How long a move may wait to start. The rest of its deadline is for serving the move."""
 OVERLOADED_SECONDS = 1

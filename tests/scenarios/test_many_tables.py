@@ -8,7 +8,7 @@ from core.house.scheduling.scheduler import SWEEP_SECONDS
 from core.house.servers.table_updates import TABLES_A_SWEEP
 from tests.fakes.client import until
 from tests.scenarios.conftest import on_discord, platforms_only
-from tests.scenarios.steps import seat
+from tests.scenarios.steps import balance, seat
 
 CHANNELS = [f"room{number}" for number in range(2 * TABLES_A_SWEEP + 1)]
 
@@ -45,6 +45,24 @@ async def test_the_tables_follow_a_few_at_a_time(chat, sweep, line, words):
     for expected in TABLES_A_SWEEP, 2 * TABLES_A_SWEEP, len(CHANNELS):
         await sweep()
         assert await showing(chat, words) == expected
+
+
+@platforms_only
+@pytest.mark.parametrize("is_typed", [False, True])
+async def test_no_bet_is_dealt_by_rules_that_its_table_has_not_shown(chat, cards, is_typed):
+    async def bet():
+        if is_typed:
+            return await chat.type("p1", "bet 100", channel="side")
+        return await chat.press("p1", "Bet 100", channel="side")
+
+    cards.stack("AS 9D KH 7C")
+    await seat(chat, "p1", channel="side")
+    await chat.type("you", "admin set blackjack_pays 6:5")
+    assert "The rules have changed" in (await bet()).text
+    assert "3:2 → 6:5" in chat.table("side").text
+    assert await balance(chat, "p1") == 1000
+    await bet()
+    assert await balance(chat, "p1") == 1120
 
 
 @on_discord

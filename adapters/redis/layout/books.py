@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from adapters.redis.client.batches import batched
 from adapters.redis.client.executor import Executor
@@ -23,8 +24,26 @@ from core.house.model.ledger import LASTING, LedgerLine
 from core.house.model.person import Person
 from core.house.model.place import Server, TableRef
 from core.house.store import stored
+from core.house.store.batches import in_batches
 from core.house.store.errors import Unreadable
 from core.house.store.protocol import Holdings
+
+_LEDGERS_A_READ = 25
+"""Few enough that reading so many full ledgers does not hold Redis up."""
+
+
+class _StoredLedger(NamedTuple):
+    """One person's account and ledger, as Redis holds them."""
+
+    person: str
+    wallet: str | None
+    staked: str | None
+    profile: str | None
+    lines: list[str]
+
+    def decode(self) -> tuple[Person, list[LedgerLine]]:
+        person = codec.decode_person(self.person, self.wallet, self.staked, self.profile)
+        return person, _decode_lines(self.person, self.lines)
 
 
 class RedisBooks:
@@ -47,12 +66,18 @@ class RedisBooks:
         return {person: name for person, name in zip(people, names, strict=True) if name}
 
     async def ledger(self, server: Server, person: str) -> tuple[Person, list[LedgerLine]]:
-        (wallet,), (staked,), profile, lines = await at_once(
-            self._executor,
-            *_reads_of_people(server, [person], with_profiles=True),
-            ("LRANGE", keys_of(server).of("ledger", person), 0, -1),
-        )
-        return codec.decode_person(person, wallet, staked, profile), _decode_lines(person, lines)
+        (stored_ledger,) = await self._read_ledgers(server, [person])
+        return stored_ledger.decode()
+
+    async def ledgers(
+        self, server: Server, people: Iterable[str]
+    ) -> AsyncIterator[tuple[str, tuple[Person, list[LedgerLine]] | None]]:
+        for some in in_batches(people, _LEDGERS_A_READ):
+            for each in await self._read_ledgers(server, some):
+                try:
+                    yield each.person, each.decode()
+                except Unreadable:
+                    yield each.person, None
 
     async def older_lines(self, server: Server, person: str) -> list[LedgerLine]:
         reads = [("ZRANGE", keys_of(server).of(kind, person), 0, -1) for kind in LASTING_KINDS]
@@ -95,6 +120,14 @@ class RedisBooks:
                 await replace_lines(self._executor, key, pairs)
             await self._executor.execute("SREM", keys.of("partners", partner), person)
         await self._executor.execute("DEL", keys.of("partners", person))
+
+    async def _read_ledgers(self, server: Server, ids: Sequence[str]) -> Iterable[_StoredLedger]:
+        wallets, staked, *rest = await at_once(
+            self._executor,
+            *_reads_of_people(server, ids, with_profiles=True),
+            *(("LRANGE", keys_of(server).of("ledger", each), 0, -1) for each in ids),
+        )
+        return map(_StoredLedger, ids, wallets, staked, rest[: len(ids)], rest[len(ids) :])
 
 
 def _reads_of_people(

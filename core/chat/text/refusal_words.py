@@ -208,7 +208,7 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
         chips=chips(r.limit),
     ),
     house.RulesChanged: lambda _: Phrase(
-        "<b>The rules have changed</b> since that button was drawn, so no bet was placed."
+        "<b>The rules have changed</b> since the table was last shown, so no bet was placed."
     ),
     house.NoBailouts: lambda _: Phrase("There are no bailouts on this server."),
     house.DailyComesFirst: lambda _: Phrase("Your daily chips are due, so claim those first."),

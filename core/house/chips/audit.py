@@ -82,18 +82,7 @@ class Audit:
             found += (Discrepancy(account, problem) for problem in problems)
         # Someone whose wallet has vanished still has a rank, stakes, or a gift in another's ledger.
         ranked = await self.context.read(server, RICHEST)
-        named = {*held.wallets, *held.staked, *ranked}
-        people = sorted(named)
-        for whose in people:
-            try:
-                person, lines = await books.ledger(server, whose)
-            except Unreadable:
-                found.append(Discrepancy(f"wallet of {whose}", "has an unreadable ledger"))
-                continue
-            found += _check_ledger(person, lines)
-            partners = {about for line in lines if (about := line.movement.about)} - named
-            named |= partners
-            people += sorted(partners)
+        found += await self._check_ledgers(server, {*held.wallets, *held.staked, *ranked})
         in_wallets = sum(held.wallets.values())
         on_tables = sum(sum(stakes.values()) for stakes in held.stakes.values())
         if held.house + in_wallets + on_tables:
@@ -102,6 +91,21 @@ class Audit:
             )
             found.append(Discrepancy("house", problem))
         return Statement(server, len(held.wallets), in_wallets, on_tables, held.house, found)
+
+    async def _check_ledgers(self, server: Server, people: set[str]) -> list[Discrepancy]:
+        """Return the faults in those people's ledgers, and in those of their partners in gifts."""
+        found, checked = list[Discrepancy](), set[str]()
+        while people := people - checked:
+            checked |= people
+            partners = set[str]()
+            async for whose, ledger in self.context.store.books.ledgers(server, sorted(people)):
+                if ledger is None:
+                    found.append(Discrepancy(f"wallet of {whose}", "has an unreadable ledger"))
+                else:
+                    found += _check_ledger(*ledger)
+                    partners.update(about for line in ledger[1] if (about := line.movement.about))
+            people = partners
+        return found
 
     async def _check_pool(self, pool: TableRef) -> Iterable[str]:
         """Return the mismatches between a tournament's buy-ins and the stakes in the books.

@@ -43,7 +43,7 @@ class NoSolo(Refusal): ...
 
 
 class RulesChanged(Refusal):
-    """The rules have changed since the bet's button was rendered."""
+    """The rules have changed since the table was last shown to the bettor."""
 
 
 class NoDaily(Refusal): ...

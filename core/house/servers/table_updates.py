@@ -1,7 +1,8 @@
 """Brings a server's open tables up to date after a change of its rules or its language.
 
 Each table that changes costs an edit of its message, so a job visits only a few tables at a time.
-No play waits for the job, since a table also takes on new rules at its own next action.
+No play waits for the job, since a table also takes on new rules at its own next action. If that
+action is a bet, the bet is refused, since the bettor has not seen the rules.
 """
 
 from contextlib import suppress

@@ -140,6 +140,11 @@ class Books(Protocol):
     async def ledger(self, server: Server, person: str) -> tuple[Person, list[LedgerLine]]:
         """Return a person and their ledger, newest line first, both read at one instant."""
 
+    def ledgers(
+        self, server: Server, people: Iterable[str]
+    ) -> AsyncIterator[tuple[str, tuple[Person, list[LedgerLine]] | None]]:
+        """Yield each person's id with what `ledger` returns, or with None if that is damaged."""
+
     async def older_lines(self, server: Server, person: str) -> list[LedgerLine]:
         """Return the gifts and corrections that are kept from before a ledger's oldest line."""
 

@@ -61,7 +61,8 @@ class Planner:
         state = before.state or TableState.new(
             secrets.token_hex(5), rules or config.rules, self.cards
         )
-        _check_shown_rules(request, state, rules)
+        if rules and not state.live_round and _has_seen_other_rules(request, state, action, rules):
+            raise refusals.RulesChanged
         table = Table(state, self.cards, auto_deal=False)
         was_closed, sitting, events = state.is_closed, state.sitting, list[Event]()
         bettors = [seat.player for seat in state.seats if seat.bet]
@@ -157,10 +158,13 @@ class Planner:
                 yield Append(stored.RECENT_SHOES.of(ref), name)
 
 
-def _check_shown_rules(request: Request, state: TableState, rules: Rules | None) -> None:
-    is_checked = request.shown_rules is not None and not state.live_round
-    if is_checked and rules and request.shown_rules != rules_stamp(rules):
-        raise refusals.RulesChanged
+def _has_seen_other_rules(
+    request: Request, state: TableState, action: Action | None, rules: Rules
+) -> bool:
+    """True for a bet whose table was last shown with other rules than those that now apply."""
+    if request.ref.is_private:
+        return request.shown_rules not in (None, rules_stamp(rules))
+    return isinstance(action, PlaceBet) and not state.is_closed and state.rules != rules
 
 
 def _is_idle(action: Action | None, kind: Kind, state: TableState, now: float) -> bool:

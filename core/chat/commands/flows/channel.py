@@ -34,6 +34,7 @@ from core.game.refusals import (
 from core.game.rules import Rules
 from core.game.seats import WAITING_SECONDS
 from core.game.view import TableView
+from core.house.model.refusals import RulesChanged
 from core.house.store.errors import AlreadyDone, StoreUnavailable
 from core.house.tables.snapshot import Played, Snapshot
 
@@ -81,6 +82,10 @@ class ChannelTable(TableFlow):
         except TableFull:
             await self.take_seat(wanted_to_bet=True)
             return
+        except RulesChanged:
+            await call.house.tables.act_if_possible(call.ref, None)
+            await _break_silence(call)
+            raise
         except (NoLastBet, OutsideLimits, ShortOfChips):
             await _break_silence(call)
             raise

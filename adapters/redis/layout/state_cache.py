@@ -5,22 +5,22 @@ from cachetools import FIFOCache
 from adapters.redis.layout import codec
 from core.game.state import TableState
 
-CACHED_ROUNDS = 500
+CACHED_STATES = 500
 
 
 class StateCache:
-    """Encodes and decodes table states, and caches those with a round in progress.
+    """Encodes and decodes table states, and caches those of the open tables that were last used.
 
     The cache key is the whole stored text, so an entry cannot be stale, whichever process writes.
     """
 
     def __init__(self) -> None:
-        self._states: FIFOCache[str, TableState] = FIFOCache(CACHED_ROUNDS)
+        self._states: FIFOCache[str, TableState] = FIFOCache(CACHED_STATES)
 
     def encode(self, state: TableState) -> str:
         """Return the state as JSON, and may cache the object: the caller must not change it."""
         text = codec.STATE.dump_json(state).decode()
-        if state.live_round:
+        if not state.is_closed:
             self._states[text] = state
         return text
 

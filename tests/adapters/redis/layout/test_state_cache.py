@@ -1,5 +1,5 @@
 from adapters.redis.layout.state_cache import StateCache
-from core.game.actions import PlaceBet
+from core.game.actions import Join, PlaceBet
 from core.game.bets import Amounts
 from core.game.rules import Rules
 from core.game.state import TableState
@@ -15,3 +15,10 @@ def test_a_round_in_play_is_handed_back_once_and_parsed_after_that(cards):
     parsed = states.decode(text)
     assert parsed == state
     assert parsed is not state
+
+
+def test_an_open_table_is_cached_between_rounds_and_a_closed_one_is_not(cards):
+    state, states = TableState.new("table", Rules(), cards), StateCache()
+    assert states.decode(states.encode(state)) is not state
+    Table(state, cards).apply(Join("p1"), 0, 1000)
+    assert states.decode(states.encode(state)) is state

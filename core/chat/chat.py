@@ -5,6 +5,7 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext, suppress
+from functools import partial
 
 from core.chat.commands import COMMAND_ROUTES, COMMANDS_BY_PATH, CONTROL_ROUTES
 from core.chat.commands.flows.cannot_post import CannotShow
@@ -145,8 +146,7 @@ class Chat:
 
     async def answer_briefly(self, server: Server, answer: Callable[[], Awaitable[None]]) -> None:
         with suppress(Undelivered):
-            if not await self._shedder.answer_briefly(server, answer):
-                self._house.meter.refused(self._platform.name, "Dropped")
+            await self._shedder.answer_briefly(server, answer)
 
     async def on_added(self, server: Server) -> None:
         await self._membership.added(server)
@@ -193,12 +193,15 @@ class Chat:
             self._house.meter.answered(self._platform.name, loop.time() - started)
 
     async def _turn_away(self, interaction: Interaction, error: Exception, why: Phrase) -> None:
-        async def refuse() -> None:
-            if not (interaction.deadline and interaction.deadline.is_missed):
-                await interaction.refuse(self.locales.in_private(interaction).say(why))
-
-        self._house.meter.refused(self._platform.name, type(error).__name__)
-        await self.answer_briefly(interaction.place.server, refuse)
+        """Refuse an interaction without reading the store or, if there is no room, drop it."""
+        message, reason = self.locales.in_private(interaction).say(why), type(error).__name__
+        refuse = partial(interaction.refuse_briefly, message)
+        is_late = interaction.deadline and interaction.deadline.is_missed
+        with suppress(Undelivered):
+            if is_late or not await self._shedder.answer_briefly(interaction.place.server, refuse):
+                interaction.drop(message)
+                reason = "Dropped"
+        self._house.meter.refused(self._platform.name, reason)
 
     async def _serve_in_time(
         self, interaction: Interaction, route: Callable[[], Routed], locks_first: bool

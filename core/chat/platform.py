@@ -113,6 +113,16 @@ class Interaction(Protocol):
     async def refuse(self, message: Message, field: str | None = None) -> None:
         """Refuse privately. If a submitted form can stay open, show the refusal at `field`."""
 
+    async def refuse_briefly(self, message: Message) -> None:
+        """Refuse privately, in one attempt that spends no rate limit that play may need."""
+        await self.refuse(message)
+
+    def drop(self, message: Message) -> None:
+        """Give the interaction up with no request, so that the platform shows it as failed.
+
+        An acknowledgement that must be sent anyway may carry `message` instead.
+        """
+
     async def replace(self, message: Message) -> None:
         """Edit the message `message_id`, public or private. If there is none, answer privately."""
 

@@ -10,10 +10,10 @@ from bot.translations import ROOT, TEMPLATE, catalogue, template
 PROSE = re.compile(r"[A-Za-z]{2} [A-Za-z]{2}|^\W*[A-Z][a-z]+\W*$|[a-z]{2}[.?]$")
 NOT_FOR_READERS = {
     *("Usage", "Code", "command", "compile", "sub", "Undelivered"),
-    *("info", "warning", "error", "exception", "log_failure", "refused"),
+    *("info", "warning", "error", "exception", "log_failure"),
 }
 IDS = {"Fact", "in doubt", "too few", "the top", "me break", "me forget", "me phrase"}
-IDS |= {"Cc", "Cf", "Cs", "Mn"}
+IDS |= {"Dropped", "Cc", "Cf", "Cs", "Mn"}
 IDS |= {"tournament join", "tournament play", "tournament standings"}
 
 

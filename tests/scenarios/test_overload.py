@@ -123,6 +123,6 @@ async def test_with_no_room_for_a_refusal_an_interaction_is_dropped(chat, refusa
         exchanges = [
             fake.interact(kind, data, "p1", fake.channel()) for kind in (command, autocomplete)
         ]
-        await until(lambda: refusals.count("Dropped") == 2)
-    assert [each.response for each in exchanges] == [None, None]
+        await until(lambda: refusals == ["Dropped"])
     assert await balance(chat, "p1") == 1000
+    assert [each.response for each in exchanges] == [None, None]

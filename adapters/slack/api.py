@@ -28,7 +28,7 @@ from core.chat.platform import Barrier, ChannelClosed, MessageGone, Undelivered
 from core.house.model.meter import Meter
 
 TIMEOUT_SECONDS = 10
-LONGEST_WAIT_SECONDS = 2
+LONGEST_THROTTLE_WAIT_SECONDS = 2
 """The longest Retry-After that a call waits out rather than fail."""
 REFUSED_TOKEN_PAUSE_SECONDS = 10
 """How long calls fail without being sent after Slack has refused their token."""
@@ -220,7 +220,7 @@ class Api:
         ):
             raise Undelivered(f"{route}: Slack has just refused this token")
         # Another call may be throttled during the wait, which makes the wait longer.
-        gives_up_at = time.monotonic() + LONGEST_WAIT_SECONDS
+        gives_up_at = time.monotonic() + LONGEST_THROTTLE_WAIT_SECONDS
         while seconds := self.pause_seconds(route):
             if time.monotonic() + seconds > gives_up_at:
                 raise Undelivered(f"{route}: throttled for {seconds:.0f} s")

@@ -11,7 +11,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from adapters.slack.api import LONGEST_WAIT_SECONDS, RESPONSE_URL, Api, Verdict
+from adapters.slack.api import LONGEST_THROTTLE_WAIT_SECONDS, RESPONSE_URL, Api, Verdict
 from adapters.slack.markup import Json
 from adapters.slack.origin import Origin
 from core.chat.platform import ChannelClosed, Undelivered
@@ -66,7 +66,7 @@ class PrivateAnswer:
     async def _post_if_overdue(self) -> bool:
         """Post the answer if the response URL would show it late. Return True if it was posted."""
         delay = time.monotonic() - self._created_at + self.pause_seconds
-        if self._may_post and delay > LONGEST_WAIT_SECONDS:
+        if self._may_post and delay > LONGEST_THROTTLE_WAIT_SECONDS:
             with suppress(Undelivered):
                 await self._post()
                 return True

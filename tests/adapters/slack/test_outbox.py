@@ -32,7 +32,7 @@ def wait_ends(monkeypatch):
 @pytest.fixture
 def impatient(monkeypatch):
     """Even the shortest wait counts as a long one."""
-    monkeypatch.setattr(outbox, "LONGEST_WAIT_SECONDS", 0)
+    monkeypatch.setattr(outbox, "LONGEST_THROTTLE_WAIT_SECONDS", 0)
 
 
 async def dealt(client, person="p1", channel="lobby"):

@@ -37,6 +37,9 @@ LIMIT_WINDOW_SECONDS = 60
 RESPONSE_URL = "response_url"
 MOST_DIRECT_CHANNELS = 100
 MOST_REDIRECTS = 3
+MOST_CONNECTIONS = 150
+CONNECTIONS_FOR_REFUSALS = 50
+"""How many of the connections brief refusals may hold. The rest are always left to play."""
 
 log = logging.getLogger(__name__)
 library_log = logging.getLogger("slack")
@@ -83,7 +86,10 @@ class ResponseUrl:
 def open_session(*traces: aiohttp.TraceConfig) -> aiohttp.ClientSession:
     timeout = aiohttp.ClientTimeout(total=TIMEOUT_SECONDS)
     return aiohttp.ClientSession(
-        timeout=timeout, cookie_jar=aiohttp.DummyCookieJar(), trace_configs=list(traces)
+        connector=aiohttp.TCPConnector(limit=MOST_CONNECTIONS),
+        timeout=timeout,
+        cookie_jar=aiohttp.DummyCookieJar(),
+        trace_configs=list(traces),
     )
 
 

@@ -22,6 +22,7 @@ from adapters.slack.locales import Locales
 from adapters.slack.nameless_posts import NamelessPosts
 from adapters.slack.oauth import oauth_flow
 from adapters.slack.options import APP_NAME, KeyValues, SlackOptions
+from adapters.slack.outbox import SECONDS_BETWEEN_REFUSALS, Outbox
 from adapters.slack.sockets import Socket
 from adapters.slack.workspaces import Workspace, Workspaces
 from core.chat.message import Message, people_in
@@ -50,12 +51,15 @@ class SlackConnection(Connection):
         key_values: KeyValues,
         meter: Meter = Meter(),  # noqa: B008 - it has no state
         edits_per_minute: int = UPDATES_PER_MINUTE,
+        seconds_between_refusals: float = SECONDS_BETWEEN_REFUSALS,
         monotonic: Callable[[], float] = time.monotonic,
     ) -> None:
         self._options = options
         self._key_values = key_values
         self._meter = meter
-        self._workspaces = Workspaces(options, key_values, self._api, edits_per_minute)
+        self._workspaces = Workspaces(
+            options, key_values, self._api, edits_per_minute, Outbox(seconds_between_refusals)
+        )
         self._locales = Locales()
         self._clock = PlatformClock(monotonic)
         self._transports: list[Socket | Endpoint] = []

@@ -4,8 +4,10 @@ import asyncio
 import logging
 import re
 from collections.abc import Coroutine
+from http import HTTPStatus
 from typing import Any
 
+from cachetools import LRUCache
 from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncApp, AsyncBoltRequest
 from slack_bolt.authorization import AuthorizeResult
@@ -31,6 +33,9 @@ It is in English, since there is no token with which to ask for a locale.
 """
 ACKNOWLEDGE_SECONDS = 2.3
 """The age at which an interaction is acknowledged even if the chat has not yet answered it."""
+MOST_TURNED_AWAY = 10_000
+_NO_ACKNOWLEDGEMENT = HTTPStatus.SERVICE_UNAVAILABLE
+"""Slack takes this status for a failure over HTTP, and in Socket Mode Bolt sends nothing for it."""
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +58,8 @@ class Inbox:
         self._locales = locales
         self._listener = listener
         self._clock = clock
+        self._turned_away: LRUCache[str, None] = LRUCache(MOST_TURNED_AWAY)
+        """The ids of interactions that people saw fail, and that Slack may yet send again."""
         self.app = AsyncApp(
             name="slack",
             logger=library_log,
@@ -176,6 +183,10 @@ class Inbox:
 
         That is sent with the first answer, when the task ends, or at `ACKNOWLEDGE_SECONDS`.
         """
+        if interaction.id in self._turned_away:
+            handling.close()
+            interaction.end()
+            return BoltResponse(status=_NO_ACKNOWLEDGEMENT)
         task = asyncio.create_task(handling)
         seconds_left = max(0, ACKNOWLEDGE_SECONDS - interaction.deadline.age)
         alarm = task.get_loop().call_later(seconds_left, interaction.acknowledge)
@@ -184,10 +195,14 @@ class Inbox:
             alarm.cancel()
             interaction.end()
             self.in_flight.discard(task)
+            if interaction.was_turned_away:
+                self._turned_away[interaction.id] = None
 
         self.in_flight.add(task)
         task.add_done_callback(end)
-        return BoltResponse(status=200, body=await interaction.acknowledgement or "")
+        if (payload := await interaction.acknowledgement) is None:
+            return BoltResponse(status=_NO_ACKNOWLEDGEMENT)
+        return BoltResponse(status=200, body=payload or "")
 
 
 async def _authorize(team_id: str | None) -> AuthorizeResult:

@@ -10,13 +10,13 @@ from adapters.slack.blocks import plain, render
 from adapters.slack.markup import Json, mentions_in
 from adapters.slack.modals import modal
 from adapters.slack.origin import Origin
-from adapters.slack.outbox import PrivateAnswer
+from adapters.slack.private_answer import PrivateAnswer
 from adapters.slack.sockets import fits_acknowledgement
 from adapters.slack.workspaces import Workspace
 from core.chat.deadline import Deadline
 from core.chat.form import Form
 from core.chat.message import Mention, Message, Note, clip
-from core.chat.platform import Interaction, Rights, Undelivered
+from core.chat.platform import Interaction, Rights, Throttled, Undelivered
 from core.chat.text.languages import LOCALES
 from core.house.model.place import Place
 
@@ -52,7 +52,9 @@ class SlackInteraction(Interaction):
         self.pressed_at = pressed_at
         self.deadline: Deadline = deadline
         self.locale = self.server_locale = ""
-        self.acknowledgement: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
+        self.acknowledgement: asyncio.Future[Json | None] = asyncio.Future()
+        """Gives the acknowledgement's payload, or None if the acknowledgement is withheld."""
+        self.was_turned_away = False
         self._workspace = workspace
         self._origin = origin
         self._is_command = is_command
@@ -96,21 +98,34 @@ class SlackInteraction(Interaction):
     async def reply(self, message: Message) -> None:
         await self._send_privately(await self._render_privately(message))
 
+    async def reply_at_once(self, message: Message) -> None:
+        payload = await self._render_privately(message)
+        if self._acknowledge_with_reply(payload):
+            return
+        self.acknowledge()
+        if not await self._workspace.outbox.send_at_once(self._answer(payload)):
+            raise Throttled("the channel is rate limited")
+
     async def refuse(self, message: Message, field: str | None = None) -> None:
-        if field in self._fields:
-            error = clip(plain(message, self._workspace.dialect.in_private()), LONGEST_ERROR)
-            if self.acknowledge({"response_action": "errors", "errors": {field: error}}):
-                self._keep_url()
-                return
-        await self.reply(message)
+        if not self._acknowledge_with_error(message, field):
+            await self.reply(message)
+
+    async def refuse_briefly(self, message: Message) -> None:
+        """Refuse in the acknowledgement or by one request. Failing both, Slack shows an error."""
+        if self._turn_away_in_acknowledgement(message):
+            return
+        payload = render(message, self._workspace.dialect.in_private())
+        if not await self._workspace.outbox.send_refusal(self._answer(payload)):
+            self._withhold_acknowledgement()
+
+    def drop(self, message: Message) -> None:
+        if not self._turn_away_in_acknowledgement(message):
+            self._withhold_acknowledgement()
 
     async def replace(self, message: Message) -> None:
         origin, workspace = self._origin, self._workspace
-        if origin.message_id is None:
-            await self.reply(message)
-            return
-        self.acknowledge()
-        if origin.is_public:
+        if origin.is_public and origin.message_id:
+            self.acknowledge()
             payload = render(message, workspace.dialect)
             await workspace.edits.edit_through(
                 origin.url, origin.channel, origin.message_id, payload
@@ -152,12 +167,40 @@ class SlackInteraction(Interaction):
         self.acknowledge()  # A download could outlast the deadline.
         return await self._workspace.api.download(self._file_addresses[reference], limit_bytes)
 
+    def _acknowledge_with_reply(self, payload: Json) -> bool:
+        """Answer a command in its acknowledgement. Return False if that cannot be done."""
+        return self._is_command and self.acknowledge(payload | {"response_type": "ephemeral"})
+
+    def _acknowledge_with_error(self, message: Message, field: str | None) -> bool:
+        """Keep a form open, with an error at `field`. Return False if that cannot be done."""
+        if field not in self._fields:
+            return False
+        error = clip(plain(message, self._workspace.dialect.in_private()), LONGEST_ERROR)
+        if is_shown := self.acknowledge({"response_action": "errors", "errors": {field: error}}):
+            self._keep_url()
+        return is_shown
+
+    def _turn_away_in_acknowledgement(self, message: Message) -> bool:
+        """Give the interaction up. Return True if its acknowledgement could carry the message."""
+        self.was_turned_away = True
+        if self._is_command:
+            payload = render(message, self._workspace.dialect.in_private())
+            return self._acknowledge_with_reply(payload)
+        return self._acknowledge_with_error(message, next(iter(self._fields), None))
+
+    def _withhold_acknowledgement(self) -> None:
+        """Have Slack show its own error, where an empty acknowledgement would look like success."""
+        if not self.acknowledgement.done():
+            self.acknowledgement.set_result(None)
+
+    def _answer(self, payload: Json, *, is_rewrite: bool = False) -> PrivateAnswer:
+        return PrivateAnswer(self._workspace.api, self._origin, self.person, payload, is_rewrite)
+
     async def _send_privately(self, payload: Json, *, is_rewrite: bool = False) -> None:
-        if self._is_command and self.acknowledge(payload | {"response_type": "ephemeral"}):
+        if self._acknowledge_with_reply(payload):
             return
         self.acknowledge()
-        answer = PrivateAnswer(self._workspace.api, self._origin, self.person, payload, is_rewrite)
-        if not await self._workspace.outbox.send(answer):
+        if not await self._workspace.outbox.send(self._answer(payload, is_rewrite=is_rewrite)):
             self._keep_url()
 
     async def _render_privately(self, message: Message) -> Json:

@@ -69,9 +69,10 @@ class Workspaces:
         key_values: KeyValues,
         api: Callable[[str], Api],
         edits_per_minute: int,
+        outbox: Outbox,
     ) -> None:
         self.teams: set[str] = set()
-        self.outbox = Outbox()
+        self.outbox = outbox
         self._options = options
         self._key_values = key_values
         self._api = api

@@ -110,6 +110,10 @@ class Interaction(Protocol):
     async def reply(self, message: Message) -> None:
         """Answer with a message that only the person can see."""
 
+    async def reply_at_once(self, message: Message) -> None:
+        """Reply, but raise `Undelivered` where `reply` would queue the message for later."""
+        await self.reply(message)
+
     async def refuse(self, message: Message, field: str | None = None) -> None:
         """Refuse privately. If a submitted form can stay open, show the refusal at `field`."""
 

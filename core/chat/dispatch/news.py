@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 
 from core.chat.dispatch.call import Call
 from core.chat.message import Message, Text
@@ -16,6 +17,10 @@ from core.house.store.errors import StoreUnavailable
 
 
 async def tell_news(call: Call) -> None:
+    async def send(message: Message) -> None:
+        # News is deleted once it is told, and a reply that is only queued may yet be lost.
+        await call.interaction.reply_at_once(replace(message, locale=call.locale.code))
+
     async def tell(news: list[News]) -> None:
         await call.locales.look_up(call.server)  # A click that was refused has not read it yet.
         gifts: Counter[str | None] = Counter()
@@ -23,9 +28,9 @@ async def tell_news(call: Call) -> None:
             if isinstance(each, Gift):
                 gifts[each.about] += each.chips
             else:
-                await call.reply(stood_hand_message(each, call.locale))
+                await send(stood_hand_message(each, call.locale))
         if gifts:
-            await call.reply(_gifts_message(gifts, call.locale))
+            await send(_gifts_message(gifts, call.locale))
 
     if call.may_have_news:
         with suppress(StoreUnavailable, Undelivered):  # The news stays stored for next time.

@@ -2,10 +2,14 @@
 
 import asyncio
 import logging
+import re
+from types import SimpleNamespace
 
 import pytest
 
-from adapters.slack import outbox
+from adapters import backoff
+from adapters.slack import outbox, private_answer
+from adapters.slack.api import Api
 from core.chat.message import say
 from tests.adapters.slack.conftest import LOBBY, table
 from tests.fakes.client import until
@@ -14,6 +18,11 @@ from tests.fakes.slack.screen import show
 
 SHORT = Fault(status=429, retry_after=0.05)
 LONG = Fault(status=429, retry_after=600)
+
+
+@pytest.fixture(autouse=True)
+def _hurried(monkeypatch):
+    monkeypatch.setattr(outbox, "FIRST_BACKOFF_SECONDS", 0.001)
 
 
 @pytest.fixture
@@ -32,19 +41,19 @@ def wait_ends(monkeypatch):
 @pytest.fixture
 def impatient(monkeypatch):
     """Even the shortest wait counts as a long one."""
-    monkeypatch.setattr(outbox, "LONGEST_THROTTLE_WAIT_SECONDS", 0)
+    monkeypatch.setattr(private_answer, "LONGEST_THROTTLE_WAIT_SECONDS", 0)
 
 
 async def dealt(client, person="p1", channel="lobby"):
     return (await client.type(person, "solo 100", channel=channel)).last
 
 
-async def private_table(bot):
+async def private_table(bot, person="p1"):
     bot.script.act = lambda interaction: interaction.reply(table())
-    return (await bot.client.type("p1", "solo")).last
+    return (await bot.client.type(person, "solo")).last
 
 
-async def handled_click(bot, message, act):
+async def handled_click(bot, message, act, person="p1"):
     """Click, and wait for the handler but not for its answers to be shown."""
     done = asyncio.Event()
 
@@ -55,7 +64,7 @@ async def handled_click(bot, message, act):
             done.set()
 
     bot.script.act = act_and_tell
-    exchange = bot.slack.deliver(bot.client.action("p1", message, "Hit"))
+    exchange = bot.slack.deliver(bot.client.action(person, message, "Hit"))
     await asyncio.gather(done.wait(), exchange.acknowledged)
     return exchange
 
@@ -107,7 +116,7 @@ async def test_a_public_table_in_another_channel_keeps_its_response_urls(bot):
     assert (bot.slack.requests["response_url"], bot.slack.requests["chat.update"]) == (2, 1)
 
 
-async def test_waiting_answers_keep_their_order_and_skip_outdated_rewrites(bot, wait_ends):
+async def test_the_newest_rewrite_goes_first_and_replies_keep_their_order(bot, wait_ends):
     async def answer(interaction):
         await interaction.reply(say("First"))
         for text in ("Outdated", "Newest"):
@@ -119,7 +128,7 @@ async def test_waiting_answers_keep_their_order_and_skip_outdated_rewrites(bot, 
     exchange = await handled_click(bot, await private_table(bot), answer)
     wait_ends.set()
     await bot.connection.settle()
-    assert texts(exchange) == ["First", "Newest", "Last"]
+    assert texts(exchange) == ["Newest", "First", "Last"]
     assert "Outdated" not in bot.client.everything_received()
 
 
@@ -172,3 +181,90 @@ async def test_only_so_many_answers_wait_and_closing_ends_the_wait(bot, wait_end
     assert "too many" in str(bot.script.errors.pop())
     await bot.connection.close()
     await until(lambda: "Outbox" not in str(asyncio.all_tasks()))
+
+
+async def test_a_full_queue_takes_a_rewrite(bot, wait_ends, monkeypatch):
+    monkeypatch.setattr(outbox, "MOST_WAITING", 1)
+    hand, posted = await private_table(bot), await bot.post()
+    bot.slack.faults.plan("response_url", SHORT)
+    for person in ("p2", "p3", "p4"):
+        await handled_click(bot, posted, lambda it: it.reply(say("No")), person)
+    bot.script.errors.clear()
+    exchange = await handled_click(bot, hand, lambda it: it.replace(say("Card")))
+    wait_ends.set()
+    await bot.connection.settle()
+    assert texts(exchange) == ["Card"]
+
+
+async def test_a_full_queue_takes_the_table_that_answers_a_slow_command(bot, monkeypatch):
+    async def answer(interaction):
+        await interaction.defer()
+        await interaction.replace(say("Card"))
+
+    monkeypatch.setattr(outbox, "MOST_WAITING", 0)
+    bot.script.act = answer
+    bot.slack.faults.plan("response_url", SHORT)
+    assert (await bot.client.type("p1", "solo 100")).text == "Card"
+
+
+async def test_one_person_cannot_fill_the_queue(bot, wait_ends, caplog):
+    posted = await bot.post()
+    bot.slack.faults.plan("response_url", SHORT)
+    for _ in range(outbox.MOST_WAITING + 1):
+        await handled_click(bot, posted, lambda it: it.reply(say("No")), "pest")
+    bot.script.errors.clear()
+    exchange = await handled_click(bot, posted, lambda it: it.reply(say("Hint")))
+    wait_ends.set()
+    await bot.connection.settle()
+    assert texts(exchange) == ["Hint"]
+    assert caplog.text.count("Too many private answers") == 1
+
+
+async def test_people_take_turns_at_rewrites(bot, wait_ends):
+    people = ["pest", "pest", "pest", "p1"]
+    hands = [await private_table(bot, person) for person in people]
+    bot.slack.faults.plan("response_url", SHORT)
+    for number, (person, hand) in enumerate(zip(people, hands, strict=True)):
+        await handled_click(bot, hand, lambda it, n=number: it.replace(say(f"Card {n}")), person)
+    bot.slack.received.clear()
+    wait_ends.set()
+    await bot.connection.settle()
+    assert [re.search(r"Card (\d)", each)[1] for each in bot.slack.received] == list("0312")
+
+
+@pytest.mark.parametrize("has_retry_after", [True, False])
+async def test_each_refused_attempt_waits_longer_until_one_succeeds(
+    bot, monkeypatch, has_retry_after
+):
+    async def note(seconds):
+        waits.append(seconds)
+
+    async def answer(interaction):
+        for text in ("First", "Second"):
+            await interaction.reply(say(text))
+
+    waits, posted = [], await bot.post()
+    monkeypatch.setattr(backoff, "asyncio", SimpleNamespace(sleep=note))
+    monkeypatch.setattr(backoff.random, "uniform", lambda *_: 1)
+    monkeypatch.setattr(outbox, "FIRST_BACKOFF_SECONDS", 4)
+    monkeypatch.setattr(Api, "pause_seconds", lambda *_: 0)
+    limit = Fault(status=429, retry_after=0)
+    if not has_retry_after:
+        limit = Fault(error="message_limit_exceeded")
+    for fault in [limit] * 6 + [Fault(), limit]:
+        bot.slack.faults.plan("response_url", fault)
+    bot.script.act = answer
+    assert (await bot.client.click("p1", posted, "Hit")).text.split() == ["First", "Second"]
+    assert waits == [4, 8, 16, 30, 30, 4]
+
+
+async def test_news_that_would_have_to_wait_is_kept_for_next_time(playing, cards):
+    slack, client = playing
+    cards.stack("2S 9H 3D 8C 4H")
+    hand = await dealt(client)
+    await client.type("p2", "give @p1 50")
+    for fault in (Fault(), Fault(status=429, retry_after=0)):
+        slack.faults.plan("response_url", fault)
+    assert "gave you" not in (await client.click("p1", hand, "Hit")).text
+    assert "gave you" in (await client.type("p1", "balance")).text
+    assert "gave you" not in (await client.type("p1", "balance")).text

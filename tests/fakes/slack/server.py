@@ -125,11 +125,13 @@ class FakeSlack:
     def connection(self, key_values=None, *, options=None, **arguments):
         """Not yet started, and closed with the fake. Only OAuth needs `key_values`.
 
-        While the fake's rate limits are off, so is the bot's budget for edits.
+        While the fake's rate limits are off, so are the bot's budgets for edits and refusals.
         """
         arguments.setdefault(
             "edits_per_minute", UPDATES_PER_MINUTE if self.limits.are_on else 10**9
         )
+        if not self.limits.are_on:
+            arguments.setdefault("seconds_between_refusals", 0)
         arguments.setdefault("monotonic", lambda: self.clock())
         self.connections.append(
             SlackConnection(options or self.options(), key_values=key_values, **arguments)

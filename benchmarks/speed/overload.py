@@ -6,7 +6,6 @@ see, whether or not their last click was answered. The fake refuses a first answ
 
 import asyncio
 import itertools
-import socket
 import time
 from collections import deque
 from random import Random
@@ -24,6 +23,7 @@ from benchmarks.speed.stage import staged
 from core.house.model.place import Server
 from tests.fakes.discord.client import CLICK
 from tests.fakes.discord.rest import DEADLINE_SECONDS
+from tests.fakes.redis import free_port
 
 PEOPLE, SERVERS = 1500, 100
 SECONDS = 30
@@ -36,7 +36,7 @@ _CALM_SECONDS = 6
 _NORMAL_SECONDS = 0.25
 """The longest wait for an answer that counts as normal service."""
 _STEP_SECONDS = 0.005
-_MESSAGE, _REWRITE = 4, 7
+_REWRITE = 7
 
 
 class Person:
@@ -70,34 +70,44 @@ class Click(NamedTuple):
     sent_at: float
     response: int | None
     seconds: float | None
+    was_refused: bool
 
     @classmethod
     def of(cls, exchange):
-        answer = exchange.response, exchange.seconds_to_answer
+        was_refused = any(each.body.get("content") for each in exchange.shown)
+        answer = exchange.response, exchange.seconds_to_answer, was_refused
         return cls(exchange.id, exchange.channel.server, exchange.sent_at, *answer)
 
     @property
     def has_failed(self):
         """True if the person saw no answer, or a refusal."""
-        return self.response in (None, _MESSAGE)
+        return self.response is None or self.was_refused
 
 
 async def measure(report, size):
     chat = Discord(remember=30_000)
     chat.fake.received = deque(maxlen=1)
-    port = _free_port()
+    port = free_port()
     async with staged(chat, settings={"UPCARD_HEALTH_PORT": str(port)}) as stage, no_collector():
         people = [Person(chat, number) for number in range(PEOPLE)]
         await _in_parallel([person.sit_down for person in people], 8)
         await _capacity(people, 3)  # It warms the bot up, and solves the rules.
+        cpu, started = stage.cpu_seconds(), time.monotonic()
         capacity = await _capacity(people, _CAPACITY_SECONDS * size)
-        report.figure("Capacity", f"{capacity:.0f} clicks a second")
+        busy = (stage.cpu_seconds() - cpu) / (time.monotonic() - started)
+        report.target(
+            "Capacity",
+            f"{capacity:.0f} clicks a second, on {busy:.0%} of a core",
+            "the bot is the limit",
+            busy > 0.9,
+        )
         before = stage.megabytes()
         for times, share in TARGETS.items():
-            health, memory = [], []
-            watching = asyncio.create_task(_watch(stage, port, health, memory))
-            clicks, calm = await _storm(people, times * capacity, SECONDS * size, capacity / 4)
-            watching.cancel()
+            storm = asyncio.create_task(
+                _storm(people, times * capacity, SECONDS * size, capacity / 4)
+            )
+            health, memory = await _watch(stage, port, storm)
+            clicks, calm = await storm
             name = f"At {times}×"
             _report_play(report, name, stage, clicks, capacity, SECONDS * size, share)
             answered = sum(click.response is not None for click in clicks) / len(clicks)
@@ -182,14 +192,17 @@ def _recovery(calm):
     return bad[-1].sent_at - calm[0].sent_at if bad else 0
 
 
-async def _watch(stage, port, health, memory):
+async def _watch(stage, port, storm):
+    """Give the waits for /healthz and the bot's memory, until the storm is over."""
+    health, memory = [], []
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(force_close=True)) as session:
-        while True:
+        while not storm.done():
             started = time.monotonic()
             async with session.get(f"http://127.0.0.1:{port}/healthz", raise_for_status=True):
                 health.append(time.monotonic() - started)
             memory.append(stage.megabytes())
             await asyncio.sleep(0.25)
+    return health, memory
 
 
 async def _in_parallel(jobs, at_once):
@@ -200,8 +213,3 @@ async def _in_parallel(jobs, at_once):
             await job()
 
     await asyncio.gather(*(work() for _ in range(at_once)))
-
-
-def _free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]

@@ -9,6 +9,7 @@ from core.game.moves import Move
 from core.house.model.place import Place, TableRef
 from core.house.store import stored
 from core.house.store.batches import in_batches
+from core.house.store.boards import all_boards
 from core.house.store.request import Request
 
 REQUESTS = map(str, count())
@@ -35,6 +36,8 @@ async def populate(house, client, server, people, rounds=1):
         rounds -= await move(house, Place(server, "first"), "model")
     await house.tables.act(Request.by_house(Place(server, "first")), Close())  # It has no channel.
     chips = (await house.context.person(server, "model")).wallet
+    boards = all_boards(await house.config.of(server), house.clock())
+    scores = {board: await client.zscore(board, "model") for board in map(keys.declared, boards)}
     for some in in_batches(people, 500):
         batch = client.pipeline(transaction=False)
         for person in some:
@@ -42,5 +45,8 @@ async def populate(house, client, server, people, rounds=1):
             for kind in ("ledger", "stats", "history"):
                 batch.copy(keys.of(kind, "model"), keys.of(kind, person))
             batch.hset(keys.balances, WALLET + person, chips).hincrby(keys.balances, HOUSE, -chips)
-            batch.zadd(keys.of("board", "richest"), {person: chips})
+        batch.hset(keys.names, mapping={person: f"Player {person[-6:]}" for person in some})
+        for board, score in scores.items():
+            if score is not None:
+                batch.zadd(board, dict.fromkeys(some, score))
         await batch.execute()

@@ -4,19 +4,19 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from functools import partial
 
 from core.chat.commands import COMMAND_ROUTES, COMMANDS_BY_PATH, CONTROL_ROUTES
 from core.chat.commands.flows.cannot_post import CannotShow
 from core.chat.commands.player.free_chips import ways_to_chips
+from core.chat.dispatch.admission import Admission
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.command_line import checked, parse_line
 from core.chat.dispatch.locales import Locales
 from core.chat.dispatch.membership import Membership
 from core.chat.dispatch.news import tell_news
-from core.chat.dispatch.overload import LoadShedder, Overloaded, Priority
-from core.chat.dispatch.rate_limit import COSTLY, RateLimit, TooFast
+from core.chat.dispatch.overload import LoadShedder
 from core.chat.dispatch.routes import Route
 from core.chat.live.keepers import Keepers
 from core.chat.message import Button, Code, Message, Text, Usage
@@ -58,11 +58,6 @@ _STORE_AWAY = Phrase(
     "The dealer can't reach the chips right now. None are lost, and play resumes by itself. "
     "Check the table before you try again, in case that went through."
 )
-_TOO_FAST = Phrase("That's faster than the dealer can follow. Please wait a moment.")
-_OVERLOADED = Phrase(
-    "The dealer is swamped, so that did not go through. Nobody loses a turn meanwhile. "
-    "Please try again in a moment."
-)
 _DAMAGED = Phrase("This table is damaged. {command} replaces it.", command=Usage("join"))
 _FAILED = Phrase("Something went wrong. Your chips are safe. The operator can look up {reference}.")
 
@@ -77,11 +72,11 @@ class Chat:
         self._house = house
         self._platform = platform
         self._membership = Membership(house.tenancy, platform)
-        self._rate_limit = RateLimit() if platform.is_rationed else None
         self._shedder = shedder or LoadShedder()
         self._in_flight: set[asyncio.Future[None]] = set()
         self._is_draining = False
         self.locales = Locales(house.config)
+        self._admission = Admission(house, platform, self._shedder, self.locales)
         self.live = Keepers(house, platform)
         self.scheduler = house.scheduler(platform)
 
@@ -117,7 +112,7 @@ class Chat:
                 )
             return COMMAND_ROUTES[command.path], checked(command, arguments), None
 
-        await self._answer(interaction, COMMAND_ROUTES.get(tuple(path)), route)
+        await self._answer(interaction, route)
 
     async def on_text(self, interaction: Interaction, text: str, *, admin: bool = False) -> None:
         def route() -> Routed:
@@ -125,11 +120,7 @@ class Chat:
             command, arguments = parse_line(text, COMMANDS_BY_PATH, admin=admin, locale=locale)
             return COMMAND_ROUTES[command.path], checked(command, arguments), None
 
-        # The line is read again once the server's language is known, which decides its amounts.
-        expected = None
-        with suppress(Exception):  # The second reading reports any error.
-            expected = route()[0]
-        await self._answer(interaction, expected, route)
+        await self._answer(interaction, route)
 
     async def on_control(
         self, interaction: Interaction, control_id: str, values: Mapping[str, str]
@@ -142,7 +133,7 @@ class Chat:
                 raise StaleDecision
             return found, values, parts
 
-        await self._answer(interaction, found, route)
+        await self._answer(interaction, route)
 
     async def answer_briefly(self, server: Server, answer: Callable[[], Awaitable[None]]) -> None:
         with suppress(Undelivered):
@@ -160,48 +151,24 @@ class Chat:
     async def names_of(self, server: Server, people: Collection[str]) -> Mapping[str, str]:
         return await self._house.names.of(server, people)
 
-    async def _answer(
-        self, interaction: Interaction, expected: Route | None, route: Callable[[], Routed]
-    ) -> None:
-        """Serve an interaction if its person's limit and the process's allow, or else refuse it.
-
-        `expected` is the route, if it can be told before anything is read from the store.
-        """
-        loop, server = asyncio.get_running_loop(), interaction.place.server
+    async def _answer(self, interaction: Interaction, route: Callable[[], Routed]) -> None:
+        loop = asyncio.get_running_loop()
         started, answered = loop.time(), loop.create_future()
-        priority = expected.priority if expected else Priority.OTHER
-        cost = COSTLY if expected and expected.is_costly else 1
-        limit = self._rate_limit
+        # Admission must know the route before the store is read. The route is found again, and any
+        # error reported, once the server's language is known, which decides a typed amount.
+        expected: Route | None = None
+        values: Mapping[str, str] = {}
+        with suppress(Exception):
+            expected, values, _ = route()
+        locks_first = bool(expected and expected.locks_first)
+        serve = partial(self._serve_in_time, interaction, route, locks_first)
         self._in_flight.add(answered)
         try:
-            async with (
-                limit.spend((server, interaction.person), cost) if limit else nullcontext(),
-                self._shedder.admit(server, priority),
-            ):
-                await self._serve_in_time(
-                    interaction, route, bool(expected and expected.locks_first)
-                )
-        except TooFast as error:
-            await self._turn_away(interaction, error, _TOO_FAST)
-        except Overloaded as error:
-            if priority is not Priority.OTHER:
-                self._house.outages.note_interruption(server)
-            await self._turn_away(interaction, error, _OVERLOADED)
+            await self._admission.run(interaction, expected, values, serve)
         finally:
             self._in_flight.discard(answered)
             answered.set_result(None)
             self._house.meter.answered(self._platform.name, loop.time() - started)
-
-    async def _turn_away(self, interaction: Interaction, error: Exception, why: Phrase) -> None:
-        """Refuse an interaction without reading the store or, if there is no room, drop it."""
-        message, reason = self.locales.in_private(interaction).say(why), type(error).__name__
-        refuse = partial(interaction.refuse_briefly, message)
-        is_late = interaction.deadline and interaction.deadline.is_missed
-        with suppress(Undelivered):
-            if is_late or not await self._shedder.answer_briefly(interaction.place.server, refuse):
-                interaction.drop(message)
-                reason = "Dropped"
-        self._house.meter.refused(self._platform.name, reason)
 
     async def _serve_in_time(
         self, interaction: Interaction, route: Callable[[], Routed], locks_first: bool
@@ -285,7 +252,8 @@ class Chat:
             await route.handler(call, *parts or ())
         except Refusal:
             await self.live.tables.render_by_refused_click(call.ref.timer, interaction)
-            if parts is None or not values:  # A form's error must be its first answer.
+            is_form = parts is not None and bool(values)
+            if not is_form:  # A form's error must be its first answer.
                 await tell_news(call)
             raise
         await tell_news(call)  # Last: a form must be the first answer, and news can wait.

@@ -17,7 +17,8 @@ class Deadline:
         """`age` is the seconds since the platform's timestamp, or 0 if there is no timestamp."""
         self._time = asyncio.get_running_loop().time
         self._created_at = self._time() - age
-        self._is_met = False
+        self.is_met = False
+        """True once the interaction has been acknowledged in time."""
         self._is_refused = False
 
     @property
@@ -27,10 +28,10 @@ class Deadline:
     @property
     def is_missed(self) -> bool:
         """True if the person has seen the interaction fail, or may be about to."""
-        return self._is_refused or (not self._is_met and self.age >= LATE_SECONDS)
+        return self._is_refused or (not self.is_met and self.age >= LATE_SECONDS)
 
     def acknowledged(self, age_when_sent: float) -> None:
-        self._is_met |= age_when_sent < LATE_SECONDS
+        self.is_met |= age_when_sent < LATE_SECONDS
 
     def refused(self) -> None:
         """Record that the platform rejected the acknowledgement, or never confirmed it."""

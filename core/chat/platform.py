@@ -126,6 +126,7 @@ class Interaction(Protocol):
 
         An acknowledgement that must be sent anyway may carry `message` instead.
         """
+        return
 
     async def replace(self, message: Message) -> None:
         """Edit the message `message_id`, public or private. If there is none, answer privately."""

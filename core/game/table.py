@@ -218,6 +218,7 @@ class Table:
         self._rules_changed_at = self._now
         self._seating.return_unfit_bets()
         if not state.live_round:
+            self._restart_countdown(self._now)  # Those who have bet get time to take it back.
             self._ready_for_next_round()
 
     def _reserve(self, name: str) -> None:

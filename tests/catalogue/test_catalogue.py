@@ -13,7 +13,7 @@ NOT_FOR_READERS = {
     *("info", "warning", "error", "exception", "log_failure"),
 }
 IDS = {"Fact", "in doubt", "too few", "the top", "me break", "me forget", "me phrase"}
-IDS |= {"Dropped", "Cc", "Cf", "Cs", "Mn"}
+IDS |= {"Overloaded", "Dropped", "Cc", "Cf", "Cs", "Mn"}
 IDS |= {"tournament join", "tournament play", "tournament standings"}
 
 

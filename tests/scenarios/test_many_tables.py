@@ -4,10 +4,12 @@ import asyncio
 
 import pytest
 
+from core.house.model.place import Server
 from core.house.scheduling.scheduler import SWEEP_SECONDS
 from core.house.servers.table_updates import TABLES_A_SWEEP
+from core.house.store import stored
 from tests.fakes.client import until
-from tests.scenarios.conftest import on_discord, platforms_only
+from tests.scenarios.conftest import on_discord, on_slack, platforms_only
 from tests.scenarios.steps import balance, seat
 
 CHANNELS = [f"room{number}" for number in range(2 * TABLES_A_SWEEP + 1)]
@@ -63,6 +65,51 @@ async def test_no_bet_is_dealt_by_rules_that_its_table_has_not_shown(chat, cards
     assert await balance(chat, "p1") == 1000
     await bet()
     assert await balance(chat, "p1") == 1120
+
+
+@platforms_only
+async def test_a_form_that_was_opened_under_other_rules_places_no_bet(chat):
+    await seat(chat, "p1")
+    form = (await chat.press("p1", "Other…")).form
+    await chat.type("you", "admin set game pontoon")
+    assert "The rules have changed" in (await chat.submit("p1", form, amount="500")).text
+    assert await balance(chat, "p1") == 1000
+
+
+@platforms_only
+async def test_new_rules_leave_time_to_take_a_bet_back(chat, wait):
+    await seat(chat, "p1", "p2", channel="side")
+    await chat.press("p1", "Bet 100", channel="side")
+    await wait(19)
+    await chat.type("you", "admin set game pontoon")
+    for _ in range(2):
+        await wait(8)
+    await chat.type("p1", "bet cancel", channel="side")
+    assert await balance(chat, "p1") == 1000
+
+
+@on_discord
+@pytest.mark.usefixtures("tables")
+async def test_tables_that_a_change_leaves_alone_hold_none_up(chat, house, sweep):
+    await chat.type("you", "admin set seats 5 channel")
+    await sweep()
+    server = Server("discord", chat.fake.directory.id("server", "home"))
+    assert await house.context.read(server, stored.JOB.of("table-update:rules")) is None
+
+
+@on_slack
+async def test_a_second_click_on_a_resets_question_resets_nothing(chat):
+    question = (await chat.type("you", "admin chips reset")).last
+    await chat.click("you", question, "Reset everything")
+    await chat.type("p1", "daily")
+    await chat.click("you", question, "Reset everything")
+    assert await balance(chat, "p1") == 1500
+
+
+@on_discord
+async def test_the_note_on_the_house_edge_comes_once_with_the_edge(chat):
+    answer = await chat.type("you", "admin set decks 3")
+    assert ["assumes perfect play" in each.text for each in answer.messages] == [False, True]
 
 
 @on_discord

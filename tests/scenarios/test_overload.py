@@ -4,12 +4,14 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
 
+from core.chat import deadline
 from core.chat.dispatch import overload, rate_limit
 from core.chat.dispatch.overload import Priority
 from core.house.model.place import Server
 from tests.fakes.client import until
 from tests.scenarios.conftest import on_discord, platforms_only
 from tests.scenarios.steps import balance
+from tests.scenarios.tournaments import EIGHT, begin
 
 BAD_HAND = "TS TD 6H KC"
 SWAMPED = "The dealer is swamped"
@@ -19,7 +21,6 @@ BOUND = 10
 @pytest.fixture(autouse=True)
 def _small_bound(monkeypatch):
     monkeypatch.setattr(overload, "MOST_IN_FLIGHT", BOUND)
-    monkeypatch.setattr(overload, "MOST_IN_FLIGHT_WHEN_OVERLOADED", BOUND)
 
 
 @pytest.fixture
@@ -80,14 +81,50 @@ async def test_no_turn_runs_out_while_a_servers_moves_are_refused(chat, cards, w
     for person, channel in (("p1", "lobby"), ("p2", "side")):
         cards.stack(BAD_HAND)
         await chat.type(person, "bet 100", channel=channel)
-    for _ in range(12):
-        async with in_flight(chat, BOUND):
-            assert SWAMPED in (await chat.press("p1", "Hit")).text
-        await wait(8)
+    async with in_flight(chat, BOUND):
+        assert "nobody loses a turn" in (await chat.press("p1", "Hit")).text
+        for _ in range(12):
+            await wait(8)
     assert ["Hit" in chat.table(each).buttons for each in ("lobby", "side")] == [True, True]
     for _ in range(5):
         await wait(8)
     assert "Hit" not in chat.table().buttons
+
+
+@platforms_only
+async def test_an_overload_takes_none_of_a_qualifiers_time(chat, house, wait):
+    await begin(chat, *EIGHT)
+
+    async def seconds_left():
+        (server,) = await house.store.servers.deletion_times(chat.chats[0]._platform.name)
+        (tournament,) = await house.tournaments.running(server)
+        return tournament.deadline - house.clock()
+
+    before = await seconds_left()
+    async with in_flight(chat, BOUND):
+        assert SWAMPED in (await chat.type("p2", "tournament play 100")).text
+        for _ in range(30):
+            await wait(10)
+    assert await seconds_left() == before
+
+
+@platforms_only
+async def test_no_turn_runs_out_while_its_moves_are_too_late(chat, cards, wait, monkeypatch):
+    cards.stack(BAD_HAND)
+    await chat.type("p1", "bet 100")
+    monkeypatch.setattr(deadline, "LATE_SECONDS", 0)
+    for _ in range(8):
+        assert "too late" in (await chat.press("p1", "Stand")).text
+        await wait(8)
+    assert "Hit" in chat.table().buttons
+
+
+@platforms_only
+async def test_a_move_that_is_typed_after_solo_comes_before_bets(chat, cards):
+    cards.stack(BAD_HAND)
+    await chat.type("p1", "solo 100")
+    async with in_flight(chat, BOUND - 1):
+        assert "loses" in (await chat.type("p1", "solo stand")).text
 
 
 @platforms_only
@@ -101,6 +138,7 @@ async def test_other_refusals_stop_no_clock(chat, cards, wait, monkeypatch, caus
         async with in_flight(chat, BOUND):
             answer = await chat.type("p1", "play hit" if cause == "rate limit" else "balance")
         assert ("faster than" if cause == "rate limit" else SWAMPED) in answer.text
+        assert "loses a turn" not in answer.text
         await wait(8)
     assert "Hit" not in chat.table().buttons
 

@@ -48,14 +48,15 @@ async def call_off_rounds(
             open_tables = await store.tables.open_tables(server)
             await _wake(executor, open_tables, were_playing, now)
             # A round that is called off may have been all that named a player who had left.
-            for ref in open_tables if store_format >= whereabouts.SINCE_FORMAT else ():
-                await whereabouts.relist(executor, ref)
+            if store_format >= whereabouts.SINCE_FORMAT:
+                for ref in open_tables:
+                    await whereabouts.relist(executor, ref)
         # A server that is half deleted takes no commit, and needs none.
         with _unless_damaged(server):
             if await executor.execute("ZSCORE", keys_of(server).servers, server.id) != -math.inf:
                 refunded = await _return_stakes(store, server, table_keys, now)
-                for person in refunded if store_format < ledger_lines.ARRAYS_SINCE_FORMAT else ():
-                    await _keep_ledger_as_objects(executor, server, person)
+                if store_format < ledger_lines.ARRAYS_SINCE_FORMAT:
+                    await _keep_ledgers_as_objects(executor, server, refunded)
     return rounds
 
 
@@ -113,15 +114,13 @@ async def _return_stakes(store: Store, server: Server, tables: set[str], now: fl
     return refunded
 
 
-async def _keep_ledger_as_objects(executor: Executor, server: Server, person: str) -> None:
-    """Rewrite a person's refunds in the shape that a store of format 1 or 2 holds."""
-    key = keys_of(server).of("ledger", person)
-    lines = await executor.execute("LRANGE", key, 0, -1)
-    pairs = [
-        (text, ledger_lines.as_object(person, text))
-        for text in takewhile(ledger_lines.is_array, lines)
-    ]
-    await replace_lines(executor, key, pairs)
+async def _keep_ledgers_as_objects(executor: Executor, server: Server, people: set[str]) -> None:
+    """Rewrite those people's refunds in the shape that a store of format 1 or 2 holds."""
+    for person in people:
+        key = keys_of(server).of("ledger", person)
+        refunds = takewhile(ledger_lines.is_array, await executor.execute("LRANGE", key, 0, -1))
+        pairs = [(text, ledger_lines.as_object(person, text)) for text in refunds]
+        await replace_lines(executor, key, pairs)
 
 
 def _returned(ref: TableRef, person: str, chips: int) -> Movement:

@@ -36,6 +36,8 @@ Each record names its dictionary by a checksum, so a later format may add a seco
 
 # zlib's defaults set up 256 KB for each record, which takes longer than compressing it.
 _WINDOW_BITS, _MEMORY_LEVEL = 12, 4
+_LARGEST_BYTES = 2**20
+"""Far more than any record holds, so that a forged value cannot fill the memory."""
 
 
 def compress(json: bytes) -> str:
@@ -50,9 +52,9 @@ def decompress(text: str) -> bytes:
         return text.encode()
     decompressor = zlib.decompressobj(zdict=_DICTIONARY)
     try:
-        json = decompressor.decompress(b64decode(text))
+        json = decompressor.decompress(b64decode(text), _LARGEST_BYTES)
     except zlib.error as error:
         raise ValueError(error) from None
     if not decompressor.eof:
-        raise ValueError("the record is cut short")
+        raise ValueError("the record is cut short, or too large")
     return json

@@ -170,6 +170,11 @@ def encode_ref(ref: TableRef) -> str:
     return json.dumps([server.id, channel, parent, *filter(None, [ref.slot])])
 
 
+def private_ref_prefix(server: Server) -> str:
+    """Return how each encoded private table of a server begins, since it has no channel."""
+    return json.dumps([server.id, ""]).removesuffix("]")
+
+
 def decode_ref(platform: str, member: str) -> TableRef:
     server, channel, parent, *slot = json.loads(member)
     return TableRef(Place(Server(platform, server), channel, parent), *slot)

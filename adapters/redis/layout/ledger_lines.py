@@ -20,7 +20,7 @@ _COMMON_REASONS = (
     *("bet", "hand: win", "hand: loss", "hand: push", "hand: bust", "hand: dealer bust"),
     *("hand: blackjack", "hand: dealer blackjack", "hand: surrender", "double"),
 )
-"""The reasons that are stored as their index here. None may be a `LASTING` reason."""
+"""The reasons that are stored as their index here, so never reorder them. None is `LASTING`."""
 _REASON_CODES = {reason: code for code, reason in enumerate(_COMMON_REASONS)}
 
 

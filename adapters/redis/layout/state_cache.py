@@ -9,7 +9,7 @@ CACHED_STATES = 500
 
 
 class StateCache:
-    """Encodes and decodes table states, and caches those of the open tables that were last used.
+    """Encodes and decodes table states, and caches those of the open tables that were last written.
 
     The cache key is the whole stored text, so an entry cannot be stale, whichever process writes.
     """

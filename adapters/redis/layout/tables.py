@@ -1,11 +1,18 @@
 """Tables in Redis: locking, reading and listing them."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from adapters.redis.client.executor import Executor, Script
 from adapters.redis.layout import codec
 from adapters.redis.layout.at_once import at_once
-from adapters.redis.layout.keys import decode_ref, encode_ref, keys_of, stake_account
+from adapters.redis.layout.keys import (
+    decode_ref,
+    encode_ref,
+    keys_of,
+    private_ref_prefix,
+    stake_account,
+)
 from adapters.redis.layout.state_cache import StateCache
 from core.house.model.config import Config
 from core.house.model.place import Server, TableRef
@@ -82,14 +89,20 @@ class RedisTables:
                 return BookedTable(state, bool(is_open), booked)
             asked += sorted(others)
 
-    async def open_tables(self, server: Server) -> list[TableRef]:
+    async def open_tables(self, server: Server, *, with_private: bool = True) -> list[TableRef]:
         members = await self._executor.execute("SMEMBERS", keys_of(server).open_tables)
+        if not with_private:  # Most are private, and it is quicker to tell that than to decode one.
+            private = private_ref_prefix(server)
+            members = [member for member in members if not member.startswith(private)]
         return [decode_ref(server.platform, member) for member in sorted(members)]
 
     async def whereabouts(self, server: Server, person: str) -> list[TableRef]:
         key = keys_of(server).declared(stored.WHEREABOUTS.of(person))
-        members = await self._executor.execute("ZRANGE", key, 0, -1)
-        return sorted(decode_ref(server.platform, member) for member in members)
+        refs = []
+        for member in await self._executor.execute("ZRANGE", key, 0, -1):
+            with suppress(ValueError, TypeError):  # One damaged entry must not hold up a ban.
+                refs.append(decode_ref(server.platform, member))
+        return sorted(refs)
 
     async def listed(self, ref: TableRef) -> frozenset[str]:
         return codec.decode_listed(await self._executor.execute("HGET", _key(ref), "listed"))

@@ -141,6 +141,7 @@ class Call:
         self,
         action: Action,
         *,
+        shown_rules: str | None = None,
         may_repost: bool = False,
         has_reply: Callable[[Played], object] = lambda _: False,
     ) -> Played:
@@ -150,7 +151,8 @@ class Call:
         If `has_reply` holds for the result, a click's first answer is left for the caller's reply,
         and an edit shows the table.
         """
-        played = self.note_result(await self.house.tables.act(self.request, action, publish=False))
+        request = self.request._replace(shown_rules=shown_rules)
+        played = self.note_result(await self.house.tables.act(request, action, publish=False))
         keeper, timer, self._is_shown = self.live.tables, self.ref.timer, False
 
         def may_move(table: Snapshot) -> bool:

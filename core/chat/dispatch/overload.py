@@ -10,7 +10,7 @@ import math
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from enum import Enum
+from enum import Enum, unique
 
 from core.chat.dispatch.pacer import Pacer
 from core.house.model.place import Server
@@ -18,15 +18,18 @@ from core.house.model.place import Server
 log = logging.getLogger(__name__)
 
 MOST_IN_FLIGHT = 1250
-"""The bound at ordinary times. One server's share of it lets a whole tournament enter at once."""
-MOST_IN_FLIGHT_WHEN_OVERLOADED = 200
-"""The bound just after a refusal. A long queue absorbs a burst, but only delays a lasting load."""
+"""One server's share of this bound lets a whole tournament enter at once."""
+MOST_AHEAD_WHEN_BEHIND = 100
+"""The longest queue that a move may join while the CPU is behind.
+
+A longer queue absorbs a burst, but only delays the refusals of a lasting load.
+"""
 MOST_BRIEF_ANSWERS = 300
 """The bound on refusals and other answers that need no store. Each may hold a connection."""
-LONGEST_WAIT_SECONDS = 1.5
+START_WITHIN_SECONDS = 1.5
 """How long a move may wait to start. The rest of its deadline is for serving the move."""
-OVERLOADED_SECONDS = 1
-"""How long the lower bound holds after a refusal."""
+BEHIND_SECONDS = 1
+"""How long the CPU counts as behind after the queue has caused a refusal."""
 CALM_SECONDS = 60
 """The time without a refusal after which an overload is a new one, and is logged."""
 _STARTS_PER_PASS = 2
@@ -34,8 +37,9 @@ _BRIEF_ANSWERS_PER_PASS = 12
 """With `_STARTS_PER_PASS`, this keeps about a third of the CPU for play, whatever the load."""
 
 
+@unique
 class Priority(Enum):
-    """The fraction of the bound, and of the longest wait, that an interaction may use."""
+    """The fraction of each bound, and of the longest wait, that an interaction may use."""
 
     MOVE = 1.0
     """A move in a dealt hand, on which chips and other players depend."""
@@ -54,32 +58,42 @@ class LoadShedder:
         self._served, self._briefly_answered = _Occupancy(), _Occupancy()
         self._serving_pacer = Pacer(_STARTS_PER_PASS)
         self._brief_pacer = Pacer(_BRIEF_ANSWERS_PER_PASS)
-        self._refused_at = -math.inf
+        self._refused_at = self._behind_until = -math.inf
 
     @asynccontextmanager
     async def admit(self, server: Server, priority: Priority) -> AsyncIterator[None]:
         """Wait for an interaction's turn, and hold its room for the block. Raise `Overloaded`."""
-        arrived_at = (time := asyncio.get_running_loop().time)()
-        is_overloaded = arrived_at < self._refused_at + OVERLOADED_SECONDS
-        bound = MOST_IN_FLIGHT_WHEN_OVERLOADED if is_overloaded else MOST_IN_FLIGHT
-        if not self._served.has_room(server, bound * priority.value):
-            raise self._overloaded(arrived_at)
+        if not self._served.has_room(server, MOST_IN_FLIGHT * priority.value):
+            raise self._overloaded()
         with self._served.hold(server):
-            if not await self._serving_pacer.wait(server, LONGEST_WAIT_SECONDS * priority.value):
-                raise self._overloaded(time())
+            if not await self._wait_for_turn(server, priority):
+                self._behind_until = _now() + BEHIND_SECONDS
+                raise self._overloaded()
             yield
+
+    def may_refuse_play(self, server: Server) -> bool:
+        """True while a move or a bet of the server's might find no room."""
+        has_room = self._served.has_room(server, MOST_IN_FLIGHT * Priority.BET.value)
+        return _now() < self._behind_until or not has_room
 
     async def answer_briefly(self, server: Server, answer: Callable[[], Awaitable[None]]) -> bool:
         """Send an answer that needs no store, such as a refusal. Return False if it is dropped."""
         if not self._briefly_answered.has_room(server, MOST_BRIEF_ANSWERS):
             return False
         with self._briefly_answered.hold(server):
-            if is_in_time := await self._brief_pacer.wait(server, LONGEST_WAIT_SECONDS):
+            if is_in_time := await self._brief_pacer.wait(server, START_WITHIN_SECONDS):
                 await answer()
         return is_in_time
 
-    def _overloaded(self, now: float) -> Overloaded:
-        if now > self._refused_at + CALM_SECONDS:
+    async def _wait_for_turn(self, server: Server, priority: Priority) -> bool:
+        """Return True once the interaction may start, or False if the queue is too long."""
+        pacer, is_behind = self._serving_pacer, _now() < self._behind_until
+        if is_behind and pacer.tasks_ahead(server) >= MOST_AHEAD_WHEN_BEHIND * priority.value:
+            return False
+        return await pacer.wait(server, START_WITHIN_SECONDS * priority.value)
+
+    def _overloaded(self) -> Overloaded:
+        if (now := _now()) > self._refused_at + CALM_SECONDS:
             log.warning(
                 "Upcard is overloaded, and refuses what it cannot serve in time",
                 extra={"remedy": "If this recurs, give it a faster core, or run more processes."},
@@ -110,3 +124,7 @@ class _Occupancy:
             self._by_server[server] -= 1
             if not self._by_server[server]:
                 del self._by_server[server]
+
+
+def _now() -> float:
+    return asyncio.get_running_loop().time()

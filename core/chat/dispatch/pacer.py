@@ -24,6 +24,11 @@ class Pacer:
         self._queues: dict[Hashable, deque[_Waiter]] = {}
         """The waiting tasks. The first queue is the next to be served."""
 
+    def tasks_ahead(self, queue: Hashable) -> int:
+        """Return about how many waiting tasks would start before a new task of that queue."""
+        turns = len(self._queues.get(queue, ())) + 1
+        return sum([min(len(each), turns) for each in self._queues.values()])
+
     async def wait(self, queue: Hashable, most_seconds: float) -> bool:
         """Wait for the calling task's turn. Return False if the turn came after `most_seconds`."""
         loop = asyncio.get_running_loop()

@@ -15,8 +15,8 @@ H = TypeVar("H", bound=Handler)
 
 class Route(NamedTuple):
     handler: Handler
-    is_admin: bool
-    is_costly: bool
+    is_admin: bool = False
+    is_costly: bool = False
     id_parts: int = 0
     """For a control, how many parts its id has after the name."""
     locks_first: bool = False

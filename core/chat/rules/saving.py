@@ -1,8 +1,8 @@
 """What every way of changing the rules shares: saving, announcing, and telling the effect."""
 
-from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
@@ -28,11 +28,25 @@ def scope_of(name: str | None) -> Scope:
     return "channel" if name == "channel" else "server"
 
 
+class Effect(NamedTuple):
+    """What to tell an admin about a change of rules."""
+
+    lines: list[Fact]
+    has_edge: bool
+
+    def message(self, locale: Locale, title: str = "") -> Message:
+        notes = [rule_words.edge_note(locale)] if self.has_edge else []
+        return Message([Text(locale.lines(self.lines)), *notes], title)
+
+
 @asynccontextmanager
 async def saved_rules(
     call: Call, scope: Scope, changes: Mapping[str, Any], act: str = "rules"
-) -> AsyncIterator[list[Fact]]:
-    """Save the changes, and yield lines on their effect, with which the block must answer."""
+) -> AsyncIterator[Effect]:
+    """Save the changes, and yield their effect, with which the block must answer.
+
+    If the house edge is not solved yet, a second answer tells it once the block has ended.
+    """
     before, after = await call.house.config.change_rules(call.request, scope, changes, act)
     old, new = (rules_in(scope, config, call.place) for config in (before, after))
     news: list[Fact] = [Bold(change) for change in rule_words.changes(old, new, call.locale)]
@@ -46,24 +60,21 @@ async def saved_rules(
     if new.min_bet != old.min_bet:
         news += shortfall_words(after, new.min_bet)
     async with edge_now_or_after(call, old, new) as edge:
-        yield [*news, *edge]
+        yield edge._replace(lines=[*news, *edge.lines])
 
 
 @asynccontextmanager
-async def edge_now_or_after(call: Call, old: Rules, new: Rules) -> AsyncIterator[list[Phrase]]:
+async def edge_now_or_after(call: Call, old: Rules, new: Rules) -> AsyncIterator[Effect]:
     """Yield lines on the house edge, for the answer that the block gives.
 
     If the rules must be solved first, yield no line, and tell the edge in a second answer.
     """
     if all(map(call.house.solutions.cached, (old, new))):
-        yield await edge_words(call, old, new)
+        yield Effect([*await edge_words(call, old, new)], has_edge=True)
     else:
-        yield []
-        await call.reply(news_message(await edge_words(call, old, new), call.locale))
-
-
-def news_message(news: Sequence[Fact], locale: Locale, title: str = "") -> Message:
-    return Message([Text(locale.lines(news)), rule_words.edge_note(locale)], title)
+        yield Effect([], has_edge=False)
+        edge = Effect([*await edge_words(call, old, new)], has_edge=True)
+        await call.reply(edge.message(call.locale))
 
 
 def override_words(

@@ -208,7 +208,8 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
         chips=chips(r.limit),
     ),
     house.RulesChanged: lambda _: Phrase(
-        "<b>The rules have changed</b> since the table was last shown, so no bet was placed."
+        "<b>The rules have changed</b> since the table was last shown, so no bet was placed. "
+        "The table now shows what is new, and you can bet again."
     ),
     house.NoBailouts: lambda _: Phrase("There are no bailouts on this server."),
     house.DailyComesFirst: lambda _: Phrase("Your daily chips are due, so claim those first."),

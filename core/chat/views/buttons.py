@@ -48,7 +48,7 @@ def decode_decision(text: str) -> Decision:
 
 
 def decode_stamped(text: str) -> tuple[Decision, str]:
-    """Return a bet button's decision, and its `rules_stamp`, which is "" in a channel."""
+    """Return a bet button's decision, and the `rules_stamp` of the rules that it was shown with."""
     decision, _, stamp = text.partition("+")
     return decode_decision(decision), stamp
 
@@ -117,9 +117,7 @@ def suggested_bets(rules: Rules) -> list[int]:
 def _bets(
     table: Snapshot, bet: str, other: str, locale: Locale
 ) -> tuple[list[Button], list[Button]]:
-    at = encode_decision(table.view.decision)
-    if table.ref.is_private:  # Nothing refreshes a private message when the rules change.
-        at += f"+{rules_stamp(table.view.rules)}"
+    at = f"{encode_decision(table.view.decision)}+{rules_stamp(table.view.rules)}"
     amounts = [
         Button(f"{bet}:{at}:{n}", locale.text("Bet {amount}", amount=n), "primary", str(key))
         for key, n in enumerate(suggested_bets(table.view.rules), start=1)

@@ -1,6 +1,7 @@
 """Tracks the times at which people could not play, so that no countdown runs during them."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -37,6 +38,7 @@ class Outages:
         self._interrupted_at: LRUCache[Timer | Server, float] = LRUCache(_REMEMBERED)
         self._failed_renders: LRUCache[Timer, int] = LRUCache(_REMEMBERED)
         self._bars: LRUCache[Timer, _Bar] = LRUCache(_REMEMBERED)
+        self._overloads: dict[Server, Callable[[], bool]] = {}
         self._render_waits: dict[Timer, float] = {}
 
     def playable_since(self, timer: Timer, deadline: float | None, *, in_tournament: bool) -> float:
@@ -116,3 +118,16 @@ class Outages:
     def is_render_late(self, timer: Timer) -> bool:
         """True if a render has been under way for `REFRESH_SECONDS`, as behind a rate limit."""
         return self._render_waits.get(timer, math.inf) + REFRESH_SECONDS <= self._clock()
+
+    def note_overload(self, server: Server, is_lasting: Callable[[], bool]) -> None:
+        """Note that a server's play was refused for overload. The outage ends with `is_lasting`."""
+        self._overloads[server] = is_lasting
+        self.note_interruption(server)
+
+    def follow_overloads(self) -> None:
+        """Extend each server's outage to now if its overload lasts, whether or not anyone tries."""
+        for server, is_lasting in list(self._overloads.items()):
+            if is_lasting():
+                self.note_interruption(server)
+            else:
+                del self._overloads[server]

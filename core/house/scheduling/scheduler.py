@@ -67,6 +67,7 @@ class Scheduler:
         """Fire every timer that is due in the servers that this process serves."""
         context, platform = self._context, self._platform
         self._outages.note_connection(platform.name, is_up=platform.is_ready)
+        self._outages.follow_overloads()
         try:
             due = await context.store.timers.due(platform.name, context.clock())
         except StoreUnavailable:

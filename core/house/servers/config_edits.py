@@ -10,7 +10,7 @@ from core.house.model.admin_log import AdminAct, Differences
 from core.house.model.config import Access, Config, ServerSettings
 from core.house.model.place import Server, TableRef
 from core.house.servers.rule_changes import Scope, rules_in, with_rules
-from core.house.servers.table_updates import News, TableUpdates
+from core.house.servers.table_updates import Changed, TableUpdates
 from core.house.store.changes import Change, log_act, save_config
 from core.house.store.context import Context
 from core.house.store.request import Request
@@ -98,17 +98,17 @@ class ConfigEdits:
                 return (old, new), []
             logged = AdminAct(now, request.person, act, describe(old, new), channel=channel)
             changes = [save_config(new), log_act(logged)]
-            if news := _news_for_tables(old, new):
-                changes += self.table_updates.begin(request.place, news, now)
+            if changed := _what_tables_show(old, new):
+                changes += self.table_updates.begin(request.place, changed, now)
             return (old, new), changes
 
         edited = await self.context.transact(request, decide)
-        if news := _news_for_tables(*edited):
-            await self.table_updates.update(TableRef(request.place), news)
+        if changed := _what_tables_show(*edited):
+            await self.table_updates.update(TableRef(request.place), changed)
         return edited
 
 
-def _news_for_tables(old: Config, new: Config) -> News | None:
+def _what_tables_show(old: Config, new: Config) -> Changed | None:
     if (old.rules, old.overrides) != (new.rules, new.overrides):
         return "rules"
     return "language" if old.settings.language != new.settings.language else None

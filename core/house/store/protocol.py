@@ -83,7 +83,7 @@ class TableStore(Protocol):
     async def with_stakes(self, ref: TableRef, people: Iterable[str]) -> BookedTable:
         """Return a table with the booked stakes of those people and of the table's players."""
 
-    async def open_tables(self, server: Server) -> list[TableRef]: ...
+    async def open_tables(self, server: Server, *, with_private: bool = True) -> list[TableRef]: ...
 
     async def whereabouts(self, server: Server, person: str) -> list[TableRef]:
         """Return the channels' tables, open or closed, that name a person. One may have expired."""

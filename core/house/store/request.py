@@ -50,7 +50,7 @@ class Request(NamedTuple):
     language: str = ""
     """The language for a sitting or tournament that the request opens, if the server sets none."""
     shown_rules: str | None = None
-    """For a bet's button on a private message, the `rules_stamp` of the rules that it showed."""
+    """For a bet's button, the `rules_stamp` of the rules that it showed."""
     gate: CommitGate = CommitGate()
     """The gate that all of a request's parts share. The default gate never refuses."""
     account_created_at: float | None = None

@@ -127,7 +127,7 @@ WHEREABOUTS: Declaration[None] = Declaration("whereabouts", "person", outlasts_e
 """The channels' tables that name a person. `SaveTable` keeps the list, and `TableStore` reads it.
 
 An erasure empties the list by clearing those tables. Deleting the list instead would lose track of
-a seat that the person took meanwhile.
+a seat that the person took meanwhile. So its key has a hash in place of the id.
 """
 ROUND = Record(
     "round",

@@ -61,7 +61,7 @@ class Tables:
 
     async def in_channels(self, server: Server) -> list[TableRef]:
         """Return the server's open tables, without the private tables."""
-        return [ref for ref in await self._store.tables.open_tables(server) if not ref.is_private]
+        return await self._store.tables.open_tables(server, with_private=False)
 
     async def naming(self, server: Server, person: str) -> list[TableRef]:
         """Return the channels' tables where a person sits or waits, or that still name them."""

@@ -162,9 +162,10 @@ def _has_seen_other_rules(
     request: Request, state: TableState, action: Action | None, rules: Rules
 ) -> bool:
     """True for a bet whose table was last shown with other rules than those that now apply."""
-    if request.ref.is_private:
-        return request.shown_rules not in (None, rules_stamp(rules))
-    return isinstance(action, PlaceBet) and not state.is_closed and state.rules != rules
+    if request.shown_rules is not None:
+        return request.shown_rules != rules_stamp(rules)
+    is_typed_in_channel = isinstance(action, PlaceBet) and not request.ref.is_private
+    return is_typed_in_channel and not state.is_closed and state.rules != rules
 
 
 def _is_idle(action: Action | None, kind: Kind, state: TableState, now: float) -> bool:

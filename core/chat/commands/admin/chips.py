@@ -99,7 +99,9 @@ async def ask_to_reset(call: Call) -> None:
 @routes.control("reset", costly=True)
 async def reset(call: Call, asked_at: str) -> None:
     confirming.check_fresh(call, asked_at)
-    job = await call.house.resets.begin(call.request)
+    # One id for every click on this question, so that a second click resets nothing.
+    question = f"reset:{call.interaction.message_id}:{asked_at}"
+    job = await call.house.resets.begin(call.request._replace(id=question))
     with suppress(Undelivered):  # The job visits every table and wallet, which takes a while.
         await call.rewrite(call.locale.say("The reset has begun."))
     await call.house.resets.wait_for_end(job)

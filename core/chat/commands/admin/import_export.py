@@ -6,7 +6,7 @@ from core.chat.dispatch.routes import Routes
 from core.chat.files import rules_file
 from core.chat.form import TextField
 from core.chat.message import Attachment, Message, Preformatted
-from core.chat.rules.saving import SCOPE, news_message, saved_rules, scope_of
+from core.chat.rules.saving import SCOPE, saved_rules, scope_of
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 from core.house.servers.rule_changes import Scope, rules_in
@@ -57,10 +57,10 @@ async def import_text(call: Call, scope: str) -> None:
 async def _import(call: Call, scope: Scope, content: bytes) -> None:
     if not (named := rules_file.named_rules(content)):
         raise Declined("That file names no rule, so nothing changed.")
-    async with saved_rules(call, scope, dict(rules_file.with_defaults(named)), "import") as news:
+    async with saved_rules(call, scope, dict(rules_file.with_defaults(named)), "import") as effect:
         if scope == "channel":
             own = Phrase(
                 "This channel now keeps every rule for itself, whatever the server's become."
             )
-            news.append(own)
-        await call.reply(news_message(news, call.locale))
+            effect.lines.append(own)
+        await call.reply(effect.message(call.locale))

@@ -12,7 +12,6 @@ from core.chat.rules.presets import PRESETS
 from core.chat.rules.saving import (
     SCOPE,
     edge_words,
-    news_message,
     override_words,
     saved_rules,
     scope_of,
@@ -48,8 +47,8 @@ async def apply_preset(call: Call, scope: str, name: str) -> None:
     if unquote(name) not in PRESETS:
         raise StaleDecision
     title, values = PRESETS[unquote(name)]
-    async with saved_rules(call, scope_of(scope), values, f"preset {unquote(name)}") as news:
-        await call.rewrite(news_message(news, call.locale, call.locale.text(title)))
+    async with saved_rules(call, scope_of(scope), values, f"preset {unquote(name)}") as effect:
+        await call.rewrite(effect.message(call.locale, call.locale.text(title)))
 
 
 async def _preview(call: Call, scope: Scope, name: str | None) -> Message:

@@ -13,7 +13,6 @@ from core.chat.rules.saving import (
     SCOPE,
     edge_now_or_after,
     edge_words,
-    news_message,
     saved_rules,
     scope_of,
 )
@@ -79,21 +78,21 @@ async def save_subject(call: Call, scope: str, subject: str, shown: str) -> None
         raise StaleDecision
     _, names = _subject(subject, rules)
     values = {name: RULES[name].parse(call.values.get(name, ""), call.locale) for name in names}
-    async with saved_rules(call, scope_of(scope), fields.changed(values, shown)) as news:
-        await _rewrite_panel(call, scope_of(scope), news)
+    async with saved_rules(call, scope_of(scope), fields.changed(values, shown)) as effect:
+        await _rewrite_panel(call, scope_of(scope), effect.lines)
 
 
 @routes.control("rules-inherit", costly=True)
 async def remove_override(call: Call) -> None:
-    async with saved_rules(call, "channel", dict.fromkeys(RULES), "remove override") as news:
-        await _rewrite_panel(call, "server", news)
+    async with saved_rules(call, "channel", dict.fromkeys(RULES), "remove override") as effect:
+        await _rewrite_panel(call, "server", effect.lines)
 
 
 @routes.control("rules-inherit-all", costly=True)
 async def remove_every_override(call: Call) -> None:
     _, config = await call.house.config.remove_overrides(call.request)
-    async with edge_now_or_after(call, config.rules, config.rules) as edge:
-        await _rewrite_panel(call, "server", edge)
+    async with edge_now_or_after(call, old=config.rules, new=config.rules) as edge:
+        await _rewrite_panel(call, "server", edge.lines)
 
 
 @routes.command(
@@ -118,8 +117,8 @@ async def set_rule(call: Call) -> None:
     else:
         changes = {knob.name: knob.parse(typed, call.locale)}
         saving = saved_rules(call, scope_of(call.values.get("scope")), changes)
-    async with saving as news:
-        await call.reply(news_message(news, call.locale))
+    async with saving as effect:
+        await call.reply(effect.message(call.locale))
 
 
 async def _rewrite_panel(call: Call, scope: Scope, news: Sequence[Fact]) -> None:

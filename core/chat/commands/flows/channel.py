@@ -70,15 +70,16 @@ class ChannelTable(TableFlow):
     async def bet(
         self, amounts: Amounts | None, decision: Decision | None = None, stamp: str | None = None
     ) -> None:
-        await self.place(PlaceBet(self.call.person, amounts, decision, self.call.interaction.id))
+        bet = PlaceBet(self.call.person, amounts, decision, self.call.interaction.id)
+        await self.place(bet, stamp or None)
 
-    async def place(self, bet: PlaceBet) -> None:
+    async def place(self, bet: PlaceBet, stamp: str | None = None) -> None:
         """Place a bet. If the table cannot be shown, a bet that is not dealt yet is returned."""
         call = self.call
         check_may_post(call)
         notices = partial(_bet_notices, call.person)
         try:
-            played = await call.act(bet, may_repost=True, has_reply=notices)
+            played = await call.act(bet, shown_rules=stamp, may_repost=True, has_reply=notices)
         except TableFull:
             await self.take_seat(wanted_to_bet=True)
             return

@@ -1,7 +1,6 @@
 """What the chat can do at a table of any kind, and the buttons that every kind has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from functools import partial
 from typing import ClassVar, Self
 
@@ -87,10 +86,11 @@ class TableFlow(ABC):
 
 def add_buttons(routes: Routes, flow: type[TableFlow]) -> None:
     """Register the routes for one kind of table's bet, move and hint buttons, and its bet form."""
-    for button, (press, id_parts, locks_first, priority) in _BUTTONS.items():
-        handler = partial(_press, flow, press)
-        route = Route(handler, False, False, flow.address_parts + id_parts, locks_first, priority)
-        routes.controls[flow.control_name(button)] = route
+    for button, route in _BUTTONS.items():
+        routes.controls[flow.control_name(button)] = route._replace(
+            handler=partial(_press, flow, route.handler),
+            id_parts=flow.address_parts + route.id_parts,
+        )
 
 
 async def _press(flow: type[TableFlow], press: Handler, call: Call, *id_parts: str) -> None:
@@ -125,11 +125,11 @@ async def _press_hint(table: TableFlow, decision: str) -> None:
     await table.hint(decode_decision(decision))
 
 
-_BUTTONS: Mapping[str, tuple[Handler, int, bool, Priority]] = {
-    "bet": (_press_bet, 2, True, Priority.BET),
-    "other": (_press_other, 1, False, Priority.BET),
-    "form": (_submit_form, 1, False, Priority.BET),
-    "play": (_press_move, 2, True, Priority.MOVE),
-    "hint": (_press_hint, 1, False, Priority.OTHER),
+_BUTTONS = {
+    "bet": Route(_press_bet, id_parts=2, locks_first=True, priority=Priority.BET),
+    "other": Route(_press_other, id_parts=1, priority=Priority.BET),
+    "form": Route(_submit_form, id_parts=1, priority=Priority.BET),
+    "play": Route(_press_move, id_parts=2, locks_first=True, priority=Priority.MOVE),
+    "hint": Route(_press_hint, id_parts=1),
 }
-"""For each button: its handler, its id's parts from the decision on, `locks_first` and priority."""
+"""Each button's route, for a handler that takes the table, and an id from the decision on."""

@@ -131,3 +131,8 @@ async def test_gifts_of_both_shapes_outlast_the_ledger_and_lose_an_erased_giver(
     assert [gift.about for gift in before] == ["giver"] * 7
     await house.erasures.forget(Request("forget", LOBBY, "giver"))
     assert await gifts() == [replace(gift, about=None) for gift in before]
+
+
+def test_a_record_that_would_fill_the_memory_is_refused():
+    with pytest.raises(ValueError, match="too large"):
+        compression.decompress(compression.compress(b" " * 2**21))

@@ -1,4 +1,5 @@
 import asyncio
+from collections import Counter
 from contextlib import AsyncExitStack, suppress
 
 import pytest
@@ -38,33 +39,62 @@ async def test_a_whole_tournament_may_enter_at_once():
         assert await fill(stack, LoadShedder(), Priority.BET, HOME) == MOST_ENTRANTS
 
 
-async def test_the_bound_is_lower_just_after_a_refusal(skip):
-    shedder, admitted = LoadShedder(), []
-    for seconds in (0, 0, overload.OVERLOADED_SECONDS):
-        skip(seconds)
-        async with AsyncExitStack() as stack:
-            admitted.append(await fill(stack, shedder, Priority.MOVE))
-    ordinary, lower = overload.MOST_IN_FLIGHT, overload.MOST_IN_FLIGHT_WHEN_OVERLOADED
-    assert admitted == [ordinary, lower, ordinary]
+async def test_moves_have_room_after_bets_and_bets_after_the_rest():
+    async with AsyncExitStack() as stack:
+        shedder = LoadShedder()
+        admitted = [await fill(stack, shedder, each) for each in reversed(Priority)]
+    assert admitted == [750, 250, 250]
+
+
+async def test_a_server_with_all_its_share_in_flight_leaves_the_others_room_for_anything():
+    async with AsyncExitStack() as stack:
+        assert await fill(stack, shedder := LoadShedder(), Priority.MOVE, HOME) == 625
+        assert [shedder.may_refuse_play(each) for each in (HOME, AWAY)] == [True, False]
+        assert await fill(stack, shedder, Priority.OTHER, AWAY) == 63
+
+
+async def offer(shedder, arrivals):
+    """Have the interactions arrive in one pass of the loop, and count those that are served."""
+    served = Counter()
+
+    async def serve(server, priority):
+        with suppress(Overloaded):
+            async with shedder.admit(server, priority):
+                served[server, priority] += 1
+
+    await asyncio.gather(*(serve(*each) for each in arrivals))
+    return served
 
 
 @pytest.fixture
-async def overloaded():
-    async with AsyncExitStack() as stack:
-        await fill(stack, shedder := LoadShedder(), Priority.OTHER, HOME)
+async def behind(monkeypatch):
+    """A shedder whose queue has just been too slow for an interaction."""
+    with monkeypatch.context() as patch:
+        patch.setattr(overload, "START_WITHIN_SECONDS", -1)
+        await offer(shedder := LoadShedder(), [(HOME, Priority.MOVE)] * 3)
+    await asyncio.sleep(0)
     return shedder
 
 
-async def test_moves_have_room_after_bets_and_bets_after_the_rest(overloaded):
-    async with AsyncExitStack() as stack:
-        admitted = [await fill(stack, overloaded, each) for each in reversed(Priority)]
-    assert admitted == [120, 40, 40]
+async def test_the_queue_is_short_while_the_cpu_is_behind_and_takes_a_burst_afterwards(
+    behind, skip
+):
+    burst = [(HOME, Priority.MOVE)] * 300
+    assert (await offer(behind, burst)).total() == 102
+    assert behind.may_refuse_play(HOME)
+    skip(overload.BEHIND_SECONDS)
+    assert not behind.may_refuse_play(HOME)
+    assert (await offer(behind, burst)).total() == 300
 
 
-async def test_a_flood_of_moves_leaves_another_server_room_for_anything(overloaded):
-    async with AsyncExitStack() as stack:
-        assert await fill(stack, overloaded, Priority.MOVE, HOME) == 100
-        assert await fill(stack, overloaded, Priority.OTHER, AWAY) == 10
+async def test_moves_join_a_longer_queue_than_bets_and_bets_than_the_rest(behind):
+    served = await offer(behind, [(HOME, each) for each in reversed(Priority) for _ in range(200)])
+    assert [served[HOME, each] for each in reversed(Priority)] == [62, 20, 20]
+
+
+async def test_one_servers_queue_keeps_no_other_server_out(behind):
+    served = await offer(behind, [(HOME, Priority.MOVE)] * 300 + [(AWAY, Priority.OTHER)] * 20)
+    assert served[AWAY, Priority.OTHER] == 20
 
 
 async def test_a_backlog_that_waits_too_long_is_refused_and_moves_wait_longest(skip):
@@ -78,7 +108,7 @@ async def test_a_backlog_that_waits_too_long_is_refused_and_moves_wait_longest(s
     tasks = [asyncio.create_task(serve(each)) for each in [Priority.OTHER] * 2 + [*Priority]]
     await asyncio.sleep(0)
     served.clear()
-    skip(overload.LONGEST_WAIT_SECONDS * 0.81)
+    skip(overload.START_WITHIN_SECONDS * 0.81)
     await asyncio.gather(*tasks)
     assert served == [Priority.MOVE]
 

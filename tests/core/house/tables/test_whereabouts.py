@@ -147,3 +147,10 @@ async def test_a_restore_unlists_someone_whom_only_a_round_in_play_named(
     assert await places_of(house, "p1") == [LOBBY]
     await call_off_rounds(Executor(redis), house.store, FORMAT, cards, clock())
     assert (await places_of(house, "p1"), await places_of(house, "p2")) == ([], [LOBBY])
+
+
+async def test_a_damaged_entry_of_the_list_stops_no_ban(house, by, redis):
+    await house.tables.act(by("p1"), Join("p1"))
+    await redis.zadd(LIST, {"[garbled": math.inf})
+    await house.bans.ban(by("you"), "p1", math.inf, "")
+    assert not (await house.tables.look(TableRef(LOBBY))).has_seated("p1")

@@ -119,6 +119,7 @@ async def test_a_second_change_reaches_the_tables_that_had_the_first(chat, sweep
     await sweep()
     await chat.type("you", "admin set seats 4")
     for _ in range(3):
+        await chat.settled()
         await sweep()
     assert await showing(chat, "→ 4") == len(CHANNELS)
 

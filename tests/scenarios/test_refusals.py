@@ -123,7 +123,7 @@ async def test_a_round_dealt_while_a_refusal_is_on_its_way_is_not_stood(chat, ca
     (connection,), is_on_its_way = chat.fake.connections, asyncio.Event()
     edit = connection.edit
     monkeypatch.setattr(connection, "edit", refuse_after_the_deal)
-    changing = asyncio.create_task(chat.type("you", "admin set min_bet 20"))
+    changing = asyncio.create_task(chat.type("you", "admin settings language en"))
     await is_on_its_way.wait()
     await asyncio.gather(chat.press("p1", "Bet 250"), changing)
     assert "@p1 to act" in chat.table().text

@@ -35,7 +35,7 @@ class Contest:
 def _delivery_of(request):
     """None for the house's own steps, though they may run in a delivery's task."""
     delivery = SERVING.get()
-    return delivery if delivery and request.partition("/")[0] == delivery.id else None
+    return delivery if delivery and request.partition("/")[0] == delivery.request_id else None
 
 
 class Intent:

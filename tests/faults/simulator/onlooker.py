@@ -109,7 +109,7 @@ class Onlooker:
         witness, server = self._witness, deed.channel.place.server
         self._expect(delivery.was_finished, f"{deed.id} was not answered")
         witness.intent.answered(delivery)
-        is_kept = (server, deed.id) in witness.requests
+        is_kept = (server, delivery.request_id) in witness.requests
         if deed.must_commit and not (is_kept or delivery.refusal):
             if deed.control.startswith("play:") and witness.referee.is_second_press(deed):
                 self._counts["double clicks ignored"] += 1

@@ -99,6 +99,9 @@ class Delivery(Interaction):
         self._acknowledged_at = None  # By its age. Infinite once that was refused.
         self._is_answered = False
         self.id, self.person, self.message_id = deed.id, deed.person, deed.message_id
+        name, _, asked_at = (deed.control or "").partition(":")
+        # Every click on one question about a reset is the same request.
+        self.request_id = f"reset:{deed.message_id}:{asked_at}" if name == "reset" else deed.id
         self.place = deed.channel.place
         self.can_post = not deed.channel.is_barred if deed.channel.keys_count else None
         self.pressed_at = deed.pressed_at
@@ -157,6 +160,8 @@ class Delivery(Interaction):
 
     async def finish(self, receipt):
         self.was_finished = True
+        if not self._is_answered:
+            self.deadline.acknowledged(self._age)
 
     async def rights(self):
         return Rights(self.person == ADMIN)

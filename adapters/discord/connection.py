@@ -91,7 +91,7 @@ class DiscordConnection(Connection):
 
     @property
     def is_ready(self) -> bool:
-        return self._is_accepting and self.gateway.is_live and not self._throttle.is_banned
+        return self._is_accepting and self.gateway.is_live and self._throttle.can_answer
 
     @property
     def application(self) -> str:
@@ -101,7 +101,9 @@ class DiscordConnection(Connection):
         self._resources.push_async_callback(lambda: self.gateway.close())
         await self._log_in()
         await self.prepare(listener)
-        limiter = LoginLimiter(len(self._shard_ids), self._api.session_start_limit)
+        limiter = LoginLimiter(
+            len(self._shard_ids), self._shard_count, self._api.session_start_limit
+        )
         shards = [shard.run(self._gateway_url) for shard in self.gateway.shards(limiter)]
         self._essential_tasks = [
             *map(self._run_until_closed, [*shards, self._raise_when_token_refused()])
@@ -152,7 +154,7 @@ class DiscordConnection(Connection):
         Being on one of these shards is not enough: a server that the bot is not in may have tables
         that belong to another application.
         """
-        can_speak = self._is_accepting and not self._throttle.is_silenced
+        can_speak = self._is_accepting and self._throttle.can_answer and self._throttle.can_post
         return can_speak and server.platform == NAME and bool(self.gateway.is_in(server.id))
 
     def has_left(self, server: Server) -> bool:
@@ -238,7 +240,7 @@ class DiscordConnection(Connection):
 
     def _take(self, payload: Json) -> None:
         # During a ban no answer could be sent, and a move would be made unseen.
-        if self._is_accepting and not self._throttle.is_banned:
+        if self._is_accepting and self._throttle.can_answer:
             self._inbox.take(payload)
 
 

@@ -15,7 +15,7 @@ import yarl
 from adapters.backoff import Backoff
 from adapters.discord.internals import Reconnect, Socket
 from adapters.discord.login_limiter import LoginLimiter
-from core.chat.platform import CannotConnect, Undelivered
+from core.chat.platform import CannotConnect
 
 log = logging.getLogger(__name__)
 
@@ -67,12 +67,6 @@ class Shard:
             try:
                 self._socket = await self._open(gateway)
                 await self._listen(self._socket)
-            except Undelivered as error:
-                if self._tries == 1:
-                    log.warning(
-                        "Discord did not say how many logins are left, and is asked again",
-                        extra={"error": str(error)},
-                    )
             except _OUTAGES as error:
                 if isinstance(error, discord.ConnectionClosed) and error.code in _REMEDIES:
                     closed = f"Discord closed the connection with code {error.code}."

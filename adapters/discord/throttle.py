@@ -45,7 +45,7 @@ class TryAgain(Exception):
 
 
 class _Route(NamedTuple):
-    """Requests that share a rate limit."""
+    """Requests with the same method and address."""
 
     method: str
     kind: str
@@ -54,7 +54,7 @@ class _Route(NamedTuple):
 
 
 _FOLLOW_UPS = _Route("POST", _TOKENS, "")
-"""Follow-ups share one limit, whatever their tokens."""
+"""Stands for all follow-ups, which share one rate limit whatever their tokens."""
 
 
 class Throttle:
@@ -70,7 +70,9 @@ class Throttle:
         self.token_refused = asyncio.Event()
         self._platform = platform
         self._meter = meter
-        self._limited_until = self._silent_until = 0.0
+        self._global_limit_until = 0.0
+        """When Discord's limit on the whole bot ends. Requests wait for that, unless it is long."""
+        self._long_global_limit_until = 0.0
         self._kinds_paused_until: dict[str, float] = {}
         self._routes_paused_until: LRUCache[_Route, float] = LRUCache(_REMEMBERED)
         self._last_forbidden: LRUCache[_Route, bool] = LRUCache(_REMEMBERED)
@@ -79,20 +81,20 @@ class Throttle:
         """For each kind, the routes that got such a 403 since the kind's last other answer."""
 
     @property
-    def is_banned(self) -> bool:
-        """True while first responses are blocked, so that not even a click can be answered."""
-        return self._is_paused(_CALLBACKS)
+    def can_answer(self) -> bool:
+        """True unless first responses are blocked, when not even a click can be answered."""
+        return not self._is_kind_paused(_CALLBACKS)
 
     @property
-    def is_silenced(self) -> bool:
-        """True while the bot cannot answer clicks, or cannot post and edit in channels."""
-        return self.is_banned or self._is_paused(_CHANNELS) or self._is_bot_paused
+    def can_post(self) -> bool:
+        """True unless posts and edits in channels are blocked, or the bot is limited for long."""
+        return not (self._is_kind_paused(_CHANNELS) or self._has_long_global_limit)
 
     @property
-    def _is_bot_paused(self) -> bool:
-        return time.monotonic() < self._silent_until
+    def _has_long_global_limit(self) -> bool:
+        return time.monotonic() < self._long_global_limit_until
 
-    def _is_paused(self, kind: str) -> bool:
+    def _is_kind_paused(self, kind: str) -> bool:
         return time.monotonic() < self._kinds_paused_until.get(kind, 0)
 
     async def _hold_back(
@@ -103,14 +105,17 @@ class Throttle:
         while "Authorization" in request.headers:
             if self.token_refused.is_set():
                 raise Undelivered("Discord has refused the bot's token")
-            if self._is_bot_paused:
+            if self._has_long_global_limit:
                 raise Throttled("Discord has asked the bot for a pause")
-            if (seconds := self._limited_until - time.monotonic()) <= 0:
+            if (seconds := self._global_limit_until - time.monotonic()) <= 0:
                 break
             await asyncio.sleep(seconds)
-        if self._is_paused(route.kind):
+        if self._is_kind_paused(route.kind):
             raise Throttled("Discord blocks this kind of route for a while")
-        if self._routes_paused_until.get(route, 0) > time.monotonic():
+        paused_until = max(
+            self._routes_paused_until.get(it, 0) for it in (route, _bucket_of(route))
+        )
+        if paused_until > time.monotonic():
             raise Throttled("Discord has asked for a pause on this route")
 
     async def _inspect(self, _: object, __: object, request: aiohttp.TraceRequestEndParams) -> None:
@@ -143,10 +148,10 @@ class Throttle:
             raise MessageGone("Discord limits the edits of a message over an hour old")
         seconds = float(body["retry_after"])
         if body.get("global") and is_as_bot:
-            self._limit_bot(seconds)
+            self._note_global_limit(seconds)
             raise TryAgain("Discord limits the whole bot")
         if seconds > LONGEST_WAIT_SECONDS:
-            self._routes_paused_until[route] = time.monotonic() + seconds
+            self._routes_paused_until[_bucket_of(route)] = time.monotonic() + seconds
             log.warning("Discord limits one route", extra={"seconds": round(seconds)})
             raise Throttled("Discord has asked for a pause on this route")
 
@@ -164,7 +169,7 @@ class Throttle:
             self._pause_kind(route.kind, _FORBIDDEN_SECONDS, 403)
 
     def _pause_kind(self, kind: str, seconds: float, status: int) -> None:
-        if not self._is_paused(kind):
+        if not self._is_kind_paused(kind):
             log.error(
                 "Discord blocks one kind of route for this address. None of that kind is sent "
                 "meanwhile, and no clock runs if play depends on it",
@@ -173,17 +178,17 @@ class Throttle:
         until = time.monotonic() + seconds
         self._kinds_paused_until[kind] = max(self._kinds_paused_until.get(kind, 0), until)
 
-    def _limit_bot(self, seconds: float) -> None:
-        self._limited_until = max(self._limited_until, time.monotonic() + seconds)
+    def _note_global_limit(self, seconds: float) -> None:
+        self._global_limit_until = max(self._global_limit_until, time.monotonic() + seconds)
         if seconds <= LONGEST_WAIT_SECONDS:
             return
-        if not self._is_bot_paused:
+        if not self._has_long_global_limit:
             log.warning(
                 "Discord limits the whole bot. Only clicks are answered meanwhile, "
                 "and no clock runs",
                 extra={"seconds": round(seconds)},
             )
-        self._silent_until = self._limited_until
+        self._long_global_limit_until = self._global_limit_until
 
 
 def _route_of(
@@ -194,7 +199,11 @@ def _route_of(
     if not url.startswith(prefix):
         return None
     kind, _, rest = url.removeprefix(prefix).partition("/")
-    route = _Route(request.method, kind, rest)
+    return _Route(request.method, kind, rest)
+
+
+def _bucket_of(route: _Route) -> _Route:
+    """Return the route that stands for all those which share a rate limit with this one."""
     return _FOLLOW_UPS if route[:2] == _FOLLOW_UPS[:2] else route
 
 

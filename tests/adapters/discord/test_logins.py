@@ -8,6 +8,7 @@ import pytest
 
 from adapters import backoff
 from adapters.discord import login_limiter
+from core.chat.platform import Undelivered
 from tests.fakes.client import until
 
 pytestmark = pytest.mark.usefixtures("quick_identify")
@@ -68,18 +69,37 @@ async def test_logins_that_others_spend_during_the_wait_are_noticed(offline, wai
     assert waits.seconds == pytest.approx(DAY, abs=60)
 
 
-async def test_no_login_is_made_until_the_count_can_be_read(offline, waits, caplog):
+async def test_a_count_that_cannot_be_read_is_asked_for_again(offline, waits, caplog):
     offline.fake.faults.plan("error", "session_limit", times=3)
     await offline.start()
     assert (offline.fake.requests["session_limit"], offline.fake.requests["gateway"]) == (4, 1)
     assert [record.exc_info for record in caplog.records] == [None]
 
 
+async def test_while_the_count_is_blocked_each_start_waits_and_then_logs_in(offline, waits):
+    offline.fake.rate_limits.ban(DAY, "session_limit")
+    for _ in range(2):
+        waits.seconds = 0
+        await asyncio.wait_for(offline.start(), 10)
+        await offline.bot.close()
+        assert 300 <= waits.seconds < 360
+    assert offline.fake.requests["identify"] == 2
+
+
+@pytest.mark.parametrize("processes", [1, 16])
+async def test_all_processes_together_make_few_logins_without_the_count(waits, processes):
+    async def blocked():
+        raise Undelivered
+
+    async with login_limiter.LoginLimiter(2, 2 * processes, blocked).turn():
+        assert processes * DAY / waits.seconds < 300
+
+
 async def test_logins_are_rationed_by_the_hour(waits):
     async def plenty():
         return {"remaining": 1000, "reset_after": 1000 * DAY}
 
-    limiter = login_limiter.LoginLimiter(2, plenty)
+    limiter = login_limiter.LoginLimiter(2, 2, plenty)
     for number in range(33):
         assert waits.seconds == 0
         async with limiter.turn() as is_first:

@@ -73,6 +73,16 @@ async def test_the_limit_that_follow_ups_share_is_met_once(stage):
     assert stage.fake.refusals == {429: 1}
 
 
+async def test_403s_to_one_interactions_follow_ups_pause_no_others(stage):
+    await stage.client.type("p1", "table")
+    stage.fake.faults.plan("unknown_403", "follow_up", times=2)
+    for _ in range(3):
+        await failure_of(stage.interaction.reply(say("More.")))
+    await stage.client.type("p2", "table")
+    await stage.interaction.reply(say("More."))
+    assert stage.fake.requests["follow_up"] == 3
+
+
 @FORBIDDEN
 async def test_a_403_that_is_not_about_the_channel_closes_nothing(stage, fault):
     shown = await stage.post(table("before"))

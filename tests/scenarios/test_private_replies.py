@@ -53,6 +53,22 @@ async def test_a_slow_private_reply_needs_no_follow_up(
 
 
 @on_discord
+async def test_nor_does_the_reply_to_a_leave_whose_commit_is_slow(chat, house, monkeypatch):
+    async def once_deferred(*arguments, **options):
+        await until(lambda: chat.fake.requests["callback"])
+        return await act(*arguments, **options)
+
+    await seat(chat, "p1", "p2")
+    act = house.tables.act
+    monkeypatch.setattr(entry, "DEFER_SECONDS", 0.5)
+    monkeypatch.setattr(house.tables, "act", once_deferred)
+    chat.fake.rate_limits.use_up_follow_ups()
+    chat.fake.requests.clear()
+    assert "You have left" in (await chat.press("p2", "Leave")).text
+    assert "@p2" not in chat.table().text
+
+
+@on_discord
 @NO_FOLLOW_UPS
 async def test_leaving_is_answered_and_shown(chat, limit):
     await seat(chat, "p1", "p2")

@@ -71,6 +71,7 @@ async def leave_button(call: Call, decision: str) -> None:
 
     The button lies under Stand, so a slip of the finger must not cost a hand.
     """
+    call.interaction.expect_reply()
     seen, at = await call.table(), decode_decision(decision)
     if seen is None or seen.view.decision.table != at.table:
         raise StaleDecision

@@ -1,11 +1,14 @@
 """A refusal by the platform ends no play unless it lasts, and is known to be about the channel."""
 
 import asyncio
+from contextlib import contextmanager
+from unittest.mock import patch
 
 import pytest
 
-from core.chat.platform import ChannelClosed
+from core.chat.platform import ChannelClosed, Undelivered
 from tests.fakes.client import until
+from tests.fakes.slack import Fault
 from tests.scenarios.conftest import on_discord, on_slack, platforms_only
 from tests.scenarios.steps import balance, deal, seat
 from tests.scenarios.tournaments import EIGHT, enter
@@ -20,6 +23,33 @@ def set_barred(chat, is_barred):
     else:
         chat.fake.channel().shuts_bot_out = is_barred
         chat.fake.expire_tokens()  # A click's token could still edit the table.
+
+
+def refuse_unexplained(chat):
+    """Refuse posts and edits with an error that says nothing of the channel."""
+    if hasattr(chat, "slack"):
+        chat.slack.channel().error = "an_error_of_next_year"
+    else:
+        chat.fake.expire_tokens()
+        chat.fake.faults.plan("cloudflare_code", "post", "edit", times=100_000)
+
+
+def stop_refusing(chat):
+    if hasattr(chat, "slack"):
+        chat.slack.channel().error = None
+    else:
+        chat.fake.faults.clear()
+
+
+@contextmanager
+def refusing_renders(chat):
+    """Fail posts and edits above the adapter, which so pauses no route of its own accord."""
+    (connection,) = (chat.slack if hasattr(chat, "slack") else chat.fake).connections
+    with (
+        patch.object(connection, "post", side_effect=Undelivered),
+        patch.object(connection, "edit", side_effect=Undelivered),
+    ):
+        yield
 
 
 @pytest.fixture
@@ -63,7 +93,7 @@ async def test_nor_does_an_error_that_slack_has_not_explained(chat, cards, pass_
     await chat.type("p1", "play hit")
     await pass_time(120)
     set_barred(chat, False)
-    await pass_time(5)
+    await pass_time(15)
     assert "@p1 to act" in chat.table().text
 
 
@@ -173,3 +203,135 @@ async def test_a_final_outlasts_a_bar_between_its_hands(chat, house, pass_time):
     set_barred(chat, False)
     await pass_time(5)
     assert [each.phase for each in await running(house)] == ["final"]
+
+
+@platforms_only
+@pytest.mark.parametrize("line", ["play stand", "leave"])
+async def test_a_result_that_was_not_shown_waits_out_a_bar(chat, cards, pass_time, line):
+    cards.stack("TS TD 6H KC")
+    await chat.type("p1", "bet 100")
+    set_barred(chat, True)
+    await chat.type("p1", line)
+    await pass_time(20)
+    set_barred(chat, False)
+    await pass_time(5)
+    assert "to act" not in chat.table().text
+
+
+@platforms_only
+@pytest.mark.parametrize(("is_shown", "seconds"), [(True, 0), (False, 60)])
+async def test_a_barred_table_between_rounds_waits_only_for_its_result(
+    chat, house, cards, pass_time, is_shown, seconds
+):
+    cards.stack("TS TD 6H KC")
+    await chat.type("p1", "bet 100")
+    set_barred(chat, not is_shown)
+    await chat.type("p1", "play stand")
+    set_barred(chat, True)
+    await chat.type("p2", "join")
+    await pass_time(seconds)
+    (audited,) = await house.audit.run()
+    assert await house.tables.in_channels(audited.server) == []
+
+
+@platforms_only
+async def test_a_tournaments_clock_stands_while_its_message_fails(chat, house, pass_time):
+    await enter(chat, *EIGHT)
+    await chat.type("you", "admin tournament start")
+    (before,) = await running(house)
+    refuse_unexplained(chat)
+    await chat.type("you", "admin ban @p4")
+    await pass_time(200)
+    (after,) = await running(house)
+    assert after.deadline - before.deadline == pytest.approx(200, abs=10)
+
+
+@platforms_only
+@pytest.mark.parametrize("seconds", [50, 750])
+async def test_a_ping_is_not_given_up_while_the_message_fails_too(chat, house, pass_time, seconds):
+    await enter(chat, *EIGHT)
+    refuse_unexplained(chat)
+    await chat.type("you", "admin tournament start")
+    await pass_time(seconds)
+    stop_refusing(chat)
+    await pass_time(90)
+    assert any("p1" in message.pinged for message in chat.messages())
+    (tournament,) = await running(house)
+    assert (tournament.phase, tournament.awaits_pings) == ("qualifier", False)
+    assert tournament.deadline - house.clock() >= 600 - 90
+
+
+@on_slack
+@pytest.mark.parametrize(
+    ("error", "phases"), [("an_error_of_next_year", ["qualifier"]), ("not_in_channel", [])]
+)
+async def test_a_ping_that_alone_is_refused_is_given_up_unless_by_a_bar(
+    chat, house, pass_time, error, phases
+):
+    await enter(chat, *EIGHT)
+    chat.slack.faults.plan("chat.postMessage", Fault(error=error), times=1000)
+    await chat.type("you", "admin tournament start")
+    await pass_time(65)
+    assert [each.phase for each in await running(house) if not each.awaits_pings] == phases
+    assert await balance(chat, "p1") == (900 if phases else 1000)
+
+
+@on_slack
+@pytest.mark.parametrize("line", ["p1: play hit", "you: admin tournament start"])
+async def test_a_lasting_error_is_tried_about_once_a_minute(chat, cards, pass_time, line):
+    cards.stack(TWO_HANDS)
+    await (deal(chat, "p1", "p2") if "hit" in line else enter(chat, *EIGHT))
+    refuse_unexplained(chat)
+    await chat.type(*line.split(": "))
+    await pass_time(2400)
+    before = chat.slack.requests.total()
+    await pass_time(240)
+    assert 4 <= chat.slack.requests.total() - before <= 6
+
+
+@platforms_only
+async def test_a_move_is_shown_at_once_however_long_renders_have_failed(chat, cards, pass_time):
+    cards.stack(f"{TWO_HANDS} 2H")
+    await deal(chat, "p1", "p2")
+    with refusing_renders(chat):
+        await chat.type("p1", "play hit")
+        await pass_time(300)
+    await chat.type("p1", "play hit")
+    assert "2♠ 3♠ 4♠ 2♥" in chat.table().text
+
+
+@platforms_only
+async def test_a_pause_hides_no_failure_from_whoever_waits_for_the_table(chat, cards):
+    cards.stack(TWO_HANDS)
+    await deal(chat, "p1", "p2")
+    with refusing_renders(chat):
+        await chat.type("p1", "play hit")
+        assert "did not take" in (await chat.type("p1", "bots add")).text
+
+
+@platforms_only
+async def test_a_failure_of_a_minute_is_mended_within_15_seconds(chat, cards, pass_time):
+    cards.stack(TWO_HANDS)
+    await deal(chat, "p1", "p2")
+    with refusing_renders(chat):
+        await chat.type("p1", "play hit")
+        await pass_time(60)
+    await pass_time(15)
+    assert "2♠ 3♠ 4♠" in chat.table().text
+
+
+@on_slack
+async def test_a_bar_after_a_lasting_error_closes_the_table_a_minute_after_it_is_met(
+    chat, cards, pass_time
+):
+    cards.stack("2S TD 3H KC 4S")
+    await chat.type("p1", "bet 500")
+    refuse_unexplained(chat)
+    await chat.type("p1", "play hit")
+    await pass_time(600)
+    set_barred(chat, True)
+    await chat.type("p1", "table")
+    await pass_time(55)
+    assert (await chat.type("p1", "balance")).text != "You have 500 chips."
+    await pass_time(5)
+    assert (await chat.type("p1", "balance")).text == "You have 500 chips."

@@ -64,7 +64,8 @@ def finish(chat, house, wait):
     async def finish():
         while tournament := await house.tournaments.at(LOBBY):
             is_timed = tournament.phase in ("entries", "qualifier", "interval")
-            await wait(tournament.deadline - house.clock() if is_timed else 10)
+            is_running = is_timed and not house.outages.failed_renders(tournament.message_timer)
+            await wait(tournament.deadline - house.clock() if is_running else 10)
 
     return finish
 

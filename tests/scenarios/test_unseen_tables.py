@@ -212,7 +212,7 @@ async def test_a_turn_that_cannot_be_drawn_is_shown_privately_and_waits(chat, ca
     assert "2♠ 3♥ 4♠" in answer.text
     for _ in range(7):
         assert "4♠" not in chat.table().text
-        await wait(6)
+        await wait(7)
     assert caplog.text.count("A redraw failed") == 1
     await wait(29)
     assert "4♠" in chat.table().text

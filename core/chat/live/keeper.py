@@ -78,7 +78,7 @@ class Keeper(Generic[S]):
         self._platform = platform
         self._pings = Pings(subject, platform)
         self._pending: dict[Timer, _Pending[S]] = {}
-        subject.subscribe(platform.name, self.refresh)
+        subject.subscribe(platform.name, self._refresh_unless_backing_off)
 
     @property
     def tasks(self) -> list[asyncio.Task[None]]:
@@ -132,6 +132,8 @@ class Keeper(Generic[S]):
 
     async def failure_at(self, timer: Timer, *, of_repost: bool = False) -> Undelivered | None:
         """Wait for a message's background render, and return the render's failure, if any."""
+        if timer not in self._pending and self._subject.outages.is_backing_off(timer):
+            self.refresh(timer)  # A person is waiting, so the pause is cut short.
         if pending := self._pending.get(timer):
             await asyncio.shield(pending.task)
             return pending.failure or (pending.refused_repost if of_repost else None)
@@ -141,6 +143,11 @@ class Keeper(Generic[S]):
     def has_failed(self, timer: Timer) -> bool:
         """True if the message's last render failed."""
         return self._subject.outages.failed_renders(timer) > 0
+
+    def _refresh_unless_backing_off(self, timer: Timer, render_id: str) -> None:
+        """Refresh for the house. During a pause, leave that to the timer, which keeps firing."""
+        if timer in self._pending or not self._subject.outages.is_backing_off(timer):
+            self.refresh(timer, render_id)
 
     async def _render_until_current(self, timer: Timer) -> None:
         """Render until the message is current. After a failure, the message's timer retries."""
@@ -166,8 +173,8 @@ class Keeper(Generic[S]):
         repost_if, pending.repost_if = pending.repost_if, None
         pending.repost |= seen[1].wants_repost or bool(repost_if and repost_if(seen[0]))
         try:
-            if seen[1].pings_first:
-                return await self._ping_first(*seen)
+            if seen[1].pings_first and not self._pings.must_follow_message(seen[1]):
+                return await self._update_pings(*seen)  # The message is left to the next render.
             for _ in range(_RATE_LIMIT_TRIES - 1):
                 seen = await self._wait_for_rate_limit(*seen, pending)
                 with suppress(TooSoon):
@@ -175,9 +182,10 @@ class Keeper(Generic[S]):
             return await self._send(*await self._wait_for_rate_limit(*seen, pending), pending)
         except ChannelClosed as closed:
             pending.failure = pending.failure or closed
-            if self._subject.waits_out_bar(timer, seen[0]):
+            self._subject.outages.note_bar(timer)
+            if self._subject.should_wait_out_bar(timer, seen[0]):
                 raise
-            if await self._subject.note_barred(seen[0]):
+            if await self._subject.give_up(seen[0]):
                 return Rendered.OUTDATED  # The bot may be let back in, so try to show the end.
             return _result(await self._subject.confirm(seen[0], pending.render_ids))
 
@@ -197,12 +205,13 @@ class Keeper(Generic[S]):
                 pending.edited.add(message_id)
         return snapshot, live
 
-    async def _ping_first(self, snapshot: S, live: LiveMessage) -> Rendered:
-        """Send only the pings, and leave the message to the next render."""
-        if (result := await self._pings.update(live)) is not Rendered.CURRENT:
-            return result
-        await self._subject.note_pinged(snapshot)
-        return Rendered.OUTDATED
+    async def _update_pings(self, snapshot: S, live: LiveMessage) -> Rendered:
+        """Update the pings, and tell the house once those that play waits for are done with."""
+        result = await self._pings.update(live)
+        if live.pings_first and result is Rendered.CURRENT:
+            await self._subject.note_pinged(snapshot)
+            return Rendered.OUTDATED
+        return result
 
     async def _wait_for_rate_limit(
         self, snapshot: S, live: LiveMessage, pending: _Pending[S]
@@ -276,7 +285,7 @@ class Keeper(Generic[S]):
             return Rendered.DEFERRED
         if live.has_message and self._platform.needs_edit(live.place, live.posted.message_id):
             return Rendered.OUTDATED
-        if (pinged := await self._pings.update(live)) is not Rendered.CURRENT:
+        if (pinged := await self._update_pings(snapshot, live)) is not Rendered.CURRENT:
             return pinged
         result = _result(await self._subject.confirm(snapshot, render_ids))
         return Rendered.DEFERRED if live.is_throttled and result is Rendered.OUTDATED else result

@@ -10,13 +10,14 @@ from typing import Any
 
 from core.chat.live.message import LiveMessage, Ping, Rendered
 from core.chat.live.posts import discard, key_for
-from core.chat.platform import ChannelClosed, Platform, Undelivered
+from core.chat.platform import ChannelClosed, Platform, Throttled, Undelivered
 from core.house.model.posted import LANDING_SECONDS, Posted
 from core.house.scheduling.live import Subject
 
 _UNSENT = "-"
 """The placeholder for the id of a ping that is claimed, but not known to have been sent."""
 _TRIES = 4
+"""How often a ping that must arrive is tried before play goes on without it."""
 
 
 @dataclass
@@ -24,18 +25,26 @@ class Pings:
     subject: Subject[Any]
     platform: Platform
 
+    def must_follow_message(self, live: LiveMessage) -> bool:
+        """True if the pings are down to their last try, which waits for a render of the message.
+
+        So a ping is given up only if it alone is refused, and never during an outage. Under a
+        bar it does not wait, since an edit that works would hide that posts are barred.
+        """
+        is_unsent = any(_messages(live.posted).get(each) == _UNSENT for each in _vital(live))
+        is_last_try = is_unsent and live.posted.ping_tries >= _TRIES - 1
+        return is_last_try and not self.subject.outages.is_barred(live.timer)
+
     async def update(self, live: LiveMessage) -> Rendered:
         """Send the pings that are new, and delete those that are no longer wanted."""
         posted, sent = live.posted, _messages(live.posted)
         claimed = {each: sent.get(each, _UNSENT) for ping in live.pings for each in ping.occasions}
-        vital = {each for ping in live.pings if ping.must_arrive for each in ping.occasions}
         due, now = claimed.keys() - sent.keys(), self.subject.clock()
-        missing = {each for each in vital if claimed[each] == _UNSENT}
+        missing = {each for each in _vital(live) if claimed[each] == _UNSENT}
         if missing & due:
             posted = posted._replace(pinged_at=now, ping_tries=1)
         elif missing and posted.pinged_at + LANDING_SECONDS <= now:
-            # The try after the fourth tells whether a bar has lasted, or has been lifted.
-            if posted.ping_tries < _TRIES + self.subject.outages.is_barred(live.timer):
+            if posted.ping_tries < _TRIES:
                 posted = posted._replace(pinged_at=now, ping_tries=posted.ping_tries + 1)
                 due = missing
             else:
@@ -61,11 +70,18 @@ class Pings:
             message = ping.render(people, live.posted.message_id)
             ping_id = await self.platform.post(live.place, message, key)
         except Undelivered as error:
-            if ping.must_arrive and isinstance(error, ChannelClosed):
+            if ping.must_arrive and isinstance(error, ChannelClosed | Throttled):
+                await self._give_back_try(live)
                 raise
             return set()
         await self._record(live, occasions, ping_id)
         return set(occasions)
+
+    async def _give_back_try(self, live: LiveMessage) -> None:
+        """Leave this try uncounted: a rate limit passes, and the house ends a bar that lasts."""
+        old = await self.subject.posted(live.timer)
+        new = old._replace(ping_tries=max(old.ping_tries - 1, 0))
+        await self.subject.swap_posted(live.timer, old, new)
 
     async def _record(self, live: LiveMessage, occasions: Sequence[str], ping_id: str) -> None:
         while True:  # Other renders may record their own pings meanwhile.
@@ -78,6 +94,11 @@ class Pings:
             new = _with(old, messages | ours)._replace(last_ping_id=ping_id)
             if await self.subject.swap_posted(live.timer, old, new):
                 return
+
+
+def _vital(live: LiveMessage) -> set[str]:
+    """Return the occasions of the pings that must arrive."""
+    return {each for ping in live.pings if ping.must_arrive for each in ping.occasions}
 
 
 def _messages(posted: Posted) -> dict[str, str]:

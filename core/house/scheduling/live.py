@@ -63,13 +63,12 @@ class Subject(ABC, Generic[S]):
         """True if ending the thing would cut play short, which a passing refusal must not do."""
         return False
 
-    def waits_out_bar(self, timer: Timer, snapshot: S) -> bool:
-        """Note that the channel has refused the snapshot. Return True to have it tried again."""
-        self.outages.note_bar(timer)
+    def should_wait_out_bar(self, timer: Timer, snapshot: S) -> bool:
+        """True if a snapshot that the channel has refused is to be tried again."""
         return self.is_under_way(snapshot) and not self.outages.has_bar_lasted(timer)
 
-    async def note_barred(self, snapshot: S) -> bool:
-        """React to a refusal that is not waited out. Return True if there is more to render."""
+    async def give_up(self, snapshot: S) -> bool:
+        """End the thing, as its bar is not waited out. Return True if there is more to render."""
         return False
 
     async def begin_render(self, timer: Timer, render_id: str) -> S | None:

@@ -17,7 +17,17 @@ BARRED_SECONDS = 60
 """How long the bot must have been barred from a channel before play under way there is ended."""
 _BLIP_SECONDS = 3
 """The longest disconnection that is no outage, since no click is missed in that time."""
+_PAUSE_SECONDS_PER_FAILURE = 1
+"""What each failed render adds to the pause. Timers are slower, so the first few cause none."""
+_LONGEST_PAUSE_SECONDS = 60
 _REMEMBERED = 10_000
+
+
+class _Failures(NamedTuple):
+    """A run of failed renders of one live message."""
+
+    renders: int = 0
+    last_at: float = 0
 
 
 class _Bar(NamedTuple):
@@ -36,7 +46,7 @@ class Outages:
         self._disconnected_at: dict[str, float] = {}
         self._reconnected_at: dict[str, float] = {}
         self._interrupted_at: LRUCache[Timer | Server, float] = LRUCache(_REMEMBERED)
-        self._failed_renders: LRUCache[Timer, int] = LRUCache(_REMEMBERED)
+        self._failures: LRUCache[Timer, _Failures] = LRUCache(_REMEMBERED)
         self._bars: LRUCache[Timer, _Bar] = LRUCache(_REMEMBERED)
         self._overloads: dict[Server, Callable[[], bool]] = {}
         self._render_waits: dict[Timer, float] = {}
@@ -50,9 +60,8 @@ class Outages:
         now, platform = self._clock(), timer.server.platform
         deadline = math.inf if deadline is None else deadline
         running_since = self._running_since.get(platform, 0)
-        if self.failed_renders(timer) or deadline < max(running_since, now - OUTAGE_SECONDS):
-            return now
-        if timer.kind == TOURNAMENT_KIND and self.is_barred(Timer(timer.place, TOURNAMENT_MESSAGE)):
+        message = Timer(timer.place, TOURNAMENT_MESSAGE) if timer.kind == TOURNAMENT_KIND else timer
+        if self.failed_renders(message) or deadline < max(running_since, now - OUTAGE_SECONDS):
             return now
         interrupted_at = max(self._interrupted_at.get(each, 0) for each in (timer, timer.server))
         since = max(interrupted_at, self._reconnected_at.get(platform, 0))
@@ -77,14 +86,24 @@ class Outages:
     def note_visibility(self, timer: Timer, *, is_visible: bool) -> None:
         """Note whether the last render of a live message reached its channel."""
         if is_visible:
-            self._failed_renders.pop(timer, None)
+            self._failures.pop(timer, None)
             self._bars.pop(timer, None)
         else:
-            self._failed_renders[timer] = self.failed_renders(timer) + 1
+            self._failures[timer] = _Failures(self.failed_renders(timer) + 1, self._clock())
 
     def failed_renders(self, timer: Timer) -> int:
         """Return how many of a live message's renders have failed in a row."""
-        return self._failed_renders.get(timer, 0)
+        return self._failures.get(timer, _Failures()).renders
+
+    def is_backing_off(self, timer: Timer) -> bool:
+        """True during the pause after a failed render, which grows with each failure in a row.
+
+        A bar gets no pause, since it is tried for only a minute and must be timed closely.
+        """
+        if (failures := self._failures.get(timer)) is None or self.is_barred(timer):
+            return False
+        pause = min(failures.renders * _PAUSE_SECONDS_PER_FAILURE, _LONGEST_PAUSE_SECONDS)
+        return self._clock() < failures.last_at + pause
 
     def note_bar(self, timer: Timer) -> None:
         """Note that the channel has refused a live message, being gone or closed to the bot."""

@@ -28,6 +28,9 @@ log = logging.getLogger(__name__)
 
 _REMEMBERED = 1000
 
+_Result = tuple[str, int]
+"""The id of a table, and the number of a round that has ended there."""
+
 
 class TableSubject(Subject[Snapshot]):
     kind = ""
@@ -37,6 +40,8 @@ class TableSubject(Subject[Snapshot]):
         self._tables = tables
         self._clocks_seen: LRUCache[TableRef, Decision] = LRUCache(_REMEMBERED)
         """For each table, the last decision whose countdown has been shown."""
+        self._results_seen: LRUCache[TableRef, _Result | None] = LRUCache(_REMEMBERED)
+        """For each table, the last result that this process has shown."""
 
     def key_of(self, timer: Timer) -> Key[None]:
         return stored.TABLE.of(TableRef.of(timer))
@@ -51,6 +56,7 @@ class TableSubject(Subject[Snapshot]):
     async def note_visible(self, snapshot: Snapshot) -> bool:
         """Deal the round if its bets are in, and then return True."""
         ref, view = snapshot.ref, snapshot.view
+        self._results_seen[ref] = _last_result(snapshot)
         if view.deadline is not None:
             self._clocks_seen[ref] = view.decision
         if not snapshot.is_deal_due(self.clock()):
@@ -68,9 +74,14 @@ class TableSubject(Subject[Snapshot]):
             await self._tables.act(Request.by_house(*ref), Tick(self.clock()))
 
     def is_under_way(self, snapshot: Snapshot) -> bool:
-        return bool(snapshot.live_round or snapshot.live_heat)
+        """True during a round or a heat, and until the last round's result has been shown."""
+        is_result_unseen = _last_result(snapshot) not in (
+            None,
+            self._results_seen.get(snapshot.ref),
+        )
+        return bool(snapshot.live_round or snapshot.live_heat or is_result_unseen)
 
-    async def note_barred(self, snapshot: Snapshot) -> bool:
+    async def give_up(self, snapshot: Snapshot) -> bool:
         """Close the table, since nobody can see it. Its hands stand, and other bets go back."""
         if snapshot.view.is_closed:
             return False
@@ -80,3 +91,10 @@ class TableSubject(Subject[Snapshot]):
         if await self._tables.act_if_possible(snapshot.ref, Close()):
             log.info("A table is closed, since the bot is barred", extra=log_fields(snapshot.place))
         return True
+
+
+def _last_result(table: Snapshot) -> _Result | None:
+    """Return the last round that has ended in this sitting, if any has."""
+    sitting = table.view.sitting
+    last_round = sitting.first_round + sitting.rounds - 1
+    return (table.view.decision.table, last_round) if sitting.rounds else None

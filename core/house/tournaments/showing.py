@@ -78,7 +78,7 @@ class TournamentSubject(Subject[TournamentSnapshot]):
         is_known = bool(snapshot.posted.message_id or tournament.entrants)
         return is_known and tournament.phase not in ("final", "over")
 
-    async def note_barred(self, snapshot: TournamentSnapshot) -> bool:
+    async def give_up(self, snapshot: TournamentSnapshot) -> bool:
         """Cancel a tournament that nobody can see. During a final, the table does that."""
         tournament = snapshot.tournament
         if tournament.phase in ("final", "over"):

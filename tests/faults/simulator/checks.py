@@ -52,7 +52,7 @@ def message_problem(channel, table, hurt):
     # Nothing is posted for a closed table, and nothing can be drawn where the bot is barred.
     if table.view.is_closed and (not post or post.deleted_by or channel.turned_away):
         return None
-    if channel.is_barred and (table.live_round or table.live_heat):
+    if channel.is_barred and (table.live_round or table.live_heat or table.view.sitting.rounds):
         return None  # It waits a minute for the bar to be lifted. The run's end finds it closed.
     if not post or post.deleted_by == "bot":
         return "has no message"

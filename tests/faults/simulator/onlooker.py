@@ -63,7 +63,7 @@ class Onlooker:
 
     def watch_tournaments(self, tournaments):
         """Nothing that they do is changed."""
-        swap, note_barred = tournaments.swap_posted, tournaments.note_barred
+        swap, give_up = tournaments.swap_posted, tournaments.give_up
 
         def watched_swap(timer, old, new):
             posts = self._channels[timer.place].posts
@@ -71,12 +71,12 @@ class Onlooker:
                 posts[gone].replacers.add(asyncio.current_task())
             return swap(timer, old, new)
 
-        def watched_barred(snapshot):
+        def watched_give_up(snapshot):
             if snapshot.tournament.phase == "over":
                 self.unseen.add(snapshot.tournament.id)
-            return note_barred(snapshot)
+            return give_up(snapshot)
 
-        tournaments.swap_posted, tournaments.note_barred = watched_swap, watched_barred
+        tournaments.swap_posted, tournaments.give_up = watched_swap, watched_give_up
 
     def posted(self, channel, post):
         if post.message.controls or not says(post.message, "have a seat"):

@@ -19,6 +19,7 @@ from core.house.house import House
 from core.house.model.person import personal_table
 from core.house.model.place import Place, Server, TableRef
 from core.house.scheduling import scheduler
+from core.house.scheduling.outages import BARRED_SECONDS
 from core.house.store import queues
 from core.house.store.errors import UnreadableTable
 from core.house.tables.kinds import SOLO
@@ -304,7 +305,8 @@ class Run:
             await self._expect_closed(solo, after=DAY_SECONDS)
             if self._witness.treasurer.damaged:  # Its qualifier tables are left behind.
                 await self._expect_closed(list(states), after=_ABANDONED_SECONDS)
-            await asyncio.sleep(CALM_SECONDS - _LAST_FAULT_SECONDS)
+            # A table that has just closed in a barred channel may still try to show its result.
+            await asyncio.sleep(BARRED_SECONDS + CALM_SECONDS - _LAST_FAULT_SECONDS)
         timers = await self._inspector.store.count_open_tables(Voice.name)
         self._witness.expect(not timers, f"{timers} timers are left")
         self._witness.expect(not self._deliveries, "an interaction never ended")

@@ -235,6 +235,17 @@ async def test_a_barred_table_between_rounds_waits_only_for_its_result(
 
 
 @platforms_only
+async def test_an_outage_is_found_though_nothing_changes_in_the_qualifier(chat, house, pass_time):
+    await enter(chat, *EIGHT)
+    await chat.type("you", "admin tournament start")
+    (before,) = await running(house)
+    refuse_unexplained(chat)
+    await pass_time(200)
+    (after,) = await running(house)
+    assert after.deadline - before.deadline >= 200 - 40
+
+
+@platforms_only
 async def test_a_tournaments_clock_stands_while_its_message_fails(chat, house, pass_time):
     await enter(chat, *EIGHT)
     await chat.type("you", "admin tournament start")

@@ -65,7 +65,7 @@ def finish(chat, house, wait):
         while tournament := await house.tournaments.at(LOBBY):
             is_timed = tournament.phase in ("entries", "qualifier", "interval")
             is_running = is_timed and not house.outages.failed_renders(tournament.message_timer)
-            await wait(tournament.deadline - house.clock() if is_running else 10)
+            await wait(tournament.deadline - house.clock() if is_running else 5)
 
     return finish
 

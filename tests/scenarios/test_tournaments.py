@@ -127,12 +127,14 @@ async def test_bots_let_the_round_before_a_final_end(chat, cards, wait):
 
 @on_slack
 async def test_a_result_gets_its_names_though_the_first_edit_fails(chat, cards, wait, monkeypatch):
-    async def fail(*_):
-        raise Undelivered
+    async def fail(_connection, _place, message_id, _message):
+        if message_id != first_message:
+            raise Undelivered
 
     await begin(chat, *EIGHT)
     await chat.type("p1", "tournament play")
     await qualify(chat, cards, "p5", 10, [WIN])
+    first_message = notice(chat).id
     with monkeypatch.context() as patch:
         patch.setattr(SlackConnection, "edit", fail)
         await wait(600)

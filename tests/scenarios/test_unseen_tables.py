@@ -182,8 +182,9 @@ async def test_the_finalists_are_pinged_and_timed_while_edits_fail(chat, house, 
         await chat.type(person, "tournament play")
     await qualify(chat, cards, "p1", 100, [WIN])
     await qualify(chat, cards, "p2", 50, [WIN])
+    await wait(595)
     fail(chat, "edit", times=1000)
-    await wait(600)
+    await wait(5)
     assert "You are in the final" in chat.messages()[-1].text
     (audited,) = await house.audit.run()
     (tournament,) = await house.tournaments.running(audited.server)

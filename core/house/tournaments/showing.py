@@ -25,8 +25,8 @@ from core.house.tournaments.records import Records
 
 log = logging.getLogger(__name__)
 
-_PROBE_SECONDS = 3600
-"""How often the message is edited during entries, as only an edit finds a deleted channel."""
+_PROBE_SECONDS = {"entries": 3600, "qualifier": 30, "interval": 30}
+"""How often an unchanged message is edited, as only an edit finds an outage or a lost channel."""
 
 
 class TournamentSnapshot(NamedTuple):
@@ -64,7 +64,7 @@ class TournamentSubject(Subject[TournamentSnapshot]):
         """End the renders, and drop a tournament whose end has been shown."""
         tournament = snapshot.tournament
         # A finished tournament's timer stays set until the tournament is dropped.
-        wait = {"entries": _PROBE_SECONDS, "over": REFRESH_SECONDS}.get(tournament.phase)
+        wait = {**_PROBE_SECONDS, "over": REFRESH_SECONDS}.get(tournament.phase)
         due_at = wait and self.clock() + wait
         timer = tournament.message_timer
         confirmation = await self.end_renders(timer, render_ids, tournament.version, due_at)

@@ -18,7 +18,7 @@ from adapters.redis.layout.keys import keys_of
 from benchmarks.speed.chats import Discord
 from benchmarks.speed.crowd import no_collector
 from benchmarks.speed.errands import ask
-from benchmarks.speed.report import ms
+from benchmarks.speed.report import ms, spread
 from benchmarks.speed.stage import staged
 from core.house.model.place import Server
 from tests.fakes.discord.client import CLICK
@@ -40,9 +40,9 @@ _REWRITE = 7
 
 
 class Person:
-    def __init__(self, chat, number):
+    def __init__(self, chat, number, server=""):
         self._chat, self._random = chat, Random(number)
-        self.name, self.server = f"p{number}", f"s{number % SERVERS}"
+        self.name, self.server = f"p{number}", server or f"s{number % SERVERS}"
 
     async def sit_down(self):
         self.message = await ask(self._chat, self.name, "solo", "lobby", self.server)
@@ -119,9 +119,24 @@ async def measure(report, size):
             report.target(f"{name}, memory", f"{growth:+.0f} MB", "under 60 MB", growth < 60)
             report.target(f"{name}, slowest /healthz", ms(slowest), "1 s", slowest < 1)
             report.target(f"{name}, back to normal in", f"{recovery:.1f} s", "3 s", recovery < 3)
+        await _flood(report, stage, people, capacity, SECONDS * size)
     lines = stage.log.splitlines()
     is_met = len(lines) == 1 and "overloaded" in stage.log
     report.target("The log", "\n".join(lines[:5]), "one line, overloaded", is_met)
+
+
+async def _flood(report, stage, people, capacity, seconds):
+    """One server offers twice the capacity, and all the others together a quarter of it."""
+    loud = [Person(stage.chat, number, "loud") for number in range(PEOPLE)]
+    await _in_parallel([person.sit_down for person in loud], 8)
+    turns = itertools.cycle(loud)
+    mixed = [each for person in people for each in (person, *itertools.islice(turns, 8))]
+    clicks, _ = await _storm(mixed, 2.25 * capacity, seconds, capacity / 4)
+    others = [click for click in clicks if click.server != "loud"]
+    waits = [click.seconds for click in others if not click.has_failed]
+    share = len(waits) / len(others)
+    figures = f"{share:.2%} played, {spread(waits)}"
+    report.target("Beside one server's flood", figures, "99% played", share >= 0.99)
 
 
 def _report_play(report, name, stage, clicks, capacity, seconds, share):

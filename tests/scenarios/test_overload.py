@@ -124,7 +124,7 @@ async def test_a_move_that_is_typed_after_solo_comes_before_bets(chat, cards):
     cards.stack(BAD_HAND)
     await chat.type("p1", "solo 100")
     async with in_flight(chat, BOUND - 1):
-        assert "loses" in (await chat.type("p1", "solo stand")).text
+        assert "@p1 loses 100" in (await chat.type("p1", "solo stand")).text
 
 
 @platforms_only

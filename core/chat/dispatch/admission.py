@@ -69,9 +69,9 @@ class Admission:
         """Refuse an interaction without reading the store or, if there is no room, drop it."""
         message = self._locales.in_private(interaction).say(why)
         refuse = partial(interaction.refuse_briefly, message)
-        is_late = interaction.deadline and interaction.deadline.is_missed
+        age = interaction.deadline.age if interaction.deadline else 0
         with suppress(Undelivered):
-            if is_late or not await self._shedder.answer_briefly(interaction.place.server, refuse):
+            if not await self._shedder.answer_briefly(interaction.place.server, refuse, age):
                 interaction.drop(message)
                 reason = "Dropped"
         self._house.meter.refused(self._platform.name, reason)

@@ -28,6 +28,8 @@ MOST_BRIEF_ANSWERS = 300
 """The bound on refusals and other answers that need no store. Each may hold a connection."""
 START_WITHIN_SECONDS = 1.5
 """How long a move may wait to start. The rest of its deadline is for serving the move."""
+_OLDEST_BRIEF_SECONDS = 2
+"""The age of an interaction at which its brief answer is no longer worth starting."""
 BEHIND_SECONDS = 1
 """How long the CPU counts as behind after the queue has caused a refusal."""
 CALM_SECONDS = 60
@@ -76,12 +78,16 @@ class LoadShedder:
         has_room = self._served.has_room(server, MOST_IN_FLIGHT * Priority.BET.value)
         return _now() < self._behind_until or not has_room
 
-    async def answer_briefly(self, server: Server, answer: Callable[[], Awaitable[None]]) -> bool:
+    async def answer_briefly(
+        self, server: Server, answer: Callable[[], Awaitable[None]], age: float = 0
+    ) -> bool:
         """Send an answer that needs no store, such as a refusal. Return False if it is dropped."""
-        if not self._briefly_answered.has_room(server, MOST_BRIEF_ANSWERS):
+        if age >= _OLDEST_BRIEF_SECONDS or not self._briefly_answered.has_room(
+            server, MOST_BRIEF_ANSWERS
+        ):
             return False
         with self._briefly_answered.hold(server):
-            if is_in_time := await self._brief_pacer.wait(server, START_WITHIN_SECONDS):
+            if is_in_time := await self._brief_pacer.wait(server, _OLDEST_BRIEF_SECONDS - age):
                 await answer()
         return is_in_time
 

@@ -131,3 +131,7 @@ async def test_brief_answers_past_their_bound_are_dropped_but_not_another_server
     sending.set()
     *home, away = await answers
     assert (sum(home), away) == (overload.MOST_BRIEF_ANSWERS / 2, True)
+
+
+async def test_a_brief_answer_that_would_be_too_late_is_not_sent():
+    assert not await LoadShedder().answer_briefly(HOME, pytest.fail, age=2)

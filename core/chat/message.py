@@ -140,7 +140,7 @@ class Message:
 
     blocks: Sequence[Block]
     title: str = ""
-    summarize: Callable[[], Line] | None = field(default=None, compare=False)
+    summarize: Callable[[], Line] | None = field(default=None, compare=False, repr=False)
     """Writes one line for notifications and screen readers, where the blocks would read badly.
 
     It is a function because only some platforms use the line, which is costly to write.

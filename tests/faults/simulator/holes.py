@@ -14,7 +14,7 @@ from core.game.view import view_of_round
 
 _FACE_UP = {"classic": 1, "spanish-21": 1, "double-exposure": 2, "pontoon": 0}
 """How many of the dealer's cards show while anyone has a decision to make."""
-_ROUNDS_KEPT = 6
+_ROUNDS_KEPT = 10
 """Of each table. A late message is never as far behind as that."""
 _RANKS = {"ace": "A", "10": "T", "jack": "J", "queen": "Q", "king": "K"}
 _SUITS = {"♠": "S", "♥": "H", "♦": "D", "♣": "C"}
@@ -56,7 +56,8 @@ class Holes:
     def leaks(self, place, message, person):
         """`person` is whose deed it follows. Their private hands may be shown, or shared."""
         # As text, it has every field, and each card as its code.
-        if not (named := cards_in(str(message))):
+        summary = message.summarize() if getattr(message, "summarize", None) else ()
+        if not (named := cards_in(f"{message} {summary}")):
             return
         refs = sorted(self._tables[place] | self._tables[place.server, person])
         rounds = [each for ref in refs for each in self._rounds[ref].values()]

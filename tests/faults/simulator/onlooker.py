@@ -30,7 +30,7 @@ class Onlooker:
         self._counts, self._expect = witness.counts, witness.expect
         self._posted_at = {}  # by place and message
         self._retries = WeakSet()  # the tasks that draw a table whose last draw failed
-        self._in_play = WeakKeyDictionary()  # by task: the posts with moves as its draw began
+        self._in_play = WeakKeyDictionary()  # by task: the posts with moves as its first draw began
         self._solo_answers = []
 
     def watch(self, house, voice, keeper):
@@ -43,7 +43,7 @@ class Onlooker:
                 self._retries.add(asyncio.current_task())
             posts = self._channels[timer.place].posts
             in_play = {each for each, post in posts.items() if has_moves(post.message)}
-            self._in_play[asyncio.current_task()] = in_play
+            self._in_play.setdefault(asyncio.current_task(), in_play)
             return begin(timer, render_id)
 
         def watched_swap(timer, old, new):

@@ -305,8 +305,11 @@ class Run:
             await self._expect_closed(solo, after=DAY_SECONDS)
             if self._witness.treasurer.damaged:  # Its qualifier tables are left behind.
                 await self._expect_closed(list(states), after=_ABANDONED_SECONDS)
-            # A table that has just closed in a barred channel may still try to show its result.
-            await asyncio.sleep(BARRED_SECONDS + CALM_SECONDS - _LAST_FAULT_SECONDS)
+            # A table that has just closed in a barred channel may still try to show its result,
+            # for a minute in each process.
+            await asyncio.sleep(
+                BARRED_SECONDS * len(self._bots) + CALM_SECONDS - _LAST_FAULT_SECONDS
+            )
         timers = await self._inspector.store.count_open_tables(Voice.name)
         self._witness.expect(not timers, f"{timers} timers are left")
         self._witness.expect(not self._deliveries, "an interaction never ended")

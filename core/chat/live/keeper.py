@@ -182,7 +182,7 @@ class Keeper(Generic[S]):
             return await self._send(*await self._wait_for_rate_limit(*seen, pending), pending)
         except ChannelClosed as closed:
             pending.failure = pending.failure or closed
-            self._subject.outages.note_bar(timer)
+            self._subject.outages.note_bar(timer, seen[1].version)
             if self._subject.should_wait_out_bar(timer, seen[0]):
                 raise
             if await self._subject.give_up(seen[0]):

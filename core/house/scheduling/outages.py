@@ -35,6 +35,8 @@ class _Bar(NamedTuple):
 
     first_at: float
     last_at: float
+    version: int
+    """The version of the message that was last refused."""
 
 
 class Outages:
@@ -105,10 +107,13 @@ class Outages:
         pause = min(failures.renders * _PAUSE_SECONDS_PER_FAILURE, _LONGEST_PAUSE_SECONDS)
         return self._clock() < failures.last_at + pause
 
-    def note_bar(self, timer: Timer) -> None:
+    def note_bar(self, timer: Timer, version: int) -> None:
         """Note that the channel has refused a live message, being gone or closed to the bot."""
-        now = self._clock()
-        self._bars[timer] = _Bar(self._bars[timer].first_at if self.is_barred(timer) else now, now)
+        now, bar = self._clock(), self._bars.get(timer)
+        # A version that was given up stays so, or processes would take turns to wait for ever.
+        was_given_up = bar and bar.version == version and self.has_bar_lasted(timer)
+        goes_on = self.is_barred(timer) or was_given_up
+        self._bars[timer] = _Bar(bar.first_at if bar and goes_on else now, now, version)
 
     def is_barred(self, timer: Timer) -> bool:
         """True if the channel has refused the live message lately, and has taken no render since.

@@ -37,7 +37,7 @@ class _Row(NamedTuple):
     channel: str = ""
     round: int = 0
     slot: str = ""
-    rare: Mapping[str, str | None] = {}
+    rare: dict[str, str | None] | None = None
     """The movement's `note` and `about`, by name, if it has them."""
 
 
@@ -68,9 +68,9 @@ def decode(person: str, text: str) -> LedgerLine:
     if not is_array(text):
         return _OBJECT.validate_json(text)
     row = _ROW.validate_json(text)
-    source, target = (_ACCOUNTS[initial] for initial in row.accounts)
+    source, target, rare = _ACCOUNTS[row.accounts[0]], _ACCOUNTS[row.accounts[1]], row.rare or {}
     reason = row.reason if isinstance(row.reason, str) else _COMMON_REASONS[row.reason]
-    note, about = row.rare.get("note") or "", row.rare.get("about")
+    note, about = rare.get("note") or "", rare.get("about")
     movement = Movement(
         person, source, target, row.amount, reason, row.channel, note, about, row.round, row.slot
     )

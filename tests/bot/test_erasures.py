@@ -34,28 +34,29 @@ def on_disk(folder=None):
 
 
 async def play_and_be_forgotten(client, cards):
+    """The id is long, since a short one turns up by chance in the Base64 of a stored round."""
     house = House(RedisStore(client), time.time, cards)
     async with fake_terminal(house) as chat:
         for line in ("daily", "give @p2 5", "join 10", "solo 10"):
             cards.stack("AS 9D KH 7C")
-            await chat.type("p7", line)
-        await chat.type("you", "admin chips grant @p7 5")
+            await chat.type("p7654321", line)
+        await chat.type("you", "admin chips grant @p7654321 5")
         await house.settled()
-        assert b"wallet:p7" in on_disk()
-        assert "erased" in (await confirm(chat, "p7", "me forget")).text
+        assert b"wallet:p7654321" in on_disk()
+        assert "erased" in (await confirm(chat, "p7654321", "me forget")).text
 
 
 async def test_a_forgotten_person_is_gone_before_the_command_exits(cards):
     async with open_redis(Settings()) as client:
         await play_and_be_forgotten(client, cards)
-    assert (b"p7" in on_disk(), b"wallet:p2" in on_disk()) == (False, True)
+    assert (b"p7654321" in on_disk(), b"wallet:p2" in on_disk()) == (False, True)
 
 
 async def test_and_while_a_bot_runs(cards, monkeypatch):
     monkeypatch.setattr(erasures, "PURGE_SECONDS", 0.02)
     async with open_redis(Settings()) as client:
         await play_and_be_forgotten(client, cards)
-        await until(lambda: b"p7" not in on_disk())
+        await until(lambda: b"p7654321" not in on_disk())
 
 
 async def claim(client, *servers):

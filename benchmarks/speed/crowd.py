@@ -102,14 +102,18 @@ async def ticks(per_second=CLICKS_PER_SECOND):
 
 async def open_tables(chat, count, seats=1):
     tables = [Table(chat, number, seats) for number in range(count)]
-    unopened = iter(tables)
-
-    async def keep_opening():
-        for table in unopened:
-            await table.open()
-
-    await asyncio.gather(*(keep_opening() for _ in range(8)))
+    await eight_at_a_time(table.open for table in tables)
     return tables
+
+
+async def eight_at_a_time(jobs):
+    left = iter(jobs)
+
+    async def work():
+        for job in left:
+            await job()
+
+    await asyncio.gather(*(work() for _ in range(8)))
 
 
 async def click_while(tables, condition):

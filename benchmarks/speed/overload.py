@@ -16,7 +16,7 @@ from redis import Redis
 
 from adapters.redis.layout.keys import keys_of
 from benchmarks.speed.chats import Discord
-from benchmarks.speed.crowd import no_collector
+from benchmarks.speed.crowd import eight_at_a_time, no_collector
 from benchmarks.speed.errands import ask
 from benchmarks.speed.report import ms, spread
 from benchmarks.speed.stage import staged
@@ -90,7 +90,7 @@ async def measure(report, size):
     port = free_port()
     async with staged(chat, settings={"UPCARD_HEALTH_PORT": str(port)}) as stage, no_collector():
         people = [Person(chat, number) for number in range(PEOPLE)]
-        await _in_parallel([person.sit_down for person in people], 8)
+        await eight_at_a_time(person.sit_down for person in people)
         await _capacity(people, 3)  # It warms the bot up, and solves the rules.
         cpu, started = stage.cpu_seconds(), time.monotonic()
         capacity = await _capacity(people, _CAPACITY_SECONDS * size)
@@ -128,7 +128,7 @@ async def measure(report, size):
 async def _flood(report, stage, people, capacity, seconds):
     """One server offers twice the capacity, and all the others together a quarter of it."""
     loud = [Person(stage.chat, number, "loud") for number in range(PEOPLE)]
-    await _in_parallel([person.sit_down for person in loud], 8)
+    await eight_at_a_time(person.sit_down for person in loud)
     turns = itertools.cycle(loud)
     mixed = [each for person in people for each in (person, *itertools.islice(turns, 8))]
     clicks, _ = await _storm(mixed, 2.25 * capacity, seconds, capacity / 4)
@@ -218,13 +218,3 @@ async def _watch(stage, port, storm):
             memory.append(stage.megabytes())
             await asyncio.sleep(0.25)
     return health, memory
-
-
-async def _in_parallel(jobs, at_once):
-    left = iter(jobs)
-
-    async def work():
-        for job in left:
-            await job()
-
-    await asyncio.gather(*(work() for _ in range(at_once)))

@@ -114,16 +114,20 @@ async def test_bars_of_under_a_minute_leave_the_hands_and_a_whole_turn(chat, car
     assert "@p2 to act" in chat.table().text
 
 
+async def check_stake_is_lost_after_a_minute(chat, pass_time):
+    await pass_time(55)
+    assert (await chat.type("p1", "balance")).text != "You have 500 chips."
+    await pass_time(5)
+    assert (await chat.type("p1", "balance")).text == "You have 500 chips."
+
+
 @platforms_only
 async def test_a_bar_that_lasts_a_minute_closes_the_table(chat, cards, pass_time):
     cards.stack("2S TD 3H KC 4S")
     await chat.type("p1", "bet 500")
     set_barred(chat, True)
     await chat.type("p1", "play hit")
-    await pass_time(55)
-    assert (await chat.type("p1", "balance")).text != "You have 500 chips."
-    await pass_time(5)
-    assert (await chat.type("p1", "balance")).text == "You have 500 chips."
+    await check_stake_is_lost_after_a_minute(chat, pass_time)
 
 
 @on_discord
@@ -342,7 +346,4 @@ async def test_a_bar_after_a_lasting_error_closes_the_table_a_minute_after_it_is
     await pass_time(600)
     set_barred(chat, True)
     await chat.type("p1", "table")
-    await pass_time(55)
-    assert (await chat.type("p1", "balance")).text != "You have 500 chips."
-    await pass_time(5)
-    assert (await chat.type("p1", "balance")).text == "You have 500 chips."
+    await check_stake_is_lost_after_a_minute(chat, pass_time)

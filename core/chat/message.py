@@ -134,6 +134,13 @@ class Attachment:
         return self.name.endswith(".png")
 
 
+Tone = Literal["plain", "betting", "playing", "over", "won", "big win", "lost", "even", "closed"]
+"""What a message is about, for a platform that can give it a colour.
+
+A table's is its phase. A result is "over" at a table that several share, and else says how it went.
+"""
+
+
 @dataclass(slots=True)
 class Message:
     """A message from the bot. It must make sense even if its attachment cannot be sent."""
@@ -158,6 +165,12 @@ class Message:
     """The message's language code, for the few words that an adapter adds, as to a `Moment`."""
     identifies_people: bool = False
     """True if people with the same nickname must never be confused, as in a ledger or a log."""
+    tone: Tone = "plain"
+    shorten: Callable[[], "Message"] | None = field(default=None, compare=False, repr=False)
+    """Writes the message with its least needed part left out, for a platform that lacks the room.
+
+    The result may have a `shorten` of its own.
+    """
 
 
 def say(*spans: Span) -> Message:

@@ -178,7 +178,8 @@ def _knobs(model: type[BaseModel]) -> dict[str, Knob]:
         elif name == "language":
             knobs[name] = LanguageKnob(*words, [AUTO, *LOCALES])
         elif get_origin(kind) is tuple:
-            knobs[name] = Knob(*words, list(get_args(kind)[0]), is_list=True)
+            item = get_args(kind)[0]  # A `Literal` or an `Enum`.
+            knobs[name] = Knob(*words, list(get_args(item) or item), is_list=True)
         elif isinstance(kind, type) and issubclass(kind, Enum):
             knobs[name] = Knob(*words, list(kind))
         else:

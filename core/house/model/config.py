@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from core.game.games import GAMES, GameName
 from core.game.rules import MAX_BET, PLAYING_RULES, Rules
 from core.house.model.calendar import Calendar, DailyResets
 from core.house.model.place import Place
@@ -42,6 +43,16 @@ class ServerSettings(BaseModel):
         description="The most that one person may play in a day; 0 for no cap",
     )
     solo: bool = Field(True, title="Solo tables", description="People may play in private")
+    solo_games: tuple[GameName, ...] = Field(
+        tuple(GAMES),
+        title="Solo games",
+        description="What a solo player may choose besides the channel's game",
+    )
+    hurry_pings: bool = Field(
+        True,
+        title="Hurry pings",
+        description="A public ping for someone who has used half their turn",
+    )
     timezone: str = Field("UTC", title="Time zone", description="Its midnight turns days and weeks")
     daily_resets: DailyResets = Field(
         "hours",

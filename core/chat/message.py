@@ -5,7 +5,7 @@ There is no markup here. Every `str` is literal text, whoever wrote it, and an a
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Self
 
 from core.game.cards import Card
 from core.house.model.place import Place
@@ -166,7 +166,7 @@ class Message:
     identifies_people: bool = False
     """True if people with the same nickname must never be confused, as in a ledger or a log."""
     tone: Tone = "plain"
-    shorten: Callable[[], "Message"] | None = field(default=None, compare=False, repr=False)
+    shorten: Callable[[], Self] | None = field(default=None, compare=False, repr=False)
     """Writes the message with its least needed part left out, for a platform that lacks the room.
 
     The result may have a `shorten` of its own.

@@ -29,6 +29,7 @@ class SpotView:
     """One player's part in a round."""
 
     player: str
+    bet: Bet
     hands: tuple[Hand, ...]
     insurance: int
     absence: Absence | None
@@ -141,6 +142,7 @@ def view_of_round(round_: Round) -> RoundView:
     spots = [
         SpotView(
             player=spot.player,
+            bet=spot.bet,
             hands=tuple(spot.hands),
             insurance=spot.insurance,
             absence=spot.absence,

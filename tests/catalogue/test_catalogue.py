@@ -12,7 +12,7 @@ NOT_FOR_READERS = {
     *("Usage", "Code", "command", "compile", "sub", "Undelivered"),
     *("info", "warning", "error", "exception", "log_failure"),
 }
-IDS = {"Fact", "in doubt", "too few", "the top", "me break", "me forget", "me phrase"}
+IDS = {"big win", "Fact", "in doubt", "too few", "the top", "me break", "me forget", "me phrase"}
 IDS |= {"Overloaded", "Dropped", "Cc", "Cf", "Cs", "Mn"}
 IDS |= {"tournament join", "tournament play", "tournament standings"}
 

@@ -179,7 +179,7 @@ class Call:
 
     def note_result(self, played: Played) -> Played:
         """Note the server's language and the news flag from an action's result, and return it."""
-        self.locales.note(self.server, played.table.server_language)
+        self.locales.note(self.server, played.table.settings.language_or(""))
         self.may_have_news = played.has_news
         return played
 

@@ -22,7 +22,7 @@ _SUITS = {
     "C": Phrase("{rank} of clubs"),
 }
 # A screen reader would name these by their looks: "black right-pointing triangle".
-_ORNAMENTS = ("↳", "·", "🟢", "🔴", "⚪")
+_ORNAMENTS = ("↳", "·", "🟢", "🔴", "⚪", "🎉")
 
 
 def sentences(
@@ -80,7 +80,7 @@ def _card(card: Card | None, locale: Locale, with_suits: bool) -> str:
 @lru_cache(maxsize=256)  # Every rendering of a table comes through here.
 def _without_signs(words: str, locale: Locale) -> str:
     words = words.replace("▶", locale.text("To act:")).replace(" · ", ", ").replace("🤖 ", "")
-    return words[1:].lstrip() if words.startswith(_ORNAMENTS) else words
+    return words.lstrip(words[0]).lstrip() if words.startswith(_ORNAMENTS) else words
 
 
 def _has_stop(span: Span) -> bool:

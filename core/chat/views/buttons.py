@@ -67,7 +67,7 @@ def table_buttons(table: Snapshot, locale: Locale) -> list[Sequence[Button]]:
     sitting = encode_decision(Decision(view.decision.table, 0, 0))
     leave = Button(f"leave:{sitting}", locale.text("Leave"), key="l")
     seating = [leave] if table.heat else [join, leave]
-    solo = [solo_button(locale)] if table.offers_solo else []
+    solo = [solo_button(locale)] if table.settings.solo else []
     if round_ := table.live_round:
         deal = encode_decision(view.decision._replace(step=1))
         hint = [_hint(f"hint:{deal}", locale)] if round_.rules.hints else []

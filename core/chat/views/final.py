@@ -1,18 +1,19 @@
 """A tournament's final as the channel sees it. Its snapshot holds no bet before the deal."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from core.chat.message import Block, Bold, Line, Message, Rows, Text
 from core.chat.text.catalogue import Fact, Listed, Phrase, Plural
 from core.chat.text.facts import name_of
 from core.chat.text.locale import Locale
 from core.chat.views import parts
-from core.chat.views.buttons import table_buttons
+from core.chat.views.detail import Detail, shortener
 from core.game.heat import Heat
 from core.house.tables.snapshot import Snapshot
 
 
-def final_message(table: Snapshot, heat: Heat, locale: Locale) -> Message:
+def final_message(table: Snapshot, heat: Heat, locale: Locale, detail: Detail) -> Message:
     view, left = table.view, heat.hands - table.view.sitting.rounds
     if view.is_closed:
         heading, title = Phrase("Stacks at the end"), Phrase("Tournament final")
@@ -23,15 +24,13 @@ def final_message(table: Snapshot, heat: Heat, locale: Locale) -> Message:
         heading = Plural("Stacks, with {n} hand left", "Stacks, with {n} hands left", left)
         title = Phrase("Tournament final · hand {number} of {hands}")
         title = title.given(number=parts.hand_number(table), hands=heat.hands)
-        after = [
-            Text(locale.lines(_prompts(table, heat, locale))),
-            parts.small_print(table, locale),
-        ]
+        after = [Text(locale.lines(_prompts(table, heat, locale)))]
+        if detail >= Detail.SMALL_PRINT:
+            after.append(parts.small_print(table, locale))
     stacks = Rows(list(_stack_rows(table, heat, locale)), locale.text(heading))
-    blocks = [*parts.hands(table, locale), *([stacks] if stacks.rows else []), *after]
-    return parts.channel_table(
-        table, blocks, locale.text(title), table_buttons(table, locale), locale
-    )
+    blocks = [*parts.hands(table, locale, detail), *([stacks] if stacks.rows else []), *after]
+    shorten = shortener(partial(final_message, table, heat, locale), detail)
+    return parts.channel_table(table, blocks, locale.text(title), locale, shorten)
 
 
 def _stack_rows(table: Snapshot, heat: Heat, locale: Locale) -> Iterator[list[Line]]:

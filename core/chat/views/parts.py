@@ -1,15 +1,17 @@
 """The parts of a table's message that all kinds of table share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from core.chat.message import Block, Button, Line, Message, Moment, Note, Rows, Text
+from core.chat.message import Block, Line, Message, Moment, Note, Rows, Text, Tone
 from core.chat.text import rule_words, terms
 from core.chat.text.catalogue import Fact, Listed, Phrase
 from core.chat.text.facts import name_of
 from core.chat.text.game_words import GAME_WORDS, GameWords
 from core.chat.text.locale import Locale
 from core.chat.text.screen_reader import sentences
+from core.chat.views.buttons import table_buttons
+from core.chat.views.detail import Detail
 from core.chat.views.rows import hand_rows, results
 from core.game.moves import Move
 from core.game.shuffle import fingerprint
@@ -32,23 +34,40 @@ def channel_table(
     table: Snapshot,
     blocks: list[Block],
     title: str,
-    buttons: list[Sequence[Button]],
     locale: Locale,
+    shorten: Callable[[], Message] | None,
 ) -> Message:
-    """Return the message of a channel's table, made of those blocks and buttons."""
-    told = partial(summary, table.view, blocks, locale)
+    """Return the message of a channel's table, made of those blocks."""
     return Message(
-        blocks, title, told, buttons, may_notify=table.named, table="channel", locale=locale.code
+        blocks,
+        title,
+        partial(summary, table.view, blocks, locale),
+        table_buttons(table, locale),
+        may_notify=table.named,
+        table="channel",
+        locale=locale.code,
+        tone=phase_tone(table.view),
+        shorten=shorten,
     )
 
 
-def hands(table: Snapshot, locale: Locale) -> list[Block]:
+def phase_tone(view: TableView) -> Tone:
+    if view.is_closed:
+        return "closed"
+    if view.round is None:
+        return "betting"
+    return "over" if view.round.phase == "over" else "playing"
+
+
+def hands(table: Snapshot, locale: Locale, detail: Detail = Detail.NOTICES) -> list[Block]:
     """Return blocks for the hands and results of the current round or, until a deal, the last."""
     if (round_ := table.round_on_show) is None:
         return []
     heading = "" if table.view.round else locale.text("Last round")
-    rows = Rows(list(hand_rows(round_, table.view.hands_to_play, locale)), heading)
-    return [rows, Text(locale.lines(results(round_, table)))] if round_.phase == "over" else [rows]
+    rows = Rows(list(hand_rows(round_, table.view.hands_to_play, locale, detail)), heading)
+    if round_.phase != "over":
+        return [rows]
+    return [rows, Text(locale.lines(results(round_, table, detail)))]
 
 
 def game_words(view: TableView) -> GameWords:
@@ -66,8 +85,9 @@ def hand_number(table: Snapshot) -> int:
     return table.view.sitting.rounds + (round_ is None or round_.phase != "over")
 
 
-def rule_change(view: TableView, locale: Locale) -> list[Block]:
-    change = list(_rule_change(view, locale))
+def rule_change(view: TableView, locale: Locale, detail: Detail = Detail.NOTICES) -> list[Block]:
+    """Return the notice of new rules, if any. With less detail, it is only its first line."""
+    change = list(_rule_change(view, locale))[: None if detail >= Detail.NOTICES else 1]
     return [Text(locale.lines(change))] if change else []
 
 

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from core.chat.message import Block, Bold, Button, Cards, Message, Moment, Rows, Text, Usage
+from core.chat.message import Block, Bold, Button, Cards, Message, Moment, Rows, Text, Tone, Usage
 from core.chat.text.catalogue import Fact, Phrase, Plural
 from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
 from core.chat.text.round_words import total_words
 from core.chat.views import parts
 from core.chat.views.rows import dealer_row
+from core.chat.views.wins import is_big_win
 from core.game.games import GAMES
+from core.game.view import TableView
 from core.house.model.news import StoodHand
 from core.house.model.tournament import Tournament
 from core.house.tables.kinds import SOLO
@@ -38,7 +40,21 @@ def private_message(
         *([] if view.is_closed else [parts.small_print(table, locale)]),
     ]
     summary = partial(parts.summary, view, blocks, locale)
-    return Message(blocks, title, summary, buttons, table="private", locale=locale.code)
+    return Message(
+        blocks, title, summary, buttons, table="private", locale=locale.code, tone=tone_of(view)
+    )
+
+
+def tone_of(view: TableView) -> Tone:
+    """Return the tone of a private table: how its round went, if that has just ended."""
+    if not (view.round and view.round.phase == "over"):
+        return parts.phase_tone(view)
+    (spot,) = view.round.spots
+    return "big win" if is_big_win(spot, view.round.rules) else _tone_of_net(spot.net)
+
+
+def _tone_of_net(net: int) -> Tone:
+    return "won" if net > 0 else "lost" if net < 0 else "even"
 
 
 def private_prompt(table: Snapshot, command: str, your_move: Phrase, locale: Locale) -> Phrase:
@@ -99,4 +115,4 @@ def stood_hand_message(stood: StoodHand, locale: Locale) -> Message:
         result = Phrase("You left a solo hand unfinished, so it stood, and you broke even.")
     told = Text(locale.lines(filter(None, [result, words.before_standing])))
     title = parts.title(words.solo, stood.round, locale)
-    return Message([told, Rows(rows)], title, locale=locale.code)
+    return Message([told, Rows(rows)], title, locale=locale.code, tone=_tone_of_net(stood.net))

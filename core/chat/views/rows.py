@@ -14,10 +14,13 @@ from core.chat.text.round_words import (
     side_outcome_words,
     total_words,
 )
+from core.chat.views import wins
+from core.chat.views.detail import Detail
 from core.game.games import game_of
 from core.game.games.game import Game
 from core.game.hand import Hand
 from core.game.outcomes import Outcome
+from core.game.rules import Rules
 from core.game.seats import is_bot
 from core.game.view import RoundView, SpotView
 from core.house.tables.snapshot import Snapshot
@@ -26,7 +29,7 @@ _NOT_PLAIN_TO_SEE = Outcome.CHARLIE, Outcome.TIE_LOST, Outcome.DEALER_PONTOON, O
 
 
 def hand_rows(
-    round_: RoundView, hands_to_play: Mapping[str, int], locale: Locale
+    round_: RoundView, hands_to_play: Mapping[str, int], locale: Locale, detail: Detail
 ) -> Iterator[list[Line]]:
     game = game_of(round_.rules)
     yield dealer_row(round_.dealer, game, locale, has_hole=round_.has_hole)
@@ -39,7 +42,7 @@ def hand_rows(
                 [Bold(locale.text(total_words(hand, game, plays_on=index == in_play)))],
                 locale.line(_hand_notes(spot, index, game)),
             ]
-        if sides := list(_side_bets(spot)):
+        if sides := list(_side_bets(spot, detail)):
             yield [["↳"], [], [], locale.line(Listed(sides))]
 
 
@@ -52,7 +55,7 @@ def dealer_row(dealer: Hand, game: Game, locale: Locale, *, has_hole: bool) -> l
     ]
 
 
-def results(round_: RoundView, table: Snapshot) -> Iterator[Fact]:
+def results(round_: RoundView, table: Snapshot, detail: Detail) -> Iterator[Fact]:
     """Yield each player's result, with their next bet or else their balance.
 
     The bet replaces the balance and adds no line, so that the buttons below hardly move.
@@ -60,7 +63,7 @@ def results(round_: RoundView, table: Snapshot) -> Iterator[Fact]:
     seats = () if table.heat else table.view.seats
     bets = {seat.player: seat.bet for seat in seats if not is_bot(seat.player)}
     for spot in round_.spots:
-        result = _verdict(spot)
+        result = _verdict(spot, round_.rules, detail)
         if bet := bets.get(spot.player):
             result += [" · ", Phrase("now bets {bet}", bet=bet_words(bet))]
         elif (balance := table.balances.get(spot.player)) is not None:
@@ -124,17 +127,22 @@ def _hand_notes(spot: SpotView, index: int, game: Game) -> Listed:
     return Listed(notes)
 
 
-def _side_bets(spot: SpotView) -> Iterator[Phrase]:
+def _side_bets(spot: SpotView, detail: Detail) -> Iterator[Phrase]:
     sides = [settled for settled in spot.settled if not settled.hand]
-    yield from map(side_outcome_words, sides)
+    if detail >= Detail.SIDE_BETS:
+        yield from map(side_outcome_words, sides)
     if spot.insurance and all(side.wager != "insurance" for side in sides):
         yield Phrase("insured for {amount}", amount=spot.insurance)
 
 
-def _verdict(spot: SpotView) -> list[Fact]:
+def _verdict(spot: SpotView, rules: Rules, detail: Detail) -> list[Fact]:
     player, net = name_of(spot.player), spot.net
     if net > 0:
-        return ["🟢 ", Phrase("{player} wins <b>{amount}</b>", player=player, amount=net)]
+        won = Phrase("{player} wins <b>{amount}</b>", player=player, amount=net)
+        if not wins.is_big_win(spot, rules):
+            return ["🟢 ", won]
+        why = wins.rare_hand(spot, rules) if detail >= Detail.SIDE_BETS else None
+        return [wins.fanfare(spot, rules), won, [" (", why, ")"] if why else []]
     if net < 0:
         return ["🔴 ", Phrase("{player} loses <b>{amount}</b>", player=player, amount=-net)]
     return ["⚪ ", Phrase("{player} breaks even", player=player)]

@@ -10,6 +10,7 @@ from core.chat.text.languages import locale_for
 from core.chat.text.locale import Locale
 from core.chat.views import parts
 from core.chat.views.buttons import table_buttons
+from core.chat.views.detail import Detail, shortener
 from core.chat.views.final import final_message
 from core.chat.views.rows import seat_rows
 from core.game.sitting import Sitting
@@ -22,28 +23,33 @@ def channel_message(table: Snapshot) -> Message:
     return table_message(table, locale_for(table.language))
 
 
-def table_message(table: Snapshot, locale: Locale) -> Message:
+def table_message(table: Snapshot, locale: Locale, detail: Detail = Detail.NOTICES) -> Message:
     if table.heat:
-        return final_message(table, table.heat, locale)
-    view, controls = table.view, table_buttons(table, locale)
+        return final_message(table, table.heat, locale, detail)
+    view = table.view
     if view.is_closed:
         told = Text(locale.lines(_sitting_words(view.sitting, locale)))
-        return Message([told], controls=controls, table="channel", locale=locale.code)
-    blocks = parts.hands(table, locale)
+        controls = table_buttons(table, locale)
+        return Message(
+            [told], controls=controls, table="channel", locale=locale.code, tone="closed"
+        )
+    blocks = parts.hands(table, locale, detail)
     if seats := list(seat_rows(table, locale)):
         blocks.append(Rows(seats))
     prompts = [parts.prompt(view, locale)] if table.live_round or not view.reserved_for else []
     if view.reserved_for:
         prompts.append(Phrase("<b>The tournament's final takes this table next.</b>"))
-    if waiting := len(view.waiting_list):
+    if detail >= Detail.NOTICES and (waiting := len(view.waiting_list)):
         prompts.append(
             Plural(
                 "{n} person is waiting for a seat.", "{n} people are waiting for a seat.", waiting
             )
         )
-    blocks += parts.rule_change(view, locale)
-    blocks += [Text(locale.lines(prompts)), parts.small_print(table, locale)]
-    return parts.channel_table(table, blocks, _title(view, locale), controls, locale)
+    blocks += [*parts.rule_change(view, locale, detail), Text(locale.lines(prompts))]
+    if detail >= Detail.SMALL_PRINT:
+        blocks.append(parts.small_print(table, locale))
+    shorten = shortener(partial(table_message, table, locale), detail)
+    return parts.channel_table(table, blocks, _title(view, locale), locale, shorten)
 
 
 def result_message(table: Snapshot, locale: Locale) -> Message:
@@ -51,7 +57,7 @@ def result_message(table: Snapshot, locale: Locale) -> Message:
     view = table.view
     blocks = parts.hands(table, locale)
     summary = partial(parts.summary, view, blocks, locale)
-    return Message(blocks, _title(view, locale), summary, locale=locale.code)
+    return Message(blocks, _title(view, locale), summary, locale=locale.code, tone="over")
 
 
 def hurry_ping(table: Snapshot, people: Sequence[str], message_id: str) -> Message:

@@ -12,7 +12,7 @@ from core.game.seats import is_bot
 from core.game.sitting import Sitting
 from core.game.state import TableState
 from core.game.view import RoundView, TableView
-from core.house.model.config import Config
+from core.house.model.config import Config, ServerSettings
 from core.house.model.place import Place, TableRef
 from core.house.model.posted import Posted
 from core.house.model.stored_table import StoredTable
@@ -28,11 +28,9 @@ class Snapshot(NamedTuple):
     due_at: float | None
     posted: Posted
     balances: Mapping[str, int]
-    offers_solo: bool
+    settings: ServerSettings
     language: str
     """The language of the table's message."""
-    server_language: str
-    """The language that the server has set, if any."""
 
     @property
     def place(self) -> Place:
@@ -118,7 +116,6 @@ def is_posted(posted: Posted, sitting: Sitting) -> bool:
 def snapshot_of(
     ref: TableRef, state: TableState, table: StoredTable, kind: Kind, config: Config
 ) -> Snapshot:
-    server_language = config.settings.language_or("")
     return Snapshot(
         ref=ref,
         view=kind.view(state),
@@ -126,9 +123,8 @@ def snapshot_of(
         due_at=kind.audience.due_at(state),
         posted=table.posted,
         balances=table.balances,
-        offers_solo=config.settings.solo,
-        language=server_language or table.language,
-        server_language=server_language,
+        settings=config.settings,
+        language=config.settings.language_or(table.language),
     )
 
 

@@ -69,7 +69,7 @@ async def show_privately(call: Call, failure: Undelivered) -> None:
         then = Phrase("Here is your own copy.")
     copy = (result_message if table.view.is_closed else table_message)(table, call.locale)
     news = Text([call.locale.line([problem, " ", then])])
-    await call.reply(replace(copy, blocks=[news, *copy.blocks]))
+    await call.reply(replace(copy, blocks=[news, *copy.blocks], shorten=None))
 
 
 def _explain(call: Call, failure: Undelivered) -> tuple[Phrase, Phrase]:

@@ -154,7 +154,7 @@ async def _tell(call: Call, table: Snapshot, notices: list[Phrase], done: Phrase
     must_wait = call.person in table.view.waiting_list or (
         round_ and all(spot.player != call.person for spot in round_.spots)
     )
-    controls = [[solo_button(locale)]] if must_wait and table.offers_solo else []
+    controls = [[solo_button(locale)]] if must_wait and table.settings.solo else []
     line = locale.line([part for notice in notices for part in (" ", notice)][1:])
     await call.reply(Message([Text([line])], controls=controls))
 

@@ -12,6 +12,7 @@ from core.chat.message import Message
 from core.chat.text.declined import Declined
 from core.chat.views import parts
 from core.chat.views.buttons import decode_decision
+from core.chat.views.private import tone_of
 
 routes = Routes()
 add_buttons(routes, SoloTable)
@@ -39,4 +40,5 @@ async def share_result(call: Call, decision: str) -> None:
         raise Declined("Only your latest solo result can be shared.")
     locale = call.public_locale
     hands = parts.hands(table._replace(balances={}), locale)
-    await share(call, Message(hands, locale.text(parts.game_words(table.view).solo)))
+    title = locale.text(parts.game_words(table.view).solo)
+    await share(call, Message(hands, title, tone=tone_of(table.view)))

@@ -39,11 +39,25 @@ async def test_hints_can_be_off(chat, cards):
     assert "Hints are off" in (await chat.type("p1", "hint")).text
 
 
-async def test_a_tiny_mistake_never_reads_as_costing_nothing(chat, cards):
+async def test_a_close_call_is_no_mistake_or_habit_but_counts_against_accuracy(chat, cards):
+    cards.stack("2S 4D QS TC TH")
+    await chat.type("p1", "join 1000")
+    await chat.press("p1", "Stand")
+    review = (await chat.type("p1", "review")).text
+    assert "≈ 2♠ Q♠ against 4♦: Stand was close. Hit was better by only 0.8 chips." in review
+    assert "Mistakes" not in review
+    stats = " ".join((await chat.type("p1", "stats")).text.replace("·", "").split())
+    assert "the best move in 0 of 1 decision" in stats
+    assert "but should" not in stats
+    for share in "House edge −3", "Mistakes ±0", "Close calls −1", "Luck +1,004":
+        assert share in stats
+
+
+async def test_a_tiny_cost_never_reads_as_nothing(chat, cards):
     cards.stack("2S 4D QS TC TH")
     await chat.type("p1", "join 50")
     await chat.press("p1", "Stand")
-    assert (await chat.type("p1", "review")).text.count(" 0.04 chips") == 2
+    assert "only 0.04 chips" in (await chat.type("p1", "review")).text
 
 
 async def test_review_and_stats_put_a_price_on_a_mistake(chat, cards):

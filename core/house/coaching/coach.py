@@ -31,6 +31,8 @@ class Report(NamedTuple):
     correct: int
     edge_cost: float
     mistakes_cost: float
+    close_cost: float
+    """The cost of the moves that were not the best, but too close to it to be mistakes."""
     absence_cost: float
     """The cost of the decisions that the table made for the player while they were away."""
     habits: list[tuple[Habit, float]]
@@ -64,6 +66,7 @@ class Coach:
             correct=int(tallies["correct"]),
             edge_cost=tallies["edge_cost"],
             mistakes_cost=tallies["mistakes_cost"],
+            close_cost=tallies["close_cost"],
             absence_cost=tallies["absence_cost"],
             habits=sorted(habits, key=lambda habit: -habit[1]),
         )

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from typing import NamedTuple, Self
 
 from core.game.events import RoundEnded
@@ -25,8 +26,23 @@ from core.odds import pit
 from core.odds.counting import true_count
 from core.odds.solver import Solution
 
+CLOSE_BETS = 0.01
+"""The most that a move may lose against the best one, in initial bets, and be no mistake."""
 _A_TIE = 1e-9
 _RANKED_TALLIES = ("correct", "decisions", "hinted", "costly_absences")
+
+
+class Mark(IntEnum):
+    """How a move compares with the best move. A greater mark is a worse one."""
+
+    BEST = 0
+    CLOSE = 1
+    MISTAKE = 2
+
+    @classmethod
+    def of(cls, loss: float) -> "Mark":
+        """Return the mark of a move that loses this many initial bets against the best move."""
+        return cls.BEST if loss <= _A_TIE else cls.CLOSE if loss <= CLOSE_BETS else cls.MISTAKE
 
 
 class Grade(NamedTuple):
@@ -36,6 +52,7 @@ class Grade(NamedTuple):
     best: Move
     cost: float
     """The expected loss in chips against the best move, or 0 if the move was best."""
+    mark: Mark
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,7 +127,8 @@ def review(record: RoundRecord, seat: int, solution: Solution) -> list[Grade]:
                 last_split = replace(entry.situation, hands=record.rules.max_hands - 1)
                 value = max(value, solution.values(last_split)[Move.SPLIT])
             loss = values[best] - value
-            grades.append(Grade(entry, best, loss * bet if loss > _A_TIE else 0))
+            mark = Mark.of(loss)
+            grades.append(Grade(entry, best, 0 if mark is Mark.BEST else loss * bet, mark))
     return grades
 
 
@@ -141,7 +159,9 @@ def _tallies(round_: GradeRound, seat: int, solution: Solution) -> dict[str, flo
         if not grade.decided.hinted:
             tallies["decisions"] += 1
             tallies["correct"] += not grade.cost
-        if grade.cost:
+        if grade.mark is Mark.CLOSE:
+            tallies["close_cost"] += grade.cost
+        elif grade.mark is Mark.MISTAKE:
             tallies["mistakes_cost"] += grade.cost
             habit = habit_of(grade.decided, grade.best, record.rules)
             tallies[f"habit:{habit.key}"] += grade.cost

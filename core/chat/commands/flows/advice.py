@@ -1,8 +1,10 @@
 """Words a hint for a hand at any kind of table."""
 
+import math
+
 from core.chat.dispatch.call import Call
 from core.chat.message import Block, Cards, Note, Rows, Text
-from core.chat.text.catalogue import Fact, Phrase, Signed
+from core.chat.text.catalogue import Fact, Phrase, Rounded, Signed
 from core.chat.text.terms import label_of
 from core.game.events import HintTaken
 from core.game.moves import Move, Situation
@@ -38,3 +40,8 @@ def facing(situation: Situation) -> Fact:
     if not situation.upcards:
         return hand
     return Phrase("{hand} against {upcard}", hand=hand, upcard=Cards(situation.upcards))
+
+
+def visible_cost(cost: float) -> Rounded:
+    """Return a move's cost to one decimal, or to as many as keep it from reading as 0."""
+    return Rounded(cost, max(1, -math.floor(math.log10(2 * cost)))) if cost > 0 else Rounded(0, 1)

@@ -35,7 +35,7 @@ routes = Routes()
 _KEPT = Several(
     "The last {n} rounds are kept, for {days}.", HISTORY_ROUNDS, days=days(HISTORY_DAYS)
 )
-_GONE = Phrase("That round is gone. {kept}", kept=_KEPT)
+ROUND_GONE = Phrase("That round is gone. {kept}", kept=_KEPT)
 
 
 @routes.command(
@@ -69,7 +69,7 @@ async def turn_page(call: Call, whose: str, page: str) -> None:
 async def open_round(call: Call, whose: str) -> None:
     chosen = [past for past in await _rounds(call, whose) if past.id == call.values.get("choice")]
     if not chosen:
-        raise Declined(_GONE)
+        raise Declined(ROUND_GONE)
     await call.reply(await _replay(call, whose, chosen[0]))
 
 
@@ -100,7 +100,7 @@ def _listing(whose: str, rounds: list[PastRound], page: str, locale: Locale) -> 
 async def _replay(call: Call, whose: str, past: PastRound) -> Message:
     record = await call.house.past_rounds.round(call.server, past)
     if record is None:
-        raise Declined(_GONE)
+        raise Declined(ROUND_GONE)
     locale = call.locale
     intro = (
         Phrase("{person} played in {channel}, seat {seat}, {when}, and came out at <b>{net}</b>.")

@@ -126,20 +126,20 @@ def _record_words(stats: Statistics) -> Iterator[Phrase]:
 
 
 def _shares(stats: Statistics, report: Report, locale: Locale) -> list[list[Line]]:
-    """Return rows that split a net result into house edge, mistakes, absences and luck."""
+    """Return rows that split a net result into the house edge, the cost of the play, and luck."""
     edge, mistakes = -round(report.edge_cost), -round(report.mistakes_cost)
-    away = -round(report.absence_cost)
-    absences = (
-        Phrase("Absences"),
-        away,
-        Phrase("what hands stood by the table cost on average"),
-    )
+    close, away = -round(report.close_cost), -round(report.absence_cost)
     shares = [
         (Phrase("House edge"), edge, Phrase("what perfect play costs on average")),
         (Phrase("Mistakes"), mistakes, Phrase("what other moves cost on average")),
-        *([absences] if away else []),
-        (Phrase("Luck"), stats.net - edge - mistakes - away, Phrase("how the cards fell")),
     ]
+    if close:
+        shares.append((Phrase("Close calls"), close, Phrase("moves that were nearly the best")))
+    if away:
+        meaning = Phrase("what hands stood by the table cost on average")
+        shares.append((Phrase("Absences"), away, meaning))
+    luck = stats.net - sum(part for _, part, _ in shares)
+    shares.append((Phrase("Luck"), luck, Phrase("how the cards fell")))
     return [
         locale.lines([name, Bold(locale.text(Signed(part))), meaning])
         for name, part, meaning in shares

@@ -41,6 +41,7 @@ async def test_hints_can_be_off(chat, cards):
 
 async def test_a_close_call_is_no_mistake_or_habit_but_counts_against_accuracy(chat, cards):
     cards.stack("2S 4D QS TC TH")
+    await chat.type("you", "admin set max_bet 1000")
     await chat.type("p1", "join 1000")
     await chat.press("p1", "Stand")
     review = (await chat.type("p1", "review")).text

@@ -8,28 +8,25 @@ from contextlib import suppress
 from functools import partial
 
 from core.chat.commands import COMMAND_ROUTES, COMMANDS_BY_PATH, CONTROL_ROUTES
-from core.chat.commands.flows.cannot_post import CannotShow
-from core.chat.commands.player.free_chips import ways_to_chips
+from core.chat.commands.flows.refusing import answer_refusal
 from core.chat.dispatch.admission import Admission
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.command_line import checked, parse_line
 from core.chat.dispatch.locales import Locales
 from core.chat.dispatch.membership import Membership
+from core.chat.dispatch.newcomers import Newcomers
 from core.chat.dispatch.news import tell_news
 from core.chat.dispatch.overload import LoadShedder
 from core.chat.dispatch.routes import Route
 from core.chat.live.keepers import Keepers
-from core.chat.message import Button, Code, Message, Text, Usage
+from core.chat.message import Code, Usage
 from core.chat.platform import Interaction, Platform, Throttled, Undelivered
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
-from core.chat.text.locale import Locale
-from core.chat.text.refusal_words import explain
-from core.chat.views.buttons import solo_button
-from core.game.refusals import NotInHeat, Refusal, ShortOfChips, StaleDecision, WaitingListFull
+from core.chat.views.next_steps import TYPED
+from core.game.refusals import Refusal, StaleDecision
 from core.house.house import House
 from core.house.model.place import Server, log_fields
-from core.house.model.refusals import DailyComesFirst, DailyTooSoon
 from core.house.store.errors import AlreadyDone, ServerPaused, StoreUnavailable, UnreadableTable
 
 log = logging.getLogger(__name__)
@@ -48,7 +45,7 @@ _JOB_DRAIN_SECONDS = 4
 Routed = tuple[Route, Mapping[str, str], Sequence[str] | None]
 """An interaction's route, its values and, for a control, the parts of the control's id."""
 
-_DONE = Phrase("Done.")
+_ALREADY_DONE = Phrase("That reached me twice, and was done only once.")
 _PLATFORM_AWAY = Phrase("The chat was slow to answer me. Check that it went through, or try again.")
 _PAUSED = Phrase(
     "Play is paused while this server's chips are backed up. The clocks are stopped, "
@@ -77,6 +74,7 @@ class Chat:
         self._is_draining = False
         self.locales = Locales(house.config)
         self._admission = Admission(house, platform, self._shedder, self.locales)
+        self._newcomers = Newcomers(house.dailies)
         self.live = Keepers(house, platform)
         self.scheduler = house.scheduler(platform)
 
@@ -126,6 +124,9 @@ class Chat:
         self, interaction: Interaction, control_id: str, values: Mapping[str, str]
     ) -> None:
         name, *parts = control_id.split(":")
+        if name == TYPED:
+            await self.on_text(interaction, " ".join(parts))
+            return
         found = CONTROL_ROUTES.get(name)
 
         def route() -> Routed:
@@ -177,11 +178,14 @@ class Chat:
         age = deadline.age if (deadline := interaction.deadline) else 0
         seconds_to_defer = max(DEFER_SECONDS - age, _HEAD_START_SECONDS)
         alarm = asyncio.get_running_loop().call_later(seconds_to_defer, self._defer, interaction)
+        call = Call(
+            interaction, {}, self.locales, self._house, self._platform, self.live, self._newcomers
+        )
         try:
             with suppress(Undelivered):
-                await self._serve(interaction, route, locks_first)
+                await self._serve(call, route, locks_first)
             with suppress(Undelivered):
-                await interaction.finish(self.locales.in_private(interaction).say(_DONE))
+                await interaction.finish(call.locale.say(call.receipt))
         finally:
             alarm.cancel()
 
@@ -194,18 +198,19 @@ class Chat:
         self._in_flight.add(task)
         task.add_done_callback(self._in_flight.discard)
 
-    async def _serve(
-        self, interaction: Interaction, route: Callable[[], Routed], locks_first: bool
-    ) -> None:
+    async def _serve(self, call: Call, route: Callable[[], Routed], locks_first: bool) -> None:
+        interaction = call.interaction
+
         async def refuse(why: Phrase) -> None:
-            await interaction.refuse(self.locales.in_private(interaction).say(why))
+            call.may_welcome = False  # The store may be away.
+            await call.refuse(call.locale.say(why))
 
         try:
             if not locks_first:
-                await self.locales.look_up(interaction.place.server)
-            await self._dispatch(interaction, *route())
+                await self.locales.look_up(call.server)
+            await self._dispatch(call, *route())
         except AlreadyDone:
-            pass
+            call.receipt = _ALREADY_DONE
         except Undelivered as error:
             if not isinstance(error, Throttled):
                 log.warning(
@@ -215,13 +220,8 @@ class Chat:
         except Refusal as refusal:
             self._house.meter.refused(self._platform.name, type(refusal).__name__)
             if locks_first:  # A refusal does not carry the language that the lock has read.
-                await self.locales.look_up(interaction.place.server)
-            field = refusal.field if isinstance(refusal, Declined) else None
-            locale = self.locales.in_private(interaction)
-            advice, buttons = await self._alternatives(refusal, interaction, locale)
-            why = Text(locale.lines([explain(refusal), *advice]))
-            message = Message([why], controls=[buttons] if buttons else [], locale=locale.code)
-            await interaction.refuse(message, field)
+                await self.locales.look_up(call.server)
+            await answer_refusal(call, refusal)
         except ServerPaused:
             await refuse(_PAUSED)
         except StoreUnavailable as error:
@@ -236,39 +236,20 @@ class Chat:
             await refuse(_FAILED.given(reference=Code(reference)))
 
     async def _dispatch(
-        self,
-        interaction: Interaction,
-        route: Route,
-        values: Mapping[str, str],
-        parts: Sequence[str] | None,
+        self, call: Call, route: Route, values: Mapping[str, str], parts: Sequence[str] | None
     ) -> None:
+        call.values, call.may_welcome = values, not (route.is_admin or self._is_draining)
         if self._is_draining:
             raise Declined("The dealer is changing shifts. Please try again in a moment.")
-        call = Call(interaction, values, self.locales, self._house, self._platform, self.live)
-        self._house.names.note(call.server, interaction.names)
+        self._house.names.note(call.server, call.interaction.names)
         if route.is_admin:
             await call.check_admin()
         try:
             await route.handler(call, *parts or ())
         except Refusal:
-            await self.live.tables.render_by_refused_click(call.ref.timer, interaction)
+            await self.live.tables.render_by_refused_click(call.ref.timer, call.interaction)
             is_form = parts is not None and bool(values)
             if not is_form:  # A form's error must be its first answer.
                 await tell_news(call)
             raise
         await tell_news(call)  # Last: a form must be the first answer, and news can wait.
-
-    async def _alternatives(
-        self, refusal: Refusal, interaction: Interaction, locale: Locale
-    ) -> tuple[list[Phrase], list[Button]]:
-        """Return advice and buttons for what a refused person can do instead."""
-        house, server = self._house, interaction.place.server
-        with suppress(StoreUnavailable):
-            if type(refusal) in (ShortOfChips, DailyTooSoon, DailyComesFirst):
-                status = await house.dailies.status(server, interaction.person)
-                advice, buttons = ways_to_chips(status, locale)
-                return advice if isinstance(refusal, ShortOfChips) else advice[1:], buttons
-            if isinstance(refusal, WaitingListFull | NotInHeat | CannotShow):
-                has_solo = (await house.config.of(server)).settings.solo
-                return [], [solo_button(locale)] if has_solo else []
-        return [], []

@@ -7,7 +7,6 @@ from typing import Literal
 
 from core.game.actions import Decision
 from core.game.bets import Bet
-from core.game.games import game_of
 from core.game.hand import Hand
 from core.game.log import Absence, Settled
 from core.game.moves import Move
@@ -22,6 +21,7 @@ class SeatView:
     player: str
     bet: Bet | None
     """The player's bet for the next deal."""
+    last_bet: Bet | None = None
 
 
 @dataclass(slots=True)
@@ -68,6 +68,8 @@ class Commitments:
     following: str
     contribution: str | None
     """The players' input to the current shoe's shuffle. None until the shoe is shuffled."""
+    retires_first: Literal["no", "maybe", "yes"]
+    """Whether the current shoe retires before the next deal, which may depend on how many bet."""
 
 
 @dataclass(slots=True)
@@ -88,8 +90,10 @@ class TableView:
     deadline: float | None
     """When the betting, the offers or the next turn times out. None if no countdown runs."""
     commitments: Commitments
+    decks_left: float
+    """The cards that are still in the shoe, in decks."""
     moves: frozenset[Move]
-    """The moves that need a button. The set stays the same while several players may press."""
+    """The moves that some player may make now."""
     hands_to_play: Mapping[str, int]
     """For each player who has a decision to come, the index of the hand that it is for."""
     nudged: Sequence[str]
@@ -108,13 +112,14 @@ class TableView:
 
 def view_of(state: TableState) -> TableView:
     shoe, live, sitting = state.shoe, state.live_round, state.sitting
+    round_ = view_of_round(state.round) if state.round else None
     return TableView(
         rules=state.rules,
         former_rules=state.former_rules,
         is_closed=state.is_closed,
-        seats=tuple([SeatView(seat.player, seat.bet) for seat in state.seats]),
+        seats=tuple([SeatView(seat.player, seat.bet, seat.last_bet) for seat in state.seats]),
         round_number=state.round_number,
-        round=view_of_round(state.round) if state.round else None,
+        round=round_,
         last_round=view_of_round(state.last_round) if state.last_round else None,
         decision=state.decision,
         deadline=state.deadline,
@@ -123,8 +128,10 @@ def view_of(state: TableState) -> TableView:
             shoe.commitment,
             shoe.next_commitment(state.rules),
             shoe.contribution if shoe.order else None,
+            _retires_first(state),
         ),
-        moves=_moves_on_offer(live) if live else frozenset(),
+        decks_left=shoe.decks * max(0, 1 - shoe.dealt / shoe.size),
+        moves=frozenset([move for spot in round_.spots for move in spot.moves] if round_ else ()),
         hands_to_play=_hands_to_play(live) if live else {},
         nudged=_nudged(state, live) if live else [],
         sat_out=[seat.player for seat in state.seats if seat.sat_out],
@@ -175,11 +182,12 @@ def _nudged(state: TableState, round_: Round) -> list[str]:
     return [each for each in nudged if heat.first_nudged.get(each) == now] if heat else nudged
 
 
-def _moves_on_offer(round_: Round) -> frozenset[Move]:
-    rules, game = round_.rules, game_of(round_.rules)
-    if round_.phase == "offers" and (upcard := round_.upcard):
-        offers = (game.offers(spot.hands[0], upcard, rules) for spot in round_.spots)
-        return frozenset().union(*offers)
-    if rules.pace == "together":
-        return frozenset(game.possible_moves(rules))
-    return frozenset(round_.moves(round_.waiting_for()[0]))
+def _retires_first(state: TableState) -> Literal["no", "maybe", "yes"]:
+    shoe, rules = state.shoe, state.rules
+    if not shoe.order:
+        return "no"
+    if shoe.is_spent(rules) or shoe.is_short_for(1):
+        return "yes"
+    return (
+        "maybe" if shoe.is_short_for(len(state.seats) if state.live_heat else rules.seats) else "no"
+    )

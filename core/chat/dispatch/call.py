@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from core.chat.dispatch.locales import Locales, public_language
+from core.chat.dispatch.newcomers import Newcomers
 from core.chat.form import Field, Form
 from core.chat.live import reposts
 from core.chat.live.keepers import Keepers
@@ -17,6 +18,7 @@ from core.chat.text.declined import Declined
 from core.chat.text.facts import quoted, some_of
 from core.chat.text.languages import locale_for
 from core.chat.text.locale import Locale
+from core.chat.views.next_steps import with_next_steps
 from core.game.actions import Action
 from core.game.rules import Rules
 from core.house.house import House
@@ -30,6 +32,7 @@ from core.odds.solver import Solution
 
 _CHANNELS_NAMED = 5
 _SAVE = Phrase("Save")
+_SHOWN_IN_CHANNEL = Phrase("You can see the result in the channel.")
 
 
 class NotAdmin(Declined): ...
@@ -46,6 +49,11 @@ class Call:
     house: House
     platform: Platform
     live: Keepers
+    newcomers: Newcomers
+    may_welcome: bool = True
+    """False if a newcomer's welcome would be out of place in this call's answer."""
+    receipt: Phrase = _SHOWN_IN_CHANNEL
+    """What was done, for a platform that needs an answer even when the channel shows the result."""
     may_have_news: bool = True
     """False once a table's lock has found no news for the person, which spares a read."""
     _is_shown: bool = False
@@ -197,7 +205,20 @@ class Call:
         return is_old or reposts.is_buried(table, self.interaction)
 
     async def reply(self, message: Message) -> None:
-        await self.interaction.reply(replace(message, locale=self.locale.code))
+        await self.interaction.reply(await self._completed(message))
+
+    async def refuse(self, message: Message, field: str | None = None) -> None:
+        """Refuse privately. If a submitted form can stay open, show the refusal at `field`."""
+        await self.interaction.refuse(await self._completed(message), field)
+
+    async def _completed(self, message: Message) -> Message:
+        """Return a private answer with its next steps as buttons, and a newcomer's welcome."""
+        locale = self.locale
+        if not message.table:
+            message = with_next_steps(message, locale)
+            if self.may_welcome:
+                message = await self.newcomers.with_welcome(message, self.interaction, locale)
+        return replace(message, locale=locale.code)
 
     async def rewrite(self, message: Message) -> None:
         """Replace the message that was clicked with this message."""

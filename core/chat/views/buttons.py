@@ -1,21 +1,26 @@
 """A table's buttons. An id names the decision that it was rendered for, so nothing is stored.
 
 Discord refuses a click on an id that has just gone from the message. So a button that several
-people may press keeps its id for the whole phase.
+people may press keeps its id for as long as any of them can use it.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from typing import Literal, TypeVar
 
 from core.chat.message import Button
 from core.chat.text.locale import Locale
 from core.chat.text.terms import label_of
 from core.game.actions import Decision
+from core.game.bets import check_limits
 from core.game.games import GAMES
-from core.game.moves import Move
-from core.game.refusals import StaleDecision
+from core.game.moves import Move, full_insurance, least_cost
+from core.game.refusals import Refusal, StaleDecision
 from core.game.rules import Rules
+from core.game.seats import is_bot
+from core.game.view import SeatView
+from core.game.waiting_list import MOST_WAITING
 from core.house.tables.snapshot import Snapshot, rules_stamp
 
 MOVE_KEYS = {
@@ -32,6 +37,7 @@ MOVE_KEYS = {
 MOVE_NAMES = {game.word_for(move): move for game in GAMES.values() for move in Move}
 """The move for each word that people may type, in any of the games."""
 _T = TypeVar("_T")
+_ROW_LENGTH = 5
 _ROUND_AMOUNTS = [5, *(first * 10**zeros for zeros in range(8) for first in (10, 25, 50))]
 
 
@@ -60,42 +66,68 @@ def decode_move(text: str) -> Move:
 
 
 def table_buttons(table: Snapshot, locale: Locale) -> list[Sequence[Button]]:
-    view, join = table.view, Button("join", locale.text("Join"), key="j")
+    """Return those buttons of a channel's table that can do something for someone."""
+    view = table.view
     if view.is_closed:
-        return [[join]]
+        return [[join_button(locale)]]
     # Anyone may press Leave or Hint at any moment, so their ids do not change with each move.
     sitting = encode_decision(Decision(view.decision.table, 0, 0))
-    leave = Button(f"leave:{sitting}", locale.text("Leave"), key="l")
-    seating = [leave] if table.heat else [join, leave]
+    has_people = view.waiting_list or not all(is_bot(seat.player) for seat in view.seats)
+    leave = [Button(f"leave:{sitting}", locale.text("Leave"), key="l")] if has_people else []
+    join = [join_button(locale)] if _needs_join(table) else []
     solo = [solo_button(locale)] if table.settings.solo else []
     if round_ := table.live_round:
         deal = encode_decision(view.decision._replace(step=1))
-        hint = [_hint(f"hint:{deal}", locale)] if round_.rules.hints else []
-        return [*_moves(table, "play", locale), [*seating, *hint, *solo]]
-    amounts, others = _bets(table, "bet", "other", locale)
-    return [amounts, [*others, *seating, *solo]]
+        may_ask = round_.rules.hints and not all(map(is_bot, view.hands_to_play))
+        hint = [_hint(f"hint:{deal}", locale)] if may_ask else []
+        return [*_moves(table, "play", view.moves, locale), [*join, *leave, *hint, *solo]]
+    if view.reserved_for and not table.heat:
+        return [[*leave, *solo]]
+    most = max(view.sitting.stacks.values(), default=math.inf)  # Only a final has stacks.
+    amounts, others = _bets(table, "bet", "other", most, locale)
+    # Solo comes last, since it is the one to leave out if a full table needs all six.
+    return [amounts, [*others, *join, *leave, *_free_chips(table, locale), *solo][:_ROW_LENGTH]]
 
 
 def private_buttons(
-    table: Snapshot, control: Callable[[str], str], locale: Locale, *after_a_round: Button
+    table: Snapshot,
+    control: Callable[[str], str],
+    funds: float,
+    locale: Locale,
+    extras: Sequence[Button] = (),
 ) -> list[Sequence[Button]]:
-    """Return a private table's buttons. `control` maps a name such as "bet" to an id's start."""
-    if table.view.is_closed:
+    """Return a private table's buttons, without the bets and moves that `funds` cannot pay for.
+
+    `control` maps a name such as "bet" to an id's start. The `extras` end the last row.
+    """
+    view = table.view
+    if view.is_closed:
         return []
     if round_ := table.live_round:
-        hint = _hint(f"{control('hint')}:{encode_decision(table.view.decision)}", locale)
-        return [*_moves(table, control("play"), locale), *([[hint]] if round_.rules.hints else [])]
-    amounts, others = _bets(table, control("bet"), control("other"), locale)
-    return [amounts, [*others, *(after_a_round if table.view.round else ())]]
+        bet = round_.spots[0].bet.main
+        moves = [move for move in view.moves if _price(move, bet) <= funds]
+        hint = [_hint(f"{control('hint')}:{encode_decision(view.decision)}", locale)]
+        rows = [
+            *_moves(table, control("play"), moves, locale),
+            [*hint * round_.rules.hints, *extras],
+        ]
+    else:
+        amounts, others = _bets(table, control("bet"), control("other"), funds, locale)
+        rows = [amounts, [*others, *extras]]
+    return [row for row in rows if row]
 
 
 def in_fives(items: Sequence[_T]) -> list[Sequence[_T]]:
     """Split items into groups of five, the most buttons in a row and the most fields in a form."""
-    return [items[start : start + 5] for start in range(0, len(items), 5)]
+    return [items[start : start + _ROW_LENGTH] for start in range(0, len(items), _ROW_LENGTH)]
 
 
 def share_button(what: str, locale: Locale) -> Button:
     return Button(f"share-{what}", locale.text("Share"), key="^")
+
+
+def join_button(locale: Locale) -> Button:
+    return Button("join", locale.text("Join"), key="j")
 
 
 def solo_button(locale: Locale) -> Button:
@@ -114,28 +146,73 @@ def suggested_bets(rules: Rules) -> list[int]:
     return [rungs[math.ceil(step * (len(rungs) - 1) / steps)] for step in range(steps + 1)]
 
 
+def _needs_join(table: Snapshot) -> bool:
+    """True if a newcomer could take a seat or wait for one, and no bet would simply seat them."""
+    view = table.view
+    if view.reserved_for or len(view.waiting_list) >= MOST_WAITING:
+        return False
+    people = sum(not is_bot(seat.player) for seat in view.seats)
+    return bool(table.live_round) or people >= view.rules.seats
+
+
+def _free_chips(table: Snapshot, locale: Locale) -> list[Button]:
+    """Return a button that claims chips, if the result on show has left a player too few to bet."""
+    if table.heat or not (table.round_on_show and table.settings.daily_chips):
+        return []
+    is_short = any(balance < table.view.rules.min_bet for balance in table.balances.values())
+    return [Button("daily", locale.text("Free chips"))] if is_short else []
+
+
 def _bets(
-    table: Snapshot, bet: str, other: str, locale: Locale
+    table: Snapshot, bet: str, other: str, funds: float, locale: Locale
 ) -> tuple[list[Button], list[Button]]:
-    at = f"{encode_decision(table.view.decision)}+{rules_stamp(table.view.rules)}"
+    """Return the buttons for set amounts and for other bets, among those that `funds` can pay."""
+    view, rules = table.view, table.view.rules
+    if funds < rules.min_bet:
+        return [], []
+    at = f"{encode_decision(view.decision)}+{rules_stamp(rules)}"
+    offered = suggested_bets(rules)
+    if table.heat:  # A tournament is often won by the largest bet that one can make.
+        offered = sorted({*offered[: _ROW_LENGTH - 1], rules.max_bet})
     amounts = [
         Button(f"{bet}:{at}:{n}", locale.text("Bet {amount}", amount=n), "primary", str(key))
-        for key, n in enumerate(suggested_bets(table.view.rules), start=1)
+        for key, n in enumerate(offered, start=1)
+        if n <= funds
     ]
-    same = Button(f"{bet}:{at}:same", locale.text("Same bet"), key="b")
-    return amounts, [same, Button(f"{other}:{at}", locale.text("Other…"), key="o")]
+    others = [Button(f"{other}:{at}", locale.text("Other…"), key="o")]
+    if table.heat and any(view.sitting.stacks[seat.player] < rules.max_bet for seat in view.seats):
+        others.insert(0, Button(f"{bet}:{at}:all", locale.text("All in")))
+    if any(_may_repeat(seat, rules, funds) for seat in view.seats):
+        others.insert(0, Button(f"{bet}:{at}:same", locale.text("Same bet"), key="b"))
+    return amounts, others
+
+
+def _may_repeat(seat: SeatView, rules: Rules, funds: float) -> bool:
+    if seat.last_bet is None or seat.last_bet.total > funds or is_bot(seat.player):
+        return False
+    with suppress(Refusal):
+        check_limits(seat.last_bet, rules)
+        return True
+    return False
+
+
+def _price(move: Move, bet: int) -> int:
+    """Return the chips that the move's button stakes."""
+    return full_insurance(bet) if move is Move.INSURE else least_cost(move, bet)
 
 
 def _hint(control: str, locale: Locale) -> Button:
     return Button(control, locale.text("Hint"), key="?")
 
 
-def _moves(table: Snapshot, control: str, locale: Locale) -> list[Sequence[Button]]:
+def _moves(
+    table: Snapshot, control: str, moves: Collection[Move], locale: Locale
+) -> list[Sequence[Button]]:
     at, rules = encode_decision(table.view.decision), table.rules_in_play
     buttons = [
         Button(f"{control}:{at}:{move}", locale.text(label_of(move, rules)), _style(move), key)
         for move, key in MOVE_KEYS.items()
-        if move in table.view.moves
+        if move in moves
     ]
     return in_fives(buttons)
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from core.chat.message import Block, Line, Message, Moment, Note, Rows, Text, Tone
 from core.chat.text import rule_words, terms
-from core.chat.text.catalogue import Fact, Listed, Phrase
+from core.chat.text.catalogue import Fact, Listed, Phrase, Rounded
 from core.chat.text.facts import name_of
 from core.chat.text.game_words import GAME_WORDS, GameWords
 from core.chat.text.locale import Locale
@@ -16,7 +16,7 @@ from core.chat.views.rows import hand_rows, results
 from core.game.moves import Move
 from core.game.shuffle import fingerprint
 from core.game.side_bets import INSURANCE_PAYS
-from core.game.view import RoundView, TableView
+from core.game.view import Commitments, RoundView, TableView
 from core.house.tables.snapshot import Snapshot
 
 _INSURANCE = Phrase(
@@ -85,7 +85,7 @@ def hand_number(table: Snapshot) -> int:
     return table.view.sitting.rounds + (round_ is None or round_.phase != "over")
 
 
-def rule_change(view: TableView, locale: Locale, detail: Detail = Detail.NOTICES) -> list[Block]:
+def rule_change(view: TableView, locale: Locale, detail: Detail) -> list[Block]:
     """Return the notice of new rules, if any. With less detail, it is only its first line."""
     change = list(_rule_change(view, locale))[: None if detail >= Detail.NOTICES else 1]
     return [Text(locale.lines(change))] if change else []
@@ -101,21 +101,31 @@ def offers(round_: RoundView, locale: Locale) -> str:
 
 
 def small_print(table: Snapshot, locale: Locale) -> Note:
-    """Return the note below a table: its rules in outline and, between rounds, its shoes.
-
-    The shoes' fingerprints are of use only before a bet is made. `verify` shows the rest.
-    """
-    view, round_, shoes = table.view, table.live_round, table.view.commitments
+    """Return the note below a table: its rules in outline, and the state of its shoe."""
+    view, round_ = table.view, table.live_round
     facts = rule_words.outline(table.rules_in_play)
-    if round_ is None:
-        current, following = fingerprint(shoes.current), fingerprint(shoes.following)
-        facts.append(Phrase("Shoe {shoe} · next {following}", shoe=current, following=following))
+    if table.rules_in_play.penetration:
+        halves = max(1, round(2 * view.decks_left))
+        left = Rounded(halves / 2, places=halves % 2)
+        facts[-1] = [facts[-1], " · ", Phrase("decks left: about {decks}", decks=left)]
+    if round_ is None:  # A fingerprint is of use only before a bet is made.
+        facts.append(_fingerprints(view.commitments))
     elif any(Move.INSURE in spot.moves for spot in round_.spots):
         facts.insert(0, _INSURANCE)
     if (dealt := view.round) and dealt.contribution is not None and dealt.rules.penetration:
         opened = Phrase("Round {number} opened a new shoe.", number=str(view.round_number))
         facts.insert(0, Phrase("This hand opened a new shoe.") if table.heat else opened)
     return Note(locale.lines(facts))
+
+
+def _fingerprints(shoes: Commitments) -> Phrase:
+    """Return the fingerprint of the shoe that deals the next round, or both if either might."""
+    current, following = fingerprint(shoes.current), fingerprint(shoes.following)
+    if shoes.retires_first == "maybe":
+        both = Phrase("Shoe's fingerprint: {shoe} · the next shoe's: {following}")
+        return both.given(shoe=current, following=following)
+    shoe = following if shoes.retires_first == "yes" else current
+    return Phrase("Shoe's fingerprint: {shoe}", shoe=shoe)
 
 
 def summary(view: TableView, blocks: list[Block], locale: Locale) -> Line:

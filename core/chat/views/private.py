@@ -3,8 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from core.chat.message import Block, Bold, Button, Cards, Message, Moment, Rows, Text, Tone, Usage
+from core.chat.message import (
+    Block,
+    Bold,
+    Button,
+    Cards,
+    Menu,
+    Message,
+    Moment,
+    Rows,
+    Text,
+    Tone,
+)
+from core.chat.text import rule_words
 from core.chat.text.catalogue import Fact, Phrase, Plural
+from core.chat.text.facts import some_of
 from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
 from core.chat.text.round_words import total_words
@@ -15,8 +28,9 @@ from core.game.games import GAMES
 from core.game.view import TableView
 from core.house.model.news import StoodHand
 from core.house.model.tournament import Tournament
-from core.house.tables.kinds import SOLO
 from core.house.tables.snapshot import Snapshot
+
+_CHANGES_NAMED = 2
 
 
 def private_message(
@@ -24,7 +38,7 @@ def private_message(
     title: str,
     prompts: Iterable[Fact],
     remarks: Sequence[Block],
-    buttons: list[Sequence[Button]],
+    controls: Sequence[Sequence[Button] | Menu],
     locale: Locale,
 ) -> Message:
     """Return the message of a private table of any kind.
@@ -34,14 +48,14 @@ def private_message(
     view = table.view
     blocks = [
         *parts.hands(table._replace(balances=table.balances if view.round else {}), locale),
-        *parts.rule_change(view, locale),
+        *_rule_change(view, locale),
         Text(locale.lines(prompts)),
         *remarks,
         *([] if view.is_closed else [parts.small_print(table, locale)]),
     ]
     summary = partial(parts.summary, view, blocks, locale)
     return Message(
-        blocks, title, summary, buttons, table="private", locale=locale.code, tone=tone_of(view)
+        blocks, title, summary, controls, table="private", locale=locale.code, tone=tone_of(view)
     )
 
 
@@ -57,27 +71,30 @@ def _tone_of_net(net: int) -> Tone:
     return "won" if net > 0 else "lost" if net < 0 else "even"
 
 
-def private_prompt(table: Snapshot, command: str, your_move: Phrase, locale: Locale) -> Phrase:
-    """Return what a private table is waiting for. `command` is the command that bets there."""
+def _rule_change(view: TableView, locale: Locale) -> list[Block]:
+    """Return one line on new rules, which at a private table come with every change of channel."""
+    shown = view if view.former_rules or not view.round else view.round
+    if (old := shown.former_rules) is None:
+        return []
+    new = shown.rules
+    if new.game != old.game:
+        line = Phrase("The game is now <b>{game}</b>.", game=GAME_WORDS[new.game].name)
+    else:
+        changes = some_of(rule_words.changes(old, new, locale), _CHANGES_NAMED)
+        line = Phrase("<b>New rules:</b> {changes}", changes=changes)
+    return [Text([locale.line(line)])]
+
+
+def private_prompt(table: Snapshot, your_move: Phrase, locale: Locale) -> Phrase:
+    """Return what a private table is waiting for."""
     if (round_ := table.live_round) is None:
+        rules = table.view.rules
         return Phrase(
-            "<b>Place your bet</b> ({least} to {most}), by a button or as in {command}.",
-            least=table.view.rules.min_bet,
-            most=table.view.rules.max_bet,
-            command=Usage(f"{command} {table.view.rules.min_bet}"),
+            "<b>Place your bet</b> ({least} to {most}).", least=rules.min_bet, most=rules.max_bet
         )
     if round_.phase == "offers":
         return Phrase("<b>{offers}?</b>", offers=parts.offers(round_, locale))
     return your_move
-
-
-def solo_prompt(table: Snapshot, locale: Locale) -> Fact:
-    prompt = private_prompt(table, SOLO, Phrase("<b>Your move.</b> Take your time."), locale)
-    if table.live_round:
-        return prompt
-    if table.view.round:
-        return [prompt, " ", Phrase("{command} checks the deal.", command=Usage("verify"))]
-    return [prompt, " ", Phrase("Only you see this table.")]
 
 
 def qualifier_prompts(table: Snapshot, tournament: Tournament, locale: Locale) -> Iterator[Fact]:
@@ -94,7 +111,7 @@ def qualifier_prompts(table: Snapshot, tournament: Tournament, locale: Locale) -
         stack=stack,
         when=when,
     )
-    yield private_prompt(table, "tournament play", Phrase("<b>Your move.</b>"), locale)
+    yield private_prompt(table, Phrase("<b>Your move.</b>"), locale)
 
 
 def stood_hand_message(stood: StoodHand, locale: Locale) -> Message:

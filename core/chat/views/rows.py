@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from core.chat.message import Bold, Cards, Line, Usage
+from core.chat.message import Bold, Cards, Line
 from core.chat.text import terms
 from core.chat.text.catalogue import Fact, Listed, Phrase, Plural
 from core.chat.text.facts import name_of
@@ -68,11 +68,6 @@ def results(round_: RoundView, table: Snapshot, detail: Detail) -> Iterator[Fact
             result += [" · ", Phrase("now bets {bet}", bet=bet_words(bet))]
         elif (balance := table.balances.get(spot.player)) is not None:
             result += [" · ", Plural("balance {n} chip", "balance {n} chips", balance)]
-            if balance < table.view.rules.min_bet:
-                result += [
-                    " · ",
-                    Phrase("{command} tells how to get more", command=Usage("balance")),
-                ]
         yield result
 
 

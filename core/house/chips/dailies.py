@@ -1,7 +1,7 @@
 """Free chips: the daily with its streak, and the bailout of someone who is broke."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from core.game.refusals import Refusal
 from core.house.chips.credit import credit
@@ -9,7 +9,7 @@ from core.house.chips.free_chips import bailout_of
 from core.house.model import refusals
 from core.house.model.calendar import DAY_SECONDS, HOUR_SECONDS
 from core.house.model.config import Config
-from core.house.model.person import Person
+from core.house.model.person import Person, Profile
 from core.house.model.place import Server
 from core.house.store.changes import Change
 from core.house.store.context import Context
@@ -40,6 +40,10 @@ class FreeChipsStatus:
     @property
     def funds(self) -> int:
         return self.person.funds(self.config.settings)
+
+    def after(self, paid: int, profile: Profile) -> Self:
+        """Return the status once the person has been paid that much, and has that profile."""
+        return replace(self, person=self.person._replace(wallet=self.funds + paid, profile=profile))
 
     def daily(self, claimed_at: float) -> Daily:
         """Return what a daily claimed at that time pays. Only a day's first gets the bonus."""
@@ -120,24 +124,24 @@ class Dailies:
         found, config = await context.person(server, person), await context.config(server)
         return FreeChipsStatus(found, config, context.clock())
 
-    async def claim(self, request: Request) -> tuple[Daily, int]:
-        """Pay the daily. Return what was paid, and the new balance of the wallet."""
+    async def claim(self, request: Request) -> tuple[Daily, FreeChipsStatus]:
+        """Pay the daily. Return what was paid, and the person's status after that."""
 
-        async def decide(now: float) -> tuple[tuple[Daily, int], list[Change]]:
+        async def decide(now: float) -> tuple[tuple[Daily, FreeChipsStatus], list[Change]]:
             seen = await self.status(request.place.server, request.person)
             if refusal := seen.daily_refusal:
                 raise refusal
             person, daily = seen.person, seen.daily(seen.now)
             profile = replace(person.profile, daily_at=seen.now, streak=daily.streak)
             changes = credit(person, seen.config.settings, daily.chips, "daily", profile=profile)
-            return (daily, seen.funds + daily.chips), changes
+            return (daily, seen.after(daily.chips, profile)), changes
 
         return await self.context.transact(request, decide)
 
-    async def bail_out(self, request: Request) -> tuple[int, int]:
-        """Pay a bailout. Return the chips paid, and the new balance of the wallet."""
+    async def bail_out(self, request: Request) -> tuple[int, FreeChipsStatus]:
+        """Pay a bailout. Return the chips paid, and the person's status after that."""
 
-        async def decide(now: float) -> tuple[tuple[int, int], list[Change]]:
+        async def decide(now: float) -> tuple[tuple[int, FreeChipsStatus], list[Change]]:
             seen = await self.status(request.place.server, request.person)
             if refusal := seen.bailout_refusal:
                 raise refusal
@@ -145,6 +149,6 @@ class Dailies:
             paid = bailout_of(seen.config).top_up_to - seen.funds
             profile = replace(person.profile, bailout_at=now)
             changes = credit(person, settings, paid, "bailout", profile=profile)
-            return (paid, seen.funds + paid), changes
+            return (paid, seen.after(paid, profile)), changes
 
         return await self.context.transact(request, decide)

@@ -1,7 +1,7 @@
 """A server's config: its rules, settings, access lists and calendar. This is a stored format."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -126,6 +126,16 @@ class Config(BaseModel):
     def rules_at(self, place: Place) -> Rules:
         return self._rules_by_channel.get(place.room, self.rules)
 
+    def solo_games_at(self, place: Place) -> list[GameName]:
+        """Return the games that a solo player may choose there. The channel's is always one."""
+        offered = self.rules_at(place).game, *self.settings.solo_games
+        return [game for game in GAMES if game in offered]
+
+    def solo_rules_at(self, place: Place, chosen: GameName | None) -> Rules:
+        """Return the rules for the chosen game, or the channel's if that game is not on offer."""
+        rules = self.rules_at(place)
+        return _with_game(rules, chosen) if chosen in self.settings.solo_games else rules
+
     @property
     def highest_min_bet(self) -> int:
         return max(rules.min_bet for rules in (self.rules, *self._rules_by_channel.values()))
@@ -144,6 +154,11 @@ def amended(rules: Rules, changes: Mapping[str, Any]) -> Rules:
     is_same_game = changes.get("game", rules.game) == rules.game
     kept = dict(rules) if is_same_game else without_playing_rules(dict(rules))
     return Rules.model_validate(kept | dict(changes))
+
+
+@lru_cache(maxsize=256)  # Every action at a solo table needs its rules.
+def _with_game(rules: Rules, game: GameName) -> Rules:
+    return amended(rules, {"game": game})
 
 
 def without_playing_rules(rules: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import NamedTuple
 
+from core.game.games import GameName
 from core.house.model.calendar import DAY_SECONDS, HOUR_SECONDS
 from core.house.model.config import ServerSettings
 from core.house.model.place import Place, Server, TableRef
@@ -55,6 +56,8 @@ class Profile:
     """True if a ban was set and not lifted, even if it has run out. Use `is_banned_at`."""
     ban_ends_at: float | None = None
     """When the ban ends, or None if the ban has no end or there is no ban."""
+    solo_game: GameName | None = None
+    """The game that the person has chosen for solo play. With none, it is the channel's."""
 
     @property
     def banned_until(self) -> float:
@@ -125,6 +128,11 @@ class Person(NamedTuple):
     def is_forgotten(self) -> bool:
         """True from `me forget` until the person's play opens a wallet or the marker expires."""
         return self.wallet is None and self.profile.left_with is not None
+
+    @property
+    def is_new(self) -> bool:
+        """True until the person's own play, or a gift, has given them a wallet and a profile."""
+        return self.wallet is None or not self.profile.revision
 
     def funds(self, settings: ServerSettings) -> int:
         """Return the person's free chips or, with no wallet, what a new wallet would hold."""

@@ -1,9 +1,10 @@
-"""What people decide for themselves: a break, a phrase for the shuffle, and sharing a result."""
+"""What people decide for themselves: a break, a shuffle phrase, a solo game, and sharing."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
+from core.game.games import GameName
 from core.house.model import refusals
 from core.house.model.person import Profile
 from core.house.people.removal import Removal
@@ -37,6 +38,9 @@ class Profiles:
         digest = sha256(phrase.encode()).hexdigest() if phrase else ""
         await self._edit(request, lambda profile, _: replace(profile, phrase_hash=digest))
         return digest
+
+    async def choose_solo_game(self, request: Request, game: GameName) -> None:
+        await self._edit(request, lambda profile, _: replace(profile, solo_game=game))
 
     async def note_share(self, request: Request) -> None:
         """Start the cooldown of a share. Refuse someone who is banned, or has just shared."""

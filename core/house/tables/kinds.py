@@ -14,7 +14,7 @@ from core.game.view import TableView
 from core.house.model import refusals
 from core.house.model.calendar import DAY_SECONDS
 from core.house.model.config import Config
-from core.house.model.person import personal_table
+from core.house.model.person import Profile, personal_table
 from core.house.model.place import Place, Server, TableRef
 from core.house.store.protocol import LockedTable
 from core.house.tables.audiences import Audience, Channel, Private
@@ -27,24 +27,35 @@ SOLO, QUALIFIER = "solo", "qualifier"
 class Kind:
     purse: Purse
     audience: Audience
-    rules: Callable[[Config, Place], Rules] = Config.rules_at
-    """Returns the rules for play from wallets that is asked for in a place."""
+    rules: Callable[[Config, Place, Profile], Rules] = lambda config, at, _: config.rules_at(at)
+    """Returns the rules for play from a wallet that a person asks for in a place."""
     check_offered: Callable[[Config], None] = lambda _: None
     """Raises a `Refusal` if the server takes no new player or bet at this kind of table."""
 
-    def rules_at(self, config: Config, place: Place) -> Rules:
-        """Return the rules for a bet that is asked for in that place."""
-        return self.audience.adapt(self.rules(config, place))
+    def rules_at(self, config: Config, place: Place, profile: Profile) -> Rules:
+        """Return the rules for a bet that the profile's person asks for in that place."""
+        return self.audience.adapt(self.rules(config, place, profile))
 
     def rules_for(self, locked: LockedTable) -> Rules | None:
-        """Return the rules that the table must take on, or None if its heat has brought its own."""
-        if not self.purse.is_personal_money:
+        """Return the rules that the table must take on, or None if it keeps those that it has.
+
+        A heat brings its own. A private table's depend on who asks and where, so an action of the
+        house's leaves them alone.
+        """
+        request = locked.request
+        if not self.purse.is_personal_money or (request.ref.is_private and not request.asked_in):
             return None
-        return self.rules_at(locked.config, locked.request.asked_in or locked.request.place)
+        return self.rules_at(
+            locked.config, request.asked_in or request.place, locked.person.profile
+        )
 
     def view(self, state: TableState) -> TableView:
         """Return what people may see of the table."""
         return self.purse.seal(self.audience.view(state))
+
+
+def _solo_rules(config: Config, place: Place, profile: Profile) -> Rules:
+    return config.solo_rules_at(place, profile.solo_game)
 
 
 def _check_solo_offered(config: Config) -> None:
@@ -54,7 +65,7 @@ def _check_solo_offered(config: Config) -> None:
 
 KINDS = {
     "": Kind(Wallet(), Channel()),
-    SOLO: Kind(Wallet(), Private(idle_seconds=DAY_SECONDS), check_offered=_check_solo_offered),
+    SOLO: Kind(Wallet(), Private(idle_seconds=DAY_SECONDS), _solo_rules, _check_solo_offered),
     # The tournament closes and drops this table. The idle limit is for a damaged tournament.
     QUALIFIER: Kind(Stack(), Private(idle_seconds=14 * DAY_SECONDS, is_personal=False)),
 }

@@ -28,6 +28,7 @@ from core.house.model import refusals
 from core.house.model.history import round_id
 from core.house.model.person import Profile
 from core.house.model.place import TableRef
+from core.house.model.stored_table import StoredTable
 from core.house.scheduling.outages import Outages
 from core.house.store import stored
 from core.house.store.changes import Append, Change, Put, SaveTable, SetTimer
@@ -74,13 +75,20 @@ class Planner:
                 raise purse.shortage(short.needed, short.funds) from None
             events.extend(let_bots_act(table, now, self.solution_for))
 
+        def result(table: StoredTable, render_id: str = "", *, has_dealt: bool = False) -> Played:
+            snapshot = snapshot_of(ref, state, table, kind, config)
+            funds, has_news = purse.funds(events, state, locked), locked.has_news
+            return Played(
+                snapshot, events, config, locked.person, funds, has_news, render_id, has_dealt
+            )
+
         catching_up = list(self._catching_up(locked, audience, state, action, rules, now))
         for step in catching_up:
             apply(step)
         if isinstance(action, Tick):
             action = Tick(max(action.playable_since, self._playable_since(locked, audience, state)))
         if not catching_up and _is_idle(action, kind, state, now):
-            return Played(snapshot_of(ref, state, before, kind, config), [], locked.has_news), []
+            return result(before), []
         is_quiet = not catching_up and isinstance(action, TakeHint | BreakSilence)
         seen = _clock_and_seats(state) if is_quiet else None
         if action and (effect := audience.in_effect(action, state, now)):
@@ -96,7 +104,6 @@ class Planner:
         version = before.version + (not is_quiet or _clock_and_seats(state) != seen)
         language = before.language if state.sitting is sitting else request.language
         after = before._replace(state=state, version=version, language=language)
-        snapshot = snapshot_of(ref, state, after, kind, config)
         render_id = locked.lock if version > before.version and audience.has_live_message else ""
         sets_timer = render_id or not audience.has_live_message
         paid = _people_paid(events) if purse.is_personal_money else []
@@ -109,7 +116,7 @@ class Planner:
             *([SetTimer(ref.timer, audience.wake_at(state, now))] if sets_timer else []),
             SaveTable(ref, locked.lock, after, was_closed, keep_seconds, bool(render_id), paid),
         ]
-        return Played(snapshot, events, locked.has_news, render_id, has_dealt=deals), changes
+        return result(after, render_id, has_dealt=deals), changes
 
     def _catching_up(
         self,

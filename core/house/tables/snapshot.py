@@ -13,6 +13,7 @@ from core.game.sitting import Sitting
 from core.game.state import TableState
 from core.game.view import RoundView, TableView
 from core.house.model.config import Config, ServerSettings
+from core.house.model.person import Person
 from core.house.model.place import Place, TableRef
 from core.house.model.posted import Posted
 from core.house.model.stored_table import StoredTable
@@ -96,8 +97,13 @@ class Played(NamedTuple):
 
     table: Snapshot
     events: list[Event]
+    config: Config
+    person: Person
+    """The person who acted, as they were before the action."""
+    funds: int
+    """The chips that the person may still stake at this table, after the action."""
     has_news: bool
-    """True if news is waiting for the person who acted."""
+    """True if news is waiting for the person."""
     render_id: str = ""
     """The id of the render that the commit noted as under way, or "" if it began none."""
     has_dealt: bool = False

@@ -13,11 +13,14 @@ from core.chat.commands.flows.cannot_post import (
 )
 from core.chat.commands.flows.flow import TableFlow
 from core.chat.dispatch.call import Call
+from core.chat.dispatch.newcomers import welcome_words
 from core.chat.live import reposts
 from core.chat.message import Message, Text
-from core.chat.text.catalogue import Phrase, Several
+from core.chat.text.catalogue import Fact, Phrase, Several
 from core.chat.text.round_words import bet_words
+from core.chat.text.terms import label_of
 from core.chat.views.buttons import solo_button
+from core.chat.views.next_steps import command_button, with_buttons
 from core.chat.views.table import link_to
 from core.game.actions import BreakSilence, Decision, Join, PlaceBet, Play, TakeHint, WithdrawBet
 from core.game.bets import Amounts
@@ -38,6 +41,7 @@ from core.house.model.refusals import RulesChanged
 from core.house.store.errors import AlreadyDone, StoreUnavailable
 from core.house.tables.snapshot import Played, Snapshot
 
+_SEATED = Phrase("You have a seat. Choose a bet with the table's buttons.")
 _ON_THE_LIST = Several(
     "The table is full. You are number {place} on its waiting list, for up to {n} minutes, "
     "and I will ping you when you have a seat.",
@@ -62,10 +66,10 @@ class ChannelTable(TableFlow):
         """Take a seat or a place on the waiting list, and say what the table does not show."""
         call = self.call
         check_may_post(call)
-        notices = partial(_seat_notices, call.person, wanted_to_bet)
+        notices = partial(_seat_notices, call, wanted_to_bet)
         played = await call.act(Join(call.person), may_repost=True, has_reply=notices)
         await check_shown(call)
-        await _tell(call, played.table, notices(played), Phrase("You have a seat."))
+        await _tell(call, played, notices(played), _SEATED)
 
     async def bet(
         self, amounts: Amounts | None, decision: Decision | None = None, stamp: str | None = None
@@ -77,7 +81,7 @@ class ChannelTable(TableFlow):
         """Place a bet. If the table cannot be shown, a bet that is not dealt yet is returned."""
         call = self.call
         check_may_post(call)
-        notices = partial(_bet_notices, call.person)
+        notices = partial(_bet_notices, call)
         try:
             played = await call.act(bet, shown_rules=stamp, may_repost=True, has_reply=notices)
         except TableFull:
@@ -94,14 +98,18 @@ class ChannelTable(TableFlow):
             if not played.has_dealt and await _take_back(call, played.table.view):
                 raise CannotShow(call, failure)
             await show_privately(call, failure)
-        await _tell(call, played.table, notices(played), Phrase("Your bet is in."))
+        await _tell(call, played, notices(played), _bet_receipt(call.person, played))
 
     async def open_bet_form(self, decision: str) -> None:
         await super().open_bet_form(decision)
         await _break_silence(self.call)
 
     async def play(self, move: Play) -> None:
-        await self.call.act(move)
+        played = await self.call.act(move)
+        self.call.receipt = Phrase(
+            "Your move was <b>{move}</b>. The table shows what came of it.",
+            move=label_of(move.move, (played.table.round_on_show or played.table.view).rules),
+        )
         if failure := await self.call.failure_to_show():
             await show_privately(self.call, failure)
 
@@ -112,51 +120,76 @@ class ChannelTable(TableFlow):
         await call.reply(Message(await advice(call, played), call.locale.text("Hint")))
 
 
-def _seat_notices(person: str, wanted_to_bet: bool, played: Played) -> list[Phrase]:
-    """Return what the table does not show about the seat that the person asked for."""
-    table, notices = played.table, list[Phrase]()
+def _seat_notices(call: Call, wanted_to_bet: bool, played: Played) -> list[Fact]:
+    """Return what the table does not show about the seat that the caller asked for."""
+    table, person, notices = played.table, call.person, _welcome(call, played)
     if person in (waiting := table.view.waiting_list):
         notices.append(_ON_THE_LIST.given(place=waiting.index(person) + 1))
     elif Seated(person) not in played.events:
         notices.append(Phrase("You already have a seat."))
     elif table.live_round:
         notices.append(Phrase("A round is under way. You have a seat for the next one."))
+    elif notices:
+        notices.append(_SEATED)
     if wanted_to_bet:
         notices.append(Phrase("Your bet was not placed, so no chips were taken."))
     return notices
 
 
-def _bet_notices(person: str, played: Played) -> list[Phrase]:
-    """Return what the table does not show about the bet that the person placed."""
-    placed, notices = bet_placed(played, person), cut_words(played, person)
+def _bet_notices(call: Call, played: Played) -> list[Fact]:
+    """Return what the table does not show about the bet that the caller placed."""
+    placed, welcome = bet_placed(played, call.person), _welcome(call, played)
+    notices = [*welcome, *cut_words(played, call.person)]
     if played.table.heat and any(isinstance(event, BetReturned) for event in played.events):
         notices.append(Phrase("Your new bet replaces the last, and is sealed until the deal."))
     if placed.missed_deal:
         late = Phrase("The cards were already out, so your bet ({bet}) is for the next round.")
         notices.append(late.given(bet=bet_words(placed.bet)))
+    elif welcome:
+        notices.append(_bet_receipt(call.person, played))
     return notices
 
 
-async def _tell(call: Call, table: Snapshot, notices: list[Phrase], done: Phrase) -> None:
-    """Replies with the notices, and a link to the table if later messages have buried it.
+def _bet_receipt(person: str, played: Played) -> Phrase:
+    if played.table.heat:
+        return Phrase("Your bet is in, and is sealed until the deal.")
+    return Phrase(
+        "Your bet is in: {bet}. Play your hand with the table's buttons.",
+        bet=bet_words(bet_placed(played, person).bet),
+    )
 
-    With no notices and the table in sight, there is no reply.
+
+def _welcome(call: Call, played: Played) -> list[Fact]:
+    """Return a newcomer's welcome, with the chips that they came to the table with."""
+    if not played.person.is_new or played.table.heat or call.newcomers.has_met(call.interaction):
+        return []
+    return [welcome_words(played.person.funds(played.config.settings))]
+
+
+async def _tell(call: Call, played: Played, notices: list[Fact], receipt: Phrase) -> None:
+    """Reply with the notices, and a link to the table if later messages have buried it.
+
+    With no notices and the table in sight, there is no reply but the receipt.
     """
-    locale, interaction = call.locale, call.interaction
+    table, locale, interaction = played.table, call.locale, call.interaction
+    call.receipt, call.may_welcome = receipt, False
     if reposts.is_buried(table, interaction) and not table.is_shown_in(interaction.message_id):
         now = await call.table()
         if now and now.is_shown_in(table.posted.message_id):
             where = Phrase("You will find {the_table} further up.", the_table=link_to(now, locale))
-            notices = [*(notices or [done]), where]
+            notices = [*(notices or [receipt]), where]
     if not notices:
         return
     round_ = table.live_round
     must_wait = call.person in table.view.waiting_list or (
         round_ and all(spot.player != call.person for spot in round_.spots)
     )
-    controls = [[solo_button(locale)]] if must_wait and table.settings.solo else []
+    buttons = [solo_button(locale)] if must_wait and table.settings.solo else []
+    if _welcome(call, played):
+        call.newcomers.note_met(interaction)
+        buttons.append(command_button(("help",), locale))
     line = locale.line([part for notice in notices for part in (" ", notice)][1:])
-    await call.reply(Message([Text([line])], controls=controls))
+    await call.reply(with_buttons(Message([Text([line])]), buttons))
 
 
 async def _break_silence(call: Call) -> None:

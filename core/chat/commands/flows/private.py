@@ -4,6 +4,7 @@ Nothing refreshes a private message. So a click on an outdated button is answere
 it is, and a player whose answer was lost can ask again.
 """
 
+import math
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
@@ -13,7 +14,7 @@ from core.chat.commands.flows.bet_form import cut_words, main_bet
 from core.chat.commands.flows.flow import TableFlow
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.line_options import key
-from core.chat.message import Block, Button, Message, Text
+from core.chat.message import Block, Message, Text
 from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.refusal_words import explain
 from core.chat.views.buttons import MOVE_NAMES, private_buttons
@@ -53,10 +54,6 @@ class PrivateTable(TableFlow):
     def prompts(self, table: Snapshot) -> Iterable[Fact]:
         """Return the lines that say what the table is waiting for."""
 
-    def result_buttons(self, table: Snapshot) -> Sequence[Button]:
-        """Return the buttons that follow a round's result, beside those for the next bet."""
-        return ()
-
     @property
     def ref(self) -> TableRef:
         return personal_table(self.call.server, self.kind, self.call.person)
@@ -69,7 +66,9 @@ class PrivateTable(TableFlow):
         return bool(table and table.live_round)
 
     async def rules(self) -> Rules:
-        return KINDS[self.kind].rules_at(await self.call.config(), self.call.place)
+        call = self.call
+        status = await call.house.dailies.status(call.server, call.person)
+        return KINDS[self.kind].rules_at(status.config, call.place, status.person.profile)
 
     async def act(self, action: Action, stamp: str | None = None) -> Played:
         """Take an action in the house. `stamp` is the `rules_stamp` of a bet's button."""
@@ -86,20 +85,24 @@ class PrivateTable(TableFlow):
             return table
         return await self.sit_down()
 
-    def message(self, table: Snapshot, remarks: Sequence[Block] = ()) -> Message:
+    def funds(self, table: Snapshot) -> float:
+        """Return the chips that the player can stake, or infinity if the table does not tell."""
+        return math.inf
+
+    async def message(self, table: Snapshot, remarks: Sequence[Block] = ()) -> Message:
         locale = self.call.locale
-        buttons = private_buttons(table, self.control, locale, *self.result_buttons(table))
+        buttons = private_buttons(table, self.control, self.funds(table), locale)
         return private_message(
             table, self.title(table), self.prompts(table), remarks, buttons, locale
         )
 
     async def rewrite(self, table: Snapshot, remarks: Sequence[Block] = ()) -> None:
         """Show the table in place of the message that was clicked."""
-        await self.call.rewrite(self.message(table, remarks))
+        await self.call.rewrite(await self.message(table, remarks))
 
     async def open(self) -> None:
         """Show the table in a new private message."""
-        await self.call.reply(self.message(await self.sit_down()))
+        await self.call.reply(await self.message(await self.sit_down()))
 
     async def serve_command(self, typed: str) -> None:
         """Serve the kind's own command: alone, with a move, or with a bet."""

@@ -49,6 +49,11 @@ class QualifierTable(PrivateTable):
     def prompts(self, table: Snapshot) -> Iterable[Fact]:
         return qualifier_prompts(table, self._tournament, self.call.locale)
 
+    def funds(self, table: Snapshot) -> float:
+        spots = table.live_round.spots if table.live_round else ()
+        staked = sum(spot.insurance + sum(hand.wager for hand in spot.hands) for spot in spots)
+        return table.view.sitting.stacks[self.call.person] - staked
+
     @property
     def ref(self) -> TableRef:
         return self._tournament.qualifier_table(self.call.person)
@@ -67,7 +72,7 @@ class QualifierTable(PrivateTable):
 
     async def open(self) -> None:
         table = await self.sit_down()
-        await self.call.reply(self.message(table))
+        await self.call.reply(await self.message(table))
         await self._qualifiers.note_run(self._tournament, self.call.person, table)
 
     async def serve_command(self, typed: str) -> None:

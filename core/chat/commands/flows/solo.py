@@ -3,34 +3,111 @@
 from collections.abc import Iterable, Sequence
 
 from core.chat.commands.flows.private import PrivateTable
-from core.chat.message import Button
-from core.chat.text.catalogue import Fact, Phrase
+from core.chat.dispatch.call import Call
+from core.chat.dispatch.newcomers import welcome_words
+from core.chat.message import Block, Button, Choice, Menu, Message
+from core.chat.text.catalogue import Fact, Listed, Phrase
+from core.chat.text.declined import Declined
 from core.chat.text.facts import chips
+from core.chat.text.game_words import GAME_WORDS
 from core.chat.views import parts
-from core.chat.views.buttons import encode_decision, share_button
-from core.chat.views.private import solo_prompt
+from core.chat.views.buttons import encode_decision, private_buttons, share_button
+from core.chat.views.free_chips import claim_button, ways_to_chips
+from core.chat.views.private import private_message, private_prompt
+from core.game.actions import Action
+from core.game.games import GameName
+from core.house.chips.dailies import FreeChipsStatus
+from core.house.model.config import Config
+from core.house.model.refusals import NoSolo
 from core.house.tables.kinds import SOLO
-from core.house.tables.snapshot import Snapshot
+from core.house.tables.snapshot import Played, Snapshot
 
 
 class SoloTable(PrivateTable):
     kind = SOLO
+
+    def __init__(self, call: Call) -> None:
+        super().__init__(call)
+        self._played: Played | None = None
 
     def title(self, table: Snapshot) -> str:
         view = table.view
         return parts.title(parts.game_words(view).solo, view.round_number, self.call.locale)
 
     def prompts(self, table: Snapshot) -> Iterable[Fact]:
-        return [solo_prompt(table, self.call.locale)]
+        return [
+            private_prompt(table, Phrase("<b>Your move.</b> Take your time."), self.call.locale)
+        ]
 
-    def result_buttons(self, table: Snapshot) -> Sequence[Button]:
-        return [share_button(f"solo:{encode_decision(table.view.decision)}", self.call.locale)]
+    async def act(self, action: Action, stamp: str | None = None) -> Played:
+        self._played = await super().act(action, stamp)
+        return self._played
 
     async def open(self) -> None:
-        """Show the solo table. Unless a hand is in play, it first takes this channel's rules."""
-        call, table, remarks = self.call, await self.look(), []
-        if not (table and table.live_round):
-            table = await self.sit_down()
-            person, settings = await call.house.wallets.look_up(call.server, call.person)
-            remarks.append(Phrase("You have {chips}.", chips=chips(person.funds(settings))))
-        await call.reply(self.message(table, self.remarks(remarks)))
+        await self.call.reply(await self.message(await self.ready_table()))
+
+    async def ready_table(self) -> Snapshot:
+        """Return the table to show. Unless a hand is in play, it takes this channel's rules."""
+        table = await self.look()
+        return table if table and table.live_round else await self.sit_down()
+
+    async def choose_game(self, game: GameName) -> None:
+        """Keep the game for the person's next solo hands, or refuse one that is not on offer."""
+        call, config = self.call, await self.call.config()
+        if not config.settings.solo:
+            raise NoSolo
+        if game not in (offered := config.solo_games_at(call.place)):
+            raise Declined(
+                "{game} is not on offer here. You can play {games}.",
+                game=GAME_WORDS[game].name,
+                games=Listed([GAME_WORDS[each].name for each in offered], "or"),
+            )
+        await call.house.profiles.choose_solo_game(call.request.part("game"), game)
+
+    async def message(self, table: Snapshot, remarks: Sequence[Block] = ()) -> Message:
+        locale, status = self.call.locale, await self._status()
+        least = table.view.rules.min_bet
+        extras = [*claim_button(status, locale, "solo-"), *self._after_a_round(table)]
+        controls: list[Sequence[Button] | Menu] = [
+            *private_buttons(table, self.control, status.funds, locale, extras)
+        ]
+        lines = self._chips_words(table, status.funds)
+        if table.live_round or status.funds >= least:
+            lines += self.prompts(table)
+            controls += self._game_menu(table, status.config)
+        else:
+            lines.append(Phrase("<b>You cannot pay the minimum bet</b> of {least}.", least=least))
+            lines += ways_to_chips(status)
+        return private_message(table, self.title(table), lines, remarks, controls, locale)
+
+    def _chips_words(self, table: Snapshot, funds: int) -> list[Fact]:
+        """Return a newcomer's welcome, or else the balance unless a round is on show."""
+        newcomers, interaction = self.call.newcomers, self.call.interaction
+        if self._played and self._played.person.is_new and not newcomers.has_met(interaction):
+            newcomers.note_met(interaction)
+            return [[welcome_words(funds), " ", Phrase("Only you see this table.")]]
+        return [] if table.view.round else [Phrase("You have {chips}.", chips=chips(funds))]
+
+    async def _status(self) -> FreeChipsStatus:
+        """Return the player's status from the action just taken, where that saves a read.
+
+        Only the store knows all of a person's stakes, which decide whether a bailout is due.
+        """
+        call, played = self.call, self._played
+        if played and played.funds >= played.config.rules.min_bet:
+            person = played.person._replace(wallet=played.funds)
+            return FreeChipsStatus(person, played.config, call.house.clock())
+        return await call.house.dailies.status(call.server, call.person)
+
+    def _after_a_round(self, table: Snapshot) -> list[Button]:
+        if table.live_round or not table.view.round:
+            return []
+        return [share_button(f"solo:{encode_decision(table.view.decision)}", self.call.locale)]
+
+    def _game_menu(self, table: Snapshot, config: Config) -> list[Menu]:
+        games, locale = config.solo_games_at(self.call.place), self.call.locale
+        if table.live_round or len(games) < 2:
+            return []
+        choices = [Choice(game, locale.text(GAME_WORDS[game].name)) for game in games]
+        now = locale.text("Game: {game}", game=GAME_WORDS[table.view.rules.game].name)
+        return [Menu("solo-game", now, choices)]

@@ -1,14 +1,13 @@
-"""The daily and the bailout, and the offer of them to someone who is short."""
+"""The commands that claim the daily and the bailout."""
 
+from core.chat.commands.flows.solo import SoloTable
+from core.chat.commands.flows.starting import way_to_play
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
-from core.chat.message import Button, Message, Moment, Text, Usage
-from core.chat.text.catalogue import Fact, Phrase, Plural
-from core.chat.text.facts import chips
-from core.chat.text.locale import Locale
+from core.chat.message import Message, Text
+from core.chat.text.catalogue import Phrase
+from core.chat.views.free_chips import bailout_paid, daily_paid
 from core.house.chips.dailies import FreeChipsStatus
-from core.house.chips.free_chips import bailout_of
-from core.house.model.refusals import BailoutTooSoon
 
 routes = Routes()
 
@@ -16,55 +15,38 @@ routes = Routes()
 @routes.command("daily", "Claim your free chips")
 @routes.control("daily")
 async def daily(call: Call) -> None:
-    paid, wallet = await call.house.dailies.claim(call.request)
-    lines: list[Phrase] = [
-        Plural(
-            "Here is your daily <b>{n} chip</b>. You now have {wallet}.",
-            "Here are your daily <b>{n} chips</b>. You now have {wallet}.",
-            paid.chips,
-            wallet=wallet,
-        )
-    ]
-    if paid.bonus:
-        bonus = Phrase("That includes a bonus of {bonus}, for a streak of {streak}.")
-        lines.append(bonus.given(bonus=paid.bonus, streak=paid.streak + 1))
-    await call.reply(Message([Text(call.locale.lines(lines))]))
+    paid, after = await call.house.dailies.claim(call.request)
+    await _tell(call, daily_paid(paid, after), after)
 
 
 @routes.command("bailout", "If you are broke, get back in the game")
 @routes.control("bailout")
 async def bailout(call: Call) -> None:
-    paid, wallet = await call.house.dailies.bail_out(call.request)
-    await call.say(
-        "Here is a bailout of <b>{chips}</b>. You now have {wallet}.",
-        chips=chips(paid),
-        wallet=wallet,
-    )
+    paid, after = await call.house.dailies.bail_out(call.request)
+    await _tell(call, bailout_paid(paid, after), after)
 
 
-def ways_to_chips(status: FreeChipsStatus, locale: Locale) -> tuple[list[Phrase], list[Button]]:
-    """Return advice and buttons for getting chips. Any advice on the daily comes first."""
-    settings = status.config.settings
-    if status.person.profile.is_banned_at(status.now):
-        return [], []
-    if not settings.daily_chips:
-        if settings.gift_limit:
-            return [Phrase("For more chips, ask an admin or a friend.")], []
-        return [Phrase("For more chips, ask an admin.")], []
-    daily = Phrase("{command} pays you {chips} right now.")
-    if status.daily_refusal:
-        daily = Phrase("{command} pays you {chips} {when}.", when=Moment(status.daily_at))
-    due = status.daily(max(status.now, status.daily_at))
-    advice = [daily.given(command=Usage("daily"), chips=chips(due.chips))]
-    if not status.daily_refusal:
-        return advice, [Button("daily", locale.text("Claim daily"), "primary")]
-    top_up_to = bailout_of(status.config).top_up_to
-    top_up: dict[str, Fact] = {"command": Usage("bailout"), "chips": chips(top_up_to)}
-    match status.bailout_refusal:
-        case None:
-            advice.append(Phrase("{command} tops you up to {chips} right now.", **top_up))
-            return advice, [Button("bailout", locale.text("Bailout"), "primary")]
-        case BailoutTooSoon(ready_at):
-            later = Phrase("{command} tops you up to {chips} {when}.", **top_up)
-            advice.append(later.given(when=Moment(ready_at)))
-    return advice, []
+@routes.control("solo-daily")
+async def daily_at_solo_table(call: Call) -> None:
+    paid, after = await call.house.dailies.claim(call.request)
+    await _tell_at_solo_table(call, daily_paid(paid, after), after)
+
+
+@routes.control("solo-bailout")
+async def bailout_at_solo_table(call: Call) -> None:
+    paid, after = await call.house.dailies.bail_out(call.request)
+    await _tell_at_solo_table(call, bailout_paid(paid, after), after)
+
+
+async def _tell(call: Call, lines: list[Phrase], after: FreeChipsStatus) -> None:
+    play, call.may_welcome = await way_to_play(call, after), False
+    await call.reply(Message([Text(call.locale.lines(lines))], controls=[[play]] if play else []))
+
+
+async def _tell_at_solo_table(call: Call, lines: list[Phrase], after: FreeChipsStatus) -> None:
+    """Redraw the solo table with the bets that the person can now pay, unless it has closed."""
+    solo = SoloTable(call)
+    if (table := await solo.look()) and not table.view.is_closed:
+        await solo.rewrite(table._replace(balances={}), solo.remarks(lines))
+    else:
+        await _tell(call, lines, after)

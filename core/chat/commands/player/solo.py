@@ -13,6 +13,8 @@ from core.chat.text.declined import Declined
 from core.chat.views import parts
 from core.chat.views.buttons import decode_decision
 from core.chat.views.private import tone_of
+from core.game.games import GAMES, GameName
+from core.game.refusals import StaleDecision
 
 routes = Routes()
 add_buttons(routes, SoloTable)
@@ -22,10 +24,21 @@ add_buttons(routes, SoloTable)
     "solo",
     "Play at a private table of your own, at once",
     Option("bet", AMOUNTS),
+    Option("game", "The game to play, now and from now on", kind="text", choices=list(GAMES)),
     priority=Priority.BET,
 )
 async def solo(call: Call) -> None:
-    await SoloTable(call).serve_command(call.values.get("bet", ""))
+    table = SoloTable(call)
+    if game := call.values.get("game"):
+        await table.choose_game(_game_named(game))
+    await table.serve_command(call.values.get("bet", ""))
+
+
+@routes.control("solo-game")
+async def choose_game(call: Call) -> None:
+    table = SoloTable(call)
+    await table.choose_game(_game_named(call.values.get("choice", "")))
+    await table.rewrite(await table.ready_table())
 
 
 @routes.control("solo")
@@ -42,3 +55,10 @@ async def share_result(call: Call, decision: str) -> None:
     hands = parts.hands(table._replace(balances={}), locale)
     title = locale.text(parts.game_words(table.view).solo)
     await share(call, Message(hands, title, tone=tone_of(table.view)))
+
+
+def _game_named(name: str) -> GameName:
+    for game in GAMES:
+        if game == name:
+            return game
+    raise StaleDecision

@@ -1,7 +1,7 @@
 """Looking at a wallet, and giving from one's own."""
 
 from core.chat.command import Option
-from core.chat.commands.player.free_chips import ways_to_chips
+from core.chat.commands.flows.starting import way_to_play
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Mention, Message, Text
@@ -9,6 +9,8 @@ from core.chat.text.amounts import parse_amount
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.facts import chips
+from core.chat.views.free_chips import claim_button, ways_to_chips
+from core.chat.views.next_steps import with_buttons
 
 routes = Routes()
 
@@ -33,10 +35,14 @@ async def balance(call: Call) -> None:
         raise Declined("{person} has no wallet here yet.", person=Mention(whose))
     holding = _HOLDINGS[is_own, bool(person.staked)]
     holding = holding.given(person=Mention(whose), chips=chips(status.funds), staked=person.staked)
-    is_short = is_own and status.funds < status.config.rules_at(call.place).min_bet
-    advice, buttons = ways_to_chips(status, locale) if is_short else ([], [])
-    told = Text(locale.lines([holding, *advice]))
-    await call.reply(Message([told], controls=[buttons] if buttons else []))
+    if not is_own:
+        await call.say(holding)
+        return
+    call.newcomers.note_met(call.interaction)
+    is_short = status.funds < status.config.rules_at(call.place).min_bet
+    told = Text(locale.lines([holding, *(ways_to_chips(status) if is_short else [])]))
+    buttons = [play] if (play := await way_to_play(call, status)) else []
+    await call.reply(with_buttons(Message([told]), [*buttons, *claim_button(status, locale)]))
 
 
 @routes.command(

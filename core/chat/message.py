@@ -29,6 +29,8 @@ class Usage:
     admin: bool = False
     is_brief: bool = False
     """True to render only `text`, without the slash and name, unless the command is clickable."""
+    is_for_here: bool = True
+    """False if the command is for another channel, so that no button here should offer it."""
 
 
 @dataclass(slots=True)

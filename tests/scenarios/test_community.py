@@ -93,7 +93,7 @@ async def test_anyone_sees_a_balance_and_only_admins_see_stats(chat, play):
     assert "no wallet" in (await chat.type("p1", "balance @p3")).text
     assert "Only this server's admins" in (await chat.type("p1", "stats @p2")).text
     stats = (await chat.type("you", "stats @p2")).last
-    assert ("record of @p2" in stats.text, stats.buttons) == (True, {})
+    assert ("record of @p2" in stats.text, "Share" in stats.buttons) == (True, False)
 
 
 async def test_gifts_are_told_once_at_the_next_command_or_click(chat, cards):

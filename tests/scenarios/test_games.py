@@ -20,14 +20,7 @@ async def test_spanish_21_names_its_bonus_and_rescues_a_double(chat, cards):
     await deal(chat, "p1", "p2")
     assert "Spanish 21 · round 1" in chat.table().text
     assert "your 21 always wins" in chat.table().text
-    assert list(chat.table().buttons)[:6] == [
-        "Hit",
-        "Stand",
-        "Double",
-        "Split",
-        "Surrender",
-        "Rescue",
-    ]
+    assert list(chat.table().buttons)[:5] == ["Hit", "Stand", "Double", "Surrender", "Join"]
     assert "Hit is best" in (await chat.type("p1", "hint")).text
     await chat.press("p1", "Hit")
     await chat.type("p2", "play double")

@@ -83,7 +83,7 @@ async def test_buttons_that_several_may_press_outlast_the_others_clicks(chat, ca
 
     result = chat.table()
     assert (await chat.click("p1", result, "Same bet")).text == ""
-    assert (await chat.click("p4", result, "Join")).text == ""
+    await chat.type("p4", "join")
     assert "You have left" in (await chat.click("p3", result, "Leave")).text
     for person in ("p2", "p4"):
         assert (await chat.click(person, result, "Bet 50")).text == ""

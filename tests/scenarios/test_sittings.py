@@ -93,7 +93,7 @@ async def test_on_slack_a_typed_bet_brings_it_down_and_notifies_nobody(chat, car
     for label in ("Stand", "Same bet", "Stand"):
         await chat.press("p1", label)
     assert chat.table().id == first
-    assert (await chat.type("p2", "join")).text == ""
+    assert (await chat.type("p2", "join")).last.links == []
     (table,) = chat.messages()
     assert (table.id != first, table.pinged) == (True, set())
     assert "@p1 wins 10" in table.text

@@ -33,7 +33,9 @@ def with_next_steps(message: Message, locale: Locale) -> Message:
     if message.controls:
         return message
     lines = (line for block in message.blocks if isinstance(block, Text) for line in block.lines)
-    named = [span for line in lines for span in line if isinstance(span, Usage)]
+    named = [
+        span for line in lines for span in line if isinstance(span, Usage) and span.is_for_here
+    ]
     if any(usage.is_brief for usage in named):  # A list of commands names no next step.
         return message
     buttons = {button.id: button for usage in named if (button := _button_for(usage, locale))}

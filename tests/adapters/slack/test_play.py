@@ -7,12 +7,11 @@ async def test_no_click_of_a_round_spends_any_of_the_update_budget(playing, card
     slack, client = playing
     cards.stack("TS 5D 9H TD 6C 8C KH")
     await client.type("p1", "join")
-    await client.press("p2", "Join")
-    await client.press("p1", "Bet 100")
     form = (await client.press("p2", "Other…")).form
     amount = next(iter(form.values))
     refused = await client.submit("p2", form, **{amount: "ten"})
     await client.submit("p2", refused.form, **{amount: "50"})
+    await client.press("p1", "Bet 100")
 
     table = client.table()
     assert "10♠ 10♦" in table.text

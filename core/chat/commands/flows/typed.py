@@ -85,7 +85,9 @@ async def _refusal_of_bet(call: Call, problem: Phrase, begun: list[Tournament]) 
         each.phase in ("seating", "final") and each.place.channel == call.place.channel
         for each in begun
     ):
-        commands = [Phrase("{command} in another channel", command=Usage("join …"))]
+        commands = [
+            Phrase("{command} in another channel", command=Usage("join", is_for_here=False))
+        ]
     if (await call.config()).settings.solo:
         commands.append(Usage("solo"))
     return Declined(

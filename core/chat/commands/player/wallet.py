@@ -41,7 +41,7 @@ async def balance(call: Call) -> None:
     call.newcomers.note_met(call.interaction)
     is_short = status.funds < status.config.rules_at(call.place).min_bet
     told = Text(locale.lines([holding, *(ways_to_chips(status) if is_short else [])]))
-    buttons = [play] if (play := await way_to_play(call, status)) else []
+    buttons = [play] if person.is_new and (play := await way_to_play(call, status)) else []
     await call.reply(with_buttons(Message([told]), [*buttons, *claim_button(status, locale)]))
 
 

@@ -46,6 +46,14 @@ async def bounded(request: Awaitable[T]) -> T:
         raise Undelivered(f"Discord did not answer ({type(error).__name__})") from None
 
 
+def as_edit(body: Json) -> Json:
+    """Return a message's payload as an edit, which must empty each field that it does not use.
+
+    Discord switches an older message to Components V2 only if content and embeds get these values.
+    """
+    return {"content": None, "embeds": [], "attachments": []} | body
+
+
 class Api:
     """The Discord endpoints that Upcard calls, with the bot's token or an interaction's."""
 
@@ -69,7 +77,7 @@ class Api:
         await self._with_token("POST", "", token, body, file)
 
     async def edit_original(self, token: str, body: Json, file: Attachment | None) -> None:
-        await self._with_token("PATCH", "/messages/@original", token, body, file)
+        await self._with_token("PATCH", "/messages/@original", token, as_edit(body), file)
 
     async def post(self, channel: str, body: Json, file: Attachment | None) -> str:
         route = endpoint("POST", "/channels/{channel_id}/messages", channel_id=channel)
@@ -78,7 +86,7 @@ class Api:
     async def edit_in_channel(
         self, channel: str, message_id: str, body: Json, file: Attachment | None
     ) -> None:
-        await self.as_bot(_message_route("PATCH", channel, message_id), body, file)
+        await self.as_bot(_message_route("PATCH", channel, message_id), as_edit(body), file)
 
     async def delete(self, channel: str, message_id: str) -> None:
         await self.as_bot(_message_route("DELETE", channel, message_id))

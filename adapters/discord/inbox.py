@@ -11,9 +11,10 @@ from cachetools import FIFOCache, TTLCache
 from adapters.discord.api import NAME, Api, Json
 from adapters.discord.commands import complete, read_command
 from adapters.discord.gateway import Gateway
-from adapters.discord.interaction import PRIVATE, DiscordInteraction, Response
+from adapters.discord.interaction import DiscordInteraction, Response, as_private
 from adapters.discord.login import invite_link
 from adapters.discord.modal import read_form
+from adapters.discord.rendering import render_container
 from adapters.discord.sender import Sender
 from adapters.platform_clock import PlatformClock
 from core.chat.command import Command
@@ -85,8 +86,7 @@ class Inbox:
 
     async def _refuse(self, payload: Json, why: Phrase) -> None:
         markdown = locale_for(payload.get("locale", "")).text(why)
-        message = {"content": markdown, "flags": PRIVATE, "allowed_mentions": {"parse": []}}
-        await self._answer(payload, Response.MESSAGE, message)
+        await self._answer(payload, Response.MESSAGE, as_private(render_container(markdown)))
 
     async def _answer(self, payload: Json, response: Response, data: Json) -> None:
         body = {"type": response.value, "data": data}

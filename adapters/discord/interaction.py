@@ -9,7 +9,7 @@ from functools import partial
 from discord import Permissions
 from discord.utils import snowflake_time
 
-from adapters.discord.api import NAME, Api, Json
+from adapters.discord.api import NAME, Api, Json, as_edit
 from adapters.discord.failures import BodyRefused, TokenDead, Unexplained
 from adapters.discord.localizations import server_locale
 from adapters.discord.markup import read_mentions
@@ -31,15 +31,12 @@ from core.chat.platform import (
 from core.house.model.place import Place, Server
 
 PRIVATE = 64
-MAX_REPLY_PAGES = 5
 
 _SNOWFLAKE = re.compile("[1-9][0-9]{16,19}")
 _CATEGORY, _THREAD_TYPES = 4, (10, 11, 12)
 _ADMIN = Permissions(manage_guild=True, administrator=True).value
-_TO_POST = Permissions(view_channel=True, embed_links=True, send_messages=True).value
-_TO_POST_IN_THREAD = Permissions(
-    view_channel=True, embed_links=True, send_messages_in_threads=True
-).value
+_TO_POST = Permissions(view_channel=True, send_messages=True).value
+_TO_POST_IN_THREAD = Permissions(view_channel=True, send_messages_in_threads=True).value
 _WITHOUT_EFFECT = (BodyRefused, ChannelClosed, MessageGone, Throttled, Unexplained)
 """The failures after which an interaction is known to have had no first response."""
 
@@ -117,7 +114,7 @@ class DiscordInteraction(Interaction):
             await self._defer()
 
     async def reply(self, message: Message) -> None:
-        await self._sender.send(self.place.server, message, self._reply, MAX_REPLY_PAGES)
+        await self._sender.send(self.place.server, message, self._reply, self._reply)
 
     async def refuse(self, message: Message, field: str | None = None) -> None:
         await self.reply(message)  # A submitted modal has closed, so no field can be marked.
@@ -125,7 +122,9 @@ class DiscordInteraction(Interaction):
     async def replace(self, message: Message) -> None:
         if self.message_id is None:
             return await self.reply(message)
-        await self._sender.send(self.place.server, message, partial(self._replace, self.message_id))
+        rewrite = partial(self._replace, self.message_id)
+        follow_up = None if self._is_on_public_message else self._reply
+        await self._sender.send(self.place.server, message, rewrite, follow_up)
         return None
 
     async def open(self, form: Form) -> None:
@@ -196,12 +195,12 @@ class DiscordInteraction(Interaction):
             self.expect_reply()
             await self._defer()  # An upload could outlast the deadline.
         if self._response is None:
-            await self._respond(Response.MESSAGE, page | {"flags": PRIVATE})
+            await self._respond(Response.MESSAGE, as_private(page))
         elif self._response is Response.THINKING:
             await self._api.edit_original(self._token, page, file)
             self._response = Response.MESSAGE
         else:
-            await self._api.follow_up(self._token, page | {"flags": PRIVATE}, file)
+            await self._api.follow_up(self._token, as_private(page), file)
 
     async def _rewrite(self, body: Json, file: Attachment | None) -> bool:
         """Edit the clicked message with the interaction's token, and return True.
@@ -212,7 +211,7 @@ class DiscordInteraction(Interaction):
         if file:
             await self._defer()
         if self._response is None:
-            await self._respond(Response.REWRITE, body)
+            await self._respond(Response.REWRITE, as_edit(body))
         elif self._response in (Response.ACKNOWLEDGE, Response.REWRITE):
             await self._api.edit_original(self._token, body, file)
         else:
@@ -237,6 +236,11 @@ class DiscordInteraction(Interaction):
         leads_to_message = response in (Response.ACKNOWLEDGE, Response.REWRITE)
         if leads_to_message and self.message_id and self._is_on_public_message:
             self._click_tokens[self.message_id] = self._token
+
+
+def as_private(body: Json) -> Json:
+    """Return a new message's payload with the flag that shows it to one person only."""
+    return body | {"flags": body.get("flags", 0) | PRIVATE}
 
 
 def _time_of(snowflake: str) -> float:

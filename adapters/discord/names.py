@@ -1,4 +1,8 @@
-"""Finds the display names to show in embeds, where a phone shows a mention as an unknown user."""
+"""Finds the display names to write in place of mentions.
+
+Discord tells a client whom a mention names only if it pings. A phone that has not met the person
+shows any other mention as an unknown user.
+"""
 
 import asyncio
 import unicodedata

@@ -1,10 +1,11 @@
-"""Renders a message's blocks as markdown, split into pages that fit Discord's limits."""
+"""Renders a message's title and blocks as markdown, split into pages that fit Discord's limits."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 from adapters.discord.markup import (
     Dialect,
     code_block,
+    escape,
     escape_line_starts,
     write_line,
     write_span,
@@ -14,6 +15,7 @@ from core.chat.message import (
     Bold,
     Cards,
     Line,
+    Message,
     Note,
     Preformatted,
     Rows,
@@ -23,6 +25,8 @@ from core.chat.message import (
 )
 
 _MORE = "\n…"
+_TITLE = "### "
+_TITLE_SIZE = 256
 _SMALL_PRINT = "-# "
 _LARGE_PRINT = "## "
 _LARGE_CELLS = 3
@@ -32,15 +36,18 @@ A phone has no room for more.
 """
 
 
-def write_pages(blocks: Sequence[Block], dialect: Dialect, size: int) -> list[str]:
-    """Render blocks as pages of at most `size` characters, counting `keep_first`'s ellipsis."""
-    size -= len(_MORE)
+def write_pages(message: Message, dialect: Dialect, size: int) -> list[str]:
+    """Render a message as pages of at most `size` characters, counting `keep_first`'s ellipsis."""
+    title = f"{_TITLE}{escape(clip(message.title, _TITLE_SIZE))}\n" if message.title else ""
+    size -= len(title) + len(_MORE)
     pieces: list[str] = []
-    for block in blocks:
+    for block in message.blocks:
         if pieces:
             pieces.append("")
         pieces += _write_block(block, dialect, size)
-    return [page.strip("\n") for page in _pack(pieces, size)]
+    pages = [page.strip("\n") for page in _pack(pieces, size)]
+    pages[0] = title + pages[0]
+    return pages
 
 
 def keep_first(pages: list[str], count: int) -> list[str]:

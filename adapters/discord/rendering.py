@@ -1,21 +1,36 @@
-"""Renders a message as Discord payloads: an embed or plain content, above rows of controls."""
+"""Renders a message as Discord payloads: one container of Components V2, or plain text for a ping.
+
+An embed would not do, since a reader's settings or a moderator can hide it and leave its buttons.
+"""
 
 from collections.abc import Mapping, Sequence
 
 from adapters.discord.api import Json
-from adapters.discord.markup import TEXT_FACES, Dialect, Faces, escape
-from adapters.discord.pages import keep_first, write_pages
-from core.chat.message import Button, Choice, Menu, Message, Text, clip
+from adapters.discord.fitting import fit
+from adapters.discord.markup import Dialect, Faces
+from core.chat.message import Attachment, Button, Choice, Menu, Message, Tone, clip
 from core.chat.text.languages import LOCALES
 
+COMPONENTS_V2 = 1 << 15
 CONTENT_SIZE = 2000
-DESCRIPTION_SIZE = 4096
-TITLE_SIZE = 256
-ALL_EMBEDS_SIZE = 6000
-FELT_GREEN = 0x1F8A5B
+TEXT_SIZE = 4000
+"""The most characters in all of a message's text components. Discord counts code points."""
 
-_ROW, _BUTTON, _SELECT = 1, 2, 3
+ACCENTS: Mapping[Tone, int] = {
+    "plain": 0x1F8A5B,  # felt green
+    "betting": 0x1F8A5B,
+    "playing": 0x3B82F6,  # blue
+    "over": 0x9B6BDF,  # violet
+    "won": 0x2ECC71,  # bright green
+    "big win": 0xF5B800,  # gold
+    "lost": 0xE5484D,  # red
+    "even": 0x9AA0A6,  # grey
+    "closed": 0x5C6068,  # dark grey
+}
+
+_ROW, _BUTTON, _SELECT, _TEXT, _GALLERY, _FILE, _CONTAINER = 1, 2, 3, 10, 12, 13, 17
 _BUTTON_STYLES = {"primary": 1, "plain": 2, "danger": 4}
+_ALT_TEXT_SIZE = 1024
 
 
 def render(
@@ -28,47 +43,38 @@ def render(
 ) -> list[Json]:
     """Render a message as one payload for each page, up to `max_pages`.
 
-    Every payload sets every field, even if empty, since an edit keeps any field that it omits.
+    The last page has the attachment and the controls.
     """
-    as_content = is_plain(message)
-    blocks, title = message.blocks, clip(escape(message.title), TITLE_SIZE)
-    if as_content and message.title:
-        blocks = [Text([], heading=message.title), *blocks]
-    size = CONTENT_SIZE if as_content else DESCRIPTION_SIZE
     dialect = Dialect(faces, commands, names, LOCALES[message.locale])
-    pages = write_pages(blocks, dialect, size)
-    if len(pages) > 1:
-        dialect = dialect._replace(faces=TEXT_FACES)
-        pages = write_pages(blocks, dialect, size)
-    if len(pages) > 1 and max_pages == 1 and not as_content:
-        # Two embeds hold more than one, and are still one message to edit.
-        halves = write_pages(blocks, dialect, (ALL_EMBEDS_SIZE - len(title)) // 2)
-        parts = [keep_first(halves, 2)]
+    rows = [_render_row(row) for row in message.controls if row]
+    if message.notify:
+        # The push notification of a mention in a component would be empty.
+        (text,) = fit(message, dialect, CONTENT_SIZE, 1)
+        allowed = {"parse": [], "users": list(dict.fromkeys(message.notify))}
+        payloads = [{"content": text, "components": rows, "allowed_mentions": allowed}]
     else:
-        parts = [[page] for page in keep_first(pages, max_pages)]
-
-    payloads: list[Json] = [
-        {
-            "content": texts[0] if as_content else "",
-            "embeds": []
-            if as_content
-            else [{"description": t, "color": FELT_GREEN} for t in texts],
-            "components": [],
-            "attachments": [],
-            "allowed_mentions": {"parse": [], "users": list(dict.fromkeys(message.notify))},
-        }
-        for texts in parts
-    ]
-    if message.title and not as_content:
-        payloads[0]["embeds"][0]["title"] = title
-    last = payloads[-1]
-    last["components"] = [_render_row(row) for row in message.controls if row]
+        *earlier, last = fit(message, dialect, TEXT_SIZE, max_pages)
+        # A brief answer may be a refusal, which green would not suit.
+        accent = ACCENTS[message.tone] if message.title or message.tone != "plain" else None
+        below = [_render_file(message.attachment), *rows] if message.attachment else rows
+        payloads = [render_container(page, accent) for page in earlier]
+        payloads.append(render_container(last, accent, below))
     if file := message.attachment:
-        description = clip(file.description, 1024)
-        last["attachments"] = [{"id": "0", "filename": file.name, "description": description}]
-        if file.is_picture and not as_content:
-            last["embeds"][-1]["image"] = {"url": f"attachment://{file.name}"}
+        description = clip(file.description, _ALT_TEXT_SIZE)
+        payloads[-1]["attachments"] = [
+            {"id": "0", "filename": file.name, "description": description}
+        ]
     return payloads
+
+
+def render_container(markdown: str, accent: int | None = None, below: Sequence[Json] = ()) -> Json:
+    """Return the payload of one container, which holds the text and then the components `below`."""
+    inside = [{"type": _TEXT, "content": markdown}, *below] if markdown else below
+    return {
+        "flags": COMPONENTS_V2,
+        "components": [{"type": _CONTAINER, "accent_color": accent, "components": inside}],
+        "allowed_mentions": {"parse": []},
+    }
 
 
 def render_select(control_id: str, choices: Sequence[Choice], chosen: Sequence[str] = ()) -> Json:
@@ -79,12 +85,12 @@ def render_select(control_id: str, choices: Sequence[Choice], chosen: Sequence[s
     return {"type": _SELECT, "custom_id": control_id, "options": options}
 
 
-def is_plain(message: Message) -> bool:
-    """True if the message is sent as plain content with no embed: a ping, or one untitled line."""
-    match message.blocks:
-        case [Text(lines=[_], heading="")] if not message.title:
-            return True
-    return bool(message.notify)
+def _render_file(file: Attachment) -> Json:
+    media = {"url": f"attachment://{file.name}"}
+    if file.is_picture:
+        picture = {"media": media, "description": clip(file.description, _ALT_TEXT_SIZE)}
+        return {"type": _GALLERY, "items": [picture]}
+    return {"type": _FILE, "file": media}
 
 
 def _render_row(row: Sequence[Button] | Menu) -> Json:

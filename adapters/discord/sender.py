@@ -8,13 +8,15 @@ from adapters.discord.api import Json
 from adapters.discord.failures import Blocked, TokenDead
 from adapters.discord.markup import CommandIds, Faces
 from adapters.discord.names import DisplayNameResolver
-from adapters.discord.rendering import is_plain, render
+from adapters.discord.rendering import render
 from core.chat.message import Attachment, Message, Note
 from core.chat.platform import MessageGone, Undelivered
 from core.chat.text.languages import LOCALES
 from core.house.model.place import Server
 
 Request = Callable[[Json, Attachment | None], Awaitable[Any]]
+
+MAX_PAGES = 6
 
 
 class Sender:
@@ -26,18 +28,22 @@ class Sender:
         self._names = names
 
     async def send(
-        self, server: Server, message: Message, request: Request, max_pages: int = 1
+        self, server: Server, message: Message, request: Request, follow_up: Request | None = None
     ) -> Any:
-        """Render the message, call `request` for each page, and return the last call's result."""
-        # Outside an embed, Discord itself tells the reader whom a mention names.
-        names = {} if is_plain(message) else await self._names.for_message(server, message)
+        """Render the message, send it through `request`, and return the last request's result.
+
+        With `follow_up`, a long message has further pages, which are sent through that function.
+        """
+        max_pages = MAX_PAGES if follow_up else 1
+        names = {} if message.notify else await self._names.for_message(server, message)
         sent = 0
         while True:
             pages = render(message, self._faces, max_pages, commands=self._commands, names=names)
             sent = min(sent, len(pages) - 1)
-            file = message.attachment if pages[sent]["attachments"] else None
+            file = message.attachment if "attachments" in pages[sent] else None
+            send_page = follow_up if follow_up and sent else request
             try:
-                answer = await request(pages[sent], file)
+                answer = await send_page(pages[sent], file)
             except (TokenDead, MessageGone):
                 raise
             except Undelivered as error:

@@ -3,7 +3,7 @@
 from core.chat.rules.fields import RULES
 from core.chat.text.languages import LOCALES
 from core.game.rules import MAX_BET
-from tests.scenarios.conftest import platforms_only
+from tests.scenarios.conftest import on_slack
 from tests.scenarios.steps import seat
 
 PLAYERS = [f"p{number}" for number in range(1, 8)]
@@ -64,7 +64,7 @@ async def assert_whole_in_every_language(chat):
         assert LOCALES[code].text("The rest is too long for Slack.") not in text
 
 
-@platforms_only
+@on_slack
 async def test_the_biggest_table_is_shown_whole(chat, cards):
     cards.stack("2S " * 7 + "AS " + "2S " * 7 + (SEAT * 7).removesuffix("AH ") + "KS")
     await chat.type("you", "admin import", file=OLD_RULES.encode())

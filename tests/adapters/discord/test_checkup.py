@@ -13,7 +13,7 @@ async def test_a_healthy_bot_gets_its_invite_link(stage):
     findings = await check(TOKEN, COMMANDS, stage.fake.api_url)
     assert [finding.remedy for finding in findings] == ["", "", ""]
     assert f"client_id={APPLICATION_ID}" in findings[-1].text
-    assert "permissions=274877959168" in findings[-1].text
+    assert "permissions=274877942784" in findings[-1].text
 
 
 async def test_commands_that_differ_are_reported_and_left_alone(offline):
@@ -28,7 +28,7 @@ async def test_commands_that_differ_are_reported_and_left_alone(offline):
     ("scopes", "permissions", "remedy"),
     [
         (["applications.commands"], 0, "the scope bot and the permissions View Channels, Send"),
-        (["bot"], 3072, "Guild Install: Embed Links, Attach Files, Send Messages In Threads."),
+        (["bot"], 3072, "Guild Install: Attach Files, Send Messages In Threads."),
     ],
 )
 async def test_an_add_button_that_falls_short_is_reported(stage, scopes, permissions, remedy):

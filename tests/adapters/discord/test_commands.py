@@ -95,7 +95,7 @@ async def test_they_are_registered_once_discord_takes_them(offline, monkeypatch)
 )
 async def test_a_command_that_can_be_run_can_be_clicked(stage, usage, written):
     posted = stage.fake.find_message((await stage.post(say(usage))).id)
-    assert posted.body["content"] == written.format(*(each["id"] for each in stage.fake.commands))
+    assert posted.markdown == written.format(*(each["id"] for each in stage.fake.commands))
 
 
 async def test_a_server_without_the_bot_gets_the_invite_link(stage):

@@ -26,8 +26,9 @@ async def test_the_upload_never_gives_up(offline, monkeypatch):
 
 async def test_cards_are_text_until_the_missing_faces_are_uploaded(offline, monkeypatch):
     async def written():
-        assert (await offline.post(say(Cards(parse_cards("AS TD"))))).text == "A♠ 10♦"
-        return [body for route, body, _ in fake.received if route == "post"][-1]["content"]
+        shown = await offline.post(say(Cards(parse_cards("AS TD"))))
+        assert shown.text == "A♠ 10♦"
+        return fake.find_message(shown.id).markdown
 
     fake = offline.fake
     del fake.emojis["10_of_diamonds"], fake.emojis["face_down_card"]

@@ -10,14 +10,15 @@ from tests.adapters.discord.script import table
 from tests.fakes.client import until
 from tests.fakes.discord import fake_discord, rest
 from tests.fakes.discord.client import FAILED
-from tests.fakes.discord.world import Posted, new_id
+from tests.fakes.discord.posted import Posted
+from tests.fakes.discord.world import new_id
 
 
 @pytest.mark.parametrize(
     ("controls", "problem"),
     [
         ([[Button("same", "A"), Button("same", "B")]], "repeated custom_id"),
-        ([[Button(str(number), "A")] for number in range(6)], "more than 5 rows"),
+        ([[Button(str(number), "A")] for number in range(20)], "42 components"),
         ([[Button(str(number), "A") for number in range(6)]], "a row of types"),
         ([[Button("x" * 101, "A")]], "custom_id has 101"),
     ],

@@ -24,6 +24,7 @@ from core.game.cards import parse_cards
 from core.house.model.place import Place, Server
 from tests.adapters.discord.script import table
 from tests.fakes.discord.limits import check_message
+from tests.fakes.discord.posted import texts_in
 from tests.fakes.discord.screen import read
 
 EMOJI_FACES = {code: f"<:{name}:1300000000000000000>" for code, name in NAMES.items()}
@@ -36,7 +37,8 @@ MARKS = [
 def markdown(message, faces=TEXT_FACES):
     (payload,) = render(message, faces)
     check_message(payload, {})
-    return payload["content"] or "\n".join(embed["description"] for embed in payload["embeds"])
+    (text,) = texts_in(payload)
+    return text
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
@@ -119,7 +121,7 @@ async def test_only_those_to_notify_are_pinged(stage):
     p1, p2 = stage.id("p1"), stage.id("p2")
     line = [Mention(p1), " ", Mention(p2), " @everyone"]
     shown = await stage.post(Message([Text([line])], "Your turn", notify=[p1, p1]))
-    assert (shown.text, shown.pinged) == ("Your turn\n\n@p1 @p2 @everyone", {"p1"})
+    assert (shown.text, shown.pinged) == ("Your turn\n@p1 @p2 @everyone", {"p1"})
 
 
 async def test_an_edit_leaves_nothing_of_the_old_message(stage):

@@ -9,6 +9,11 @@ from core.chat.chat import Chat
 from core.chat.commands import COMMANDS
 
 
+def text_of(message):
+    (container,) = message.components
+    return container.children[0].content
+
+
 async def test_a_round_is_bet_by_form_played_by_buttons_and_paid(house, cards):
     cards.stack("5S 9D 6H 8C TD")
     connection = DiscordConnection(token="unused", commands=COMMANDS)
@@ -25,11 +30,13 @@ async def test_a_round_is_bet_by_form_played_by_buttons_and_paid(house, cards):
         assert (await p1.slash(channel, "blackjack join")).ephemeral
         form = await p1.click(table(), label="Other…")
         await p1.submit_modal(form, {"amount": "100"})
-        assert "@p1\N{EN SPACE}`5♠` `6♥`" in table().embeds[0].description
+        assert "@p1\N{EN SPACE}`5♠` `6♥`" in text_of(table())
 
         assert (await p2.click(table(), label="Double")).response.ephemeral
         await p1.click(table(), label="Double")
-        assert "@p1 wins **200** · balance 1,200" in table().embeds[0].description
+        assert "@p1 wins **200** · balance 1,200" in text_of(table())
 
-        assert "admins" in (await p1.slash(channel, "blackjack-admin rules")).response.content
+        assert "admins" in text_of(
+            (await p1.slash(channel, "blackjack-admin rules")).response.message
+        )
         await connection.close()

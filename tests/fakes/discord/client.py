@@ -7,8 +7,9 @@ import time
 
 from core.chat.command import ADMINS, PLAYERS
 from tests.fakes.client import Answer, Client, OpenForm, Shown
+from tests.fakes.discord.posted import BUTTON, Posted
 from tests.fakes.discord.screen import show
-from tests.fakes.discord.world import Posted, new_id
+from tests.fakes.discord.world import new_id
 
 COMMAND, CLICK, AUTOCOMPLETE, SUBMIT = 2, 3, 4, 5
 QUIET_SECONDS = 0.15
@@ -61,7 +62,7 @@ class DiscordClient(Client):
         channel = self.fake.channel(message.channel, message.server)
         posted = self.fake.find_message(message.id)
         if posted is None:  # It was deleted just after the click.
-            body = {"components": [{"components": [{"custom_id": data["custom_id"]}]}]}
+            body = {"components": [{"type": BUTTON, "custom_id": data["custom_id"]}]}
             posted = Posted(message.id, channel, body, {}, is_deleted=True)
         return await self._act(CLICK, data, person, channel, posted)
 

@@ -4,6 +4,20 @@ import re
 
 from discord import Locale
 
+from tests.fakes.discord.posted import (
+    COMPONENTS_V2,
+    CONTAINER,
+    FILE,
+    GALLERY,
+    PRIVATE,
+    ROW,
+    TEXT,
+    components_in,
+    edited,
+    is_v2,
+    texts_in,
+)
+
 
 class Invalid(Exception):
     pass
@@ -36,22 +50,21 @@ def distinct(values, what):
     require(len(set(values)) == len(values), f"repeated {what} in {values}")
 
 
-def check_message(body, files):
+def check_message(body, files, before=None):
+    """Check a new message, or an edit of the message whose body is `before`."""
     parts = "content embeds components attachments"
     only(body, f"{parts} allowed_mentions flags nonce enforce_nonce tts")
     require("allowed_mentions" in body, "no allowed_mentions")
     distinct(body["allowed_mentions"].get("users", []), "allowed user")
-    sized(body, "content", 2000, 0)
     sized(body, "nonce", 25, 0)
-    embeds, rows = body.get("embeds", []), body.get("components", [])
-    require(body.get("content", "").strip() or embeds or rows or files, "an empty message")
-    require(len(embeds) <= 10, "more than 10 embeds")
-    require(sum(_check_embed(embed, files) for embed in embeds) <= 6000, "embeds past 6,000")
-    require(len(rows) <= 5, "more than 5 rows")
-    for row in rows:
-        _check_row(row)
-    distinct([each["custom_id"] for row in rows for each in row["components"]], "custom_id")
-    listed = [each["filename"] for each in body.get("attachments", [])]
+    require(not body.get("flags", 0) & ~(PRIVATE | COMPONENTS_V2), "unknown flags")
+    after = edited(before, body) if before else body
+    require(is_v2(after) or not is_v2(before or {}), "a switch back from Components V2")
+    (_check_v2 if is_v2(after) else _check_classic)(after, files)
+    components = list(components_in(after))
+    distinct([each["custom_id"] for each in components if "custom_id" in each], "custom_id")
+    distinct([each["id"] for each in components if each.get("id")], "component id")
+    listed = [each["filename"] for each in after.get("attachments", [])]
     require(listed == list(files), f"attachments {listed} are not the files {list(files)}")
     require(sum(map(len, files.values())) <= 10 * 2**20, "files past 10 MiB")
 
@@ -102,6 +115,57 @@ def check_application(body):
         require("bot" in scopes or not permissions, "permissions without the scope bot")
 
 
+def _check_v2(body, files):
+    require(body.get("content") is None, "content beside Components V2")
+    require(not body.get("embeds"), "embeds beside Components V2")
+    require(1 <= (count := len(list(components_in(body)))) <= 40, f"{count} components")
+    require((size := sum(map(len, texts_in(body)))) <= 4000, f"{size} characters of text")
+    urls = [url for each in body["components"] for url in _check_component(each)]
+    uploads = [f"attachment://{name}" for name in files]
+    require(urls == uploads, f"the components show {urls}, and the files are {list(files)}")
+
+
+def _check_component(component, is_nested=False):
+    """Check a component of a V2 message, and list the addresses of the files that it shows."""
+    kind = component["type"]
+    if kind == CONTAINER and not is_nested:
+        only(component, "type id accent_color spoiler components")
+        require(0 <= (component.get("accent_color") or 0) <= 0xFFFFFF, "an accent is no colour")
+        require(component["components"], "an empty container")
+        return [url for each in component["components"] for url in _check_component(each, True)]
+    if kind == GALLERY:
+        only(component, "type id items")
+        require(1 <= len(component["items"]) <= 10, "a gallery holds 1 to 10 pictures")
+        for item in component["items"]:
+            only(item, "media description spoiler")
+            sized(item, "description", 1024)
+        return [item["media"]["url"] for item in component["items"]]
+    if kind == FILE:
+        only(component, "type id file spoiler")
+        url = component["file"]["url"]
+        require(re.fullmatch(r"attachment://[-\w.]+", url, re.ASCII), f"the file {url!r}")
+        return [url]
+    if kind == TEXT:
+        only(component, "type id content")
+        require(component["content"].strip(), "an empty text")
+    else:
+        _check_row(component)
+    return []
+
+
+def _check_classic(body, files):
+    """Check a message without Components V2: a ping, or any message of the last release."""
+    content, embeds = body.get("content") or "", body.get("embeds", [])
+    rows = body.get("components", [])
+    require(len(content) <= 2000, f"content has {len(content)} characters")
+    require(content.strip() or embeds or rows or files, "an empty message")
+    require(len(embeds) <= 10, "more than 10 embeds")
+    require(sum(_check_embed(embed, files) for embed in embeds) <= 6000, "embeds past 6,000")
+    require(len(rows) <= 5, "more than 5 rows")
+    for row in rows:
+        _check_row(row)
+
+
 def _check_embed(embed, files):
     only(embed, "type title description color image flags")
     if "image" in embed:
@@ -112,7 +176,7 @@ def _check_embed(embed, files):
 
 
 def _check_row(row):
-    require(row["type"] == 1, "a control outside a row")
+    require(row["type"] == ROW, f"a component of type {row['type']} where a row belongs")
     kinds = [each["type"] for each in row["components"]]
     require(kinds == [3] or (set(kinds) == {2} and len(kinds) <= 5), f"a row of types {kinds}")
     for control in row["components"]:
@@ -142,7 +206,7 @@ def _check_input(field):
 
 
 def _check_select(select):
-    only(select, "type custom_id options placeholder required min_values max_values")
+    only(select, "type custom_id options placeholder required min_values max_values disabled")
     sized(select, "placeholder", 150, 0)
     options, most = select["options"], select.get("max_values", 1)
     require(1 <= most <= len(options) <= 25, f"a select of {len(options)} options")

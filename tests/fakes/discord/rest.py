@@ -7,7 +7,8 @@ import time
 
 from tests.fakes.discord import limits
 from tests.fakes.discord.limits import require
-from tests.fakes.discord.world import APPLICATION_ID, PRIVATE, Posted, new_id
+from tests.fakes.discord.posted import PRIVATE, Posted, edited
+from tests.fakes.discord.world import APPLICATION_ID, new_id
 
 DEADLINE_SECONDS = 3
 TOKEN_SECONDS = 15 * 60
@@ -139,7 +140,7 @@ class Rest:
 
     def edit_original(self, body, files, token):
         exchange = self._answered(token)
-        self._check_message(body, files)
+        self._check_message(body, files, exchange.original)
         self._rewrite(exchange, body, files)
         exchange.is_thinking = False
         return exchange.original.payload(self._fake.bot)
@@ -166,7 +167,7 @@ class Rest:
         return posted.payload(fake.bot)
 
     def edit(self, body, files, channel, message):
-        self._check_message(body, files)
+        self._check_message(body, files, self._fake.find_message(message))
         posted = self._public(channel, message)
         if posted.is_old:
             raise Refusal(429, 30046, "Maximum number of edits to messages older than 1 hour")
@@ -180,7 +181,8 @@ class Rest:
         require(kind in _RESPONSES_BY_INTERACTION[exchange.type], f"response type {kind} here")
         require(kind not in (6, 7) or exchange.original, f"response type {kind} with no message")
         if kind in (4, 7):
-            self._check_message(data, files)
+            self._check_message(data, files, exchange.original if kind == 7 else None)
+        require(kind != 5 or data in ({}, {"flags": PRIVATE}), "a deferral can only be private")
         if kind in (4, 5):
             exchange.original = self._show(exchange, data, files)
             exchange.is_thinking = kind == 5
@@ -213,7 +215,7 @@ class Rest:
             raise Refusal(404, 10003, "Unknown Channel")
         if posted.channel.is_archived:
             raise Refusal(400, 50083, "Thread is archived")
-        posted.body = posted.body | body
+        posted.body = edited(posted.body, body)
         if "attachments" in body:
             posted.files = files
         if not posted.is_private:
@@ -247,8 +249,8 @@ class Rest:
             return posted
         raise Refusal(404, 10008, "Unknown Message")
 
-    def _check_message(self, body, files):
-        limits.check_message(body, files)
+    def _check_message(self, body, files, replaced=None):
+        limits.check_message(body, files, replaced and replaced.body)
         if files and not self._fake.takes_uploads:
             raise Refusal(403, 400001, "Access to file uploads has been limited for this guild")
         if self._fake.blocked_word and self._fake.blocked_word in json.dumps(body):

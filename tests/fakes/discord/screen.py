@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime
 
 from tests.fakes.client import Shown
+from tests.fakes.discord.posted import BUTTON, controls_in, texts_in
 
 _MARKUP = re.compile(
     r"""
@@ -26,18 +27,18 @@ _SUITS = {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}
 
 
 def show(posted, names, commands=()):
-    """As on a phone, which does not know who a mention in an embed is."""
+    """As on a phone, which does not know who a mention in a component or an embed is."""
     body, links = posted.body, []
-    parts = [(body.get("content"), True)]
+    parts = [(body.get("content"), True), *((text, False) for text in texts_in(body))]
     for embed in body.get("embeds", []):
         parts += [(embed.get("title"), False), (embed.get("description"), False)]
     clickable = dict(pair for root in commands for pair in _clickable(root, root["id"]))
     text = "\n".join(read(part, names, links, clickable, knows) for part, knows in parts if part)
-    controls = [each for row in body.get("components", []) for each in row["components"]]
+    controls = controls_in(body)
     return Shown(
         id=posted.id,
         text=text,
-        buttons={each["label"]: each["custom_id"] for each in controls if each["type"] == 2},
+        buttons={each["label"]: each["custom_id"] for each in controls if each["type"] == BUTTON},
         choices={
             option["label"]: (each["custom_id"], option["value"])
             for each in controls

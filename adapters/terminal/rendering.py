@@ -23,7 +23,7 @@ _SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _KEY_STYLES = {"plain": "bold", "primary": "bold green", "danger": "bold red"}
 _GAP = "  "
 _IN_ASCII = str.maketrans(
-    dict(zip("♠♥♦♣▒▶↳·−–✓✗“”’", 'SHDC#>+|--+x""\'', strict=True))
+    dict(zip("♠♥♦♣▒▶↳·−–✓≈✗“”’", 'SHDC#>+|--+~x""\'', strict=True))
     | {"→": "->", "…": "...", "±": "", "🤖": "*", "🟢": "+", "🔴": "-", "⚪": "=", "🎉": "*"}
 )
 

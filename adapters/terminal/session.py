@@ -10,7 +10,7 @@ from adapters.terminal.files import save
 from adapters.terminal.forms import QUIT, fill_in
 from adapters.terminal.interaction import Typed
 from adapters.terminal.keyboard import Keyboard
-from adapters.terminal.keys import find_key, find_table_key
+from adapters.terminal.keys import Key, find_key, find_table_key
 from adapters.terminal.names import YOU, split_speaker
 from adapters.terminal.screen import Screen
 from core.chat.chat import Chat
@@ -85,9 +85,8 @@ class Session:
         if key := find_key(self._panels.get(person), text):
             return await self.press(person, key.control, key.values)
         self._panels.pop(person, None)
-        for table in self._private_tables.get(person), self._channel.table, self._channel.notice:
-            if key := find_table_key(table, text):
-                return await self.press(person, key.control, key.values)
+        if key := self._table_key(person, text):
+            return await self.press(person, key.control, key.values)
         slash = _SLASH.match(text)
         is_admins = bool(slash and (slash[1] or "").casefold() == ADMINS)
         command = text[slash.end() :] if slash else text
@@ -97,6 +96,18 @@ class Session:
 
     async def press(self, person: str, control: str, values: Mapping[str, str]) -> Typed:
         return await self._send(person, lambda typed: self._chat.on_control(typed, control, values))
+
+    def _table_key(self, person: str, text: str) -> Key | None:
+        """Return the key of the person's private table, or else of the channel's messages.
+
+        A private table lacks the keys for what its player cannot pay, and such a key must not bet
+        or move at the channel's table instead.
+        """
+        private = self._private_tables.get(person)
+        shared = find_table_key(self._channel.table, text)
+        if shared and private and private.tone != "closed" and shared.control != "join":
+            shared = None
+        return find_table_key(private, text) or shared or find_table_key(self._channel.notice, text)
 
     async def _read(self) -> None:
         with suppress(EOFError):

@@ -26,3 +26,8 @@ async def test_a_hand_waits_for_the_next_sitting(terminal, house, cards):
     await terminal.play("solo 100")
     await leave_table(house, LOCAL, ["you"])
     assert "2♠ 3♥" in await Sitting(house).play("solo")
+
+
+async def test_a_key_that_it_lacks_does_not_bet_at_the_channels_table(terminal, house):
+    await terminal.play("admin chips set @you 60", "p2: join", "solo", "4")
+    assert (await house.store.books.holdings(LOCAL.server)).stakes == {}

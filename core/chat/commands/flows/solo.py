@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from core.chat.commands.flows.private import PrivateTable
+from core.chat.commands.flows.review import review_button
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.newcomers import welcome_words
 from core.chat.message import Block, Button, Choice, Menu, Message
@@ -15,7 +16,9 @@ from core.chat.views.buttons import encode_decision, private_buttons, share_butt
 from core.chat.views.free_chips import claim_button, ways_to_chips
 from core.chat.views.private import private_message, private_prompt
 from core.game.actions import Action
+from core.game.events import RoundEnded
 from core.game.games import GameName
+from core.game.records import RoundRecord
 from core.house.chips.dailies import FreeChipsStatus
 from core.house.model.config import Config
 from core.house.model.refusals import NoSolo
@@ -67,7 +70,7 @@ class SoloTable(PrivateTable):
     async def message(self, table: Snapshot, remarks: Sequence[Block] = ()) -> Message:
         locale, status = self.call.locale, await self._status()
         least = table.view.rules.min_bet
-        extras = [*claim_button(status, locale, "solo-"), *self._after_a_round(table)]
+        extras = [*claim_button(status, locale, "solo-"), *await self._result_buttons(table)]
         controls: list[Sequence[Button] | Menu] = [
             *private_buttons(table, self.control, status.funds, locale, extras)
         ]
@@ -99,10 +102,26 @@ class SoloTable(PrivateTable):
             return FreeChipsStatus(person, played.config, call.house.clock())
         return await call.house.dailies.status(call.server, call.person)
 
-    def _after_a_round(self, table: Snapshot) -> list[Button]:
+    async def _result_buttons(self, table: Snapshot) -> list[Button]:
+        """Return the buttons that review and share a round, if one has just ended."""
         if table.live_round or not table.view.round:
             return []
-        return [share_button(f"solo:{encode_decision(table.view.decision)}", self.call.locale)]
+        call, record = self.call, await self._last_record()
+        mark = record and review_button(
+            record, call.house.solutions.cached(record.rules), call.locale
+        )
+        share = share_button(f"solo:{encode_decision(table.view.decision)}", call.locale)
+        return [mark, share] if mark else [share]
+
+    async def _last_record(self) -> RoundRecord | None:
+        """Return the last solo round's record, from the action just taken if that ended it."""
+        for event in self._played.events if self._played else ():
+            if isinstance(event, RoundEnded):
+                return event.record
+        call, past_rounds = self.call, self.call.house.past_rounds
+        history = await past_rounds.history(call.server, call.person)
+        past = next((each for each in history if not each.channel), None)
+        return past and await past_rounds.round(call.server, past)
 
     def _game_menu(self, table: Snapshot, config: Config) -> list[Menu]:
         games, locale = config.solo_games_at(self.call.place), self.call.locale

@@ -1,6 +1,6 @@
 """The command that adds and removes computer players."""
 
-from itertools import count
+from itertools import count, islice
 
 from core.chat.command import Option
 from core.chat.commands.flows.cannot_post import check_may_post, check_shown
@@ -89,10 +89,14 @@ async def _add(call: Call, seated: list[str], strategy: str | None, how_many: in
     await call.solve(rules)
     taken = {parse_bot_id(bot)[1] for bot in seated}
     free = (number for number in count(1) if number not in taken)
-    for step, number in zip(range(how_many), free, strict=False):
-        bot = bot_id(strategy or strategies[(number - 1) % len(strategies)], number)
+    added = [
+        bot_id(strategy or strategies[(number - 1) % len(strategies)], number)
+        for number in islice(free, how_many)
+    ]
+    for step, bot in enumerate(added):
         await call.act_as_step(Join(bot), str(step))
     await check_shown(call)
+    call.receipt = Plural("{bots} has a seat.", "{bots} have seats.", how_many, bots=_names(added))
 
 
 def _how_many(call: Call, default: int) -> int:

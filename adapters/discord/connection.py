@@ -56,8 +56,7 @@ class DiscordConnection(Connection):
     most_pinged = 84
     """The most people that one post pings, leaving room for a sentence in its 2,000 characters."""
     how_to_admit = (
-        "give Upcard the permissions View Channel, Send Messages, Send Messages in Threads "
-        "and Embed Links here"
+        "give Upcard the permissions View Channel, Send Messages and Send Messages in Threads here"
     )
 
     def __init__(

@@ -63,7 +63,7 @@ async def test_a_refusal_offers_the_step_that_it_names(chat):
 
 async def test_the_daily_tells_of_the_next_and_leads_to_the_players_table(chat):
     claimed = (await chat.type("p1", "daily")).last
-    assert "Your next daily is ready on 16 January 2027" in claimed.text
+    assert "Your next daily is ready on 16 Jan" in claimed.text
     assert "Solo blackjack" in (await chat.click("p1", claimed, "Play")).text
     await chat.type("p2", "join")
     assert (await chat.type("p2", "daily")).last.buttons == {"Play": "join"}
@@ -90,7 +90,7 @@ async def test_going_broke_solo_leads_to_the_daily_the_bailout_and_the_next_day(
         assert (next(iter(table.buttons)), len(table.buttons), table.choices) == (claim, 3, {})
         table = await press(claim)
     await lose("Bet 50")
-    assert "tops you up to 50 chips on 15 January 2027" in table.text
+    assert "tops you up to 50 chips on 15 Jan" in table.text
     assert not {"Claim daily", "Bailout", "Other…"} & set(table.buttons)
     await wait(DAY_SECONDS - 1)
     assert "Claim daily" not in (await chat.type("p1", "solo")).last.buttons

@@ -61,8 +61,7 @@ async def test_a_category_cannot_be_made_the_only_place_to_play(chat):
 async def test_every_command_that_help_names_can_be_clicked(chat):
     players = await chat.click("you", (await chat.type("you", "help")).last, "Commands")
     for answer in players, await chat.type("you", "admin help"):
-        posted = chat.fake.find_message(answer.last.id)
-        text = posted.body["embeds"][0]["description"]
+        text = chat.fake.find_message(answer.last.id).markdown
         assert text.count("</blackjack") >= 10
         assert "`/blackjack" not in text
 

@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from adapters.terminal.channel import LOCAL
-from core.house.model.place import TableRef
+from core.house.model.place import Server
 from tests.scenarios.conftest import in_terminal
 from tests.scenarios.steps import deal, seat
 from tests.scenarios.tournaments import begin, deal_to, final, play_hand
 
 BETS = ["Bet 10", "Bet 50", "Bet 100", "Bet 250"]
+HOME = Server("terminal", "home")
 WINNER = "TS 9D KH 8C"
 
 
@@ -70,8 +70,8 @@ async def test_the_fingerprint_on_show_is_that_of_the_shoe_which_deals_next(chat
         if "Stand" in chat.table().buttons:
             assert fingerprints(chat.table()) == []
             await chat.press("p1", "Stand")
-        table = await house.tables.look(TableRef(LOCAL))
-        assert table.view.round.shoe[:16] in shown
+        (past, *_) = await house.past_rounds.history(HOME, "p1")
+        assert (await house.past_rounds.round(HOME, past)).shoe[:16] in shown
         counts.add(len(shown))
     assert (counts, decks) == ({1, 2}, {"1", "0.5"})
 

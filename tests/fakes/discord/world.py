@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import re
 import time
 import zlib
 from dataclasses import dataclass, field
@@ -10,9 +9,10 @@ from dataclasses import dataclass, field
 from discord import Permissions
 from discord.utils import DISCORD_EPOCH
 
+from tests.fakes.discord.posted import Posted
+
 APPLICATION_ID = "900000000000000001"
 TOKEN = "fake.discord.token"
-PRIVATE = 64
 MAY_POST = Permissions(274877959168)
 
 
@@ -78,52 +78,6 @@ class Channel:
         parent = self.parent_id or "800000000000000001"
         facts = {"type": self.type, "parent_id": parent, "name": self.name, "position": 0}
         return {"id": self.id, "last_message_id": self.last_message_id} | facts
-
-
-@dataclass(eq=False)
-class Posted:
-    id: str
-    channel: Channel
-    body: dict
-    files: dict
-    is_private: bool = False
-    is_deleted: bool = False
-    is_old: bool = False
-    """Past the limit on edits of old messages."""
-    pinged: list = field(init=False)
-
-    def __post_init__(self):
-        # Only a new message's content pings, and a backslash does not stop it.
-        content, allowed = self.body.get("content", ""), self.body.get("allowed_mentions", {})
-        parsed = allowed.get("parse", [])
-        self.pinged = [
-            snowflake
-            for role, snowflake in re.findall(r"<@(&?)!?(\d+)>", content)
-            if (kind := "roles" if role else "users") in parsed
-            or snowflake in allowed.get(kind, [])
-        ]
-        if "everyone" in parsed:
-            self.pinged += re.findall("@(everyone|here)", content)
-
-    def has_control(self, custom_id):
-        rows = self.body.get("components", [])
-        return any(each["custom_id"] == custom_id for row in rows for each in row["components"])
-
-    def payload(self, author):
-        return {
-            "id": self.id,
-            "channel_id": self.channel.id,
-            "type": 0,
-            "author": author,
-            "flags": PRIVATE if self.is_private else 0,
-            "content": self.body.get("content", ""),
-            "embeds": self.body.get("embeds", []),
-            "components": self.body.get("components", []),
-            "timestamp": "2026-01-01T00:00:00+00:00",
-            "edited_timestamp": None,
-            **dict.fromkeys(("tts", "pinned", "mention_everyone"), False),
-            **{key: [] for key in ("attachments", "mentions", "mention_roles")},
-        }
 
 
 @dataclass(eq=False)

@@ -59,6 +59,18 @@ class Rights(NamedTuple):
     roles: frozenset[str] = frozenset()
 
 
+class Arrival(NamedTuple):
+    """When the bot was added to a server, and the channel in which it may say hello."""
+
+    place: Place
+    added_at: float
+    """A Unix time, by the platform's clock. It may be long past."""
+    was_connected: bool
+    """True if the bot was added during this connection, and False if it was found in the server."""
+    locale: str
+    """The server's language, as in `Interaction.server_locale`."""
+
+
 class Interaction(Protocol):
     """One command, click or submitted form, and the ways to answer it.
 

@@ -49,6 +49,8 @@ ANNOUNCEMENT = Document(
     index="announcements",
 )
 """A season's end that has yet to be posted, named by the season's number."""
+GREETED = Document("greeted", "server", TypeAdapter(int), tags={"mark": lambda added_at: added_at})
+"""The Unix time of the bot's last addition to the server for which a hello was claimed."""
 JOB = Document(
     "job",
     "server",

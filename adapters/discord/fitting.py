@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from adapters.discord.markup import TEXT_FACES, Dialect
+from adapters.discord.markup import BARE_FACES, TEXT_FACES, Dialect, short_names
 from adapters.discord.pages import keep_first, write_pages
 from core.chat.message import Message
 
@@ -26,9 +26,13 @@ def _shorter_forms(message: Message, dialect: Dialect) -> Iterator[tuple[Message
     """Yield ever shorter ways to write the message.
 
     The card emojis go first: one takes about 40 characters, and as text a card says as much.
+    Mentions in place of long names come last, since a phone may not know whom they name.
     """
     dialect = dialect._replace(faces=TEXT_FACES)
     yield message, dialect
     while message.shorten:
         message = message.shorten()
         yield message, dialect
+    dialect = dialect._replace(faces=BARE_FACES)
+    yield message, dialect
+    yield message, dialect._replace(names=short_names(dialect.names))

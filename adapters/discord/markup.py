@@ -26,10 +26,11 @@ class Dialect(NamedTuple):
 
 
 _SUIT_SIGNS = dict(zip("SHDC", "♠♥♦♣", strict=True))
-# As code, a suit is a glyph in the theme's colour. Elsewhere it is an emoji, black on dark grey.
-TEXT_FACES: Faces = {None: "`??`"} | {
-    code: f"`{card.rank.replace('T', '10')}{_SUIT_SIGNS[card.suit]}`" for code, card in PACK.items()
+BARE_FACES: Faces = {None: "??"} | {
+    code: card.rank.replace("T", "10") + _SUIT_SIGNS[card.suit] for code, card in PACK.items()
 }
+# As code, a suit is a glyph in the theme's colour. Elsewhere it is an emoji, black on dark grey.
+TEXT_FACES: Faces = {code: f"`{face}`" for code, face in BARE_FACES.items()}
 
 _GAP = "\N{ZERO WIDTH SPACE}"
 # An address must not become a link, within which the other backslashes would show.
@@ -84,6 +85,15 @@ def write_span(span: Span, dialect: Dialect) -> str:
 
 def write_mention(mention: Mention) -> str:
     return f"<{_SIGILS[mention.kind]}{mention.id}>"
+
+
+def short_names(names: Mapping[str, str]) -> dict[str, str]:
+    """Return those of the display names that take no more room than a mention would."""
+    return {
+        person: name
+        for person, name in names.items()
+        if len(_write_name(name)) <= len(write_mention(Mention(person)))
+    }
 
 
 def read_mentions(text: str) -> list[Mention]:

@@ -34,6 +34,11 @@ async def test_names_are_shown_everywhere_and_outlast_the_process(chat, cards, h
         assert [name for name in names if name not in text] == []
 
 
+async def test_an_answer_of_one_line_names_people_too(chat):
+    chat.fake.nicknames["p2"] = "Bo"
+    assert "@Bo" in (await chat.type("you", "admin chips grant @p2 5")).text
+
+
 async def test_namesakes_are_told_apart(chat):
     chat.fake.nicknames = {"p1": "Ann", "p2": "ann\N{ZERO WIDTH SPACE}", "p3": "Bo"}
     for person in chat.fake.nicknames:

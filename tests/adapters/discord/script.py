@@ -2,6 +2,7 @@
 
 import asyncio
 
+from adapters.discord.emojis import NAMES
 from core.chat.command import ADMINS, PLAYERS, Command, Option
 from core.chat.form import ChoiceField, Form, MentionField, TextField
 from core.chat.message import Button, Choice, Message, Text, say
@@ -27,6 +28,7 @@ COMMANDS = [
         [Option("value", "Its value", suggest=_suggest), Option("rule", "Which", True)],
     ),
 ]
+EMOJI_FACES = {code: f"<:{name}:1300000000000000000>" for code, name in NAMES.items()}
 CHOICES = [Choice("a", "A"), Choice("b", "B")]
 FORM = Form(
     "form:1",

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import pytest
 
+from adapters.discord.rendering import render_container
 from core.chat.message import Button, say
 from core.chat.platform import Undelivered
 from tests.adapters.discord.script import table
 from tests.fakes.client import until
 from tests.fakes.discord import fake_discord, rest
 from tests.fakes.discord.client import FAILED
+from tests.fakes.discord.limits import Invalid, check_message
 from tests.fakes.discord.posted import Posted
 from tests.fakes.discord.world import new_id
 
@@ -29,6 +31,33 @@ async def test_a_payload_that_discord_would_refuse_is_a_violation(stage, control
     with pytest.raises(AssertionError, match=problem):
         stage.fake.check()
     stage.fake.violations.clear()
+
+
+EMBED = {"allowed_mentions": {}, "content": "Hi", "embeds": [{"description": "Cards"}]}
+V2 = render_container("Cards")
+TEXT = {"type": 10, "content": "x" * 2001}
+FILE = {"type": 13, "file": {"url": "attachment://a.csv"}}
+
+
+@pytest.mark.parametrize(
+    ("before", "body", "files", "problem"),
+    [
+        (None, V2 | {"flags": 0}, {}, "type 17 where a row belongs"),
+        (None, V2 | {"content": "Hi"}, {}, "content beside"),
+        (None, V2 | {"components": [TEXT, TEXT]}, {}, "4002 characters"),
+        (None, V2 | {"components": [{"type": 10, "content": "x", "id": 1}] * 2}, {}, "repeated"),
+        (None, V2 | {"components": [FILE]}, {}, "the components show"),
+        (None, V2 | {"attachments": [{"filename": "a.csv"}]}, {"a.csv": b""}, "components show"),
+        (EMBED, V2 | {"embeds": []}, {}, "content beside"),
+        (EMBED, V2 | {"content": None}, {}, "embeds beside"),
+        (EMBED, V2 | {"content": None, "embeds": None}, {}, "embeds beside"),
+        (V2, EMBED | {"components": []}, {}, "content beside"),
+        (V2, EMBED | {"components": [], "flags": 0}, {}, "a switch back"),
+    ],
+)
+def test_the_rules_of_components_v2_are_kept(before, body, files, problem):
+    with pytest.raises(Invalid, match=problem):
+        check_message(body, files, before)
 
 
 async def test_a_late_answer_is_a_violation(stage, monkeypatch):

@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 from adapters.discord.commands import declare
 from adapters.discord.installation import correct_installation
 from core.chat.commands import COMMANDS
-from core.chat.message import Attachment, Mention, Menu, Message, Text
+from core.chat.message import Attachment, Mention, Menu, Message, Text, say
 from tests.adapters.discord.script import CHOICES, FORM, table
 from tests.fakes.discord.limits import check_commands
 from tests.fakes.discord.world import TOKEN
@@ -55,9 +55,12 @@ async def test_every_kind_of_request_is_valid(stage, problems):
     picture = replace(rich, attachment=Attachment("chart.png", b"\x89PNG", "A chart"))
     ping = Message([Text([[Mention(stage.id("p1"))]])], notify=[stage.id("p1")])
     await stage.post(ping)
+    await stage.post(say("A brief line, which has no accent."))
     await stage.bot.edit(stage.place(), (await stage.post(rich)).id, rich)
     await stage.ask(lambda interaction: interaction.reply(picture))
     await stage.interaction.reply(rich)
+    await stage.interaction.reply(replace(rich, attachment=Attachment("a.csv", b"1", "Chips")))
+    await stage.client.type_directly("p1", "table")
     await stage.ask(lambda interaction: interaction.open(FORM))
     await stage.client.type("p1", "table")
     await stage.client.suggestions("you", "admin set decks 2")

@@ -1,8 +1,10 @@
+from dataclasses import replace
+from typing import get_args
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from adapters.discord.emojis import NAMES
 from adapters.discord.markup import TEXT_FACES
 from adapters.discord.rendering import render
 from core.chat.message import (
@@ -17,17 +19,17 @@ from core.chat.message import (
     Preformatted,
     Rows,
     Text,
+    Tone,
     Usage,
     say,
 )
 from core.game.cards import parse_cards
 from core.house.model.place import Place, Server
-from tests.adapters.discord.script import table
+from tests.adapters.discord.script import EMOJI_FACES, table
 from tests.fakes.discord.limits import check_message
 from tests.fakes.discord.posted import texts_in
 from tests.fakes.discord.screen import read
 
-EMOJI_FACES = {code: f"<:{name}:1300000000000000000>" for code, name in NAMES.items()}
 MARKS = [
     *"\\*_~`|[]()<>#-@: \n",
     *["1. ", "-# ", "**", "```", "@everyone", "<@1>", "<t:1:R>", "x", "http://example.test/a_b"],
@@ -117,11 +119,65 @@ async def test_a_long_reply_is_split_with_its_controls_last(stage):
     assert [list(page.buttons) for page in answer.messages] == [[], [], ["Hit"]]
 
 
+async def test_a_reply_holds_20_000_characters(stage):
+    rows = [f"{number:04} " + "x" * 95 for number in range(200)]
+    message = Message([Text([[row] for row in rows])], "Log")
+    answer = await stage.ask(lambda interaction: interaction.reply(message))
+    assert answer.text.splitlines() == ["Log", *rows]
+
+
+async def test_a_private_message_that_is_rewritten_too_long_goes_on_in_another(stage):
+    rows = [f"row {number:04} of the chart" for number in range(250)]
+    private = (await stage.ask(lambda interaction: interaction.reply(table("before")))).last
+    longer = Message([Text([[row] for row in rows])], controls=table("").controls)
+    stage.script = lambda interaction: interaction.replace(longer)
+    answer = await stage.client.click("p1", private, "Hit")
+    assert answer.text.splitlines() == rows
+    assert [(page.id == private.id, list(page.buttons)) for page in answer.messages] == [
+        (True, []),
+        (False, ["Hit"]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("filler", "card", "has_note", "name"),
+    [
+        (2000, "<:queen_of_diamonds:1300000000000000000>", True, "@" + "n" * 32),
+        (3500, "`Q♦`", True, "@" + "n" * 32),
+        (3800, "`Q♦`", False, "@" + "n" * 32),
+        (3890, "Q♦", False, "@" + "n" * 32),
+        (3915, "Q♦", False, "<@7>"),
+    ],
+)
+def test_a_message_gives_up_what_matters_least_first(filler, card, has_note, name):
+    needed = Text([[Mention("7")], [Cards(parse_cards("QD " * 20))], ["x" * filler]])
+    message = Message([needed, Note([["note " * 40]])], shorten=lambda: Message([needed]))
+    (payload,) = render(message, EMOJI_FACES, names={"7": "n" * 32})
+    lines = texts_in(payload)[0].splitlines()
+    assert lines[:3] == [name, " ".join([card] * 20), "x" * filler]
+    assert len(lines) == (5 if has_note else 3)
+
+
+def test_a_character_beyond_16_bits_counts_once():
+    line = "\N{PARTY POPPER}" * 3990
+    assert markdown(say(line)) == line
+
+
+def test_each_tone_of_a_table_has_its_own_accent_and_a_brief_answer_has_none():
+    def accent(message):
+        return render(message, TEXT_FACES)[0]["components"][0]["accent_color"]
+
+    tones = set(get_args(Tone)) - {"plain"}
+    assert len({accent(replace(say("x"), tone=tone)) for tone in tones} - {None}) == len(tones)
+    assert accent(say("No.")) is None
+
+
 async def test_only_those_to_notify_are_pinged(stage):
     p1, p2 = stage.id("p1"), stage.id("p2")
     line = [Mention(p1), " ", Mention(p2), " @everyone"]
     shown = await stage.post(Message([Text([line])], "Your turn", notify=[p1, p1]))
     assert (shown.text, shown.pinged) == ("Your turn\n@p1 @p2 @everyone", {"p1"})
+    assert stage.fake.find_message(shown.id).body["content"]
 
 
 async def test_an_edit_leaves_nothing_of_the_old_message(stage):

@@ -50,6 +50,7 @@ _LONGEST_RETRY_SECONDS = 60.0
 class DiscordConnection(Connection):
     name = NAME
     has_roles = True
+    shows_pictures = True
     is_rationed = True
     cheap_edit_seconds = 50 * 60  # After an hour, edits have a tighter limit.
     spells_commands_out = True

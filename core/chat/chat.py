@@ -12,6 +12,7 @@ from core.chat.commands.flows.refusing import answer_refusal
 from core.chat.dispatch.admission import Admission
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.command_line import checked, parse_line
+from core.chat.dispatch.hello import say_hello
 from core.chat.dispatch.locales import Locales
 from core.chat.dispatch.membership import Membership
 from core.chat.dispatch.newcomers import Newcomers
@@ -20,7 +21,7 @@ from core.chat.dispatch.overload import LoadShedder
 from core.chat.dispatch.routes import Route
 from core.chat.live.keepers import Keepers
 from core.chat.message import Code, Usage
-from core.chat.platform import Interaction, Platform, Throttled, Undelivered
+from core.chat.platform import Arrival, Interaction, Platform, Throttled, Undelivered
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 from core.chat.views.next_steps import TYPED
@@ -142,6 +143,9 @@ class Chat:
 
     async def on_added(self, server: Server) -> None:
         await self._membership.added(server)
+
+    async def on_arrival(self, arrival: Arrival) -> None:
+        await say_hello(arrival, self._platform, self._house.greetings, self._house.config)
 
     async def on_removed(self, server: Server) -> None:
         await self._membership.removed(server)

@@ -181,6 +181,8 @@ class Platform(Protocol):
     """The age from which a message should be posted again rather than edited."""
     spells_commands_out: bool = False
     """True if even a brief `Usage` is shown in full, which makes a list of commands long."""
+    shows_pictures: bool = False
+    """True if a private answer shows its picture, and does not send or save it elsewhere."""
     most_pinged: int = MOST_ENTRANTS
     """The most people that one post can notify."""
 

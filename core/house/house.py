@@ -26,6 +26,7 @@ from core.house.scheduling.outages import Outages
 from core.house.scheduling.scheduler import PlatformConnection, Scheduler, TimerHandler
 from core.house.servers.bans import Bans
 from core.house.servers.config_edits import ConfigEdits
+from core.house.servers.greetings import Greetings
 from core.house.servers.moderation import Moderation
 from core.house.servers.seasons import Seasons
 from core.house.servers.table_updates import TableUpdates
@@ -87,6 +88,7 @@ class House:
         self.moderation = Moderation(context, tables)
         self.bans = Bans(context, jobs)
         self.seasons = Seasons(context, jobs, tables, tournaments, coach)
+        self.greetings = Greetings(context)
         self.tenancy = Tenancy(store.servers, clock)
 
         self.live_tables = TableSubject(context, outages, tables)

@@ -25,6 +25,7 @@ ROUTES = (
     ("POST", "/interactions/{interaction}/{token}/callback", "callback"),
     ("POST", f"/webhooks/{APPLICATION_ID}/{{token}}", "follow_up"),
     ("PATCH", f"/webhooks/{APPLICATION_ID}/{{token}}/messages/@original", "edit_original"),
+    ("GET", "/channels/{channel}", "channel"),
     ("POST", "/channels/{channel}/messages", "post"),
     ("PATCH", "/channels/{channel}/messages/{message}", "edit"),
     ("DELETE", "/channels/{channel}/messages/{message}", "delete"),
@@ -144,6 +145,10 @@ class Rest:
         self._rewrite(exchange, body, files)
         exchange.is_thinking = False
         return exchange.original.payload(self._fake.bot)
+
+    def channel(self, body, files, channel):
+        place = self._visible(channel)
+        return place.payload() | {"guild_id": self._fake.directory.id("server", place.server)}
 
     def post(self, body, files, channel):
         fake, place = self._fake, self._visible(channel)

@@ -28,7 +28,7 @@ class CannotShow(Declined):
     """Refuses a request because its message cannot be posted, and says what would help."""
 
     def __init__(self, call: Call, failure: Undelivered) -> None:
-        problem, remedy = _explain(call, failure)
+        problem, remedy = explain_failure(call, failure)
         super().__init__(
             Phrase("{problem} No chips were taken. {remedy}", problem=problem, remedy=remedy)
         )
@@ -49,7 +49,7 @@ async def show_privately(call: Call, failure: Undelivered) -> None:
     """Replies with a private copy of the table, and says why the channel did not get it."""
     if (table := await call.table()) is None:
         return
-    problem, remedy = _explain(call, failure)
+    problem, remedy = explain_failure(call, failure)
     if table.view.is_closed:
         then = Phrase(
             "So the table is closed: dealt hands stood, and other bets went back. {remedy}",
@@ -72,7 +72,8 @@ async def show_privately(call: Call, failure: Undelivered) -> None:
     await call.reply(replace(copy, blocks=[news, *copy.blocks], shorten=None))
 
 
-def _explain(call: Call, failure: Undelivered) -> tuple[Phrase, Phrase]:
+def explain_failure(call: Call, failure: Undelivered) -> tuple[Phrase, Phrase]:
+    """Return what kept a message from this channel, and what would help."""
     if isinstance(failure, ChannelClosed):
         step = call.locale.translate(call.platform.how_to_admit)
         admit = Phrase("To play here, {step}.", step=step)

@@ -42,7 +42,7 @@ def write_pages(message: Message, dialect: Dialect, size: int) -> list[str]:
     size -= len(title) + len(_MORE)
     pieces: list[str] = []
     for block in message.blocks:
-        if pieces:
+        if pieces and type(block) is not Note:  # Small print stands apart without a gap.
             pieces.append("")
         pieces += _write_block(block, dialect, size)
     pages = [page.strip("\n") for page in _pack(pieces, size)]
@@ -86,7 +86,7 @@ def _write_rows(rows: Sequence[Sequence[Line]], dialect: Dialect, size: int) -> 
             large, rest = row_as_line(row[:_LARGE_CELLS]), row_as_line(row[_LARGE_CELLS:])
             yield _LARGE_PRINT + _fit(large, dialect, size - len(_LARGE_PRINT))
             if rest:
-                yield _fit(["↳ ", *rest], dialect, size)
+                yield _fit(row_as_line([["↳"], rest]), dialect, size)
         else:
             yield _fit(row_as_line(row), dialect, size)
 

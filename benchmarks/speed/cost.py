@@ -109,7 +109,7 @@ def _empty_handler(chat, tables):
     table = next(each for each in tables if list(each.shown.buttons) == _FIRST_MOVE)
     posted = chat.fake.channel(*table.where).messages[table.shown.id]
     if isinstance(chat, Discord):
-        module, message = "empty_discord", posted.body["embeds"][0]["description"]
+        module, message = "empty_discord", posted.markdown
     else:
         module, message = "empty_slack", json.dumps(posted.payload)
     return sys.executable, "-m", f"benchmarks.speed.{module}", message

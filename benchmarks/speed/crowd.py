@@ -39,7 +39,7 @@ class Table:
         await self.redrawn()
         await self._seated(self.people[0])
         for person in self.people[1:]:
-            self.chat.click(person, self.shown, "Join")
+            self.chat.type(person, "join", *self.where)
             await self._seated(person)
 
     async def click(self, seconds=30):

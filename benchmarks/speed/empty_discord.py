@@ -13,22 +13,21 @@ SEATING = ("Join", "Leave", "Hint", "Solo")
 _serial = itertools.count()
 
 
-class Buttons(discord.ui.View):
+class Table(discord.ui.LayoutView):
     def __init__(self):
         super().__init__(timeout=None)
-        for row, labels in enumerate((MOVES, SEATING)):
-            for label in labels:
-                button = discord.ui.Button(label=label, custom_id=f"play:{label:->24}", row=row)
-                button.callback = self.redraw
-                self.add_item(button)
+        self.text = discord.ui.TextDisplay(sys.argv[1])
+        rows = [discord.ui.ActionRow(*map(self.button, labels)) for labels in (MOVES, SEATING)]
+        self.add_item(discord.ui.Container(self.text, *rows, accent_colour=0x1F8A5B))
+
+    def button(self, label):
+        button = discord.ui.Button(label=label, custom_id=f"play:{label:->24}")
+        button.callback = self.redraw
+        return button
 
     async def redraw(self, interaction):
-        await interaction.response.edit_message(embed=embed(), view=self)
-
-
-def embed():
-    title = f"Blackjack · round {next(_serial)}"
-    return discord.Embed(title=title, description=sys.argv[1], colour=0x1F8A5B)
+        self.text.content = f"{sys.argv[1]} {next(_serial)}"
+        await interaction.response.edit_message(view=self)
 
 
 async def main():
@@ -37,12 +36,12 @@ async def main():
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(os.environ["DISCORD_GATEWAY_URL"])
     nobody = discord.AllowedMentions.none()
     client = discord.Client(intents=discord.Intents(guilds=True), allowed_mentions=nobody)
-    tree, buttons = discord.app_commands.CommandTree(client), Buttons()
+    tree, table = discord.app_commands.CommandTree(client), Table()
     blackjack = discord.app_commands.Group(name="blackjack", description="Play")
 
     @blackjack.command(description="Post the message")
     async def join(interaction: discord.Interaction):
-        await interaction.response.send_message("", embed=embed(), view=buttons)
+        await interaction.response.send_message(view=table)
 
     @client.event
     async def on_connect():

@@ -22,6 +22,7 @@ from benchmarks.speed.report import ms, spread
 from benchmarks.speed.stage import staged
 from core.house.model.place import Server
 from tests.fakes.discord.client import CLICK
+from tests.fakes.discord.posted import controls_in
 from tests.fakes.discord.rest import DEADLINE_SECONDS
 from tests.fakes.redis import free_port
 
@@ -51,9 +52,7 @@ class Person:
         """Press the first bet, or else Hit, Stand or Decline."""
         message, fake = self.message, self._chat.fake
         fake.private[message.id] = message
-        buttons = {
-            each["label"]: each["custom_id"] for each in message.body["components"][0]["components"]
-        }
+        buttons = {each.get("label"): each["custom_id"] for each in controls_in(message.body)}
         move = "Hit" if self._random.random() < 0.35 else "Stand"
         control = buttons.get("Bet 10") or buttons.get("Decline") or buttons[move]
         data = {"component_type": 2, "custom_id": control}
@@ -74,7 +73,7 @@ class Click(NamedTuple):
 
     @classmethod
     def of(cls, exchange):
-        was_refused = any(each.body.get("content") for each in exchange.shown)
+        was_refused = any(each is not exchange.clicked for each in exchange.shown)
         answer = exchange.response, exchange.seconds_to_answer, was_refused
         return cls(exchange.id, exchange.channel.server, exchange.sent_at, *answer)
 

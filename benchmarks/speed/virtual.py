@@ -17,6 +17,7 @@ from core.house.model.place import Place, Server
 from core.house.scheduling.scheduler import SWEEP_SECONDS
 from tests.fakes.chance import ManualClock
 from tests.fakes.discord.client import DiscordClient
+from tests.fakes.discord.posted import controls_in
 from tests.fakes.discord.server import FakeDiscord
 from tests.fakes.redis import RedisServer
 from tests.fakes.slack import FakeSlack, Names, SlackClient
@@ -95,7 +96,7 @@ class VirtualDiscord(VirtualChat):
 
     def _on_draw(self, posted):
         if len(self.posts) < self.fake.requests["post"]:  # Otherwise it is an edit.
-            self.posts.append(Post(self.clock.now, is_ping=not posted.body.get("components")))
+            self.posts.append(Post(self.clock.now, is_ping=not controls_in(posted.body)))
 
 
 class VirtualSlack(VirtualChat):

@@ -26,7 +26,7 @@ async def side_bets(chat, cards):
     await break_in_the_shoe(chat, cards, SEVEN[:3], stack)
     await chat.press("p1", "Bet 100")
     await chat.type("p2", "bet 50 10 5")
-    yield "betting", chat.table()
+    yield "next-bets", chat.table()
     await chat.press("p3", "Bet 100")
     await chat.press("p3", "Insure")
     yield "offers", chat.table()
@@ -71,11 +71,28 @@ async def seven_together(chat, cards):
 
 async def solo(chat, cards):
     cards.stack("TS 9D 6H TC 4D")
-    table = (await chat.type("p1", "solo 100")).last
+    table = (await chat.type("p1", "solo")).last
+    yield "solo-betting", table
+    table = (await chat.click("p1", table, "Bet 100")).last
+    yield "solo-hand", table
     table = (await chat.click("p1", table, "Hint")).last
     yield "solo-hint", table
     table = (await chat.click("p1", table, "Hit")).last
     yield "solo-result", (await chat.click("p1", table, "Stand")).last
+
+
+async def going_broke(chat, cards):
+    await chat.type("you", "admin chips set @p1 100")
+    cards.stack("TS TD 7H KC")
+    table = (await chat.type("p1", "solo 100")).last
+    yield "solo-broke", (await chat.click("p1", table, "Stand")).last
+
+
+async def a_jackpot(chat, cards):
+    cards.stack("7S 7S 7S TD 7H")
+    await chat.type("p1", "bet 50 10 10")
+    await chat.press("p1", "Hit")
+    yield "jackpot", chat.table()
 
 
 async def one_player(chat, cards):
@@ -94,11 +111,24 @@ async def one_player(chat, cards):
 
 
 async def an_admin(chat, _cards):
-    await seat(chat, "p1")
+    await seat(chat, "p1", "p2")
+    await chat.press("p1", "Bet 50")
+    yield "betting", chat.table()
     await chat.type("you", "admin set blackjack_pays 6:5")
     await chat.type("you", "admin set decks 2")
     yield "new-rules", chat.table()
+    yield "file", (await chat.type("you", "admin export")).last
     yield "editor", (await chat.type("you", "admin rules")).last
 
 
-STORIES = [a_split, side_bets, seven_players, seven_together, solo, one_player, an_admin]
+STORIES = [
+    a_split,
+    side_bets,
+    seven_players,
+    seven_together,
+    solo,
+    going_broke,
+    a_jackpot,
+    one_player,
+    an_admin,
+]

@@ -123,7 +123,7 @@ async def test_a_refused_upload_costs_only_the_file(stage, how):
     private = (await stage.ask(lambda interaction: interaction.reply(table("before")))).last
     stage.script = lambda interaction: getattr(interaction, how)(message)
     (shown,) = (await stage.client.click("p1", private, "Hit")).messages
-    assert shown.text == "Blackjack\nYour bankroll\n\nDiscord did not let me attach a.png here."
+    assert shown.text == "Blackjack\nYour bankroll\nDiscord did not let me attach a.png here."
     assert (shown.files, list(shown.buttons)) == ({}, ["Hit"])
 
 

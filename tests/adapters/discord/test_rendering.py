@@ -70,7 +70,6 @@ def test_each_block_and_span_has_its_markup():
     assert markdown(Message(blocks)).splitlines() == [
         "**Seats**",
         "<@7>\N{EN SPACE}`10♦` `??`\N{EN SPACE}stands <t:60:R>",
-        "",
         "-# `/blackjack-admin log` [table](https://discord.com/channels/1/2/3) on <t:9:f>",
     ]
 
@@ -155,7 +154,7 @@ def test_a_message_gives_up_what_matters_least_first(filler, card, has_note, nam
     (payload,) = render(message, EMOJI_FACES, names={"7": "n" * 32})
     lines = texts_in(payload)[0].splitlines()
     assert lines[:3] == [name, " ".join([card] * 20), "x" * filler]
-    assert len(lines) == (5 if has_note else 3)
+    assert len(lines) == (4 if has_note else 3)
 
 
 def test_a_character_beyond_16_bits_counts_once():

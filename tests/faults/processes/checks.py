@@ -1,5 +1,6 @@
 """What must hold once the killing stops. Each check yields what it finds wrong."""
 
+import math
 import re
 from collections import Counter, defaultdict
 
@@ -7,9 +8,7 @@ from core.chat.commands.flows.solo import SoloTable
 from core.chat.text.locale import ENGLISH
 from core.chat.views.buttons import (
     decode_decision,
-    encode_decision,
     private_buttons,
-    share_button,
     table_buttons,
 )
 from core.game.cards import parse_cards
@@ -22,17 +21,17 @@ from tests.faults.processes.visitors import SAVERS, called
 
 _CARD = "(?:10|[2-9AJQK])[♠♥♦♣]"
 _DOUBLE_CLICK_SECONDS = 0.7
+_SOLO_PLAY = tuple(f"{SoloTable.control_name(each)}:" for each in ("bet", "other", "play", "hint"))
 
 
 def shows(message, table):
     """Whether a message has the buttons and the cards that the store has."""
-    buttons = _solo_buttons(table) if table.ref.is_private else table_buttons(table, ENGLISH)
     round_ = table.view.round or table.view.last_round
     has_cards = round_ and not table.view.is_closed
     hands = [round_.dealer, *(hand for s in round_.spots for hand in s.hands)] if has_cards else []
     return (
         message is not None
-        and set(message.buttons.values()) == {button.id for row in buttons for button in row}
+        and _has_buttons(message, table)
         and _cards_in(message.text) == Counter(card for hand in hands for card in hand.cards)
     )
 
@@ -151,9 +150,15 @@ async def winnings(house, room, records, starting_chips, entrants):
         yield f"the wallets of {room.place.server} won {won:,}, but the records say {net:,}"
 
 
-def _solo_buttons(table):
-    share = share_button(f"solo:{encode_decision(table.view.decision)}", ENGLISH)
-    return private_buttons(table, SoloTable.control_name, ENGLISH, share)
+def _has_buttons(message, table):
+    """A solo table's other buttons, such as Claim, depend on more than the table."""
+    shown = set(message.buttons.values())
+    if table.ref.is_private:
+        rows = private_buttons(table, SoloTable.control_name, math.inf, ENGLISH)
+        shown = {each for each in shown if each.startswith(_SOLO_PLAY)}
+    else:
+        rows = table_buttons(table, ENGLISH)
+    return shown == {button.id for row in rows for button in row}
 
 
 def _made(record):

@@ -15,6 +15,12 @@ def called(message):
     return re.findall(r"@(\w+)", str(names))
 
 
+def _is_solo_table(message):
+    return any(
+        control.startswith(("solo-bet:", "solo-play:")) for control in message.buttons.values()
+    )
+
+
 def _any_label(message, random):
     labels = list(message.buttons)
     return random.choices(labels, [_APPEAL.get(label, 1) for label in labels])[0]
@@ -67,7 +73,7 @@ class Soloists:
         self._last_deeds[person] = deed
 
     def screen(self, deed):
-        screens = [each for each in self.room.answers(deed) if each.buttons]
+        screens = [each for each in self.room.answers(deed) if _is_solo_table(each)]
         self.seen += screens[-1:]
         return screens[-1] if screens else None
 

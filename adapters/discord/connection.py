@@ -17,7 +17,7 @@ from adapters.discord.emojis import install_faces
 from adapters.discord.failures import NoAccess, ThreadShut, UnknownMessage
 from adapters.discord.gateway import Gateway
 from adapters.discord.inbox import Inbox
-from adapters.discord.internals import user_agent
+from adapters.discord.internals import endpoint, user_agent
 from adapters.discord.login import TOKEN_REFUSED, OutOfReach, log_in
 from adapters.discord.login_limiter import LoginLimiter
 from adapters.discord.markup import TEXT_FACES
@@ -53,7 +53,6 @@ class DiscordConnection(Connection):
     shows_pictures = True
     is_rationed = True
     cheap_edit_seconds = 50 * 60  # After an hour, edits have a tighter limit.
-    spells_commands_out = True
     most_pinged = 84
     """The most people that one post pings, leaving room for a sentence in its 2,000 characters."""
     how_to_admit = (
@@ -159,6 +158,10 @@ class DiscordConnection(Connection):
 
     def has_left(self, server: Server) -> bool:
         return server.platform == NAME and self.gateway.is_in(server.id) is False
+
+    async def has_channel(self, place: Place) -> bool:
+        route = endpoint("GET", "/channels/{channel_id}", channel_id=place.channel)
+        return bool((await self._api.as_bot(route)).get("guild_id") == place.server.id)
 
     async def post(self, place: Place, message: Message, key: str) -> str:
         async def post(body: Json, file: Attachment | None) -> str:

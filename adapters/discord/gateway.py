@@ -9,6 +9,7 @@ import aiohttp
 import discord
 
 from adapters.discord.api import NAME, Json
+from adapters.discord.arrival import read_arrival
 from adapters.discord.internals import mute_voice_warnings, take_events_raw
 from adapters.discord.login_limiter import LoginLimiter
 from adapters.discord.shard import Shard
@@ -51,6 +52,7 @@ class Gateway(discord.Client):
         self.all_identified = asyncio.Event()
         self.in_flight: set[asyncio.Task[None]] = set()
         self._notifying = asyncio.Lock()
+        self._bot_id = ""
         self._shard_total = shard_count
         self._own_shards = frozenset(shard_ids)
         self._live_shards: set[int] = set()
@@ -112,7 +114,7 @@ class Gateway(discord.Client):
         return (int(server_id) >> 22) % self._shard_total
 
     def _identified(self, event: Json) -> None:
-        shard = event["shard"][0]
+        shard, self._bot_id = event["shard"][0], event["user"]["id"]
         # READY lists every server of the shard, those in an outage too.
         self._servers_by_shard[shard] = {guild["id"] for guild in event["guilds"]}
         self._live_shards.add(shard)
@@ -125,9 +127,11 @@ class Gateway(discord.Client):
 
     def _server_appeared(self, guild: Json) -> None:
         known = self._servers_by_shard[self._shard_of(guild["id"])]
-        if guild["id"] not in known:
+        if is_new := guild["id"] not in known:
             known.add(guild["id"])
             self._notify(self.listener.on_added, Server(NAME, guild["id"]))
+        if arrival := read_arrival(guild, self._bot_id, was_connected=is_new):
+            self.spawn(self.listener.on_arrival(arrival))
 
     def _server_vanished(self, guild: Json) -> None:
         if not guild.get("unavailable"):

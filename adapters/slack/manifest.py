@@ -28,7 +28,7 @@ def manifest(options: SlackOptions) -> Json:
     )
     commands = [
         (options.command, PLAYERS, "join | bet 100 | balance | help"),
-        (f"{options.command}-admin", ADMINS, "rules | settings | log"),
+        (f"{options.command}-admin", ADMINS, "setup | lobby | rules | settings | log"),
     ]
     oauth: Json = {"scopes": {"bot": list(SCOPES)}}
     if options.mode == "oauth":

@@ -96,6 +96,8 @@ CHAT_COMMANDS = {
     "me forget": [*PLAYED, FORGET],
     "me forget, confirmed": [*PLAYED, FORGET, clicked("Erase my data", "Your data is erased")],
     "admin help": [typed("admin help", "Running the house")],
+    "admin setup": [typed("admin setup", "Set up blackjack")],
+    "admin lobby": [typed("admin lobby", "The lobby is in")],
     "admin rules": RULES_FORM[:1],
     "admin rules, a form saved": RULES_FORM,
     "admin set": [SET],

@@ -179,8 +179,6 @@ class Platform(Protocol):
     """The step that lets the bot post in a channel, such as "type /invite @Upcard here"."""
     cheap_edit_seconds: float = math.inf
     """The age from which a message should be posted again rather than edited."""
-    spells_commands_out: bool = False
-    """True if even a brief `Usage` is shown in full, which makes a list of commands long."""
     shows_pictures: bool = False
     """True if a private answer shows its picture, and does not send or save it elsewhere."""
     most_pinged: int = MOST_ENTRANTS
@@ -202,6 +200,10 @@ class Platform(Protocol):
     def has_left(self, server: Server) -> bool:
         """True if this process knows that the bot is no longer in the server."""
         return False
+
+    async def has_channel(self, place: Place) -> bool:
+        """True if the channel is that server's. Needed where a post can reach any server."""
+        return True
 
     async def post(self, place: Place, message: Message, key: str) -> str:
         """Post a message and return its id. A retry with the same `key` may return the same id."""
@@ -239,6 +241,9 @@ class Listener(Protocol):
 
     async def on_added(self, server: Server) -> None:
         """Record that the bot is in this server, which cancels any pending deletion of its data."""
+
+    async def on_arrival(self, arrival: Arrival) -> None:
+        """Say hello if the bot has just been added. The same arrival may be reported many times."""
 
     async def on_removed(self, server: Server) -> None:
         """Record that the bot was removed from this server. Never call this for an outage."""

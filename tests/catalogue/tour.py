@@ -9,6 +9,7 @@ ASKED_BEFORE_PLAY = """
     bet lots; bet 5; bet 9000; bet cancel; bet same; give @you 5; give @robot 5; give @p2 5000
     admin set deks 2; admin set decks 9; admin set min_bet 900; admin settings gift_limit
     admin chips grant @p1 half; me break never; me phrase lucky; me phrase; bots add basic 9
+    play
 """
 ASKED_AFTER_PLAY = """
     p2 history @p2 1; join; review; stats; history; history @you 1
@@ -43,11 +44,12 @@ PONTOON = """
     admin preset spanish-21; admin set game classic
 """
 PANELS = {  # A command, and the controls that are then pressed in turn.
-    "help": ["the-game"],
+    "help": ["the-game", "commands"],
     "admin rules": ["rules-subject"],
     "admin rules channel": ["rules-inherit"],
     "admin preset european": ["preset-apply"],
-    "admin settings": ["economy", "channels", "managers", "days"],
+    "admin settings": ["economy", "channels", "managers", "days", "tables"],
+    "admin setup": ["setup-channels", "setup-zone", "setup-limits", "setup-lobby"],
     "leaderboard season": ["share-board"],
     "admin season end": ["season-end"],
     "admin chips reset": ["cancel", "reset"],

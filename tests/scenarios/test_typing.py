@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.scenarios.conftest import in_terminal
 from tests.scenarios.steps import balance, seat
 
 # Discord offers only the commands and choices that there are, and sends each option apart.
@@ -87,3 +88,36 @@ async def test_as_many_bots_sit_down_as_fit(chat):
     await seat(chat, "p1")
     assert "seated 2 of the 6 bots" in (await chat.type("p1", "bots add basic 6")).text
     assert chat.table().text.count("Basic bot") == 2
+
+
+async def test_a_bare_play_leads_to_a_table(chat, cards):
+    cards.stack("TS 9D KH 8C")
+    offer = (await chat.type("p1", "play")).last
+    await chat.click("p1", (await chat.click("p1", offer, "Solo")).last, "Bet 10")
+    assert "Stand" in (await chat.type("p1", "play")).last.buttons
+    await chat.click("p2", (await chat.type("p2", "play")).last, "Join the table")
+    assert "Show the table" in (await chat.type("p2", "play")).last.buttons
+    await chat.type("you", "admin settings channels #den")
+    assert "It is played in #den" in (await chat.type("p3", "play")).text
+
+
+@in_terminal
+async def test_top_and_lb_are_the_leaderboard(chat):
+    assert "By chips in the wallet" in (await chat.type("p1", "top 10")).text
+    assert "since Monday" in (await chat.type("p1", "lb week")).text
+
+
+@in_terminal
+async def test_help_explains_the_tables_terms_and_offers_a_hand(chat):
+    await chat.type("you", "admin set blackjack_pays 6:5")
+    page = (await chat.type("p1", "help")).last
+    text = " ".join(page.text.split())
+    assert all(each in text for each in ("A soft hand", "The shoe", "At 6:5, a bet of 10 wins 12"))
+    assert "Bet 10" in (await chat.click("p1", page, "Solo")).last.buttons
+
+
+@in_terminal
+async def test_a_board_tells_a_banned_person_why_they_are_not_on_it(chat):
+    await chat.type("p1", "daily")
+    await chat.type("you", "admin ban @p1")
+    assert "while you are banned" in (await chat.type("p1", "top")).text

@@ -5,10 +5,12 @@ from core.chat.commands.admin import (
     bans,
     chips,
     import_export,
+    lobby,
     presets,
     rules,
     seasons,
     settings,
+    setup,
     tables,
 )
 from core.chat.commands.admin import tournament as admin_tournament
@@ -32,7 +34,7 @@ from core.chat.commands.player import help as player_help
 _MODULES = (
     *(betting, solo, playing, player_help, wallet, free_chips, stats, boards),
     *(tournament, coaching, bots, history, verify, me),
-    *(rules, presets, import_export, settings, chips, balances, tables, bans),
+    *(setup, lobby, rules, presets, import_export, settings, chips, balances, tables, bans),
     *(admin_tournament, seasons),
 )
 _COMMANDS = {path: entry for module in _MODULES for path, entry in module.routes.commands.items()}

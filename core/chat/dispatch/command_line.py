@@ -27,10 +27,11 @@ _SHORTHANDS = {
     "no": ["play", "decline"],
     "stay": ["play", "stand"],
     "?": ["hint"],
+    **{word: ["leaderboard"] for word in ("top", "lb", "leaders", "leaderboards", "ranking")},
 }
 _FILLER = re.compile(
     r"(?<=^even) money$|(?<=^no) (insurance|even money|surrender|thanks|thank you)$"
-    r"|(?<=^help) .*|(?<=^history) round\b",
+    r"|(?<=^help) .*|(?<=^history) round\b|(?<=^top) \d+$|(?<=^play) blackjack$",
     re.IGNORECASE,
 )
 _OTHER_NAMES = {

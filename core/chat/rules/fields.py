@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cache
-from importlib.resources import files
 from typing import Any, Self, get_args, get_origin
 from zlib import crc32
 
@@ -14,6 +12,7 @@ from pydantic import BaseModel
 
 from core.chat.form import ChoiceField, Field, TextField
 from core.chat.message import Choice, Usage
+from core.chat.rules.zones import find_zone, guess_zones
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Fact, Listed, Phrase
 from core.chat.text.declined import Declined
@@ -26,6 +25,8 @@ from core.house.model.config import AUTO, ServerSettings
 
 _YES = ("yes", "y", "true", "on", "1")
 _NO = ("no", "n", "false", "off", "0", "none")
+_OTHER_NAMES = {"classic": "blackjack"}
+"""Another name for an item of a list."""
 _LONGEST_MENU = 8
 
 
@@ -96,10 +97,26 @@ class Knob:
         return off if typed in _NO else True if typed in _YES and True in self.values else None
 
     def _read_list(self, typed: str) -> tuple[Any, ...] | None:
-        if typed in ("both", "all"):
+        """Return the items that were typed, in any order, or None if anything else was typed."""
+        if typed in ("both", "all", "any", *_YES):
             return tuple(self.values)
-        words = set(re.split(r"[,;\s]+", re.sub(r" ?\+ ?", "+", typed))) - {"", "and", *_NO}
-        return tuple(v for v in self.values if v in words) if words <= set(self.values) else None
+        items = []
+        for value in self.values:
+            # "spanish-21" may be typed as "spanish 21", and "21+3" as "21 + 3".
+            pattern = re.escape(value).replace(r"\-", "[-_ ]?").replace(r"\+", r" ?\+ ?")
+            typed, found = re.subn(
+                rf"\b({pattern}|{_OTHER_NAMES.get(value, pattern)})\b", "", typed
+            )
+            items += [value] * bool(found)
+        return None if set(re.split(r"[,;&\s]+", typed)) - {"", "and", *_NO} else tuple(items)
+
+
+class UnknownZone(Declined):
+    """Refuses a typed time zone, and holds the zones that may have been meant."""
+
+    def __init__(self, why: Phrase, guesses: Sequence[str]) -> None:
+        super().__init__(why, field="timezone")
+        self.guesses = guesses
 
 
 class ZoneKnob(Knob):
@@ -113,20 +130,13 @@ class ZoneKnob(Knob):
         return ["UTC", "Europe/Berlin"]
 
     def parse(self, text: str, locale: Locale = ENGLISH) -> Any:
-        zones, typed = _zones(), re.sub(" ?/ ?", "/", plain(text).strip(" \"'")).replace(" ", "_")
-        if typed in zones:
-            return zones[typed]
+        if zone := find_zone(text):
+            return zone
         problem: Fact = Phrase("There is no time zone {typed}.", typed=quoted(text.strip()))
-        cities = {key.split("/")[-1]: key for key in zones if "/" in key}
-        # No guess for GMT+2, since Etc/GMT+2 is two hours behind.
-        if not re.search(r"\d", typed) and (city := nearest(typed.split("/")[-1], list(cities))):
-            problem = [problem, " ", Phrase("Did you mean {guess}?", guess=zones[cities[city]])]
-        raise Declined(
-            "{problem} Allowed: {names}.",
-            problem=problem,
-            names=self.allowed(locale),
-            field=self.name,
-        )
+        if guesses := guess_zones(text):
+            problem = [problem, " ", Phrase("Did you mean {guess}?", guess=Listed(guesses, "or"))]
+        why = Phrase("{problem} Allowed: {names}.", problem=problem, names=self.allowed(locale))
+        raise UnknownZone(why, guesses)
 
 
 class LanguageKnob(Knob):
@@ -143,13 +153,6 @@ class LanguageKnob(Knob):
         if language_part(typed) == language_part(code := locale_for(typed).code):
             return code
         return AUTO if typed == AUTO else None
-
-
-@cache
-def _zones() -> dict[str, str]:
-    """Map lower-case time zone names to real ones, from tzdata since hosts' own lists differ."""
-    names = files("tzdata").joinpath("zones").read_text().split()
-    return {name.casefold(): name for name in names}
 
 
 def _bare(text: str) -> str:
@@ -223,6 +226,22 @@ def _find(knobs: Mapping[str, Knob], typed: str, unknown: Phrase, also: Sequence
     if guess := nearest(name, names):
         problem = [problem, " ", Phrase("Did you mean {guess}?", guess=guess)]
     raise Declined("{problem} Allowed: {names}.", problem=problem, names=Listed(names))
+
+
+def read_form(
+    current: Rules | ServerSettings, names: Sequence[str], typed: Mapping[str, str], locale: Locale
+) -> dict[str, Any]:
+    """Return the values of a submitted form's fields.
+
+    Text that is the current value stands unparsed, since an earlier release stored zones such as
+    EST, and that must not hold up the form's other fields.
+    """
+    knobs = RULES if isinstance(current, Rules) else SETTINGS
+    texts = {name: typed.get(name, "") for name in names}
+    return {
+        name: text if text == getattr(current, name) else knobs[name].parse(text, locale)
+        for name, text in texts.items()
+    }
 
 
 def stamp(values: Mapping[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""What every way of changing the rules shares: saving, announcing, and telling the effect."""
+"""What every way of changing rules or settings shares: saving, and telling the effect."""
 
 from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager
@@ -6,13 +6,15 @@ from typing import Any, NamedTuple
 
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
-from core.chat.message import Bold, Mention, Message, Text, Usage
+from core.chat.message import Bold, Button, Mention, Message, Text, Usage
 from core.chat.rules.editor import for_scope
+from core.chat.rules.fields import UnknownZone
 from core.chat.text import rule_words
 from core.chat.text.catalogue import Fact, Listed, Phrase
 from core.chat.text.economy_words import shortfall_words
 from core.chat.text.facts import some_of
 from core.chat.text.locale import Locale
+from core.chat.views.next_steps import with_buttons
 from core.game.rules import PLAYING_RULES, Rules
 from core.house.model.config import Config
 from core.house.model.place import Place
@@ -47,8 +49,42 @@ async def saved_rules(
 
     If the house edge is not solved yet, a second answer tells it once the block has ended.
     """
-    before, after = await call.house.config.change_rules(call.request, scope, changes, act)
-    old, new = (rules_in(scope, config, call.place) for config in (before, after))
+    edit = await call.house.config.change_rules(call.request, scope, changes, act)
+    old, new = (rules_in(scope, config, call.place) for config in edit)
+    async with edge_now_or_after(call, old, new) as edge:
+        yield edge._replace(lines=[*_change_words(call, edit, scope, changes), *edge.lines])
+
+
+async def save_rules(
+    call: Call, scope: Scope, changes: Mapping[str, Any]
+) -> tuple[Config, list[Fact]]:
+    """Save rules that leave the house edge alone. Return the config, and lines on the change."""
+    edit = await call.house.config.change_rules(call.request, scope, changes)
+    return edit[1], _change_words(call, edit, scope, changes)
+
+
+async def save_settings(call: Call, changes: Mapping[str, Any]) -> Config:
+    """Save the settings and return the config. The answer will be in any new language."""
+    _, config = await call.house.config.change_settings(call.request, changes)
+    call.locales.note(call.server, config.settings.language_or(""))
+    return config
+
+
+@asynccontextmanager
+async def offering_zones(call: Call, control: str) -> AsyncIterator[None]:
+    """Refuse a time zone that the block cannot read, with a button for each zone that may be meant.
+
+    A button's id is `control`, the setting's name and the zone.
+    """
+    try:
+        yield
+    except UnknownZone as unknown:
+        buttons = [Button(f"{control}:timezone:{zone}", zone) for zone in unknown.guesses]
+        await call.refuse(with_buttons(call.locale.say(unknown.phrase), buttons), unknown.field)
+
+
+def _change_words(call: Call, edit: Edit, scope: Scope, changes: Mapping[str, Any]) -> list[Fact]:
+    old, new = (rules_in(scope, config, call.place) for config in edit)
     news: list[Fact] = [Bold(change) for change in rule_words.changes(old, new, call.locale)]
     if news:
         for_server = Phrase("This holds for the whole server from the next round.")
@@ -56,11 +92,10 @@ async def saved_rules(
         news.append(for_scope(scope, call.place, for_server, for_channel))
     else:
         news.append(Phrase("Saved. The rules in force are the same as before."))
-    news += override_words(call.place, (before, after), scope, changes)
+    news += override_words(call.place, edit, scope, changes)
     if new.min_bet != old.min_bet:
-        news += shortfall_words(after, new.min_bet)
-    async with edge_now_or_after(call, old, new) as edge:
-        yield edge._replace(lines=[*news, *edge.lines])
+        news += shortfall_words(edit[1], new.min_bet)
+    return news
 
 
 @asynccontextmanager

@@ -24,12 +24,11 @@ def lobby_message(settings: ServerSettings, locale: Locale) -> Message:
         Phrase("<b>Join the table</b> seats you with everyone in this channel."),
         *[Phrase("<b>Daily</b> gives you free chips.")] * bool(settings.daily_chips),
     ]
-    # In a terminal these keys are whole words, since the table has taken most of the letters.
-    daily = Button("daily", locale.text(Term("button", "Daily")), key="daily")
+    daily = Button("daily", locale.text(Term("button", "Daily")))
     others = [
         *[daily] * bool(settings.daily_chips),
-        Button(f"{TYPED}:leaderboard", locale.text("Leaderboard"), key="top"),
-        replace(command_button(("help",), locale), key="help"),
+        Button(f"{TYPED}:leaderboard", locale.text("Leaderboard")),
+        command_button(("help",), locale),
     ]
     return Message(
         [Text(locale.lines(lines)), Note([locale.line(_PLAY_MONEY)])],

@@ -1,6 +1,5 @@
 """Decides whether a hello or a lobby may be posted, so that no process posts one twice."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from core.house.model.calendar import HOUR_SECONDS
@@ -8,7 +7,6 @@ from core.house.model.place import Place
 from core.house.store import stored
 from core.house.store.changes import Change, Put
 from core.house.store.context import Context
-from core.house.store.errors import AlreadyDone
 from core.house.store.request import Request
 
 JUST_ADDED_SECONDS = HOUR_SECONDS
@@ -42,9 +40,7 @@ class Greetings:
                 return False, []
             return True, [Put(key, int(added_at), replaces=str(greeted or ""))]
 
-        with suppress(AlreadyDone):
-            return await self.context.transact(Request.by_house(place), decide)
-        return False
+        return await self.context.transact(Request.by_house(place), decide)
 
     async def claim_lobby(self, request: Request) -> None:
         """Raise `AlreadyDone` if this request has claimed a lobby before, as on a redelivery."""

@@ -128,7 +128,7 @@ class Gateway:
         session.dispatch("READY", ready)
         for guild in guilds:
             if fake.guilds[guild]:
-                session.dispatch("GUILD_CREATE", {"id": guild, "unavailable": False})
+                session.dispatch("GUILD_CREATE", fake.guild_payload(guild) | {"unavailable": False})
 
     def _resume(self, claim, socket, outbox):
         self._fake.requests["resume"] += 1

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import Counter, defaultdict, deque
+from datetime import UTC, datetime
 
 from aiohttp import web
 from cachetools import FIFOCache, TTLCache
@@ -16,6 +17,7 @@ from tests.fakes.discord.http import API_PATH, application
 from tests.fakes.discord.rest import DEADLINE_SECONDS
 from tests.fakes.discord.world import (
     APPLICATION_ID,
+    MAY_POST,
     TOKEN,
     Channel,
     Directory,
@@ -83,6 +85,7 @@ class FakeDiscord:
         self.nicknames, self.locales = {}, {}  # by person
         self.communities = {}  # server: its locale
         self.guilds = {}  # id: whether it is available
+        self.system_channels, self.joined_at = {}, {}  # by the guild's id
         self.channels = {}
         self.admins = {"you"}
         self.roles = defaultdict(set)  # person: names of roles
@@ -136,11 +139,34 @@ class FakeDiscord:
     def is_connected(self):
         return any(session.socket is not None for session in self.gateway.sessions.values())
 
-    def add_bot(self, server):
+    def add_bot(self, server, system_channel=None):
+        """The server keeps a system channel that it was given before."""
         self._servers_met.add(server)
         guild = self.directory.id("server", server)
         self.guilds[guild] = True
-        self.gateway.dispatch(guild, "GUILD_CREATE", {"id": guild})
+        self.joined_at[guild] = self.clock()
+        if system_channel:
+            self.system_channels[guild] = system_channel
+        self.gateway.dispatch(guild, "GUILD_CREATE", self.guild_payload(guild))
+
+    def guild_payload(self, guild):
+        """As much of GUILD_CREATE as tells since when the bot is there, and where it may post."""
+        server, channel = self.directory.names.get(guild), self.system_channels.get(guild)
+        channels = []
+        if channel:
+            lacking = MAY_POST.value & ~channel.permissions.value
+            overwrite = {"id": guild, "type": 0, "allow": "0", "deny": str(lacking)}
+            channels.append(channel.payload() | {"permission_overwrites": [overwrite]})
+        return {
+            "id": guild,
+            "joined_at": datetime.fromtimestamp(self.joined_at.get(guild, 0), UTC).isoformat(),
+            "system_channel_id": channel and channel.id,
+            "channels": channels,
+            "roles": [{"id": guild, "permissions": str(MAY_POST.value)}],
+            "members": [{"user": self.bot, "roles": []}],
+            "features": ["COMMUNITY"] if server in self.communities else [],
+            "preferred_locale": self.communities.get(server, "en-US"),
+        }
 
     def remove_bot(self, server):
         guild = self.directory.id("server", server)
@@ -151,7 +177,8 @@ class FakeDiscord:
         guild = self.directory.id("server", server)
         self.guilds[guild] = not is_out
         event = "GUILD_DELETE" if is_out else "GUILD_CREATE"
-        self.gateway.dispatch(guild, event, {"id": guild, "unavailable": is_out})
+        facts = {"id": guild} if is_out else self.guild_payload(guild)
+        self.gateway.dispatch(guild, event, facts | {"unavailable": is_out})
 
     def channel(self, name="lobby", server="home"):
         """Made on first use. Change its `permissions`, `is_deleted` and so on at will."""

@@ -77,7 +77,7 @@ async def save_subject(call: Call, scope: str, subject: str, shown: str) -> None
     if game != rules.game:  # The form's values were chosen for another game.
         raise StaleDecision
     _, names = _subject(subject, rules)
-    values = {name: RULES[name].parse(call.values.get(name, ""), call.locale) for name in names}
+    values = fields.read_form(rules, names, call.values, call.locale)
     async with saved_rules(call, scope_of(scope), fields.changed(values, shown)) as effect:
         await _rewrite_panel(call, scope_of(scope), effect.lines)
 

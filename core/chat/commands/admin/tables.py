@@ -6,7 +6,7 @@ from core.chat.command import Option
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.paging import page_of
 from core.chat.dispatch.routes import Routes
-from core.chat.message import Bold, Mention, Message, Moment, Note, Rows, Text, Usage
+from core.chat.message import Bold, Button, Mention, Message, Moment, Note, Rows, Text, Usage
 from core.chat.rules.presets import PRESETS
 from core.chat.text.catalogue import Fact, Listed, Phrase, Several, Signed, Term
 from core.chat.text.declined import Declined
@@ -33,6 +33,8 @@ _LISTS_OF_IDS: dict[str, IdKind] = {
     "overrides": "channel",
 }
 _GUIDE = {
+    "setup": Phrase("Start with {command}: five choices on one screen."),
+    "lobby": Phrase("{command} posts a message to pin, with buttons to play."),
     "rules": Phrase("{command} opens the rules editor."),
     "set decks 2": Phrase("{command} changes one rule; end it with channel for this channel only."),
     "preset": Phrase(
@@ -118,8 +120,10 @@ async def turn_page(call: Call, page: str) -> None:
 @routes.command("help", "What admins can do")
 async def show_help(call: Call) -> None:
     guide = [what.given(command=Usage(command, admin=True)) for command, what in _GUIDE.items()]
+    locale = call.locale
+    setup = Button("setup", locale.text("Set up"), "primary")
     await call.reply(
-        Message([Text(call.locale.lines(guide))], call.locale.text("Running the house"))
+        Message([Text(locale.lines(guide))], locale.text("Running the house"), controls=[[setup]])
     )
 
 

@@ -128,6 +128,8 @@ async def _standings(
         rank, _, score = standings.own
         own = Phrase("You are number {rank} of {size}, with {score}.")
         own = own.given(rank=rank, size=standings.size, score=board.score_words(score))
+    elif not is_public and await _is_banned(call):
+        own = Phrase("You are not ranked here while you are banned.")
     elif standings.is_excluded:
         own = Phrase("You are not ranked here, since your data was erased while this board ran.")
     blocks: list[Block] = [Rows(rows) if rows else Text([locale.line("Nobody is on this board.")])]
@@ -136,6 +138,11 @@ async def _standings(
     zone = config.calendar.era(call.house.clock()).timezone
     basis = Note([locale.line(board.basis.given(season=config.season, zone=zone))])
     return [*blocks, basis], pages
+
+
+async def _is_banned(call: Call) -> bool:
+    person, _ = await call.house.wallets.look_up(call.server, call.person)
+    return person.profile.is_banned_at(call.house.clock())
 
 
 def _honours_words(honours: Honours) -> Iterator[Phrase]:

@@ -7,8 +7,9 @@ from core.chat.dispatch.routes import Routes
 from core.chat.message import Block, Button, Message, Note, Text, Usage
 from core.chat.text import rule_words
 from core.chat.text.catalogue import Listed, Phrase
-from core.chat.text.game_words import GAME_WORDS, GameWords
+from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
+from core.chat.views.front_door import play_buttons
 from core.game.moves import Move
 from core.game.rules import Rules
 from core.house.store.errors import StoreUnavailable
@@ -26,6 +27,13 @@ _GOAL = Phrase(
 _CARDS = Phrase(
     "Number cards count as shown, J, Q and K count 10, and an ace is 11 or 1, whichever helps."
 )
+_BLACKJACK = Phrase(
+    "A blackjack is an ace with a 10 or a picture. At <b>{ratio}</b>, a bet of {bet} wins {win}."
+)
+_PONTOON = Phrase(
+    "A pontoon is an ace with a 10 or a picture. At <b>{ratio}</b>, a bet of {bet} wins {win}."
+)
+_EXAMPLE_BET = 10
 _COMMANDS = (
     (Phrase("At the table: {commands}"), ("bet 100", "leave", "table", "rules", "bots")),
     (Phrase("Chips: {commands}"), ("balance", "daily", "bailout", "give", "stats", "leaderboard")),
@@ -52,27 +60,28 @@ async def rules(call: Call) -> None:
 @routes.command("help", "How to play, and every command")
 async def show_help(call: Call) -> None:
     """Show a help page that fits a phone's screen, with buttons that lead to the rest."""
-    locale = call.locale
-    start, words = [_TO_START], GameWords()
+    locale, rules = call.locale, Rules()
+    start, play = [_TO_START], []
     with suppress(StoreUnavailable):
-        words = GAME_WORDS[(await call.table_rules()).game]
-        settings = (await call.config()).settings
-        start += [_SOLO] * settings.solo + [_DAILY] * bool(settings.daily_chips)
+        rules, config = await call.table_rules(), await call.config()
+        start += [_SOLO] * config.settings.solo + [_DAILY] * bool(config.settings.daily_chips)
+        play = play_buttons(config.settings, locale) if config.access.allows(call.place) else []
+    words = GAME_WORDS[rules.game]
     small_print = Phrase(
         "Chips are play money: they cannot be bought or cashed. Admins start at {command}.",
-        command=Usage("help", admin=True),
+        command=Usage("setup", admin=True),
     )
     blocks: list[Block] = [
         Text(locale.lines(start)),
-        Text([locale.line([_GOAL, " ", words.moves[Move.HIT]])]),
+        Text(locale.lines([[_GOAL, " ", words.moves[Move.HIT]], *_terms(rules)])),
+        Note([locale.line(small_print)]),
     ]
-    buttons = [Button("the-game", locale.text("The game in full"))]
-    if call.platform.spells_commands_out:
-        buttons.append(Button("commands", locale.text("Commands")))
-    else:
-        blocks.append(_commands(locale))
-    blocks.append(Note([locale.line(small_print)]))
-    await call.reply(Message(blocks, locale.text(words.how_to), controls=[buttons]))
+    more = [
+        Button("the-game", locale.text("The game in full")),
+        Button("commands", locale.text("Commands")),
+    ]
+    controls = [play, more] if play else [more]
+    await call.reply(Message(blocks, locale.text(words.how_to), controls=controls))
 
 
 @routes.control("commands")
@@ -90,6 +99,17 @@ async def the_game(call: Call) -> None:
         Text(locale.lines(moves), locale.text("Moves")),
     ]
     await call.reply(Message(blocks, locale.text(words.how_to)))
+
+
+def _terms(rules: Rules) -> list[Phrase]:
+    """Return a sentence on each term that a table uses without explaining it."""
+    natural = _PONTOON if rules.game == "pontoon" else _BLACKJACK
+    payout = rules.blackjack_pays
+    return [
+        Phrase("A <b>soft</b> hand has an ace as 11, which drops to 1 rather than bust."),
+        natural.given(ratio=payout.value, bet=_EXAMPLE_BET, win=payout.on(_EXAMPLE_BET)),
+        Phrase("The <b>shoe</b> holds the shuffled decks that I deal from."),
+    ]
 
 
 def _commands(locale: Locale) -> Text:

@@ -2,7 +2,7 @@
 
 from core.chat.command import Option
 from core.chat.commands.flows.cannot_post import show_privately
-from core.chat.commands.flows.private import own_table_with_hand
+from core.chat.commands.flows.private import PrivateTable, own_table_with_hand
 from core.chat.commands.flows.typed import table_for_move
 from core.chat.commands.player.tournament import ask_to_give_up
 from core.chat.dispatch import confirming
@@ -16,11 +16,12 @@ from core.chat.text.declined import Declined
 from core.chat.text.facts import chips
 from core.chat.text.game_words import GAME_WORDS
 from core.chat.views.buttons import MOVE_NAMES, decode_decision, encode_decision
+from core.chat.views.front_door import lobby_message
 from core.game.actions import Decision, Leave
 from core.game.events import BetReturned
 from core.game.moves import Move
 from core.game.refusals import NotSeated, StaleDecision
-from core.house.model.refusals import NoTable
+from core.house.model.refusals import NoTable, WrongChannel
 from core.house.tables.snapshot import Snapshot
 
 routes = Routes()
@@ -28,12 +29,18 @@ routes = Routes()
 
 @routes.command(
     "play",
-    "Make a move, as the buttons do",
-    Option("move", "What to do", required=True, kind="text", choices=list(MOVE_NAMES)),
+    "Start playing, or make a move as the buttons do",
+    Option("move", "What to do", kind="text", choices=list(MOVE_NAMES)),
     priority=Priority.MOVE,
 )
 async def play(call: Call) -> None:
-    await (await table_for_move(call)).play_word(call.values["move"])
+    table = await table_for_move(call)
+    if move := call.values.get("move"):
+        await table.play_word(move)
+    elif isinstance(table, PrivateTable):
+        await table.open()
+    else:
+        await _offer_tables(call)
 
 
 @routes.command(
@@ -104,6 +111,20 @@ async def table(call: Call) -> None:
     call.live.tables.repost(call.ref.timer)
     if failure := await call.live.tables.failure_at(call.ref.timer, of_repost=True):
         await show_privately(call, failure)
+
+
+async def _offer_tables(call: Call) -> None:
+    """Point a seated person to the table, and offer anyone else a choice of tables."""
+    config, seen = await call.config(), await call.house.tables.look_unless_damaged(call.ref)
+    if seen and seen.has_seated(call.person):
+        await call.say(
+            "You have a seat here, so use the table's buttons. {command} shows it again.",
+            command=Usage("table"),
+        )
+    elif not config.access.allows(call.place):
+        raise WrongChannel(config.access.channels)
+    else:
+        await call.reply(lobby_message(config.settings, call.locale))
 
 
 async def _leave(

@@ -1,0 +1,82 @@
+"""The panel that lists a server's settings, and the parts of it that `setup` shows too."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta, timezone
+from zoneinfo import ZoneInfo
+
+from core.chat.message import Bold, Button, Choice, Menu, Message, Moment, Note, Text
+from core.chat.rules.access import channels_words, managers_words
+from core.chat.rules.fields import SETTINGS
+from core.chat.text.catalogue import Fact, Phrase
+from core.chat.text.economy_words import shortfall_words
+from core.chat.text.facts import labelled, spelled
+from core.chat.text.languages import LOCALES, locale_for, name_in
+from core.chat.text.locale import Locale
+from core.chat.views.buttons import in_fives
+from core.house.model.config import AUTO, Config
+
+PARTS = {
+    "economy": Phrase("Economy"),
+    "days": Phrase("Days"),
+    "tables": Phrase("Tables"),
+    "channels": Phrase("Channels"),
+    "managers": Phrase("Managers"),
+}
+"""The title of each of the panel's forms, by the id of the button that opens the form."""
+
+
+def settings_panel(config: Config, now: float, locale: Locale, *, saved: bool = False) -> Message:
+    values: list[Fact] = [
+        [
+            labelled(locale.translate(SETTINGS[name].title), Bold(spelled(value, locale))),
+            f" ({name})",
+        ]
+        for name, value in config.settings
+    ]
+    values += [
+        labelled(PARTS["channels"], channels_words(config.access, locale)),
+        labelled(PARTS["managers"], managers_words(config.access, locale)),
+    ]
+    # Warn of a channel's high minimum bet just after a save, but not on every look.
+    values += shortfall_words(config, config.highest_min_bet if saved else config.rules.min_bet)
+    note = locale.line("0 turns off dailies, gifts, bailouts or the cap.")
+    buttons = [Button(name, locale.text(label)) for name, label in PARTS.items()]
+    buttons.append(
+        Button("setting:solo:no", locale.text("Turn solo off"))
+        if config.settings.solo
+        else Button("setting:solo:yes", locale.text("Turn solo on"))
+    )
+    days = Text(locale.lines(calendar_words(config, now, locale)))
+    title = locale.text("Settings saved") if saved else locale.text("Settings")
+    blocks = days, Text(locale.lines(values)), Note([note])
+    return Message(blocks, title, controls=[*in_fives(buttons), language_menu("language", locale)])
+
+
+def language_menu(control: str, locale: Locale) -> Menu:
+    choices = [Choice(code, language_name(code, locale)) for code in (AUTO, *LOCALES)]
+    return Menu(control, f"🌐 {locale.translate(SETTINGS['language'].title)}", choices)
+
+
+def language_name(code: str, locale: Locale) -> str:
+    """Return a language's name in itself, so that its speakers can find it, or words for auto."""
+    if code == AUTO:
+        return locale.text("Each person's own language")
+    return name_in(locale_for(code), locale_for(code))
+
+
+def calendar_words(config: Config, now: float, locale: Locale) -> Iterator[Phrase]:
+    """Yield the server's local time, to check the zone by, and any change that is pending."""
+    zone, newest = config.settings.timezone, config.calendar.eras[-1]
+    local = datetime.fromtimestamp(now, ZoneInfo(zone))
+    offset = str(timezone(local.utcoffset() or timedelta()))
+    words = (
+        Phrase("It is <b>{time}</b> UTC on {day}.")
+        if zone in ("UTC", "Etc/UTC")
+        else Phrase("It is <b>{time}</b> on {day} in {zone} ({offset}).", zone=zone, offset=offset)
+    )
+    yield words.given(time=local.strftime("%H:%M"), day=locale.day(local.date()))
+    if newest.since > now:
+        yield Phrase(
+            "The change of time zone or daily resets takes hold when this day ends, {when}.",
+            when=Moment(newest.since),
+        )

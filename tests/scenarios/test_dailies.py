@@ -36,7 +36,12 @@ async def test_a_zone_is_confirmed_with_its_time(chat):
 @in_terminal
 @pytest.mark.parametrize(
     ("typed", "guess"),
-    [("tokyo", "Asia/Tokyo"), ("Europe/Berln", "Europe/Berlin"), ("GMT+2", ""), ("PST", "")],
+    [
+        ("tokyo", "Asia/Tokyo"),
+        ("Europe/Berln", "Europe/Berlin"),
+        ("GMT+2", ""),
+        ("PST", "America/Los_Angeles"),
+    ],
 )
 async def test_an_unknown_zone_gets_a_guess_that_is_safe(chat, typed, guess):
     text = (await chat.type("you", f"admin settings timezone {typed}")).text

@@ -121,6 +121,12 @@ async def an_admin(chat, _cards):
     yield "editor", (await chat.type("you", "admin rules")).last
 
 
+async def the_front_door(chat, _cards):
+    yield "setup", (await chat.type("you", "admin setup")).last
+    await chat.type("you", "admin lobby")
+    yield "lobby", chat.messages()[-1]
+
+
 STORIES = [
     a_split,
     side_bets,
@@ -131,4 +137,5 @@ STORIES = [
     a_jackpot,
     one_player,
     an_admin,
+    the_front_door,
 ]

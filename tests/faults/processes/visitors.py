@@ -5,7 +5,16 @@ import re
 PLAYERS = ("p1", "p2", "p3")
 SAVERS = ("p4", "p5", "p6")
 """They only get grants, so their ledgers are short enough to be kept whole."""
-_APPEAL = {"Join": 0.1, "Leave": 0.1, "Solo": 0.1, "Other…": 0, "Hint": 0, "Share": 0}
+_APPEAL = {
+    "Join": 0.1,
+    "Leave": 0.1,
+    "Solo": 0.1,
+    "Other…": 0,
+    "Hint": 0,
+    "Share": 0,
+    "Claim daily": 0,
+}
+"""How often a button is pressed, against 1 for the rest. A daily would pass for winnings."""
 _RUSH = 25
 
 

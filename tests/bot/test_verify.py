@@ -48,7 +48,7 @@ def test_the_first_difference_is_named(verify, record):
 def test_another_seed_is_named(verify, record):
     record["shoe"]["seed"] = "0" * 64
     code, output = verify(record)
-    assert (code, "The seed does not match the commitment" in output) == (1, True)
+    assert (code, "The seed does not match the fingerprint" in output) == (1, True)
 
 
 def test_a_round_that_stops_early_is_named(verify, record):

@@ -7,8 +7,8 @@ from core.game.replay import first_difference
 from tests.scenarios.steps import deal, seat
 
 
-def fingerprints(chat):
-    return re.search(r"Shoe (\w{16}) · next (\w{16})", chat.table().text).groups()
+def fingerprint(chat):
+    return re.search(r"fingerprint: (\w{16})", chat.table().text)[1]
 
 
 async def finish_round(chat, person):
@@ -19,19 +19,21 @@ async def finish_round(chat, person):
 async def test_a_shoe_is_committed_to_before_the_bets_and_checks_out_after(chat, cards):
     await chat.type("p1", "me phrase open  sesame")
     await seat(chat, "p1")
-    current, following = fingerprints(chat)
+    current = fingerprint(chat)
     await chat.press("p1", "Bet 10")
     assert "Round 1 opened a new shoe" in chat.table().text
     await finish_round(chat, "p1")
 
     live = (await chat.type("p1", "verify")).last
+    assert live.text.splitlines()[1].startswith("Nothing to check yet.")
     assert current in live.text
     assert "Its seed is shown when it retires" in live.text
     assert cards.seeds[0] not in chat.everything_received()
 
     await chat.type("you", "admin close")
     proof = (await chat.type("p2", "verify")).last
-    assert "Passed." in proof.text
+    assert proof.text.splitlines()[1].startswith("✓ Passed.")
+    assert "commitment" not in (proof.text + live.text).lower()
     assert cards.seeds[0] in proof.text
     (file,) = proof.files.values()
     record = parse_record(file)
@@ -39,7 +41,7 @@ async def test_a_shoe_is_committed_to_before_the_bets_and_checks_out_after(chat,
     assert record.shoe.commitment.startswith(current)
     assert record.shoe.contribution.endswith("+" + sha256(b"open sesame").hexdigest())
     await seat(chat, "p1")
-    assert fingerprints(chat)[0] == following
+    assert f"Shoe 2's full fingerprint {fingerprint(chat)}" in live.text
 
 
 async def test_being_forgotten_leaves_a_record_whole(chat):

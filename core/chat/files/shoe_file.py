@@ -62,7 +62,7 @@ def verdict(record: ShoeRecord, difference: replay.Difference | None, locale: Lo
     match difference:
         case None:
             phrase: Phrase = Several(
-                "Shoe {shoe} checks out. Its seed matches its commitment, and its "
+                "Shoe {shoe} checks out. Its seed matches its fingerprint, and its "
                 "{rounds} replayed to the same {n} cards and the same payouts.",
                 record.shoe.cards_dealt,
                 shoe=str(record.shoe.number),
@@ -70,7 +70,7 @@ def verdict(record: ShoeRecord, difference: replay.Difference | None, locale: Lo
             )
         case replay.WrongSeed(found):
             phrase = Phrase(
-                "The seed does not match the commitment: it hashes to {hash}.", hash=found
+                "The seed does not match the fingerprint: it hashes to {hash}.", hash=found
             )
         case replay.WrongCount(what, recorded, replayed):
             phrase = Phrase("The record gives {what} as {theirs}, but the replay finds {ours}.")

@@ -1,4 +1,4 @@
-"""Checking a shoe against its commitment."""
+"""Checking a shoe against its fingerprint."""
 
 from core.chat.command import Option
 from core.chat.commands.flows.private import own_tables
@@ -8,7 +8,7 @@ from core.chat.dispatch.routes import Routes
 from core.chat.files.shoe_file import dump_record, limits_of_proof, verdict
 from core.chat.message import Attachment, Block, Choice, Code, Menu, Message, Note, Text, Usage
 from core.chat.text.amounts import read_number
-from core.chat.text.catalogue import Phrase, Plural
+from core.chat.text.catalogue import Fact, Phrase, Plural
 from core.chat.text.declined import Declined
 from core.chat.text.facts import days, quoted
 from core.chat.text.locale import Locale
@@ -28,6 +28,8 @@ _SCHEME = Phrase(
     "their players. When the shoe retires its seed is shown, and anyone can shuffle "
     "again and compare every card."
 )
+_FINGERPRINT = Phrase("Full fingerprint {hash}")
+_SHORTENED = Phrase("A table shows the start of the full fingerprint.")
 
 
 @routes.command(
@@ -50,32 +52,34 @@ async def _verify(call: Call, wanted: str) -> None:
     table, wanted = await call.house.tables.look(ref), wanted.removeprefix("solo").strip()
     live = table.view.commitments if table else None
     recent = await call.house.past_rounds.recent_shoes(ref)
-    blocks: list[Block] = [Text([locale.line(_SCHEME)])]
+    is_live = live and _names_live_shoe(wanted, live)
     attachment = None
-    if not (live and _names_live_shoe(wanted, live)):
-        if shoe := await _find(call, wanted, recent):
-            checked, attachment = await _check(call, shoe)
-            blocks += checked
-        elif wanted:
-            raise Declined(
-                "No retired shoe is called {typed}. A live shoe's seed is shown when it "
-                "retires, and records are kept for {days}.",
-                typed=quoted(wanted),
-                days=days(HISTORY_DAYS),
-            )
+    if not is_live and (shoe := await _find(call, wanted, recent)):
+        blocks, attachment = await _check(call, shoe)
+    elif wanted and not is_live:
+        raise Declined(
+            "No retired shoe is called {typed}. A live shoe's seed is shown when it "
+            "retires, and records are kept for {days}.",
+            typed=quoted(wanted),
+            days=days(HISTORY_DAYS),
+        )
+    else:
+        blocks = [Text([locale.line(_nothing_to_check(live))])]
     if live:
         blocks.append(_live_shoe(live, locale, is_solo=ref.is_private))
-    elif attachment is None:
-        start = Phrase(
-            "No shoe has been dealt here yet. {command} starts one.", command=Usage("join")
-        )
-        blocks.append(Text([locale.line(start)]))
+    blocks.append(Note([locale.line([_SCHEME, " ", _SHORTENED])]))
     choices = [_choice(shoe, locale) for shoe in recent]
     menus = [Menu("verify", locale.text("Check another shoe"), choices)] if len(choices) > 1 else []
     title = locale.text(
         Phrase("Checking a solo shuffle") if ref.is_private else Phrase("Checking a shuffle")
     )
     await call.reply(Message(blocks, title, controls=menus, attachment=attachment))
+
+
+def _nothing_to_check(live: Commitments | None) -> Phrase:
+    if live:
+        return Phrase("<b>Nothing to check yet.</b> A shoe can be checked once it has retired.")
+    return Phrase("No shoe has been dealt here yet. {command} starts one.", command=Usage("join"))
 
 
 async def _table_meant(call: Call, wanted: str) -> TableRef:
@@ -125,9 +129,10 @@ async def _find(call: Call, wanted: str, recent: list[RetiredShoe]) -> RetiredSh
 
 
 async def _check(call: Call, shoe: RetiredShoe) -> tuple[list[Block], Attachment | None]:
+    """Return a retired shoe's verdict and then its details, and the file of its record."""
     locale = call.locale
     facts = [
-        Phrase("Commitment {hash}", hash=Code(shoe.commitment)),
+        _FINGERPRINT.given(hash=Code(shoe.commitment)),
         Phrase("Seed {seed}", seed=Code(shoe.seed)),
         _contribution(shoe.contribution),
     ]
@@ -139,22 +144,22 @@ async def _check(call: Call, shoe: RetiredShoe) -> tuple[list[Block], Attachment
             number=str(shoe.number),
         )
     )
+    details = Text(locale.lines(facts), heading)
     record = await call.house.past_rounds.shoe_record(call.server, shoe)
     if record is None:
-        too_old = Phrase("Its rounds are too old to be kept.")
-        return [Text(locale.lines([too_old, *facts]), heading)], None
+        too_old = Phrase("<b>Not checked.</b> This shoe's rounds are too old to be kept.")
+        return [Text([locale.line(too_old)]), details], None
     difference = await call.house.worker.run(lambda: first_difference(record))
     name = f"shoe-{fingerprint(shoe.commitment)}.json"
     found = verdict(record, difference, locale)
-    if difference:
-        facts.insert(0, Phrase("<b>Failed.</b> {verdict}", verdict=found))
-    else:
-        facts[:0] = [Phrase("<b>Passed.</b> {verdict}", verdict=found), *limits_of_proof(shoe)]
-    offline = locale.line(
-        "To check it yourself, run {command}.", command=Code(f"upcard verify {name}")
+    result: list[Fact] = (
+        [["✗ ", Phrase("<b>Failed.</b> {verdict}", verdict=found)]]
+        if difference
+        else [["✓ ", Phrase("<b>Passed.</b> {verdict}", verdict=found)], *limits_of_proof(shoe)]
     )
+    offline = Phrase("To check it yourself, run {command}.", command=Code(f"upcard verify {name}"))
     attachment = Attachment(name, dump_record(record), locale.text("The shoe's record"))
-    return [Text(locale.lines(facts), heading), Note([offline])], attachment
+    return [Text(locale.lines([*result, offline])), details], attachment
 
 
 def _contribution(contribution: str) -> Phrase:
@@ -164,7 +169,7 @@ def _contribution(contribution: str) -> Phrase:
 
 
 def _live_shoe(live: Commitments, locale: Locale, *, is_solo: bool) -> Text:
-    facts = [Phrase("Commitment {hash}", hash=Code(live.current))]
+    facts = [_FINGERPRINT.given(hash=Code(live.current))]
     if live.contribution is not None:
         facts.append(_contribution(live.contribution))
     following = str(live.number + 1)
@@ -174,7 +179,9 @@ def _live_shoe(live: Commitments, locale: Locale, *, is_solo: bool) -> Text:
         else Phrase(
             "Its seed is shown when it retires: at the cut card, a change of shoe, or closing time."
         ),
-        Phrase("Shoe {number}'s commitment {hash}", number=following, hash=Code(live.following)),
+        Phrase(
+            "Shoe {number}'s full fingerprint {hash}", number=following, hash=Code(live.following)
+        ),
     ]
     heading = (
         Phrase("Shoe {number}, in play") if live.contribution else Phrase("Shoe {number}, up next")

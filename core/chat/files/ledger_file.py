@@ -6,7 +6,10 @@ from datetime import UTC, datetime
 from core.chat.files.csv_writing import Cells, csv_file
 from core.house.model.ledger import LedgerLine
 
-_HEADER = "time_utc", "from", "to", "amount", "reason", "channel", "round", "wallet", "on_tables"
+_HEADER = (
+    *("time_utc", "from", "to", "amount", "reason", "channel", "round"),
+    *("wallet", "on_tables", "net"),
+)
 
 
 def dump_ledger(newest_first: Sequence[LedgerLine]) -> bytes:
@@ -27,4 +30,5 @@ def _cells(line: LedgerLine) -> Cells:
         moved.round or "",
         line.wallet,
         line.staked,
+        moved.net,
     ]

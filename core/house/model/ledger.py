@@ -46,6 +46,11 @@ class Movement:
         return bool(self.channel or self.slot)
 
     @property
+    def is_settlement(self) -> bool:
+        """True if the movement settles a wager. Its reason is then like "hand: win"."""
+        return ": " in self.reason
+
+    @property
     def is_own_doing(self) -> bool:
         """True if the person caused the movement, by playing, claiming chips or giving them.
 
@@ -53,6 +58,11 @@ class Movement:
         wallet without that person knowing.
         """
         return self.is_at_a_table or self.reason in ("daily", "bailout", "gift to")
+
+    @property
+    def net(self) -> int:
+        """The change in the person's chips, counting those in the wallet and those staked."""
+        return -self.change_in("house")
 
     def change_in(self, account: Account) -> int:
         return self.amount * ((self.target == account) - (self.source == account))

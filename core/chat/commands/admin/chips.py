@@ -12,29 +12,27 @@ from core.chat.files.ledger_file import dump_ledger
 from core.chat.message import (
     Attachment,
     Block,
-    Bold,
     Button,
     Mention,
     Message,
-    Moment,
     Note,
     Rows,
     Text,
 )
 from core.chat.platform import Undelivered
 from core.chat.text.amounts import parse_amount, read_number
-from core.chat.text.catalogue import Fact, Phrase, Plural, Several, Signed
+from core.chat.text.catalogue import Phrase, Plural, Several
 from core.chat.text.declined import Declined
-from core.chat.text.facts import chips, labelled, quoted
-from core.chat.text.locale import Locale
-from core.chat.text.stored_words import reason_words
-from core.chat.text.typed_text import isolated, printable, slug
+from core.chat.text.facts import chips, quoted
+from core.chat.text.typed_text import printable, slug
+from core.chat.views.ledger import entries, ledger_row
 from core.house.chips.wallets import Adjustment
 from core.house.model.ledger import LEDGER_LINES, LedgerLine
 
 routes = Routes(is_admin=True)
 
 _LONGEST_REASON = 100
+_SIGNS = Phrase("A stake counts as won or lost only when it is settled.")
 _WHOSE = Option("person", "Whose wallet", required=True, kind="person")
 _ADJUSTMENTS: dict[Adjustment, str] = {
     "grant": "Add chips to a wallet",
@@ -155,32 +153,13 @@ async def _lines(call: Call, whose: str) -> list[LedgerLine]:
 
 
 async def _ledger_page(call: Call, whose: str, page: str) -> Message:
-    # Winnings reach the table before the wallet. A page shows one line; the CSV has both.
-    lines = [line for line in await _lines(call, whose) if not _is_first_leg(line)]
-    locale = call.locale
-    shown, buttons = page_of(lines, page, f"ledger:{whose}", locale)
+    lines, locale = await _lines(call, whose), call.locale
+    shown, buttons = page_of(list(entries(lines)), page, f"ledger:{whose}", locale)
     kept = Several("The newest {n} lines are kept, and older gifts and corrections.", LEDGER_LINES)
     blocks: list[Block] = [
         Text([locale.line("Movements of {person}, newest first", person=Mention(whose))]),
-        Rows([locale.lines(_ledger_row(each, locale)) for each in shown]),
-        Note([locale.line(kept)]),
+        Rows([ledger_row(each, locale) for each in shown]),
+        Note(locale.lines([_SIGNS, kept])),
     ]
     buttons.append(Button(f"ledger-csv:{whose}", locale.text("CSV")))
     return Message(blocks, locale.text("Ledger"), controls=[buttons], identifies_people=True)
-
-
-def _is_first_leg(line: LedgerLine) -> bool:
-    return (line.movement.source, line.movement.target) == ("house", "table")
-
-
-def _ledger_row(entry: LedgerLine, locale: Locale) -> list[Fact]:
-    moved = entry.movement
-    note = isolated(moved.note)
-    reason = [labelled(reason_words(moved), note) if note else reason_words(moved)]
-    if moved.round:
-        reason += [", ", Phrase("round {number}", number=str(moved.round))]
-    if (moved.source, moved.target) == ("table", "house"):
-        reason += [" ", Phrase("({amount} from the table)", amount=moved.amount)]
-    change = Bold(locale.text(Signed(moved.change_in("wallet"))))
-    wallet = Phrase("wallet {amount}", amount=entry.wallet)
-    return [change, reason, ["· ", wallet], ["· ", Moment(entry.time)]]

@@ -58,10 +58,10 @@ async def stats(call: Call) -> None:
     record = await _record(call, whose)
     await call.interaction.defer()
     report = await house.coach.report(call.server, whose)
-    bankroll, at_rest = await house.wallets.bankroll(call.server, whose)
+    bankroll, lines = await house.wallets.bankroll(call.server, whose)
     worth, picture = chips(bankroll), None
-    if at_rest:
-        drawn = await house.worker.run(lambda: draw_bankroll(at_rest, locale), call.person)
+    if lines:
+        drawn = await house.worker.run(lambda: draw_bankroll(lines, locale), call.person)
         caption = locale.text("The bankroll over time, now {chips}", chips=worth)
         picture = Attachment("bankroll.png", drawn, caption)
     facts = [*_record_words(record), Phrase("Bankroll: {chips}", chips=worth)]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from core.game.games import game_of
 from core.game.moves import Move
 from core.game.rules import Rules
-from core.odds.chart_cells import EARLY, LETTERS
 from core.odds.chart_columns import columns_of
+from core.odds.chart_key import Key, key_for, spelled
 from core.odds.chart_rows import Charter, Row
 from core.odds.solver import Solution
 from core.odds.upcards import upcards_of
@@ -23,7 +23,7 @@ class Chart:
     exceptions: list[str]
     """The two-card hands whose best move differs from their row's, as in "T+2 v 4: H"."""
     gettext: Callable[[str], str] = field(default=str, repr=False, compare=False)
-    """The function that translates the chart's headings, legend and notes."""
+    """The function that translates the chart's letters, headings, legend and notes."""
     rules: Rules = field(default=Rules(), repr=False, compare=False)
 
     @property
@@ -40,24 +40,14 @@ class Chart:
         )[upcards_of(self.rules).how_many]
 
     @property
+    def key(self) -> Key:
+        return key_for(self.rules, self.gettext)
+
+    @property
     def legend(self) -> dict[str, str]:
         """The meaning of each move letter that appears in the chart."""
         used = {cell[0] for cell in self._cells} | {each[-1] for each in self.exceptions}
-        words = {
-            "hit": self.gettext("hit"),
-            "stand": self.gettext("stand"),
-            "split": self.gettext("split"),
-            "double": self.gettext("double"),
-            "surrender": self.gettext("surrender"),
-            "rescue": self.gettext("rescue"),
-            "twist": self.gettext("twist"),
-            "stick": self.gettext("stick"),
-            "buy": self.gettext("buy"),
-        }
-        game = game_of(self.rules)
-        meanings = {letter: words[game.word_for(move)] for move, letter in LETTERS.items()}
-        meanings[EARLY] = self.gettext("surrender early")
-        return {letter: meaning for letter, meaning in meanings.items() if letter in used}
+        return {letter: meaning for letter, meaning in self.key.values() if letter in used}
 
     @property
     def notes(self) -> list[str]:
@@ -107,5 +97,11 @@ def chart(solution: Solution, gettext: Callable[[str], str] = str) -> Chart:
     if Move.DOUBLE in game_of(rules).possible_moves(rules):
         sections[f"{hard} {_DOUBLED}"] = charter.totals(soft=False, doubled=True)
         sections[f"{soft} {_DOUBLED}"] = charter.totals(soft=True, doubled=True)
-    sections = {title: rows for title, rows in sections.items() if rows}
-    return Chart(sections, list(charter.exceptions(gettext)), gettext, rules)
+    key = key_for(rules, gettext)
+    sections = {
+        title: [Row(label, tuple(spelled(cell, key) for cell in cells)) for label, cells in rows]
+        for title, rows in sections.items()
+        if rows
+    }
+    exceptions = [f"{hand}: {spelled(letter, key)}" for hand, letter in charter.exceptions(gettext)]
+    return Chart(sections, exceptions, gettext, rules)

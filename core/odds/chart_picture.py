@@ -1,6 +1,6 @@
 """Draws the strategy chart as a picture. Cells have letters, so it can be read without colour."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from textwrap import wrap
 from typing import TYPE_CHECKING
 
@@ -20,7 +20,7 @@ COLOURS = {
     "X": "#f2b8c6",
     "E": "#dba6cf",
 }
-"""The cell colour for each move's letter. Black text is legible on all of them."""
+"""The cell colour for each move's English letter. Black text is legible on all of them."""
 
 # The unit is one cell, counted from the top left corner.
 _CELL_INCHES = 0.42, 0.3
@@ -37,6 +37,7 @@ def draw_chart(chart: Chart) -> bytes:
     from matplotlib.figure import Figure
 
     columns = chart.columns
+    colours = {entry.letter: COLOURS[english] for english, entry in chart.key.items()}
     places, bottom = _arrange(chart, len(columns))
     notes = [line for note in chart.notes for line in wrap(note, int(_WIDEST * _LETTERS_PER_CELL))]
     legend_top = bottom - 0.7
@@ -49,9 +50,9 @@ def draw_chart(chart: Chart) -> bytes:
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
     axes.set_axis_off()
     for (left, top), section in zip(places, chart.sections.items(), strict=True):
-        _draw_section(axes, left, top, chart.caption, columns, *section)
+        _draw_section(axes, left, top, chart.caption, columns, colours, *section)
     for (left, top), (letter, meaning) in zip(legend, chart.legend.items(), strict=True):
-        _draw_cells(axes, left, top, [letter])
+        _draw_cells(axes, left, top, [letter], colours)
         axes.text(left + 1.2, top + 0.5, meaning, va="center", size=11)
     axes.text(1, notes_top, "\n".join(notes), va="top", size=11, linespacing=1.5)
 
@@ -90,6 +91,7 @@ def _draw_section(
     top: float,
     caption: str,
     columns: list[str],
+    colours: Mapping[str, str],
     title: str,
     rows: list[Row],
 ) -> None:
@@ -102,16 +104,18 @@ def _draw_section(
     _draw_heading(axes, left - 0.95, top - 0.3 * (len(lines) - 1), "\n".join(lines), size)
     for line, row in enumerate(rows, start=1):
         axes.text(left - 0.95, top + line + 0.5, row.label, ha="center", va="center", size=12)
-        _draw_cells(axes, left, top + line, row.cells)
+        _draw_cells(axes, left, top + line, row.cells, colours)
 
 
 def _draw_heading(axes: "Axes", middle: float, top: float, text: str, size: float = 12) -> None:
     axes.text(middle, top + 0.5, text, ha="center", va="center", size=size, weight="bold")
 
 
-def _draw_cells(axes: "Axes", left: float, top: float, cells: Sequence[str]) -> None:
-    filled = {left + column: cell for column, cell in enumerate(cells) if cell[0] in COLOURS}
-    colours = [COLOURS[cell[0]] for cell in filled.values()]
-    axes.broken_barh([(x, 1) for x in filled], (top, 1), facecolors=colours, edgecolor="white")
+def _draw_cells(
+    axes: "Axes", left: float, top: float, cells: Sequence[str], colours: Mapping[str, str]
+) -> None:
+    filled = {left + column: cell for column, cell in enumerate(cells) if cell[0] in colours}
+    fills = [colours[cell[0]] for cell in filled.values()]
+    axes.broken_barh([(x, 1) for x in filled], (top, 1), facecolors=fills, edgecolor="white")
     for x, cell in filled.items():
         axes.text(x + 0.5, top + 0.55, cell, ha="center", va="center", size=12)

@@ -53,7 +53,8 @@ class Charter:
     def pairs(self) -> list[Row]:
         return [Row(_name(hand), self._cells([hand])) for hand in STARTING_HANDS if _is_pair(hand)]
 
-    def exceptions(self, gettext: Callable[[str], str]) -> Iterator[str]:
+    def exceptions(self, gettext: Callable[[str], str]) -> Iterator[tuple[str, str]]:
+        """Yield the hands that differ from their row, as in "T+2 v 4", each with its letter."""
         by_total = self._by_total(False, None)
         for hand in sorted(STARTING_HANDS, key=lambda hand: hand.total.value):
             if hand.total.is_soft:
@@ -68,7 +69,7 @@ class Charter:
                 named = name.format(hand=_name(hand))
                 for letter, against in self._differences(own, usual).items():
                     where = gettext("{hand} v {upcards}") if any(against) else "{hand}"
-                    yield f"{where.format(hand=named, upcards=','.join(against))}: {letter}"
+                    yield where.format(hand=named, upcards=",".join(against)), letter
                 usual = own
 
     def _differences(self, own: Iterable[str], usual: Iterable[str]) -> dict[str, list[str]]:

@@ -1,14 +1,20 @@
+import re
+
+import pytest
+
+from tests.scenarios.conftest import on_discord, platforms_only
 from tests.scenarios.steps import balance, deal, seat
 
 
-async def test_a_hint_values_each_move_and_spoils_no_button(chat, cards):
+async def test_a_hint_gives_a_reason_and_costs_and_spoils_no_button(chat, cards):
     cards.stack("TS TD 6H 7C")
     await chat.type("p1", "join 100")
     table = chat.table()
     hint = (await chat.click("p1", table, "Hint")).text
     assert "Surrender is best" in hint
-    assert "−50.0" in hint
-    assert "−53.5" in hint
+    assert "only when the dealer busts: 23% of the time. Another card busts it 61%" in hint
+    assert "✗ Hit costs 3.5 chips." in hint
+    assert "−" not in hint
     await chat.click("p1", table, "Surrender")
     assert await balance(chat, "p1") == 950
     assert "No decisions without a hint" in (await chat.type("p1", "stats")).text
@@ -29,6 +35,12 @@ async def test_a_hint_covers_the_offers(chat, cards):
     hint = (await chat.type("p1", "hint")).text
     assert "Decline is best" in hint
     assert "Even money" in hint
+
+
+async def test_a_hint_marks_a_close_move(chat, cards):
+    cards.stack("2S 4D QS TC")
+    await chat.type("p1", "join 500")
+    assert "≈ Stand is close: it costs 0.4 chips." in (await chat.type("p1", "hint")).text
 
 
 async def test_hints_can_be_off(chat, cards):
@@ -73,10 +85,55 @@ async def test_review_and_stats_put_a_price_on_a_mistake(chat, cards):
     assert "+183" in stats
 
 
-async def test_the_chart_comes_as_text_and_as_a_picture(chat):
-    chart = (await chat.type("p1", "chart")).last
-    assert "Hard" in chart.text
-    assert chart.files["chart.png"].startswith(b"\x89PNG")
+@on_discord
+async def test_the_chart_is_a_picture_with_its_text_a_button_away(chat):
+    picture = (await chat.type("p1", "chart")).last
+    assert picture.files["chart.png"].startswith(b"\x89PNG")
+    assert "Hard" not in picture.text
+    text = (await chat.click("p1", picture, "Show as text")).last
+    assert "Hard" in text.text
+    assert not text.files
+
+
+@pytest.mark.parametrize("chat", ["slack", "terminal"], indirect=True)
+async def test_where_an_answer_cannot_show_a_picture_the_chart_is_text_first(chat):
+    text = (await chat.type("p1", "chart")).last
+    assert "Hard" in text.text
+    assert not text.files
+    picture = (await chat.click("p1", text, "Get the picture")).last
+    assert picture.files["chart.png"].startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("deal", "label"),
+    [
+        ("TS 6D 9H TC 5H", "✓ Well played"),
+        ("2S 4D QS TC TH", "≈ Close"),
+        ("6S 6D 5H TC TH", "✗ Mistake"),
+    ],
+)
+async def test_a_solo_result_has_a_mark_that_opens_its_review(chat, cards, deal, label):
+    await chat.type("p1", "chart")  # This solves the rules.
+    cards.stack(deal)
+    await chat.type("p1", "solo 100")
+    result = (await chat.type("p1", "solo stand")).last
+    review = (await chat.click("p1", result, label)).text
+    assert "Review of solo round 1" in review
+    assert f"\n{label[0]} " in review
+
+
+@platforms_only
+async def test_an_old_mark_reviews_its_own_round_while_that_is_kept(chat, cards, clock):
+    await chat.type("p1", "chart")
+    cards.stack("6S 6D 5H TC TH")
+    await chat.type("p1", "solo 100")
+    result = (await chat.type("p1", "solo stand")).last
+    cards.stack("AS 9D KH 7C")
+    assert not re.search("Review|[✓≈✗]", "".join((await chat.type("p1", "solo 100")).last.buttons))
+    assert "Double was better" in (await chat.click("p1", result, "✗ Mistake")).text
+    assert "That round is gone" in (await chat.click("p2", result, "✗ Mistake")).text
+    clock.advance(15 * 86_400)
+    assert "That round is gone" in (await chat.click("p1", result, "✗ Mistake")).text
 
 
 async def test_bots_play_with_house_chips_and_never_alone(chat, cards, wait):

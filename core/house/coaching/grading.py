@@ -111,22 +111,27 @@ def count_grades(person: str, tallies: Mapping[str, float], season: int) -> Coun
     return Count(stored.TALLIES.of(person), {**tallies, **seasons}, ratio=accuracy)
 
 
+def losses(solution: Solution, situation: Situation) -> dict[Move, float]:
+    """Return each move's expected loss against the best move, in initial bets, best first."""
+    values = solution.values(situation)
+    most = next(iter(values.values()))
+    if Move.SPLIT in values:
+        # The solver's value includes every further split, each of which is a decision of its own.
+        last_split = replace(situation, hands=solution.rules.max_hands - 1)
+        values[Move.SPLIT] = max(values[Move.SPLIT], solution.values(last_split)[Move.SPLIT])
+    return {move: max(most - value, 0) for move, value in values.items()}
+
+
 def review(record: RoundRecord, seat: int, solution: Solution) -> list[Grade]:
     """Return a grade for each decision that one seat made in a round."""
     grades = []
     for entry in record.log:
         if type(entry) is Decided and entry.seat == seat:
-            values, bet = solution.values(_faced(entry, record.rules)), entry.situation.bet
-            best = next(iter(values))
-            value = values[entry.move]
+            lost, bet = losses(solution, _faced(entry, record.rules)), entry.situation.bet
+            best, loss = next(iter(lost)), lost[entry.move]
             if entry.move is Move.INSURE:
                 share = entry.stake / full_insurance(bet)
-                value = share * value + (1 - share) * values[Move.DECLINE]
-            elif entry.move is Move.SPLIT:
-                # The solver's value includes every further split, each graded separately.
-                last_split = replace(entry.situation, hands=record.rules.max_hands - 1)
-                value = max(value, solution.values(last_split)[Move.SPLIT])
-            loss = values[best] - value
+                loss = share * loss + (1 - share) * lost[Move.DECLINE]
             mark = Mark.of(loss)
             grades.append(Grade(entry, best, 0 if mark is Mark.BEST else loss * bet, mark))
     return grades

@@ -1,10 +1,10 @@
 """Words the review of a finished round, and the button that marks the play and opens the review."""
 
-from core.chat.commands.flows.advice import facing, visible_cost
 from core.chat.message import Button, Message, Text
 from core.chat.text.catalogue import Fact, Phrase, Signed, Term
 from core.chat.text.locale import Locale
 from core.chat.text.terms import ABSENCES, label_of
+from core.chat.views.hint import SIGNS, facing, visible_cost
 from core.game.log import Decided
 from core.game.moves import least_cost
 from core.game.records import RoundRecord
@@ -15,7 +15,6 @@ from core.house.model.history import PastRound, round_id
 from core.odds.solver import Solution
 
 _SOLO_SEAT = 1
-_SIGNS = {Mark.BEST: "✓ ", Mark.CLOSE: "≈ ", Mark.MISTAKE: "✗ "}
 _LABELS = {
     Mark.BEST: Term("how a round was played", "Well played"),
     Mark.CLOSE: Term("how a round was played", "Close"),
@@ -31,7 +30,7 @@ def review_button(record: RoundRecord, solution: Solution | None, locale: Locale
     if not any(type(entry) is Decided for entry in record.log):
         return None
     mark = _worst_mark(grading.review(record, _SOLO_SEAT, solution)) if solution else None
-    label: Fact = Term("button", "Review") if mark is None else [_SIGNS[mark], _LABELS[mark]]
+    label: Fact = Term("button", "Review") if mark is None else [SIGNS[mark], _LABELS[mark]]
     return Button(f"review:{round_id(record.table, record.number)}", locale.text(label), key="*")
 
 
@@ -93,4 +92,4 @@ def _grade_words(grade: Grade, rules: Rules) -> Fact:
         best=label_of(grade.best, rules),
         cost=visible_cost(grade.cost),
     )
-    return [_SIGNS[grade.mark], graded]
+    return [SIGNS[grade.mark], graded]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from gettext import c2py
 from io import BytesIO
 
 import pytest
@@ -16,6 +17,7 @@ from bot.translations import TEMPLATE
 from core.chat.commands import COMMANDS
 from core.chat.rules.editor import forms
 from core.chat.rules.fields import RULES, SETTINGS
+from core.chat.text.facts import chips
 from core.chat.text.languages import LOCALES
 from core.chat.text.terms import label_of
 from core.chat.views.buttons import MOVE_NAMES
@@ -71,8 +73,18 @@ def test_the_languages_that_were_promised_are_there():
 @each_language
 def test_a_catalogue_is_whole_and_up_to_date(locale, template):
     own = read_po(BytesIO(locale.catalogue.read_bytes()), abort_invalid=True)
-    assert own.plural_forms == Catalog(locale=locale.conventions).plural_forms
+    cldr = Catalog(locale=locale.conventions)
+    assert own.num_plurals == cldr.num_plurals
+    ours, standard = c2py(own.plural_expr), c2py(cldr.plural_expr)
+    assert [n for n in (*range(1, 200), 10**6) if ours(n) != standard(n)] == []
     assert list(faults(own, template)) == []
+
+
+def test_zero_takes_the_form_that_people_write():
+    """CLDR gives Portuguese the singular, which Brazilians do not use."""
+    codes = "en", "de", "es", "fr", "pt-BR", "ru"
+    written = [LOCALES[code].text(chips(0)) for code in codes]
+    assert written == ["0 chips", "0 Chips", "0 fichas", "0 jeton", "0 fichas", "0 фишек"]
 
 
 @pytest.mark.parametrize(

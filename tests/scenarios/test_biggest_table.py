@@ -227,6 +227,7 @@ def test_discord_cuts_no_hand_and_no_result(case):
         outcome = locale.text(outcome_words(spot.settled[-1]))
         assert [line.endswith(outcome) for line in hands] == [True] * 28, locale.code
         assert text.count(locale.text(spot.net)) == 7, locale.code
+        assert not text.endswith("…"), locale.code
 
 
 def test_a_closed_table_on_discord_has_everyones_result():

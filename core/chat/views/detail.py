@@ -12,7 +12,7 @@ class Detail(IntEnum):
 
     HANDS = 0
     SIDE_BETS = 1
-    """How each side bet was settled, and the reason for a big win."""
+    """How each side bet was settled, the reason for a bonus or a big win, and early bets."""
     SMALL_PRINT = 2
     NOTICES = 3
     """Which rules have changed, and how many people are waiting."""

@@ -40,7 +40,7 @@ def hand_rows(
                 locale.line(_whose(round_, spot, index, in_play)),
                 [Cards(hand.cards)],
                 [Bold(locale.text(total_words(hand, game, plays_on=index == in_play)))],
-                locale.line(_hand_notes(spot, index, game)),
+                locale.line(_hand_notes(spot, index, game, detail)),
             ]
         if sides := list(_side_bets(spot, detail)):
             yield [["↳"], [], [], locale.line(Listed(sides))]
@@ -71,14 +71,14 @@ def results(round_: RoundView, table: Snapshot, detail: Detail) -> Iterator[Fact
         yield result
 
 
-def seat_rows(table: Snapshot, locale: Locale) -> Iterator[list[Line]]:
+def seat_rows(table: Snapshot, locale: Locale, detail: Detail) -> Iterator[list[Line]]:
     """Yield a row for each seated player who has no cards on show, with any bet."""
     view, shown = table.view, table.round_on_show
     dealt_in = {spot.player for spot in shown.spots} if shown else set()
     for seat in view.seats:
         if seat.player in dealt_in:
             continue
-        if view.round and seat.bet and not is_bot(seat.player):
+        if view.round and seat.bet and not is_bot(seat.player) and detail >= Detail.SIDE_BETS:
             doing = Phrase("plays the next round and bets {bet}", bet=bet_words(seat.bet))
         elif view.round and seat.player in table.view.sat_out and not is_bot(seat.player):
             doing = Phrase("is sitting out")
@@ -100,7 +100,7 @@ def _whose(round_: RoundView, spot: SpotView, index: int, in_play: int | None) -
     return ["↳ ", who] if index else who
 
 
-def _hand_notes(spot: SpotView, index: int, game: Game) -> Listed:
+def _hand_notes(spot: SpotView, index: int, game: Game, detail: Detail) -> Listed:
     """Return the notes beside a hand: its stake, or any outcome that the result does not tell."""
     hand = spot.hands[index]
     settled = next((each for each in spot.settled if each.hand == index + 1), None)
@@ -109,7 +109,7 @@ def _hand_notes(spot: SpotView, index: int, game: Game) -> Listed:
         notes.append(Phrase("doubled to {amount}", amount=hand.wager))
     elif hand.ending and hand.ending != "stood":
         notes.append(terms.ENDINGS[hand.ending])
-    if settled:
+    if settled and detail >= Detail.SIDE_BETS:
         notes += bonus_words(settled, game)
     if settled and len(spot.settled) > 1:
         notes.append(outcome_words(settled))

@@ -34,7 +34,7 @@ def table_message(table: Snapshot, locale: Locale, detail: Detail = Detail.NOTIC
             [told], controls=controls, table="channel", locale=locale.code, tone="closed"
         )
     blocks = parts.hands(table, locale, detail)
-    if seats := list(seat_rows(table, locale)):
+    if seats := list(seat_rows(table, locale, detail)):
         blocks.append(Rows(seats))
     prompts = [parts.prompt(view, locale)] if table.live_round or not view.reserved_for else []
     if view.reserved_for:

@@ -89,7 +89,7 @@ CHAT_COMMANDS = {
     "leaderboard": [*PLAYED, typed("leaderboard", "You are number")],
     "history": [*PLAYED, typed("history", "Rounds of")],
     "review": [*PLAYED, typed("review", "Review of round")],
-    "chart": [typed("chart", r"Strategy chart.*chart\.png")],
+    "chart": [typed("chart", "Strategy chart")],
     "verify": [*PLAYED, typed("admin close", "table is closed"), typed("verify", "Passed")],
     "me phrase": [typed("me phrase open sesame", "Your phrase is set")],
     "me break": [*SEATED, BREAK],

@@ -137,10 +137,9 @@ async def test_every_word_comes_from_the_catalogue_and_fits(chat, cards, wait, m
     made.clear()
     on_screen = "\n".join([shown.text for shown in await tour(chat, cards, wait)])
     of_the_chat = "\n".join(texts(made))
-    assert cyrillic("Split assumes") in on_screen
+    assert cyrillic("A cost is against") in on_screen
     assert cyrillic("timed out") in on_screen
-    chart_cells = {"Dh", "Ds", "Rh"}
-    assert latin_words(of_the_chat) - latin_words(AS_TYPED) - chart_cells == set()
+    assert latin_words(of_the_chat) - latin_words(AS_TYPED) == set()
 
     on_screen = re.sub(r"\d [A-Z][a-z]+ \d{4}|at \d\d:", "", on_screen)  # Discord's own times.
     names = {"blackjack", "admin", "you", "lobby", "yes", "no"}  # A form shows a value as typed.

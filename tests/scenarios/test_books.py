@@ -66,3 +66,8 @@ async def test_a_former_manager_who_is_forgotten_leaves_the_admin_log(chat):
     assert "@p1" not in log
     assert log.count("chips grant") == 2
     assert log.count("@p2") == 4, "whoever still holds the office stays named"
+
+
+async def test_the_log_gives_a_new_tournaments_buy_in_with_no_old_value(chat):
+    await chat.type("you", "admin tournament open buy-in:100")
+    assert "· buy-in 100" in (await chat.type("you", "admin log")).text

@@ -44,7 +44,8 @@ async def test_double_exposure_advises_against_both_cards_and_tells_of_a_tie(cha
     assert "against 10♦ 9♦: Stand. Hit was better" in (await chat.type("p1", "review")).text
     chart = (await chat.type("p1", "chart")).last
     assert "With more, the best move can differ." in chart.text
-    assert chart.files["chart.png"].startswith(b"\x89PNG")
+    picture = (await chat.click("p1", chart, "Get the picture")).last
+    assert picture.files["chart.png"].startswith(b"\x89PNG")
     await chat.type("you", "admin set game classic")
     stats = (await chat.type("p1", "stats")).text
     assert "Double Exposure · With hard 19 against hard 19 you stand" in stats

@@ -51,6 +51,7 @@ async def test_an_import_shows_its_changes_and_sets_wallets_once(chat, offer):
     assert "over 1,000,000,000,000: p5" in done
     assert [await balance(chat, each) for each in amounts] == [70, 9000, 0, 1000, 1000]
     assert "admin import" in (await chat.type("you", "admin ledger @p2")).text
+    assert "chips import · wallets 3" in (await chat.type("you", "admin log")).text
     assert "p2" not in (await chat.type("you", "leaderboard")).text
 
     again = await offer(**amounts)

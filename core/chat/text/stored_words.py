@@ -16,6 +16,7 @@ IdKind = Literal["person", "role", "channel"]
 LOGGED_FIGURES = NamesById(
     {
         "wallet": Term("admin log", "wallet"),
+        "wallets": Term("admin log", "wallets"),
         "season": Term("admin log", "season"),
         "buy-in": Term("admin log", "buy-in"),
         "prize": Term("admin log", "prize"),

@@ -150,7 +150,9 @@ class Transfers:
             job = replace(job, done=job.done + len(ids), missed=job.missed | plan.skipped)
             yield Step(changes, job)
         result = ImportResult(len(rows.chips) - len(job.missed), rows.skipped | job.missed)
-        act = AdminAct(self._context.clock(), job.admin, "chips import")
+        act = AdminAct(
+            self._context.clock(), job.admin, "chips import", {"wallets": (0, result.wallets)}
+        )
         yield Step([Put(stored.LAST_IMPORT.of(), result), log_act(act)])
 
 

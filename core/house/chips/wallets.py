@@ -42,12 +42,9 @@ class Wallets:
         return lines and lines + await books.older_lines(server, person)
 
     async def bankroll(self, server: Server, person: str) -> tuple[int, list[LedgerLine]]:
-        """Return a person's total chips, and their ledger lines that left nothing staked.
-
-        The lines are oldest first. In each of them the wallet is the person's whole bankroll.
-        """
+        """Return a person's total chips, and their newest ledger lines, oldest first."""
         now, lines = await self.context.store.books.ledger(server, person)
-        return (now.wallet or 0) + now.staked, [line for line in reversed(lines) if not line.staked]
+        return (now.wallet or 0) + now.staked, lines[::-1]
 
     async def give(self, request: Request, to: str, amount: Amount) -> tuple[int, int]:
         """Give chips to another person. Return the chips given, and the giver's new balance."""

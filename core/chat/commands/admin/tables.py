@@ -26,6 +26,8 @@ _VERDICTS = {
     "not counting": Phrase("<b>no sign of counting</b>"),
     "too few": Phrase("<b>too few to say</b>"),
 }
+_NO_OLD_VALUES = "tournament open", "chips import"
+"""The acts whose logged figures replace nothing."""
 _LISTS_OF_IDS: dict[str, IdKind] = {
     "managers": "person",
     "manager_roles": "role",
@@ -157,7 +159,8 @@ def _log_entry(act: AdminAct, locale: Locale) -> Fact:
         entry += [" ", Phrase("in {channel}", channel=Mention(act.channel, "channel"))]
     for name, (old, new) in act.changed.items():
         was, now = _logged_value(name, old, locale), _logged_value(name, new, locale)
-        entry += [" · ", LOGGED_FIGURES[name], " ", was, " → ", now]
+        change = [now] if act.act in _NO_OLD_VALUES else [was, " → ", now]
+        entry += [" · ", LOGGED_FIGURES[name], " ", *change]
     if act.until:
         entry += [" · ", ban_end_words(act.until)]
     return [*entry, f" ({note})"] if (note := isolated(act.note)) else entry

@@ -30,8 +30,9 @@ async def test_another_game_has_its_own_rules_of_play_and_the_channels_limits(ch
     table = (await chat.click("p1", table, "Pontoon")).last
     assert "8 decks · dealer hits soft 17 · pays 2:1" in table.text
     assert "(25 to 500)" in table.text
-    rules = (await chat.click("p1", table, "Rules")).text
-    assert ("The game is Pontoon" in rules, "Hints are off" in rules) == (True, True)
+    rules = (await chat.click("p1", table, "Rules")).last
+    assert "Bets from 25 to 500. Hints are off.\n" in rules.text
+    assert "Pontoon · 8 decks" in (await chat.click("p1", rules, "Strategy chart")).text
     table = (await chat.click("p1", table, "Blackjack")).last
     assert "1 deck · dealer stands on soft 17 · pays 6:5" in table.text
 

@@ -18,6 +18,7 @@ from core.chat.commands.player import (
     betting,
     boards,
     bots,
+    chart,
     coaching,
     free_chips,
     history,
@@ -33,7 +34,7 @@ from core.chat.commands.player import help as player_help
 
 _MODULES = (
     *(betting, solo, playing, player_help, wallet, free_chips, stats, boards),
-    *(tournament, coaching, bots, history, verify, me),
+    *(tournament, coaching, chart, bots, history, verify, me),
     *(setup, lobby, rules, presets, import_export, settings, chips, balances, tables, bans),
     *(admin_tournament, seasons),
 )

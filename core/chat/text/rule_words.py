@@ -73,9 +73,15 @@ def departures(rules: Rules, locale: Locale) -> list[str]:
     ]
 
 
-def in_full(rules: Rules, locale: Locale) -> list[Block]:
+def explained(rules: Rules, edge: float, locale: Locale, *, is_solo: bool = False) -> list[Block]:
+    """Return the rules in full for a player, between their house edge and what that assumes."""
+    cost = Text(locale.lines(edge_words(edge)))
+    return [cost, *in_full(rules, locale, is_solo=is_solo), edge_note(locale)]
+
+
+def in_full(rules: Rules, locale: Locale, *, is_solo: bool = False) -> list[Block]:
     return [
-        Text(locale.lines(_the_table(rules)), locale.text("The table")),
+        Text(locale.lines(_the_table(rules, is_solo)), locale.text("The table")),
         Text(locale.lines(_the_moves(rules)), locale.text("Your moves")),
         *_bonuses(rules, locale),
         *(_paytable(side_bet, rules.decks, locale) for side_bet in rules.side_bets),
@@ -122,7 +128,7 @@ def _cost(per_thousand: int, *, players_lose: bool) -> Phrase:
     )
 
 
-def _the_table(rules: Rules) -> Iterator[Fact]:
+def _the_table(rules: Rules, is_solo: bool) -> Iterator[Fact]:
     words = GAME_WORDS[rules.game]
     yield Phrase("The game is {game}.", game=words.name)
     if rules.penetration:
@@ -145,11 +151,15 @@ def _the_table(rules: Rules) -> Iterator[Fact]:
     if game_of(rules).has_rule("hole_card"):
         yield _HOLE_CARD[rules.hole_card]
     limits = Phrase("Bets from {least} to {most}.", least=rules.min_bet, most=rules.max_bet)
-    yield [limits, " ", Plural("{n} seat.", "{n} seats.", rules.seats)]
-    clocks = Several(
-        "{n} seconds to bet and {turn} to act.", rules.bet_seconds, turn=rules.turn_seconds
-    )
-    yield [clocks, " ", Phrase("Hints are on.") if rules.hints else Phrase("Hints are off.")]
+    hints = Phrase("Hints are on.") if rules.hints else Phrase("Hints are off.")
+    if is_solo:
+        yield [limits, " ", hints]
+    else:
+        yield [limits, " ", Plural("{n} seat.", "{n} seats.", rules.seats)]
+        clocks = Several(
+            "{n} seconds to bet and {turn} to act.", rules.bet_seconds, turn=rules.turn_seconds
+        )
+        yield [clocks, " ", hints]
     if rules.pace == "together":
         yield Phrase("Everyone plays at once, each on their own clock.")
     if rules.charlie:

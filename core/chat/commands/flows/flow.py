@@ -65,6 +65,11 @@ class TableFlow(ABC):
     @abstractmethod
     async def hint(self, decision: Decision | None = None) -> None: ...
 
+    async def rules_in_play(self) -> Rules:
+        """Return the rules of the round in play or, with none, those of a new bet."""
+        table = await self.look()
+        return table.live_round.rules if table and table.live_round else await self.rules()
+
     async def open_bet_form(self, decision: str) -> None:
         await open_bet_form(self.call, f"{self.control('form')}:{decision}", await self.rules())
 
@@ -73,14 +78,13 @@ class TableFlow(ABC):
 
         Another game's word is refused, since "buy" may mean chips and must not double a bet.
         """
-        if word != (move := MOVE_NAMES[word]):
-            table = await self.look()
-            if word != game_of(table.rules_in_play if table else await self.rules()).word_for(move):
-                raise Declined(
-                    "This game has no move {typed}. {command} lists its moves.",
-                    typed=quoted(word),
-                    command=Usage("help"),
-                )
+        move = MOVE_NAMES[word]
+        if word != move and word != game_of(await self.rules_in_play()).word_for(move):
+            raise Declined(
+                "This game has no move {typed}. {command} lists its moves.",
+                typed=quoted(word),
+                command=Usage("help"),
+            )
         await self.play(Play(self.call.person, move, insurance=insurance))
 
 

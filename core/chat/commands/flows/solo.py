@@ -70,7 +70,7 @@ class SoloTable(PrivateTable):
     async def message(self, table: Snapshot, remarks: Sequence[Block] = ()) -> Message:
         locale, status = self.call.locale, await self._status()
         least = table.view.rules.min_bet
-        extras = [*claim_button(status, locale, "solo-"), *await self._result_buttons(table)]
+        extras = [*claim_button(status, locale, "solo-"), *await self._between_rounds(table)]
         controls: list[Sequence[Button] | Menu] = [
             *private_buttons(table, self.control, status.funds, locale, extras)
         ]
@@ -102,10 +102,12 @@ class SoloTable(PrivateTable):
             return FreeChipsStatus(person, played.config, call.house.clock())
         return await call.house.dailies.status(call.server, call.person)
 
-    async def _result_buttons(self, table: Snapshot) -> list[Button]:
-        """Return the buttons that review and share a round, if one has just ended."""
-        if table.live_round or not table.view.round:
+    async def _between_rounds(self, table: Snapshot) -> list[Button]:
+        """Return the buttons that review and share a result or, before a round, show the rules."""
+        if table.live_round:
             return []
+        if not table.view.round:
+            return [Button("solo-rules", self.call.locale.text("Rules"))]
         call, record = self.call, await self._last_record()
         mark = record and review_button(
             record, call.house.solutions.cached(record.rules), call.locale

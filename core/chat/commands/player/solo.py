@@ -8,8 +8,10 @@ from core.chat.dispatch.call import Call
 from core.chat.dispatch.overload import Priority
 from core.chat.dispatch.routes import Routes
 from core.chat.dispatch.sharing import share
-from core.chat.message import Message
+from core.chat.message import Button, Message
+from core.chat.text import rule_words
 from core.chat.text.declined import Declined
+from core.chat.text.game_words import GAME_WORDS
 from core.chat.views import parts
 from core.chat.views.buttons import decode_decision
 from core.chat.views.private import tone_of
@@ -44,6 +46,16 @@ async def choose_game(call: Call) -> None:
 @routes.control("solo")
 async def open_table(call: Call) -> None:
     await SoloTable(call).open()
+
+
+@routes.control("solo-rules", costly=True)
+async def show_rules(call: Call) -> None:
+    """Show the solo table's rules, which may be those of another game than the channel's."""
+    rules, locale = await SoloTable(call).rules_in_play(), call.locale
+    edge = (await call.solve(rules)).house_edge
+    blocks = rule_words.explained(rules, edge, locale, is_solo=True)
+    chart = Button(f"chart:{SoloTable.kind}", locale.text("Strategy chart"))
+    await call.reply(Message(blocks, locale.text(GAME_WORDS[rules.game].solo), controls=[[chart]]))
 
 
 @routes.control("share-solo", costly=True)

@@ -7,12 +7,12 @@ from tests.scenarios.steps import balance, deal, seat
 async def test_a_result_is_said_once_and_fingerprints_only_while_bets_are_open(chat, cards):
     cards.stack("TS 9D KH 8C")
     await seat(chat, "p1")
-    assert " · next " in chat.table().text
+    assert "fingerprint" in chat.table().text
     await chat.type("p1", "bet 77")
-    assert " · next " not in chat.table().text
+    assert "fingerprint" not in chat.table().text
     await chat.press("p1", "Stand")
     result = chat.table().text
-    assert (result.split("Shoe")[0].count(" 77"), " · next " in result) == (1, True)
+    assert (result.split("Shoe")[0].count(" 77"), "fingerprint" in result) == (1, True)
 
 
 async def test_a_hint_before_ones_turn_marks_that_decision(chat, cards):

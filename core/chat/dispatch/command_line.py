@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from core.chat.command import ADMINS, GROUPS, PLAYERS, Command, Option
-from core.chat.dispatch.line_options import IN_DOUBT, fill, key, usage
+from core.chat.dispatch.line_options import IN_DOUBT, choice_named, fill, key, usage
 from core.chat.message import Usage
 from core.chat.text.amounts import in_english, split_words
 from core.chat.text.catalogue import Listed, Phrase, Several
@@ -34,18 +34,6 @@ _FILLER = re.compile(
     r"|(?<=^help) .*|(?<=^history) round\b|(?<=^top) \d+$|(?<=^play) blackjack$",
     re.IGNORECASE,
 )
-_OTHER_NAMES = {
-    "hit": ("hit-me", "hit-me-again", "hit-again"),
-    "stand": ("stay", "stand-pat"),
-    "double": ("double-down",),
-    "richest": ("rich", "chips", "balance"),
-    "win": ("wins", "biggest-win"),
-    "week": ("weekly", "this-week"),
-    "last-week": ("lastweek", "previous-week"),
-    "season": ("this-season",),
-    "champions": ("champion", "winners"),
-    "accuracy": ("accurate",),
-}
 _WAYS_TO_START = ("deal", "start", "begin", "new", "sit")
 # Matches a whole line in backticks or tildes, even with spaces inside the marks. Tildes around
 # only a part of the line strike that part out, so they do not match.
@@ -101,9 +89,8 @@ def checked(command: Command, values: Mapping[str, str]) -> dict[str, str]:
 
 
 def _choice(option: Option, typed: str) -> str:
-    for choice in option.choices:
-        if key(typed) in (choice, *_OTHER_NAMES.get(choice, ())):
-            return choice
+    if choice := choice_named(option, typed):
+        return choice
     raise Declined(
         "{typed} is not one of the choices: {choices}.",
         typed=quoted(typed),

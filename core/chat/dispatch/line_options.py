@@ -20,6 +20,19 @@ IN_DOUBT = "in doubt"
 Such an option's value may be the end of the number before it, as in "10 500".
 """
 
+_OTHER_NAMES = {
+    "hit": ("hit-me", "hit-me-again", "hit-again"),
+    "stand": ("stay", "stand-pat"),
+    "double": ("double-down",),
+    "richest": ("rich", "chips", "balance"),
+    "win": ("wins", "biggest-win"),
+    "week": ("weekly", "this-week"),
+    "last-week": ("lastweek", "previous-week"),
+    "season": ("this-season",),
+    "champions": ("champion", "winners"),
+    "classic": ("blackjack",),
+    "accuracy": ("accurate",),
+}
 _NAMED = re.compile(r"([^:=]++)[:=]?(.*)")
 
 
@@ -35,6 +48,9 @@ def fill(
     values: dict[str, str] = {}
     waiting, previous, in_doubt = list(command.options), "", []
     words = _person_first(waiting, words)
+    if len(waiting) > 1 and waiting[-1].kind == "text" and waiting[-1].choices:
+        last = waiting.pop()
+        values[last.name], words = _take_choice(last, words)
     while words and waiting:
         if named := _named(waiting, words):
             (option, words), previous = named, ""
@@ -75,6 +91,27 @@ def usage(command: Command) -> Usage:
 def key(typed: str) -> str:
     """Return typed text in the canonical spelling of commands, options and choices."""
     return slug(plain(typed))
+
+
+def choice_named(option: Option, typed: str) -> str | None:
+    """Return the option's choice that the text names, with or without its hyphens."""
+    name = key(typed).replace("-", "")
+    for choice in option.choices:
+        if any(name == each.replace("-", "") for each in (choice, *_OTHER_NAMES.get(choice, ()))):
+            return choice
+    return None
+
+
+def _take_choice(option: Option, words: list[str]) -> tuple[str, list[str]]:
+    """Return the choice that ends or begins the words, or "", and the other words.
+
+    The choice is taken first, so that the 21 in "spanish 21 50" is no part of an amount.
+    """
+    for length in (2, 1):
+        for name, rest in (words[-length:], words[:-length]), (words[:length], words[length:]):
+            if choice := choice_named(option, " ".join(name)):
+                return choice, rest
+    return "", words
 
 
 def _fill_by_name(command: Command, words: list[str]) -> dict[str, str]:

@@ -108,6 +108,7 @@ async def table(call: Call) -> None:
             raise NoTable
         await private.open()
         return
+    call.receipt = Phrase("The table is now at the bottom of the channel.")
     call.live.tables.repost(call.ref.timer)
     if failure := await call.live.tables.failure_at(call.ref.timer, of_repost=True):
         await show_privately(call, failure)

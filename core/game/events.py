@@ -1,6 +1,7 @@
 """The events that `Table.apply` returns: the source of chip movements, history and statistics."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from core.game.bets import Bet
 from core.game.log import Settled
@@ -8,10 +9,21 @@ from core.game.moves import Move, Situation
 from core.game.records import RetiredShoe, RoundRecord
 from core.game.shoe import ShoeView
 
+Dismissal = Literal["missed rounds", "idle", "gave way", "wait ran out", "list closed"]
+"""Why a player lost a seat or, for the last two, a place on the waiting list."""
+
 
 @dataclass(slots=True)
 class Seated:
     player: str
+
+
+@dataclass(slots=True)
+class Dismissed:
+    """A player lost their seat through silence, or their place on the waiting list."""
+
+    player: str
+    why: Dismissal
 
 
 @dataclass(slots=True)
@@ -65,4 +77,14 @@ class ShoeRetired:
     shoe: RetiredShoe
 
 
-Event = Seated | BetPlaced | BetReturned | Raised | Paid | HintTaken | RoundEnded | ShoeRetired
+Event = (
+    Seated
+    | Dismissed
+    | BetPlaced
+    | BetReturned
+    | Raised
+    | Paid
+    | HintTaken
+    | RoundEnded
+    | ShoeRetired
+)

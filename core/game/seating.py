@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 from core.game import refusals
 from core.game.actions import Decision, PlaceBet
 from core.game.bets import Amounts, check_limits, size_bet
-from core.game.events import BetPlaced, BetReturned, Event, Seated
+from core.game.events import BetPlaced, BetReturned, Dismissal, Dismissed, Event, Seated
 from core.game.hand import Hand
 from core.game.round import Round, Spot
 from core.game.seats import Seat, is_bot
@@ -53,7 +53,7 @@ class Seating:
             yielding = None if is_bot(player) else self._first_to_give_way()
             if yielding is None:
                 raise refusals.TableFull
-            self.unseat(yielding)
+            self._dismiss(yielding, "gave way")
         del state.waiting_list[:1]
         state.seats.append(seat := Seat(player, self.now))
         seat.strikes = state.strikes_away.pop(player, 0)
@@ -80,7 +80,7 @@ class Seating:
     def free_idle_seats(self) -> None:
         for seat in self.state.people:
             if seat.active_at + IDLE_SECONDS <= self.now:
-                self.unseat(seat)
+                self._dismiss(seat, "idle")
 
     def free_surplus_seats(self) -> None:
         seats = self.state.seats
@@ -138,7 +138,7 @@ class Seating:
             elif not (seat.is_called and self.now < seat.silent_at):
                 seat.strikes += 1
             if seat.strikes >= _STRIKES_TO_LOSE_SEAT:
-                self.state.seats.remove(seat)
+                self._dismiss(seat, "missed rounds")
         return spots
 
     def end_round(self, round_: Round) -> None:
@@ -154,8 +154,12 @@ class Seating:
             if seat.awaits_first_bets:
                 seat.active_at = self.now
             if seat.strikes >= _STRIKES_TO_LOSE_SEAT:
-                self.unseat(seat)
+                self._dismiss(seat, "missed rounds")
         self._update_betting_clock()
+
+    def _dismiss(self, seat: Seat, why: Dismissal) -> None:
+        self.unseat(seat)
+        self.events.append(Dismissed(seat.player, why))
 
     def _keep_strikes(self, player: str, strikes: int) -> None:
         """Remember an unseated player's strikes, so that leaving and rejoining cannot clear them.

@@ -15,6 +15,8 @@ from core.game.sitting import Sitting
 
 IDLE_SECONDS = 600
 SAT_OUT_SECONDS = 5
+ALONE_SECONDS = 300
+"""The least time that a decision lasts for a person who keeps nobody waiting."""
 
 
 @dataclass(slots=True)
@@ -47,6 +49,8 @@ class TableState:
     sitting: Sitting = field(default_factory=Sitting)
     reserved_for: str = ""
     """The name of the heat that the table is reserved for, or "". No other play may start."""
+    company_since: float = 0
+    """When `has_company` last became true during a round."""
 
     @classmethod
     def new(cls, table_id: str, rules: Rules, cards: CardSource) -> "TableState":
@@ -72,11 +76,29 @@ class TableState:
     def people(self) -> list[Seat]:
         return [seat for seat in self.seats if not is_bot(seat.player)]
 
+    @property
+    def has_company(self) -> bool:
+        """True if a person's turn keeps another person or a heat waiting.
+
+        Someone who has left in mid-round still counts, since their stake is held until it ends.
+        """
+        if self.reserved_for or self.waiting_list:
+            return True
+        players = {seat.player for seat in self.seats}
+        if round_ := self.live_round:
+            players.update([spot.player for spot in round_.spots])
+        return len(players) > 1 and len(players) - sum(map(is_bot, players)) > 1
+
     def seat_of(self, player: str) -> Seat | None:
         for seat in self.seats:
             if seat.player == player:
                 return seat
         return None
+
+    def has_place_for(self, player: str) -> bool:
+        """True if the player has a seat, or a place on the waiting list."""
+        is_waiting = any(waiter.player == player for waiter in self.waiting_list)
+        return is_waiting or self.seat_of(player) is not None
 
     def open_next_round(self) -> None:
         self.round, self.last_round = None, self.round
@@ -133,10 +155,25 @@ class TableState:
 
     def deadline_of(self, spot: Spot, round_: Round) -> float:
         """Return the time at which a spot that the round is waiting for times out."""
-        return max(self.waiting_since or 0, spot.moved_at) + round_.rules.turn_seconds
+        return self._time_at(1, spot, round_)
 
     def half_time_of(self, spot: Spot, round_: Round) -> float:
-        return self.deadline_of(spot, round_) - round_.rules.turn_seconds / 2
+        return self._time_at(0.5, spot, round_)
+
+    def _time_at(self, share: float, spot: Spot, round_: Round) -> float:
+        """Return when a spot will have used this share of the time for its decision.
+
+        A person has two clocks, and the earlier one counts. The long clock runs from the start of
+        the decision, so no coming and going can stall the table beyond it. The usual clock runs
+        only in company, and from no earlier than its arrival, so no arrival ends a turn at once.
+        """
+        start, seconds = max(self.waiting_since or 0, spot.moved_at), round_.rules.turn_seconds
+        if is_bot(spot.player):
+            return start + share * seconds
+        long_clock = start + share * max(seconds, ALONE_SECONDS)
+        if not self.has_company:
+            return long_clock
+        return min(long_clock, max(start, self.company_since) + share * seconds)
 
     def gives_way_at(self, seat: Seat) -> float | None:
         """Return when a newcomer may take this seat, or None while its player plays or has bet."""
@@ -146,23 +183,36 @@ class TableState:
         return seat.active_at if seat.sat_out and not seat.is_called else seat.silent_at
 
     @property
-    def clock_due_at(self) -> float | None:
-        """When the next deadline or half-time reminder is due or, with neither, an idle timeout."""
+    def nudge_at(self) -> float | None:
+        """When the next player will have used half the time for their decision, if any will."""
+        if (round_ := self.live_round) is None:
+            return None
+        unnudged = [spot for spot in round_.waiting_for() if not spot.nudged]
+        return min((self.half_time_of(spot, round_) for spot in unnudged), default=None)
+
+    @property
+    def timeout_at(self) -> float | None:
+        """The deadline or, with no countdown running, when a seat or the table will be idle."""
         if self.is_closed:
             return None
-        if (deadline := self.deadline) is None:
-            last_seen = min((seat.active_at for seat in self.people), default=self.active_at)
-            return last_seen + IDLE_SECONDS
-        if round_ := self.live_round:
-            for spot in round_.waiting_for():
-                if not spot.nudged:
-                    deadline = min(deadline, self.half_time_of(spot, round_))
-        return deadline
+        if (deadline := self.deadline) is not None:
+            return deadline
+        return min((seat.active_at for seat in self.people), default=self.active_at) + IDLE_SECONDS
 
     @property
     def due_at(self) -> float | None:
         """When the table next needs a `Tick`."""
+        return earliest(self.nudge_at, self.due_at_without_nudges)
+
+    @property
+    def due_at_without_nudges(self) -> float | None:
+        """When the table next needs a `Tick`, if nobody is to be reminded at half time."""
         if not self.waiting_list:
-            return self.clock_due_at
-        times = self.clock_due_at, self.waiting_list[0].until, *map(self.gives_way_at, self.seats)
-        return min(time for time in times if time is not None)
+            return self.timeout_at
+        seats_free_at = map(self.gives_way_at, self.seats)
+        return earliest(self.timeout_at, self.waiting_list[0].until, *seats_free_at)
+
+
+def earliest(*times: float | None) -> float | None:
+    """Return the earliest of the times, where None means never."""
+    return min((time for time in times if time is not None), default=None)

@@ -19,9 +19,11 @@ from core.game.seating import Seating
 from core.game.seats import is_bot
 from core.game.shoe import ShoeView
 from core.game.shuffle import CardSource
-from core.game.state import IDLE_SECONDS, TableState
+from core.game.state import IDLE_SECONDS, TableState, earliest
 
 DOUBLE_CLICK_SECONDS = 0.7
+_ARRIVALS = actions.Join, actions.PlaceBet, actions.Reserve
+"""The actions that can bring company to a player who is alone."""
 
 
 class Table:
@@ -46,6 +48,7 @@ class Table:
         state, heat = self.state, self.state.live_heat
         in_heat = HeatSeating(state, now, self._events, heat) if heat else None
         self._seating = in_heat or Seating(state, now, self._events)
+        is_lone_turn = type(action) in _ARRIVALS and state.live_round and not state.has_company
         match action:
             case actions.Play():
                 self._play(action, funds)
@@ -86,6 +89,8 @@ class Table:
             self._close()
         if state.waiting_list:
             waiting_list.call_waiters(self._seating)
+        if is_lone_turn and state.has_company:
+            state.company_since = now
         return self._events
 
     def situation(self, player: str, funds: int) -> Situation | None:
@@ -140,9 +145,6 @@ class Table:
         spot = round_.spot_to_advise(action.player)
         if action.decision and not self._is_since_the_deal(action.decision):
             raise refusals.StaleDecision
-        is_alone = all(each is spot or is_bot(each.player) for each in round_.spots)
-        if is_alone and not spot.hinted:
-            self._restart_clock()
         spot.hinted, self.state.active_at = True, self._now
         self._events.append(HintTaken(round_.situation(spot, funds)))
 
@@ -186,7 +188,7 @@ class Table:
         if state.deadline is not None and state.deadline < playable_since:
             self._clear_nudges()  # The whole turn is given again, and so is its warning.
         self._restart_countdown(playable_since)
-        due_at, deadline = state.clock_due_at, state.deadline
+        due_at, deadline = earliest(state.nudge_at, state.timeout_at), state.deadline
         if due_at is None or due_at > now:
             return
         if deadline is None:
@@ -224,7 +226,7 @@ class Table:
     def _reserve(self, name: str) -> None:
         self.state.reserved_for = name
         if name:
-            self.state.waiting_list.clear()
+            waiting_list.dismiss_all(self._seating)
         elif not self.state.live_round:
             self._restart_countdown(self._now)
 
@@ -243,7 +245,7 @@ class Table:
 
     def _close(self) -> None:
         state = self.state
-        state.waiting_list.clear()
+        waiting_list.dismiss_all(self._seating)
         for seat in list(state.seats):
             self._seating.unseat(seat)
         while round_ := state.live_round:
@@ -296,13 +298,10 @@ class Table:
         if round_.phase == "over":
             self._end_round(round_)
         elif round_.step != former_step:
-            self._restart_clock()
+            self._clear_nudges()
+            self.state.waiting_since = self._now
         elif self.state.nudged:
             self.state.nudged = any(spot.nudged for spot in round_.spots)
-
-    def _restart_clock(self) -> None:
-        self._clear_nudges()
-        self.state.waiting_since = self._now
 
     def _clear_nudges(self) -> None:
         state = self.state

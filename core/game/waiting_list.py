@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from core.game import refusals
+from core.game.events import Dismissed
 from core.game.seating import Seating
 from core.game.seats import Waiter, is_bot
 from core.game.state import TableState
@@ -40,6 +41,15 @@ def call_waiters(seating: Seating) -> None:
             seating.seat(waiting[0].player).is_called = True
 
 
+def dismiss_all(seating: Seating) -> None:
+    """Empty the waiting list of a table that closes, or is reserved."""
+    waiting = seating.state.waiting_list
+    seating.events += [Dismissed(waiter.player, "list closed") for waiter in waiting]
+    waiting.clear()
+
+
 def _drop_overdue(seating: Seating) -> None:
-    state = seating.state
-    state.waiting_list = [waiter for waiter in state.waiting_list if waiter.until > seating.now]
+    waiting = seating.state.waiting_list
+    for waiter in [each for each in waiting if each.until <= seating.now]:
+        waiting.remove(waiter)
+        seating.events.append(Dismissed(waiter.player, "wait ran out"))

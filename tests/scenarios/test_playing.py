@@ -92,7 +92,7 @@ async def test_someone_too_late_for_the_deal_plays_the_next_round(chat, cards):
 async def test_silence_stands_a_bad_hand_and_says_so_once(chat, cards, wait):
     cards.stack("TS TD 6H KC")
     await chat.type("p1", "join 100")
-    await wait(29)
+    await wait(299)
     assert "to act" in chat.table().text
     await wait(2)
     await wait(2)
@@ -118,9 +118,9 @@ async def test_a_slow_player_at_a_shared_table_gets_one_ping_which_is_tidied_awa
 async def test_a_deadline_missed_by_the_bot_gives_a_fresh_turn(chat, cards, wait):
     cards.stack("TS TD 6H KC")
     await chat.type("p1", "join 100")
-    await wait(300)
+    await wait(600)
     assert "to act" in chat.table().text
-    await wait(31)
+    await wait(301)
     assert "timed out" in chat.table().text
 
 
@@ -128,7 +128,7 @@ async def test_leaving_never_voids_a_bad_hand(chat, cards):
     cards.stack("TS TD 6H KC")
     await chat.type("p1", "join 100")
     await chat.type("p1", "leave")
-    assert (await chat.type("p1", "balance")).text == "You have 900 chips."
+    assert await balance(chat, "p1") == 900
 
 
 async def test_an_undealt_bet_comes_back(chat):
@@ -182,7 +182,8 @@ async def test_the_form_takes_another_amount_and_side_bets(chat, cards):
     assert "suited pair won 250" in chat.table().text
     assert "flush won 25" in chat.table().text
     await chat.press("p1", "Stand")
-    assert "@p1 wins 75 · balance 1,075" in chat.table().text
+    assert "@p1 wins 75" in chat.table().text
+    assert "balance 1,075" in chat.table().text
 
 
 async def test_one_wallet_cannot_back_bets_in_two_channels(chat, cards):

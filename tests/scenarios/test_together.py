@@ -23,7 +23,8 @@ async def test_the_table_shows_who_is_still_deciding(chat, cards):
     assert "played out" in (await chat.type("p2", "play hit")).text
     assert "no hand in play" in (await chat.press("p3", "Hit")).text
     await chat.type("p1", "play hit")
-    assert "You can't split now. You can hit or stand" in (await chat.press("p1", "Split")).text
+    assert "Split" not in chat.table().buttons
+    assert "You can't split now. You can hit or" in (await chat.type("p1", "play split")).text
 
 
 @platforms_only
@@ -35,7 +36,8 @@ async def test_seven_who_press_one_button_at_once_get_a_card_each(chat, cards):
     assert [answer.text for answer in answers] == [""] * 14
     after = chat.table()
     assert (after.text.count("4♣"), after.text.count("4♠"), after.text.count("5♥")) == (6, 1, 0)
-    assert list(after.buttons.items()) == list(table.buttons.items())
+    assert after.buttons.items() <= table.buttons.items()
+    assert {"Hit", "Stand"} <= after.buttons.keys()
 
 
 @platforms_only

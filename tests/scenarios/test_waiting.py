@@ -32,7 +32,7 @@ async def test_a_full_table_keeps_a_list_that_holds_no_chips(chat, monkeypatch):
     await chat.type("you", "admin set seats 1")
     await seat(chat, "p1")
     assert "number 1 on its waiting list" in (await chat.type("p2", "join 100")).text
-    answer = (await chat.press("p3", "Same bet")).last
+    answer = (await chat.press("p3", "Bet 10")).last
     assert ("number 2" in answer.text, "Solo" in answer.buttons) == (True, True)
     assert await balance(chat, "p2") == 1000
     assert "2 people are waiting" in chat.table().text

@@ -1,48 +1,114 @@
-"""Tells a person their news: gifts, and solo hands that stood while they were away."""
+"""Tells a person their news in one message: what became of their chips, hands and seats."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from core.chat.dispatch.call import Call
-from core.chat.message import Message, Text
+from core.chat.message import Block, Bold, Button, Mention, Message, Text
 from core.chat.platform import Undelivered
-from core.chat.text.catalogue import Fact, Phrase
+from core.chat.text.catalogue import Fact, Phrase, Several
 from core.chat.text.facts import chips
 from core.chat.text.locale import Locale
 from core.chat.text.stored_words import named
+from core.chat.views.buttons import join_button, solo_button
+from core.chat.views.next_steps import play_button, with_buttons
 from core.chat.views.private import stood_hand_message
-from core.house.model.news import Gift, News
+from core.game.events import Dismissal
+from core.game.seats import WAITING_SECONDS
+from core.game.state import IDLE_SECONDS
+from core.house.model.place import Place
+from core.house.people.mailbox import Digest
 from core.house.store.errors import StoreUnavailable
+
+# A message that is too long for its platform would be refused at every try.
+_MOST_GIVERS = 10
+_MOST_HANDS = 3
+
+_DISMISSALS: dict[Dismissal, Phrase] = {
+    "missed rounds": Phrase("You missed two rounds in a row, so you lost your seat in {channel}."),
+    "idle": Several(
+        "You did not play for {n} minutes, so you lost your seat in {channel}.", IDLE_SECONDS // 60
+    ),
+    "gave way": Phrase(
+        "The table in {channel} was full, so your seat went to someone else while you were away."
+    ),
+    "wait ran out": Several(
+        "No seat came free in {channel} within {n} minutes, so you are off its waiting list.",
+        WAITING_SECONDS // 60,
+    ),
+    "list closed": Phrase("The waiting list in {channel} was closed before you had a seat."),
+}
 
 
 async def tell_news(call: Call) -> None:
-    async def send(message: Message) -> None:
-        # News is deleted once it is told, and a reply that is only queued may yet be lost.
-        await call.interaction.reply_at_once(replace(message, locale=call.locale.code))
-
-    async def tell(news: list[News]) -> None:
+    async def tell(digest: Digest) -> None:
         await call.locales.look_up(call.server)  # A click that was refused has not read it yet.
-        gifts: Counter[str | None] = Counter()
-        for each in news:
-            if isinstance(each, Gift):
-                gifts[each.about] += each.chips
-            else:
-                await send(stood_hand_message(each, call.locale))
-        if gifts:
-            await send(_gifts_message(gifts, call.locale))
+        # News is deleted once it is told, and a reply that is only queued may yet be lost.
+        await call.interaction.reply_at_once(_news_message(digest, call.place, call.locale))
 
     if call.may_have_news:
         with suppress(StoreUnavailable, Undelivered):  # The news stays stored for next time.
-            await call.house.mailbox.deliver(call.server, call.person, tell)
+            await call.house.mailbox.deliver(call.place, call.person, tell)
 
 
-def _gifts_message(by_giver: Counter[str | None], locale: Locale) -> Message:
-    lines: list[Fact] = [
-        [
-            "🎁 ",
-            Phrase("{person} gave you <b>{chips}</b>.", person=named(giver), chips=chips(given)),
-        ]
-        for giver, given in by_giver.most_common()
-    ]
-    return Message([Text(locale.lines(lines))])
+def _news_message(digest: Digest, place: Place, locale: Locale) -> Message:
+    hands = [stood_hand_message(each, locale) for each in digest.stood_hands[-_MOST_HANDS:]]
+    first, *later = hands or [Message([], locale=locale.code)]
+    blocks: list[Block] = [*first.blocks]
+    for hand in later:
+        blocks += [Text([[Bold(hand.title)]]), *hand.blocks]
+    lines = [*_chips_lines(digest)] if digest.is_about_chips else []
+    for lost in digest.lost_places:
+        lines.append(["🪑 ", _DISMISSALS[lost.why].given(channel=Mention(lost.channel, "channel"))])
+    blocks.append(Text(locale.lines(lines)))
+    return with_buttons(replace(first, blocks=blocks), _next_steps(digest, place, locale))
+
+
+def _chips_lines(digest: Digest) -> Iterator[Fact]:
+    if digest.was_reset:
+        yield Phrase("An admin has reset everyone's chips.")
+    for words in _gift_words(digest.gifts):
+        yield ["🎁 ", words]
+    amount, person = chips(abs(digest.correction)), digest.person
+    if digest.correction > 0:
+        yield ["🎁 ", Phrase("An admin added <b>{chips}</b> to your wallet.", chips=amount)]
+    elif digest.correction < 0:
+        yield Phrase("An admin took <b>{chips}</b> from your wallet.", chips=amount)
+    holding = (
+        Phrase("You now have <b>{chips}</b>, and {staked} on tables.", staked=person.staked)
+        if person.staked
+        else Phrase("You now have <b>{chips}</b>.")
+    )
+    yield holding.given(chips=chips(person.funds(digest.config.settings)))
+
+
+def _gift_words(by_giver: Counter[str | None]) -> Iterator[Phrase]:
+    """Yield a sentence for each of the most generous givers, and one for all the others."""
+    others = len(by_giver) - _MOST_GIVERS
+    listed = by_giver.most_common(_MOST_GIVERS if others > 1 else None)
+    for giver, given in listed:
+        yield Phrase("{person} gave you <b>{chips}</b>.", person=named(giver), chips=chips(given))
+    if others > 1:
+        rest = by_giver.total() - sum(given for _, given in listed)
+        yield Several("{n} others gave you <b>{chips}</b>.", others, chips=chips(rest))
+
+
+def _next_steps(digest: Digest, place: Place, locale: Locale) -> list[Button]:
+    """Return the buttons that lead back to play, for someone who is not playing here already.
+
+    Join acts on the channel where it is clicked. The way to any other table is its channel's name.
+    """
+    config, person, profile = digest.config, digest.person, digest.person.profile
+    can_pay = person.funds(config.settings) >= config.rules_at(place).min_bet
+    may_play = config.access.allows(place) and not profile.is_barred_at(digest.now)
+    if digest.is_at_table or not (can_pay and may_play):
+        return []
+    if digest.lost_places:
+        was_here = any(lost.channel == place.channel for lost in digest.lost_places)
+        join = [join_button(locale)] if was_here and not digest.is_table_reserved else []
+        return [*join, solo_button(locale)] if config.settings.solo else join
+    has_bet_today = profile.on(config.calendar.day(digest.now)).rounds
+    play = None if has_bet_today else play_button(config, place, locale)
+    return [play] if play else []

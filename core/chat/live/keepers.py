@@ -39,8 +39,9 @@ class Keepers:
 
 def _live_table(table: Snapshot) -> LiveMessage:
     view = table.view
+    hurried = table.people_to_ping if table.settings.hurry_pings else []
     wanted = (
-        (table.people_to_ping, encode_decision(view.decision), hurry_ping),
+        (hurried, encode_decision(view.decision), hurry_ping),
         (view.called, view.decision.table, seat_ping),
     )
     pings = [

@@ -9,13 +9,14 @@ from core.house.coaching.coach import Coach
 from core.house.model import refusals
 from core.house.model.admin_log import AdminAct
 from core.house.model.champions import Announcement
+from core.house.model.news import WalletReset
 from core.house.model.person import Person
 from core.house.scheduling.announcements import announcing
 from core.house.scheduling.jobs import Job, Jobs, Step, Steps
 from core.house.store import stored
 from core.house.store.batches import in_batches
 from core.house.store.boards import all_boards
-from core.house.store.changes import Change, Delete, log_act
+from core.house.store.changes import Append, Change, Delete, log_act
 from core.house.store.context import Context
 from core.house.store.request import Request
 from core.house.tables.acting import Tables
@@ -75,7 +76,7 @@ class Resets:
         for ids in in_batches(owners, _WALLETS_AT_ONCE):
             people = await books.people(server, ids, with_profiles=False)
             chips = config.settings.starting_chips
-            changes = [change for person in people for change in _starting_over(person, chips)]
+            changes = [each for person in people for each in _starting_over(person, chips, job)]
             yield Step(changes, replace(job, last_done=ids[-1]))
         now = context.clock()
         announced = announcing(job.announcement, now) if job.announcement else []
@@ -91,7 +92,14 @@ class Resets:
         await self._coach.catch_up(job.server)
 
 
-def _starting_over(person: Person, chips: int) -> list[Change]:
+def _starting_over(person: Person, chips: int, job: Reset) -> list[Change]:
+    """Return the changes that reset a person's wallet and tallies, and replace their old news."""
     if person.wallet is None:  # The person has been erased since the scan.
         return []
-    return [*set_wallet(person, chips, "reset"), Delete(stored.TALLIES.of(person.id))]
+    news, is_told = stored.NEWS.of(person.id), person.wallet != chips and person.id != job.admin
+    return [
+        *set_wallet(person, chips, "reset"),
+        Delete(stored.TALLIES.of(person.id)),
+        Delete(news),
+        *([Append(news, WalletReset())] if is_told else []),
+    ]

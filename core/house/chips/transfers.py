@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from core.house.chips.credit import set_wallet
 from core.house.chips.import_plan import ImportPlan
+from core.house.chips.wallets import correction_news
 from core.house.coaching.worker import BackgroundWorker
 from core.house.model import refusals
 from core.house.model.admin_log import AdminAct
@@ -145,8 +146,11 @@ class Transfers:
             plan, changes = ImportPlan(), list[Change]()
             for person in await self._books.people(job.server, ids):
                 plan.add(person, Decimal(rows.chips[person.id]))
-                if person.id in plan.after:
-                    changes += set_wallet(person, plan.after[person.id], "admin import")
+                if (chips := plan.after.get(person.id)) is None:
+                    continue
+                changes += set_wallet(person, chips, "admin import")
+                if person.wallet is not None:  # A newcomer knows of no earlier balance.
+                    changes += correction_news(person.id, chips - person.wallet, admin=job.admin)
             job = replace(job, done=job.done + len(ids), missed=job.missed | plan.skipped)
             yield Step(changes, job)
         result = ImportResult(len(rows.chips) - len(job.missed), rows.skipped | job.missed)

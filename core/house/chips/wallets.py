@@ -11,7 +11,7 @@ from core.house.model import refusals
 from core.house.model.admin_log import AdminAct
 from core.house.model.config import ServerSettings
 from core.house.model.ledger import LedgerLine
-from core.house.model.news import MOST_NEWS, Gift, News
+from core.house.model.news import MOST_NEWS, Correction, Gift, News
 from core.house.model.person import Person
 from core.house.model.place import Server
 from core.house.store import stored
@@ -96,10 +96,16 @@ class Wallets:
             act = AdminAct(now, request.person, f"chips {how}", changed, about=whose, note=note)
             return (old, new), [
                 *credit(person, settings, new - old, f"admin {how}", note=note),
+                *correction_news(whose, new - old, admin=request.person),
                 log_act(act),
             ]
 
         return await self.context.transact(request, decide)
+
+
+def correction_news(whose: str, chips: int, *, admin: str) -> list[Change]:
+    """Return the change that tells a person of a correction, unless it is their own or of 0."""
+    return [Append(stored.NEWS.of(whose), Correction(chips))] if chips and whose != admin else []
 
 
 def _size_gift(amount: Amount, funds: int, limit: int) -> int:

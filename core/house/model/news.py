@@ -3,8 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from core.game.events import Dismissal
 from core.game.games import GameName
 from core.game.hand import Hand
+from core.house.model.calendar import DAY_SECONDS
 from core.house.model.person import Erased
 
 NEWS_DAYS = 90
@@ -33,7 +35,40 @@ class Gift:
     kind: Literal["gift"] = "gift"
 
 
-News = StoodHand | Gift
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """News that an admin has changed the person's chips. This is a stored format.
+
+    The admin is not named, so erasing an admin need not search everyone's news.
+    """
+
+    chips: int
+    """The chips that were added or, if negative, taken."""
+    kind: Literal["correction"] = "correction"
+
+
+@dataclass(frozen=True, slots=True)
+class WalletReset:
+    """News that a reset has changed the person's chips. This is a stored format."""
+
+    kind: Literal["reset"] = "reset"
+
+
+@dataclass(frozen=True, slots=True)
+class LostPlace:
+    """News of a lost seat, or a lost place on a waiting list. This is a stored format."""
+
+    channel: str
+    why: Dismissal
+    at: float
+    kind: Literal["lost place"] = "lost place"
+
+    def is_recent_at(self, now: float) -> bool:
+        """True for a day, after which nobody expects to have their place still."""
+        return now < self.at + DAY_SECONDS
+
+
+News = StoodHand | Gift | Correction | WalletReset | LostPlace
 
 
 def news_without(news: News, erased: Erased) -> News:

@@ -6,7 +6,7 @@ from typing import ClassVar, Protocol
 
 from core.game.actions import Action, Join, PlaceBet, TakeHint
 from core.game.bets import Bet
-from core.game.events import BetPlaced, BetReturned, Event, RoundEnded
+from core.game.events import BetPlaced, BetReturned, Dismissed, Event, RoundEnded
 from core.game.log import Settled
 from core.game.refusals import ShortOfChips
 from core.game.seats import is_bot
@@ -14,7 +14,7 @@ from core.game.state import TableState
 from core.game.view import SeatView, TableView
 from core.house.model import refusals
 from core.house.model.ledger import movements_for
-from core.house.model.news import StoodHand
+from core.house.model.news import LostPlace, StoodHand
 from core.house.model.place import Timer
 from core.house.model.timers import TOURNAMENT_KIND
 from core.house.store import stored
@@ -87,6 +87,8 @@ class Wallet:
             elif isinstance(event, RoundEnded):
                 changes += results_of(event, ref, locked.config, now)
                 changes += _news_of_stood_hand(event, state) if ref.is_private else ()
+            elif isinstance(event, Dismissed) and not ref.is_private:
+                changes += _news_of_lost_place(event, state, ref.place.channel, now)
         return changes
 
     def booked_stakes(self, state: TableState) -> dict[str, int]:
@@ -166,3 +168,11 @@ def _news_of_stood_hand(ended: RoundEnded, state: TableState) -> Iterator[Change
         hands, game = tuple(spot.hands), record.rules.game
         stood = StoodHand(record.number, state.round.dealer, hands, net, game)
         yield Append(stored.NEWS.of(spot.player), stood)
+
+
+def _news_of_lost_place(
+    dismissed: Dismissed, state: TableState, channel: str, now: float
+) -> Iterator[Change]:
+    """Yield news of a lost seat or place in line, unless the same action has given a new one."""
+    if not (is_bot(player := dismissed.player) or state.has_place_for(player)):
+        yield Append(stored.NEWS.of(player), LostPlace(channel, dismissed.why, now))

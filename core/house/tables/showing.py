@@ -38,8 +38,8 @@ class TableSubject(Subject[Snapshot]):
     def __init__(self, context: Context, outages: Outages, tables: Tables) -> None:
         super().__init__(context, outages)
         self._tables = tables
-        self._clocks_seen: LRUCache[TableRef, Decision] = LRUCache(_REMEMBERED)
-        """For each table, the last decision whose countdown has been shown."""
+        self._clocks_seen: LRUCache[TableRef, tuple[Decision, float]] = LRUCache(_REMEMBERED)
+        """For each table, the last countdown that has been shown: its decision and deadline."""
         self._results_seen: LRUCache[TableRef, _Result | None] = LRUCache(_REMEMBERED)
         """For each table, the last result that this process has shown."""
 
@@ -58,7 +58,7 @@ class TableSubject(Subject[Snapshot]):
         ref, view = snapshot.ref, snapshot.view
         self._results_seen[ref] = _last_result(snapshot)
         if view.deadline is not None:
-            self._clocks_seen[ref] = view.decision
+            self._clocks_seen[ref] = view.decision, view.deadline
         if not snapshot.is_deal_due(self.clock()):
             return False
         with suppress(refusals.Busy, StoreUnavailable):  # The table's timer tries again.
@@ -69,9 +69,17 @@ class TableSubject(Subject[Snapshot]):
     async def note_delay(self, snapshot: Snapshot) -> None:
         """Restart a countdown that nobody has seen yet, if its render is late."""
         ref, view = snapshot.ref, snapshot.view
-        is_new = view.deadline is not None and self._clocks_seen.get(ref) != view.decision
+        is_new = self._is_clock_unseen(snapshot)
         if is_new and not view.nudged and self.outages.is_render_late(ref.timer):
             await self._tables.act(Request.by_house(*ref), Tick(self.clock()))
+
+    def _is_clock_unseen(self, snapshot: Snapshot) -> bool:
+        """True if a countdown has not been shown, or a newcomer has shortened a turn since."""
+        if (deadline := snapshot.view.deadline) is None:
+            return False
+        decision, seen_deadline = self._clocks_seen.get(snapshot.ref, (None, 0))
+        is_shortened = snapshot.live_round is not None and deadline < seen_deadline
+        return decision != snapshot.view.decision or is_shortened
 
     def is_under_way(self, snapshot: Snapshot) -> bool:
         """True during a round or a heat, and until the last round's result has been shown."""

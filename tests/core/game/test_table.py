@@ -115,21 +115,21 @@ def test_two_timeouts_in_a_row_free_the_seat():
     game = Casino(NINES)
     for is_silent, seated in [(True, ["p1"]), (False, ["p1"]), (True, ["p1"]), (True, [])]:
         game.bet("p1")
-        assert (game.wait(30) if is_silent else game.play("stand")).seated == seated
+        assert (game.wait(300) if is_silent else game.play("stand")).seated == seated
 
 
 @pytest.mark.parametrize("walks_out_of_a_hand", [False, True])
 def test_leaving_and_joining_again_wipes_no_missed_turn(walks_out_of_a_hand):
     game = Casino(NINES)
     game.bet("p1")
-    game.wait(30)
+    game.wait(300)
     if walks_out_of_a_hand:
         game.bet("p1")
     game.do(Leave("p1"))
     game.bet("p1")
-    assert game.wait(30).seated == []
+    assert game.wait(300).seated == []
     game.bet("p1")
-    assert game.wait(30).seated == ["p1"]
+    assert game.wait(300).seated == ["p1"]
 
 
 def test_a_turn_that_was_missed_counts_though_its_player_is_gone_by_the_end():
@@ -137,7 +137,7 @@ def test_a_turn_that_was_missed_counts_though_its_player_is_gone_by_the_end():
     game.do(Leave("p1"))
     game.play("stand").do(Leave("p2"))
     game.bet("p1")
-    assert game.wait(30).seated == []
+    assert game.wait(300).seated == []
 
 
 def test_someone_who_is_to_be_forgotten_takes_their_missed_turns_along():

@@ -33,10 +33,11 @@ def test_cards_go_out_in_the_order_of_the_moves_and_the_dealer_waits_for_the_las
     assert game.hands("p2") == ["8 4", "8 5 6"]
 
 
-def test_the_buttons_last_for_the_whole_phase():
+def test_a_button_lasts_for_as_long_as_anyone_can_use_it():
     game = three_hands(surrender="none")
     button, moves = game.state.decision, view_of(game.state).moves
     assert moves == {Move.HIT, Move.STAND, Move.DOUBLE, Move.SPLIT}
+    moves -= {Move.SPLIT}  # Only p2 has a pair.
     for player, move in [("p2", Move.STAND), ("p1", Move.HIT), ("p1", Move.HIT)]:
         game.do(Play(player, move, button))
         assert (game.state.decision, view_of(game.state).moves) == (button, moves)

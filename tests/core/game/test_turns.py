@@ -130,7 +130,7 @@ def test_a_double_click_on_hit_deals_one_card():
 @pytest.mark.parametrize("way_out", [Leave("p1"), Tick(), Close()])
 def test_leaving_silence_or_closing_stands_the_hand_and_settles_it(way_out, hand, net):
     game = deal(hand, dealer="9 9")
-    game.now += 30
+    game.now += 300
     game.do(way_out)
     assert (game.waiting_for, game.net()) == ([], net)
 
@@ -158,7 +158,7 @@ def test_a_deadline_that_passed_during_an_outage_starts_afresh():
     game = deal("T 6", dealer="9 9")
     game.now += 500
     game.do(Tick(playable_since=game.now))
-    assert (game.waiting_for, game.state.deadline) == (["p1"], game.now + 30)
+    assert (game.waiting_for, game.state.deadline) == (["p1"], game.now + 300)
 
 
 def test_a_hint_marks_only_the_next_decision():

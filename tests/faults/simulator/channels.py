@@ -6,13 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import islice
 
-from core.chat.message import Mention, Message, Note, Rows, Text, row_as_line
+from core.chat.message import Mention, Menu, Message, Note, Rows, Text, row_as_line
 from core.chat.platform import ChannelClosed, MessageGone
 from core.house.model.place import Place
 
+_NAMING_A_SITTING = "leave:", "other:", "play:"
+
 
 def buttons_of(message):
-    return [button for row in message.controls for button in row]
+    return [button for row in message.controls if not isinstance(row, Menu) for button in row]
 
 
 def has_moves(message):
@@ -21,6 +23,11 @@ def has_moves(message):
 
 def says(message, words):
     return isinstance(message, Message) and words in str(message.blocks)
+
+
+def is_news(message):
+    lines = lines_of(message) if isinstance(message, Message) else ()
+    return any(str(line[0]).startswith(("🪑", "You now have")) for line in lines if line)
 
 
 def lines_of(message):
@@ -36,9 +43,9 @@ def named_in(line):
 
 
 def sitting_of(message):
-    """The table and how often it has closed, as the Leave button has them. Empty once closed."""
-    ids = (each.id for each in buttons_of(message) if each.id.startswith("leave:"))
-    return next(ids, "").removeprefix("leave:").partition(".")[0]
+    """The table and how often it has closed, as its buttons have them. Empty once closed."""
+    ids = (each.id for each in buttons_of(message) if each.id.startswith(_NAMING_A_SITTING))
+    return next(ids, "").partition(":")[2].partition(".")[0]
 
 
 @dataclass

@@ -57,7 +57,8 @@ def message_problem(channel, table, hurt):
     if not post or post.deleted_by == "bot":
         return "has no message"
     # Turning solo tables on or off shows at a table's next change.
-    drawn = (table_message(table._replace(offers_solo=each), ENGLISH) for each in (True, False))
+    either = (table.settings.model_copy(update={"solo": each}) for each in (True, False))
+    drawn = (table_message(table._replace(settings=each), ENGLISH) for each in either)
     if post.message not in drawn:
         return "has a message that differs from the store"
     # The bot hears of no deletion, so a message that was right when it went is enough.

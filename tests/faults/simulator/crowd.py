@@ -51,6 +51,8 @@ _LINES = {
     "admin preset {preset} {scope}": 0.3,
     "admin settings solo no": 0.05,
     "admin settings solo yes": 0.5,
+    "admin settings hurry_pings no": 0.1,
+    "admin settings hurry_pings yes": 0.2,
 }
 _AMOUNTS = ("10", "25", "101", "250", "half", "all")
 _RULES = (
@@ -80,6 +82,7 @@ _MUST_COMMIT = (
     *("admin tournament", "tournament join", "tournament-join"),
     *("qualifier-bet", "qualifier-form", "qualifier-play"),
 )
+_INVITATIONS = ("solo", "join")
 _OFFERED = ("forget", "reset", "leave-hand", "tournament-give-up", "season-end", "preset-apply")
 
 
@@ -166,12 +169,12 @@ class Crowd:
             sides = {each.name: "5" for each in shown.fields if each.name == "pairs"}
             values = {"amount": self._random.choice(_AMOUNTS), **sides}
             return self.deed(channel, person, "", shown.id, deed.message_id, values)
-        if not (shown and shown.controls):
+        if not (shown and buttons_of(shown)):
             return None
-        first, private_id = shown.controls[0][0].id, f"private-{deed.id}"
+        first, private_id = buttons_of(shown)[0].id, f"private-{deed.id}"
         if first.startswith("solo-"):
             self._solo_screens[channel.place.server, person].append((channel, private_id, shown))
-        elif first.startswith(_OFFERED) or (first == "solo" and self._random.random() < 0.2):
+        elif first.startswith(_OFFERED) or (first in _INVITATIONS and self._random.random() < 0.2):
             return self.deed(channel, person, "", first, private_id)
         return None
 

@@ -1,6 +1,7 @@
 """Follows what the bots send to the channels, and what they answer."""
 
 import asyncio
+import re
 from collections import Counter
 from weakref import WeakKeyDictionary, WeakSet
 
@@ -102,7 +103,8 @@ class Onlooker:
             self._witness.problems += self._witness.holes.leaks(delivery.place, message, None)
         if says(message, "left a solo hand unfinished"):
             untold = self._witness.untold[delivery.place.server, delivery.person]
-            untold.discard(int(message.title.split()[-1]))
+            titles = f"{message.title} {message.blocks}"
+            untold -= {int(number) for number in re.findall(r"· round (\d+)", titles)}
             self._counts["stood hands told"] += 1
 
     def answered(self, deed, delivery):

@@ -9,6 +9,7 @@ from functools import partial
 from core.chat.deadline import Deadline
 from core.chat.message import Mention, people_in
 from core.chat.platform import Interaction, Platform, Rights, Undelivered
+from tests.faults.simulator.channels import is_news
 
 ADMIN = "you"
 SERVING = ContextVar("serving", default=None)
@@ -118,7 +119,9 @@ class Delivery(Interaction):
 
     @property
     def shown(self):
-        return self.replies[-1] if self.replies else None
+        """The last reply that is an answer or, if there is none, the news."""
+        answers = [each for each in self.replies if not is_news(each)] or self.replies
+        return answers[-1] if answers else None
 
     @property
     def has_failed(self):

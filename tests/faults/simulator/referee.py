@@ -11,6 +11,7 @@ from core.game.moves import Move
 from core.game.seats import is_bot
 from core.house.model.person import personal_table
 from core.house.tables.kinds import SOLO
+from tests.faults.simulator.bots import EPOCH
 from tests.faults.simulator.platform import SERVING
 
 DAY_SECONDS = 86_400
@@ -24,6 +25,9 @@ _LEAST_TO_STICK = 15
 _DOUBLE_CLICK_SECONDS = 0.7
 _MOST_WAITING = 20
 _CLOCKS_APART_SECONDS = 60
+_ALONE_SECONDS = 300
+_LATEST_SECONDS = 15
+"""How far the time of a commit may be from that of its action, on a clock that is off."""
 
 
 def name_of(ref):
@@ -51,6 +55,7 @@ class Referee:
         self._counts = counts
         self._presses = defaultdict(list)  # by place and person: the round, and when
         self._played_at = {}  # by a solo table's ref
+        self._decision_since = {}  # by a channel's ref
 
     def judge(self, ref, before, state, action, stakes):
         """Yields what is wrong. `stakes` are the chips that have been moved to the table."""
@@ -66,6 +71,7 @@ class Referee:
             yield from self._solo(ref, before, state, action)
         elif not ref.is_private:
             yield from self._waiting_list(ref, before, state, stakes)
+            yield from self._lone_turn(ref, before, state, action)
             self._note_seatings(ref.place, before, state)
 
     def judge_round(self, ref, record):
@@ -114,6 +120,24 @@ class Referee:
             if now - self._played_at[ref] < DAY_SECONDS - _CLOCKS_APART_SECONDS:
                 yield f"a timer ended the hand at {name_of(ref)} within a day"
 
+    def _lone_turn(self, ref, before, state, action):
+        """A person alone has five minutes. Company leaves them the usual turn, within those."""
+        now = EPOCH + asyncio.get_running_loop().time()
+        was_alone = before and _is_lone_turn(before)
+        is_same = before and before.live_round and _progress(before) == _progress(state)
+        is_restarted = before and state.waiting_since != before.waiting_since
+        if was_alone and is_same and not _is_lone_turn(state) and not is_restarted:
+            self._counts["lone turns cut short by company"] += 1
+            usual = min(before.deadline, now + state.round.rules.turn_seconds)
+            if state.deadline > before.deadline or abs(state.deadline - usual) > _LATEST_SECONDS:
+                yield f"company left {state.deadline - now:.0f} s of a turn in {name_of(ref)}"
+        elif was_alone and not is_same and isinstance(action, Tick):
+            self._counts["lone turns timed out"] += 1
+            if (waited := now - self._decision_since[ref]) < _ALONE_SECONDS - _LATEST_SECONDS:
+                yield f"someone alone was timed out after {waited:.0f} s in {name_of(ref)}"
+        if not is_same:
+            self._decision_since[ref] = now
+
     def _waiting_list(self, ref, before, state, stakes):
         waiting, round_ = [each.player for each in state.waiting_list], state.live_round
         waited = [each.player for each in before.waiting_list] if before else []
@@ -139,6 +163,21 @@ class Referee:
         for person in are - were:
             self.seatings[place, person].append(Seating())
             self._counts["waiters seated"] += 1
+
+
+def _is_lone_turn(state):
+    round_ = state.live_round
+    if not round_ or state.reserved_for or state.waiting_list:
+        return False
+    people = {each.player for each in (*state.seats, *round_.spots) if not is_bot(each.player)}
+    return len(people) == 1 and [*people] == [spot.player for spot in round_.waiting_for()]
+
+
+def _progress(state):
+    """What changes with each move or timeout of a person's, and with each turn."""
+    log, spots = (state.round.log, state.round.spots) if state.round else ((), ())
+    moves = [each for each in log if type(each) is Decided]
+    return state.decision, [each for each in moves if not is_bot(spots[each.seat - 1].player)]
 
 
 def _called(state):

@@ -78,6 +78,7 @@ IN_LONG_RUNS = (
     *(f"moves {how}: {word}" for how in ("pressed", "typed") for word in VARIANTS_WORDS),
     *("entrants' typed bets refused after the end", "entrants' typed bets from a seat"),
     *("cards drawn for the absent", "games changed in mid-round"),
+    *("lone turns cut short by company", "lone turns timed out"),
 )
 
 

@@ -133,6 +133,8 @@ class Witness:
         if movement.channel or movement.slot:
             ref = TableRef(Place(server, movement.channel), movement.slot)
             self.stakes[ref][movement.person] += movement.change_in("table")
+        if movement.reason == "reset":  # It replaces all earlier news.
+            self.untold.pop(whose, None)
         if is_tournament_money(movement) or not (movement.channel or movement.slot):
             self.transfers[whose] += change
         self.history.update(f"{movement.person}{change}".encode())

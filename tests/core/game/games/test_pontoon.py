@@ -105,5 +105,5 @@ def test_the_absent_draw_to_15_and_a_replay_draws_the_same(pace):
 
 
 def test_an_absent_hand_draws_no_further_than_15():
-    game = deal("2 3", dealer="T 8", then="4 6 2").wait(30)
+    game = deal("2 3", dealer="T 8", then="4 6 2").wait(300)
     assert game.hands() == ["2 3 4 6"]

@@ -93,5 +93,5 @@ def test_one_split_hand_may_be_rescued_and_the_other_stand():
 
 
 def test_a_timeout_stands_a_doubled_hand():
-    game = deal("5 6", dealer="K 7", then="3").play("double").wait(30)
+    game = deal("5 6", dealer="K 7", then="3").play("double").wait(300)
     assert (outcomes(game), game.net()) == (["loss"], -200)

@@ -18,7 +18,7 @@ OWN, PRACTICE = TableRef(LOBBY), personal_table(HOME, "practice", "p1")
 
 @pytest.fixture(autouse=True)
 async def two_hands(house, by, cards, monkeypatch):
-    def small_bets(config, place):
+    def small_bets(config, place, _profile):
         return config.rules.model_copy(update={"min_bet": 1})
 
     monkeypatch.setitem(KINDS, "practice", Kind(Wallet(), Private(idle_seconds=3600), small_bets))
@@ -39,7 +39,7 @@ async def test_two_tables_keep_their_own_stakes(house, by):
 
 async def test_the_audience_says_whether_there_is_a_clock(house, clock):
     assert (await house.tables.look(PRACTICE)).view.deadline is None
-    clock.advance(60)
+    clock.advance(300)
     assert await house.store.timers.due(HOME.platform, clock()) == [OWN.timer]
     clock.advance(3600)
     await house.tables.on_timer(PRACTICE.timer)

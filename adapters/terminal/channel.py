@@ -24,8 +24,8 @@ class Channel(Platform):
         self.place = place
         self.table: Message | None = None
         self._is_table_new = False
-        self.notice: Message | None = None
-        """The newest message with buttons that is not the table, which is always a tournament's."""
+        self.notices: dict[str, Message] = {}
+        """The other messages that have buttons, by id: a tournament's, and any lobby."""
         self._others: dict[str, Message] = {}
 
     def serves(self, server: Server) -> bool:
@@ -43,7 +43,9 @@ class Channel(Platform):
     async def edit(self, place: Place, message_id: str, message: Message) -> None:
         if not message.table:
             self._others[message_id] = message
-            self.notice = message if message.controls else self.notice
+            self.notices.pop(message_id, None)
+            if message.controls:
+                self.notices[message_id] = message
             return
         old, self.table = self.table, message
         if old is None or (old.title, old.blocks) != (message.title, message.blocks):

@@ -107,7 +107,8 @@ class Session:
         shared = find_table_key(self._channel.table, text)
         if shared and private and private.tone != "closed" and shared.control != "join":
             shared = None
-        return find_table_key(private, text) or shared or find_table_key(self._channel.notice, text)
+        others = [find_table_key(each, text) for each in reversed(self._channel.notices.values())]
+        return next(filter(None, [find_table_key(private, text), shared, *others]), None)
 
     async def _read(self) -> None:
         with suppress(EOFError):

@@ -50,7 +50,7 @@ async def test_a_command_whose_result_is_in_the_channel_says_what_it_did(chat, c
     assert (await chat.type("p1", "bet 20 5")).text.startswith("Your bet is in: 20, 5 on pairs.")
     assert (await chat.type("p1", "play stand")).text.startswith("Your move was Stand.")
     assert "bottom of the channel" in (await chat.type("p1", "table")).text
-    assert "basic bot 1 has a seat" in (await chat.type("p1", "bots add basic")).text
+    assert "Basic bot 1 has a seat" in (await chat.type("p1", "bots add basic")).text
 
 
 async def test_a_refusal_offers_the_step_that_it_names(chat):
@@ -107,3 +107,12 @@ async def test_the_channels_table_offers_free_chips_to_whoever_it_has_left_broke
     assert "Free chips" not in chat.table().buttons
     await chat.press("p1", "Stand")
     assert "You now have 500" in (await chat.press("p1", "Free chips")).text
+
+
+@platforms_only
+async def test_joining_from_the_lobby_links_to_the_table(chat):
+    await chat.type("you", "admin lobby")
+    (lobby,) = chat.messages()
+    await chat.click("p1", lobby, "Daily")
+    (link,) = (await chat.click("p1", lobby, "Join the table")).last.links
+    assert chat.table().id.replace(".", "") in link

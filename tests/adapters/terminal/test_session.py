@@ -111,3 +111,9 @@ async def test_an_endless_line_is_refused_as_one_line(terminal):
     assert printed.count("too long") == 1
     assert "You have 1,000 chips" in printed
     assert len(printed) < 500
+
+
+async def test_a_lobbys_keys_and_a_tournaments_work_side_by_side(terminal):
+    await terminal.play("admin tournament open", "admin lobby")
+    assert "You are in" in await terminal.play("+")
+    assert "Solo blackjack" in await terminal.play("p2: 0")

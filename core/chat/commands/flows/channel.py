@@ -167,17 +167,14 @@ def _welcome(call: Call, played: Played) -> list[Fact]:
 
 
 async def _tell(call: Call, played: Played, notices: list[Fact], receipt: Phrase) -> None:
-    """Reply with the notices, and a link to the table if later messages have buried it.
+    """Reply with the notices, and a link to the table if the caller may not see it.
 
     With no notices and the table in sight, there is no reply but the receipt.
     """
     table, locale, interaction = played.table, call.locale, call.interaction
     call.receipt, call.may_welcome = receipt, False
-    if reposts.is_buried(table, interaction) and not table.is_shown_in(interaction.message_id):
-        now = await call.table()
-        if now and now.is_shown_in(table.posted.message_id):
-            where = Phrase("You will find {the_table} further up.", the_table=link_to(now, locale))
-            notices = [*(notices or [receipt]), where]
+    if where := await _way_to_table(call, table):
+        notices = [*(notices or [receipt]), where]
     if not notices:
         return
     round_ = table.live_round
@@ -190,6 +187,24 @@ async def _tell(call: Call, played: Played, notices: list[Fact], receipt: Phrase
         buttons.append(command_button(("help",), locale))
     line = locale.line([part for notice in notices for part in (" ", notice)][1:])
     await call.reply(with_buttons(Message([Text([line])]), buttons))
+
+
+async def _way_to_table(call: Call, before: Snapshot) -> Phrase | None:
+    """Return a link to a table that later messages have buried, or that is far from the click.
+
+    A lobby is pinned, so whoever presses its button is seldom at the bottom of the channel.
+    """
+    clicked = call.interaction.message_id
+    is_buried = reposts.is_buried(before, call.interaction)
+    if before.is_shown_in(clicked) or not (is_buried or clicked):
+        return None
+    now = await call.table()
+    if not (now and now.has_message) or now.is_shown_in(clicked):
+        return None
+    link = link_to(now, call.locale)
+    if is_buried and not clicked and now.is_shown_in(before.posted.message_id):
+        return Phrase("You will find {the_table} further up.", the_table=link)
+    return Phrase("Here is {the_table}.", the_table=link) if clicked else None
 
 
 async def _break_silence(call: Call) -> None:

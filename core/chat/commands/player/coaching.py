@@ -5,9 +5,7 @@ from core.chat.commands.flows.typed import table_for_move
 from core.chat.commands.player.history import ROUND_GONE
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
-from core.chat.message import (
-    Usage,
-)
+from core.chat.message import Usage
 from core.chat.text.declined import Declined
 from core.house.model.history import PastRound
 

@@ -48,13 +48,11 @@ _COMMANDS = (
 async def rules(call: Call) -> None:
     rules, locale = await call.table_rules(), call.locale
     edge = (await call.solve(rules)).house_edge
-    odds = Text(locale.lines(rule_words.edge_words(edge)))
     table = await call.table()
     round_ = table.view.round if table else None
     is_ahead = round_ and round_.phase != "over" and round_.rules != rules
     title = Phrase("House rules from the next round") if is_ahead else Phrase("House rules")
-    blocks = [odds, *rule_words.in_full(rules, locale), rule_words.edge_note(locale)]
-    await call.reply(Message(blocks, locale.text(title)))
+    await call.reply(Message(rule_words.explained(rules, edge, locale), locale.text(title)))
 
 
 @routes.command("help", "How to play, and every command")

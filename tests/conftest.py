@@ -116,6 +116,12 @@ def short_ledgers(monkeypatch):
 
 
 @pytest.fixture
+def usual_clock(monkeypatch):
+    """A lone player gets only `turn_seconds`, so that a test of the clock needs no second one."""
+    monkeypatch.setattr("core.game.state.ALONE_SECONDS", 0)
+
+
+@pytest.fixture
 def clock():
     return ManualClock()
 

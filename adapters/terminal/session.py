@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from adapters.terminal.channel import Channel
 from adapters.terminal.files import save
@@ -159,11 +160,15 @@ class Session:
                 self.players.setdefault(name, False)
         if typed.replaces_panel:
             self._panels.pop(person, None)
+        panels = []
         for answer in typed.answers:
             if answer.table == "private":
                 self._private_tables[person] = answer
             elif answer.controls:
-                self._panels[person] = answer
+                panels.append(answer)
+        if panels:  # News may follow a panel, and the buttons of both must work.
+            controls = [row for panel in panels for row in panel.controls]
+            self._panels[person] = replace(panels[0], controls=controls)
         return typed
 
     async def _sweep(self) -> None:

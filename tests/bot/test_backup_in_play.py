@@ -178,7 +178,7 @@ async def test_a_paused_server_is_told_and_no_other_waits(house, cards, redis, m
 async def test_its_clocks_stop(house, cards, clock, redis, monkeypatch):
     cards.stack("TS 9D KH 8C")
     async with fake_terminal(house) as chat:
-        clock.ahead = -29
+        clock.ahead = -299
         await chat.type("p1", "join 100")
         async with long_pause(redis, monkeypatch):
             clock.ahead = 5
@@ -189,7 +189,7 @@ async def test_its_clocks_stop(house, cards, clock, redis, monkeypatch):
         clock.ahead = 15
         await chat.type("p1", "balance")
         deadline = (await house.tables.look(TableRef(Place(HOME, "lobby")))).view.deadline
-        assert deadline == (float(await redis.hget(keys_of(HOME).pause, "ends_at")) + 30)
+        assert deadline == (float(await redis.hget(keys_of(HOME).pause, "ends_at")) + 300)
 
 
 async def test_the_pause_of_a_backup_that_died_lapses(house, redis, monkeypatch):

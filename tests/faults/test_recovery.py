@@ -9,6 +9,8 @@ from core.house.house import House
 from tests.fakes.redis import DURABLE, RedisServer
 from tests.faults.small_world import PLACE, SmallWorld
 
+pytestmark = pytest.mark.usefixtures("usual_clock")
+
 NINETEEN_AGAINST_SEVENTEEN = "Ts 7h 9d Tc"
 
 

@@ -11,6 +11,8 @@ from core.house.model.posted import LANDING_SECONDS, REFRESH_SECONDS
 from core.house.store.errors import ServerPaused
 from tests.faults.small_world import PLACE
 
+pytestmark = pytest.mark.usefixtures("usual_clock")
+
 
 @pytest.mark.parametrize("failure", [asyncio.CancelledError, Undelivered], ids=["crash", "timeout"])
 async def test_an_old_draw_that_lands_late_is_drawn_over(world, failure):
@@ -21,6 +23,7 @@ async def test_an_old_draw_that_lands_late_is_drawn_over(world, failure):
         raise failure
 
     await world.type("p1", "join")
+    await world.type("p2", "balance")  # Or a welcome would answer the click.
     world.voices[0].instead["replace"] = send_and_fail
     await asyncio.wait([asyncio.create_task(world.press("p2", "join"))])
     await world.press("p3", "join", at=1)

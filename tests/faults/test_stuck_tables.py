@@ -16,6 +16,8 @@ from core.house.store.request import Request
 from tests.faults.simulator.platform import ADMIN
 from tests.faults.small_world import PLACE
 
+pytestmark = pytest.mark.usefixtures("usual_clock")
+
 KEYS = keys_of(PLACE.server)
 
 

@@ -20,7 +20,7 @@ async def deal(chat, *people, bet="Bet 100", **where):
 
 
 async def confirm(chat, person, line):
-    question = (await chat.type(person, line)).last
+    question = (await chat.type(person, line)).messages[0]  # News may follow it.
     return await chat.click(person, question, next(iter(question.buttons)))
 
 

@@ -166,7 +166,7 @@ async def test_an_admin_who_lost_the_right_is_refused_at_every_control(chat):
     await chat.type("you", "admin set seats 3 channel")
     chat.set_admin("p1", True)
     lines = ["rules", "settings", "preset downtown", "chips reset", "ledger @p1"]
-    panels = [(await chat.type("p1", f"admin {line}")).last for line in lines]
+    panels = [(await chat.type("p1", f"admin {line}")).messages[0] for line in lines]
     forms = [(await chat.click("p1", panels[0], "Shoe and dealer")).form]
     forms.append((await chat.click("p1", panels[1], "Economy")).form)
 

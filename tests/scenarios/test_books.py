@@ -36,7 +36,7 @@ async def test_a_gift_or_a_grant_is_kept_but_ranks_nobody_who_has_not_used_the_b
 async def test_what_the_table_decides_is_valued_fairly_and_is_no_habit(chat, cards, wait, how):
     cards.stack("6S 6D 5H TC TH")
     await chat.type("p1", "join 100")
-    await (wait(30) if how == "timeout" else chat.type("you", "admin close"))
+    await (wait(300) if how == "timeout" else chat.type("you", "admin close"))
     review = (await chat.type("p1", "review")).text
     assert "Double was better, by 83.3 chips" in review
     assert "no mistake of yours" in review

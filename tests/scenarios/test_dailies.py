@@ -99,7 +99,7 @@ async def test_someone_broke_is_offered_their_daily_and_then_a_bailout(chat):
     assert list((await chat.type("p1", "bailout")).last.buttons) == ["Claim daily"]
     await chat.click("p1", (await chat.type("p1", "solo 10")).last, "Claim daily")
     await chat.type("you", "admin chips set @p1 7")
-    answer = await chat.click("p1", (await chat.type("p1", "balance")).last, "Bailout")
+    answer = await chat.click("p1", (await chat.type("p1", "balance")).messages[0], "Bailout")
     assert "bailout of 43 chips. You now have 50" in answer.text
 
 

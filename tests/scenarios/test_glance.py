@@ -1,6 +1,5 @@
 """What the table says, and the help that it gives."""
 
-from tests.scenarios.conftest import platforms_only
 from tests.scenarios.steps import balance, deal, seat
 
 
@@ -26,29 +25,6 @@ async def test_a_hint_before_ones_turn_marks_that_decision(chat, cards):
     await chat.press("p2", "Surrender")
     told = (await chat.type("p2", "history @p2 1")).text
     assert (told.count("after a hint"), "surrenders (after a hint)" in told) == (1, True)
-
-
-async def test_a_lone_players_first_hint_restarts_the_clock(chat, cards, wait):
-    cards.stack("TS TD 6H KC")
-    await chat.type("p1", "join 100")
-    for _ in range(2):
-        await wait(14)
-        await chat.press("p1", "Hint")
-    await wait(15)
-    assert "to act" in chat.table().text
-    await wait(1)
-    assert "timed out" in chat.table().text
-
-
-@platforms_only
-async def test_the_new_deadline_is_shown_and_the_ping_goes(chat, cards, wait):
-    cards.stack("TS TD 6H KC")
-    await chat.type("p1", "join 100")
-    await wait(15)
-    before, _ = chat.messages()
-    await chat.press("p1", "Hint")
-    (after,) = chat.messages()
-    assert after.text != before.text
 
 
 async def test_the_leave_button_asks_before_it_gives_up_a_hand(chat, cards):

@@ -13,6 +13,8 @@ from tests.scenarios.conftest import on_discord, platforms_only
 from tests.scenarios.steps import balance
 from tests.scenarios.tournaments import EIGHT, begin
 
+pytestmark = pytest.mark.usefixtures("usual_clock")
+
 BAD_HAND = "TS TD 6H KC"
 SWAMPED = "The dealer is swamped"
 BOUND = 10

@@ -72,7 +72,7 @@ async def test_in_a_quiet_channel_it_stays_until_it_is_old(chat, cards, wait, cl
     cards.stack(WINS * 8)
     await chat.type("p1", "bet 10")
     first = chat.table().id
-    await wait(16)
+    await wait(150)
     assert chat.messages()[1].pinged == {"p1"}  # That is no chat.
     for minutes in range(9, 55, 9):
         await chat.press("p1", "Stand")

@@ -11,6 +11,8 @@ from tests.scenarios.conftest import on_discord, on_slack, platforms_only
 from tests.scenarios.steps import balance, deal, seat
 from tests.scenarios.tournaments import EIGHT, WIN, enter, qualify
 
+pytestmark = pytest.mark.usefixtures("usual_clock")
+
 BAD_HAND = "TS TD 6H KC"
 BLACKJACK = "AS 9D KH 7C"
 THREAD = "lobby/side"

@@ -20,8 +20,8 @@ class Audience(Protocol):
     def adapt(self, rules: Rules) -> Rules:
         """Return those rules as a table with this audience plays them."""
 
-    def due_at(self, state: TableState) -> float | None:
-        """Return when the table next needs a `Tick`, if ever."""
+    def due_at(self, state: TableState, *, nudges: bool = True) -> float | None:
+        """Return when the table next needs a `Tick`, if ever. With `nudges`, half time counts."""
 
     def wake_at(self, state: TableState, now: float) -> float | None:
         """Return the time to which a commit sets the table's timer, if any."""
@@ -43,8 +43,8 @@ class Channel:
     def adapt(self, rules: Rules) -> Rules:
         return rules
 
-    def due_at(self, state: TableState) -> float | None:
-        return state.due_at
+    def due_at(self, state: TableState, *, nudges: bool = True) -> float | None:
+        return state.due_at if nudges else state.due_at_without_nudges
 
     def wake_at(self, state: TableState, now: float) -> float | None:
         # Soon, so that a render which a crash has lost is repeated. A confirmed render puts it off.
@@ -76,7 +76,7 @@ class Private:
     def adapt(self, rules: Rules) -> Rules:
         return private_rules(rules)
 
-    def due_at(self, state: TableState) -> float | None:
+    def due_at(self, state: TableState, *, nudges: bool = True) -> float | None:
         if _has_undealt_bet(state):
             return state.deadline
         # Counted from the deal, not the last click, so no click can keep a losing hand open.

@@ -126,7 +126,7 @@ def snapshot_of(
         ref=ref,
         view=kind.view(state),
         version=table.version,
-        due_at=kind.audience.due_at(state),
+        due_at=kind.audience.due_at(state, nudges=config.settings.hurry_pings),
         posted=table.posted,
         balances=table.balances,
         settings=config.settings,

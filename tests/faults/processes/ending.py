@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
+from core.game.state import ALONE_SECONDS
 from core.house.house import House
 from core.house.model.person import personal_table
 from core.house.model.place import TableRef
@@ -24,7 +25,8 @@ class Ending:
 
     async def come_to_rest(self, room):
         """With nobody clicking, timers must end the round and leave its result on show."""
-        return await self._show(room, lambda table: table.view.deadline is None)
+        seconds = CALM_SECONDS + 4 * ALONE_SECONDS  # Two rounds, each with an offer and a turn.
+        return await self._show(room, lambda table: table.view.deadline is None, seconds)
 
     async def close(self, room):
         """That reveals its shoe. It is posted anew first, which must leave nothing behind."""
@@ -66,8 +68,8 @@ class Ending:
                 deed = room.click(person, screen, label)
         return None
 
-    async def _show(self, room, is_wanted):
-        for _ in range(CALM_SECONDS):
+    async def _show(self, room, is_wanted, seconds=CALM_SECONDS):
+        for _ in range(seconds):
             table = await self.house.tables.look(TableRef(room.place))
             if table is None:
                 return f"No table was ever opened in {room.place}."

@@ -21,7 +21,8 @@ class SeatView:
     player: str
     bet: Bet | None
     """The player's bet for the next deal."""
-    last_bet: Bet | None = None
+    last_bet: Bet | None
+    """The bet that the player was last dealt in with."""
 
 
 @dataclass(slots=True)

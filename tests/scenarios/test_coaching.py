@@ -108,7 +108,7 @@ async def test_where_an_answer_cannot_show_a_picture_the_chart_is_text_first(cha
     ("deal", "label"),
     [
         ("TS 6D 9H TC 5H", "✓ Well played"),
-        ("2S 4D QS TC TH", "≈ Close"),
+        ("2S 4D QS TC TH", "≈ Close call"),
         ("6S 6D 5H TC TH", "✗ Mistake"),
     ],
 )

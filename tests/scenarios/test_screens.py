@@ -50,7 +50,7 @@ async def test_a_final_has_a_button_for_its_maximum_and_one_for_a_short_stack(ch
     first, second = order[0], {"p1": "p2", "p2": "p1"}[order[0]]
     cards.stack(deal_to("loss", "push") + deal_to("push", "loss") + deal_to("win", "win"))
     await play_hand(chat, wait, {first: 500, second: 10})
-    assert "All in" not in final(chat).buttons
+    assert ("Same bet" in final(chat).buttons, "All in" in final(chat).buttons) == (True, False)
     await play_hand(chat, wait, {second: 10, first: 100})
     await chat.click(first, final(chat), "All in")
     await chat.click(second, final(chat), "Bet 500")

@@ -82,7 +82,7 @@ def table_buttons(table: Snapshot, locale: Locale) -> list[Sequence[Button]]:
         hint = [_hint(f"hint:{deal}", locale)] if may_ask else []
         return [*_moves(table, "play", view.moves, locale), [*join, *leave, *hint, *solo]]
     if view.reserved_for and not table.heat:
-        return [[*leave, *solo]]
+        return [[*leave, *solo]] if leave or solo else []
     most = max(view.sitting.stacks.values(), default=math.inf)  # Only a final has stacks.
     amounts, others = _bets(table, "bet", "other", most, locale)
     # Solo comes last, since it is the one to leave out if a full table needs all six.

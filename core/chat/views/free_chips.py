@@ -1,5 +1,7 @@
 """Words and buttons for the daily and the bailout."""
 
+from typing import Literal
+
 from core.chat.message import Button, Moment, Usage
 from core.chat.text.catalogue import Fact, Phrase, Plural
 from core.chat.text.facts import chips
@@ -33,12 +35,18 @@ def next_daily(status: FreeChipsStatus) -> Phrase:
     return Phrase("Your next daily is ready {when}.", when=Moment(status.daily_at))
 
 
-def claim_button(status: FreeChipsStatus, locale: Locale, prefix: str = "") -> list[Button]:
+def claim_button(
+    status: FreeChipsStatus,
+    locale: Locale,
+    *,
+    prefix: str = "",
+    style: Literal["plain", "primary"] = "primary",
+) -> list[Button]:
     """Return the button for the daily or the bailout, if the person may claim either now."""
     if not status.daily_refusal:
-        return [Button(f"{prefix}daily", locale.text("Claim daily"), "primary")]
+        return [Button(f"{prefix}daily", locale.text("Claim daily"), style)]
     if not status.bailout_refusal:
-        return [Button(f"{prefix}bailout", locale.text("Bailout"), "primary")]
+        return [Button(f"{prefix}bailout", locale.text("Bailout"), style)]
     return []
 
 

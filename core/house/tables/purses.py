@@ -11,7 +11,7 @@ from core.game.log import Settled
 from core.game.refusals import ShortOfChips
 from core.game.seats import is_bot
 from core.game.state import TableState
-from core.game.view import SeatView, TableView
+from core.game.view import TableView
 from core.house.model import refusals
 from core.house.model.ledger import movements_for
 from core.house.model.news import LostPlace, StoodHand
@@ -135,7 +135,7 @@ class Stack:
         return {}
 
     def seal(self, view: TableView) -> TableView:
-        seats = tuple(SeatView(seat.player, seat.bet and SEALED) for seat in view.seats)
+        seats = tuple(replace(seat, bet=seat.bet and SEALED) for seat in view.seats)
         return replace(view, seats=seats)
 
 

@@ -6,6 +6,7 @@ import re
 import time
 
 from core.chat.command import ADMINS, PLAYERS
+from core.game.games import GAMES
 from tests.fakes.client import Answer, Client, OpenForm, Shown
 from tests.fakes.discord.posted import BUTTON, Posted
 from tests.fakes.discord.screen import show
@@ -246,6 +247,8 @@ def _share_out(line, options):
             names.remove(name)
     if "duration" in names and not re.match(r"\S+ +\d", line.strip()):
         names.remove("duration")  # A person would pick the option that they mean.
+    if "game" in names and not any(game in line for game in GAMES):
+        names.remove("game")
     words = (
         re.split(" +", line.strip(), maxsplit=len(names) - 1) if len(names) > 1 else [line.strip()]
     )

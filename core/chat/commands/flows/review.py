@@ -17,7 +17,7 @@ from core.odds.solver import Solution
 _SOLO_SEAT = 1
 _LABELS = {
     Mark.BEST: Term("how a round was played", "Well played"),
-    Mark.CLOSE: Term("how a round was played", "Close"),
+    Mark.CLOSE: Term("how a round was played", "Close call"),
     Mark.MISTAKE: Term("how a round was played", "Mistake"),
 }
 

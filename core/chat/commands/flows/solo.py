@@ -70,17 +70,21 @@ class SoloTable(PrivateTable):
     async def message(self, table: Snapshot, remarks: Sequence[Block] = ()) -> Message:
         locale, status = self.call.locale, await self._status()
         least = table.view.rules.min_bet
-        extras = [*claim_button(status, locale, "solo-"), *await self._between_rounds(table)]
+        is_stuck = not table.live_round and status.funds < least
+        claim = claim_button(
+            status, locale, prefix="solo-", style="primary" if is_stuck else "plain"
+        )
+        extras = [*claim, *await self._between_rounds(table)]
         controls: list[Sequence[Button] | Menu] = [
             *private_buttons(table, self.control, status.funds, locale, extras)
         ]
         lines = self._chips_words(table, status.funds)
-        if table.live_round or status.funds >= least:
-            lines += self.prompts(table)
-            controls += self._game_menu(table, status.config)
-        else:
+        if is_stuck:
             lines.append(Phrase("<b>You cannot pay the minimum bet</b> of {least}.", least=least))
             lines += ways_to_chips(status)
+        else:
+            lines += self.prompts(table)
+            controls += self._game_menu(table, status.config)
         return private_message(table, self.title(table), lines, remarks, controls, locale)
 
     def _chips_words(self, table: Snapshot, funds: int) -> list[Fact]:

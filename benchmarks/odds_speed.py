@@ -5,6 +5,8 @@ import sys
 import time
 import timeit
 
+from core.chat.text.locale import ENGLISH
+from core.chat.views.hint import hint_blocks
 from core.game.rules import Rules
 from core.odds.solver import solve
 from tests.core.odds.figures import offer, turn
@@ -26,9 +28,11 @@ def solve_seconds(rules):
 
 
 def hint_seconds(solution, situation):
-    calls = 10_000
+    calls = 1000
     return (
-        timeit.timeit(lambda: solution.values(situation), timer=time.process_time, number=calls)
+        timeit.timeit(
+            lambda: hint_blocks(solution, situation, ENGLISH), timer=time.process_time, number=calls
+        )
         / calls
     )
 

@@ -84,8 +84,8 @@ async def solo(chat, cards):
 async def going_broke(chat, cards):
     await chat.type("you", "admin chips set @p1 100")
     cards.stack("TS TD 7H KC")
-    table = (await chat.type("p1", "solo 100")).last
-    yield "solo-broke", (await chat.click("p1", table, "Stand")).last
+    table = (await chat.type("p1", "solo 100")).messages[0]
+    yield "solo-broke", (await chat.click("p1", table, "Stand")).messages[0]
 
 
 async def a_jackpot(chat, cards):

@@ -87,8 +87,8 @@ async def test_whoever_sits_down_again_never_hears_of_it(chat, idled):
 
 
 @in_terminal
-async def test_nor_does_someone_who_comes_a_day_later(chat, idled, wait):
-    await wait(DAY_SECONDS)
+async def test_nor_does_someone_who_comes_a_week_later(chat, idled, wait):
+    await wait(7 * DAY_SECONDS)
     assert await news(chat, "p1") is None
 
 

@@ -64,8 +64,8 @@ class LostPlace:
     kind: Literal["lost place"] = "lost place"
 
     def is_recent_at(self, now: float) -> bool:
-        """True for a day, after which nobody expects to have their place still."""
-        return now < self.at + DAY_SECONDS
+        """True for a week, after which nobody remembers having had the place."""
+        return now < self.at + 7 * DAY_SECONDS
 
 
 News = StoodHand | Gift | Correction | WalletReset | LostPlace

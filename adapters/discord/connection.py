@@ -46,6 +46,9 @@ DRAIN_SECONDS = 5.0
 RETRY_SECONDS = 1.0
 _LONGEST_RETRY_SECONDS = 60.0
 
+_FORUMS = 15, 16
+"""The types of channel that hold only threads, and take no post."""
+
 
 class DiscordConnection(Connection):
     name = NAME
@@ -161,7 +164,8 @@ class DiscordConnection(Connection):
 
     async def has_channel(self, place: Place) -> bool:
         route = endpoint("GET", "/channels/{channel_id}", channel_id=place.channel)
-        return bool((await self._api.as_bot(route)).get("guild_id") == place.server.id)
+        channel = await self._api.as_bot(route)
+        return channel.get("guild_id") == place.server.id and channel["type"] not in _FORUMS
 
     async def post(self, place: Place, message: Message, key: str) -> str:
         async def post(body: Json, file: Attachment | None) -> str:

@@ -19,7 +19,9 @@ from core.chat.command import ADMINS, PLAYERS
 from core.chat.message import Message
 from core.chat.text.catalogue import Several
 from core.chat.text.declined import Declined
+from core.chat.text.facts import quoted
 from core.chat.text.locale import Locale
+from core.chat.views.buttons import MOVE_KEYS
 from core.chat.views.table import channel_message
 from core.house.house import House
 from core.house.model.place import TableRef
@@ -28,6 +30,7 @@ from core.house.store.errors import StoreUnavailable, UnreadableTable
 
 MAX_PLAYERS = 1000
 
+_STAKING_KEYS = {*"12345bo", *MOVE_KEYS.values()}
 _SLASH = re.compile(rf"/?({ADMINS}|{PLAYERS})(?:\s+|$)|/", re.IGNORECASE)
 
 
@@ -101,15 +104,16 @@ class Session:
     def _table_key(self, person: str, text: str) -> Key | None:
         """Return the key of the person's private table, or else of the channel's messages.
 
-        A private table lacks the keys for what its player cannot pay, and such a key must not bet
-        or move at the channel's table instead.
+        A private table lacks the keys for what its player cannot pay. Such a key is refused, since
+        as a key or as a command it would bet or move at the channel's table.
         """
         private = self._private_tables.get(person)
-        shared = find_table_key(self._channel.table, text)
-        if shared and private and private.tone != "closed" and shared.control != "join":
-            shared = None
-        others = [find_table_key(each, text) for each in reversed(self._channel.notices.values())]
-        return next(filter(None, [find_table_key(private, text), shared, *others]), None)
+        if own := find_table_key(private, text):
+            return own
+        if private and private.controls and text.casefold() in _STAKING_KEYS:
+            raise Declined("Your private table has no key {typed} now.", typed=quoted(text))
+        shown = self._channel.table, *reversed(self._channel.notices.values())
+        return next(filter(None, (find_table_key(each, text) for each in shown)), None)
 
     async def _read(self) -> None:
         with suppress(EOFError):
@@ -158,7 +162,7 @@ class Session:
         for name in typed.named:
             if len(self.players) < MAX_PLAYERS:
                 self.players.setdefault(name, False)
-        if typed.replaces_panel:
+        if typed.replaces_panel or any(answer.table == "private" for answer in typed.answers):
             self._panels.pop(person, None)
         panels = []
         for answer in typed.answers:

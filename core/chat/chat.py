@@ -242,7 +242,8 @@ class Chat:
     async def _dispatch(
         self, call: Call, route: Route, values: Mapping[str, str], parts: Sequence[str] | None
     ) -> None:
-        call.values, call.may_welcome = values, not (route.is_admin or self._is_draining)
+        call.values = values
+        call.may_welcome = not (route.is_admin or self._is_draining)
         if self._is_draining:
             raise Declined("The dealer is changing shifts. Please try again in a moment.")
         self._house.names.note(call.server, call.interaction.names)

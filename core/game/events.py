@@ -9,7 +9,9 @@ from core.game.moves import Move, Situation
 from core.game.records import RetiredShoe, RoundRecord
 from core.game.shoe import ShoeView
 
-Dismissal = Literal["missed rounds", "idle", "gave way", "wait ran out", "list closed"]
+Dismissal = Literal[
+    "missed rounds", "idle", "gave way", "fewer seats", "wait ran out", "list closed"
+]
 """Why a player lost a seat or, for the last two, a place on the waiting list."""
 
 
@@ -20,7 +22,7 @@ class Seated:
 
 @dataclass(slots=True)
 class Dismissed:
-    """A player lost their seat through silence, or their place on the waiting list."""
+    """A player lost their seat without asking to leave, or their place on the waiting list."""
 
     player: str
     why: Dismissal

@@ -85,7 +85,7 @@ class Seating:
     def free_surplus_seats(self) -> None:
         seats = self.state.seats
         while len(seats) > self.state.rules.seats:
-            self.unseat(self._first_to_give_way() or seats[-1])
+            self._dismiss(self._first_to_give_way() or seats[-1], "fewer seats")
 
     def place_bet(self, action: PlaceBet, funds: int) -> None:
         state, player = self.state, action.player

@@ -105,7 +105,11 @@ class House:
     @property
     def tasks(self) -> list[asyncio.Task[None]]:
         """The background tasks that play is waiting for. Jobs are not among them."""
-        return [*self.tables.bots.tasks, *self.director.background.tasks]
+        return [
+            *self.tables.bots.tasks,
+            *self.tables.solving.tasks,
+            *self.director.background.tasks,
+        ]
 
     async def settled(self) -> None:
         """Wait until this process has no background task and no job under way."""

@@ -7,7 +7,7 @@ from core.game.games import game_of
 from core.game.moves import Move
 from core.game.rules import Rules
 from core.odds.chart_columns import columns_of
-from core.odds.chart_key import Key, key_for, spelled
+from core.odds.chart_key import Key, key_for, spelled, with_own_ten
 from core.odds.chart_rows import Charter, Row
 from core.odds.solver import Solution
 from core.odds.upcards import upcards_of
@@ -28,7 +28,7 @@ class Chart:
 
     @property
     def columns(self) -> list[str]:
-        return [column.label for column in columns_of(self.rules)]
+        return [with_own_ten(column.label, self.gettext) for column in columns_of(self.rules)]
 
     @property
     def caption(self) -> str:
@@ -99,9 +99,15 @@ def chart(solution: Solution, gettext: Callable[[str], str] = str) -> Chart:
         sections[f"{soft} {_DOUBLED}"] = charter.totals(soft=True, doubled=True)
     key = key_for(rules, gettext)
     sections = {
-        title: [Row(label, tuple(spelled(cell, key) for cell in cells)) for label, cells in rows]
+        title: [
+            Row(with_own_ten(label, gettext), tuple(spelled(cell, key) for cell in cells))
+            for label, cells in rows
+        ]
         for title, rows in sections.items()
         if rows
     }
-    exceptions = [f"{hand}: {spelled(letter, key)}" for hand, letter in charter.exceptions(gettext)]
+    exceptions = [
+        f"{with_own_ten(hand, gettext)}: {spelled(letter, key)}"
+        for hand, letter in charter.exceptions(gettext)
+    ]
     return Chart(sections, exceptions, gettext, rules)

@@ -46,3 +46,8 @@ def spelled(cell: str, key: Key) -> str:
     capitals = {english: entry.letter for english, entry in key.items()}
     small = {english.lower(): own.lower() for english, own in capitals.items()}
     return cell.translate(str.maketrans(capitals | small))
+
+
+def with_own_ten(cards: str, gettext: Callable[[str], str]) -> str:
+    """Return a label such as "T+T" with the language's sign for a ten. T may be a move there."""
+    return cards.replace("T", gettext("T ten").split()[0])

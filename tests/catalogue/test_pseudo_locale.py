@@ -137,7 +137,7 @@ async def test_every_word_comes_from_the_catalogue_and_fits(chat, cards, wait, m
     made.clear()
     on_screen = "\n".join([shown.text for shown in await tour(chat, cards, wait)])
     of_the_chat = "\n".join(texts(made))
-    assert cyrillic("A cost is against") in on_screen
+    assert cyrillic("A cost is how much") in on_screen
     assert cyrillic("timed out") in on_screen
     assert latin_words(of_the_chat) - latin_words(AS_TYPED) == set()
 

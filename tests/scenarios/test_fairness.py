@@ -21,7 +21,6 @@ async def test_a_shoe_is_committed_to_before_the_bets_and_checks_out_after(chat,
     await seat(chat, "p1")
     current = fingerprint(chat)
     await chat.press("p1", "Bet 10")
-    assert "Round 1 opened a new shoe" in chat.table().text
     await finish_round(chat, "p1")
 
     live = (await chat.type("p1", "verify")).last

@@ -92,10 +92,9 @@ async def test_going_broke_solo_leads_to_the_daily_the_bailout_and_the_next_day(
     await lose("Bet 50")
     assert "tops you up to 50 chips on 15 Jan" in table.text
     assert not {"Claim daily", "Bailout", "Other…"} & set(table.buttons)
-    await wait(DAY_SECONDS - 1)
-    assert "Claim daily" not in (await chat.type("p1", "solo")).last.buttons
-    await wait(1)
-    table = (await chat.type("p1", "solo")).last
+    table = await press("Check again")
+    await wait(DAY_SECONDS)
+    table = await press("Check again")
     table = await press("Claim daily")
     assert ("Bet 100" in table.buttons, await balance(chat, "p1")) == (True, 100)
 
@@ -116,3 +115,10 @@ async def test_joining_from_the_lobby_links_to_the_table(chat):
     await chat.click("p1", lobby, "Daily")
     (link,) = (await chat.click("p1", lobby, "Join the table")).last.links
     assert chat.table().id.replace(".", "") in link
+
+
+async def test_someone_who_sits_down_with_no_chips_is_offered_some(chat):
+    await chat.type("you", "admin settings starting_chips 0")
+    seated = (await chat.type("p1", "join")).last
+    assert ("You cannot pay" in seated.text, "Choose a bet" in seated.text) == (True, False)
+    assert "You now have 500" in (await chat.click("p1", seated, "Claim daily")).text

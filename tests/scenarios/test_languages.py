@@ -197,13 +197,14 @@ async def test_a_crowds_locales_leave_room_for_an_admins_rights(chat):
 
 
 @platforms_only
-async def test_help_fits_a_phone_and_leads_with_what_most_want(chat):
+async def test_help_fits_a_phone_and_leads_with_the_goal(chat):
     """A phone has about 40 letters across, and 32 lines."""
     for code in LOCALES:
         await chat.type("you", f"admin settings language {code}")
         lines = (await chat.type("p1", "help")).text.splitlines()
         assert sum(len(wrap(line, 40)) for line in lines) <= 32, code
-        assert re.findall(r"/blackjack (\w+)", " ".join(lines[:4])) == ["join", "solo", "daily"]
+        assert re.findall(r"/blackjack (\w+)", " ".join(lines)) == ["join", "solo", "daily"]
+        assert "21" in lines[1]
 
 
 @on_slack

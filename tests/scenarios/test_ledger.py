@@ -20,7 +20,7 @@ async def test_a_lost_bet_reads_as_a_loss_on_the_page_and_in_the_file(chat, card
     await chat.press("p1", "Stand")
     page = await rows(chat)
     assert "−500 hand: loss, #lobby, round 1 (staked 500, got 0 back) · wallet 500 ·" in page
-    assert "500 staked bet, #lobby · wallet 500, 500 on tables" in page
+    assert "500 staked · bet, #lobby · wallet 500, 500 on tables" in page
     assert "±0" not in page
     (file,) = (await chat.type("you", "admin ledger @p1 csv")).last.files.values()
     header, *lines = csv.reader(file.decode("utf-8-sig").splitlines())
@@ -56,7 +56,7 @@ async def test_a_returned_bet_is_no_win(chat):
     await chat.type("p2", "join")
     await chat.type("p1", "join 100")
     await chat.type("p1", "leave")
-    assert "100 back bet returned" in await rows(chat)
+    assert "100 back · bet returned" in await rows(chat)
 
 
 def test_a_win_whose_first_step_was_trimmed_never_reads_as_a_push():
@@ -64,3 +64,9 @@ def test_a_win_whose_first_step_was_trimmed_never_reads_as_a_push():
     older_gift = LedgerLine(1, Movement("ann", "house", "wallet", 5, "gift from"), 5, 0)
     assert list(entries([paid])) == []
     assert list(entries([paid, older_gift])) == [(older_gift, 5)]
+
+
+async def test_a_correction_that_changes_nothing_is_no_returned_stake(chat):
+    await chat.type("p1", "daily")
+    await chat.type("you", "admin chips set @p1 1500")
+    assert "±0 admin set" in await rows(chat)

@@ -123,7 +123,7 @@ async def test_giving_way_is_told_and_so_is_a_list_that_closed(chat, wait):
     await seat(chat, "p1", "p2", "p3")
     await wait(60)
     await chat.type("you", "admin close")
-    assert "your seat went to someone else" in (await news(chat, "p1")).text
+    assert "someone else has your seat" in (await news(chat, "p1")).text
     assert await news(chat, "p2") is None
     assert "The waiting list in #lobby was closed" in (await news(chat, "p3")).text
 
@@ -171,3 +171,18 @@ async def test_being_forgotten_erases_the_news_of_someone_with_no_wallet(chat, w
     assert "lost" not in (await chat.click("p1", question, "Erase my data")).text
     await wait(IDLE_SECONDS)
     assert person not in str(await contents(redis))
+
+
+@in_terminal
+async def test_a_seat_that_new_rules_took_away_is_told(chat):
+    await seat(chat, "p2", "p1")
+    await chat.type("you", "admin set seats 1")
+    assert "has fewer seats now" in (await news(chat, "p1")).text
+
+
+@in_terminal
+async def test_a_second_reset_does_not_hide_the_first(chat):
+    await chat.type("p1", "daily")
+    for _ in range(2):
+        await confirm(chat, "you", "admin chips reset")
+    assert "has reset everyone's chips" in (await news(chat, "p1")).text

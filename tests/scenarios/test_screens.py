@@ -62,7 +62,7 @@ async def test_the_fingerprint_on_show_is_that_of_the_shoe_which_deals_next(chat
     for change in ("decks 1", "penetration 0.9", "insurance no"):
         await chat.type("you", f"admin set {change}")
     await seat(chat, "p1")
-    counts, decks = set(), set()
+    counts, decks, new_shoes = set(), set(), []
     for _ in range(12):
         shown = fingerprints(chat.table())
         decks.add(re.search(r"decks left: about (\S+)", chat.table().text)[1])
@@ -73,7 +73,10 @@ async def test_the_fingerprint_on_show_is_that_of_the_shoe_which_deals_next(chat
         (past, *_) = await house.past_rounds.history(HOME, "p1")
         assert (await house.past_rounds.round(HOME, past)).shoe[:16] in shown
         counts.add(len(shown))
+        new_shoes += re.findall(r"Round (\d+) opened a new shoe", chat.table().text)
     assert (counts, decks) == ({1, 2}, {"1", "0.5"})
+    assert new_shoes
+    assert "1" not in new_shoes
 
 
 @in_terminal
@@ -109,3 +112,13 @@ async def test_only_a_rare_or_large_win_is_celebrated(chat, cards, bet, dealt, m
     await chat.type("p1", f"bet {bet}")
     await chat.type("p1", moves)
     assert f"\n{result}" in chat.table().text
+
+
+@in_terminal
+async def test_a_rare_side_bet_is_marked_at_the_deal_and_a_blackjack_names_its_odds(chat, cards):
+    cards.stack("7H 7H 7H TC  AS 9D KH 8C")
+    await chat.type("p1", "bet 100 0 10")
+    assert "🎉 suited trips won 1,000" in chat.table().text
+    await chat.type("p1", "stand")
+    await chat.type("p1", "bet 100")
+    assert re.search(r"Blackjack +pays 3:2", chat.table().text)

@@ -75,7 +75,7 @@ async def test_no_lobby_goes_to_a_listed_channel_of_another_server(chat):
         ("EST", "America/New_York"),
         ("mst", "America/Denver"),
         ("Pacific Standard Time", "America/Los_Angeles"),
-        ("CET", "Europe/Berlin"),
+        ("central european time", "Europe/Berlin"),
         ("AEST", "Australia/Sydney"),
         ("Germany", "Europe/Berlin"),
         ("Brasilien", "America/Sao_Paulo"),

@@ -44,7 +44,7 @@ async def test_a_round_is_played_in_private_from_the_same_wallet(chat, cards):
 async def test_each_click_rewrites_one_message(chat, cards):
     cards.stack(SMALL)
     first = table = await solo(chat)
-    for label in ("Hit", "Hint", "Stand", "Same bet"):
+    for label in ("Hit", "Hint", "Stand", "Bet 100"):
         (table,) = (await chat.click("p1", table, label)).messages
         assert table.id == first.id
 
@@ -187,7 +187,7 @@ async def test_a_new_limit_lets_the_hand_be_finished_and_no_other(
     await solo(chat)
     await chat.type(person, line)
     result = await press(chat, await solo(chat, bet=""), "Stand")
-    assert refusal in (await chat.click("p1", result, "Same bet")).text
+    assert refusal in (await chat.click("p1", result, "Bet 100")).text
     assert await balance(chat, "p1") == 1100
 
 
@@ -291,7 +291,7 @@ async def test_a_bet_button_that_names_no_rules_takes_nothing(chat, cards):
 async def test_verify_claims_only_what_it_has_proved(chat, cards):
     for number in 1, 2:
         table = await solo(chat, bet="50")
-        while "Same bet" not in table.buttons:
+        while "Bet 50" not in table.buttons:
             table = await press(chat, table, "Stand" if "Stand" in table.buttons else "Decline")
         proof = (await chat.type("p1", "verify")).text
         assert "fair" not in proof.lower()

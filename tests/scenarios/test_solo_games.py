@@ -28,16 +28,17 @@ async def test_another_game_has_its_own_rules_of_play_and_the_channels_limits(ch
         await chat.type("you", f"admin set {change}")
     table = (await chat.type("p1", "solo")).last
     table = (await chat.click("p1", table, "Pontoon")).last
-    assert "8 decks · dealer hits soft 17 · pays 2:1" in table.text
+    assert "8 decks · dealer hits soft 17 · pontoon pays 2:1" in table.text
     assert "(25 to 500)" in table.text
     rules = (await chat.click("p1", table, "Rules")).last
     assert "Bets from 25 to 500. Hints are off.\n" in rules.text
     assert "Pontoon · 8 decks" in (await chat.click("p1", rules, "Strategy chart")).text
     table = (await chat.click("p1", table, "Blackjack")).last
-    assert "1 deck · dealer stands on soft 17 · pays 6:5" in table.text
+    assert "1 deck · dealer stands on soft 17 · blackjack pays 6:5" in table.text
 
 
 async def test_a_typed_bet_may_name_the_game(chat, cards):
+    assert "Solo Spanish 21" in (await chat.type("p1", "solo spanish")).text
     cards.stack(SMALL)
     table = (await chat.type("p1", "solo 50 pontoon")).last
     assert ("Solo Pontoon" in table.text, "bet 50" in table.text) == (True, True)
@@ -56,6 +57,10 @@ async def test_a_typed_bet_may_name_the_game(chat, cards):
         ("50 spanish21", "Solo Spanish 21", "bet 50"),
         ("all in double exposure", "Solo Double Exposure", "bet 500"),
         ("10 % blackjack", "Solo blackjack", "bet 100"),
+        ("50 game:pontoon", "Solo Pontoon", "bet 50"),
+        ("game pontoon", "Solo Pontoon", "Place your bet"),
+        ("spanish", "Solo Spanish 21", "Place your bet"),
+        ("poker", "", "“poker” is neither a bet nor a game. The games are classic, spanish-21"),
         ("50 poker", "", "I did not expect “poker”"),
     ],
 )
@@ -88,10 +93,30 @@ async def test_a_change_of_channel_takes_one_line(chat):
 
 
 async def test_a_result_has_one_mark_which_opens_its_review(chat, cards):
-    await chat.type("p1", "rules")  # Solves them.
     cards.stack(SMALL)
     table = (await chat.type("p1", "solo 100")).last
     table = (await chat.click("p1", table, "Stand")).last
-    assert "verify" not in table.text
+    assert ("verify" in table.text, "Same bet" in table.buttons) == (False, False)
     table = (await chat.click("p1", table, "Claim daily")).last
     assert "Hit was better" in (await chat.click("p1", table, "✗ Mistake")).text
+
+
+async def test_rules_and_chart_follow_the_game_that_the_person_is_playing(chat, wait):
+    await chat.click("p1", (await chat.type("p1", "solo")).last, "Pontoon")
+    assert "The game is Pontoon" in (await chat.type("p1", "rules")).text
+    assert "Pontoon · 8 decks" in (await chat.type("p1", "chart")).text
+    await wait(600)
+    assert "The game is Blackjack" in (await chat.type("p1", "rules")).text
+
+
+async def test_a_game_that_is_chosen_during_a_hand_is_for_the_next(chat, cards):
+    betting = (await chat.type("p1", "solo")).last
+    cards.stack(SMALL)
+    await chat.type("p1", "solo 77")
+    table = (await chat.click("p1", betting, "Pontoon")).last
+    assert "From your next hand: Pontoon" in table.text
+    table = (await chat.click("p1", table, "Stand")).last
+    assert ("From your next hand: Pontoon" in table.text, "Same bet" in table.buttons) == (
+        True,
+        True,
+    )

@@ -27,6 +27,7 @@ _SHORTHANDS = {
     "no": ["play", "decline"],
     "stay": ["play", "stand"],
     "?": ["hint"],
+    "j": ["join"],
     **{word: ["leaderboard"] for word in ("top", "lb", "leaders", "leaderboards", "ranking")},
 }
 _FILLER = re.compile(

@@ -22,7 +22,8 @@ async def ask(
     The confirming button's id is `control` and then the time, for its handler to pass to
     `check_fresh`.
     """
-    locale, call.may_welcome = call.locale, False
+    call.may_welcome = False
+    locale = call.locale
     yes = Button(f"{control}:{int(call.house.clock())}", locale.text(label), "danger", key="yes")
     question = [Text(locale.lines(facts))]
     controls = [[yes, cancel_button(locale)]]

@@ -30,8 +30,10 @@ _OTHER_NAMES = {
     "last-week": ("lastweek", "previous-week"),
     "season": ("this-season",),
     "champions": ("champion", "winners"),
-    "classic": ("blackjack",),
     "accuracy": ("accurate",),
+    "classic": ("blackjack",),
+    "spanish-21": ("spanish",),
+    "double-exposure": ("exposure",),
 }
 _NAMED = re.compile(r"([^:=]++)[:=]?(.*)")
 
@@ -107,6 +109,8 @@ def _take_choice(option: Option, words: list[str]) -> tuple[str, list[str]]:
 
     The choice is taken first, so that the 21 in "spanish 21 50" is no part of an amount.
     """
+    unnamed = re.sub(rf"(?<!\S){option.name}(?:[:=]| )", "", " ".join(words), flags=re.IGNORECASE)
+    words = unnamed.split()
     for length in (2, 1):
         for name, rest in (words[-length:], words[:-length]), (words[:length], words[length:]):
             if choice := choice_named(option, " ".join(name)):

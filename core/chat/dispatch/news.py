@@ -32,8 +32,9 @@ _DISMISSALS: dict[Dismissal, Phrase] = {
         "You did not play for {n} minutes, so you lost your seat in {channel}.", IDLE_SECONDS // 60
     ),
     "gave way": Phrase(
-        "The table in {channel} was full, so your seat went to someone else while you were away."
+        "You had not bet, and the table in {channel} was full, so someone else has your seat."
     ),
+    "fewer seats": Phrase("The table in {channel} has fewer seats now, so you lost yours."),
     "wait ran out": Several(
         "No seat came free in {channel} within {n} minutes, so you are off its waiting list.",
         WAITING_SECONDS // 60,

@@ -31,7 +31,7 @@ class _Trace(NamedTuple):
 
 _TRACES = (
     _Trace(True, _INK, "-", "──", Phrase("Play: {net}")),
-    _Trace(False, "#a85a00", ":", "····", Phrase("Dailies, gifts and corrections: {net}")),
+    _Trace(False, "#a85a00", ":", "····", Phrase("Dailies, gifts, prizes and the like: {net}")),
 )
 
 
@@ -52,8 +52,8 @@ def steps_of(lines: Sequence[LedgerLine]) -> Iterator[Step]:
         *_, last = alike
         moved, after = last.movement, _worth(last)
         if moved.round or after != before:
-            rounds += moved.is_at_a_table
-            yield Step(rounds, before, after, moved.is_at_a_table)
+            rounds += bool(moved.round)
+            yield Step(rounds, before, after, is_play=bool(moved.round))
         before = after
 
 
@@ -110,7 +110,7 @@ def _worth(line: LedgerLine) -> int:
 
 
 def _occasion(moved: Movement) -> tuple[str, str, int]:
-    """Return a key that the movements of one round share, as do all those away from a table."""
+    """Return a key that one round's settlements share, as do all movements away from a table."""
     return moved.channel, moved.slot, moved.round
 
 

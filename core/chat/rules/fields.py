@@ -108,7 +108,9 @@ class Knob:
                 rf"\b({pattern}|{_OTHER_NAMES.get(value, pattern)})\b", "", typed
             )
             items += [value] * bool(found)
-        return None if set(re.split(r"[,;&\s]+", typed)) - {"", "and", *_NO} else tuple(items)
+        # "no pontoon" must not choose Pontoon.
+        fillers = {"", "and"} if items else {"", "and", *_NO}
+        return None if set(re.split(r"[,;&\s]+", typed)) - fillers else tuple(items)
 
 
 class UnknownZone(Declined):

@@ -17,14 +17,18 @@ _ABBREVIATIONS = {
     "mt mst mdt mountain": ["America/Denver", "America/Phoenix"],
     "pt pst pdt pacific": ["America/Los_Angeles"],
     "akst akdt alaska": ["America/Anchorage"],
-    "hst hawaii": ["Pacific/Honolulu"],
+    "hawaii": ["Pacific/Honolulu"],
     "ast adt": ["America/Halifax", "America/Puerto_Rico", "Asia/Riyadh"],
     "brt brasilia": ["America/Sao_Paulo"],
     "art": ["America/Argentina/Buenos_Aires"],
-    "bst uk england scotland wales britain": ["Europe/London"],
-    "wet": ["Europe/Lisbon"],
-    "cet cest met mez mesz": ["Europe/Berlin", "Europe/Paris", "Europe/Madrid", "Europe/Rome"],
-    "eet eest": ["Europe/Athens", "Europe/Helsinki", "Europe/Kyiv"],
+    "bst british_summer uk england scotland wales britain": ["Europe/London"],
+    "cest mez mesz central_european central_europe": [
+        "Europe/Berlin",
+        "Europe/Paris",
+        "Europe/Madrid",
+        "Europe/Rome",
+    ],
+    "eest eastern_european eastern_europe": ["Europe/Athens", "Europe/Helsinki", "Europe/Kyiv"],
     "msk мск": ["Europe/Moscow"],
     "wat": ["Africa/Lagos"],
     "eat": ["Africa/Nairobi"],
@@ -70,10 +74,10 @@ The keys are Babel's territory codes, of which the numbers are regions.
 def find_zone(typed: str) -> str | None:
     """Return the IANA name that was typed in any case, or None.
 
-    An abbreviation is never taken as a name: tzdata's EST and MST ignore daylight saving.
+    EST and MST are not taken as names, since tzdata's zones of those names ignore daylight saving.
     """
     name = _as_name(typed)
-    return None if name in _MEANINGS else _zones().get(name)
+    return None if name in ("est", "mst") else _zones().get(name)
 
 
 def guess_zones(typed: str) -> list[str]:
@@ -92,7 +96,11 @@ def _in_territory(word: str) -> list[str]:
 
 
 def _of_city(word: str) -> list[str]:
-    cities = {name.split("/")[-1]: zone for name, zone in _zones().items() if "/" in name}
+    cities = {
+        name.split("/")[-1]: zone
+        for name, zone in _zones().items()
+        if "/" in name and not name.startswith("us/")
+    }
     return [cities[city]] if (city := nearest(word, list(cities))) else []
 
 

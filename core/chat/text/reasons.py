@@ -133,6 +133,8 @@ class _Reason:
     def _once_doubled(self) -> Phrase:
         doubled = self._one_card_longer.ended("doubled")
         later_moves = self._game.legal_moves(doubled, self._hands, self._rules)
+        if Move.HIT in later_moves and not self._bust:
+            return Phrase("This hand gains on average: no card can bust it, and it may take more.")
         if Move.HIT in later_moves:
             return Phrase(
                 "This hand gains on average: it survives the next card {share} of the time, "

@@ -11,6 +11,7 @@ from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
 from core.chat.text.terms import OUTCOMES
 from core.game.games import game_of
+from core.game.outcomes import Outcome
 from core.game.rules import Rules
 from core.game.side_bets import INSURANCE_PAYS, PAYTABLES, SideBet
 from core.house.servers.config_edits import differences
@@ -47,7 +48,9 @@ def headline(rules: Rules) -> list[Fact]:
     decks = Plural("{n} deck", "{n} decks", rules.decks)
     hits = rules.dealer_hits_soft_17
     dealer = Phrase("dealer hits soft 17") if hits else Phrase("dealer stands on soft 17")
-    return [decks, " · ", dealer, " · ", Phrase("pays {ratio}", ratio=rules.blackjack_pays.value)]
+    natural = OUTCOMES[Outcome.PONTOON if rules.game == "pontoon" else Outcome.BLACKJACK]
+    pays = Phrase("{bonus} pays {odds}", bonus=natural, odds=rules.blackjack_pays.value)
+    return [decks, " · ", dealer, " · ", pays]
 
 
 def outline(rules: Rules) -> list[Fact]:

@@ -13,7 +13,7 @@ from core.chat.message import Button
 from core.chat.text.locale import Locale
 from core.chat.text.terms import label_of
 from core.game.actions import Decision
-from core.game.bets import check_limits
+from core.game.bets import Bet, check_limits
 from core.game.games import GAMES
 from core.game.moves import Move, full_insurance, least_cost
 from core.game.refusals import Refusal, StaleDecision
@@ -182,7 +182,10 @@ def _bets(
     others = [Button(f"{other}:{at}", locale.text("Other…"), key="o")]
     if table.heat and any(view.sitting.stacks[seat.player] < rules.max_bet for seat in view.seats):
         others.insert(0, Button(f"{bet}:{at}:all", locale.text("All in")))
-    if any(_may_repeat(seat, rules, funds) for seat in view.seats):
+    last_bets = {seat.last_bet for seat in view.seats if _may_repeat(seat, rules, funds)}
+    if table.ref.is_private:  # One player's last bet may have a button already.
+        last_bets -= {Bet(amount) for amount in offered}
+    if last_bets:
         others.insert(0, Button(f"{bet}:{at}:same", locale.text("Same bet"), key="b"))
     return amounts, others
 

@@ -10,6 +10,8 @@ from core.house.chips.dailies import Daily, FreeChipsStatus
 from core.house.chips.free_chips import bailout_of
 from core.house.model.refusals import BailoutTooSoon
 
+CANNOT_PAY = Phrase("<b>You cannot pay the minimum bet</b> of {least}.")
+
 
 def daily_paid(paid: Daily, after: FreeChipsStatus) -> list[Phrase]:
     lines: list[Phrase] = [
@@ -44,9 +46,9 @@ def claim_button(
 ) -> list[Button]:
     """Return the button for the daily or the bailout, if the person may claim either now."""
     if not status.daily_refusal:
-        return [Button(f"{prefix}daily", locale.text("Claim daily"), style)]
+        return [Button(f"{prefix}daily", locale.text("Claim daily"), style, "$")]
     if not status.bailout_refusal:
-        return [Button(f"{prefix}bailout", locale.text("Bailout"), style)]
+        return [Button(f"{prefix}bailout", locale.text("Bailout"), style, "$")]
     return []
 
 

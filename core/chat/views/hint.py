@@ -17,7 +17,7 @@ _COSTS = {
     Mark.CLOSE: Phrase("{move} is close: it costs {cost} chips."),
     Mark.MISTAKE: Phrase("{move} costs {cost} chips."),
 }
-_AVERAGES = Phrase("A cost is against the best move, on average from a full shoe.")
+_AVERAGES = Phrase("A cost is how much worse a move does than the best one, on average.")
 
 
 def hint_blocks(solution: Solution, situation: Situation, locale: Locale) -> list[Block]:

@@ -50,12 +50,13 @@ def ledger_row(entry: Entry, locale: Locale) -> list[Line]:
             "(staked {stake}, got {payout} back)", stake=payout - entry.net, payout=payout
         )
         what += [" ", paid]
-    elif not entry.net:
+    elif "table" in (moved.source, moved.target) and not entry.net:
         figure = (
             Term("ledger", "{amount} staked", amount=moved.amount)
             if moved.target == "table"
             else Term("ledger", "{amount} back", amount=moved.amount)
         )
+        what.insert(0, "· ")  # Or "250 staked" and "bet" would read as one phrase.
     holding: list[Fact] = [Phrase("wallet {amount}", amount=line.wallet)]
     if line.staked:
         holding += [", ", Term("ledger", "{amount} on tables", amount=line.staked)]

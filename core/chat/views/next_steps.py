@@ -20,12 +20,11 @@ _LABELS: Mapping[tuple[str, ...], Phrase] = {
     ("help",): Phrase("How to play"),
     ("bots", "add", "basic"): Phrase("Add a bot"),
     ("leaderboard", "champions"): Phrase("Past winners"),
-    ("tournament", "join"): Phrase("Enter the tournament"),
     ("tournament", "standings"): Phrase("Standings"),
     ("admin", "help"): Phrase("Admins' commands"),
     ("admin", "rules"): Phrase("House rules"),
 }
-"""The commands that get a button when an answer names them. Each needs nothing more typed."""
+"""The commands that get a button when an answer names them. None may stake chips."""
 
 
 def with_next_steps(message: Message, locale: Locale) -> Message:

@@ -112,7 +112,8 @@ def small_print(table: Snapshot, locale: Locale) -> Note:
         facts.append(_fingerprints(view.commitments))
     elif any(Move.INSURE in spot.moves for spot in round_.spots):
         facts.insert(0, _INSURANCE)
-    if (dealt := view.round) and dealt.contribution is not None and dealt.rules.penetration:
+    dealt = view.round if view.round_number > view.sitting.first_round else None
+    if dealt and dealt.contribution is not None and dealt.rules.penetration:
         opened = Phrase("Round {number} opened a new shoe.", number=str(view.round_number))
         facts.insert(0, Phrase("This hand opened a new shoe.") if table.heat else opened)
     return Note(locale.lines(facts))

@@ -24,7 +24,7 @@ from core.chat.text.round_words import total_words
 from core.chat.views import parts
 from core.chat.views.rows import dealer_row
 from core.chat.views.wins import is_big_win
-from core.game.games import GAMES
+from core.game.games import GAMES, GameName
 from core.game.view import TableView
 from core.house.model.news import StoodHand
 from core.house.model.tournament import Tournament
@@ -77,12 +77,22 @@ def _rule_change(view: TableView, locale: Locale) -> list[Block]:
     if (old := shown.former_rules) is None:
         return []
     new = shown.rules
-    if new.game != old.game:
-        line = Phrase("The game is now <b>{game}</b>.", game=GAME_WORDS[new.game].name)
+    is_after_this_hand = shown is view and view.round is not None
+    if new.game == old.game:
+        line = (
+            Phrase("<b>From your next hand:</b> {changes}")
+            if is_after_this_hand
+            else Phrase("<b>New rules:</b> {changes}")
+        ).given(changes=some_of(rule_words.changes(old, new, locale), _CHANGES_NAMED))
+    elif is_after_this_hand:
+        line = next_game_words(new.game)
     else:
-        changes = some_of(rule_words.changes(old, new, locale), _CHANGES_NAMED)
-        line = Phrase("<b>New rules:</b> {changes}", changes=changes)
+        line = Phrase("The game is now <b>{game}</b>.", game=GAME_WORDS[new.game].name)
     return [Text([locale.line(line)])]
+
+
+def next_game_words(game: GameName) -> Phrase:
+    return Phrase("<b>From your next hand:</b> {changes}", changes=GAME_WORDS[game].name)
 
 
 def private_prompt(table: Snapshot, your_move: Phrase, locale: Locale) -> Phrase:

@@ -40,10 +40,12 @@ def hand_rows(
                 locale.line(_whose(round_, spot, index, in_play)),
                 [Cards(hand.cards)],
                 [Bold(locale.text(total_words(hand, game, plays_on=index == in_play)))],
-                locale.line(_hand_notes(spot, index, game, detail)),
+                locale.line(_hand_notes(spot, index, round_.rules, detail)),
             ]
         if sides := list(_side_bets(spot, detail)):
-            yield [["↳"], [], [], locale.line(Listed(sides))]
+            # A side bet is paid at the deal, long before the round's result can celebrate it.
+            is_rare = round_.phase != "over" and wins.rare_side_bet(spot, round_.rules)
+            yield [["↳"], [], [], locale.line(["🎉 " if is_rare else "", Listed(sides)])]
 
 
 def dealer_row(dealer: Hand, game: Game, locale: Locale, *, has_hole: bool) -> list[Line]:
@@ -100,7 +102,7 @@ def _whose(round_: RoundView, spot: SpotView, index: int, in_play: int | None) -
     return ["↳ ", who] if index else who
 
 
-def _hand_notes(spot: SpotView, index: int, game: Game, detail: Detail) -> Listed:
+def _hand_notes(spot: SpotView, index: int, rules: Rules, detail: Detail) -> Listed:
     """Return the notes beside a hand: its stake, or any outcome that the result does not tell."""
     hand = spot.hands[index]
     settled = next((each for each in spot.settled if each.hand == index + 1), None)
@@ -110,7 +112,9 @@ def _hand_notes(spot: SpotView, index: int, game: Game, detail: Detail) -> Liste
     elif hand.ending and hand.ending != "stood":
         notes.append(terms.ENDINGS[hand.ending])
     if settled and detail >= Detail.SIDE_BETS:
-        notes += bonus_words(settled, game)
+        notes += bonus_words(settled, game_of(rules))
+        if settled.outcome in (Outcome.BLACKJACK, Outcome.PONTOON):
+            notes.append(Phrase("pays {ratio}", ratio=rules.blackjack_pays.value))
     if settled and len(spot.settled) > 1:
         notes.append(outcome_words(settled))
     elif settled and settled.outcome in _NOT_PLAIN_TO_SEE:
@@ -136,7 +140,7 @@ def _verdict(spot: SpotView, rules: Rules, detail: Detail) -> list[Fact]:
         won = Phrase("{player} wins <b>{amount}</b>", player=player, amount=net)
         if not wins.is_big_win(spot, rules):
             return ["🟢 ", won]
-        why = wins.rare_hand(spot, rules) if detail >= Detail.SIDE_BETS else None
+        why = wins.rare_side_bet(spot, rules) if detail >= Detail.SIDE_BETS else None
         return [wins.fanfare(spot, rules), won, [" (", why, ")"] if why else []]
     if net < 0:
         return ["🔴 ", Phrase("{player} loses <b>{amount}</b>", player=player, amount=-net)]

@@ -1,6 +1,7 @@
 """Which wins are rare or large enough to celebrate, and the words that do so."""
 
 from fractions import Fraction
+from operator import itemgetter
 
 from core.chat.text import terms
 from core.chat.text.catalogue import Fact, Phrase
@@ -38,12 +39,15 @@ def fanfare(spot: SpotView, rules: Rules) -> Fact:
     return ["🎉 ", Phrase("<b>Big win!</b>") if is_large else Phrase("<b>Rare hand!</b>"), " "]
 
 
-def rare_hand(spot: SpotView, rules: Rules) -> Phrase | None:
-    """Return the name and the odds of the spot's rarest result, if it had a rare one."""
-    rarest = max(spot.settled, key=lambda each: _rare_odds(each, rules))
-    if pays := _rare_odds(rarest, rules):
-        return Phrase("{bonus} pays {odds}", bonus=terms.OUTCOMES[rarest.outcome], odds=odds(pays))
-    return None
+def rare_side_bet(spot: SpotView, rules: Rules) -> Phrase | None:
+    """Return the name and the odds of the spot's rarest side bet, if it won a rare one."""
+    odds_by_result = {
+        each.outcome: _rare_odds(each, rules) for each in spot.settled if not each.hand
+    }
+    if not any(odds_by_result.values()):
+        return None
+    result, pays = max(odds_by_result.items(), key=itemgetter(1))
+    return Phrase("{bonus} pays {odds}", bonus=terms.OUTCOMES[result], odds=odds(pays))
 
 
 def _is_large(spot: SpotView, rules: Rules) -> bool:

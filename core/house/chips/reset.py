@@ -96,10 +96,10 @@ def _starting_over(person: Person, chips: int, job: Reset) -> list[Change]:
     """Return the changes that reset a person's wallet and tallies, and replace their old news."""
     if person.wallet is None:  # The person has been erased since the scan.
         return []
-    news, is_told = stored.NEWS.of(person.id), person.wallet != chips and person.id != job.admin
+    news = stored.NEWS.of(person.id)
     return [
         *set_wallet(person, chips, "reset"),
         Delete(stored.TALLIES.of(person.id)),
         Delete(news),
-        *([Append(news, WalletReset())] if is_told else []),
+        *([Append(news, WalletReset())] if person.id != job.admin else []),
     ]

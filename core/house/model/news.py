@@ -49,7 +49,7 @@ class Correction:
 
 @dataclass(frozen=True, slots=True)
 class WalletReset:
-    """News that a reset has changed the person's chips. This is a stored format."""
+    """News that an admin has reset everyone's chips and stats. This is a stored format."""
 
     kind: Literal["reset"] = "reset"
 

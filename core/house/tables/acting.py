@@ -24,7 +24,7 @@ from core.house.store.errors import Conflict, ServerPaused, UnreadableTable
 from core.house.store.protocol import LockedTable
 from core.house.store.queues import Queues, RetryBudget, keep_trying
 from core.house.store.request import Request
-from core.house.tables.kinds import kind_of
+from core.house.tables.kinds import SOLO, kind_of
 from core.house.tables.planning import Planner
 from core.house.tables.snapshot import Played, Snapshot, snapshot_of
 
@@ -42,6 +42,7 @@ class Tables:
         self._solutions = solutions
         self._queues = Queues()
         self.bots = Background(self._wake_bots, partial(log_failure, "The bots could not move"))
+        self.solving = Background(self._solve_ahead, partial(log_failure, "A solve failed"))
 
     async def look(self, ref: TableRef) -> Snapshot | None:
         """Return a table's snapshot, or None if there is no table. Raise `UnreadableTable`."""
@@ -87,6 +88,8 @@ class Tables:
             self._context.feed.publish(request.ref.timer, played.render_id)
         if any(map(is_bot, played.table.waiting_for)):
             self.bots.start(request.ref.timer)
+        elif played.has_dealt and request.ref.kind == SOLO and not self._is_solved(played.table):
+            self.solving.start(request.ref.timer)
         return played
 
     async def act_if_possible(
@@ -119,6 +122,15 @@ class Tables:
             person = next((spot.player for spot in round_.spots if not is_bot(spot.player)), "")
             await keep_trying(partial(self._solutions.solve, round_.rules, person), refusals.Busy)
             await self.act(Request.by_house(*ref), None)
+
+    def _is_solved(self, table: Snapshot) -> bool:
+        return self._solutions.cached(table.rules_in_play) is not None
+
+    async def _solve_ahead(self, timer: Timer) -> None:
+        """Solve a solo hand's rules while its player thinks, so that its result has a mark."""
+        if (table := await self.look(TableRef.of(timer))) and (round_ := table.live_round):
+            with suppress(refusals.Busy):
+                await self._solutions.solve(round_.rules, round_.spots[0].player)
 
     async def _attempt(
         self, request: Request, action: Action | None, along: Sequence[Change], budget: RetryBudget

@@ -29,5 +29,10 @@ async def test_a_hand_waits_for_the_next_sitting(terminal, house, cards):
 
 
 async def test_a_key_that_it_lacks_does_not_bet_at_the_channels_table(terminal, house):
-    await terminal.play("admin chips set @you 60", "p2: join", "solo", "4")
+    await terminal.play("admin set min_bet 1", "admin chips set @you 20", "p2: join", "solo")
+    assert "no key “4”" in await terminal.play("4")
     assert (await house.store.books.holdings(LOCAL.server)).stakes == {}
+
+
+async def test_its_keys_replace_those_of_the_screen_that_opened_it(terminal):
+    assert "Solo Spanish 21" in await terminal.play("help", "0", "c")

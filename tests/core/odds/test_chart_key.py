@@ -38,4 +38,4 @@ def test_cells_exceptions_and_legend_all_have_the_languages_letters():
     assert "16    H  H  H  H  H  Z  Z  Az Az Az" in lines
     assert "18    H  Vh Vh Vh Vh H  H  Z  Z  Z" in lines
     assert "Z ziehen, H halten, T teilen, V verdoppeln, A aufgeben." in lines
-    assert any(line.endswith("T: Z.") for line in lines)
+    assert any(line.endswith("10: Z.") for line in lines)

@@ -162,8 +162,8 @@ class FakeDiscord:
             "joined_at": datetime.fromtimestamp(self.joined_at.get(guild, 0), UTC).isoformat(),
             "system_channel_id": channel and channel.id,
             "channels": channels,
-            "roles": [{"id": guild, "permissions": str(MAY_POST.value)}],
-            "members": [{"user": self.bot, "roles": []}],
+            "roles": [{"id": guild, "name": "@everyone", "permissions": str(MAY_POST.value)}],
+            "members": [{"user": self.bot, "roles": [], "flags": 0}],
             "features": ["COMMUNITY"] if server in self.communities else [],
             "preferred_locale": self.communities.get(server, "en-US"),
         }

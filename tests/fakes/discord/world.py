@@ -13,7 +13,7 @@ from tests.fakes.discord.posted import Posted
 
 APPLICATION_ID = "900000000000000001"
 TOKEN = "fake.discord.token"
-MAY_POST = Permissions(274877959168)
+MAY_POST = Permissions(274877942784)
 
 
 class Directory:

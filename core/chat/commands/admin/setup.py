@@ -116,8 +116,7 @@ def _screen(call: Call, config: Config, news: Sequence[Fact] = ()) -> Message:
         channel=Mention(channel, "channel"),
     )
     more = Phrase(
-        "Each choice is saved at once. {lobby} posts a lobby in any channel, and {settings} has "
-        "the rest.",
+        "Each choice is saved at once. {lobby} posts more lobbies, and {settings} has the rest.",
         lobby=LOBBY,
         settings=Usage("settings", admin=True),
     )

@@ -20,6 +20,7 @@ from core.chat.text.catalogue import Fact, Phrase, Several
 from core.chat.text.round_words import bet_words
 from core.chat.text.terms import label_of
 from core.chat.views.buttons import solo_button
+from core.chat.views.free_chips import CANNOT_PAY, claim_button, ways_to_chips
 from core.chat.views.next_steps import command_button, with_buttons
 from core.chat.views.table import link_to
 from core.game.actions import BreakSilence, Decision, Join, PlaceBet, Play, TakeHint, WithdrawBet
@@ -125,6 +126,8 @@ def _seat_notices(call: Call, wanted_to_bet: bool, played: Played) -> list[Fact]
     table, person, notices = played.table, call.person, _welcome(call, played)
     if person in (waiting := table.view.waiting_list):
         notices.append(_ON_THE_LIST.given(place=waiting.index(person) + 1))
+    elif _is_short(call, played):
+        notices.append(CANNOT_PAY.given(least=table.view.rules.min_bet))
     elif Seated(person) not in played.events:
         notices.append(Phrase("You already have a seat."))
     elif table.live_round:
@@ -150,6 +153,17 @@ def _bet_notices(call: Call, played: Played) -> list[Fact]:
     return notices
 
 
+def _is_short(call: Call, played: Played) -> bool:
+    """True if the caller has a seat, but neither a stake there nor the chips for a bet."""
+    table = played.table
+    seat = next((seat for seat in table.view.seats if seat.player == call.person), None)
+    if seat is None or seat.bet or table.heat or played.funds >= table.view.rules.min_bet:
+        return False
+    return not any(
+        spot.player == call.person for spot in (table.view.round.spots if table.view.round else ())
+    )
+
+
 def _bet_receipt(person: str, played: Played) -> Phrase:
     if played.table.heat:
         return Phrase("Your bet is in, and is sealed until the deal.")
@@ -172,7 +186,8 @@ async def _tell(call: Call, played: Played, notices: list[Fact], receipt: Phrase
     With no notices and the table in sight, there is no reply but the receipt.
     """
     table, locale, interaction = played.table, call.locale, call.interaction
-    call.receipt, call.may_welcome = receipt, False
+    call.receipt = receipt
+    call.may_welcome = False  # The notices have any welcome.
     if where := await _way_to_table(call, table):
         notices = [*(notices or [receipt]), where]
     if not notices:
@@ -182,6 +197,9 @@ async def _tell(call: Call, played: Played, notices: list[Fact], receipt: Phrase
         round_ and all(spot.player != call.person for spot in round_.spots)
     )
     buttons = [solo_button(locale)] if must_wait and table.settings.solo else []
+    if _is_short(call, played):
+        status = await call.house.dailies.status(call.server, call.person)
+        notices, buttons = [*notices, *ways_to_chips(status)], claim_button(status, locale)
     if _welcome(call, played):
         call.newcomers.note_met(interaction)
         buttons.append(command_button(("help",), locale))

@@ -23,7 +23,9 @@ async def answer_refusal(call: Call, refusal: Refusal) -> None:
     buttons: list[Button] = []
     with suppress(StoreUnavailable):
         advice, buttons = await _alternatives(call, refusal)
-    call.may_welcome &= not isinstance(refusal, WrongChannel | ShortOfChips)
+    # A form's error can have no button, and these two refusals say what a welcome would.
+    if field or isinstance(refusal, WrongChannel | ShortOfChips):
+        call.may_welcome = False
     why = Message([Text(call.locale.lines([explain(refusal), *advice]))])
     await call.refuse(with_buttons(why, buttons), field)
 

@@ -7,18 +7,20 @@ from core.chat.commands.flows.review import review_button
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.newcomers import welcome_words
 from core.chat.message import Block, Button, Choice, Menu, Message
+from core.chat.text import rule_words
 from core.chat.text.catalogue import Fact, Listed, Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.facts import chips
 from core.chat.text.game_words import GAME_WORDS
 from core.chat.views import parts
 from core.chat.views.buttons import encode_decision, private_buttons, share_button
-from core.chat.views.free_chips import claim_button, ways_to_chips
+from core.chat.views.free_chips import CANNOT_PAY, claim_button, ways_to_chips
 from core.chat.views.private import private_message, private_prompt
 from core.game.actions import Action
 from core.game.events import RoundEnded
 from core.game.games import GameName
 from core.game.records import RoundRecord
+from core.game.state import IDLE_SECONDS
 from core.house.chips.dailies import FreeChipsStatus
 from core.house.model.config import Config
 from core.house.model.refusals import NoSolo
@@ -67,21 +69,46 @@ class SoloTable(PrivateTable):
             )
         await call.house.profiles.choose_solo_game(call.request.part("game"), game)
 
+    async def show_rules(self) -> None:
+        """Show this table's rules, which may be those of another game than the channel's."""
+        call, locale, rules = self.call, self.call.locale, await self.rules_in_play()
+        edge = (await call.solve(rules)).house_edge
+        blocks = rule_words.explained(rules, edge, locale, is_solo=True)
+        chart = Button(f"chart:{self.kind}", locale.text("Strategy chart"))
+        title = locale.text(GAME_WORDS[rules.game].solo)
+        await call.reply(Message(blocks, title, controls=[[chart]]))
+
+    async def is_playing_other_game(self) -> bool:
+        """True if the caller is now playing another game solo than this channel's table deals."""
+        call, table = self.call, await self.look()
+        if table is None or table.view.is_closed:
+            return False
+        is_recent = call.house.clock() - table.view.active_at < IDLE_SECONDS
+        if not (table.live_round or is_recent):
+            return False
+        shared = await call.house.tables.look_unless_damaged(call.ref)
+        is_seated = bool(shared and shared.has_seated(call.person))
+        return not is_seated and table.rules_in_play.game != (await call.table_rules()).game
+
     async def message(self, table: Snapshot, remarks: Sequence[Block] = ()) -> Message:
-        locale, status = self.call.locale, await self._status()
+        locale, status = self.call.locale, await self._status(table)
         least = table.view.rules.min_bet
         is_stuck = not table.live_round and status.funds < least
         claim = claim_button(
             status, locale, prefix="solo-", style="primary" if is_stuck else "plain"
         )
+        if table.live_round and status.daily_refusal:
+            claim = []  # Nobody is broke while they have a hand in play.
+        elif is_stuck and not claim:  # Nothing else refreshes this message when chips fall due.
+            claim = [Button("solo-refresh", locale.text("Check again"), key="$")]
         extras = [*claim, *await self._between_rounds(table)]
         controls: list[Sequence[Button] | Menu] = [
             *private_buttons(table, self.control, status.funds, locale, extras)
         ]
         lines = self._chips_words(table, status.funds)
         if is_stuck:
-            lines.append(Phrase("<b>You cannot pay the minimum bet</b> of {least}.", least=least))
-            lines += ways_to_chips(status)
+            lines.append(CANNOT_PAY.given(least=least))
+            lines += reversed(ways_to_chips(status))  # A bailout comes sooner than a daily.
         else:
             lines += self.prompts(table)
             controls += self._game_menu(table, status.config)
@@ -95,13 +122,13 @@ class SoloTable(PrivateTable):
             return [[welcome_words(funds), " ", Phrase("Only you see this table.")]]
         return [] if table.view.round else [Phrase("You have {chips}.", chips=chips(funds))]
 
-    async def _status(self) -> FreeChipsStatus:
+    async def _status(self, table: Snapshot) -> FreeChipsStatus:
         """Return the player's status from the action just taken, where that saves a read.
 
         Only the store knows all of a person's stakes, which decide whether a bailout is due.
         """
         call, played = self.call, self._played
-        if played and played.funds >= played.config.rules.min_bet:
+        if played and (table.live_round or played.funds >= played.config.rules.min_bet):
             person = played.person._replace(wallet=played.funds)
             return FreeChipsStatus(person, played.config, call.house.clock())
         return await call.house.dailies.status(call.server, call.person)
@@ -111,7 +138,7 @@ class SoloTable(PrivateTable):
         if table.live_round:
             return []
         if not table.view.round:
-            return [Button("solo-rules", self.call.locale.text("Rules"))]
+            return [Button("solo-rules", self.call.locale.text("Rules"), key="ru")]
         call, record = self.call, await self._last_record()
         mark = record and review_button(
             record, call.house.solutions.cached(record.rules), call.locale
@@ -134,5 +161,4 @@ class SoloTable(PrivateTable):
         if table.live_round or len(games) < 2:
             return []
         choices = [Choice(game, locale.text(GAME_WORDS[game].name)) for game in games]
-        now = locale.text("Game: {game}", game=GAME_WORDS[table.view.rules.game].name)
-        return [Menu("solo-game", now, choices)]
+        return [Menu("solo-game", locale.text("Change the game"), choices)]

@@ -31,8 +31,7 @@ routes = Routes()
 
 @routes.command("chart", "The strategy chart for this table's rules", costly=True)
 async def chart(call: Call) -> None:
-    """Show the chart for the caller's solo hand, if one is in play, and else the channel's."""
-    await chart_for(call, SoloTable.kind if await SoloTable(call).has_hand() else "")
+    await chart_for(call, SoloTable.kind if await SoloTable(call).is_playing_other_game() else "")
 
 
 @routes.control("chart", costly=True)

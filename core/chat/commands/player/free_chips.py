@@ -39,7 +39,7 @@ async def bailout_at_solo_table(call: Call) -> None:
 
 
 async def _tell(call: Call, lines: list[Phrase], after: FreeChipsStatus) -> None:
-    play, call.may_welcome = await way_to_play(call, after), False
+    play = await way_to_play(call, after)
     await call.reply(Message([Text(call.locale.lines(lines))], controls=[[play]] if play else []))
 
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from core.chat.commands.flows.solo import SoloTable
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Block, Button, Message, Note, Text, Usage
@@ -10,15 +11,14 @@ from core.chat.text.catalogue import Listed, Phrase
 from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
 from core.chat.views.front_door import play_buttons
+from core.chat.views.next_steps import with_buttons
 from core.game.moves import Move
 from core.game.rules import Rules
 from core.house.store.errors import StoreUnavailable
 
 routes = Routes()
 
-_TO_START = Phrase(
-    "To start, type {command}. That takes a seat and bets 50 chips.", command=Usage("join 50")
-)
+_TO_START = Phrase("{command} takes a seat and bets 50 chips.", command=Usage("join 50"))
 _SOLO = Phrase("{command} deals you a hand in private, with no wait.", command=Usage("solo 50"))
 _DAILY = Phrase("{command} gives you free chips.", command=Usage("daily"))
 _GOAL = Phrase(
@@ -46,6 +46,9 @@ _COMMANDS = (
 
 @routes.command("rules", "This table's rules, paytables and house edge", costly=True)
 async def rules(call: Call) -> None:
+    if await (solo := SoloTable(call)).is_playing_other_game():
+        await solo.show_rules()
+        return
     rules, locale = await call.table_rules(), call.locale
     edge = (await call.solve(rules)).house_edge
     table = await call.table()
@@ -63,15 +66,15 @@ async def show_help(call: Call) -> None:
     with suppress(StoreUnavailable):
         rules, config = await call.table_rules(), await call.config()
         start += [_SOLO] * config.settings.solo + [_DAILY] * bool(config.settings.daily_chips)
-        play = play_buttons(config.settings, locale) if config.access.allows(call.place) else []
+        play = await _ways_to_play(call)
     words = GAME_WORDS[rules.game]
     small_print = Phrase(
         "Chips are play money: they cannot be bought or cashed. Admins start at {command}.",
         command=Usage("setup", admin=True),
     )
     blocks: list[Block] = [
-        Text(locale.lines(start)),
         Text(locale.lines([[_GOAL, " ", words.moves[Move.HIT]], *_terms(rules)])),
+        Text(locale.lines(start)),
         Note([locale.line(small_print)]),
     ]
     more = [
@@ -84,7 +87,8 @@ async def show_help(call: Call) -> None:
 
 @routes.control("commands")
 async def list_commands(call: Call) -> None:
-    await call.reply(Message([_commands(call.locale)], call.locale.text("Commands")))
+    listed = Message([_commands(call.locale)], call.locale.text("Commands"))
+    await call.reply(with_buttons(listed, await _ways_to_play(call)))
 
 
 @routes.control("the-game")
@@ -96,7 +100,13 @@ async def the_game(call: Call) -> None:
         Text(locale.lines([_GOAL, _CARDS, *words.basics]), locale.text("The game")),
         Text(locale.lines(moves), locale.text("Moves")),
     ]
-    await call.reply(Message(blocks, locale.text(words.how_to)))
+    page = Message(blocks, locale.text(words.how_to))
+    await call.reply(with_buttons(page, await _ways_to_play(call)))
+
+
+async def _ways_to_play(call: Call) -> list[Button]:
+    config = await call.config()
+    return play_buttons(config.settings, call.locale) if config.access.allows(call.place) else []
 
 
 def _terms(rules: Rules) -> list[Phrase]:

@@ -129,13 +129,13 @@ async def _standings(call: Call, tournament: Tournament) -> None:
 
 async def _play(call: Call, tournament: Tournament) -> None:
     if tournament.phase == "entries":
-        entered = call.person in tournament.entrants
-        phrase = (
-            Phrase("The tournament starts {when}, and I will ping you then.")
-            if entered
-            else Phrase("The tournament starts {when}. {command} enters you.")
+        if call.person not in tournament.entrants:  # Its message has the terms, and Join.
+            own = _own_part(tournament, call.person)
+            await call.reply(tournament_message(tournament, call.locale, own))
+            return
+        raise Declined(
+            "The tournament starts {when}, and I will ping you then.", when=starts_when(tournament)
         )
-        raise Declined(phrase.given(when=starts_when(tournament), command=Usage("tournament join")))
     if tournament.phase in ("qualifier", "counting"):
         await QualifierTable(call, tournament).serve_command(call.values.get("bet", ""))
         return

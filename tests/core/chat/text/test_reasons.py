@@ -57,7 +57,7 @@ def told(rules, deal, *, bet=100, is_offer=False):
         (EXPOSED, "T 9 v T 9", "hit", "must stop on 19, so this hand loses as it is."),
         (EXPOSED, "T 9 v T 8", "stand", "must stop on 18, so this hand wins as it is."),
         (PONTOON, "T 4", "hit", "do not let you stop on 14."),
-        (PONTOON, "6 5", "double", "survives the next card 100% of the time, and may then take"),
+        (PONTOON, "6 5", "double", "no card can bust it, and it may take"),
         (PONTOON, "2 3 4 5", "double", "five-card trick 53% of the time"),
     ],
 )

@@ -69,7 +69,7 @@ async def test_the_daily_tells_of_the_next_and_leads_to_the_players_table(chat):
     assert (await chat.type("p2", "daily")).last.buttons == {"Play": "join"}
 
 
-async def test_going_broke_solo_leads_to_the_daily_the_bailout_and_the_next_day(chat, cards, wait):
+async def test_buttons_lead_from_the_lobby_through_going_broke_to_the_next_day(chat, cards, wait):
     async def press(label):
         return (await chat.click("p1", table, label)).messages[0]
 
@@ -82,7 +82,8 @@ async def test_going_broke_solo_leads_to_the_daily_the_bailout_and_the_next_day(
 
     await chat.type("you", "admin settings starting_chips 50")
     await chat.type("you", "admin settings daily_chips 100")
-    table = (await chat.type("p1", "solo")).last
+    await chat.type("you", "admin lobby")
+    table = (await chat.click("p1", *chat.messages(), "Solo")).last
     assert [label for label in table.buttons if "Bet" in label] == ["Bet 10", "Bet 50"]
     for bet, claim in ("Bet 50", "Claim daily"), ("Bet 100", "Bailout"):
         await lose(bet)

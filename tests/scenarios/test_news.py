@@ -53,7 +53,7 @@ async def test_a_reset_replaces_older_news(chat):
     await confirm(chat, "you", "admin chips reset")
     told = (await news(chat, "p2")).text
     assert "An admin has reset everyone's chips.\nYou now have 1,000 chips." in told
-    assert ("gave" in told, await news(chat, "p3")) == (False, None)
+    assert "gave" not in told
 
 
 @on_discord

@@ -118,5 +118,6 @@ def test_games_are_listed_as_people_type_them():
         assert parse(typed) == ("spanish-21", "pontoon")
     assert parse("blackjack, double exposure") == ("classic", "double-exposure")
     assert (len(parse("all")), parse("none"), parse("off")) == (4, (), ())
-    with pytest.raises(Declined):
-        parse("pontoon, spanish")
+    for doubtful in "pontoon, spanish", "no pontoon":
+        with pytest.raises(Declined):
+            parse(doubtful)

@@ -138,7 +138,7 @@ class SoloTable(PrivateTable):
         if table.live_round:
             return []
         if not table.view.round:
-            return [Button("solo-rules", self.call.locale.text("Rules"), key="ru")]
+            return [Button("solo-rules", self.call.locale.text("Rules"), key="#")]
         call, record = self.call, await self._last_record()
         mark = record and review_button(
             record, call.house.solutions.cached(record.rules), call.locale

@@ -80,14 +80,14 @@ def test_every_languages_words_fit_its_pictures(locale, monkeypatch):
         assert draw_chart(chart(solved(rules), locale.translate)) == []
 
 
-def test_a_grant_is_no_play_even_in_the_middle_of_a_hand():
+def test_a_prize_is_no_play_nor_is_a_grant_in_the_middle_of_a_hand():
     bet = Movement("ann", "wallet", "table", 100, "bet", "lobby")
     books = [
         (away("starting chips"), 1000, 0),
         (bet, 900, 100),
         (away("admin grant"), 5900, 100),
         (won(1), 6100, 0),
-        (away("daily"), 6600, 0),
+        (Movement("ann", "house", "table", 500, "prize", "lobby", slot="tournament"), 6100, 500),
     ]
     assert list(steps_of([LedgerLine(0, *each) for each in books])) == [
         Step(0, 1000, 6000, is_play=False),
@@ -104,5 +104,5 @@ def test_the_bankroll_tells_play_from_the_rest_and_begins_at_the_last_reset(monk
     assert [line.get_linestyle() for line in axes.lines[:2]] == ["-", ":"]
     assert [text.get_text() for text in axes.texts] == [
         "── Play: +100",
-        "···· Dailies, gifts and corrections: +500",
+        "···· Dailies, gifts, prizes and the like: +500",
     ]

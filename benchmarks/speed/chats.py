@@ -17,6 +17,7 @@ class Discord:
 
     def __init__(self, remember=REMEMBERED, **options):
         self.fake = FakeDiscord(remember=remember, **options)
+        self.fake.grants_embed_links = True
         self.fake.on_draw = self._on_draw
         self.watchers = defaultdict(lambda: lambda shown: None)
         """By channel: what to call with each public message that is drawn there."""

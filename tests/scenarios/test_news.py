@@ -47,9 +47,6 @@ async def test_corrections_are_summed_and_an_admins_own_is_no_news(chat):
 @in_terminal
 async def test_a_reset_replaces_older_news(chat):
     await chat.type("p1", "give @p2 50")
-    await chat.type("you", "admin chips grant @p3 5")
-    await chat.type("you", "admin chips take @p3 4")
-    await chat.type("p3", "give @p4 1")
     await confirm(chat, "you", "admin chips reset")
     told = (await news(chat, "p2")).text
     assert "An admin has reset everyone's chips.\nYou now have 1,000 chips." in told

@@ -38,6 +38,9 @@ class FakeDiscord:
     With `remember`, only that many interactions, private messages and payloads are kept.
     """
 
+    grants_embed_links = False
+    """True if each new channel lets the bot send embeds, which release 0.2 needs."""
+
     def __init__(
         self,
         *,
@@ -188,6 +191,7 @@ class FakeDiscord:
                 self.add_bot(server)
             parent = self.channel(name.split("/")[0], server).id if "/" in name else None
             self.channels[snowflake] = Channel(snowflake, name, server, parent)
+            self.channels[snowflake].permissions.embed_links = self.grants_embed_links
         return self.channels[snowflake]
 
     def keep(self, posted):

@@ -35,7 +35,7 @@ def locale_for(code: str) -> Locale:
 def compile_catalogues() -> None:
     """Compile every translation up front. Each takes 0.1 s, which would otherwise delay a click."""
     for locale in LOCALES.values():
-        locale.text("Done.")
+        _ = locale.translations
 
 
 def language_part(code: str) -> str:

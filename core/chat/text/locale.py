@@ -69,6 +69,8 @@ class Locale:
 
     def text(self, what: Fact, /, **facts: Fact) -> str:
         """Render a text with no mention or style as a plain string, for a label or a title."""
+        if isinstance(what, str) and not facts:
+            return _label(self, what)
         return _plain(self.line(what, **facts))
 
     def say(self, what: Fact, /, **facts: Fact) -> Message:
@@ -138,6 +140,11 @@ ENGLISH = Locale("en", "en_GB")
 
 def _plain(spans: list[Span]) -> str:
     return "".join(cast("list[str]", spans))
+
+
+@lru_cache(maxsize=2048)  # Every rendering of a table writes the same few labels.
+def _label(locale: Locale, english: str) -> str:
+    return _plain(locale.line(english))
 
 
 @lru_cache(maxsize=2048)

@@ -5,8 +5,9 @@ people may press keeps its id for as long as any of them can use it.
 """
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Literal, TypeVar
 
 from core.chat.message import Button
@@ -171,13 +172,11 @@ def _bets(
     if funds < rules.min_bet:
         return [], []
     at = f"{encode_decision(view.decision)}+{rules_stamp(rules)}"
-    offered = suggested_bets(rules)
-    if table.heat:  # A tournament is often won by the largest bet that one can make.
-        offered = sorted({*offered[: _ROW_LENGTH - 1], rules.max_bet})
+    offered = _bet_labels(rules, locale, with_maximum=bool(table.heat))
     amounts = [
-        Button(f"{bet}:{at}:{n}", locale.text("Bet {amount}", amount=n), "primary", str(key))
-        for key, n in enumerate(offered, start=1)
-        if n <= funds
+        Button(f"{bet}:{at}:{amount}", label, "primary", str(key))
+        for key, (amount, label) in enumerate(offered.items(), start=1)
+        if amount <= funds
     ]
     others = [Button(f"{other}:{at}", locale.text("Other…"), key="o")]
     if table.heat and any(view.sitting.stacks[seat.player] < rules.max_bet for seat in view.seats):
@@ -188,6 +187,15 @@ def _bets(
     if last_bets:
         others.insert(0, Button(f"{bet}:{at}:same", locale.text("Same bet"), key="b"))
     return amounts, others
+
+
+@lru_cache(maxsize=256)
+def _bet_labels(rules: Rules, locale: Locale, *, with_maximum: bool) -> Mapping[int, str]:
+    """Return the label of each amount that gets a button. A tournament often needs the maximum."""
+    amounts = suggested_bets(rules)
+    if with_maximum:
+        amounts = sorted({*amounts[: _ROW_LENGTH - 1], rules.max_bet})
+    return {amount: locale.text("Bet {amount}", amount=amount) for amount in amounts}
 
 
 def _may_repeat(seat: SeatView, rules: Rules, funds: float) -> bool:

@@ -1,7 +1,7 @@
 """The parts of a table's message that all kinds of table share."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 
 from core.chat.message import Block, Line, Message, Moment, Note, Rows, Text, Tone
 from core.chat.text import rule_words, terms
@@ -14,6 +14,7 @@ from core.chat.views.buttons import table_buttons
 from core.chat.views.detail import Detail
 from core.chat.views.rows import hand_rows, results
 from core.game.moves import Move
+from core.game.rules import Rules
 from core.game.shuffle import fingerprint
 from core.game.side_bets import INSURANCE_PAYS
 from core.game.view import Commitments, RoundView, TableView
@@ -103,11 +104,8 @@ def offers(round_: RoundView, locale: Locale) -> str:
 def small_print(table: Snapshot, locale: Locale) -> Note:
     """Return the note below a table: its rules in outline, and the state of its shoe."""
     view, round_ = table.view, table.live_round
-    facts = rule_words.outline(table.rules_in_play)
-    if table.rules_in_play.penetration:
-        halves = max(1, round(2 * view.decks_left))
-        left = Rounded(halves / 2, places=halves % 2)
-        facts[-1] = [facts[-1], " · ", Phrase("decks left: about {decks}", decks=left)]
+    half_decks = max(1, round(2 * view.decks_left))
+    facts: list[Fact] = [*_outline(table.rules_in_play, half_decks, locale)]
     if round_ is None:  # A fingerprint is of use only before a bet is made.
         facts.append(_fingerprints(view.commitments))
     elif any(Move.INSURE in spot.moves for spot in round_.spots):
@@ -117,6 +115,15 @@ def small_print(table: Snapshot, locale: Locale) -> Note:
         opened = Phrase("Round {number} opened a new shoe.", number=str(view.round_number))
         facts.insert(0, Phrase("This hand opened a new shoe.") if table.heat else opened)
     return Note(locale.lines(facts))
+
+
+@lru_cache(maxsize=256)  # Every rendering of a table needs these lines, which seldom change.
+def _outline(rules: Rules, half_decks_left: int, locale: Locale) -> Sequence[str]:
+    facts = rule_words.outline(rules)
+    if rules.penetration:
+        left = Rounded(half_decks_left / 2, places=half_decks_left % 2)
+        facts[-1] = [facts[-1], " · ", Phrase("decks left: about {decks}", decks=left)]
+    return [locale.text([fact]) for fact in facts]
 
 
 def _fingerprints(shoes: Commitments) -> Phrase:

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import MutableMapping
+from collections.abc import Callable, MutableMapping
 from enum import IntEnum
 from functools import partial
 
@@ -133,13 +133,13 @@ class DiscordInteraction(Interaction):
                 raise Undelivered("Discord shows a form only as the first answer")
             await self._respond(Response.MODAL, render_form(form))
 
-    async def finish(self, receipt: Message) -> None:
+    async def finish(self, receipt: Callable[[], Message]) -> None:
         async with self._answering:
             if not self._expects_reply:
                 await self._defer()
             is_silent = self._response in (None, Response.THINKING)
         if is_silent:
-            await self.reply(receipt)
+            await self.reply(receipt())
 
     async def rights(self) -> Rights:
         is_admin = bool(int(self._member["permissions"]) & _ADMIN)

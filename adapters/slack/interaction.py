@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
 from adapters.slack import people
@@ -92,7 +92,7 @@ class SlackInteraction(Interaction):
     async def defer(self) -> None:
         self.acknowledge()
 
-    async def finish(self, receipt: Message) -> None:
+    async def finish(self, receipt: Callable[[], Message]) -> None:
         self.acknowledge()
 
     async def reply(self, message: Message) -> None:

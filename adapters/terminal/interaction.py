@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -46,7 +47,7 @@ class Typed(Interaction):
     async def open(self, form: Form) -> None:
         self.form = form
 
-    async def finish(self, receipt: Message) -> None:
+    async def finish(self, receipt: Callable[[], Message]) -> None:
         """Show no receipt, since the next prompt shows that the command has finished."""
 
     async def rights(self) -> Rights:

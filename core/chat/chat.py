@@ -189,7 +189,7 @@ class Chat:
             with suppress(Undelivered):
                 await self._serve(call, route, locks_first)
             with suppress(Undelivered):
-                await interaction.finish(call.locale.say(call.receipt))
+                await interaction.finish(lambda: call.locale.say(call.receipt))
         finally:
             alarm.cancel()
 

@@ -146,10 +146,11 @@ class Interaction(Protocol):
     async def open(self, form: Form) -> None:
         """Show a form. This must be the first answer, and cannot answer a submitted form."""
 
-    async def finish(self, receipt: Message) -> None:
+    async def finish(self, receipt: Callable[[], Message]) -> None:
         """Acknowledge the interaction if it has no answer yet.
 
-        `receipt` is shown only where the platform would treat an empty answer as an error.
+        `receipt` writes a message that is shown only where the platform would treat an empty
+        answer as an error.
         """
 
     async def rights(self) -> Rights:

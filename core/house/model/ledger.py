@@ -1,6 +1,6 @@
 """Movements of chips. No balance changes without one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -89,6 +89,12 @@ def movements_for(event: Event, ref: TableRef, round_number: int) -> Iterator[Mo
             yield Movement(
                 event.player, source, target, amount, reason, channel, round=number, slot=slot
             )
+
+
+def wallet_change(events: Iterable[Event], ref: TableRef, person: str) -> int:
+    """Return the chips that a table's events add to a person's wallet or, if negative, take."""
+    movements = (movement for event in events for movement in movements_for(event, ref, 0))
+    return sum(each.change_in("wallet") for each in movements if each.person == person)
 
 
 def _legs(

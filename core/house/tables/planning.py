@@ -77,10 +77,8 @@ class Planner:
 
         def result(table: StoredTable, render_id: str = "", *, has_dealt: bool = False) -> Played:
             snapshot = snapshot_of(ref, state, table, kind, config)
-            funds, has_news = purse.funds(events, state, locked), locked.has_news
-            return Played(
-                snapshot, events, config, locked.person, funds, has_news, render_id, has_dealt
-            )
+            person, has_news = locked.person, locked.has_news
+            return Played(snapshot, events, config, person, has_news, render_id, has_dealt)
 
         catching_up = list(self._catching_up(locked, audience, state, action, rules, now))
         for step in catching_up:

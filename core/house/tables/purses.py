@@ -13,7 +13,7 @@ from core.game.seats import is_bot
 from core.game.state import TableState
 from core.game.view import TableView
 from core.house.model import refusals
-from core.house.model.ledger import movements_for
+from core.house.model.ledger import movements_for, wallet_change
 from core.house.model.news import LostPlace, StoodHand
 from core.house.model.place import Timer
 from core.house.model.timers import TOURNAMENT_KIND
@@ -71,9 +71,8 @@ class Wallet:
 
     def funds(self, events: Sequence[Event], state: TableState, locked: LockedTable) -> int:
         """Return the person's wallet, plus any bet that a change of rules has just returned."""
-        ref, person = locked.request.ref, locked.person
-        movements = (movement for event in events for movement in movements_for(event, ref, 0))
-        returned = sum(m.change_in("wallet") for m in movements if m.person == person.id)
+        person = locked.person
+        returned = wallet_change(events, locked.request.ref, person.id)
         return person.funds(locked.config.settings) + returned
 
     def changes(

@@ -13,6 +13,7 @@ from core.game.sitting import Sitting
 from core.game.state import TableState
 from core.game.view import RoundView, TableView
 from core.house.model.config import Config, ServerSettings
+from core.house.model.ledger import wallet_change
 from core.house.model.person import Person
 from core.house.model.place import Place, TableRef
 from core.house.model.posted import Posted
@@ -100,14 +101,18 @@ class Played(NamedTuple):
     config: Config
     person: Person
     """The person who acted, as they were before the action."""
-    funds: int
-    """The chips that the person may still stake at this table, after the action."""
     has_news: bool
     """True if news is waiting for the person."""
     render_id: str = ""
     """The id of the render that the commit noted as under way, or "" if it began none."""
     has_dealt: bool = False
     """True if a deal followed the action in the same commit."""
+
+    @property
+    def funds(self) -> int:
+        """The person's free chips after the action, at a table that is played from wallets."""
+        change = wallet_change(self.events, self.table.ref, self.person.id)
+        return self.person.funds(self.config.settings) + change
 
     @property
     def ended_a_round(self) -> bool:

@@ -54,7 +54,7 @@ class Stage(Meter):
         self.fake, self.client = fake, client
         self.heard, self.notices, self.failures = [], [], []
         self.throttles = 0
-        self.script = lambda interaction: interaction.finish(say("Done."))
+        self.script = lambda interaction: interaction.finish(lambda: say("Done."))
 
     async def start(self, **options):
         self.bot = self.fake.connection(COMMANDS, meter=self, **options)

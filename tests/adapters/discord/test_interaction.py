@@ -13,7 +13,7 @@ ANSWERS = {
     "defer": lambda interaction: interaction.defer(),
     "reply": lambda interaction: interaction.reply(say("Yours.")),
     "replace": lambda interaction: interaction.replace(table("after")),
-    "finish": lambda interaction: interaction.finish(say("Done.")),
+    "finish": lambda interaction: interaction.finish(lambda: say("Done.")),
 }
 
 

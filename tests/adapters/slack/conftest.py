@@ -43,7 +43,7 @@ class Script(Meter):
             await self.act(interaction)
         except Exception as error:
             self.errors.append(error)
-        await interaction.finish(say("Done"))
+        await interaction.finish(lambda: say("Done"))
 
     async def on_added(self, server):
         self.added.append(server)

@@ -128,8 +128,8 @@ class SoloTable(PrivateTable):
         Only the store knows all of a person's stakes, which decide whether a bailout is due.
         """
         call, played = self.call, self._played
-        if played and (table.live_round or played.funds >= played.config.rules.min_bet):
-            person = played.person._replace(wallet=played.funds)
+        if played and ((funds := played.funds) >= played.config.rules.min_bet or table.live_round):
+            person = played.person._replace(wallet=funds)
             return FreeChipsStatus(person, played.config, call.house.clock())
         return await call.house.dailies.status(call.server, call.person)
 

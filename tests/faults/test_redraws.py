@@ -204,3 +204,14 @@ async def test_a_deal_that_the_store_holds_up_is_left_to_the_timer(world, cards,
     monkeypatch.undo()
     await world.wait(REFRESH_SECONDS)
     assert (await world.table()).waiting_for == ["p1"]
+
+
+async def test_a_table_that_an_edit_has_just_shown_stays_under_peoples_fingers(world):
+    async def ask_to_repost_meanwhile(effect):
+        world.chats[0].live.tables.repost(TableRef(PLACE).timer, only_if=lambda _: True)
+        return effect()
+
+    await world.type("p1", "join")
+    world.voices[0].instead["edit"] = ask_to_repost_meanwhile
+    await world.type("p2", "join")
+    assert (world.voices[0].instead, world.voices[0].requests.count("post")) == ({}, 1)

@@ -59,6 +59,8 @@ class _Pending(Generic[S]):
     """A test of the newest snapshot. If it passes when the task runs, the message is reposted."""
     edited: set[str] = field(default_factory=set)
     """The ids of the messages edited since the last read, perhaps after they were replaced."""
+    shown_version: int | None = None
+    """The version that this task's last edit showed."""
     failure: Undelivered | None = None
     refused_repost: Undelivered | None = None
 
@@ -171,6 +173,8 @@ class Keeper(Generic[S]):
         if (seen := await self._read_newest(timer, pending)) is None:
             return _result(await self._subject.end_renders(timer, pending.render_ids))
         repost_if, pending.repost_if = pending.repost_if, None
+        if seen[1].version == pending.shown_version:
+            repost_if = None  # People may be pressing the buttons that the edit has just shown.
         pending.repost |= seen[1].wants_repost or bool(repost_if and repost_if(seen[0]))
         try:
             if seen[1].pings_first and not self._pings.must_follow_message(seen[1]):
@@ -253,6 +257,7 @@ class Keeper(Generic[S]):
             if isinstance(pending.refused_repost, ChannelClosed):
                 raise pending.refused_repost from None
             raise
+        pending.shown_version = live.version
         if not live.is_over:
             pending.edited.add(message_id)
         return True

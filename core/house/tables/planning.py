@@ -69,8 +69,9 @@ class Planner:
         bettors = [seat.player for seat in state.seats if seat.bet]
 
         def apply(step: Action) -> None:
+            funds = 0 if isinstance(step, Deal) else purse.funds(events, state, locked)
             try:
-                events.extend(table.apply(step, now, purse.funds(events, state, locked)))
+                events.extend(table.apply(step, now, funds))
             except ShortOfChips as short:
                 raise purse.shortage(short.needed, short.funds) from None
             events.extend(let_bots_act(table, now, self.solution_for))

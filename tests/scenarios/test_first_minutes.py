@@ -77,7 +77,7 @@ async def test_buttons_lead_from_the_lobby_through_going_broke_to_the_next_day(c
         nonlocal table
         cards.stack(LOSER)
         table = await press(label)
-        assert "Double" not in table.buttons
+        assert not {"Double", "Bailout"} & set(table.buttons)
         table = await press("Stand")
 
     await chat.type("you", "admin settings starting_chips 50")

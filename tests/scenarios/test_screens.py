@@ -4,7 +4,10 @@ import re
 
 import pytest
 
+from core.chat.views.private import tone_of
+from core.house.model.person import personal_table
 from core.house.model.place import Server
+from core.house.tables.kinds import SOLO
 from tests.scenarios.conftest import in_terminal
 from tests.scenarios.steps import deal, seat
 from tests.scenarios.tournaments import begin, deal_to, final, play_hand
@@ -122,3 +125,15 @@ async def test_a_rare_side_bet_is_marked_at_the_deal_and_a_blackjack_names_its_o
     await chat.type("p1", "stand")
     await chat.type("p1", "bet 100")
     assert re.search(r"Blackjack +pays 3:2", chat.table().text)
+
+
+@in_terminal
+@pytest.mark.parametrize(("bet", "tone"), [("100", "big win"), ("250", "even"), ("500", "lost")])
+async def test_a_rare_side_bet_does_not_gild_a_round_that_won_nothing(
+    chat, cards, house, bet, tone
+):
+    cards.stack("8S 7D 8S TC")
+    form = (await chat.click("p1", (await chat.type("p1", "solo")).last, "Other…")).form
+    await chat.submit("p1", form, amount=bet, pairs="10")
+    await chat.type("p1", "stand")
+    assert tone_of((await house.tables.look(personal_table(HOME, SOLO, "p1"))).view) == tone

@@ -2,6 +2,9 @@
 
 import pytest
 
+from core.house.model.person import personal_table
+from core.house.model.place import Server
+from core.house.tables.kinds import SOLO
 from tests.scenarios.conftest import in_terminal, platforms_only
 from tests.scenarios.steps import confirm
 
@@ -93,6 +96,7 @@ async def test_a_change_of_channel_takes_one_line(chat):
 
 
 async def test_a_result_has_one_mark_which_opens_its_review(chat, cards):
+    await chat.type("p1", "solo spanish-21")  # Rules that nothing has solved yet.
     cards.stack(SMALL)
     table = (await chat.type("p1", "solo 100")).last
     table = (await chat.click("p1", table, "Stand")).last
@@ -120,3 +124,10 @@ async def test_a_game_that_is_chosen_during_a_hand_is_for_the_next(chat, cards):
         True,
         True,
     )
+
+
+@in_terminal
+async def test_the_houses_own_actions_leave_the_game_as_it_is(chat, house):
+    await chat.type("p1", "solo pontoon")
+    ref = personal_table(Server("terminal", "home"), SOLO, "p1")
+    assert (await house.tables.act_if_possible(ref, None)).table.view.rules.game == "pontoon"

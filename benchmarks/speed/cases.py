@@ -63,7 +63,7 @@ END_SEASON = typed("admin season end", r"End season \d+")
 RESET = typed("admin chips reset", "Reset the economy")
 
 CHAT_COMMANDS = {
-    "help": [typed("help", "To start, type")],
+    "help": [typed("help", "How to play")],
     "rules": [typed("rules", "House edge")],
     "join": SEATED,
     "bet": [*SEATED, typed("bet 10", DEALT)],

@@ -24,7 +24,7 @@ from core.house.store.errors import Conflict, ServerPaused, UnreadableTable
 from core.house.store.protocol import LockedTable
 from core.house.store.queues import Queues, RetryBudget, keep_trying
 from core.house.store.request import Request
-from core.house.tables.kinds import SOLO, kind_of
+from core.house.tables.kinds import kind_of
 from core.house.tables.planning import Planner
 from core.house.tables.snapshot import Played, Snapshot, snapshot_of
 
@@ -88,7 +88,7 @@ class Tables:
             self._context.feed.publish(request.ref.timer, played.render_id)
         if any(map(is_bot, played.table.waiting_for)):
             self.bots.start(request.ref.timer)
-        elif played.has_dealt and request.ref.kind == SOLO and not self._is_solved(played.table):
+        elif played.has_dealt and self._needs_solve_ahead(played.table):
             self.solving.start(request.ref.timer)
         return played
 
@@ -123,8 +123,9 @@ class Tables:
             await keep_trying(partial(self._solutions.solve, round_.rules, person), refusals.Busy)
             await self.act(Request.by_house(*ref), None)
 
-    def _is_solved(self, table: Snapshot) -> bool:
-        return self._solutions.cached(table.rules_in_play) is not None
+    def _needs_solve_ahead(self, table: Snapshot) -> bool:
+        is_marked = table.ref.is_private and not table.heat
+        return is_marked and self._solutions.cached(table.rules_in_play) is None
 
     async def _solve_ahead(self, timer: Timer) -> None:
         """Solve a solo hand's rules while its player thinks, so that its result has a mark."""

@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import partial
 
 from discord import Permissions
-from discord.utils import DISCORD_EPOCH
+from discord.utils import snowflake_time
 
 from adapters.discord.api import NAME, Api, Json, as_edit
 from adapters.discord.failures import BodyRefused, TokenDead, Unexplained
@@ -245,4 +245,4 @@ def as_private(body: Json) -> Json:
 
 def _time_of(snowflake: str) -> float:
     """Return the Unix time at which Discord created an id."""
-    return ((int(snowflake) >> 22) + DISCORD_EPOCH) / 1000  # `snowflake_time` is slow.
+    return snowflake_time(int(snowflake)).timestamp()

@@ -5,6 +5,7 @@ from datetime import datetime
 from discord import Permissions
 
 from adapters.discord.api import NAME, Json
+from adapters.discord.localizations import server_locale
 from core.chat.platform import Arrival
 from core.house.model.place import Place, Server
 
@@ -21,8 +22,7 @@ def read_arrival(guild: Json, bot_id: str, *, was_connected: bool) -> Arrival | 
     rights = _permissions(guild, channel, bot_id)
     if not (rights.view_channel and rights.send_messages):
         return None
-    # Only a Community server can choose its locale. Every other server reports en-US.
-    locale = guild["preferred_locale"] if "COMMUNITY" in guild["features"] else ""
+    locale = server_locale(guild, guild.get("preferred_locale", ""))
     place = Place(Server(NAME, guild["id"]), channel["id"])
     return Arrival(place, datetime.fromisoformat(joined_at).timestamp(), was_connected, locale)
 

@@ -77,7 +77,9 @@ class DiscordInteraction(Interaction):
         self.can_post: bool | None = int(payload["app_permissions"]) & needed == needed
         self.names = names_in(payload)
         self.locale: str = payload.get("locale", "")
-        self.server_locale = server_locale(payload)
+        self.server_locale = server_locale(
+            payload.get("guild", {}), payload.get("guild_locale", "")
+        )
         self.pressed_at = _time_of(self.id)
         self.deadline: Deadline = Deadline(clock.age_of(self.pressed_at))
         self.account_created_at = _time_of(self.person)

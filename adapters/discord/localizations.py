@@ -13,13 +13,12 @@ from core.chat.text.locale import ENGLISH
 LONGEST_TEXT = 100
 
 
-def server_locale(payload: Json) -> str:
-    """Return the locale of the interaction's server, or "" unless it is a Community server.
+def server_locale(guild: Json, reported: str) -> str:
+    """Return the locale that Discord reports for a server, or "" unless it is a Community server.
 
     Only a Community server can choose its locale. Every other server reports en-US.
     """
-    is_community = "COMMUNITY" in payload.get("guild", {}).get("features", ())
-    return str(payload.get("guild_locale", "")) if is_community else ""
+    return reported if "COMMUNITY" in guild.get("features", ()) else ""
 
 
 def localized(field: str, phrase: Phrase) -> Json:

@@ -18,6 +18,7 @@ from core.chat.views.private import stood_hand_message
 from core.game.events import Dismissal
 from core.game.seats import WAITING_SECONDS
 from core.game.state import IDLE_SECONDS
+from core.house.chips.dailies import FreeChipsStatus
 from core.house.model.place import Place
 from core.house.people.mailbox import Digest
 from core.house.store.errors import StoreUnavailable
@@ -101,15 +102,13 @@ def _next_steps(digest: Digest, place: Place, locale: Locale) -> list[Button]:
 
     Join acts on the channel where it is clicked. The way to any other table is its channel's name.
     """
-    config, person, profile = digest.config, digest.person, digest.person.profile
-    can_pay = person.funds(config.settings) >= config.rules_at(place).min_bet
-    may_play = config.access.allows(place) and not profile.is_barred_at(digest.now)
-    if digest.is_at_table or not (can_pay and may_play):
+    config, person = digest.config, digest.person
+    if digest.is_at_table or not FreeChipsStatus(person, config, digest.now).can_bet_at(place):
         return []
     if digest.lost_places:
         was_here = any(lost.channel == place.channel for lost in digest.lost_places)
         join = [join_button(locale)] if was_here and not digest.is_table_reserved else []
         return [*join, solo_button(locale)] if config.settings.solo else join
-    has_bet_today = profile.on(config.calendar.day(digest.now)).rounds
+    has_bet_today = person.profile.on(config.calendar.day(digest.now)).rounds
     play = None if has_bet_today else play_button(config, place, locale)
     return [play] if play else []

@@ -10,7 +10,7 @@ from core.house.model import refusals
 from core.house.model.calendar import DAY_SECONDS, HOUR_SECONDS
 from core.house.model.config import Config
 from core.house.model.person import Person, Profile
-from core.house.model.place import Server
+from core.house.model.place import Place, Server
 from core.house.store.changes import Change
 from core.house.store.context import Context
 from core.house.store.request import Request
@@ -40,6 +40,12 @@ class FreeChipsStatus:
     @property
     def funds(self) -> int:
         return self.person.funds(self.config.settings)
+
+    def can_bet_at(self, place: Place) -> bool:
+        """True if the person may play there now, and can pay the minimum bet."""
+        config = self.config
+        may_play = config.access.allows(place) and not self.person.profile.is_barred_at(self.now)
+        return may_play and self.funds >= config.rules_at(place).min_bet
 
     def after(self, paid: int, profile: Profile) -> Self:
         """Return the status once the person has been paid that much, and has that profile."""

@@ -11,11 +11,8 @@ async def way_to_play(call: Call, status: FreeChipsStatus) -> Button | None:
 
     For someone who has a seat in this channel, the button leads back to that table.
     """
-    config = status.config
-    if status.person.profile.is_barred_at(status.now):
-        return None
-    if status.funds < config.rules_at(call.place).min_bet:
+    if not status.can_bet_at(call.place):
         return None
     table = await call.house.tables.look_unless_damaged(call.ref)
     is_seated = bool(table and table.has_seated(call.person))
-    return play_button(config, call.place, call.locale, is_seated=is_seated)
+    return play_button(status.config, call.place, call.locale, is_seated=is_seated)

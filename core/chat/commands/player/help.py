@@ -14,6 +14,7 @@ from core.chat.views.front_door import play_buttons
 from core.chat.views.next_steps import with_buttons
 from core.game.moves import Move
 from core.game.rules import Rules
+from core.house.model.config import Config
 from core.house.store.errors import StoreUnavailable
 
 routes = Routes()
@@ -66,7 +67,7 @@ async def show_help(call: Call) -> None:
     with suppress(StoreUnavailable):
         rules, config = await call.table_rules(), await call.config()
         start += [_SOLO] * config.settings.solo + [_DAILY] * bool(config.settings.daily_chips)
-        play = await _ways_to_play(call)
+        play = _ways_to_play(call, config)
     words = GAME_WORDS[rules.game]
     small_print = Phrase(
         "Chips are play money: they cannot be bought or cashed. Admins start at {command}.",
@@ -88,7 +89,7 @@ async def show_help(call: Call) -> None:
 @routes.control("commands")
 async def list_commands(call: Call) -> None:
     listed = Message([_commands(call.locale)], call.locale.text("Commands"))
-    await call.reply(with_buttons(listed, await _ways_to_play(call)))
+    await call.reply(with_buttons(listed, _ways_to_play(call, await call.config())))
 
 
 @routes.control("the-game")
@@ -101,11 +102,10 @@ async def the_game(call: Call) -> None:
         Text(locale.lines(moves), locale.text("Moves")),
     ]
     page = Message(blocks, locale.text(words.how_to))
-    await call.reply(with_buttons(page, await _ways_to_play(call)))
+    await call.reply(with_buttons(page, _ways_to_play(call, await call.config())))
 
 
-async def _ways_to_play(call: Call) -> list[Button]:
-    config = await call.config()
+def _ways_to_play(call: Call, config: Config) -> list[Button]:
     return play_buttons(config.settings, call.locale) if config.access.allows(call.place) else []
 
 

@@ -2,8 +2,7 @@
 
 from benchmarks.speed.regulars import BET, Party
 from benchmarks.speed.virtual import VirtualDiscord, in_virtual_time
-from core.house.model.tournament import FINAL_SEATS
-from core.house.tournaments.phases import SHORTEST_QUALIFIER_SECONDS
+from core.house.model.tournament import FINAL_SEATS, SHORTEST_QUALIFIER_SECONDS
 
 _FINALS = {
     "2 to 6 s a move, in a quiet channel": {"thinking": (2, 6)},

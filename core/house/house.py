@@ -37,8 +37,10 @@ from core.house.tables.acting import Tables
 from core.house.tables.kinds import KINDS
 from core.house.tables.past_rounds import PastRounds
 from core.house.tables.showing import TableSubject
+from core.house.titles.roles import Roles
 from core.house.tournaments.director import Director
 from core.house.tournaments.entries import Entries
+from core.house.tournaments.hosting import Hosting
 from core.house.tournaments.qualifiers import Qualifiers
 from core.house.tournaments.records import Records
 from core.house.tournaments.showing import TournamentSubject
@@ -66,14 +68,17 @@ class House:
         self.tables = tables = Tables(context, outages, cards, self.solutions)
         self.past_rounds = PastRounds(context)
 
+        self.roles = Roles(context, jobs)
+
         self.tournaments = tournaments = Records(context, tables)
         self.qualifiers = Qualifiers(tables, tournaments)
         self.director = Director(context, outages, tables, tournaments, self.qualifiers)
         self.entries = entries = Entries(context, tournaments, self.director)
+        self.hosting = Hosting(context, tournaments, self.director)
 
         self.wallets = Wallets(context)
         self.dailies = Dailies(context)
-        self.resets = Resets(context, jobs, tables, entries, coach)
+        self.resets = Resets(context, jobs, tables, self.hosting, coach)
         self.transfers = Transfers(context, jobs, BackgroundWorker(self.worker))
         self.audit = Audit(context)
 

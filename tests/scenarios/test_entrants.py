@@ -130,7 +130,7 @@ async def test_a_final_that_ends_under_a_bet_does_not_turn_it_into_a_wallets(
         if isinstance(action, PlaceBet):
             seen = await house.tournaments.at(request.place)
             cancel = request.part("cancel")
-            await house.entries.cancel(cancel, seen)
+            await house.hosting.cancel(cancel, seen)
         return await act(request, action, *along, **options)
 
     await begin(chat, "p1", "p2")

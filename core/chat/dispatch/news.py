@@ -11,6 +11,8 @@ from core.chat.platform import Undelivered
 from core.chat.text.catalogue import Fact, Phrase, Several
 from core.chat.text.facts import chips
 from core.chat.text.locale import Locale
+from core.chat.text.role_words import role_problem_words
+from core.chat.text.shop_words import title_name
 from core.chat.text.stored_words import named
 from core.chat.views.buttons import join_button, solo_button
 from core.chat.views.next_steps import play_button, with_buttons
@@ -19,6 +21,7 @@ from core.game.events import Dismissal
 from core.game.seats import WAITING_SECONDS
 from core.game.state import IDLE_SECONDS
 from core.house.chips.dailies import FreeChipsStatus
+from core.house.model.news import PurchaseUndone, SeasonPrize
 from core.house.model.place import Place
 from core.house.people.mailbox import Digest
 from core.house.store.errors import StoreUnavailable
@@ -26,6 +29,7 @@ from core.house.store.errors import StoreUnavailable
 # A message that is too long for its platform would be refused at every try.
 _MOST_GIVERS = 10
 _MOST_HANDS = 3
+_MOST_PAYMENTS = 5
 
 _DISMISSALS: dict[Dismissal, Phrase] = {
     "missed rounds": Phrase("You missed two rounds in a row, so you lost your seat in {channel}."),
@@ -73,6 +77,7 @@ def _chips_lines(digest: Digest) -> Iterator[Fact]:
         yield Phrase("An admin has reset everyone's chips.")
     for words in _gift_words(digest.gifts):
         yield ["🎁 ", words]
+    yield from map(_payment_words, digest.payments[-_MOST_PAYMENTS:])
     amount, person = chips(abs(digest.correction)), digest.person
     if digest.correction > 0:
         yield ["🎁 ", Phrase("An admin added <b>{chips}</b> to your wallet.", chips=amount)]
@@ -84,6 +89,20 @@ def _chips_lines(digest: Digest) -> Iterator[Fact]:
         else Phrase("You now have <b>{chips}</b>.")
     )
     yield holding.given(chips=chips(person.funds(digest.config.settings)))
+
+
+def _payment_words(paid: SeasonPrize | PurchaseUndone) -> Fact:
+    amount = chips(paid.chips)
+    if isinstance(paid, SeasonPrize):
+        won = Phrase("You won <b>{chips}</b> in season {number}.", chips=amount, number=paid.season)
+        return ["🏆 ", won]
+    undone = Phrase(
+        "I could not give you the role of {title}, so the purchase is undone and <b>{chips}</b> "
+        "went back to you.",
+        title=title_name(paid.listing),
+        chips=amount,
+    )
+    return [undone, " ", role_problem_words(paid.problem, paid.listing.role)]
 
 
 def _gift_words(by_giver: Counter[str | None]) -> Iterator[Phrase]:

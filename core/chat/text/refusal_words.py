@@ -228,6 +228,10 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
     house.SharedTooSoon: lambda r: Phrase(
         "You can share once a minute. Try again {when}.", when=Moment(r.ready_at, "countdown")
     ),
+    house.RoleIsListed: lambda r: Phrase(
+        "{role} can be bought or won, so it cannot make anyone a manager.",
+        role=Mention(r.role, "role"),
+    ),
     house.SeasonOver: lambda _: Phrase("That season has been ended already."),
     house.ShortStack: lambda r: Plural(
         "That takes {n} tournament chip, and your stack has {funds} free.",
@@ -249,6 +253,11 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
     house.ResultPending: lambda _: Phrase(
         "The end of the last tournament has not reached this channel yet. Try again in a minute."
     ),
+    house.OutlastsRepeat: lambda _: Phrase(
+        "With slow players, that tournament could last until the next one is due. "
+        "Give a shorter window or fewer hands, or repeat it weekly."
+    ),
+    house.NoPausedSeries: lambda _: Phrase("That series has been resumed or cancelled already."),
     house.TournamentBegun: lambda _: Phrase("The tournament has begun, so entries are closed."),
     house.TournamentFull: lambda r: Several("The tournament is full, with {n} entrants.", r.most),
     house.AlreadyEntered: lambda _: Phrase("You have entered this tournament already."),

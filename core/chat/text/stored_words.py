@@ -20,6 +20,10 @@ LOGGED_FIGURES = NamesById(
         "season": Term("admin log", "season"),
         "buy-in": Term("admin log", "buy-in"),
         "prize": Term("admin log", "prize"),
+        "repeat": Term("admin log", "repeat"),
+        "price": Term("admin log", "price"),
+        "days": Term("admin log", "days"),
+        "role": Term("admin log", "role"),
     }
 )
 """The labels of the values in the admin log that are not rules or settings, which go by name."""
@@ -43,6 +47,15 @@ ADMIN_ACTS = NamesById(
         "tournament open": Term("admin log", "tournament open"),
         "tournament start": Term("admin log", "tournament start"),
         "tournament cancel": Term("admin log", "tournament cancel"),
+        "tournament missed": Term("admin log", "tournament cancelled after an outage"),
+        "series cancel": Term("admin log", "series cancel"),
+        "series resume": Term("admin log", "series resume"),
+        "series paused": Term("admin log", "series paused"),
+        "shop add": Term("admin log", "shop add"),
+        "shop remove": Term("admin log", "shop remove"),
+        "purchase undone": Term("admin log", "purchase undone"),
+        "role refused": Term("admin log", "role refused"),
+        "job dropped": Term("admin log", "unfinished work given up"),
     }
 )
 _REASONS = NamesById(
@@ -59,6 +72,9 @@ _REASONS = NamesById(
         "buy-in returned": Term("ledger", "buy-in returned"),
         "buy-in pooled": Term("ledger", "buy-in pooled"),
         "tournament prize": Term("ledger", "tournament prize"),
+        "season prize": Term("ledger", "season prize"),
+        "purchase": Term("ledger", "purchase"),
+        "purchase undone": Term("ledger", "purchase undone"),
         "admin grant": Term("ledger", "admin grant"),
         "admin take": Term("ledger", "admin take"),
         "admin set": Term("ledger", "admin set"),

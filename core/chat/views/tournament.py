@@ -13,12 +13,14 @@ from core.chat.message import (
     Note,
     Rows,
     Text,
+    Usage,
     joined,
 )
 from core.chat.text import rule_words
 from core.chat.text.catalogue import Fact, Listed, Percent, Phrase, Plural, Several
 from core.chat.text.facts import chips, hands, some_of
 from core.chat.text.locale import Locale
+from core.house.model.series import Repeat
 from core.house.model.tournament import FINAL_SEATS, MOST_NAMED, STACK, Ending, Tournament
 from core.house.tournaments.prizes import percentages, places
 
@@ -30,6 +32,12 @@ _CANCELLED: dict[Ending | None, Phrase] = {
     "unplayed": Phrase("The tournament is cancelled: nobody played."),
     "closed": Phrase("The tournament is cancelled: its table was closed during the final."),
     "unseen": Phrase("The tournament is cancelled: I could not post in this channel."),
+    "reset": Phrase("The tournament is cancelled: an admin has reset everyone's chips."),
+    "missed": Phrase("The tournament is cancelled: I was away for over an hour past its start."),
+}
+REPEATS: dict[Repeat, Phrase] = {
+    "daily": Phrase("It is held every day at this time."),
+    "weekly": Phrase("It is held every week at this time."),
 }
 
 
@@ -71,7 +79,12 @@ def ping_message(tournament: Tournament, people: Sequence[str], locale: Locale) 
 def cancelled_words(tournament: Tournament) -> list[Fact]:
     is_refunded = tournament.terms.buy_in and tournament.entrants
     refund = [Phrase("Every buy-in has gone back.")] if is_refunded else []
-    return [_CANCELLED[tournament.outcome], *refund]
+    paused = Several(
+        "That makes {n} in a row, so the series is paused. An admin can resume it in {command}.",
+        tournament.cancelled_in_a_row,
+        command=Usage("overview", admin=True),
+    )
+    return [_CANCELLED[tournament.outcome], *refund, *[paused] * tournament.pauses_series]
 
 
 def starts_when(tournament: Tournament) -> Moment:
@@ -84,6 +97,8 @@ def _news(tournament: Tournament) -> Iterator[Fact]:
     match tournament.phase:
         case "entries":
             yield Phrase("<b>Entries are open.</b> It starts {when}.", when=starts_when(tournament))
+            if tournament.series:
+                yield REPEATS[tournament.series.repeat]
             names = some_of([Mention(each) for each in entrants], MOST_NAMED)
             entered = Plural("{n} entrant: {names}", "{n} entrants: {names}", len(entrants))
             yield entered.given(names=names) if entrants else Phrase("Nobody has entered yet.")

@@ -21,7 +21,7 @@ from core.house.store.context import Context
 from core.house.store.request import Request
 from core.house.tables.acting import Tables
 from core.house.tables.admission import RESET_JOB, unless_ending_season, unless_rewriting_wallets
-from core.house.tournaments.entries import Entries
+from core.house.tournaments.hosting import Hosting
 
 _WALLETS_AT_ONCE = 100
 """How many wallets one commit resets. They block Redis for only a few milliseconds."""
@@ -42,12 +42,12 @@ class Reset(Job):
 
 class Resets:
     def __init__(
-        self, context: Context, jobs: Jobs, tables: Tables, entries: Entries, coach: Coach
+        self, context: Context, jobs: Jobs, tables: Tables, hosting: Hosting, coach: Coach
     ) -> None:
         self._context = context
         self._jobs = jobs
         self._tables = tables
-        self._entries = entries
+        self._hosting = hosting
         self._coach = coach
         jobs.register(Reset, self._reset)
 
@@ -83,10 +83,10 @@ class Resets:
         yield Step([log_act(AdminAct(now, job.admin, "chips reset")), *announced])
 
     async def _end_play(self, job: Reset) -> None:
-        for running in await self._entries.records.running(job.server):
+        for running in await self._hosting.records.running(job.server):
             with suppress(refusals.NoTournament):
                 request = Request.by_house(running.place)._replace(person=job.admin)
-                await self._entries.cancel(request, running, job.guard)
+                await self._hosting.cancel(request, running, job.guard, why="reset")
         for ref in await self._context.store.tables.open_tables(job.server):
             await self._tables.act_if_possible(ref, Close(), [job.guard])
         await self._coach.catch_up(job.server)

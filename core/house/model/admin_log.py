@@ -1,12 +1,21 @@
 """An entry of a server's admin log. This is a stored format."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 from core.house.model.person import Erased
+from core.house.model.roles import RoleProblem
 
 LOG_ENTRIES = 1000
 """How many of a server's newest entries are kept."""
+FAILED_ACTS = (
+    "series paused",
+    "tournament missed",
+    "purchase undone",
+    "role refused",
+    "job dropped",
+)
+"""The automatic acts that tell of something which did not go as an admin had set it up."""
 
 Differences = dict[str, tuple[Any, Any]]
 """For each setting or rule that changed, its value before and after."""
@@ -25,6 +34,14 @@ class AdminAct:
     note: str = ""
     until: float | None = None
     """When a ban ends, if the act is a ban that has an end."""
+    is_automatic: bool = False
+    """True if the house acted by itself, so that there is no admin."""
+    role_problem: tuple[RoleProblem, str] | None = None
+    """Why a role could not be given or removed, and the role's id."""
+
+    @classmethod
+    def automatic(cls, time: float, act: str, **details: Any) -> Self:
+        return cls(time, "", act, is_automatic=True, **details)
 
     def without(self, erased: Erased) -> "AdminAct":
         """Return the entry with an erased person's id taken out."""

@@ -14,6 +14,19 @@ _FIRST_MONDAY = date(1969, 12, 29)
 DailyResets = Literal["hours", "midnight"]
 
 
+def local_time(moment: float, zone: str) -> datetime:
+    """Return what the clocks in a time zone show at a Unix time."""
+    return datetime.fromtimestamp(moment, ZoneInfo(zone)).replace(tzinfo=None, fold=0)
+
+
+def moment_of(local: datetime, zone: str) -> float:
+    """Return the Unix time at which the clocks in a time zone show that local time.
+
+    A time that the clocks show twice means the first. One that they skip is late by the skip.
+    """
+    return local.replace(tzinfo=ZoneInfo(zone)).timestamp()
+
+
 class Era(BaseModel):
     """A run of days with one time zone and reset rule. It starts at the last era's midnight."""
 

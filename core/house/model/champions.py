@@ -8,6 +8,11 @@ from core.house.model.place import Place
 
 MOST_HONOURS = 1000
 """How many of a server's newest `Honours` are kept."""
+FEWEST_FOR_PRIZES = 4
+"""How many must have played for a prize or a role that recurs with no admin to watch it.
+
+With fewer, two spare accounts could collect them all year.
+"""
 
 TitleKind = Literal["season", "win", "accuracy", "tournament"]
 """What a title was won for. A season's titles are named after the boards that were topped."""
@@ -30,6 +35,7 @@ class Honours:
     titles: tuple[Title, ...]
     season: int = 0
     entrants: int = 0
+    """How many people played in the tournament or the season."""
 
     def without(self, erased: Erased) -> "Honours":
         """Return these honours with an erased person's id emptied."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -79,6 +79,24 @@ class ServerSettings(BaseModel):
         le=365,
         title="Minimum account age, in days",
         description="On Discord, days before an account may give chips or play for a pool",
+    )
+    season_length: Literal["manual", "weekly", "monthly"] = Field(
+        "manual", title="Season length", description="How often a season ends by itself"
+    )
+    season_prize: int = Field(
+        0,
+        ge=0,
+        le=MAX_BET,
+        title="Season prize",
+        description="Paid for a season's largest net, and again for its biggest win",
+    )
+    announce_channel: str = Field(
+        "", title="Announcement channel", description="Where a season's end is posted"
+    )
+    champion_role: str = Field(
+        "",
+        title="Champion role",
+        description="Passes to the winners of the latest tournament and of the last season",
     )
     language: str = Field(
         AUTO, title="Language", description="auto: each person's own, and at a table its opener's"

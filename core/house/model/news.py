@@ -8,6 +8,8 @@ from core.game.games import GameName
 from core.game.hand import Hand
 from core.house.model.calendar import DAY_SECONDS
 from core.house.model.person import Erased
+from core.house.model.roles import RoleProblem
+from core.house.model.shop import Listing
 
 NEWS_DAYS = 90
 MOST_NEWS = 100
@@ -68,7 +70,26 @@ class LostPlace:
         return now < self.at + 7 * DAY_SECONDS
 
 
-News = StoodHand | Gift | Correction | WalletReset | LostPlace
+@dataclass(frozen=True, slots=True)
+class SeasonPrize:
+    """News of chips that the person has won on a season's boards. This is a stored format."""
+
+    season: int
+    chips: int
+    kind: Literal["season prize"] = "season prize"
+
+
+@dataclass(frozen=True, slots=True)
+class PurchaseUndone:
+    """News that a title's role was refused, so that its price is back. This is a stored format."""
+
+    listing: Listing
+    chips: int
+    problem: RoleProblem
+    kind: Literal["purchase undone"] = "purchase undone"
+
+
+News = StoodHand | Gift | Correction | WalletReset | LostPlace | SeasonPrize | PurchaseUndone
 
 
 def news_without(news: News, erased: Erased) -> News:

@@ -166,6 +166,13 @@ class SharedTooSoon(Refusal):
     ready_at: float
 
 
+@dataclass
+class RoleIsListed(Refusal):
+    """A role that Upcard gives cannot be a managers' role too."""
+
+    role: str
+
+
 class SeasonOver(Refusal):
     """Another request has ended the season."""
 
@@ -184,6 +191,13 @@ class TournamentOn(Refusal):
 
 class ResultPending(Refusal):
     """The last tournament is over, but the channel has not been told yet."""
+
+
+class OutlastsRepeat(Refusal):
+    """A tournament on these terms could still be on when its series' next one is to start."""
+
+
+class NoPausedSeries(Refusal): ...
 
 
 class TournamentBegun(Refusal): ...

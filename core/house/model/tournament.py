@@ -7,8 +7,10 @@ from typing import Literal
 
 from core.game.heat import Heat
 from core.game.rules import Rules
+from core.house.model.champions import FEWEST_FOR_PRIZES
 from core.house.model.config import amended
 from core.house.model.place import Place, TableRef, Timer
+from core.house.model.series import CANCELLED_BEFORE_PAUSE, Series
 from core.house.model.timers import TOURNAMENT_KIND, TOURNAMENT_MESSAGE
 
 STACK = 1000
@@ -17,6 +19,9 @@ FINAL_SEATS = 7
 MOST_ENTRANTS = 500
 MOST_NAMED = 20
 """The most entrants that a tournament's message names. With more, its edits are throttled."""
+QUALIFIER_SECONDS_A_HAND = 60
+SHORTEST_QUALIFIER_SECONDS = 600
+INTERVAL_SECONDS = 120
 RECENTLY_ENDED_SECONDS = 120
 """How long after a tournament's end an entrant's typed bet is taken as meant for it."""
 
@@ -27,7 +32,9 @@ In `counting`, the qualifier's unfinished hands are stood. `interval` is the wai
 In `seating`, the final waits for the channel's table.
 """
 
-Ending = Literal["won", "cancelled", "too few", "no-shows", "unplayed", "closed", "unseen"]
+Ending = Literal[
+    "won", "cancelled", "too few", "no-shows", "unplayed", "closed", "unseen", "reset", "missed"
+]
 """How a tournament ended. Every ending but "won" refunds all buy-ins."""
 
 
@@ -52,6 +59,22 @@ class TournamentTerms:
     buy_in: int
     prize: int
     """What the house adds to the pool."""
+    window: int = 0
+    """The seconds that an admin has allowed for the qualifier, or 0 for the usual."""
+
+    @property
+    def qualifier_seconds(self) -> int:
+        return self.window or max(SHORTEST_QUALIFIER_SECONDS, self.hands * QUALIFIER_SECONDS_A_HAND)
+
+
+@dataclass(frozen=True, slots=True)
+class PausedSeries:
+    """All that is needed to open a series' next tournament."""
+
+    place: Place
+    terms: TournamentTerms
+    series: Series
+    language: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +137,10 @@ class Tournament:
     """The language of the request that opened the tournament."""
     no_shows: tuple[str, ...] = ()
     """The entrants who never pressed Play, bet or moved. They are out, and have been refunded."""
+    series: Series | None = None
+    """The schedule of the series that the tournament belongs to, if any."""
+    announced_start: float | None = None
+    """When the tournament was to start, before any outage put that off. Format 2 has none."""
 
     @property
     def timer(self) -> Timer:
@@ -140,8 +167,28 @@ class Tournament:
         return [each for each in self.entrants if each not in no_shows]
 
     @property
+    def house_prize(self) -> int:
+        """What the house adds to the pool. In a series, that takes enough participants."""
+        is_withheld = self.series and len(self.participants) < FEWEST_FOR_PRIZES
+        return 0 if is_withheld else self.terms.prize
+
+    @property
+    def cancelled_in_a_row(self) -> int:
+        """How many of the series' tournaments were cancelled in a row, up to this finished one.
+
+        A reset says nothing of whether people want the series, so it is not counted.
+        """
+        if self.series is None or self.outcome == "won":
+            return 0
+        return self.series.cancelled_in_a_row + (self.outcome != "reset")
+
+    @property
+    def pauses_series(self) -> bool:
+        return self.cancelled_in_a_row >= CANCELLED_BEFORE_PAUSE
+
+    @property
     def pool(self) -> int:
-        return self.terms.prize + self.terms.buy_in * len(self.participants)
+        return self.house_prize + self.terms.buy_in * len(self.participants)
 
     @property
     def stakes(self) -> dict[str, int]:

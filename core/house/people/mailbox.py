@@ -7,7 +7,16 @@ from dataclasses import dataclass, field
 
 from core.game.state import TableState
 from core.house.model.config import Config
-from core.house.model.news import Correction, Gift, LostPlace, News, StoodHand, WalletReset
+from core.house.model.news import (
+    Correction,
+    Gift,
+    LostPlace,
+    News,
+    PurchaseUndone,
+    SeasonPrize,
+    StoodHand,
+    WalletReset,
+)
 from core.house.model.person import Person
 from core.house.model.place import Place, TableRef
 from core.house.store import stored
@@ -37,11 +46,13 @@ class Digest:
     """The chips given, by giver. None stands for all givers who have been erased."""
     correction: int = 0
     """The sum of the chips that admins have added and taken."""
+    payments: list[SeasonPrize | PurchaseUndone] = field(default_factory=list)
+    """Oldest first."""
     lost_places: Sequence[LostPlace] = ()
 
     @property
     def is_about_chips(self) -> bool:
-        return bool(self.was_reset or self.stood_hands or self.gifts or self.correction)
+        return any((self.was_reset, self.stood_hands, self.gifts, self.correction, self.payments))
 
 
 @dataclass
@@ -83,6 +94,8 @@ class Mailbox:
                     digest.gifts[each.about] += each.chips
                 case Correction():
                     digest.correction += each.chips
+                case SeasonPrize() | PurchaseUndone():
+                    digest.payments.insert(0, each)
                 case LostPlace() if each.is_recent_at(digest.now):
                     lost.setdefault(each.channel, each)
         # Someone who is banned or on a break must not be invited back.

@@ -19,8 +19,10 @@ from core.house.model.imports import CONFIRM_SECONDS, HeldImport, ImportResult, 
 from core.house.model.news import MOST_NEWS, NEWS_DAYS, News, news_without
 from core.house.model.person import Profile
 from core.house.model.posted import ONLY_VERSION
+from core.house.model.roles import GivenRoles
+from core.house.model.shop import Belongings, Shop
 from core.house.model.timers import StoredJob
-from core.house.model.tournament import RECENTLY_ENDED_SECONDS, Tournament
+from core.house.model.tournament import RECENTLY_ENDED_SECONDS, PausedSeries, Tournament
 from core.house.store.declarations import Counters, Declaration, Document, Log, Ranking, Record
 
 _HISTORY_SECONDS = HISTORY_DAYS * DAY_SECONDS
@@ -86,6 +88,18 @@ NEWS: Log[News] = Log(
     redact=news_without,
     keep_seconds=NEWS_DAYS * DAY_SECONDS,
 )
+
+# Titles and their roles.
+
+SHOP = Document("shop", "server", TypeAdapter(Shop), tags={"revision": lambda shop: shop.revision})
+BELONGINGS = Document(
+    "titles", "person", TypeAdapter(Belongings), tags={"revision": lambda held: held.revision}
+)
+GIVEN_ROLES = Document(
+    "roles", "person", TypeAdapter(GivenRoles), tags={"revision": lambda given: given.revision}
+)
+CROWNED = Ranking("crowned", "server")
+"""The people who are owed the champion's role, and since when."""
 
 # Leaderboards. `boards.py` picks the one for a purpose and a time.
 
@@ -169,6 +183,8 @@ TOURNAMENT = Document(
     cache_size=32,  # Each click of a qualifier reads a tournament, which may list 500 people.
 )
 """A tournament, named by the channel in which it is held."""
+PAUSED_SERIES = Document("paused-series", "server", TypeAdapter(PausedSeries), index="paused")
+"""A series that opens no tournament until an admin resumes it, named by its channel."""
 RECENT_ENTRANTS = Ranking(
     "entrants", "server", scores_expire=True, keep_seconds=RECENTLY_ENDED_SECONDS
 )

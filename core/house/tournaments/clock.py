@@ -10,6 +10,7 @@ _CHECK_SECONDS = 10
 _SEATING_CHECK_SECONDS = 2
 _LAST_CALL_SECONDS = 600
 """The last stretch of the entries. Only an outage within it postpones the announced start."""
+_LATEST_START_SECONDS = 3600
 _TIMED = ("entries", "qualifier", "interval")
 
 
@@ -24,6 +25,13 @@ def extend_for_outage(tournament: Tournament, playable_since: float, now: float)
     if tournament.phase in _TIMED and lost > 0:
         return with_new_version(tournament, deadline=tournament.deadline + lost, seen_at=now)
     return replace(tournament, seen_at=now) if _next_check_at(tournament) <= now else tournament
+
+
+def is_start_missed(tournament: Tournament, playable_since: float, now: float) -> bool:
+    """True if an outage has lasted until so long after the start that nobody still waits for it."""
+    announced = tournament.announced_start or tournament.deadline
+    late_by = max(playable_since - announced, now - tournament.deadline)
+    return tournament.phase == "entries" and late_by > _LATEST_START_SECONDS
 
 
 def wake_at(tournament: Tournament) -> float:

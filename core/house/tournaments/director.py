@@ -21,7 +21,7 @@ from core.house.tables.acting import Tables
 from core.house.tables.leaving import free_table
 from core.house.tables.snapshot import Snapshot
 from core.house.tournaments import phases
-from core.house.tournaments.clock import deadline_of, extend_for_outage
+from core.house.tournaments.clock import deadline_of, extend_for_outage, is_start_missed
 from core.house.tournaments.phases import Transition, with_new_version
 from core.house.tournaments.qualifiers import Qualifiers
 from core.house.tournaments.records import PhaseOver, Records, same_phase
@@ -213,6 +213,8 @@ def _by_time_or_readiness(
     playable_since: float | None, tournament: Tournament, now: float
 ) -> Transition:
     if playable_since is not None:
+        if is_start_missed(tournament, playable_since, now):
+            return phases.cancel_missed(tournament, now)
         tournament = extend_for_outage(tournament, playable_since, now)
     is_time = playable_since is not None and tournament.deadline <= now
     match tournament.phase:

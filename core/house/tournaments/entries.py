@@ -1,28 +1,24 @@
-"""People's and admins' requests of a tournament: open, join, leave, start and cancel."""
+"""People's requests of a tournament: join, leave and get ready."""
 
-import secrets
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from core.game.refusals import ShortOfChips
 from core.house.model import refusals
-from core.house.model.admin_log import AdminAct
 from core.house.model.place import Server
 from core.house.model.tournament import (
     MOST_ENTRANTS,
     Tournament,
-    TournamentTerms,
-    heat_rules,
     pool_account,
 )
-from core.house.store.changes import Change, log_act, open_wallet, save_profile
+from core.house.store.changes import open_wallet, save_profile
 from core.house.store.context import Context
 from core.house.store.request import Request
 from core.house.tables.admission import check_account_age, check_may_bet, unless_rewriting_wallets
 from core.house.tournaments import phases
 from core.house.tournaments.director import Director
 from core.house.tournaments.phases import Transition, with_new_version
-from core.house.tournaments.records import Records, saving
+from core.house.tournaments.records import Records
 
 
 @dataclass
@@ -31,33 +27,9 @@ class Entries:
     records: Records
     director: Director
 
-    async def open(
-        self, request: Request, terms: TournamentTerms, wait_seconds: float
-    ) -> Tournament:
-        place = request.place
-
-        async def decide(now: float) -> tuple[Tournament, list[Change]]:
-            config = await self.context.config(place.server)
-            if not config.access.allows(place):
-                raise refusals.WrongChannel(config.access.channels)
-            last = await self.records.at(place)
-            if last and last.phase != "over":
-                raise refusals.TournamentOn(place.channel)
-            if last:
-                raise refusals.ResultPending
-            rules = heat_rules(config.rules_at(place))
-            new = Tournament(secrets.token_hex(4), place, terms, rules, now + wait_seconds, now)
-            new = replace(new, language=request.language)
-            facts = {"buy-in": (0, terms.buy_in), "prize": (0, terms.prize)}
-            act = _act(request, "tournament open", now)
-            act = replace(act, changed={name: was for name, was in facts.items() if any(was)})
-            return new, [*saving(new, None, now), log_act(act)]
-
-        return await self.context.transact(request, decide)
-
     async def join(self, request: Request, seen: Tournament) -> Tournament:
         async def decide(tournament: Tournament, now: float) -> Transition:
-            _check_open(tournament)
+            check_open(tournament)
             if request.person in tournament.entrants:
                 raise refusals.AlreadyEntered
             if len(tournament.entrants) >= MOST_ENTRANTS:
@@ -130,32 +102,7 @@ class Entries:
 
         await self.director.check_in(await self.records.edit(request, seen, decide))
 
-    async def start(self, request: Request, seen: Tournament) -> Tournament:
-        def decide(tournament: Tournament, now: float) -> Transition:
-            _check_open(tournament)
-            act = _act(request, "tournament start", now)
-            return phases.start(tournament, now).along_with(log_act(act))
 
-        return await self.records.edit(request, seen, decide)
-
-    async def cancel(self, request: Request, seen: Tournament, *along: Change) -> Tournament:
-        """Cancel the tournament, refund every buy-in, and free the final's table."""
-
-        def decide(tournament: Tournament, now: float) -> Transition:
-            if tournament.phase == "over":
-                raise refusals.NoTournament
-            act = _act(request, "tournament cancel", now)
-            return phases.cancel(tournament, "cancelled", now).along_with(log_act(act), *along)
-
-        cancelled = await self.records.edit(request, seen, decide)
-        await self.director.advance(seen.place)
-        return cancelled
-
-
-def _check_open(tournament: Tournament) -> None:
+def check_open(tournament: Tournament) -> None:
     if tournament.phase != "entries":
         raise refusals.NoTournament if tournament.phase == "over" else refusals.TournamentBegun
-
-
-def _act(request: Request, act: str, now: float) -> AdminAct:
-    return AdminAct(now, request.person, act, channel=request.place.channel)

@@ -4,11 +4,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from core.house.model.admin_log import AdminAct
 from core.house.model.champions import Honours, Title
 from core.house.model.ledger import Account, Movement
 from core.house.model.place import TableRef
 from core.house.model.tournament import (
     FINAL_SEATS,
+    INTERVAL_SECONDS,
     RECENTLY_ENDED_SECONDS,
     Ending,
     QualifierResult,
@@ -17,12 +19,9 @@ from core.house.model.tournament import (
     pool_account,
 )
 from core.house.store import stored
-from core.house.store.changes import Append, Change, DropTable, Rank
+from core.house.store.changes import Append, Change, DropTable, Rank, log_act
+from core.house.titles.champions import pass_champion_role
 from core.house.tournaments.prizes import divide, places
-
-QUALIFIER_SECONDS_A_HAND = 60
-SHORTEST_QUALIFIER_SECONDS = 600
-INTERVAL_SECONDS = 120
 
 
 class Transition(NamedTuple):
@@ -60,7 +59,7 @@ def start(tournament: Tournament, now: float) -> Transition:
         return cancel(tournament, "too few", now)
     if not tournament.has_qualifier:
         return begin_seating(replace(tournament, finalists=tournament.entrants), now)
-    window = max(SHORTEST_QUALIFIER_SECONDS, tournament.terms.hands * QUALIFIER_SECONDS_A_HAND)
+    window = tournament.terms.qualifier_seconds
     return Transition(
         with_new_version(tournament, phase="qualifier", deadline=now + window, seen_at=now)
     )
@@ -115,6 +114,7 @@ def pay(tournament: Tournament, may_win: Collection[str], now: float) -> Transit
         changes += movement(ref, person, "house", "wallet", chips, "tournament prize")
     title = Title("tournament", tuple(each.person for each in places(takers)[0]), pool)
     changes.append(Append(stored.CHAMPIONS.of(), Honours(now, (title,), entrants=len(entrants))))
+    changes += pass_champion_role(tournament.place.server, now)
     won = with_new_version(
         tournament, phase="over", outcome="won", prizes=prizes, standings=tuple(takers)
     )
@@ -129,6 +129,12 @@ def cancel(tournament: Tournament, why: Ending, now: float) -> Transition:
     if tournament.phase != "entries":
         changes += note_recent_entrants(tournament.entrants, now)
     return Transition(with_new_version(tournament, phase="over", outcome=why), changes)
+
+
+def cancel_missed(tournament: Tournament, now: float) -> Transition:
+    """Cancel a tournament whose start fell into a long outage, and tell the admin log."""
+    missed = AdminAct.automatic(now, "tournament missed", channel=tournament.place.channel)
+    return cancel(tournament, "missed", now).along_with(log_act(missed))
 
 
 def note_recent_entrants(entrants: Sequence[str], now: float) -> list[Change]:

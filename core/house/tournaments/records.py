@@ -6,12 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from core.house.model import refusals
+from core.house.model.admin_log import AdminAct
 from core.house.model.place import Place, Server, TableRef, Timer, log_fields
 from core.house.model.posted import REFRESH_SECONDS
+from core.house.model.series import Series
 from core.house.model.timers import TOURNAMENT_KIND, TOURNAMENT_MESSAGE
 from core.house.model.tournament import MOST_ENTRANTS, Tournament, pool_account
 from core.house.store import stored
-from core.house.store.changes import Change, Delete, Expect, Put, SetTimer
+from core.house.store.changes import Change, Delete, Expect, Put, SetTimer, log_act
 from core.house.store.context import Context
 from core.house.store.errors import Conflict, Unreadable
 from core.house.store.queues import Queues
@@ -20,6 +22,7 @@ from core.house.tables.acting import Tables
 from core.house.tables.leaving import free_table
 from core.house.tournaments.clock import wake_at
 from core.house.tournaments.phases import Transition, note_recent_entrants, refunds
+from core.house.tournaments.series import following
 
 log = logging.getLogger(__name__)
 
@@ -97,11 +100,26 @@ class Records:
         request = Request.by_house(seen.place)
         return await self.edit(request, seen, if_still_due, wakes_director=wakes_director)
 
-    async def drop(self, over: Tournament) -> None:
-        """Delete a tournament that is over, once its table is free again."""
+    async def drop(self, over: Tournament, *, was_posted: bool) -> None:
+        """Delete a tournament that is over, once its table is free again, and continue its series.
+
+        A new series that could not be posted ends instead, as its admin was told that it failed.
+        """
         with suppress(Conflict, PhaseOver):
             await free_table(self._tables, over.table, [same_phase(over)])
-            await self._delete(over.place, over.mark)
+            series, sequel = over.series, list[Change]()
+            if series and (was_posted or not series.is_new):
+                sequel = await self._continue_series(over, series)
+            await self._delete(over.place, over.mark, sequel)
+
+    async def _continue_series(self, over: Tournament, series: Series) -> list[Change]:
+        """Return the changes that open the series' next tournament, or that pause the series."""
+        place, now = over.place, self._context.clock()
+        sequel = following(over, series, await self._context.config(place.server), now)
+        if isinstance(sequel, Tournament):
+            return saving(sequel, over, now)
+        act = AdminAct.automatic(now, "series paused", channel=place.channel)
+        return [Put(stored.PAUSED_SERIES.of(place), sequel), log_act(act)]
 
     async def _set_aside(self, place: Place, mark: str) -> None:
         """Delete a damaged tournament, which cannot be played out, and return every buy-in."""
@@ -115,10 +133,10 @@ class Records:
             await self._delete(place, mark, ending)
             log.error("A damaged tournament was cancelled", extra=log_fields(place))
 
-    async def _delete(self, place: Place, mark: str, along: Sequence[Change] = ()) -> None:
+    async def _delete(self, place: Place, mark: str, then: Sequence[Change]) -> None:
         key, kinds = stored.TOURNAMENT.of(place), (TOURNAMENT_KIND, TOURNAMENT_MESSAGE)
         timers = [SetTimer(Timer(place, kind), None) for kind in kinds]
-        changes = [Expect(key, "mark", mark), *along, Delete(key), *timers]
+        changes = [Expect(key, "mark", mark), Delete(key), *timers, *then]
         await self._context.commit(Request.by_house(place), changes)
 
 

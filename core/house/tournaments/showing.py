@@ -69,7 +69,7 @@ class TournamentSubject(Subject[TournamentSnapshot]):
         timer = tournament.message_timer
         confirmation = await self.end_renders(timer, render_ids, tournament.version, due_at)
         if tournament.phase == "over" and confirmation is Confirmation.SETTLED:
-            await self._records.drop(tournament)
+            await self._records.drop(tournament, was_posted=bool(snapshot.posted.message_id))
         return confirmation
 
     def is_under_way(self, snapshot: TournamentSnapshot) -> bool:

@@ -23,7 +23,6 @@ from core.house.scheduling.outages import BARRED_SECONDS
 from core.house.store import queues
 from core.house.store.errors import UnreadableTable
 from core.house.tables.kinds import SOLO
-from core.house.tournaments import phases
 from tests.faults.simulator import aftermath, checks
 from tests.faults.simulator.bots import Bot
 from tests.faults.simulator.channels import Channel
@@ -45,9 +44,9 @@ _LONGEST_ROUND_SECONDS = 1800
 _LONGEST_TOURNAMENT_SECONDS = 3600
 _ABANDONED_SECONDS = 14 * DAY_SECONDS
 _SHORT_PHASES = {
-    "SHORTEST_QUALIFIER_SECONDS": 60,
-    "QUALIFIER_SECONDS_A_HAND": 0,
-    "INTERVAL_SECONDS": 20,
+    "core.house.model.tournament.SHORTEST_QUALIFIER_SECONDS": 60,
+    "core.house.model.tournament.QUALIFIER_SECONDS_A_HAND": 0,
+    "core.house.tournaments.phases.INTERVAL_SECONDS": 20,
 }
 """So that deadlines fall within storms too."""
 _LAST_FAULT_SECONDS = 10
@@ -115,7 +114,8 @@ def simulate(url, seed, storms, actions_per_storm=500, cut="", stress=None, cont
             stack.enter_context(patch(f"adapters.redis.{module}.BUCKETS", _BUCKETS))
         solve_once = cached(_SOLVED, key=solutions.odds_key)(solutions.solve)
         stack.enter_context(patch.object(solutions, "solve", solve_once))
-        stack.enter_context(patch.multiple(phases, **_SHORT_PHASES))
+        for constant, seconds in _SHORT_PHASES.items():
+            stack.enter_context(patch(constant, seconds))
         stack.enter_context(patch.object(queues, "random", chaos))
         for logger in map(logging.getLogger, ("core", "adapters")):
             stack.enter_context(patch.multiple(logger, handlers=[run.log], propagate=False))

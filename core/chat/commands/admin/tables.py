@@ -1,21 +1,16 @@
 """The admins' commands `kick`, `close`, `pit`, `log` and `help`."""
 
-from typing import Any
-
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.paging import page_of
 from core.chat.dispatch.routes import Routes
-from core.chat.message import Bold, Button, Mention, Message, Moment, Note, Rows, Text, Usage
-from core.chat.rules.presets import PRESETS
-from core.chat.text.catalogue import Fact, Listed, Phrase, Several, Signed, Term
+from core.chat.message import Button, Mention, Message, Note, Rows, Text, Usage
+from core.chat.rules.log_entries import log_entry
+from core.chat.text.catalogue import Fact, Phrase, Several, Signed
 from core.chat.text.declined import Declined
-from core.chat.text.facts import ban_end_words, labelled, rounds, spelled
-from core.chat.text.locale import Locale
-from core.chat.text.stored_words import ADMIN_ACTS, LOGGED_FIGURES, IdKind, named
-from core.chat.text.typed_text import isolated
+from core.chat.text.facts import rounds
 from core.game.refusals import NotSeated
-from core.house.model.admin_log import LOG_ENTRIES, AdminAct
+from core.house.model.admin_log import LOG_ENTRIES
 from core.odds.pit import MIN_ROUNDS, Assessment
 
 routes = Routes(is_admin=True)
@@ -26,16 +21,9 @@ _VERDICTS = {
     "not counting": Phrase("<b>no sign of counting</b>"),
     "too few": Phrase("<b>too few to say</b>"),
 }
-_NO_OLD_VALUES = "tournament open", "chips import"
-"""The acts whose logged figures replace nothing."""
-_LISTS_OF_IDS: dict[str, IdKind] = {
-    "managers": "person",
-    "manager_roles": "role",
-    "channels": "channel",
-    "overrides": "channel",
-}
 _GUIDE = {
     "setup": Phrase("Start with {command}: five choices on one screen."),
+    "overview": Phrase("{command} shows who plays, where chips come from, and what is next."),
     "lobby": Phrase("{command} posts a message to pin, with buttons to play."),
     "rules": Phrase("{command} opens the rules editor."),
     "set decks 2": Phrase("{command} changes one rule; end it with channel for this channel only."),
@@ -55,7 +43,10 @@ _GUIDE = {
     "ban": Phrase(
         "{command} bars a person for a time or for good; unban lets them back, and bans lists them."
     ),
-    "tournament open": Phrase("{command} takes entries here; start and cancel do as they say."),
+    "tournament open": Phrase(
+        "{command} takes entries here, once or as a series; start and cancel do as they say."
+    ),
+    "shop add": Phrase("{command} lists a title or a role for sale, and shop remove takes it off."),
     "season end": Phrase("{command} crowns the season's champions, and starts the next."),
     "pit": Phrase("{command} tells who seems to be counting cards."),
     "log": Phrase("{command} lists what admins have done."),
@@ -139,7 +130,7 @@ def _pit_row(person: str, seen: Assessment) -> list[Fact]:
 async def _log_page(call: Call, page: str) -> Message:
     acts, locale = await call.house.moderation.log(call.server), call.locale
     shown, buttons = page_of(acts, page, "log", locale)
-    entries = [_log_entry(act, locale) for act in shown]
+    entries = [log_entry(act, locale) for act in shown]
     listing = Text(locale.lines(entries or [Phrase("No admin has changed anything yet.")]))
     note = Note([locale.line(Several("The newest {n} entries are kept.", LOG_ENTRIES))])
     return Message(
@@ -148,32 +139,3 @@ async def _log_page(call: Call, page: str) -> Message:
         controls=[buttons] if buttons else [],
         identifies_people=True,
     )
-
-
-def _log_entry(act: AdminAct, locale: Locale) -> Fact:
-    who_and_when = [named(act.admin), " ", Moment(act.time)]
-    entry: list[Fact] = [labelled(who_and_when, Bold(locale.text(_act_words(act.act))))]
-    if act.about:
-        entry += [" ", Mention(act.about)]
-    if act.channel:
-        entry += [" ", Phrase("in {channel}", channel=Mention(act.channel, "channel"))]
-    for name, (old, new) in act.changed.items():
-        was, now = _logged_value(name, old, locale), _logged_value(name, new, locale)
-        change = [now] if act.act in _NO_OLD_VALUES else [was, " → ", now]
-        entry += [" · ", LOGGED_FIGURES[name], " ", *change]
-    if act.until:
-        entry += [" · ", ban_end_words(act.until)]
-    return [*entry, f" ({note})"] if (note := isolated(act.note)) else entry
-
-
-def _act_words(act: str) -> Fact:
-    match act.split():
-        case ["preset", name] if name in PRESETS:
-            return Term("admin log", "preset {name}", name=PRESETS[name][0])
-    return ADMIN_ACTS[act]
-
-
-def _logged_value(name: str, value: Any, locale: Locale) -> Fact:
-    if value and (kind := _LISTS_OF_IDS.get(name)):
-        return Listed([named(each, kind) for each in value])
-    return spelled(value, locale)

@@ -1,26 +1,27 @@
-"""The commands that open, start and cancel a tournament."""
+"""The commands that open, start and cancel a tournament or a series."""
+
+from datetime import datetime
 
 from core.chat.command import Option
 from core.chat.commands.flows.cannot_post import CannotShow, check_may_post
+from core.chat.dispatch import confirming
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
-from core.chat.message import Message, Text, Usage
+from core.chat.message import Button, Mention, Message, Text, Usage
 from core.chat.platform import ChannelClosed
-from core.chat.text.amounts import read_number
-from core.chat.text.catalogue import Phrase, Several
-from core.chat.text.declined import Declined
-from core.chat.text.durations import read_seconds
-from core.chat.text.facts import quoted
-from core.chat.views.tournament import cancelled_words, starts_when
-from core.game.rules import MAX_BET
-from core.house.model.calendar import DAY_SECONDS
-from core.house.model.place import Timer
+from core.chat.rules import tournament_options
+from core.chat.text.catalogue import Fact, Phrase, Several
+from core.chat.views.tournament import REPEATS, cancelled_words, starts_when
+from core.house.model.champions import FEWEST_FOR_PRIZES
+from core.house.model.place import Place, Timer
+from core.house.model.series import Series
 from core.house.model.timers import TOURNAMENT_MESSAGE
-from core.house.model.tournament import TournamentTerms
+from core.house.model.tournament import Tournament
 
 routes = Routes(is_admin=True)
 
-_SOONEST_SECONDS, _LATEST_SECONDS = 60, 7 * DAY_SECONDS
+_CANCELLED = Phrase("The tournament is cancelled, and any buy-ins have gone back.")
+_CANCEL_SERIES = Phrase("Cancel the series")
 
 
 @routes.command(
@@ -30,43 +31,35 @@ _SOONEST_SECONDS, _LATEST_SECONDS = 60, 7 * DAY_SECONDS
     Option("buy-in", "What each entrant pays into the pool, by default 0", is_named=True),
     Option("prize", "What the house adds to the pool, by default 0", is_named=True),
     Option("in", "When it starts, such as 30m, 2h or 3d; by default 10m", is_named=True),
+    Option("at", "Or its time in the server's zone, such as 20:00 or fri 20:00", is_named=True),
+    Option(
+        "repeat",
+        "Open the next as each one ends",
+        choices=tournament_options.REPEAT_CHOICES,
+        is_named=True,
+    ),
+    Option("window", "How long a qualifier lasts: 10m to 24h", is_named=True),
     costly=True,
 )
 async def open_tournament(call: Call) -> None:
-    hands = _number(call, "hands", 3, 30, default=10)
-    buy_in, prize = (_number(call, name, 0, MAX_BET, default=0) for name in ("buy-in", "prize"))
-    wait = read_seconds(typed := call.values.get("in", "10m"), call.locale) or 0
-    if not _SOONEST_SECONDS <= wait <= _LATEST_SECONDS:
-        raise Declined(
-            "It cannot start in {typed}. Give a time from a minute to a week, with its unit, "
-            "such as 30m, 2h or 3d.",
-            typed=quoted(typed.strip()),
-        )
+    zone = (await call.config()).settings.timezone
+    terms = tournament_options.read_terms(call)
+    start_at, local_start = tournament_options.read_start(call, zone)
+    repeat = tournament_options.read_repeat(call)
     check_may_post(call)
-    entries, terms = call.house.entries, TournamentTerms(hands, buy_in, prize)
-    keeper, timer = call.live.tournaments, Timer(call.place, TOURNAMENT_MESSAGE)
     if (last := await call.house.tournaments.at(call.place)) and last.phase == "over":
+        keeper, timer = call.live.tournaments, Timer(call.place, TOURNAMENT_MESSAGE)
         keeper.refresh(timer)  # The last tournament is dropped once its result is posted.
         await keeper.failure_at(timer)
-    opened = await entries.open(call.request, terms, wait)
-    failure = await keeper.failure_at(timer)
-    if isinstance(failure, ChannelClosed):
-        raise CannotShow(call, failure)
-    told = [
-        Phrase(
-            "The tournament is open, and starts {when}. {command} begins it sooner.",
-            when=starts_when(opened),
-            command=Usage("tournament start", admin=True),
-        )
-    ]
-    if failure:
-        told.append(Phrase("Its message has not reached the channel yet. I will keep trying."))
-    await call.reply(Message([Text(call.locale.lines(told))]))
+    series = Series(repeat, local_start) if repeat else None
+    opened = await call.house.hosting.open(call.request, terms, start_at, series)
+    zone_words = [_zone_words(local_start, zone)] if "at" in call.values or series else []
+    await _tell_opened(call, opened, zone_words)
 
 
 @routes.command("tournament start", "Close the entries, and begin now", costly=True)
 async def start(call: Call) -> None:
-    started = await call.house.entries.start(call.request, await call.tournament())
+    started = await call.house.hosting.start(call.request, await call.tournament())
     if started.phase == "over":
         await call.reply(Message([Text(call.locale.lines(cancelled_words(started)))]))
     else:
@@ -77,20 +70,96 @@ async def start(call: Call) -> None:
 
 @routes.command("tournament cancel", "Call it off, and give every buy-in back", costly=True)
 async def cancel(call: Call) -> None:
-    entries = call.house.entries
-    await entries.cancel(call.request, await call.tournament())
-    await call.say("The tournament is cancelled, and any buy-ins have gone back.")
+    if await _has_only_paused_series(call):
+        facts = [Phrase("This channel's series is paused. Once cancelled, it cannot be resumed.")]
+        question = Phrase("Cancel the series?")
+        await confirming.ask(call, question, facts, "paused-series-cancel", _CANCEL_SERIES)
+        return
+    seen = await call.tournament()
+    if seen.series or seen.place.channel != call.place.channel:
+        await _ask_to_cancel(call, seen)
+    else:
+        await call.house.hosting.cancel(call.request, seen)
+        await call.say(_CANCELLED)
 
 
-def _number(call: Call, name: str, least: int, most: int, *, default: int) -> int:
-    if (typed := call.values.get(name)) is None:
-        return default
-    number = read_number(typed, call.locale)
-    if number is None or not least <= number <= most:
-        raise Declined(
-            "{name} cannot be {typed}. Allowed: {values}.",
-            name=name,
-            typed=quoted(typed),
-            values=Phrase("{least} to {most}", least=least, most=most),
+@routes.control("tournament-cancel", costly=True)
+async def confirm_cancel(call: Call, name: str, scope: str, asked_at: str) -> None:
+    confirming.check_fresh(call, asked_at)
+    seen, ends_series = await call.tournament(name), scope == "series"
+    over = await call.house.hosting.cancel(call.request, seen, ends_series=ends_series)
+    told: list[Fact] = [_CANCELLED]
+    if ends_series:
+        told.append(Phrase("The series has ended."))
+    elif over.pauses_series:
+        told.append(cancelled_words(over)[-1])
+    elif over.series:
+        told.append(Phrase("The series goes on."))
+    await call.rewrite(Message([Text(call.locale.lines(told))]))
+
+
+@routes.control("paused-series-cancel", costly=True)
+async def cancel_paused(call: Call, asked_at: str) -> None:
+    confirming.check_fresh(call, asked_at)
+    await call.house.hosting.cancel_paused(call.request, call.place)
+    await call.rewrite(call.locale.say("The series has ended."))
+
+
+@routes.control("series-resume", costly=True)
+async def resume(call: Call, channel: str) -> None:
+    opened = await call.house.hosting.resume(call.request, Place(call.server, channel))
+    await _tell_opened(call, opened, [])
+
+
+async def _tell_opened(call: Call, opened: Tournament, zone_words: list[Phrase]) -> None:
+    failure = await call.live.tournaments.failure_at(opened.message_timer)
+    if isinstance(failure, ChannelClosed):
+        raise CannotShow(call, failure)
+    is_open = Phrase(
+        "The tournament is open, and starts {when}. {command} begins it sooner.",
+        when=starts_when(opened),
+        command=Usage("tournament start", admin=True),
+    )
+    told = [is_open, *zone_words]
+    if opened.series:
+        told.append(REPEATS[opened.series.repeat])
+    if opened.series and opened.terms.prize:
+        told.append(
+            Several("The house adds its prize only if at least {n} people play.", FEWEST_FOR_PRIZES)
         )
-    return number
+    if failure:
+        told.append(Phrase("Its message has not reached the channel yet. I will keep trying."))
+    await call.reply(Message([Text(call.locale.lines(told))]))
+
+
+def _zone_words(local_start: datetime, zone: str) -> Phrase:
+    """Return the start by the server's clocks, so that an admin sees if the zone is wrong."""
+    return Phrase(
+        "That is {time} in this server's time zone, {zone}.",
+        time=local_start.strftime("%H:%M"),
+        zone=zone,
+    )
+
+
+async def _has_only_paused_series(call: Call) -> bool:
+    here = await call.house.tournaments.at(call.place)
+    paused = await call.house.hosting.paused_series(call.server)
+    return not here and any(each.place.channel == call.place.channel for each in paused)
+
+
+async def _ask_to_cancel(call: Call, seen: Tournament) -> None:
+    """Ask what is meant, since the tournament is one of a series or is in another channel."""
+    locale, asked_at = call.locale, int(call.house.clock())
+    where = Mention(seen.place.channel, "channel")
+    facts = [Phrase("Every buy-in of the tournament in {channel} goes back.", channel=where)]
+    labels = {"one": Phrase("Cancel this one")}
+    if seen.series:
+        facts.append(REPEATS[seen.series.repeat])
+        labels["series"] = _CANCEL_SERIES
+    buttons = [
+        Button(f"tournament-cancel:{seen.id}:{scope}:{asked_at}", locale.text(label), "danger")
+        for scope, label in labels.items()
+    ]
+    keep = Button("cancel", locale.text("Keep it"), key="no")
+    title = locale.text("Cancel the tournament?")
+    await call.reply(Message([Text(locale.lines(facts))], title, controls=[[*buttons, keep]]))

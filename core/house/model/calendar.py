@@ -1,4 +1,4 @@
-"""When a server's days and weeks begin and end. This is a stored format."""
+"""When a server's days, weeks and months begin and end. This is a stored format."""
 
 from datetime import date, datetime, time, timedelta
 from typing import Literal
@@ -12,6 +12,7 @@ _ERAS_KEPT = 8
 _FIRST_MONDAY = date(1969, 12, 29)
 
 DailyResets = Literal["hours", "midnight"]
+Period = Literal["weekly", "monthly"]
 
 
 def local_time(moment: float, zone: str) -> datetime:
@@ -67,6 +68,18 @@ class Calendar(BaseModel):
     def week(self, now: float) -> int:
         """Return the number of the week at that time. A week begins on Monday."""
         return (self.era(now).date_at(now) - _FIRST_MONDAY).days // 7
+
+    def month(self, now: float) -> int:
+        today = self.era(now).date_at(now)
+        return today.year * 12 + today.month
+
+    def end_of(self, period: Period, now: float) -> float:
+        """Return the midnight at which the week or the month of that time gives way to the next."""
+        number_at = self.week if period == "weekly" else self.month
+        end = self.end_of_day(now)
+        while number_at(end) <= number_at(now):  # Day by day, since a new era may begin on any.
+            end = self.end_of_day(end)
+        return end
 
     def is_unbroken(self, earlier: float, later: float) -> bool:
         """True if no day was skipped between the claims at those two times.

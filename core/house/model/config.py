@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from core.game.games import GAMES, GameName
 from core.game.rules import MAX_BET, PLAYING_RULES, Rules
-from core.house.model.calendar import Calendar, DailyResets
+from core.house.model.calendar import Calendar, DailyResets, Period
 from core.house.model.place import Place
 
 MAX_OVERRIDES = 100
@@ -80,7 +80,7 @@ class ServerSettings(BaseModel):
         title="Minimum account age, in days",
         description="On Discord, days before an account may give chips or play for a pool",
     )
-    season_length: Literal["manual", "weekly", "monthly"] = Field(
+    season_length: Literal["manual", Period] = Field(
         "manual", title="Season length", description="How often a season ends by itself"
     )
     season_prize: int = Field(
@@ -134,6 +134,14 @@ class Config(BaseModel):
     calendar: Calendar = Calendar()
     """The server's days and weeks. A change of the settings reaches it at the end of that day."""
     season: int = 1
+    season_kept_until: float = 0
+    """The season ends by itself at the first turn of the week or the month after this time."""
+
+    @property
+    def season_ends_at(self) -> float | None:
+        """When the season is due to end by itself, or None if only an admin ends it."""
+        length = self.settings.season_length
+        return None if length == "manual" else self.calendar.end_of(length, self.season_kept_until)
 
     def with_changes(self, **changes: Any) -> "Config":
         return Config(**dict(self) | changes)

@@ -66,6 +66,9 @@ class ConfigEdits:
             settings = ServerSettings.model_validate(dict(config.settings) | dict(changes))
             now = self.context.clock()
             calendar = config.calendar.changed(settings.timezone, settings.daily_resets, now)
+            if settings.season_length != config.settings.season_length:
+                # The turns that have passed under the old length must not end the season.
+                config = config.with_changes(season_kept_until=max(now, config.season_kept_until))
             return config.with_changes(settings=settings, calendar=calendar)
 
         return await self._edit(

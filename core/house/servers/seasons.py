@@ -55,6 +55,10 @@ class Seasons:
     def __post_init__(self) -> None:
         self.jobs.register(SeasonEnd, self._end)
 
+    async def next_end(self, server: Server) -> float | None:
+        """Return when the season is due to end by itself, or None if only an admin ends it."""
+        return (await self.context.config(server)).season_ends_at
+
     async def check_may_end(self, place: Place) -> None:
         """Refuse during a tournament, or if the end may not be announced in that place."""
         access = (await self.context.config(place.server)).access

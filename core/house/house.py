@@ -28,6 +28,7 @@ from core.house.servers.bans import Bans
 from core.house.servers.config_edits import ConfigEdits
 from core.house.servers.greetings import Greetings
 from core.house.servers.moderation import Moderation
+from core.house.servers.overview import Overviews
 from core.house.servers.seasons import Seasons
 from core.house.servers.table_updates import TableUpdates
 from core.house.servers.tenancy import Tenancy
@@ -93,6 +94,7 @@ class House:
         self.moderation = Moderation(context, tables)
         self.bans = Bans(context, jobs)
         self.seasons = Seasons(context, jobs, tables, tournaments, coach)
+        self.overviews = Overviews(context, jobs, self.hosting, self.seasons)
         self.greetings = Greetings(context)
         self.tenancy = Tenancy(store.servers, clock)
 

@@ -9,6 +9,7 @@ from typing import Annotated, get_args
 from pydantic import Field, TypeAdapter
 
 from core.game.records import RetiredShoe, RoundRecord
+from core.house.model.activity import KEEP_DAYS, WINDOW_DAYS, utc_day
 from core.house.model.admin_log import LOG_ENTRIES, AdminAct
 from core.house.model.boards import SeasonKind, in_season, week_board_name
 from core.house.model.calendar import DAY_SECONDS, Calendar
@@ -130,6 +131,38 @@ WEEK_BOARD = Ranking(
     keep_seconds=2 * _WEEK_SECONDS + DAY_SECONDS,  # "Last week" shows it for one more week.
 )
 RECENT_BOARD = Ranking("board", "server", names=lambda *_: ["recent"], most=1000)
+
+# The overview's counts, which `activity.py` keeps. A reset leaves them.
+
+ACTIVITY_SECONDS = KEEP_DAYS * DAY_SECONDS
+
+
+def _day_names(today: int, *, ahead: int) -> list[str]:
+    """Return the number of each day whose counts may still be stored, and of the days ahead."""
+    return [str(day) for day in range(today - KEEP_DAYS - 2, today + ahead + 1)]
+
+
+ACTIVITY = Counters(
+    "activity",
+    "server",
+    names=lambda _, now: _day_names(utc_day(now), ahead=1),
+    keep_seconds=ACTIVITY_SECONDS,
+)
+"""A UTC day's rounds and its chips by source, for each quarter of an hour."""
+COUNTING = Counters("counting", "server")
+"""Under "since", the Unix time of the server's first count."""
+ACTIVE_PLAYERS = Ranking("active", "server", scores_expire=True, keep_seconds=ACTIVITY_SECONDS)
+"""For each player, the time of their last round plus `ACTIVITY_SECONDS`."""
+GIFTS_RECEIVED = Counters("received", "person", keep_seconds=ACTIVITY_SECONDS)
+"""The chips that a person was given on each of the server's days."""
+MOST_GIFTED = Ranking(
+    "gifted",
+    "server",
+    names=lambda config, now: _day_names(config.calendar.day(now), ahead=WINDOW_DAYS),
+    most=20,  # More than are shown, since an erasure leaves a gap.
+    keep_seconds=ACTIVITY_SECONDS,
+)
+"""The people who were given the most chips in a window of days, named by its last day."""
 
 # Tables and what they leave behind.
 

@@ -31,6 +31,7 @@ from core.house.model.place import TableRef
 from core.house.model.stored_table import StoredTable
 from core.house.scheduling.outages import Outages
 from core.house.store import stored
+from core.house.store.activity import note_players
 from core.house.store.changes import Append, Change, Put, SaveTable, SetTimer
 from core.house.store.protocol import LockedTable
 from core.house.store.request import Request
@@ -155,6 +156,7 @@ class Planner:
             if isinstance(event, RoundEnded):
                 record = event.record
                 yield Put(stored.ROUND.of(round_id(record.table, record.number)), record)
+                yield from note_players(event.players, now)
                 if kind.purse.is_personal_money:
                     grading = GradeRound.of(event, ref, locked.config.season)
                     yield from grading.now_or_later(self.solution_for(record.rules), now)

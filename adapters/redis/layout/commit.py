@@ -76,6 +76,7 @@ class Commit:
             "counts": [],
             "names": [],
         }
+        self._trimmed: set[str] = set()
         self.errors: list[type[Exception]] = []
         """For each of the plan's expectations, in order, what to raise if it fails."""
         self.state = ""
@@ -262,6 +263,7 @@ class Commit:
         declaration, name = count.key
         steps = [_increment(field, amount) for field, amount in count.add.items() if amount]
         steps += [["HDEL", field] for field in count.clear]
+        steps += [["HSETNX", field, str(value)] for field, value in count.defaults.items()]
         if declaration.keep_seconds:
             steps.append(["EXPIRE", str(math.ceil(declaration.keep_seconds))])
         key = self._index(self._keys.declared(count.key))
@@ -271,12 +273,16 @@ class Commit:
         if ratio := count.ratio:
             planned["ratio"] = ratio._asdict() | self._ranking_entry(ratio.board, str(name))
         self._plan["counts"].append(planned)
-        self._note_written(count.key)
+        if declaration.index:  # Otherwise, what is counted has listed the server as having data.
+            self._note_written(count.key)
 
     def _rank(self, rank: Rank) -> None:
         ranking, key = cast(Ranking, rank.key.declaration), self._keys.declared(rank.key)
         arguments = [*_ZADD_OPTIONS[rank.how], str(rank.score), rank.person]
         self._plan["ranks"].append(self._ranking_entry(rank.key, rank.person) | {"zadd": arguments})
+        if key in self._trimmed:  # The script ranks everyone before it trims.
+            return
+        self._trimmed.add(key)
         if ranking.scores_expire:
             self._write("ZREMRANGEBYSCORE", key, "-inf", self._now)
         if ranking.most:

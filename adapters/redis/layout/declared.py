@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 from adapters.redis.client.executor import Executor, Script
 from adapters.redis.layout import codec
 from adapters.redis.layout.at_once import at_once
-from adapters.redis.layout.keys import decode_name, keys_of
+from adapters.redis.layout.keys import HOUSE, decode_name, keys_of
 from core.house.model.boards import Placing, Standings
 from core.house.model.place import Server
 from core.house.store import stored
@@ -38,9 +38,14 @@ class DeclaredReader:
         self._executor = executor
 
     async def read(self, server: Server, keys: Sequence[Key[T]]) -> list[T]:
-        commands = [_reading(key.declaration, keys_of(server).declared(key)) for key in keys]
-        replies = await at_once(self._executor, *commands) if keys else []
-        return [_decode(key.declaration, reply) for key, reply in zip(keys, replies, strict=True)]
+        replies = await at_once(self._executor, *_readings(server, keys)) if keys else []
+        return _decode_all(keys, replies)
+
+    async def read_with_chips(self, server: Server, keys: Sequence[Key[T]]) -> tuple[int, list[T]]:
+        # Every chip in play has come from the house, so its balance saves adding up the wallets.
+        reads = ("HGET", keys_of(server).balances, HOUSE), *_readings(server, keys)
+        house, *replies = await at_once(self._executor, *reads)
+        return -int(house or 0), _decode_all(keys, replies)
 
     async def names(self, server: Server, declaration: Declaration[Any]) -> list[Name]:
         members = await self._executor.execute("SMEMBERS", keys_of(server).index(declaration))
@@ -49,6 +54,10 @@ class DeclaredReader:
     async def score(self, server: Server, ranking: Board, person: str) -> float | None:
         score = await self._executor.execute("ZSCORE", keys_of(server).declared(ranking), person)
         return None if score is None else float(score)
+
+    async def count_ranked(self, server: Server, ranking: Board, least: float) -> int:
+        key = keys_of(server).declared(ranking)
+        return int(await self._executor.execute("ZCOUNT", key, least, "+inf"))
 
     async def standings(
         self, server: Server, board: Board, now: float, rows: range, person: str = ""
@@ -77,6 +86,10 @@ async def replace_lines(executor: Executor, key: str, pairs: Sequence[tuple[str,
         await executor.run_script(_REWRITE, [key], *chain.from_iterable(pairs))
 
 
+def _readings(server: Server, keys: Sequence[Key[Any]]) -> list[Sequence[str | int]]:
+    return [_reading(key.declaration, keys_of(server).declared(key)) for key in keys]
+
+
 def _reading(declaration: Declaration[Any], key: str) -> Sequence[str | int]:
     match declaration:
         case Document(tags=tags):
@@ -92,6 +105,10 @@ def _reading(declaration: Declaration[Any], key: str) -> Sequence[str | int]:
     raise TypeError(f"{declaration.kind} has no shape to be read by")
 
 
+def _decode_all(keys: Sequence[Key[T]], replies: Sequence[Any]) -> list[T]:
+    return [_decode(key.declaration, reply) for key, reply in zip(keys, replies, strict=True)]
+
+
 def _decode(declaration: Declaration[Any], reply: Any) -> Any:
     match declaration:
         case Document():
@@ -100,7 +117,13 @@ def _decode(declaration: Declaration[Any], reply: Any) -> Any:
             return codec.decode_record(declaration, reply)
         case Log():
             return [entry for _, entry in codec.decode_entries(declaration, reply)]
+        case Counters():
+            return dict(zip(reply[::2], map(_exact_number, reply[1::2]), strict=True))
     return dict(zip(reply[::2], map(float, reply[1::2]), strict=True))
+
+
+def _exact_number(text: str) -> float:
+    return int(text) if text.removeprefix("-").isdecimal() else float(text)
 
 
 def _placing(row: tuple[int, str, str]) -> Placing:

@@ -39,6 +39,12 @@ class RedisTimers:
                     log.error("A damaged timer was dropped", extra={"platform": platform})
         return timers
 
+    async def due_in(self, server: Server, by: float) -> list[Timer]:
+        query = "-inf", by, "LIMIT", 0, _DUE_PER_BUCKET
+        members = await self._executor.execute("ZRANGEBYSCORE", keys_of(server).timers, *query)
+        start = _start_of_members(server)
+        return [decode_timer(server.platform, each) for each in members if each.startswith(start)]
+
     async def claim(self, timer: Timer, now: float, until: float) -> float | None:
         timers = keys_of(timer.server).timers
         due_at = await self._executor.run_script(_CLAIM, [timers], encode_timer(timer), now, until)
@@ -46,8 +52,8 @@ class RedisTimers:
 
     async def of_server(self, server: Server) -> list[str]:
         """Return a server's timers as a flat list, with each member followed by its score."""
-        start = re.sub(r"[\\*?\[\]]", r"\\\g<0>", json.dumps([server.id]).removesuffix("]"))
-        (pairs,) = await self._matching(keys_of(server).timers, f"{start},*")
+        start = re.sub(r"[\\*?\[\]]", r"\\\g<0>", _start_of_members(server))
+        (pairs,) = await self._matching(keys_of(server).timers, f"{start}*")
         return pairs
 
     async def count(self, platform: str, except_kinds: Iterable[str] = ()) -> int:
@@ -62,3 +68,8 @@ class RedisTimers:
     async def _matching(self, key: str, *patterns: str) -> list[list[str]]:
         scans = [("ZSCAN", key, 0, "MATCH", each, "COUNT", _WHOLE_SET) for each in patterns]
         return [pairs for _, pairs in await at_once(self._executor, *scans)]
+
+
+def _start_of_members(server: Server) -> str:
+    """Return how each of a server's encoded timers begins."""
+    return json.dumps([server.id]).removesuffix("]") + ","

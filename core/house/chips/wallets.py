@@ -15,6 +15,7 @@ from core.house.model.news import MOST_NEWS, Correction, Gift, News
 from core.house.model.person import Person
 from core.house.model.place import Server
 from core.house.store import stored
+from core.house.store.activity import count_gift
 from core.house.store.changes import Append, Change, Remove, log_act
 from core.house.store.context import Context
 from core.house.store.request import Request
@@ -69,11 +70,13 @@ class Wallets:
             profile = replace(profile, gifts=profile.gifts + chips)
             givers = giver.profile.after_giving(chips, now)
             untold = await context.read(server, stored.NEWS.of(to))
+            received = await context.read(server, stored.GIFTS_RECEIVED.of(to))
             return (chips, funds - chips), [
                 *unless_rewriting_wallets(),
                 *credit(giver, settings, -chips, "gift to", about=to, profile=givers),
                 *credit(taker, settings, chips, "gift from", about=giver.id, profile=profile),
                 *_gift_news(to, Gift(giver.id, chips), untold),
+                *count_gift(to, chips, calendar.day(now), received),
             ]
 
         return await self.context.transact(request, decide)

@@ -25,6 +25,8 @@ class StoredJob:
     """A random token that each step replaces, so that only one process can take that step."""
     due_at: float = 0
     """The time before which the next step must not be taken."""
+    stored_at: float = 0
+    """When the job was begun, or took its last step."""
 
 
 def job_kind_of(timer: Timer) -> str:

@@ -10,7 +10,7 @@ import asyncio
 import logging
 import secrets
 from collections.abc import AsyncGenerator, Callable, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, ClassVar, NamedTuple, TypeVar
@@ -18,13 +18,14 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 from cachetools import LRUCache
 from pydantic import TypeAdapter, ValidationError
 
+from core.house.model.admin_log import AdminAct
 from core.house.model.place import Place, Server, Timer
 from core.house.model.refusals import Busy, JobUnfinished
 from core.house.model.timers import JOB_KIND, StoredJob, job_kind_of
 from core.house.scheduling.background import Background, log_failure
 from core.house.scheduling.scheduler import CLAIM_SECONDS
 from core.house.store import stored
-from core.house.store.changes import Change, Delete, Expect, Put, SetTimer
+from core.house.store.changes import Change, Delete, Expect, Put, SetTimer, log_act
 from core.house.store.context import Context
 from core.house.store.declarations import Key
 from core.house.store.errors import Conflict, ServerPaused, StoreUnavailable, Unreadable
@@ -35,6 +36,9 @@ log = logging.getLogger(__name__)
 
 MOST_FAILURES = 60
 """How many runs in a row may fail before a job counts as stuck. They take at least 5 minutes."""
+STALLED_SECONDS = 120
+"""How long a job that is due may go without a step before admins are shown it as stalled."""
+_MOST_INSPECTED = 200
 _REMEMBERED = 1000
 _POLL_SECONDS = 0.2
 _adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
@@ -80,7 +84,7 @@ class Job:
     def begin(self, now: float, due_at: float = 0) -> list[Change]:
         """Return the changes that store and start the job, replacing any job of that name."""
         timer = SetTimer(self.timer, due_at or now + CLAIM_SECONDS, is_published=not due_at)
-        return [Put(stored.JOB.of(self.name), _as_stored(self, due_at)), timer]
+        return [Put(stored.JOB.of(self.name), _as_stored(self, now, due_at)), timer]
 
 
 class Step(NamedTuple):
@@ -136,6 +140,20 @@ class Jobs:
             if job_kind_of(timer := Timer(Place(server), JOB_KIND, name)) == job_class.kind:
                 await self._finish(timer)
 
+    async def stalled_kinds(self, server: Server) -> list[str]:
+        """Return the kinds of the server's jobs that are long overdue, as one that keeps failing is.
+
+        A job that is due has a timer that is due or leased, so no job that only waits is read.
+        """
+        store, now = self._context.store, self._context.clock()
+        timers = await store.timers.due_in(server, now + CLAIM_SECONDS)
+        keys = [stored.JOB.of(timer.key) for timer in timers if timer.kind == JOB_KIND]
+        with suppress(Unreadable):  # A damaged job is dropped, and logged, within seconds.
+            jobs = filter(None, await store.read(server, keys[:_MOST_INSPECTED]))
+            late = (job for job in jobs if max(job.due_at, job.stored_at) < now - STALLED_SECONDS)
+            return sorted({job.kind for job in late})
+        return []
+
     async def _finish(self, timer: Timer) -> None:
         while True:
             has_succeeded = await self.background.join(timer)
@@ -190,10 +208,11 @@ class Jobs:
 
     async def _commit(self, timer: Timer, mark: str, step: Step) -> str:
         """Commit a step of the job that has that mark, and return the job's next mark."""
-        key, rest = stored.JOB.of(timer.key), step.rest and _as_stored(step.rest, step.due_at)
+        key, now = stored.JOB.of(timer.key), self._context.clock()
+        rest = step.rest and _as_stored(step.rest, now, step.due_at)
         changes = [Expect(key, "mark", mark, JobMovedOn), *step.changes]
         if rest:
-            wake_at = step.due_at or self._context.clock() + CLAIM_SECONDS
+            wake_at = step.due_at or now + CLAIM_SECONDS
             changes += [Put(key, rest), SetTimer(timer, wake_at)]
         else:
             job_class, _ = self._kinds.get(job_kind_of(timer), (Job, None))
@@ -203,11 +222,13 @@ class Jobs:
 
     async def _drop(self, timer: Timer, mark: str) -> None:
         """Delete a job that is damaged or stuck, since some jobs hold up play while they exist."""
-        await self._commit(timer, mark, Step())
-        fields = {"server": str(timer.server), "job": job_kind_of(timer)}
+        kind = job_kind_of(timer)
+        act = AdminAct.automatic(self._context.clock(), "job dropped", changed={"job": ("", kind)})
+        await self._commit(timer, mark, Step([log_act(act)]))
+        fields = {"server": str(timer.server), "job": kind}
         log.error("A damaged or stuck job was dropped, so ask for it again", extra=fields)
 
 
-def _as_stored(job: Job, due_at: float) -> StoredJob:
+def _as_stored(job: Job, now: float, due_at: float) -> StoredJob:
     state = _adapter(type(job)).dump_json(job).decode()
-    return StoredJob(job.kind, state, secrets.token_hex(8), due_at)
+    return StoredJob(job.kind, state, secrets.token_hex(8), due_at, now)

@@ -71,6 +71,8 @@ class Count:
     peaks: Mapping[str, str] = field(default_factory=dict)
     """Maps a counter's name to the name of the counter that keeps its highest value."""
     ratio: Ratio | None = None
+    defaults: Mapping[str, int] = field(default_factory=dict)
+    """The values for counters that do not exist yet."""
 
 
 @dataclass(slots=True)

@@ -9,6 +9,7 @@ from core.house.model.meter import Meter
 from core.house.model.person import Person
 from core.house.model.place import Server
 from core.house.store import stored
+from core.house.store.activity import count_activity
 from core.house.store.changes import Change, NoteVisit, SetTimer
 from core.house.store.declarations import Key
 from core.house.store.errors import Conflict, ServerPaused
@@ -50,8 +51,10 @@ class Context:
         """Make one attempt at a commit, then publish each timer that has `is_published`."""
         if request.person:
             changes = [NoteVisit(request.names, request.person if takes_seat else ""), *changes]
+        now = self.clock()
+        changes = [*changes, *count_activity(changes, now)]
         request.gate.check()
-        wallets = await self.store.commit(request.server, request.id, self.clock(), changes)
+        wallets = await self.store.commit(request.server, request.id, now, changes)
         request.gate.note_commit()
         for change in changes:
             if type(change) is SetTimer and change.is_published:

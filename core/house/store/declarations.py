@@ -121,4 +121,7 @@ class Ranking(Declaration[dict[str, float]]):
 
 @dataclass(frozen=True, eq=False)
 class Counters(Declaration[dict[str, float]]):
-    """Named numbers, which two commits can add to at the same time without a conflict."""
+    """Named numbers, which two commits can add to at the same time without a conflict.
+
+    A read returns a whole number as an `int`, which is exact up to 2**63.
+    """

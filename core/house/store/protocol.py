@@ -120,6 +120,9 @@ class MessageStore(Protocol):
 class TimerStore(Protocol):
     async def due(self, platform: str, now: float) -> list[Timer]: ...
 
+    async def due_in(self, server: Server, by: float) -> list[Timer]:
+        """Return a server's timers that are due by that time. A long backlog is cut short."""
+
     async def claim(self, timer: Timer, now: float, until: float) -> float | None:
         """Lease a due timer until `until`. Return when it was due, or None if it is not due."""
 
@@ -208,10 +211,16 @@ class Store(Protocol):
     async def read(self, server: Server, keys: Sequence[Key[T]]) -> list[T]:
         """Return the values of declared things, read at one instant. Raise `Unreadable`."""
 
+    async def read_with_chips(self, server: Server, keys: Sequence[Key[T]]) -> tuple[int, list[T]]:
+        """Return the sum of all wallets and stakes, and what `read` returns, at one instant."""
+
     async def names(self, server: Server, declaration: Declaration[Any]) -> list[Name]:
         """Return the names in a declaration's index."""
 
     async def score(self, server: Server, ranking: Board, person: str) -> float | None: ...
+
+    async def count_ranked(self, server: Server, ranking: Board, least: float) -> int:
+        """Return how many people have at least that score."""
 
     async def standings(
         self, server: Server, board: Board, now: float, rows: range, person: str = ""

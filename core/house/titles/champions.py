@@ -1,7 +1,11 @@
 """Passes the champion's role to the latest winners."""
 
+from dataclasses import dataclass
+
 from core.house.model.place import Server
+from core.house.scheduling.jobs import Jobs
 from core.house.store.changes import Change
+from core.house.store.context import Context
 
 
 def pass_champion_role(server: Server, now: float) -> list[Change]:
@@ -10,3 +14,9 @@ def pass_champion_role(server: Server, now: float) -> list[Change]:
     They go in the commit that adds to `CHAMPIONS`, or that changes the setting.
     """
     return []
+
+
+@dataclass
+class ChampionRole:
+    context: Context
+    jobs: Jobs

@@ -5,7 +5,18 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from core.chat.command import ADMINS, PLAYERS
-from core.chat.message import Bold, Cards, Code, Line, Link, Mention, Moment, Span, Usage
+from core.chat.message import (
+    Bold,
+    Cards,
+    Code,
+    Line,
+    Link,
+    Mention,
+    Moment,
+    Span,
+    Usage,
+    WebAddress,
+)
 from core.chat.text.locale import Locale
 from core.chat.text.typed_text import isolated
 from core.game.cards import PACK
@@ -81,6 +92,8 @@ def write_span(span: Span, dialect: Dialect) -> str:
         case Link():
             path = f"{span.place.server.id}/{span.place.channel}/{span.message_id}"
             return f"[{escape(span.text)}](https://discord.com/channels/{path})"
+        case WebAddress():
+            return span.url
 
 
 def write_mention(mention: Mention) -> str:

@@ -23,6 +23,7 @@ from core.chat.message import (
     Moment,
     Span,
     Usage,
+    WebAddress,
 )
 from core.chat.text.catalogue import Phrase
 from core.chat.text.languages import LOCALES
@@ -128,6 +129,8 @@ class Dialect:
                 address = f"{self.url}archives/{place.channel}/p{message_id.replace('.', '')}"
                 text = text[:LONGEST_FRAGMENT]
                 return [TextFragment("link", text, f"<{address}|{escape(text)}>", address)]
+            case WebAddress(url):
+                return [TextFragment("link", url, f"<{escape(url)}>", url)]
 
 
 def escape(text: str) -> str:

@@ -124,6 +124,8 @@ class Renderer:
                 return self.literal(self._moment(span))
             case neutral.Link():
                 return self.literal(span.text)
+            case neutral.WebAddress():
+                return self.literal(span.url)
 
     def _card(self, card: Card | None) -> Text:
         if card is None:

@@ -62,7 +62,14 @@ class Link:
     message_id: str
 
 
-Span = str | Bold | Code | Usage | Mention | Cards | Moment | Link
+@dataclass(slots=True)
+class WebAddress:
+    """A URL of the bot's own making, shown in full. A URL in a `str` never becomes a link."""
+
+    url: str
+
+
+Span = str | Bold | Code | Usage | Mention | Cards | Moment | Link | WebAddress
 Line = Sequence[Span]
 """One line of a message: spans with nothing between them. A list or a tuple, never a string."""
 

@@ -38,6 +38,7 @@ from core.house.tables.acting import Tables
 from core.house.tables.kinds import KINDS
 from core.house.tables.past_rounds import PastRounds
 from core.house.tables.showing import TableSubject
+from core.house.titles.champions import ChampionRole
 from core.house.titles.roles import Roles
 from core.house.tournaments.director import Director
 from core.house.tournaments.entries import Entries
@@ -70,6 +71,7 @@ class House:
         self.past_rounds = PastRounds(context)
 
         self.roles = Roles(context, jobs)
+        self.champion_role = ChampionRole(context, jobs)
 
         self.tournaments = tournaments = Records(context, tables)
         self.qualifiers = Qualifiers(tables, tournaments)

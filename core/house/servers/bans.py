@@ -15,6 +15,7 @@ from core.house.store import stored
 from core.house.store.changes import Change, Rank, log_act, save_profile
 from core.house.store.context import Context
 from core.house.store.request import Request
+from core.house.titles.roles import owe_roles
 
 
 class Ban(NamedTuple):
@@ -71,6 +72,7 @@ class Bans:
                 Rank(stored.BANS.of(), whom, until),
                 log_act(AdminAct(now, request.person, act, about=whom, note=note, until=ends_at)),
                 *removal,
+                *owe_roles(request.server, whom, now),  # A ban suspends the champion's role.
             ]
 
         return await self.context.transact(request, decide)

@@ -96,9 +96,8 @@ SHOP = Document("shop", "server", TypeAdapter(Shop), tags={"revision": lambda sh
 BELONGINGS = Document(
     "titles", "person", TypeAdapter(Belongings), tags={"revision": lambda held: held.revision}
 )
-GIVEN_ROLES = Document(
-    "roles", "person", TypeAdapter(GivenRoles), tags={"revision": lambda given: given.revision}
-)
+GIVEN_ROLES = Document("roles", "person", TypeAdapter(GivenRoles))
+"""Only the person's `RoleUpdate` writes this. After an erasure, that job deletes it too."""
 CROWNED = Ranking("crowned", "server")
 """The people who are owed the champion's role, and since when."""
 

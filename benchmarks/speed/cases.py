@@ -68,9 +68,9 @@ CHAT_COMMANDS = {
     "join": SEATED,
     "bet": [*SEATED, typed("bet 10", DEALT)],
     "play": PLAYED,
-    "insure": [
+    "play insure": [
         typed("solo 10", SOLO_DEALT, luck=r"\[Insur"),
-        typed("insure", "insurance (lost|won)"),
+        typed("play insure", "insurance (lost|won)"),
     ],
     "hint": [*IN_HAND, typed("hint", "is best")],
     "leave": [*SEATED, typed("leave", "You have left")],

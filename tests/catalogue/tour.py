@@ -33,7 +33,8 @@ TOURNAMENT = """
 """
 ROUNDS = {  # The cards, and what is typed after the bets.
     "8S TH AD  8H 9C 7D  3S 2C TS 5H KD": (
-        "insure; p2 play hit; p2 play decline; p2 play hit; hint; play split; play double; play hit"
+        "play insure; p2 play hit; p2 play decline; p2 play hit; hint; play split; play double; "
+        "play hit"
     ),
     "AS TH 9D  KH 6C 7D  9S": "p2 hint; p2 play surrender",
     "TS 5H 6D  9H 6C TD  TC 9S": "hint; play hit; p2 leave",

@@ -129,7 +129,7 @@ async def test_typed_moves_go_to_the_channel_only_for_whoever_has_a_seat(chat, c
     cards.stack(SMALL)
     await deal(chat, "p2")
     assert "insured" not in (await chat.type("p1", "hint")).text
-    assert "insurance lost 20" in (await chat.type("p1", "insure 20")).text
+    assert "insurance lost 20" in (await chat.type("p1", "play insure 20")).text
     assert "5♠ 6♥ 2♣" in (await chat.type("p1", "play hit")).text
     assert "Solo blackjack" in (await chat.type("p1", "hint")).text
     await chat.type("p1", "bet 50")

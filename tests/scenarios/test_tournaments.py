@@ -238,7 +238,7 @@ async def test_lost_insurance_is_gone_from_the_stack_at_once(chat, cards):
     await begin(chat, *EIGHT)
     cards.stack("5S AD 6H 7C")
     await chat.type("p1", "tournament play 500")
-    await chat.type("p1", "insure")
+    await chat.type("p1", "play insure")
     assert "stack has 250 free" in (await chat.type("p1", "double")).text
 
 

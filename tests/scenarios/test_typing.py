@@ -67,8 +67,8 @@ async def test_a_line_is_understood_as_people_put_it(chat, cards):
     cards.stack("2S AD 3H 7C 4C")
     assert "join 50" in (await chat.type("p1", "deal")).text
     await chat.type("p1", "100")
-    assert "not 0" in (await chat.type("p1", "insure 0.1%")).text
-    await chat.type("p1", "insure 2%")
+    assert "not 0" in (await chat.type("p1", "play insure 0.1%")).text
+    await chat.type("p1", "play insure 2%")
     await chat.type("p1", "hit me")
     assert "2♠ 3♥ 4♣" in chat.table().text
     await chat.type("p1", "give 50 to @p2")

@@ -20,9 +20,7 @@ MAX_LETTERS = 1000
 _SHORTHANDS = {
     **{letter: ["play", move] for move, letter in MOVE_KEYS.items()},
     **{word: ["play", word] for word in MOVE_NAMES},
-    "insure": ["insure"],
-    "i": ["insure"],
-    "insurance": ["insure"],
+    "insurance": ["play", "insure"],
     "even": ["play", "even-money"],
     "no": ["play", "decline"],
     "stay": ["play", "stand"],

@@ -61,7 +61,7 @@ def fill(
             continue
         if option.kind in ("text", "file"):
             _check_whole(previous, words, before_text=True)
-            taken = len(words) - any(key(words[-1]) in other.choices for other in waiting)
+            taken = _text_length(option, words, waiting)
             if not option.choices:
                 words = unstyled(as_typed, keep_last=len(words))[-len(words) :]
         else:
@@ -200,6 +200,13 @@ def _length(option: Option, words: Sequence[str], later: Sequence[Option], local
     if option.name == "amount" and not later:
         return longest_amount(words) or 1
     return surest_amount(words, before_text=any(other.kind == "text" for other in later)) or 1
+
+
+def _text_length(option: Option, words: Sequence[str], later: Sequence[Option]) -> int:
+    """Return how many words a text option takes: all but those that are for a later option."""
+    if later and choice_named(option, words[0]) and not choice_named(option, " ".join(words)):
+        return 1
+    return len(words) - any(key(words[-1]) in other.choices for other in later)
 
 
 def _check_whole(amount: str, rest: Sequence[str], *, before_text: bool = False) -> None:

@@ -31,27 +31,24 @@ routes = Routes()
     "play",
     "Start playing, or make a move as the buttons do",
     Option("move", "What to do", kind="text", choices=list(MOVE_NAMES)),
+    Option("amount", "Only for insure: up to half your bet, which is the default"),
     priority=Priority.MOVE,
 )
 async def play(call: Call) -> None:
+    move, amount = call.values.get("move"), call.values.get("amount")
+    if amount and move != Move.INSURE:
+        raise Declined(
+            "An amount goes only with insurance, as in {command}.",
+            command=Usage("play insure 20", is_for_here=False),
+        )
+    insurance = parse_amount(amount, call.locale) if amount else "max"
     table = await table_for_move(call)
-    if move := call.values.get("move"):
-        await table.play_word(move)
+    if move:
+        await table.play_word(move, insurance)
     elif isinstance(table, PrivateTable):
         await table.open()
     else:
         await _offer_tables(call)
-
-
-@routes.command(
-    "insure",
-    "Take insurance against the dealer's ace",
-    Option("amount", "Up to half your bet, which is the default"),
-    priority=Priority.MOVE,
-)
-async def insure(call: Call) -> None:
-    amount = parse_amount(call.values.get("amount", "max"), call.locale)
-    await (await table_for_move(call)).play_word(Move.INSURE, amount)
 
 
 @routes.command("leave", "Give up your seat. A dealt hand stands, and is still paid")

@@ -132,7 +132,7 @@ def test_two_ways_to_type_it_mean_the_same(typed, meant):
         ("bet 10 pairs 500", ["10", "500"]),
         ("1 000", ["1 000"]),
         ("bet ~200~ 100", ["~200~", "100"]),
-        ("insure 1 500", ["1 500"]),
+        ("insure 1 500", ["insure", "1 500"]),
         ("give max 50", ["max", "50"]),
         ("give max all", ["max", "all"]),
         ("admin chips set @p1 5 000 for luck", ["@p1", "5 000", "for luck"]),

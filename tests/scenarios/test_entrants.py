@@ -22,6 +22,7 @@ from tests.scenarios.tournaments import (
     notice,
     play_hand,
     qualify,
+    start,
 )
 
 HOME = Server("terminal", "home")
@@ -64,7 +65,7 @@ async def test_a_bet_is_refused_wherever_the_tournament_cannot_take_it(chat, car
         await qualify(chat, cards, person, 10)
     await assert_bet_is_refused(chat, "p1", "finished the qualifier")
     await wait(600)
-    await assert_bet_is_refused(chat, "p1", "final has not begun")
+    await assert_bet_is_refused(chat, "p1", "final has not begun", channel="den")
     await assert_bet_is_refused(chat, "p3", "out of the tournament", channel="den")
     await wait(120)
     await assert_bet_is_refused(chat, "p1", "Your final is in #lobby", channel="den")
@@ -99,7 +100,8 @@ async def test_a_first_bet_is_placed_though_a_copy_of_its_request_has_opened_the
 
 @in_terminal
 async def test_in_the_finals_channel_a_refusal_does_not_send_anyone_to_its_table(chat, wait):
-    await begin(chat, "p1", "p2", "p3")
+    await start(chat, "p1", "p2", "p3")
+    await wait(120)
     assert "A buy-in comes back" in (await confirm(chat, "p3", "tournament leave")).text
     assert "use join in another channel or solo" in (await chat.type("p3", "bet 50")).text
     assert "bet was not placed" in (await chat.type("p1", "tournament play 50")).text
@@ -181,7 +183,8 @@ async def test_the_pool_and_its_places_count_only_those_who_came(chat, cards, wa
 
 async def test_with_no_qualifier_whoever_misses_the_first_deal_is_refunded(chat, cards, wait):
     cards.stack(deal_to("win", "push"))
-    await begin(chat, "p1", "p2", "p3", "p4")
+    await start(chat, "p1", "p2", "p3", "p4")
+    await wait(120)
     await chat.type("p1", "bet 100")
     await chat.click("p2", notice(chat), "Play")
     assert "Still to come: @p3, @p4" in final(chat).text
@@ -197,8 +200,10 @@ async def test_with_no_qualifier_whoever_misses_the_first_deal_is_refunded(chat,
 @pytest.mark.parametrize("line", ["tournament play", "bet 50"])
 async def test_coming_counts_though_the_final_has_no_table_yet(chat, cards, wait, line):
     cards.stack(WIN)
+    await start(chat, "p1", "p2", "p3")
+    await wait(119)
     await chat.type("p9", "join 10")
-    await begin(chat, "p1", "p2", "p3")
+    await wait(1)
     for person in "p1", "p2":
         await chat.type(person, line)
     assert await balance(chat, "p1") == 900
@@ -210,7 +215,8 @@ async def test_coming_counts_though_the_final_has_no_table_yet(chat, cards, wait
 
 @pytest.mark.parametrize("p2_leaves", [False, True])
 async def test_a_final_to_which_only_one_comes_is_cancelled_undealt(chat, wait, p2_leaves):
-    await begin(chat, "p1", "p2")
+    await start(chat, "p1", "p2")
+    await wait(120)
     await chat.type("p1", "bet 100")
     if p2_leaves:
         await confirm(chat, "p2", "tournament leave")

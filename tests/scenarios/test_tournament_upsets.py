@@ -172,7 +172,7 @@ async def test_a_season_cannot_end_during_one(chat, reach):
 @pytest.mark.parametrize(
     ("phase", "seconds"), [("entries", 600), ("qualifier", 600), ("interval", 120)]
 )
-@pytest.mark.parametrize("outage", [50, 5000])
+@pytest.mark.parametrize("outage", [50, 3000])
 async def test_an_outage_uses_up_no_time(chat, house, clock, reach, wait, phase, seconds, outage):
     await reach(phase)
     await wait(30)
@@ -270,7 +270,8 @@ async def test_a_second_process_does_not_close_the_final_that_the_first_started(
     act = house.tables.act
     monkeypatch.setattr(house.tables, "act", overtaken)
     await chat.type("you", "admin tournament start")
-    await wait(2)
+    for seconds in 120, 2:
+        await wait(seconds)
     assert "The final is on" in notice(chat).text
 
 

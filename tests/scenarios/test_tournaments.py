@@ -17,6 +17,7 @@ from tests.scenarios.tournaments import (
     deal_to,
     enter,
     final,
+    get_ready,
     notice,
     play_hand,
     qualify,
@@ -31,6 +32,7 @@ async def test_two_entrants_play_a_final_for_the_pool(chat, cards, wait):
     assert await balance(chat, "p1") == 900
     cards.stack(deal_to("win", "loss") + deal_to("push", "push") * 2)
     await wait(1800)
+    await wait(120)
 
     await chat.type("p1", "bet 377")
     assert "has bet" in final(chat).text
@@ -207,15 +209,16 @@ async def test_a_typed_bet_in_mid_tournament_takes_nothing_from_the_wallet(chat,
     assert "1 hand, and your stack is 1,050" in (await chat.type("p1", "tournament standings")).text
     assert "Ask again in #lobby" in (await chat.type("p1", "tournament play", channel="den")).text
     await wait(600)
-    assert "has not begun" in (await chat.type("p1", "bet 50")).text
+    assert "count as present" in (await chat.type("p1", "bet 50")).text
     assert await balance(chat, "p1") == 900
 
 
 @in_terminal
-async def test_the_call_to_the_final_takes_the_keys_from_a_solo_table(chat):
+async def test_the_call_to_the_final_takes_the_keys_from_a_solo_table(chat, wait):
     await enter(chat, "p1", "p2", "p3")
     await chat.type("p2", "solo")
     await chat.type("you", "admin tournament start")
+    await wait(120)
     await chat.type("p2", "3")
     assert "@p2  1,000  has bet" in final(chat).text
     assert "replaces the last" in (await chat.type("p2", "bet 20")).text
@@ -263,8 +266,6 @@ async def test_the_final_waits_for_the_round_at_the_table(chat, cards, wait):
 async def test_a_final_that_nobody_plays_is_cancelled(chat, cards, wait):
     cards.stack(deal_to("win", "loss") * 2)
     await begin(chat, "p1", "p2")
-    for person in "p1", "p2":
-        await chat.type(person, "tournament play")
     for seconds in (20, 30, 30) * 2:
         await wait(seconds)
     await wait(0)
@@ -294,6 +295,7 @@ async def test_it_keeps_the_rules_of_its_opening_with_its_own_limits(chat):
     await enter(chat, "p1", "p2")
     await chat.type("you", "admin set decks 8")
     await chat.type("you", "admin tournament start")
+    await get_ready(chat, "p1", "p2")
     await chat.type("you", "admin set decks 1")
     assert ("2 decks" in final(chat).text, "(10 to 500)" in final(chat).text) == (True, True)
     assert list((await chat.click("p1", final(chat), "Other…")).form.values) == ["amount"]

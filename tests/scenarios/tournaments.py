@@ -21,9 +21,21 @@ async def enter(chat, *people, terms="hands:3 buy-in:100"):
         assert "You are in" in (await chat.type(person, "tournament join")).text
 
 
-async def begin(chat, *people, **terms):
+async def start(chat, *people, **terms):
     await enter(chat, *people, **terms)
     await chat.type("you", "admin tournament start")
+
+
+async def get_ready(chat, *people):
+    for person in people:
+        await chat.type(person, "tournament play")
+
+
+async def begin(chat, *people, **terms):
+    """Start the qualifier or, where there is none, the final."""
+    await start(chat, *people, **terms)
+    if len(people) < len(EIGHT):
+        await get_ready(chat, *people)
 
 
 def deal_to(*hands):

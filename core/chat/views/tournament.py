@@ -111,6 +111,11 @@ def _news(tournament: Tournament) -> Iterator[Fact]:
             playing = len(tournament.contenders)
             done = playing - len(tournament.unfinished)
             yield Phrase("Finished: {done} of {all}", done=done, all=playing)
+        case "interval" if not tournament.has_qualifier:
+            yield Phrase(
+                "<b>The final</b> begins {when}, or once all its players have pressed Play.",
+                when=when,
+            )
         case "interval":
             yield Phrase(
                 "<b>The final</b> begins {when}, or once all its players have pressed Play. "
@@ -145,9 +150,10 @@ def _result(tournament: Tournament) -> Iterator[Fact]:
 def _rows(tournament: Tournament, locale: Locale) -> Iterator[list[Line]]:
     if tournament.phase == "interval":
         for person in tournament.contenders:
-            stack: Fact = Bold(locale.text(tournament.runs[person].stack))
+            run = tournament.runs.get(person)
+            stack: list[Fact] = [Bold(locale.text(run.stack))] if run else []
             ready: Fact = Phrase("is ready") if person in tournament.ready else []
-            yield locale.lines([Mention(person), stack, ready])
+            yield locale.lines([Mention(person), *stack, ready])
     elif tournament.phase == "final" or tournament.outcome == "won":
         place = 1
         for tied in places(tournament.standings):
@@ -192,7 +198,7 @@ def _small_print(tournament: Tournament) -> Iterator[Fact]:
             FINAL_SEATS,
             least=tournament.rules.min_bet,
         )
-    is_awaiting_finalists = not (tournament.has_qualifier or tournament.hands_played)
+    is_awaiting_finalists = tournament.phase == "interval" and not tournament.has_qualifier
     if tournament.phase in ("entries", "qualifier") or is_awaiting_finalists:
         yield Phrase("Whoever does not press Play or bet in time is out, and gets any buy-in back.")
     yield Phrase("In the final, whoever misses two hands in a row is out.")

@@ -247,10 +247,13 @@ class Tournament:
         """True if the person may play a hand of the qualifier at present."""
         return self.phase == "qualifier" and person in self.unfinished
 
-    def is_seating(self, person: str, place: Place) -> bool:
-        """True if the person is a finalist whose final is waiting for that channel's table."""
-        is_here = self.place.channel == place.channel
-        return self.phase == "seating" and is_here and person in self.contenders
+    def is_in(self, place: Place) -> bool:
+        """True if the tournament is held in that channel or thread."""
+        return self.place.channel == place.channel
+
+    def is_called(self, person: str) -> bool:
+        """True if the person is a finalist whose final has yet to begin."""
+        return self.phase in ("interval", "seating") and person in self.contenders
 
     def qualifier_table(self, entrant: str) -> TableRef:
         slot = f"qualifier:{self.id}:{self.entrants.index(entrant)}"

@@ -189,6 +189,8 @@ class Director:
 
     async def _walk_over(self, tournament: Tournament) -> Tournament:
         """End a tournament with fewer than two finalists left, without playing a final."""
+        if not tournament.has_qualifier:
+            return await self.cancel(tournament, "no-shows")
         runs = tournament.runs
         left = [Standing(who, runs[who].stack) for who in tournament.contenders if who in runs]
         return await self._pay(tournament, left, ())

@@ -1,7 +1,7 @@
 """People's requests of a tournament: join, leave and get ready."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.game.refusals import ShortOfChips
 from core.house.model import refusals
@@ -96,9 +96,9 @@ class Entries:
         def decide(tournament: Tournament, now: float) -> Transition:
             if tournament.ping_reason != "final" or request.person in tournament.ready:
                 return Transition(tournament)
-            return Transition(
-                with_new_version(tournament, ready=(*tournament.ready, request.person))
-            )
+            ready = replace(tournament, ready=(*tournament.ready, request.person))
+            is_shown = tournament.phase == "interval"
+            return Transition(with_new_version(ready) if is_shown else ready)
 
         await self.director.check_in(await self.records.edit(request, seen, decide))
 

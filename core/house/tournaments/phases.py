@@ -58,7 +58,7 @@ def start(tournament: Tournament, now: float) -> Transition:
     if len(tournament.entrants) < 2:
         return cancel(tournament, "too few", now)
     if not tournament.has_qualifier:
-        return begin_seating(replace(tournament, finalists=tournament.entrants), now)
+        return Transition(call_finalists(tournament, tournament.entrants, now))
     window = tournament.terms.qualifier_seconds
     return Transition(
         with_new_version(tournament, phase="qualifier", deadline=now + window, seen_at=now)
@@ -75,12 +75,22 @@ def end_qualifier(
     counted = replace(tournament, runs={**tournament.runs, **late})
     if len(counted.runs) < 2:
         return cancel(counted, "no-shows", now)
-    if not (finalists := tuple(counted.qualified[:FINAL_SEATS])):
+    if not (finalists := counted.qualified[:FINAL_SEATS]):
         return cancel(counted, "unplayed", now)
     counted, refunded = strike_off_all_but(counted, counted.runs)
-    called = replace(counted, finalists=finalists, deadline=now + INTERVAL_SECONDS, seen_at=now)
-    return Transition(
-        with_new_version(called, phase="interval"), [*refunded, *_drop_qualifier_tables(tournament)]
+    called = call_finalists(counted, finalists, now)
+    return Transition(called, [*refunded, *_drop_qualifier_tables(tournament)])
+
+
+def call_finalists(tournament: Tournament, people: Sequence[str], now: float) -> Tournament:
+    """Add those people to the finalists, and give them the whole interval to come."""
+    return with_new_version(
+        tournament,
+        phase="interval",
+        finalists=(*tournament.finalists, *people),
+        deadline=now + INTERVAL_SECONDS,
+        seen_at=now,
+        pinged_for="",
     )
 
 

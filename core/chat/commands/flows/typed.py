@@ -15,6 +15,7 @@ from core.game.refusals import NotInHeat, NotSeated
 from core.house.model import refusals
 from core.house.model.refusals import OutOfFinal, QualifierOver, RunOver
 from core.house.model.tournament import Tournament
+from core.house.tables.snapshot import Snapshot
 
 
 async def table_for_move(call: Call) -> TableFlow:
@@ -56,11 +57,10 @@ async def _entrants_bet(call: Call, amounts: Amounts | None, begun: list[Tournam
     A finalist who is pinged to bet before the final has its table is checked in instead.
     """
     qualifying = [each for each in begun if each.is_qualifying(call.person)]
-    seating = next((each for each in begun if each.is_seating(call.person, call.place)), None)
     table = await call.house.tables.look_unless_damaged(call.ref)
     try:
-        if seating and not (table and table.live_heat):
-            await call.house.entries.get_ready(call.request, seating)
+        if begun and _is_early_for_final(call, begun[0], table):
+            await call.house.entries.get_ready(call.request, begun[0])
             problem = Phrase("You count as present. Bet again once the final has this table.")
         elif table and table.has_seated(call.person):
             bet = PlaceBet(call.person, amounts, None, call.interaction.id, needs_seat=True)
@@ -75,16 +75,22 @@ async def _entrants_bet(call: Call, amounts: Amounts | None, begun: list[Tournam
     raise await _refusal_of_bet(call, problem, begun)
 
 
+def _is_early_for_final(call: Call, tournament: Tournament, table: Snapshot | None) -> bool:
+    """True if a bet in this channel can only be meant for a final that has no table yet."""
+    if not (tournament.is_in(call.place) and tournament.is_called(call.person)):
+        return False
+    if tournament.phase == "interval":  # The ordinary table still takes bets.
+        return not (table and table.has_seated(call.person))
+    return not (table and table.live_heat)
+
+
 async def _refusal_of_bet(call: Call, problem: Phrase, begun: list[Tournament]) -> Declined:
     """Return the refusal of an entrant's bet, which names the commands that bet from a wallet.
 
     The bet may well be meant for the tournament, so it must not come out of the wallet instead.
     """
     commands: list[Fact] = [Usage("join")]
-    if any(
-        each.phase in ("seating", "final") and each.place.channel == call.place.channel
-        for each in begun
-    ):
+    if any(each.phase in ("seating", "final") and each.is_in(call.place) for each in begun):
         commands = [
             Phrase("{command} in another channel", command=Usage("join", is_for_here=False))
         ]
@@ -108,7 +114,7 @@ def _why_no_bet(call: Call, begun: list[Tournament]) -> Phrase:
         return explain(refusals.RunOver())
     if tournament.phase == "interval":
         return Phrase("The final has not begun.")
-    if tournament.place.channel == call.place.channel:
+    if tournament.is_in(call.place):
         return explain(refusals.OutOfFinal())
     return Phrase(
         "Your final is in {channel}.", channel=Mention(tournament.place.channel, "channel")

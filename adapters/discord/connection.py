@@ -23,6 +23,7 @@ from adapters.discord.login_limiter import LoginLimiter
 from adapters.discord.markup import TEXT_FACES
 from adapters.discord.names import DisplayNameResolver
 from adapters.discord.registration import Registration
+from adapters.discord.roles import DiscordRoles
 from adapters.discord.sender import Sender
 from adapters.discord.throttle import Throttle
 from adapters.platform_clock import PlatformClock
@@ -52,7 +53,6 @@ _FORUMS = 15, 16
 
 class DiscordConnection(Connection):
     name = NAME
-    has_roles = True
     shows_pictures = True
     is_rationed = True
     cheap_edit_seconds = 50 * 60  # After an hour, edits have a tighter limit.
@@ -90,6 +90,7 @@ class DiscordConnection(Connection):
         """The tasks that run until the connection closes or Discord refuses the bot for good."""
         self._is_accepting = False
         self.gateway = self._new_gateway()
+        self.roles = DiscordRoles(lambda: self._api, lambda: self.gateway)
 
     @property
     def is_ready(self) -> bool:

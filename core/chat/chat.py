@@ -78,6 +78,8 @@ class Chat:
         self._newcomers = Newcomers(house.dailies)
         self.live = Keepers(house, platform)
         self.scheduler = house.scheduler(platform)
+        if platform.roles:
+            house.roles.services[platform.name] = platform.roles
 
     async def run(self) -> None:
         """Fire timers, and delete the servers that are overdue, until it is cancelled."""

@@ -11,6 +11,7 @@ from core.chat.form import Form
 from core.chat.message import Mention, Message
 from core.house.model.place import Place, Server
 from core.house.model.tournament import MOST_ENTRANTS
+from core.house.titles.role_service import RoleService
 
 
 class Undelivered(Exception):
@@ -173,7 +174,6 @@ class Platform(Protocol):
     """
 
     name: str
-    has_roles: bool
     is_rationed: bool
     """True if each person's clicks and commands are rate limited on this platform."""
     how_to_admit: str
@@ -184,6 +184,12 @@ class Platform(Protocol):
     """True if a private answer shows its picture, and does not send or save it elsewhere."""
     most_pinged: int = MOST_ENTRANTS
     """The most people that one post can notify."""
+    roles: RoleService | None = None
+    """The way to a server's roles, on a platform that has roles."""
+
+    @property
+    def has_roles(self) -> bool:
+        return self.roles is not None
 
     @property
     def is_ready(self) -> bool:

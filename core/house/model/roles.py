@@ -1,14 +1,80 @@
 """The roles that Upcard gives, on a platform that has roles. This is a stored format."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
-RoleProblem = Literal["gone"]
-"""Why a role may not be listed, or could not be given."""
+RoleProblem = Literal[
+    "gone",
+    "everyone",
+    "managed",
+    "managers",
+    "powerful",
+    "powerful in a channel",
+    "beyond the admin",
+    "no permission",
+    "too high",
+    "two-factor",
+    "refused",
+    "left",
+    "taken away",
+    "too late",
+]
+"""Why a role may not be listed, or could not be given or removed."""
+
+GrantState = Literal["absent", "giving", "given", "taking", "by hand"]
+"""Where a person's role came from. "giving" and "taking" are stored before the request is sent."""
+
+
+class Member(NamedTuple):
+    """A person who is in a server, as the platform tells."""
+
+    id: str
+    joined_at: float
+    """When the person last joined the server. Whoever leaves loses every role."""
+    roles: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Grant:
+    """What Upcard has done about one role of one person."""
+
+    role: str
+    state: GrantState = "absent"
+    """Stays "given" after a moderator has taken the role, so that the role is not given again."""
+    joined_at: float = 0
+    """The `Member.joined_at` of the membership that `state` is about."""
+    in_doubt_until: float = 0
+    """The time until which a request that was never confirmed may still take effect."""
+    problem: RoleProblem | None = None
+    """The lasting failure that the admin log has been told of."""
+
+    def as_seen(self, member: Member | None, now: float) -> "Grant":
+        """Return the grant, corrected by what the platform tells of the member after `now`."""
+        state, has_role = self.state, member is not None and self.role in member.roles
+        joined_at = member.joined_at if member else self.joined_at
+        if joined_at != self.joined_at and state != "giving":
+            state = "absent"
+        match state, has_role:
+            case "absent", True:
+                state = "by hand"
+            case "giving", True:
+                state = "given"
+            case "taking", False:
+                state = "absent"
+            case "giving" | "taking", _ if now >= self.in_doubt_until:  # The request was lost.
+                state = "given" if has_role else "absent"
+        return replace(self, state=state, joined_at=joined_at)
+
+    def must_wait(self, action: Literal["giving", "taking"], now: float) -> bool:
+        """True while an unconfirmed request for the opposite could arrive late, and undo this."""
+        return self.state != action and now < self.in_doubt_until
+
+    def is_worth_keeping(self, now: float) -> bool:
+        return self.state != "absent" or self.problem is not None or now < self.in_doubt_until
 
 
 @dataclass(frozen=True, slots=True)
 class GivenRoles:
-    """The roles that Upcard has given to one person."""
+    """The roles that Upcard has given to one person, or has tried to."""
 
-    revision: int = 0
+    grants: tuple[Grant, ...] = ()

@@ -33,6 +33,7 @@ from core.house.tables.acting import Tables
 from core.house.tables.admission import unless_ending_season
 from core.house.tables.kinds import personal_tables
 from core.house.tables.leaving import tables_of
+from core.house.titles.roles import owe_roles, wait_for_roles
 from core.house.tournaments.entries import Entries
 
 _WAIT_SECONDS = 5
@@ -81,6 +82,7 @@ class Erasures:
         await self.context.write(request, *job.begin(self.context.clock()))
         await self.jobs.finish(job)
         self.names.forget(server, person)  # Another process may have run the job.
+        await wait_for_roles(self.jobs, server, person)
 
     async def _erase(self, job: Erasure) -> Steps:
         if not job.is_account_closed:
@@ -142,6 +144,7 @@ class Erasures:
             CloseAccount(person.id),
             *map(DropTable, personal_tables(server, person.id)),
             *_declared_erasures(person.id, config, now),
+            *owe_roles(server, person.id, now),
             # The person's losses are erased, so their later wins alone must not rank them.
             *(Remove(board, person.id, excludes=True) for board in running_boards(config, now)),
             save_profile(person.id, marker, marker.marker_seconds(now)),
@@ -160,9 +163,12 @@ class Erasures:
 
 
 def _declared_erasures(person: str, config: Config, now: float) -> Iterator[Change]:
-    """Yield the changes that delete a person's declared data, and take them off every ranking."""
+    """Yield the changes that delete a person's declared data, and take them off every ranking.
+
+    The record of given roles is left to the job that removes those roles.
+    """
     for each in DECLARATIONS:
-        if each.owner == "person" and not each.outlasts_erasure:
+        if each.owner == "person" and not each.outlasts_erasure and each is not stored.GIVEN_ROLES:
             yield Delete(each.of(person))
         elif isinstance(each, Ranking):
             yield from (Remove(key, person) for key in each.server_keys(config, now))

@@ -1,25 +1,127 @@
 """Gives and removes roles, so that each person has those that their titles hold."""
 
-from dataclasses import dataclass
+import asyncio
+import logging
+import math
+from contextlib import aclosing, suppress
+from dataclasses import dataclass, field, replace
 
-from core.house.model.place import Server
-from core.house.scheduling.jobs import Jobs
-from core.house.store.changes import Change
+from core.house.model.person import pseudonym
+from core.house.model.place import Place, Server, log_fields
+from core.house.model.refusals import Busy, JobUnfinished
+from core.house.model.roles import Grant
+from core.house.scheduling.jobs import Job, Jobs, Step, Steps
+from core.house.store import stored
+from core.house.store.changes import Change, Delete, PurgeFiles
 from core.house.store.context import Context
+from core.house.store.errors import StoreUnavailable, Unreadable
+from core.house.store.request import Request
+from core.house.titles.reconciliation import Reconciliation
+from core.house.titles.role_service import RoleService, RolesUnavailable
+
+log = logging.getLogger(__name__)
+
+WAIT_SECONDS = 5
+"""How long an answer waits for a person's roles. The job goes on after that."""
+FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 5, 15 * 60
+_AT_ONCE = 4
+"""How many people's roles a process updates at a time, which leaves the rate limits to play."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoleUpdate(Job):
+    """The job that brings one person's roles up to date, and sleeps until a rental ends.
+
+    Each commit that changes which roles the person should have begins the job anew. A pass that
+    read the older titles can then commit nothing.
+    """
+
+    kind = "roles"
+    person: str
+    retry_seconds: float = 0
+    """The latest pause after a failure, or 0 if the latest pass reached the platform."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}:{pseudonym(self.server, self.person)}"
 
 
 def owe_roles(server: Server, person: str, now: float) -> list[Change]:
     """Return the changes that start the job which brings a person's roles up to date."""
-    return []
+    return RoleUpdate(place=Place(server), person=person).begin(now)
+
+
+async def wait_for_roles(jobs: Jobs, server: Server, person: str) -> None:
+    """Wait briefly for a person's roles to be brought up to date. Never raise a refusal."""
+    with suppress(JobUnfinished, TimeoutError):
+        async with asyncio.timeout(WAIT_SECONDS):
+            await jobs.finish(RoleUpdate(place=Place(server), person=person))
 
 
 @dataclass
 class Roles:
     context: Context
     jobs: Jobs
+    services: dict[str, RoleService] = field(default_factory=dict)
+    """By platform. The chat of a platform that has roles adds that platform's service."""
+
+    def __post_init__(self) -> None:
+        self._turns = asyncio.Semaphore(_AT_ONCE)
+        self.jobs.register(RoleUpdate, self._update)
 
     async def wait_for(self, server: Server, person: str) -> None:
         """Wait briefly for a person's owed roles to be given or refused. Never raise a refusal."""
+        await wait_for_roles(self.jobs, server, person)
 
     async def give_again_if_rejoined(self, server: Server, person: str) -> None:
-        """Give a person's roles again if they have joined the server anew since they got them."""
+        """Give a person's roles again if they have joined the server anew since they got them.
+
+        A role that was refused is tried again too. Never raise a refusal.
+        """
+        if server.platform in self.services and await self._grants(server, person):
+            with suppress(Busy, StoreUnavailable):
+                owing = owe_roles(server, person, self.context.clock())
+                await self.context.write(Request.by_house(Place(server)), *owing)
+                await self.wait_for(server, person)
+
+    async def _update(self, job: RoleUpdate) -> Steps:
+        if not (service := self.services.get(job.server.platform)):
+            yield Step([Delete(stored.GIVEN_ROLES.of(job.person))])
+            return
+        async with self._turns:
+            context, server = self.context, job.server
+            person, config = await context.person(server, job.person), await context.config(server)
+            grants, now = await self._grants(server, job.person), context.clock()
+            work = Reconciliation(context, service, server, person, config, grants, now)
+            try:
+                async with aclosing(work.commits()) as commits:
+                    async for changes in commits:
+                        if changes:
+                            yield Step(changes, job)
+            except RolesUnavailable as error:
+                yield self._backing_off(job, error)
+            else:
+                yield _after(work, job)
+
+    def _backing_off(self, job: RoleUpdate, error: RolesUnavailable) -> Step:
+        if not job.retry_seconds:
+            fields = log_fields(job.place) | {"error": str(error)}
+            log.warning("A person's roles could not be updated, and are tried again", extra=fields)
+        seconds = min(2 * job.retry_seconds or FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS)
+        return Step(rest=replace(job, retry_seconds=seconds), due_at=self.context.clock() + seconds)
+
+    async def _grants(self, server: Server, person: str) -> dict[str, Grant]:
+        """Return a person's grants by role. After damage, every role counts as given by hand."""
+        with suppress(Unreadable):
+            if given := await self.context.read(server, stored.GIVEN_ROLES.of(person)):
+                return {each.role: each for each in given.grants}
+        return {}
+
+
+def _after(work: Reconciliation, job: RoleUpdate) -> Step:
+    """Return the step that ends the job after a whole pass, or puts it off until the next."""
+    if (due_at := min(work.wake_times)) < math.inf:
+        return Step(rest=replace(job, retry_seconds=0), due_at=due_at)
+    if work.person.is_forgotten:  # The erasure left the grants, and this job names the person.
+        return Step([Delete(stored.GIVEN_ROLES.of(job.person)), PurgeFiles()])
+    return Step()

@@ -179,7 +179,7 @@ async def test_a_thread_has_a_parent_and_its_own_permission_to_post(stage):
 
 
 async def test_rights_are_those_at_the_moment_of_the_interaction(stage):
-    stage.fake.roles["p1"].add("staff")
+    stage.fake.guild().held["p1"].add("staff")
     await stage.client.type("p1", "table")
     rights = await stage.interaction.rights()
     assert not rights.is_admin

@@ -10,8 +10,8 @@ from aiohttp import web
 
 from tests.fakes.chance import date_responses
 from tests.fakes.discord.limits import Invalid
-from tests.fakes.discord.rest import ROUTES, Refusal, Rest
-from tests.fakes.discord.world import APPLICATION_ID, TOKEN
+from tests.fakes.discord.rest import ROUTES, Rest
+from tests.fakes.discord.world import APPLICATION_ID, TOKEN, Refusal
 
 API_PATH = "/api/v10"
 

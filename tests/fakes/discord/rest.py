@@ -8,7 +8,7 @@ import time
 from tests.fakes.discord import limits
 from tests.fakes.discord.limits import require
 from tests.fakes.discord.posted import PRIVATE, Posted, edited
-from tests.fakes.discord.world import APPLICATION_ID, new_id
+from tests.fakes.discord.world import APPLICATION_ID, Refusal, new_id
 
 DEADLINE_SECONDS = 3
 TOKEN_SECONDS = 15 * 60
@@ -29,15 +29,13 @@ ROUTES = (
     ("POST", "/channels/{channel}/messages", "post"),
     ("PATCH", "/channels/{channel}/messages/{message}", "edit"),
     ("DELETE", "/channels/{channel}/messages/{message}", "delete"),
+    ("GET", "/guilds/{guild}", "guild"),
+    ("GET", "/guilds/{guild}/channels", "guild_channels"),
+    ("GET", "/guilds/{guild}/members/{user}", "member"),
+    ("PUT", "/guilds/{guild}/members/{user}/roles/{role}", "give_role"),
+    ("DELETE", "/guilds/{guild}/members/{user}/roles/{role}", "take_role"),
 )
 _RESPONSES_BY_INTERACTION = {2: (4, 5, 9), 3: (4, 5, 6, 7, 9), 4: (8,), 5: (4, 5, 6, 7)}
-
-
-class Refusal(Exception):
-    """An error that a faultless bot can meet too."""
-
-    def __init__(self, status, code, message):
-        self.status, self.body = status, {"code": code, "message": message}
 
 
 class Rest:
@@ -181,6 +179,29 @@ class Rest:
 
     def delete(self, body, files, channel, message):
         self._fake.delete_message(self._public(channel, message).id)
+
+    def guild(self, body, files, guild):
+        return self._joined(guild).payload()
+
+    def guild_channels(self, body, files, guild):
+        return self._joined(guild).channels_payload()
+
+    def member(self, body, files, guild, user):
+        server = self._joined(guild)
+        return server.member_payload(server.find_member(user))
+
+    def give_role(self, body, files, guild, user, role):
+        server = self._joined(guild)
+        server.held[server.find_member(user)].add(server.find_role_in_reach(role))
+
+    def take_role(self, body, files, guild, user, role):
+        server = self._joined(guild)
+        server.held[server.find_member(user)].discard(server.find_role_in_reach(role))
+
+    def _joined(self, guild):
+        if guild not in self._fake.guilds:
+            raise Refusal(404, 10004, "Unknown Guild")
+        return self._fake.guild(self._fake.directory.names[guild])
 
     def _respond(self, exchange, kind, data, files):
         require(kind in _RESPONSES_BY_INTERACTION[exchange.type], f"response type {kind} here")

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from datetime import UTC, datetime
 
 from aiohttp import web
@@ -13,6 +13,7 @@ from adapters.discord.connection import DiscordConnection
 from adapters.discord.emojis import NAMES
 from tests.fakes.discord.faults import Faults, RateLimits
 from tests.fakes.discord.gateway import Gateway
+from tests.fakes.discord.guild import Guild
 from tests.fakes.discord.http import API_PATH, application
 from tests.fakes.discord.rest import DEADLINE_SECONDS
 from tests.fakes.discord.world import (
@@ -91,13 +92,13 @@ class FakeDiscord:
         self.system_channels, self.joined_at = {}, {}  # by the guild's id
         self.channels = {}
         self.admins = {"you"}
-        self.roles = defaultdict(set)  # person: names of roles
         self.exchanges, self.private, self.uploads = (
             FIFOCache(remember) if remember else {} for _ in range(3)
         )
         self.nonces = TTLCache(remember or 100_000, 180)
         self.connections = []
         self._public = {}
+        self._guilds_by_name = {}
         self._is_forgetful = bool(remember)
         self._servers_met = set()
         for server in ("home", "away"):
@@ -183,6 +184,12 @@ class FakeDiscord:
         facts = {"id": guild} if is_out else self.guild_payload(guild)
         self.gateway.dispatch(guild, event, facts | {"unavailable": is_out})
 
+    def guild(self, server="home"):
+        """The server's roles and members, made on first use."""
+        if server not in self._guilds_by_name:
+            self._guilds_by_name[server] = Guild(self, server)
+        return self._guilds_by_name[server]
+
     def channel(self, name="lobby", server="home"):
         """Made on first use. Change its `permissions`, `is_deleted` and so on at will."""
         snowflake = self.directory.id("channel", name, server)
@@ -266,15 +273,9 @@ class FakeDiscord:
                 self.violations.append(f"interaction {exchange.id}: no answer in 3 s")
 
     def _member(self, person, server):
-        rights = Permissions(view_channel=True, manage_guild=person in self.admins)
-        return {
-            "user": self.directory.user(person),
-            "nick": self.nicknames.get(person),
-            "roles": [self.directory.id("role", role, server) for role in self.roles[person]],
-            "permissions": str(rights.value),
-            "joined_at": "2026-01-01T00:00:00+00:00",
-            "flags": 0,
-        }
+        guild = self.guild(server)
+        rights = guild.permissions_of(person) | Permissions(manage_guild=person in self.admins)
+        return guild.member_payload(person) | {"permissions": str(rights.value)}
 
     def _deliver(self, exchange, payload):
         event = payload.get("guild_id", "0"), "INTERACTION_CREATE", payload

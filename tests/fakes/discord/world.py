@@ -16,6 +16,13 @@ TOKEN = "fake.discord.token"
 MAY_POST = Permissions(274877942784)
 
 
+class Refusal(Exception):
+    """An error that a faultless bot can meet too."""
+
+    def __init__(self, status, code, message):
+        self.status, self.body = status, {"code": code, "message": message}
+
+
 class Directory:
     """Ids for plain names. A name has the same id in every run."""
 

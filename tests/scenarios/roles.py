@@ -1,0 +1,28 @@
+"""Steps with roles, on Discord."""
+
+from core.house.model.place import Server
+from core.house.store import stored
+
+
+def server_of(chat):
+    return Server("discord", chat.fake.guild().id)
+
+
+def id_of(chat, person):
+    return chat.fake.directory.id("person", person)
+
+
+def with_roles(chat, *names):
+    """Return the server, where the bot may now give those roles."""
+    guild = chat.fake.guild()
+    guild.let_bot_manage_roles()
+    for name in names:
+        guild.add_role(name)
+    return guild
+
+
+async def logged(chat, house, act):
+    """Whom each such entry of the admin log is about, and its problem, oldest first."""
+    entries = reversed(await house.context.read(server_of(chat), stored.ADMIN_LOG.of()))
+    names = chat.fake.directory.names
+    return [(names.get(each.about), each.role_problem[0]) for each in entries if each.act == act]

@@ -53,6 +53,8 @@ class MentionField:
     hint: str
     kind: Literal["person", "role", "channel"]
     chosen: Sequence[str]
+    multiple: bool = True
+    """False if at most one may be picked."""
 
 
 Field = TextField | ChoiceField | MentionField

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from enum import Enum
-from typing import Any, Self, get_args, get_origin
+from typing import Any, Literal, Self, get_args, get_origin
 from zlib import crc32
 
 from pydantic import BaseModel
 
-from core.chat.form import ChoiceField, Field, TextField
-from core.chat.message import Choice, Usage
+from core.chat.form import ChoiceField, Field, MentionField, TextField
+from core.chat.message import Bold, Choice, Mention, Usage
 from core.chat.rules.zones import find_zone, guess_zones
 from core.chat.text.amounts import read_number
 from core.chat.text.catalogue import Fact, Listed, Phrase
@@ -57,6 +57,9 @@ class Knob:
             return [spelled(self.values), *self.values, "none"]
         return [spelled(value) for value in self.values or (self.least, self.most)]
 
+    def shown(self, value: Any, locale: Locale) -> Fact:
+        return Bold(spelled(value, locale))
+
     def only(self, values: Sequence[Any] | None) -> Self:
         """Return a copy that allows only `values`, or this knob itself if none are given."""
         return replace(self, values=values) if values else self
@@ -73,6 +76,13 @@ class Knob:
                 field=self.name,
             )
         return value
+
+    def parse_field(self, text: str, shown: Any, locale: Locale) -> Any:
+        """Parse a form's field. Text that is the value which the form showed stands unparsed.
+
+        An earlier release stored zones such as EST, which must not hold up a form's other fields.
+        """
+        return text if text == shown else self.parse(text, locale)
 
     def field(self, value: Any, locale: Locale) -> Field:
         title, description = locale.translate(self.title), locale.translate(self.description)
@@ -157,6 +167,35 @@ class LanguageKnob(Knob):
         return AUTO if typed == AUTO else None
 
 
+@dataclass(frozen=True)
+class MentionKnob(Knob):
+    """A setting whose value is a channel's or a role's id, or "" for none.
+
+    Its parser knows only "none", since only an interaction can read a mention.
+    """
+
+    _: KW_ONLY
+    kind: Literal["channel", "role"]
+
+    def allowed(self, locale: Locale) -> Fact:
+        return Phrase("a role, or none") if self.kind == "role" else Phrase("a channel, or none")
+
+    @property
+    def examples(self) -> list[str]:
+        return ["none"]
+
+    def shown(self, value: Any, locale: Locale) -> Fact:
+        return Mention(value, self.kind) if value else super().shown(value, locale)
+
+    def field(self, value: Any, locale: Locale) -> Field:
+        title, description = locale.translate(self.title), locale.translate(self.description)
+        chosen = [value] if value else []
+        return MentionField(self.name, title, description, self.kind, chosen, multiple=False)
+
+    def _read(self, typed: str, locale: Locale) -> Any:
+        return "" if typed in ("", *_NO) else None
+
+
 def _bare(text: str) -> str:
     """Normalise a value for matching: "3:2" as "3/2" or "3 to 2", "spanish-21" as "spanish 21"."""
     return re.sub(r"(?<=[a-z])[ _:]", "", re.sub(r" ?(to|[-–/:]) ?", ":", text))
@@ -182,6 +221,9 @@ def _knobs(model: type[BaseModel]) -> dict[str, Knob]:
             knobs[name] = ZoneKnob(*words, ())
         elif name == "language":
             knobs[name] = LanguageKnob(*words, [AUTO, *LOCALES])
+        elif name.endswith(("_channel", "_role")):
+            kind = "role" if name.endswith("_role") else "channel"
+            knobs[name] = MentionKnob(*words, (), kind=kind)
         elif get_origin(kind) is tuple:
             item = get_args(kind)[0]  # A `Literal` or an `Enum`.
             knobs[name] = Knob(*words, list(get_args(item) or item), is_list=True)
@@ -200,9 +242,19 @@ def find_rule(typed: str) -> Knob:
     return _find(RULES, typed, Phrase("There is no rule {typed}."))
 
 
-def find_setting(typed: str, also: Sequence[str]) -> Knob:
+def settings_on(*, has_roles: bool) -> dict[str, Knob]:
+    """Return the settings that mean something on a platform."""
+    return {
+        name: knob
+        for name, knob in SETTINGS.items()
+        if has_roles or not (isinstance(knob, MentionKnob) and knob.kind == "role")
+    }
+
+
+def find_setting(typed: str, also: Sequence[str] = (), *, has_roles: bool = False) -> Knob:
     """Return the named setting, or raise `Declined`, whose suggestions include the names `also`."""
-    return _find(SETTINGS, typed, Phrase("There is no setting {typed}."), also)
+    knobs = settings_on(has_roles=has_roles)
+    return _find(knobs, typed, Phrase("There is no setting {typed}."), also)
 
 
 def check_not_among(others: Mapping[str, Knob], typed: str, command: str) -> None:
@@ -233,16 +285,11 @@ def _find(knobs: Mapping[str, Knob], typed: str, unknown: Phrase, also: Sequence
 def read_form(
     current: Rules | ServerSettings, names: Sequence[str], typed: Mapping[str, str], locale: Locale
 ) -> dict[str, Any]:
-    """Return the values of a submitted form's fields.
-
-    Text that is the current value stands unparsed, since an earlier release stored zones such as
-    EST, and that must not hold up the form's other fields.
-    """
+    """Return the values of a submitted form's fields."""
     knobs = RULES if isinstance(current, Rules) else SETTINGS
-    texts = {name: typed.get(name, "") for name in names}
     return {
-        name: text if text == getattr(current, name) else knobs[name].parse(text, locale)
-        for name, text in texts.items()
+        name: knobs[name].parse_field(typed.get(name, ""), getattr(current, name), locale)
+        for name in names
     }
 
 

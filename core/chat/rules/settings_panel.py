@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
 
-from core.chat.message import Bold, Button, Choice, Menu, Message, Moment, Note, Text
+from core.chat.message import Button, Choice, Menu, Message, Moment, Note, Text
 from core.chat.rules.access import channels_words, managers_words
-from core.chat.rules.fields import SETTINGS
+from core.chat.rules.fields import SETTINGS, settings_on
 from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.economy_words import shortfall_words
-from core.chat.text.facts import labelled, spelled
+from core.chat.text.facts import labelled
 from core.chat.text.languages import LOCALES, locale_for, name_in
 from core.chat.text.locale import Locale
 from core.chat.views.buttons import in_fives
@@ -19,20 +19,20 @@ PARTS = {
     "economy": Phrase("Economy"),
     "days": Phrase("Days"),
     "tables": Phrase("Tables"),
+    "seasons": Phrase("Seasons"),
     "channels": Phrase("Channels"),
     "managers": Phrase("Managers"),
 }
 """The title of each of the panel's forms, by the id of the button that opens the form."""
 
 
-def settings_panel(config: Config, now: float, locale: Locale, *, saved: bool = False) -> Message:
-    values: list[Fact] = [
-        [
-            labelled(locale.translate(SETTINGS[name].title), Bold(spelled(value, locale))),
-            f" ({name})",
-        ]
-        for name, value in config.settings
-    ]
+def settings_panel(
+    config: Config, now: float, locale: Locale, *, has_roles: bool, saved: bool = False
+) -> Message:
+    values: list[Fact] = []
+    for name, knob in settings_on(has_roles=has_roles).items():
+        value = knob.shown(getattr(config.settings, name), locale)
+        values.append([labelled(locale.translate(knob.title), value), f" ({name})"])
     values += [
         labelled(PARTS["channels"], channels_words(config.access, locale)),
         labelled(PARTS["managers"], managers_words(config.access, locale)),
@@ -46,7 +46,7 @@ def settings_panel(config: Config, now: float, locale: Locale, *, saved: bool = 
         if config.settings.solo
         else Button("setting:solo:yes", locale.text("Turn solo on"))
     )
-    days = Text(locale.lines(calendar_words(config, now, locale)))
+    days = Text(locale.lines([*calendar_words(config, now, locale), *_season_words(config)]))
     title = locale.text("Settings saved") if saved else locale.text("Settings")
     blocks = days, Text(locale.lines(values)), Note([note])
     return Message(blocks, title, controls=[*in_fives(buttons), language_menu("language", locale)])
@@ -80,3 +80,11 @@ def calendar_words(config: Config, now: float, locale: Locale) -> Iterator[Phras
             "The change of time zone or daily resets takes hold when this day ends, {when}.",
             when=Moment(newest.since),
         )
+
+
+def _season_words(config: Config) -> Iterator[Phrase]:
+    """Yield when the season ends by itself, if it does, and a notice if nobody will be told."""
+    if ends_at := config.season_ends_at:
+        yield Phrase("Season {number} ends {when}.", number=config.season, when=Moment(ends_at))
+        if not config.settings.announce_channel:
+            yield Phrase("To have its end posted, set announce_channel.")

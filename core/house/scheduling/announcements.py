@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.house.model.champions import Announcement, Honours
+from core.house.model.admin_log import AdminAct
+from core.house.model.champions import Announcement, Honours, honours_of
 from core.house.model.place import Place, Server, Timer
 from core.house.model.posted import ONLY_VERSION, REFRESH_SECONDS, Posted
 from core.house.model.timers import ANNOUNCEMENT_KIND
 from core.house.scheduling.live import Subject
 from core.house.store import stored
-from core.house.store.changes import Change, Delete, Put, SetTimer
+from core.house.store.changes import Change, Delete, Expect, Put, SetTimer, log_act
 from core.house.store.declarations import Key
 from core.house.store.protocol import Confirmation
 from core.house.store.request import Request
@@ -48,8 +49,24 @@ class AnnouncementSubject(Subject[AnnouncementSnapshot]):
 
     async def honours_of(self, server: Server, season: int) -> Honours:
         """Return the titles of a season that has ended."""
-        champions = await self.context.read(server, stored.CHAMPIONS.of())
-        return next((each for each in champions if each.season == season), Honours(0, (), season))
+        return honours_of(season, await self.context.read(server, stored.CHAMPIONS.of()))
+
+    async def give_up(self, snapshot: AnnouncementSnapshot) -> bool:
+        """Delete an announcement that its channel refuses, and say so in the admin log."""
+        if snapshot.posted.message_id:
+            return False
+        place = snapshot.announcement.place
+        key = self.key_of(timer := announcement_timer(place, snapshot.announcement.season))
+
+        async def decide(now: float) -> tuple[None, list[Change]]:
+            if await self.context.read(place.server, key) is None:  # Another process was first.
+                return None, []
+            act = AdminAct.automatic(now, "announcement failed", channel=place.channel)
+            is_stored = Expect(key, "version", str(ONLY_VERSION))
+            return None, [is_stored, Delete(key), SetTimer(timer, None), log_act(act)]
+
+        await self.context.transact(Request.by_house(place), decide)
+        return True
 
     async def confirm(
         self, snapshot: AnnouncementSnapshot, render_ids: Sequence[str]

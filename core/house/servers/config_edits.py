@@ -6,14 +6,18 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from core.house.model import refusals
 from core.house.model.admin_log import AdminAct, Differences
 from core.house.model.config import Access, Config, ServerSettings
 from core.house.model.place import Server, TableRef
 from core.house.servers.rule_changes import Scope, rules_in, with_rules
+from core.house.servers.seasons import setting_season_clock
 from core.house.servers.table_updates import Changed, TableUpdates
-from core.house.store.changes import Change, log_act, save_config
+from core.house.store import stored
+from core.house.store.changes import Change, Expect, log_act, save_config
 from core.house.store.context import Context
 from core.house.store.request import Request
+from core.house.titles.champions import pass_champion_role
 
 Edit = tuple[Config, Config]
 """A server's config before and after a change."""
@@ -100,7 +104,14 @@ class ConfigEdits:
             if dict(new) == dict(old):
                 return (old, new), []
             logged = AdminAct(now, request.person, act, describe(old, new), channel=channel)
-            changes = [save_config(new), log_act(logged)]
+            changes = [
+                save_config(new),
+                log_act(logged),
+                *await self._keeping_roles_apart(request.server, old, new),
+                *setting_season_clock(request, old, new, now),
+            ]
+            if new.settings.champion_role != old.settings.champion_role:
+                changes += pass_champion_role(request.server, now)
             if changed := _what_tables_show(old, new):
                 changes += self.table_updates.begin(request.place, changed, now)
             return (old, new), changes
@@ -109,6 +120,21 @@ class ConfigEdits:
         if changed := _what_tables_show(*edited):
             await self.table_updates.update(TableRef(request.place), changed)
         return edited
+
+    async def _keeping_roles_apart(self, server: Server, old: Config, new: Config) -> list[Change]:
+        """Refuse an edit by which a role that Upcard gives would make managers.
+
+        Return the changes that make the commit conflict if the shop has changed meanwhile.
+        """
+        champions, managers = new.settings.champion_role, new.access.manager_roles
+        if champions in managers:
+            raise refusals.RoleIsListed(champions)
+        if not (added := set(managers) - set(old.access.manager_roles)):
+            return []
+        shop = await self.context.read(server, stored.SHOP.of())
+        if shop and (listed := added & shop.roles):
+            raise refusals.RoleIsListed(min(listed))
+        return [Expect(stored.SHOP.of(), "revision", str((shop and shop.revision) or ""))]
 
 
 def _what_tables_show(old: Config, new: Config) -> Changed | None:

@@ -1,15 +1,19 @@
-"""Ending a season: its titles go to the champions, and its boards start afresh."""
+"""Ending a season, for an admin or by the calendar. Its titles are kept, and its boards cleared."""
 
 from dataclasses import dataclass
 from typing import get_args
 
 from core.game.actions import Close
 from core.house.chips.reset import Reset
+from core.house.chips.season_prizes import PrizeGiving, SeasonPrizes
+from core.house.chips.transfers import Import
 from core.house.coaching.coach import Coach
 from core.house.model import refusals
 from core.house.model.admin_log import AdminAct
 from core.house.model.boards import SeasonKind
+from core.house.model.calendar import DAY_SECONDS
 from core.house.model.champions import Announcement, Honours, Title
+from core.house.model.config import Config
 from core.house.model.place import Place, Server
 from core.house.scheduling.announcements import announcing
 from core.house.scheduling.jobs import Job, Jobs, Step, Steps, expect_no_job
@@ -17,6 +21,7 @@ from core.house.store import stored
 from core.house.store.boards import season_board
 from core.house.store.changes import Append, Change, Delete, Expect, log_act, save_config
 from core.house.store.context import Context
+from core.house.store.errors import Conflict
 from core.house.store.request import Request
 from core.house.store.stored import season_board_names
 from core.house.tables.acting import Tables
@@ -27,9 +32,12 @@ from core.house.tables.admission import (
     unless_resetting,
     unless_rewriting_wallets,
 )
+from core.house.titles.champions import pass_champion_role
 from core.house.tournaments.records import Records
 
 _MOST_TIED = 1000
+_SHORTEST_SEASON_SECONDS = DAY_SECONDS
+"""A season that is younger than this when the week or the month turns runs on to the next turn."""
 STALE_HAND_SECONDS = 600
 """The age from which a private hand is stood at a season's end, so a loss counts in that season."""
 
@@ -41,7 +49,32 @@ class SeasonEnd(Job):
     kind = SEASON_JOB
     holds_up_play = True
     admin: str
-    announcement: Announcement
+    """The admin who asked for the end. Empty if the season ends by itself."""
+    announcement: Announcement | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeasonClock(Job):
+    """The recurring job that begins a `SeasonEnd` at each `Config.season_ends_at`.
+
+    It is a job of its own so that it holds up nothing while it sleeps, and outlives an end that
+    is dropped.
+    """
+
+    kind = "season-clock"
+    language: str
+    """The language of the announcements, if the server sets none."""
+
+
+def setting_season_clock(request: Request, old: Config, new: Config, now: float) -> list[Change]:
+    """Return the changes that make the clock follow an edit of the config.
+
+    A clock that is no longer needed stops when it next wakes.
+    """
+    ends_at, channel = new.season_ends_at, new.settings.announce_channel
+    if ends_at is None or (ends_at, channel) == (old.season_ends_at, old.settings.announce_channel):
+        return []
+    return SeasonClock(place=Place(request.server), language=request.language).begin(now, ends_at)
 
 
 @dataclass
@@ -53,26 +86,19 @@ class Seasons:
     coach: Coach
 
     def __post_init__(self) -> None:
+        SeasonPrizes(self.context, self.jobs)
+        self.jobs.register(SeasonClock, self._keep_time)
         self.jobs.register(SeasonEnd, self._end)
 
     async def next_end(self, server: Server) -> float | None:
         """Return when the season is due to end by itself, or None if only an admin ends it."""
         return (await self.context.config(server)).season_ends_at
 
-    async def check_may_end(self, place: Place) -> None:
-        """Refuse during a tournament, or if the end may not be announced in that place."""
-        access = (await self.context.config(place.server)).access
-        if not access.allows(place):
-            raise refusals.WrongChannel(access.channels)
-        if running := await self.tournaments.running(place.server):
-            raise refusals.TournamentOn(running[0].place.channel)
-
     async def begin_end(self, request: Request, announcement: Announcement) -> SeasonEnd:
         """Start to end the season that the announcement is for."""
         job = SeasonEnd(place=request.place, admin=request.person, announcement=announcement)
 
         async def decide(now: float) -> tuple[SeasonEnd, list[Change]]:
-            await self.check_may_end(request.place)
             config = await self.context.config(request.server)
             if announcement.season != config.season:
                 raise refusals.SeasonOver
@@ -86,30 +112,53 @@ class Seasons:
         return await self.context.transact(request, decide)
 
     async def wait_for_end(self, job: SeasonEnd) -> None:
-        """Wait until the season and any reset are done. Raise `JobUnfinished`."""
+        """Wait until the season, any reset and any prizes are done. Raise `JobUnfinished`."""
         await self.jobs.finish(job)
-        if job.announcement.has_reset:
-            await self.jobs.finish(Reset(place=job.place, admin=job.admin))
+        if announcement := job.announcement:
+            if announcement.has_reset:
+                await self.jobs.finish(Reset(place=job.place, admin=job.admin))
+            await self.jobs.finish(PrizeGiving(place=job.place, season=announcement.season))
+
+    async def _keep_time(self, clock: SeasonClock) -> Steps:
+        awaited = SeasonEnd, Reset, Import
+        for job_class in awaited:
+            await self.jobs.finish_all(clock.server, job_class)
+        config, now = await self.context.config(clock.server), self.context.clock()
+        changes: list[Change] = []
+        if (ends_at := config.season_ends_at) and ends_at <= now:
+            config = _kept_for_a_while(config, now)  # Or an end that is dropped would begin again.
+            changes += [expect_no_job(each.kind, Conflict) for each in awaited]
+            changes += [save_config(config), *_automatic_end(clock, config).begin(now)]
+        ends_at = config.season_ends_at
+        yield Step(changes, clock, ends_at) if ends_at else Step()
 
     async def _end(self, job: SeasonEnd) -> Steps:
         server, announcement = job.server, job.announcement
         await self._stand_stale_hands(job)
         await self.coach.catch_up(server)
         config, now = await self.context.config(server), self.context.clock()
-        season = config.season
-        act = AdminAct(now, job.admin, "season end", {"season": (season, season + 1)})
+        season, honours = config.season, await self._honours(server, config, now)
+        changed = {"season": (season, season + 1)}
         changes = [
-            save_config(config.with_changes(season=season + 1)),
-            Append(stored.CHAMPIONS.of(), Honours(now, await self._titles(server, season), season)),
+            save_config(_kept_for_a_while(config, now).with_changes(season=season + 1)),
+            Append(stored.CHAMPIONS.of(), honours),
+            *pass_champion_role(server, now),
             *(Delete(stored.LASTING_BOARD.of(name)) for name in season_board_names(season)),
-            log_act(act),
+            log_act(
+                AdminAct(now, job.admin, "season end", changed)
+                if job.admin
+                else AdminAct.automatic(now, "season end", changed=changed)
+            ),
         ]
-        if announcement.has_reset:
+        if honours.winners:
+            changes += PrizeGiving(place=job.place, season=season).begin(now)
+        if announcement and announcement.has_reset:
             reset = Reset(place=job.place, admin=job.admin, announcement=announcement)
             # An import may have begun since. The timer then tries again.
-            yield Step([*changes, expect_no_job(IMPORT_JOB, refusals.Busy), *reset.begin(now)])
-        else:
-            yield Step([*changes, *announcing(announcement, now)])
+            changes += [expect_no_job(IMPORT_JOB, refusals.Busy), *reset.begin(now)]
+        elif announcement and (job.admin or honours.entrants):  # A quiet server is left in peace.
+            changes += announcing(announcement, now)
+        yield Step(changes)
 
     async def _stand_stale_hands(self, job: SeasonEnd) -> None:
         close = Close(dealt_before=self.context.clock() - STALE_HAND_SECONDS)
@@ -117,12 +166,35 @@ class Seasons:
             if ref.is_private:
                 await self.tables.act_if_possible(ref, close, [job.guard])
 
-    async def _titles(self, server: Server, season: int) -> tuple[Title, ...]:
+    async def _honours(self, server: Server, config: Config, now: float) -> Honours:
         """Return the winners of the season's boards. A board with no score above 0 has none."""
-        store, now, titles = self.context.store, self.context.clock(), []
+        store, season, titles, players = self.context.store, config.season, [], 0
         for kind in get_args(SeasonKind):
-            board = season_board(kind, season)
-            rows = (await store.standings(server, board, now, range(_MOST_TIED))).rows
-            if rows and (best := rows[0].score) > 0:
+            board = await store.standings(
+                server, season_board(kind, season), now, range(_MOST_TIED)
+            )
+            players = max(players, board.size)
+            if (rows := board.rows) and (best := rows[0].score) > 0:
                 titles.append(Title(kind, tuple(row.person for row in rows if row.rank == 1), best))
-        return tuple(titles)
+        return Honours(now, tuple(titles), season, players, config.settings.season_prize)
+
+
+def announcement_place(config: Config, asked_in: Place) -> Place:
+    """Return where an end that an admin asks for is announced. Refuse if there is nowhere."""
+    channel = config.settings.announce_channel
+    if not (channel or config.access.allows(asked_in)):
+        raise refusals.WrongChannel(config.access.channels)
+    return asked_in if channel in ("", asked_in.channel) else Place(asked_in.server, channel)
+
+
+def _automatic_end(clock: SeasonClock, config: Config) -> SeasonEnd:
+    settings, announcement = config.settings, None
+    if channel := settings.announce_channel:
+        language = settings.language_or(clock.language)
+        announcement = Announcement(Place(clock.server, channel), config.season, False, language)
+    return SeasonEnd(place=clock.place, admin="", announcement=announcement)
+
+
+def _kept_for_a_while(config: Config, now: float) -> Config:
+    """Return the config with no season due to end for a day. Turns that were missed are dropped."""
+    return config.with_changes(season_kept_until=now + _SHORTEST_SEASON_SECONDS)

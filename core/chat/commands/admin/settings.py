@@ -17,6 +17,7 @@ from core.chat.rules.access import (
     save_channels_form,
 )
 from core.chat.rules.fields import RULES, SETTINGS
+from core.chat.rules.mention_settings import check_mentions, read_setting
 from core.chat.rules.saving import offering_zones, save_settings
 from core.chat.rules.settings_panel import PARTS, settings_panel
 from core.chat.text.declined import Declined
@@ -31,6 +32,7 @@ _FORMS = {
     "economy": ("starting_chips", "daily_chips", "daily_hours", "gift_limit", "rounds_per_day"),
     "days": ("timezone", "daily_resets", "daily_streak_bonus", "bailout_chips", "min_account_days"),
     "tables": ("solo_games", "hurry_pings"),
+    "seasons": ("season_length", "season_prize", "announce_channel", "champion_role"),
 }
 
 
@@ -57,23 +59,33 @@ async def settings(call: Call) -> None:
         await call.reply(await _save_access(call, await _read_managers(call, typed)))
     else:
         fields.check_not_among(RULES, name, "set")
-        knob = fields.find_setting(name, also=_LISTS)
+        knob = fields.find_setting(name, _LISTS, has_roles=call.platform.has_roles)
         async with offering_zones(call, "setting"):
-            await call.reply(await _save(call, {knob.name: knob.parse(typed, call.locale)}))
+            changes = {knob.name: read_setting(call, knob, typed)}
+            await check_mentions(call, changes, {knob.name: typed})
+            await call.reply(await _save(call, changes))
 
 
 async def open_form(part: str, call: Call) -> None:
     settings = (await call.config()).settings
-    shown = {name: getattr(settings, name) for name in _FORMS[part]}
+    shown = {name: getattr(settings, name) for name in _names_in(part, call)}
     form_fields = [SETTINGS[name].field(value, call.locale) for name, value in shown.items()]
     await call.open(f"{part}-form:{fields.stamp(shown)}", PARTS[part], form_fields)
 
 
 async def save_form(part: str, call: Call, shown: str) -> None:
-    values = fields.read_form(
-        (await call.config()).settings, _FORMS[part], call.values, call.locale
-    )
-    await call.rewrite(await _save(call, fields.changed(values, shown)))
+    settings = (await call.config()).settings
+    values = {
+        name: read_setting(call, SETTINGS[name], call.values.get(name, ""), getattr(settings, name))
+        for name in _names_in(part, call)
+    }
+    await check_mentions(call, changes := fields.changed(values, shown), call.values)
+    await call.rewrite(await _save(call, changes))
+
+
+def _names_in(part: str, call: Call) -> list[str]:
+    offered = fields.settings_on(has_roles=call.platform.has_roles)
+    return [name for name in _FORMS[part] if name in offered]
 
 
 for _part in _FORMS:
@@ -83,7 +95,7 @@ for _part in _FORMS:
 
 @routes.control("setting")
 async def switch(call: Call, name: str, value: str) -> None:
-    knob = fields.find_setting(name, also=())
+    knob = fields.find_setting(name)
     await call.rewrite(await _save(call, {name: knob.parse(value)}))
 
 
@@ -142,4 +154,5 @@ async def _check_may_appoint(call: Call) -> None:
 
 
 def _panel(call: Call, config: Config, *, saved: bool = False) -> Message:
-    return settings_panel(config, call.house.clock(), call.locale, saved=saved)
+    now, has_roles = call.house.clock(), call.platform.has_roles
+    return settings_panel(config, now, call.locale, has_roles=has_roles, saved=saved)

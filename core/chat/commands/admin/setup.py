@@ -59,7 +59,7 @@ async def save_zone(call: Call) -> None:
 
 @routes.control("setup-setting")
 async def choose_setting(call: Call, name: str, value: str) -> None:
-    changes = {name: fields.find_setting(name, also=()).parse(value)}
+    changes = {name: fields.find_setting(name).parse(value)}
     await call.rewrite(_screen(call, await save_settings(call, changes)))
 
 

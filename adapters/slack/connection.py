@@ -40,7 +40,6 @@ log = logging.getLogger(__name__)
 
 class SlackConnection(Connection):
     name = "slack"
-    has_roles = False
     is_rationed = True
     how_to_admit = f"type /invite @{APP_NAME} here"
 

@@ -119,9 +119,7 @@ class Dialect:
                 return [_mention(span, self.locale)]
             case Moment():
                 return _moment(int(span.time), span.style, self.locale)
-            case Code(text):
-                return _split_to_fit("code", text)
-            case Usage(text, is_brief=True):
+            case Code(text) | Usage(text, is_brief=True):
                 return _split_to_fit("code", text)
             case Usage(text, admin):
                 return _split_to_fit("code", f"/{self.command}{'-admin' * admin} {text}".rstrip())

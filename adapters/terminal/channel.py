@@ -16,7 +16,6 @@ class Channel(Platform):
     """
 
     name = LOCAL.server.platform
-    has_roles = False
     is_rationed = False
     how_to_admit = "start upcard play again"
 

@@ -22,7 +22,6 @@ class Voice(Platform):
     """One process's `Platform`."""
 
     name = "chat"
-    has_roles = False
     is_rationed = False  # The rate limit keeps real time.
     how_to_admit = "ask an admin"
     posts_no_names = False

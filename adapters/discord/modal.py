@@ -57,7 +57,7 @@ def _render_input(field: Field) -> Json:
                 "custom_id": field.name,
                 "default_values": [{"id": each, "type": kind} for each in field.chosen],
                 **only,
-            } | _up_to(_MOST_PICKS)
+            } | _up_to(_MOST_PICKS if field.multiple else 1)
 
 
 def _up_to(count: int) -> Json:

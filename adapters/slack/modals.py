@@ -90,6 +90,7 @@ def _picker(field: MentionField) -> Json:
             "type": "multi_conversations_select",
             "filter": {"include": ["public", "private"]},
             "initial_conversations": list(field.chosen),
+            "max_selected_items": None if field.multiple else 1,
         }
     return {"type": "multi_users_select", "initial_users": list(field.chosen)}
 

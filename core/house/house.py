@@ -7,6 +7,7 @@ from core.game.shuffle import CardSource, FairCards
 from core.house.chips.audit import Audit
 from core.house.chips.dailies import Dailies
 from core.house.chips.reset import Resets
+from core.house.chips.season_prizes import SeasonPrizes
 from core.house.chips.transfers import Transfers
 from core.house.chips.wallets import Wallets
 from core.house.coaching.coach import Coach
@@ -83,6 +84,7 @@ class House:
         self.dailies = Dailies(context)
         self.resets = Resets(context, jobs, tables, self.hosting, coach)
         self.transfers = Transfers(context, jobs, BackgroundWorker(self.worker))
+        self.season_prizes = SeasonPrizes(context, jobs)
         self.audit = Audit(context)
 
         self.mailbox = Mailbox(context)
@@ -95,7 +97,7 @@ class House:
         self.config = ConfigEdits(context, TableUpdates(context, jobs, outages, tables))
         self.moderation = Moderation(context, tables)
         self.bans = Bans(context, jobs)
-        self.seasons = Seasons(context, jobs, tables, tournaments, coach)
+        self.seasons = Seasons(context, jobs, tables, coach)
         self.overviews = Overviews(context, jobs, self.hosting, self.seasons)
         self.greetings = Greetings(context)
         self.tenancy = Tenancy(store.servers, clock)

@@ -49,7 +49,7 @@ PANELS = {  # A command, and the controls that are then pressed in turn.
     "admin rules": ["rules-subject"],
     "admin rules channel": ["rules-inherit"],
     "admin preset european": ["preset-apply"],
-    "admin settings": ["economy", "channels", "managers", "days", "tables"],
+    "admin settings": ["economy", "channels", "managers", "days", "tables", "seasons"],
     "admin setup": ["setup-channels", "setup-zone", "setup-limits", "setup-lobby"],
     "leaderboard season": ["share-board"],
     "admin season end": ["season-end"],

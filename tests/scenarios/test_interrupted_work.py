@@ -254,8 +254,8 @@ async def test_no_title_names_someone_who_is_erased_as_the_season_ends(
             await house.erasures.forget(Request("forget", Place(HOME, "lobby"), "p1"))
         return titles
 
-    read_titles = house.seasons._titles
-    monkeypatch.setattr(house.seasons, "_titles", erase_after_reading)
+    read_titles = house.seasons._honours
+    monkeypatch.setattr(house.seasons, "_honours", erase_after_reading)
     await confirm(chat, "you", "admin season end")
     await restart()
     assert (await house.context.person(HOME, "p1")).is_forgotten

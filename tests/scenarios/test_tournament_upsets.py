@@ -163,12 +163,6 @@ async def test_leaving_after_the_start_asks_first_and_forfeits(chat, reach, fini
     assert "@p2 wins the tournament" in notice(chat).text
 
 
-async def test_a_season_cannot_end_during_one(chat, reach):
-    question = (await chat.type("you", "admin season end")).last
-    await reach("entries")
-    assert "is on in #lobby" in (await chat.click("you", question, "End the season")).text
-
-
 @pytest.mark.parametrize(
     ("phase", "seconds"), [("entries", 600), ("qualifier", 600), ("interval", 120)]
 )

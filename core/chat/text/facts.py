@@ -64,7 +64,7 @@ def spelled(value: object, locale: Locale = ENGLISH) -> str:
             return str(value).removesuffix(".0").replace(".", locale.decimal_mark)
         case tuple() | list():
             return ", ".join(value) or "none"
-    return str(value)
+    return str(value) or "none"
 
 
 def quoted(typed: str, letters: int = _QUOTED_LETTERS) -> Phrase:

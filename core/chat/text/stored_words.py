@@ -44,6 +44,7 @@ ADMIN_ACTS = NamesById(
         "ban": Term("admin log", "ban"),
         "unban": Term("admin log", "unban"),
         "season end": Term("admin log", "season end"),
+        "announcement failed": Term("admin log", "season's end could not be posted"),
         "tournament open": Term("admin log", "tournament open"),
         "tournament start": Term("admin log", "tournament start"),
         "tournament cancel": Term("admin log", "tournament cancel"),

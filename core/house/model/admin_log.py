@@ -13,6 +13,7 @@ FAILED_ACTS = (
     "tournament missed",
     "purchase undone",
     "role refused",
+    "announcement failed",
     "job dropped",
 )
 """The automatic acts that tell of something which did not go as an admin had set it up."""

@@ -5,7 +5,7 @@ from typing import get_args
 
 from core.game.actions import Close
 from core.house.chips.reset import Reset
-from core.house.chips.season_prizes import PrizeGiving, SeasonPrizes
+from core.house.chips.season_prizes import PrizeGiving
 from core.house.chips.transfers import Import
 from core.house.coaching.coach import Coach
 from core.house.model import refusals
@@ -33,7 +33,6 @@ from core.house.tables.admission import (
     unless_rewriting_wallets,
 )
 from core.house.titles.champions import pass_champion_role
-from core.house.tournaments.records import Records
 
 _MOST_TIED = 1000
 _SHORTEST_SEASON_SECONDS = DAY_SECONDS
@@ -82,11 +81,9 @@ class Seasons:
     context: Context
     jobs: Jobs
     tables: Tables
-    tournaments: Records
     coach: Coach
 
     def __post_init__(self) -> None:
-        SeasonPrizes(self.context, self.jobs)
         self.jobs.register(SeasonClock, self._keep_time)
         self.jobs.register(SeasonEnd, self._end)
 

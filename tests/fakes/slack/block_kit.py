@@ -153,7 +153,10 @@ _ELEMENTS = {
     "static_select": ("options", "placeholder initial_option"),
     "multi_static_select": ("options", "placeholder initial_options"),
     "multi_users_select": ("", "placeholder initial_users"),
-    "multi_conversations_select": ("", "placeholder initial_conversations filter"),
+    "multi_conversations_select": (
+        "",
+        "placeholder initial_conversations filter max_selected_items",
+    ),
     "plain_text_input": ("", "placeholder initial_value multiline max_length"),
 }
 _RICH = {

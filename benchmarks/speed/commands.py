@@ -12,7 +12,7 @@ from adapters.redis.client.connection import connect
 from adapters.redis.store import RedisStore
 from benchmarks.speed.cases import CHAT_COMMANDS, SUBCOMMANDS
 from benchmarks.speed.chats import Discord, Slack
-from benchmarks.speed.population import populate
+from benchmarks.speed.population import add_busy_month, populate
 from benchmarks.speed.release import TODAY
 from benchmarks.speed.report import ms
 from benchmarks.speed.stage import SERVE_UNBUDGETED, staged
@@ -118,5 +118,7 @@ async def _fill(redis, chat, wallets):
     async with connect(redis.url, timeout_seconds=60) as client:
         house = House(RedisStore(client), time.time)
         await house.solutions.solve(Rules())
-        copies = (chat.member(f"member{number}") for number in range(wallets - 1))
+        copies = [chat.member(f"member{number}") for number in range(wallets - 1)]
         await populate(house, client, chat.server(SERVER), copies)
+        if wallets > SMALL:
+            await add_busy_month(house, client, chat.server(SERVER), copies)

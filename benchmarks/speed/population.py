@@ -1,11 +1,13 @@
 """Fills a server with people, through the house and with no chat."""
 
 from itertools import count
+from typing import get_args
 
 from adapters.redis.layout.keys import HOUSE, WALLET, keys_of
 from core.game.actions import Close, Deal, PlaceBet, Play
 from core.game.bets import Amounts
 from core.game.moves import Move
+from core.house.model.activity import ROUNDS, WINDOW_DAYS, Source, counter_name, utc_day
 from core.house.model.place import Place, TableRef
 from core.house.store import stored
 from core.house.store.batches import in_batches
@@ -50,3 +52,22 @@ async def populate(house, client, server, people, rounds=1):
             if score is not None:
                 batch.zadd(board, dict.fromkeys(some, score))
         await batch.execute()
+
+
+async def add_busy_month(house, client, server, people):
+    """Count 30 days in which those people played, and each source moved in every quarter hour."""
+    keys, now = keys_of(server), house.clock()
+    today = (await house.config.of(server)).calendar.day(now)
+    batch = client.pipeline(transaction=False)
+    batch.hset(keys.declared(stored.COUNTING.of()), "since", 0)
+    for quarter in range(WINDOW_DAYS * 96):
+        time = now - quarter * 900
+        for what in ROUNDS, *get_args(Source):
+            day = keys.declared(stored.ACTIVITY.of(str(utc_day(time))))
+            batch.hincrby(day, counter_name(what, time), 1)
+    for some in in_batches(people, 500):
+        active = dict.fromkeys(some, now + stored.ACTIVITY_SECONDS)
+        batch.zadd(keys.declared(stored.ACTIVE_PLAYERS.of()), active)
+    gifted = dict.fromkeys(people[: stored.MOST_GIFTED.most], 1000)  # It never holds more.
+    batch.zadd(keys.declared(stored.MOST_GIFTED.of(str(today))), gifted)
+    await batch.execute()

@@ -21,6 +21,24 @@ _LISTS_OF_IDS: dict[str, IdKind] = {
     "overrides": "channel",
 }
 _IDS: dict[str, IdKind] = {"role": "role", "champion_role": "role", "announce_channel": "channel"}
+JOBS = {
+    "reset": Term("job", "resetting the wallets"),
+    "import": Term("job", "importing chips"),
+    "season-end": Term("job", "ending the season"),
+    "season-clock": Term("job", "ending the season on schedule"),
+    "season-prizes": Term("job", "paying the season's prizes"),
+    "erasure": Term("job", "erasing someone's data"),
+    "removal": Term("job", "unseating someone for a ban or a break"),
+    "table-update": Term("job", "bringing new rules to the tables"),
+    "grade": Term("job", "grading a round"),
+    "roles": Term("job", "giving or removing roles"),
+    "crowning": Term("job", "passing on the champion's role"),
+}
+"""What each kind of job does."""
+
+
+def job_words(kind: str) -> Fact:
+    return JOBS.get(kind) or Term("job", "other work")
 
 
 def log_entry(act: AdminAct, locale: Locale) -> Fact:
@@ -32,6 +50,9 @@ def log_entry(act: AdminAct, locale: Locale) -> Fact:
     if act.channel:
         entry += [" ", Phrase("in {channel}", channel=Mention(act.channel, "channel"))]
     for name, (old, new) in act.changed.items():
+        if name == "job":
+            entry += [" · ", job_words(new)]
+            continue
         was, now = _logged_value(name, old, locale), _logged_value(name, new, locale)
         change = [now] if act.act in _NO_OLD_VALUES else [was, " → ", now]
         entry += [" · ", LOGGED_FIGURES[name], " ", *change]

@@ -27,6 +27,8 @@ class StoredJob:
     """The time before which the next step must not be taken."""
     stored_at: float = 0
     """When the job was begun, or took its last step."""
+    keeps_failing: bool = False
+    """What the `Job` says of itself, for a reader that does not parse `state`."""
 
 
 def job_kind_of(timer: Timer) -> str:

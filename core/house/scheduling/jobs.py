@@ -38,6 +38,8 @@ MOST_FAILURES = 60
 """How many runs in a row may fail before a job counts as stuck. They take at least 5 minutes."""
 STALLED_SECONDS = 120
 """How long a job that is due may go without a step before admins are shown it as stalled."""
+_LONGEST_BACKOFF_SECONDS = 900
+"""A job that is not due within this time is taken to be waiting, and not to be failing."""
 _MOST_INSPECTED = 200
 _REMEMBERED = 1000
 _POLL_SECONDS = 0.2
@@ -75,6 +77,11 @@ class Job:
     @property
     def timer(self) -> Timer:
         return Timer(Place(self.server), JOB_KIND, self.name)
+
+    @property
+    def keeps_failing(self) -> bool:
+        """True if a job that schedules its own retries has had enough that admins should know."""
+        return False
 
     @property
     def guard(self) -> Expect:
@@ -141,17 +148,16 @@ class Jobs:
                 await self._finish(timer)
 
     async def stalled_kinds(self, server: Server) -> list[str]:
-        """Return the kinds of the server's jobs that are long overdue, as one that keeps failing is.
+        """Return the kinds of the server's jobs that are long overdue, or that keep failing.
 
-        A job that is due has a timer that is due or leased, so no job that only waits is read.
+        The jobs are found by their timers, since thousands may be waiting for a distant time.
         """
         store, now = self._context.store, self._context.clock()
-        timers = await store.timers.due_in(server, now + CLAIM_SECONDS)
+        timers = await store.timers.due_in(server, now + _LONGEST_BACKOFF_SECONDS)
         keys = [stored.JOB.of(timer.key) for timer in timers if timer.kind == JOB_KIND]
-        with suppress(Unreadable):  # A damaged job is dropped, and logged, within seconds.
+        with suppress(Unreadable):  # A damaged job is dropped, and logged, once it is due.
             jobs = filter(None, await store.read(server, keys[:_MOST_INSPECTED]))
-            late = (job for job in jobs if max(job.due_at, job.stored_at) < now - STALLED_SECONDS)
-            return sorted({job.kind for job in late})
+            return sorted({job.kind for job in jobs if _is_stalled(job, now)})
         return []
 
     async def _finish(self, timer: Timer) -> None:
@@ -231,4 +237,8 @@ class Jobs:
 
 def _as_stored(job: Job, now: float, due_at: float) -> StoredJob:
     state = _adapter(type(job)).dump_json(job).decode()
-    return StoredJob(job.kind, state, secrets.token_hex(8), due_at, now)
+    return StoredJob(job.kind, state, secrets.token_hex(8), due_at, now, job.keeps_failing)
+
+
+def _is_stalled(job: StoredJob, now: float) -> bool:
+    return job.keeps_failing or max(job.due_at, job.stored_at) + STALLED_SECONDS < now

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import takewhile
 from typing import NamedTuple, get_args
 
 from core.house.model.activity import (
@@ -154,8 +155,11 @@ class Overviews:
             add_to_days(past, await store.read(server, _keys_of(past)))
 
         since = (await self.context.read(server, stored.COUNTING.of())).get("since", now)
-        first = max(0, bisect_right(starts, since) - 1)
-        return Economy(chips, days[first:], since if since > starts[0] else None)
+        if since <= starts[0]:
+            return Economy(chips, days, None)
+        earlier = days[: bisect_right(starts, since) - 1]
+        uncounted = len(list(takewhile(lambda day: not day.counts, earlier)))
+        return Economy(chips, days[uncounted:], since)
 
     async def _period(self, server: Server, days: list[Day]) -> Period:
         least = days[0].began_at + stored.ACTIVITY_SECONDS

@@ -1,0 +1,189 @@
+"""The admins' command `overview`: who plays, where chips come from, and what is next or failed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from core.chat.dispatch.call import Call
+from core.chat.dispatch.routes import Routes
+from core.chat.files.overview_picture import draw_overview
+from core.chat.message import (
+    Attachment,
+    Block,
+    Button,
+    Mention,
+    Message,
+    Moment,
+    Note,
+    Rows,
+    Text,
+    Usage,
+)
+from core.chat.rules.log_entries import job_words, log_entry
+from core.chat.text.catalogue import Fact, Listed, Phrase, Plural, Several, Signed, Term
+from core.chat.text.facts import chips, days, labelled, rounds
+from core.chat.text.locale import Locale
+from core.chat.views.tournament import REPEATS
+from core.house.model.activity import WINDOW_DAYS, Source
+from core.house.model.tournament import PausedSeries, Tournament
+from core.house.servers.overview import Economy, Overview, Period
+
+routes = Routes(is_admin=True)
+
+_MOST_LISTED = 3
+"""How many entries of each list are shown, so that the overview fits a phone's screen."""
+_SOURCES: Mapping[Source, Phrase] = {
+    "starting": Term("source of chips", "Starting chips"),
+    "dailies": Term("source of chips", "Dailies"),
+    "bailouts": Term("source of chips", "Bailouts"),
+    "prizes": Term("source of chips", "Prizes, less buy-ins"),
+    "admins": Term("source of chips", "Admins"),
+    "imports": Term("source of chips", "Imports"),
+    "resets": Term("source of chips", "Resets"),
+    "erasures": Term("source of chips", "Erasures"),
+    "tables": Term("source of chips", "Tables"),
+    "shop": Term("source of chips", "Shop"),
+    "other": Term("source of chips", "Other"),
+}
+_INFLATION: Mapping[Source, Phrase] = {
+    "dailies": Phrase(
+        "<b>Chips are inflating</b>, mostly from dailies: lower daily_chips, or sell dearer things "
+        "in the shop."
+    ),
+    "bailouts": Phrase("<b>Chips are inflating</b>, mostly from bailouts: lower bailout_chips."),
+    "prizes": Phrase(
+        "<b>Chips are inflating</b>, mostly from prizes: add less to tournaments' pools, or lower "
+        "season_prize."
+    ),
+    "admins": Phrase(
+        "<b>Chips are inflating</b>, mostly from admins' grants: grant less, or sell dearer things "
+        "in the shop."
+    ),
+    "tables": Phrase(
+        "<b>Chips are inflating</b>, mostly from wins at the tables: lower max_bet, or choose "
+        "rules with a higher house edge."
+    ),
+}
+
+
+@routes.command("overview", "Who plays, where chips come from, and what is next", costly=True)
+async def show_overview(call: Call) -> None:
+    await call.interaction.defer()
+    overview, locale = await call.house.overviews.of(call.server), call.locale
+    economy, paused = overview.economy, overview.paused_series[:_MOST_LISTED]
+    blocks: list[Block] = [
+        Rows([locale.lines(_period_row(each)) for each in overview.periods]),
+        *_chips_blocks(economy, overview.gifts, locale),
+        Text(locale.lines(_scheduled(overview)), locale.text(Term("overview", "Next"))),
+    ]
+    if failures := list(_failures(overview, locale)):
+        blocks.append(Text(locale.lines(failures), locale.text(Term("overview", "Problems"))))
+    if economy.since is not None:
+        blocks.append(Note([locale.line("Counting began {when}.", when=Moment(economy.since))]))
+    await call.reply(
+        Message(
+            blocks,
+            locale.text("Overview"),
+            controls=[_resume_buttons(paused, locale)] if paused else [],
+            attachment=await _picture(call, overview),
+            identifies_people=True,
+        )
+    )
+
+
+async def _picture(call: Call, overview: Overview) -> Attachment:
+    economy, locale = overview.economy, call.locale
+    drawn = await call.house.worker.run(lambda: draw_overview(economy, locale), call.person)
+    caption = locale.text(
+        "A chart by day. All chips went from {first} to {last}, and the busiest day had {rounds}.",
+        first=economy.chips - economy.change,
+        last=economy.chips,
+        rounds=rounds(max(day.rounds for day in economy.days)),
+    )
+    return Attachment("overview.png", drawn, caption)
+
+
+def _period_row(period: Period) -> list[Fact]:
+    return [
+        Phrase("Today") if period.days == 1 else days(period.days),
+        Plural("{n} player", "{n} players", period.players),
+        rounds(period.rounds),
+    ]
+
+
+def _chips_blocks(economy: Economy, gifts: Mapping[str, int], locale: Locale) -> Iterator[Block]:
+    change = Signed(economy.change)
+    heading: Phrase = Several("{chips} in all, {change} in {n} days", WINDOW_DAYS)
+    if economy.since is not None:
+        heading = Phrase("{chips} in all, {change} so far")
+    title = locale.text(heading.given(chips=chips(economy.chips), change=change))
+    rows = [
+        locale.lines([_SOURCES[source], Signed(net)])
+        for source, net in economy.by_source.items()
+        if net
+    ]
+    yield Rows(rows, title) if rows else Text([[title]])
+    remarks: list[Fact] = [_INFLATION[source]] if (source := economy.inflating_source) else []
+    if gifts:
+        most = islice(gifts.items(), _MOST_LISTED)
+        people = Listed([[Mention(person), " (", total, ")"] for person, total in most])
+        remarks.append(Phrase("Most chips received as gifts: {people}", people=people))
+    if remarks:
+        yield Text(locale.lines(remarks))
+
+
+def _scheduled(overview: Overview) -> Iterator[Fact]:
+    yield from map(_tournament_words, overview.tournaments[:_MOST_LISTED])
+    if (more := len(overview.tournaments) - _MOST_LISTED) > 0:
+        yield Plural("There is {n} more tournament.", "There are {n} more tournaments.", more)
+    if overview.season_ends_at:
+        yield Phrase("The season ends {when}.", when=Moment(overview.season_ends_at))
+    elif not overview.tournaments:
+        yield Phrase(
+            "Nothing is scheduled. {command} can repeat, and season_length ends seasons for you.",
+            command=Usage("tournament open", admin=True),
+        )
+
+
+def _tournament_words(tournament: Tournament) -> Fact:
+    where = Mention(tournament.place.channel, "channel")
+    words = Phrase("A tournament is under way in {channel}.")
+    if tournament.phase == "entries":
+        words = Phrase("A tournament in {channel} starts {when}.", when=Moment(tournament.deadline))
+        if tournament.series:
+            return [words.given(channel=where), " ", REPEATS[tournament.series.repeat]]
+    return words.given(channel=where)
+
+
+def _failures(overview: Overview, locale: Locale) -> Iterator[Fact]:
+    paused = overview.paused_series
+    for number, each in enumerate(paused[:_MOST_LISTED], start=1):
+        where = Mention(each.place.channel, "channel")
+        words = Phrase("The series in {channel} is paused.", channel=where)
+        yield words if len(paused) == 1 else [f"({number}) ", words]
+    if (more := len(paused) - _MOST_LISTED) > 0:
+        yield Plural("{n} more series is paused.", "{n} more series are paused.", more)
+    if overview.stalled_jobs:
+        work = Listed([*map(job_words, overview.stalled_jobs)])
+        yield labelled(Phrase("Overdue, and still being tried"), work)
+    # A pause is told above for as long as it lasts.
+    logged = [act for act in overview.failures if act.act != "series paused"]
+    yield from (log_entry(act, locale) for act in logged[:_MOST_LISTED])
+    if (more := len(logged) - _MOST_LISTED) > 0:
+        yield Plural(
+            "{command} has {n} earlier problem.",
+            "{command} has {n} earlier problems.",
+            more,
+            command=Usage("log", admin=True),
+        )
+
+
+def _resume_buttons(paused: Sequence[PausedSeries], locale: Locale) -> list[Button]:
+    """Return a button for each series. Several are numbered, as a label cannot name a channel."""
+    label = locale.text(Term("series", "Resume"))
+    return [
+        Button(
+            f"series-resume:{each.place.channel}",
+            label if len(paused) == 1 else f"{label} ({number})",
+        )
+        for number, each in enumerate(paused, start=1)
+    ]

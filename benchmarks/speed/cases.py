@@ -119,6 +119,7 @@ CHAT_COMMANDS = {
     "admin ban": [*SEATED, BAN],
     "admin bans": [BAN, typed("admin bans", ": The ban ends", by="other")],
     "admin unban": [BAN, typed("admin unban @{me}", "may play again", by="other")],
+    "admin overview": [*PLAYED, typed("admin overview", r"chips in all.*overview\.png")],
     "admin pit": [*PLAYED, typed("admin pit", "The pit boss")],
     "admin log": [SET, typed("admin log", "Admin log.*→")],
     "admin season end": [END_SEASON],

@@ -105,5 +105,5 @@ async def tour(chat, cards, wait):
     for line, controls in PANELS.items():
         for control in controls:
             await press(note(await chat.type("you", line)).last, control)
-    await type_all("admin log")
+    await type_all("admin log; admin overview")
     return seen

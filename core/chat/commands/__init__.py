@@ -6,6 +6,7 @@ from core.chat.commands.admin import (
     chips,
     import_export,
     lobby,
+    overview,
     presets,
     rules,
     seasons,
@@ -36,7 +37,7 @@ _MODULES = (
     *(betting, solo, playing, player_help, wallet, free_chips, stats, boards),
     *(tournament, coaching, chart, bots, history, verify, me),
     *(setup, lobby, rules, presets, import_export, settings, chips, balances, tables, bans),
-    *(admin_tournament, seasons),
+    *(overview, admin_tournament, seasons),
 )
 _COMMANDS = {path: entry for module in _MODULES for path, entry in module.routes.commands.items()}
 

@@ -10,7 +10,7 @@ from core.house.model.person import pseudonym
 from core.house.model.place import Place, Server, log_fields
 from core.house.model.refusals import Busy, JobUnfinished
 from core.house.model.roles import Grant
-from core.house.scheduling.jobs import Job, Jobs, Step, Steps
+from core.house.scheduling.jobs import STALLED_SECONDS, Job, Jobs, Step, Steps
 from core.house.store import stored
 from core.house.store.changes import Change, Delete, PurgeFiles
 from core.house.store.context import Context
@@ -44,6 +44,10 @@ class RoleUpdate(Job):
     @property
     def name(self) -> str:
         return f"{self.kind}:{pseudonym(self.server, self.person)}"
+
+    @property
+    def keeps_failing(self) -> bool:
+        return self.retry_seconds >= STALLED_SECONDS
 
 
 def owe_roles(server: Server, person: str, now: float) -> list[Change]:

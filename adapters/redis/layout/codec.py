@@ -1,7 +1,7 @@
 """Stored values, to and from JSON."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, TypeVar, cast
@@ -13,6 +13,7 @@ from core.game.state import TableState
 from core.house.model.config import DEFAULT_CONFIG, Config
 from core.house.model.person import Person, Profile
 from core.house.model.posted import Posted
+from core.house.model.shop import WornTitle
 from core.house.model.stored_table import StoredTable
 from core.house.store import stored
 from core.house.store.declarations import Document, Log, Record
@@ -22,8 +23,9 @@ T = TypeVar("T")
 
 STATE = TypeAdapter(TableState)
 _LISTED = TypeAdapter(frozenset[str])
+_TITLES: TypeAdapter[Mapping[str, WornTitle]] = TypeAdapter(dict[str, WornTitle])
 
-TABLE_FIELDS = ("state", "version", "posted", "balances", "language", "listed")
+TABLE_FIELDS = ("state", "version", "posted", "balances", "language", "listed", "titles")
 
 
 def encode(declaration: Document[T] | Record[T] | Log[T], value: T) -> str:
@@ -91,14 +93,14 @@ def decode_table(
     fields: Sequence[str | None], decode: Callable[[str], TableState | None] = decode_state
 ) -> StoredTable:
     """Parse the `TABLE_FIELDS` of a table's hash. Raise `UnreadableTable`."""
-    state, version, posted, balances, language, listed = fields
+    state, version, posted, balances, language, listed, titles = fields
     decoded = decode(state) if state is not None else None
     if state is not None and decoded is None:
         raise UnreadableTable
     try:
         where, wallets = decode_posted(posted), decode_balances(balances)
-        people = decode_listed(listed)
-        return StoredTable(decoded, int(version or 0), where, wallets, language or "", people)
+        people, worn = decode_listed(listed), decode_titles(titles)
+        return StoredTable(decoded, int(version or 0), where, wallets, language or "", people, worn)
     except (ValueError, TypeError):
         raise UnreadableTable from None
 
@@ -130,6 +132,18 @@ def decode_listed(listed: str | None) -> frozenset[str]:
         return _LISTED.validate_json(listed) if listed else frozenset()
     except ValidationError:
         return frozenset()
+
+
+def encode_titles(titles: Mapping[str, WornTitle]) -> str:
+    return _TITLES.dump_json(titles).decode() if titles else ""
+
+
+def decode_titles(titles: str | None) -> Mapping[str, WornTitle]:
+    """Parse the titles worn at a table. Damage counts as none, since it must void no round."""
+    try:
+        return _TITLES.validate_json(titles) if titles else {}
+    except ValidationError:
+        return {}
 
 
 @cache

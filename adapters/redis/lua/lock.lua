@@ -11,10 +11,10 @@ if holder and holder ~= token then return 'held' end
 redis.call('SET', lock, token, 'PX', milliseconds)
 
 local stored = redis.call(
-  'HMGET', table_key, 'state', 'version', 'posted', 'balances', 'language', 'listed')
+  'HMGET', table_key, 'state', 'version', 'posted', 'balances', 'language', 'listed', 'titles')
 local chips = redis.call('HMGET', balances, 'wallet:' .. person, 'staked:' .. person)
 return {
-  stored[1], stored[2], stored[3], stored[4], stored[5], stored[6],
+  stored[1], stored[2], stored[3], stored[4], stored[5], stored[6], stored[7],
   redis.call('HGET', config, 'json'),
   chips[1], chips[2], redis.call('HGET', profile, 'json'), resumed_at, redis.call('EXISTS', news),
 }

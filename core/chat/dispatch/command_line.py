@@ -26,11 +26,14 @@ _SHORTHANDS = {
     "stay": ["play", "stand"],
     "?": ["hint"],
     "j": ["join"],
+    "store": ["shop"],
+    "titles": ["shop"],
     **{word: ["leaderboard"] for word in ("top", "lb", "leaders", "leaderboards", "ranking")},
 }
 _FILLER = re.compile(
     r"(?<=^even) money$|(?<=^no) (insurance|even money|surrender|thanks|thank you)$"
-    r"|(?<=^help) .*|(?<=^history) round\b|(?<=^top) \d+$|(?<=^play) blackjack$",
+    r"|(?<=^help) .*|(?<=^history) round\b|(?<=^top) \d+$|(?<=^play) blackjack$"
+    r"|(?<=^shop) (buy|wear|list)$",
     re.IGNORECASE,
 )
 _WAYS_TO_START = ("deal", "start", "begin", "new", "sit")
@@ -62,8 +65,9 @@ def parse_line(
     if not admin:
         words[:1] = _SHORTHANDS.get(key(words[0]), words[:1])
     # An admin's command works under the players' name too, where the two do not clash.
-    for root in (ADMINS,) if admin else (PLAYERS, ADMINS):
-        for length in (1, 2):
+    # The longer path goes first, since `shop` is the players' and `shop add` the admins'.
+    for length in (2, 1):
+        for root in (ADMINS,) if admin else (PLAYERS, ADMINS):
             if command := commands.get((root, *map(key, words[:length]))):
                 return command, fill(command, words[length:], as_typed, locale)
     raise _unknown(words, list(commands), admin)

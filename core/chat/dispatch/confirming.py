@@ -1,5 +1,7 @@
 """Asking before something that cannot be undone."""
 
+from typing import Literal
+
 from core.chat.dispatch.call import Call
 from core.chat.message import Attachment, Button, Message, Text
 from core.chat.text.amounts import read_number
@@ -16,15 +18,17 @@ async def ask(
     control: str,
     label: Phrase,
     file: Attachment | None = None,
+    *,
+    style: Literal["danger", "primary"] = "danger",
 ) -> None:
-    """Replies with a question, a button that confirms and a button that cancels.
+    """Reply with a question, a button that confirms and a button that cancels.
 
     The confirming button's id is `control` and then the time, for its handler to pass to
     `check_fresh`.
     """
     call.may_welcome = False
     locale = call.locale
-    yes = Button(f"{control}:{int(call.house.clock())}", locale.text(label), "danger", key="yes")
+    yes = Button(f"{control}:{int(call.house.clock())}", locale.text(label), style, key="yes")
     question = [Text(locale.lines(facts))]
     controls = [[yes, cancel_button(locale)]]
     await call.reply(Message(question, locale.text(title), controls=controls, attachment=file))

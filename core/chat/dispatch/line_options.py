@@ -45,8 +45,9 @@ def fill(
 
     Free text is taken from `as_typed`, the whole line as it was typed.
     """
-    if any(option.is_named for option in command.options):
-        return _fill_by_name(command, words)
+    if any(option.is_named and option.kind != "text" for option in command.options):
+        text, words = _take_leading_text(command, words, as_typed)
+        return text | _fill_by_name(command, words)
     values: dict[str, str] = {}
     waiting, previous, in_doubt = list(command.options), "", []
     words = _person_first(waiting, words)
@@ -62,7 +63,7 @@ def fill(
         if option.kind in ("text", "file"):
             _check_whole(previous, words, before_text=True)
             taken = _text_length(option, words, waiting)
-            if not option.choices:
+            if not (option.choices or option.is_named):
                 words = unstyled(as_typed, keep_last=len(words))[-len(words) :]
         else:
             if key(words[-1]) == "chips" and longest_amount(words[:-1]) == len(words) - 1 > 0:
@@ -83,11 +84,14 @@ def fill(
 
 
 def usage(command: Command) -> Usage:
-    options = [
-        o.name.upper() if o.required else f"[{o.name} …]" if o.is_named else f"[{o.name}]"
-        for o in command.options
-    ]
+    options = map(_usage_of, command.options)
     return Usage(" ".join([*command.path[1:], *options]), admin=command.path[0] == ADMINS)
+
+
+def _usage_of(option: Option) -> str:
+    if option.is_named:
+        return f"{option.name} …" if option.required else f"[{option.name} …]"
+    return option.name.upper() if option.required else f"[{option.name}]"
 
 
 def key(typed: str) -> str:
@@ -118,12 +122,30 @@ def _take_choice(option: Option, words: list[str]) -> tuple[str, list[str]]:
     return "", words
 
 
+def _take_leading_text(
+    command: Command, words: list[str], as_typed: Sequence[str]
+) -> tuple[dict[str, str], list[str]]:
+    """Return the value of any text option that comes before named options, and the other words.
+
+    The text ends at an option's name that a number or a mention follows, so "Glory Days" is text.
+    """
+    first, *named = command.options
+    if first.is_named or not words:
+        return {}, words
+    names = "|".join(option.name for option in named)
+    start = re.compile(rf"(?:{names})(?![a-z]) ?[:=]? ?[^a-z :=]")
+    ends = (at for at in range(len(words)) if start.match(plain(" ".join(words[at : at + 3]))))
+    end = next(ends, len(words))
+    typed = unstyled(as_typed, keep_last=len(words))[-len(words) :]
+    return {first.name: " ".join(typed[:end]).removesuffix(",")}, words[end:]
+
+
 def _fill_by_name(command: Command, words: list[str]) -> dict[str, str]:
     """Return the values of options that are typed by name. A value runs up to the next name.
 
     A hyphen in a name may be typed as a space, or left out.
     """
-    options = {option.name.replace("-", ""): option.name for option in command.options}
+    options = {each.name.replace("-", ""): each.name for each in command.options if each.is_named}
     names = "|".join(name.replace("-", "[-_ ]?") for name in options.values())
     bare, *parts = re.split(rf"(?:^|,? )({names})(?![a-z]) ?[:=]?", plain(" ".join(words)))
     if bare:
@@ -171,7 +193,7 @@ def _named(options: Sequence[Option], words: list[str]) -> tuple[Option, list[st
         name, rest = key(match[1]).replace("+", "-plus-"), [*match[2].split(), *words[1:]]
         for option in options:
             may_be_named = option.kind in ("word", "duration") and not option.required
-            if rest and option.name == name and may_be_named:
+            if rest and option.name == name and (may_be_named or option.is_named):
                 return option, rest
     return None
 

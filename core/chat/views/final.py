@@ -7,6 +7,7 @@ from core.chat.message import Block, Bold, Line, Message, Rows, Text
 from core.chat.text.catalogue import Fact, Listed, Phrase, Plural
 from core.chat.text.facts import name_of
 from core.chat.text.locale import Locale
+from core.chat.text.shop_words import name_and_title
 from core.chat.views import parts
 from core.chat.views.detail import Detail, shortener
 from core.game.heat import Heat
@@ -41,7 +42,8 @@ def _stack_rows(table: Snapshot, heat: Heat, locale: Locale) -> Iterator[list[Li
             doing = Phrase("has bet") if bets[player] else Phrase("has not bet yet")
         elif player in heat.lasted and (heat.is_decided or table.live_heat):
             doing = Phrase("is out")
-        yield locale.lines([name_of(player), Bold(locale.text(stacks[player])), doing])
+        name = name_and_title(player, table.titles)
+        yield locale.lines([name, Bold(locale.text(stacks[player])), doing])
 
 
 def _prompts(table: Snapshot, heat: Heat, locale: Locale) -> Iterator[Fact]:

@@ -7,6 +7,7 @@ from core.chat.message import Bold, Line, Mention, Moment
 from core.chat.text.catalogue import Fact, Phrase, Signed, Term
 from core.chat.text.facts import labelled
 from core.chat.text.locale import Locale
+from core.chat.text.shop_words import noted_title
 from core.chat.text.stored_words import reason_words
 from core.chat.text.typed_text import isolated
 from core.game.outcomes import Outcome
@@ -41,7 +42,8 @@ def entries(newest_first: Sequence[LedgerLine]) -> Iterator[Entry]:
 
 def ledger_row(entry: Entry, locale: Locale) -> list[Line]:
     line, moved = entry.last_line, entry.last_line.movement
-    note = isolated(moved.note)
+    is_of_a_title = moved.reason.startswith("purchase")
+    note = noted_title(moved.note) if is_of_a_title else isolated(moved.note)
     what = [labelled(reason_words(moved), note) if note else reason_words(moved), *_where(moved)]
     figure: Fact = Bold(locale.text(Signed(entry.net)))
     if moved.is_settlement:

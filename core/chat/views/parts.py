@@ -65,7 +65,7 @@ def hands(table: Snapshot, locale: Locale, detail: Detail = Detail.NOTICES) -> l
     if (round_ := table.round_on_show) is None:
         return []
     heading = "" if table.view.round else locale.text("Last round")
-    rows = Rows(list(hand_rows(round_, table.view.hands_to_play, locale, detail)), heading)
+    rows = Rows(list(hand_rows(round_, table, locale, detail)), heading)
     if round_.phase != "over":
         return [rows]
     return [rows, Text(locale.lines(results(round_, table, detail)))]

@@ -1,6 +1,6 @@
 """What the table's message says of each player: their hands, their result, their next bet."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from core.chat.message import Bold, Cards, Line
 from core.chat.text import terms
@@ -14,6 +14,7 @@ from core.chat.text.round_words import (
     side_outcome_words,
     total_words,
 )
+from core.chat.text.shop_words import name_and_title
 from core.chat.views import wins
 from core.chat.views.detail import Detail
 from core.game.games import game_of
@@ -29,15 +30,16 @@ _NOT_PLAIN_TO_SEE = Outcome.CHARLIE, Outcome.TIE_LOST, Outcome.DEALER_PONTOON, O
 
 
 def hand_rows(
-    round_: RoundView, hands_to_play: Mapping[str, int], locale: Locale, detail: Detail
+    round_: RoundView, table: Snapshot, locale: Locale, detail: Detail
 ) -> Iterator[list[Line]]:
-    game = game_of(round_.rules)
+    game, hands_to_play = game_of(round_.rules), table.view.hands_to_play
     yield dealer_row(round_.dealer, game, locale, has_hole=round_.has_hole)
     for spot in round_.spots:
         in_play = hands_to_play.get(spot.player) if spot.moves else None
+        name = name_and_title(spot.player, table.titles)
         for index, hand in enumerate(spot.hands):
             yield [
-                locale.line(_whose(round_, spot, index, in_play)),
+                locale.line(_whose(round_, name, index, in_play)),
                 [Cards(hand.cards)],
                 [Bold(locale.text(total_words(hand, game, plays_on=index == in_play)))],
                 locale.line(_hand_notes(spot, index, round_.rules, detail)),
@@ -90,11 +92,11 @@ def seat_rows(table: Snapshot, locale: Locale, detail: Detail) -> Iterator[list[
             doing = Phrase("bets {bet}", bet=bet_words(seat.bet))
         else:
             doing = Phrase("has not bet yet")
-        yield locale.lines([name_of(seat.player), doing])
+        yield locale.lines([name_and_title(seat.player, table.titles), doing])
 
 
-def _whose(round_: RoundView, spot: SpotView, index: int, in_play: int | None) -> Fact:
-    who = Phrase("hand {number}", number=index + 1) if index else name_of(spot.player)
+def _whose(round_: RoundView, name: Fact, index: int, in_play: int | None) -> Fact:
+    who = Phrase("hand {number}", number=index + 1) if index else name
     if index == in_play:
         # A row that opens in bold stands out. That is of no use if every row does.
         is_only_one = round_.phase == "turns" and round_.rules.pace == "turns"

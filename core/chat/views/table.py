@@ -23,9 +23,17 @@ def channel_message(table: Snapshot) -> Message:
     return table_message(table, locale_for(table.language))
 
 
-def table_message(table: Snapshot, locale: Locale, detail: Detail = Detail.NOTICES) -> Message:
+def table_message(table: Snapshot, locale: Locale) -> Message:
     if table.heat:
-        return final_message(table, table.heat, locale, detail)
+        message = final_message(table, table.heat, locale, Detail.NOTICES)
+    else:
+        message = _sitting_message(table, locale, Detail.NOTICES)
+    if table.titles:
+        message.drop_titles = lambda: table_message(table._replace(titles={}), locale)
+    return message
+
+
+def _sitting_message(table: Snapshot, locale: Locale, detail: Detail) -> Message:
     view = table.view
     if view.is_closed:
         told = Text(locale.lines(_sitting_words(view.sitting, locale)))
@@ -48,7 +56,7 @@ def table_message(table: Snapshot, locale: Locale, detail: Detail = Detail.NOTIC
     blocks += [*parts.rule_change(view, locale, detail), Text(locale.lines(prompts))]
     if detail >= Detail.SMALL_PRINT:
         blocks.append(parts.small_print(table, locale))
-    shorten = shortener(partial(table_message, table, locale), detail)
+    shorten = shortener(partial(_sitting_message, table, locale), detail)
     return parts.channel_table(table, blocks, _title(view, locale), locale, shorten)
 
 

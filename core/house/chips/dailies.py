@@ -93,8 +93,8 @@ class FreeChipsStatus:
             return banned
         if not top_up_to:
             return refusals.NoBailouts()
-        # A buy-in is a stake. Gifts count, or a bailout could be passed on every hour.
-        if (worth := self.funds + self.person.staked + profile.given_lately(self.now)) >= least:
+        # A buy-in is a stake. Gifts and purchases count, or every hour's bailout could go on them.
+        if (worth := self.funds + self.person.staked + profile.paid_out_lately(self.now)) >= least:
             return refusals.NotBroke(worth, least)
         if self.daily_refusal is None:
             return refusals.DailyComesFirst()

@@ -9,9 +9,13 @@ from core.game.games import GameName
 from core.house.model.calendar import DAY_SECONDS, HOUR_SECONDS
 from core.house.model.config import ServerSettings
 from core.house.model.place import Place, Server, TableRef
+from core.house.model.shop import WornTitle
 
 MARKER_DAYS = 90
 """How long a profile with no wallet is kept, unless a break or a ban lasts longer."""
+
+Outgoings = tuple[tuple[float, int], ...]
+"""The last 24 hours' payments, summed by hour, as (time of the latest, chips)."""
 
 
 def pseudonym(server: Server, person: str) -> str:
@@ -49,8 +53,10 @@ class Profile:
     streak: int = 0
     """The number of consecutive days with a daily before the day of the latest daily."""
     bailout_at: float | None = None
-    given: tuple[tuple[float, int], ...] = ()
-    """The last 24 hours' gifts to others, summed by hour, as (time of the latest, chips)."""
+    given: Outgoings = ()
+    """The person's recent gifts to others."""
+    spent: Outgoings = ()
+    """The person's recent purchases."""
     shared_at: float | None = None
     is_banned: bool = False
     """True if a ban was set and not lifted, even if it has run out. Use `is_banned_at`."""
@@ -58,6 +64,8 @@ class Profile:
     """When the ban ends, or None if the ban has no end or there is no ban."""
     solo_game: GameName | None = None
     """The game that the person has chosen for solo play. With none, it is the channel's."""
+    worn: WornTitle | None = None
+    """The title that the person last put on, even if it has ended. Use `worn_at`."""
 
     @property
     def banned_until(self) -> float:
@@ -76,6 +84,9 @@ class Profile:
         """True during a ban or a break."""
         return self.is_banned_at(now) or self.break_until > now
 
+    def worn_at(self, now: float) -> WornTitle | None:
+        return self.worn if self.worn and self.worn.is_shown_at(now) else None
+
     def after_erasure(self, left_with: int) -> "Profile":
         """Return the marker: the part of the profile that outlasts `me forget`.
 
@@ -92,6 +103,7 @@ class Profile:
             rounds=self.rounds,
             gifts=self.gifts,
             given=self.given,
+            spent=self.spent,
             shared_at=self.shared_at,
             break_until=self.break_until,
             is_banned=self.is_banned,
@@ -107,14 +119,32 @@ class Profile:
         seconds = max(MARKER_DAYS * DAY_SECONDS, self.break_until - now, self.banned_until - now)
         return seconds if seconds < math.inf else None
 
-    def given_lately(self, now: float) -> int:
-        return sum(chips for at, chips in self.given if at > now - DAY_SECONDS)
+    def paid_out_lately(self, now: float) -> int:
+        """Return the chips that the person has given away or spent in the last 24 hours."""
+        return sum(chips for at, chips in self.given + self.spent if at > now - DAY_SECONDS)
 
     def after_giving(self, chips: int, now: float) -> "Profile":
-        given = [gift for gift in self.given if gift[0] > now - DAY_SECONDS]
-        if given and given[-1][0] // HOUR_SECONDS == now // HOUR_SECONDS:
-            chips += given.pop()[1]
-        return replace(self, given=(*given, (now, chips)))
+        return replace(self, given=_with_payment(self.given, chips, now))
+
+    def after_spending(self, chips: int, now: float) -> "Profile":
+        return replace(self, spent=_with_payment(self.spent, chips, now))
+
+    def after_refund(self, chips: int) -> "Profile":
+        """Return the profile with that many chips taken off the latest purchases."""
+        spent = list(self.spent)
+        while spent and chips > 0:
+            at, paid = spent.pop()
+            if paid > chips:
+                spent.append((at, paid - chips))
+            chips -= paid
+        return replace(self, spent=tuple(spent))
+
+
+def _with_payment(outgoings: Outgoings, chips: int, now: float) -> Outgoings:
+    recent = [each for each in outgoings if each[0] > now - DAY_SECONDS]
+    if recent and recent[-1][0] // HOUR_SECONDS == now // HOUR_SECONDS:
+        chips += recent.pop()[1]
+    return (*recent, (now, chips))
 
 
 class Person(NamedTuple):

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from core.game.seats import is_bot
 from core.game.state import TableState
+from core.house.model.person import Person
 from core.house.model.posted import Posted
+from core.house.model.shop import WornTitle
 
 
 class StoredTable(NamedTuple):
@@ -20,6 +22,18 @@ class StoredTable(NamedTuple):
     """The language of the request that opened the sitting."""
     listed: frozenset[str]
     """The people whose `WHEREABOUTS` had the table when it was read."""
+    titles: Mapping[str, WornTitle]
+    """The titles that the people at the table wore when each of them last acted there."""
+
+    def titles_after(self, state: TableState, actor: Person) -> Mapping[str, WornTitle]:
+        """Return the titles to keep once that person has acted, and left the table in that state.
+
+        Only the people whom the state names are kept, so an erasure that clears the state is whole.
+        """
+        if state.is_closed or not (self.titles or actor.profile.worn):
+            return {}
+        named, worn = people_named(state), {**self.titles, actor.id: actor.profile.worn}
+        return {person: title for person, title in worn.items() if title and person in named}
 
 
 def people_named(state: TableState) -> set[str]:

@@ -49,7 +49,8 @@ class Tables:
         table, config = await self._store.tables.read(ref)
         if table.state is None:
             return None
-        return snapshot_of(ref, table.state, table, kind_of(ref, table.state), config)
+        kind, now = kind_of(ref, table.state), self._context.clock()
+        return snapshot_of(ref, table.state, table, kind, config, now)
 
     async def look_unless_damaged(self, ref: TableRef) -> Snapshot | None:
         """Return a table's snapshot, or None if the table is missing or damaged.
@@ -78,8 +79,8 @@ class Tables:
     ) -> Played:
         """Take the action once, with whatever goes `along` in its commit, or raise a `Refusal`.
 
-        With no action, the table is only brought up to date with its rules and its bots. A caller
-        that turns `publish` off must itself have the change shown.
+        With no action, the table is only brought up to date with its rules, its bots and the
+        person's title. A caller that turns `publish` off must itself have the change shown.
         """
         async with self._queues.turn(request.ref) as budget:
             while not (played := await self._attempt(request, action, along, budget)):

@@ -78,7 +78,7 @@ class Planner:
             events.extend(let_bots_act(table, now, self.solution_for))
 
         def result(table: StoredTable, render_id: str = "", *, has_dealt: bool = False) -> Played:
-            snapshot = snapshot_of(ref, state, table, kind, config)
+            snapshot = snapshot_of(ref, state, table, kind, config, now)
             person, has_news = locked.person, locked.has_news
             return Played(snapshot, events, config, person, has_news, render_id, has_dealt)
 
@@ -87,7 +87,8 @@ class Planner:
             apply(step)
         if isinstance(action, Tick):
             action = Tick(max(action.playable_since, self._playable_since(locked, audience, state)))
-        if not catching_up and _is_idle(action, kind, state, now):
+        is_retitled = action is None and before.titles_after(state, locked.person) != before.titles
+        if not (catching_up or is_retitled) and _is_idle(action, kind, state, now):
             return result(before), []
         is_quiet = not catching_up and isinstance(action, TakeHint | BreakSilence)
         seen = _clock_and_seats(state) if is_quiet else None
@@ -103,7 +104,8 @@ class Planner:
 
         version = before.version + (not is_quiet or _clock_and_seats(state) != seen)
         language = before.language if state.sitting is sitting else request.language
-        after = before._replace(state=state, version=version, language=language)
+        titles = before.titles_after(state, locked.person)
+        after = before._replace(state=state, version=version, language=language, titles=titles)
         render_id = locked.lock if version > before.version and audience.has_live_message else ""
         sets_timer = render_id or not audience.has_live_message
         paid = _people_paid(events) if purse.is_personal_money else []

@@ -17,6 +17,7 @@ from core.house.model.ledger import wallet_change
 from core.house.model.person import Person
 from core.house.model.place import Place, TableRef
 from core.house.model.posted import Posted
+from core.house.model.shop import WornTitle
 from core.house.model.stored_table import StoredTable
 from core.house.tables.kinds import Kind
 
@@ -33,6 +34,8 @@ class Snapshot(NamedTuple):
     settings: ServerSettings
     language: str
     """The language of the table's message."""
+    titles: Mapping[str, WornTitle] = {}
+    """The titles to show beside people's names."""
 
     @property
     def place(self) -> Place:
@@ -125,7 +128,7 @@ def is_posted(posted: Posted, sitting: Sitting) -> bool:
 
 
 def snapshot_of(
-    ref: TableRef, state: TableState, table: StoredTable, kind: Kind, config: Config
+    ref: TableRef, state: TableState, table: StoredTable, kind: Kind, config: Config, now: float
 ) -> Snapshot:
     return Snapshot(
         ref=ref,
@@ -136,6 +139,7 @@ def snapshot_of(
         balances=table.balances,
         settings=config.settings,
         language=config.settings.language_or(table.language),
+        titles=table.titles and {who: t for who, t in table.titles.items() if t.is_shown_at(now)},
     )
 
 

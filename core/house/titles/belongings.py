@@ -6,7 +6,7 @@ from core.house.model.ledger import Movement
 from core.house.model.person import Person
 from core.house.model.shop import Belongings, Holding
 from core.house.store import stored
-from core.house.store.changes import Change, ExpectChips, Put
+from core.house.store.changes import Change, ExpectChips, Put, save_profile
 
 
 def save_belongings(person: str, belongings: Belongings) -> Change:
@@ -16,10 +16,16 @@ def save_belongings(person: str, belongings: Belongings) -> Change:
 
 
 def undo_purchase(person: Person, belongings: Belongings, holding: Holding) -> list[Change]:
-    """Return the changes that take a title back, and return its refundable chips."""
-    kept = tuple(each for each in belongings.holdings if each != holding)
+    """Return the changes that take a title back and off, and return its refundable chips."""
+    listing, chips = holding.listing, holding.refundable
+    kept = replace(belongings, holdings=tuple(h for h in belongings.holdings if h != holding))
+    profile = person.profile.after_refund(chips)
+    if profile.worn and profile.worn.id == listing.id:
+        earlier = kept.holding_of(listing.id, now=0)  # If that has ended, it is not shown.
+        profile = replace(profile, worn=earlier.as_worn if earlier else None)
     return [
         ExpectChips(person),
-        Movement(person.id, "house", "wallet", holding.refundable, "purchase undone"),
-        save_belongings(person.id, replace(belongings, holdings=kept)),
+        Movement(person.id, "house", "wallet", chips, "purchase undone", note=listing.note),
+        save_belongings(person.id, kept),
+        save_profile(person.id, profile),
     ]

@@ -107,7 +107,8 @@ async def ask_to_forget(call: Call) -> None:
     await call.house.erasures.check_not_entered(call.server, call.person)
     warning = Phrase(
         "This takes you off every table here, stands any solo hand, "
-        "and erases your chips, ledger, stats and history."
+        "and erases your chips, ledger, stats, history and titles, with any roles that came with "
+        "those titles."
     )
     unranked = Phrase("If you come back, you stay off the boards of this week and this season.")
     title, label = Phrase("Erase your data?"), Phrase("Erase my data")

@@ -1,0 +1,71 @@
+"""The shop: looking at its titles, buying one and wearing one."""
+
+from core.chat.command import Option
+from core.chat.dispatch import confirming
+from core.chat.dispatch.call import Call
+from core.chat.dispatch.paging import PREVIOUS_NEXT, page_of
+from core.chat.dispatch.routes import Routes
+from core.chat.message import Message
+from core.chat.text.catalogue import Phrase, Term
+from core.chat.text.typed_titles import find_title, means_none
+from core.chat.views.shop import offer_words, receipt_message, shop_message, worn_words
+
+routes = Routes()
+
+
+@routes.command(
+    "shop",
+    "Buy a title, and wear it beside your name",
+    Option("buy", "A title to buy; leave it out to see the shop", kind="text", is_named=True),
+    Option("wear", "A title of yours to wear, or none", kind="text", is_named=True),
+)
+async def shop(call: Call) -> None:
+    """Serve `shop`, `shop buy` and `shop wear`. On Discord a group could not be run by itself."""
+    await call.house.roles.give_again_if_rejoined(call.server, call.person)
+    if typed := call.values.get("buy"):
+        await ask_to_buy(call, await _title_id(call, typed))
+    elif typed := call.values.get("wear"):
+        title_id = None if means_none(typed, call.locale) else await _title_id(call, typed)
+        await call.say(worn_words(await call.house.wearing.wear(call.request, title_id)))
+    else:
+        await call.reply(await _page(call, "1"))
+
+
+@routes.control("shop-page")
+async def turn_page(call: Call, page: str) -> None:
+    await call.rewrite(await _page(call, page))
+
+
+@routes.control("offer")
+async def ask_to_buy(call: Call, title_id: str) -> None:
+    offer = await call.house.purchases.offer(call.server, call.person, title_id)
+    question = Phrase("Extend this title?") if offer.extends else Phrase("Buy this title?")
+    label = Term("shop", "Pay {price}", price=offer.listing.price)
+    control = f"purchase:{title_id}:{offer.stamp}"
+    await confirming.ask(call, question, list(offer_words(offer)), control, label, style="primary")
+
+
+@routes.control("purchase", costly=True)
+async def buy(call: Call, title_id: str, stamp: str, asked_at: str) -> None:
+    confirming.check_fresh(call, asked_at)
+    listing = await call.house.purchases.buy(call.request, title_id, stamp)
+    after = await call.house.shops.storefront(call.server, call.person)
+    await call.rewrite(receipt_message(listing, after, call.locale))
+
+
+@routes.control("wear")
+async def wear(call: Call, title_id: str, page: str) -> None:
+    """Put a title on or, with no id, take one off. A button outside the shop has no page."""
+    worn = await call.house.wearing.wear(call.request, title_id or None)
+    await call.rewrite(await _page(call, page) if page else call.locale.say(worn_words(worn)))
+
+
+async def _page(call: Call, page: str) -> Message:
+    front, locale = await call.house.shops.storefront(call.server, call.person), call.locale
+    shown, pages = page_of(front.titles, page, "shop-page", locale, PREVIOUS_NEXT)
+    return shop_message(front, shown, page, pages, locale)
+
+
+async def _title_id(call: Call, typed: str) -> str:
+    front = await call.house.shops.storefront(call.server, call.person)
+    return find_title(typed, front.titles, call.locale, call.public_locale).id

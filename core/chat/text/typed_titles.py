@@ -1,0 +1,94 @@
+"""Reads the typed name of a title: a new name from an admin, or the name of a known title."""
+
+import unicodedata
+from collections.abc import Sequence
+from hashlib import sha256
+
+from core.chat.message import Usage
+from core.chat.text.catalogue import Several, Term
+from core.chat.text.declined import Declined
+from core.chat.text.facts import quoted
+from core.chat.text.languages import LOCALES
+from core.chat.text.locale import ENGLISH, Locale
+from core.chat.text.shop_words import BUILT_IN_NAMES, title_name
+from core.chat.text.typed_text import nearest, plain_letters, printable
+from core.house.model.shop import Listing
+
+LONGEST_NAME = 32
+
+_NONE = Term("the words for wearing no title", "none, nothing")
+_AS_LATIN = str.maketrans("аеіорсухαεινο", "aeiopcyxaeino")
+"""Maps Cyrillic and Greek letters to the Latin letters that they, or their capitals, pass for."""
+
+
+def read_new_title(typed: str) -> tuple[str, str]:
+    """Return the id and the `Listing.name` of the title that an admin names, or refuse the name.
+
+    A built-in title's name, in any language, stands for that title.
+    """
+    name = _unquoted(printable(typed))
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise Declined(Several("A title's name has from 1 to {n} characters.", LONGEST_NAME))
+    if means_none(name, *LOCALES.values()):
+        raise Declined(
+            "A title cannot be named {typed}, since {command} takes a title off.",
+            typed=quoted(name),
+            command=Usage("shop wear none"),
+        )
+    key = _key(name)
+    for title_id, built_in in BUILT_IN_NAMES.items():
+        if any(key == _key(locale.text(built_in)) for locale in LOCALES.values()):
+            return title_id, ""
+    return sha256(key.encode()).hexdigest()[:16], name
+
+
+def means_none(typed: str, *locales: Locale) -> bool:
+    """True if the text is a word for no title, in English or in one of the locales."""
+    words = (word for locale in (*locales, ENGLISH) for word in locale.text(_NONE).split(","))
+    return _letters(typed.replace("0", "o")) in map(_letters, words)
+
+
+def find_title(typed: str, titles: Sequence[Listing], *locales: Locale) -> Listing:
+    """Return the title that the text names in English or one of the locales, or raise `Declined`.
+
+    A name's emojis and other symbols need to be typed only to tell two titles apart.
+    """
+    locales = *locales, ENGLISH
+    named = [(locale.text(title_name(each)), each) for each in titles for locale in locales]
+    for simplified in _key, _letters:
+        wanted = simplified(typed)
+        found = {title for name, title in named if simplified(name) == wanted}
+        if wanted and len(found) == 1:
+            return found.pop()
+    by_name = {name.casefold(): name for name, _ in named}
+    if guess := nearest(typed, list(by_name)):
+        raise Declined(
+            "There is no title {typed}. Did you mean {guess}?",
+            typed=quoted(typed),
+            guess=quoted(by_name[guess]),
+        )
+    raise Declined(
+        "There is no title {typed}. {command} lists them.",
+        typed=quoted(typed),
+        command=Usage("shop"),
+    )
+
+
+def _key(name: str) -> str:
+    """Return what names that look alike share: their letters, digits and symbols, made plain.
+
+    Titles' ids are hashes of it, so this is a stored format.
+    """
+    letters = unicodedata.normalize("NFKD", name).casefold().translate(_AS_LATIN)
+    return "".join(each for each in letters if unicodedata.category(each)[0] in "LNS") or name
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, _key(name)))
+
+
+def _unquoted(name: str) -> str:
+    """Return a name without any quotation marks that were typed to keep its words together."""
+    marks = plain_letters(name)
+    is_quoted = marks.startswith('"') and marks.endswith('"') and marks.count('"') == 2
+    return printable(name[1:-1]) if is_quoted else name

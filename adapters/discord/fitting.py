@@ -25,9 +25,13 @@ def fit(message: Message, dialect: Dialect, size: int, max_pages: int) -> list[s
 def _shorter_forms(message: Message, dialect: Dialect) -> Iterator[tuple[Message, Dialect]]:
     """Yield ever shorter ways to write the message.
 
-    The card emojis go first: one takes about 40 characters, and as text a card says as much.
-    Mentions in place of long names come last, since a phone may not know whom they name.
+    People's titles go first. Then the card emojis: one takes about 40 characters, and as text a
+    card says as much. Mentions in place of long names come last, since a phone may not know whom
+    they name.
     """
+    if message.drop_titles:
+        message = message.drop_titles()
+        yield message, dialect
     dialect = dialect._replace(faces=TEXT_FACES)
     yield message, dialect
     while message.shorten:

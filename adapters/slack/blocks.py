@@ -158,7 +158,7 @@ def _block(block: Block, dialect: Dialect) -> Iterator[Json]:
 def _summary(message: Message, dialect: Dialect) -> str:
     """Render the message's top-level `text`, which a screen reader speaks instead of the blocks.
 
-    A text that is too long is cut, and says so.
+    A text that is too long loses people's titles. If that is not enough it is cut, and says so.
     """
     summarize = message.summarize
     lines = [summarize()] if summarize else sentences(_titled(message), dialect.locale)
@@ -167,6 +167,8 @@ def _summary(message: Message, dialect: Dialect) -> str:
         for fragment in _fragments(lines, dialect)
     ]
     if _count_fitting(parts, LARGEST_SUMMARY_BYTES) < len(parts):
+        if message.drop_titles:
+            return _summary(message.drop_titles(), dialect)
         notice = f"\n{dialect.locale.text(_CUT)}"
         parts[_count_fitting(parts, LARGEST_SUMMARY_BYTES - size_of(notice)) :] = [notice]
     return "".join(parts).strip() or "…"

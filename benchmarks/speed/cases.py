@@ -59,6 +59,9 @@ STARTED = [
     typed("tournament join", "You are in", by="other"),
     typed("admin tournament start", "has begun, with 2"),
 ]
+LISTED = typed("admin shop add Title {n} price:10", "is now in")
+UNLISTED = typed("admin shop remove Title {n}", "no longer for sale")
+OFFERED = [typed("admin chips set @{me} 5k", "now has"), typed("shop buy Night Owl", "Buy this")]
 END_SEASON = typed("admin season end", r"End season \d+")
 RESET = typed("admin chips reset", "Reset the economy")
 
@@ -85,6 +88,8 @@ CHAT_COMMANDS = {
         typed("bailout", "Here is a bailout"),
     ],
     "give": [typed("give @{other} 10", "You gave")],
+    "shop": [typed("shop", "Living Legend")],
+    "shop buy, confirmed": [*OFFERED, clicked("Pay 3,500", "is yours for good")],
     "stats": [*PLAYED, typed("stats", r"Your stats.*bankroll\.png")],
     "leaderboard": [*PLAYED, typed("leaderboard", "You are number")],
     "history": [*PLAYED, typed("history", "Rounds of")],
@@ -120,6 +125,8 @@ CHAT_COMMANDS = {
     "admin bans": [BAN, typed("admin bans", ": The ban ends", by="other")],
     "admin unban": [BAN, typed("admin unban @{me}", "may play again", by="other")],
     "admin overview": [*PLAYED, typed("admin overview", r"chips in all.*overview\.png")],
+    "admin shop add": [LISTED],
+    "admin shop remove": [LISTED, UNLISTED],
     "admin pit": [*PLAYED, typed("admin pit", "The pit boss")],
     "admin log": [SET, typed("admin log", "Admin log.*→")],
     "admin season end": [END_SEASON],

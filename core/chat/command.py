@@ -16,6 +16,7 @@ GROUPS: Mapping[tuple[str, ...], str] = {
     (ADMINS,): "Run the blackjack house",
     (ADMINS, "chips"): "Correct a wallet, or import, export or reset them all",
     (ADMINS, "tournament"): "Hold a tournament in this channel",
+    (ADMINS, "shop"): "Choose the titles that chips can buy",
     (ADMINS, "season"): "Crown a season's champions",
 }
 
@@ -35,7 +36,8 @@ class Option:
     is_named: bool = False
     """True if, in a command typed as one line, the option's name must precede its value.
 
-    Set it on all of a command's options, or on none.
+    Set it on none of a command's options, or on all of them but for a leading text. A named
+    "text" takes the rest of the line, so a command with such options is typed with only one.
     """
 
 

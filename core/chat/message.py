@@ -180,6 +180,8 @@ class Message:
 
     The result may have a `shorten` of its own.
     """
+    drop_titles: Callable[[], Self] | None = field(default=None, compare=False, repr=False)
+    """Writes the message without the titles that people wear, which go before anything else."""
 
 
 def say(*spans: Span) -> Message:

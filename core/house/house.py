@@ -6,6 +6,7 @@ import secrets
 from core.game.shuffle import CardSource, FairCards
 from core.house.chips.audit import Audit
 from core.house.chips.dailies import Dailies
+from core.house.chips.purchases import Purchases
 from core.house.chips.reset import Resets
 from core.house.chips.season_prizes import SeasonPrizes
 from core.house.chips.transfers import Transfers
@@ -41,6 +42,8 @@ from core.house.tables.past_rounds import PastRounds
 from core.house.tables.showing import TableSubject
 from core.house.titles.champions import ChampionRole
 from core.house.titles.roles import Roles
+from core.house.titles.shops import Shops
+from core.house.titles.wearing import Wearing
 from core.house.tournaments.director import Director
 from core.house.tournaments.entries import Entries
 from core.house.tournaments.hosting import Hosting
@@ -73,6 +76,8 @@ class House:
 
         self.roles = Roles(context, jobs)
         self.champion_role = ChampionRole(context, jobs)
+        self.shops = Shops(context)
+        self.wearing = Wearing(context, self.shops, tables)
 
         self.tournaments = tournaments = Records(context, tables)
         self.qualifiers = Qualifiers(tables, tournaments)
@@ -82,6 +87,7 @@ class House:
 
         self.wallets = Wallets(context)
         self.dailies = Dailies(context)
+        self.purchases = Purchases(context, self.shops, self.wearing, self.roles)
         self.resets = Resets(context, jobs, tables, self.hosting, coach)
         self.transfers = Transfers(context, jobs, BackgroundWorker(self.worker))
         self.season_prizes = SeasonPrizes(context, jobs)

@@ -19,6 +19,7 @@ ASKED_AFTER_PLAY = """
     admin settings managers @p2; admin pit; bots add basic 2; bots; bots remove; admin kick @p2
     verify; admin close; verify; admin ledger @you; admin ledger @you 2; admin ledger @p2 csv
     admin chips export; admin chips import
+    shop; admin shop add 777 price 5 days 2; shop buy 777; shop wear none; admin shop remove 777
 """
 SOLO_AND_WAITING = """
     p2 leave; p2 solo; p2 solo 50; p2 solo 50; p2 hint; p2 play decline; admin set pace together

@@ -3,7 +3,7 @@
 from tests.scenarios.conftest import in_terminal, on_discord, platforms_only
 from tests.scenarios.steps import fake_of
 
-BUTTONS = ["Solo", "Join the table", "Daily", "Leaderboard", "How to play"]
+BUTTONS = ["Solo", "Join the table", "Daily", "Leaderboard", "Shop", "How to play"]
 
 
 async def post(chat, **where):
@@ -36,7 +36,7 @@ async def test_an_old_lobby_follows_the_settings(chat):
     assert "Solo tables are off" in (await chat.click("p1", lobby, "Solo")).text
     assert "no daily chips" in (await chat.click("p1", lobby, "Daily")).text
     assert "no button for what is off" in (await chat.type("you", "admin lobby")).text
-    assert list(chat.table().buttons) == ["Join the table", "Leaderboard", "How to play"]
+    assert list(chat.table().buttons) == ["Join the table", "Leaderboard", "Shop", "How to play"]
     await chat.type("you", "admin settings language de")
     assert "Komm näher an 21" in (await chat.click("p1", lobby, "How to play")).text
     assert chat.messages()[0] == lobby

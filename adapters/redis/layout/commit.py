@@ -187,7 +187,8 @@ class Commit:
         keys, table, state = self._keys, save.table, cast(TableState, save.table.state)
         key = self._require_lock(save.ref, save.lock)
         self._plan["table"], self.state = self._index(key), self._states.encode(state)
-        self._write("HSET", key, "version", table.version, "language", table.language)
+        fields = "version", table.version, "language", table.language
+        self._write("HSET", key, *fields, "titles", codec.encode_titles(table.titles))
         if save.begins_render:
             self._write("HSET", key, RENDER + save.lock, self._now + LANDING_SECONDS)
         if state.live_round or not (state.round or state.last_round):

@@ -14,6 +14,7 @@ from core.chat.commands.admin import (
     setup,
     tables,
 )
+from core.chat.commands.admin import shop as admin_shop
 from core.chat.commands.admin import tournament as admin_tournament
 from core.chat.commands.player import (
     betting,
@@ -25,6 +26,7 @@ from core.chat.commands.player import (
     history,
     me,
     playing,
+    shop,
     solo,
     stats,
     tournament,
@@ -34,10 +36,10 @@ from core.chat.commands.player import (
 from core.chat.commands.player import help as player_help
 
 _MODULES = (
-    *(betting, solo, playing, player_help, wallet, free_chips, stats, boards),
+    *(betting, solo, playing, player_help, wallet, free_chips, shop, stats, boards),
     *(tournament, coaching, chart, bots, history, verify, me),
     *(setup, lobby, rules, presets, import_export, settings, chips, balances, tables, bans),
-    *(overview, admin_tournament, seasons),
+    *(overview, admin_tournament, admin_shop, seasons),
 )
 _COMMANDS = {path: entry for module in _MODULES for path, entry in module.routes.commands.items()}
 

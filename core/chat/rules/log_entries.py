@@ -8,12 +8,14 @@ from core.chat.text.catalogue import Fact, Listed, Phrase, Term
 from core.chat.text.facts import ban_end_words, labelled, spelled
 from core.chat.text.locale import Locale
 from core.chat.text.role_words import role_problem_words
+from core.chat.text.shop_words import noted_title
 from core.chat.text.stored_words import ADMIN_ACTS, LOGGED_FIGURES, IdKind, named
 from core.chat.text.typed_text import isolated
 from core.house.model.admin_log import AdminAct
 
 _NO_OLD_VALUES = "tournament open", "chips import", "shop add", "purchase undone"
 """The acts whose logged figures replace nothing."""
+_NOTING_A_TITLE = "shop add", "shop remove", "purchase undone"
 _LISTS_OF_IDS: dict[str, IdKind] = {
     "managers": "person",
     "manager_roles": "role",
@@ -60,6 +62,8 @@ def log_entry(act: AdminAct, locale: Locale) -> Fact:
         entry += [" · ", ban_end_words(act.until)]
     if act.role_problem:
         entry += [" · ", role_problem_words(*act.role_problem)]
+    if act.act in _NOTING_A_TITLE and act.note:
+        return [*entry, " (", noted_title(act.note), ")"]
     return [*entry, f" ({note})"] if (note := isolated(act.note)) else entry
 
 

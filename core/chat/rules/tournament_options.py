@@ -4,8 +4,7 @@ from datetime import datetime
 from typing import cast, get_args
 
 from core.chat.dispatch.call import Call
-from core.chat.text.amounts import read_number
-from core.chat.text.catalogue import Phrase
+from core.chat.rules.number_options import number_option
 from core.chat.text.declined import Declined
 from core.chat.text.durations import read_seconds
 from core.chat.text.facts import quoted
@@ -20,8 +19,10 @@ _SOONEST_SECONDS, _LATEST_SECONDS = 60, 7 * DAY_SECONDS
 
 
 def read_terms(call: Call) -> TournamentTerms:
-    hands = _number(call, "hands", 3, 30, default=10)
-    buy_in, prize = (_number(call, name, 0, MAX_BET, default=0) for name in ("buy-in", "prize"))
+    hands = number_option(call, "hands", 3, 30, default=10)
+    buy_in, prize = (
+        number_option(call, name, 0, MAX_BET, default=0) for name in ("buy-in", "prize")
+    )
     return TournamentTerms(hands, buy_in, prize, _window(call))
 
 
@@ -75,17 +76,3 @@ def _window(call: Call) -> int:
             typed=quoted(typed.strip()),
         )
     return window
-
-
-def _number(call: Call, name: str, least: int, most: int, *, default: int) -> int:
-    if (typed := call.values.get(name)) is None:
-        return default
-    number = read_number(typed, call.locale)
-    if number is None or not least <= number <= most:
-        raise Declined(
-            "{name} cannot be {typed}. Allowed: {values}.",
-            name=name,
-            typed=quoted(typed),
-            values=Phrase("{least} to {most}", least=least, most=most),
-        )
-    return number

@@ -8,6 +8,7 @@ from core.chat.text.catalogue import Listed, Phrase, Plural, Several
 from core.chat.text.declined import Declined
 from core.chat.text.facts import ban_end_words, chips, days, name_of, spelled
 from core.chat.text.game_words import GAME_WORDS
+from core.chat.text.shop_words import title_name
 from core.chat.text.terms import MOVE_VERBS, WAGERS
 from core.game import refusals as game
 from core.game.games import GAMES
@@ -215,7 +216,7 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
     house.DailyComesFirst: lambda _: Phrase("Your daily chips are due, so claim those first."),
     house.NotBroke: lambda r: Phrase(
         "A bailout is for someone with less than {least}. Your wallet, stakes and buy-ins, and "
-        "your gifts of the last 24 hours, come to {chips}.",
+        "your gifts and purchases of the last 24 hours, come to {chips}.",
         least=r.least,
         chips=chips(r.worth),
     ),
@@ -231,6 +232,31 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
     house.RoleIsListed: lambda r: Phrase(
         "{role} can be bought or won, so it cannot make anyone a manager.",
         role=Mention(r.role, "role"),
+    ),
+    house.ShopFull: lambda r: Several(
+        "The shop is full, with {n} titles. {command} makes room.",
+        r.most,
+        command=Usage("shop remove", admin=True),
+    ),
+    house.AlreadyListed: lambda r: Phrase(
+        "<b>{title}</b> is for sale already. To change its terms, use {command} first.",
+        title=title_name(r.listing),
+        command=Usage("shop remove", admin=True),
+    ),
+    house.NotForSale: lambda _: Phrase(
+        "That title is no longer for sale. {command} shows what is.", command=Usage("shop")
+    ),
+    house.AlreadyHeld: lambda r: Phrase(
+        "<b>{title}</b> is yours already, so there is nothing to pay.", title=title_name(r.listing)
+    ),
+    house.NotHeld: lambda _: Phrase(
+        "You do not hold that title. {command} shows yours, and those for sale.",
+        command=Usage("shop"),
+    ),
+    house.OfferGone: lambda _: Phrase(
+        "That purchase is made already, or its terms have changed, so this cost you nothing. "
+        "{command} shows where things stand.",
+        command=Usage("shop"),
     ),
     house.SeasonOver: lambda _: Phrase("That season has been ended already."),
     house.ShortStack: lambda r: Plural(

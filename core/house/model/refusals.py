@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.game.refusals import Refusal, ShortOfChips
 from core.game.rules import LimitsOutOfOrder, NotInGame
+from core.house.model.shop import Listing
 
 
 class Busy(Refusal):
@@ -171,6 +172,33 @@ class RoleIsListed(Refusal):
     """A role that Upcard gives cannot be a managers' role too."""
 
     role: str
+
+
+@dataclass
+class ShopFull(Refusal):
+    most: int
+
+
+@dataclass
+class AlreadyListed(Refusal):
+    listing: Listing
+
+
+class NotForSale(Refusal): ...
+
+
+@dataclass
+class AlreadyHeld(Refusal):
+    """The person holds the title for good."""
+
+    listing: Listing
+
+
+class NotHeld(Refusal): ...
+
+
+class OfferGone(Refusal):
+    """Since a purchase was offered, its terms have changed or the person has made it."""
 
 
 class SeasonOver(Refusal):

@@ -189,7 +189,7 @@ class Reconciliation:
         self.wake_times.append(now)  # The person's entitlement has changed.
         person, listing = await context.person(server, self.person.id), holding.listing
         act = AdminAct.automatic(
-            now, "purchase undone", about=person.id, note=listing.name, role_problem=(problem, role)
+            now, "purchase undone", about=person.id, note=listing.note, role_problem=(problem, role)
         )
         return [
             *(expect_no_job(name, Conflict) for name in _REWRITING_WALLETS),

@@ -241,6 +241,11 @@ def _named(nodes, name):
 def _share_out(line, options):
     names = [option["name"] for option in options if option["type"] != 11]
     typed = {}
+    if "wear" in names and line.strip():
+        return dict([re.split("[ :]", line.strip(), maxsplit=1)])
+    if "price" in names:  # A title's name may have spaces, so its other options are named.
+        name, *named = re.split(r"(?:^| )(price|days|role)[ :](?=[^a-z])", line.strip())
+        return {"name": name, **dict(zip(named[::2], named[1::2], strict=True))}
     for name in list(names):
         if match := re.search(rf"(?<!\S){name}:(\S*)", line):
             typed[name], line = match[1], line.replace(match[0], "", 1)

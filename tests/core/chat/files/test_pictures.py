@@ -104,5 +104,5 @@ def test_the_bankroll_tells_play_from_the_rest_and_begins_at_the_last_reset(monk
     assert [line.get_linestyle() for line in axes.lines[:2]] == ["-", ":"]
     assert [text.get_text() for text in axes.texts] == [
         "── Play: +100",
-        "···· Dailies, gifts, prizes and the like: +500",
+        "···· Dailies, gifts, the shop and the like: +500",
     ]

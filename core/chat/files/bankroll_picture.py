@@ -31,7 +31,7 @@ class _Trace(NamedTuple):
 
 _TRACES = (
     _Trace(True, _INK, "-", "──", Phrase("Play: {net}")),
-    _Trace(False, "#a85a00", ":", "····", Phrase("Dailies, gifts, prizes and the like: {net}")),
+    _Trace(False, "#a85a00", ":", "····", Phrase("Dailies, gifts, the shop and the like: {net}")),
 )
 
 

@@ -28,6 +28,7 @@ def lobby_message(settings: ServerSettings, locale: Locale) -> Message:
     others = [
         *[daily] * bool(settings.daily_chips),
         Button(f"{TYPED}:leaderboard", locale.text("Leaderboard")),
+        command_button(("shop",), locale),
         command_button(("help",), locale),
     ]
     return Message(

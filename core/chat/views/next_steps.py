@@ -18,6 +18,7 @@ _PLAY = Phrase("Play")
 _LABELS: Mapping[tuple[str, ...], Phrase] = {
     ("table",): Phrase("Show the table"),
     ("help",): Phrase("How to play"),
+    ("shop",): Phrase("Shop"),
     ("bots", "add", "basic"): Phrase("Add a bot"),
     ("leaderboard", "champions"): Phrase("Past winners"),
     ("tournament", "standings"): Phrase("Standings"),

@@ -80,8 +80,7 @@ def _row(front: Storefront, title: Listing, locale: Locale) -> list[Line]:
         notes.append(Term("title", "you wear it") if is_worn else Term("title", "yours"))
         if holding.until:
             notes.append(Term("title", "ends {when}", when=Moment(holding.until)))
-    separated = [part for note in notes for part in (" · ", note)][1:]
-    return locale.lines([Bold(locale.text(title_name(title))), separated])
+    return locale.lines([Bold(locale.text(title_name(title))), *(["· ", note] for note in notes)])
 
 
 def _is_on_offer(front: Storefront, title: Listing) -> bool:

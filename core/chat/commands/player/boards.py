@@ -9,10 +9,11 @@ from core.chat.dispatch.call import Call
 from core.chat.dispatch.paging import PAGE_SIZE, PREVIOUS_NEXT, page_of
 from core.chat.dispatch.routes import Routes
 from core.chat.dispatch.sharing import share
-from core.chat.message import Block, Bold, Button, Mention, Message, Moment, Note, Rows, Text
+from core.chat.message import Block, Bold, Button, Message, Moment, Note, Rows, Text
 from core.chat.text.catalogue import Fact, Percent, Phrase, Several, Signed
 from core.chat.text.facts import chips
 from core.chat.text.locale import Locale
+from core.chat.text.shop_words import name_and_title
 from core.chat.text.title_words import title_words
 from core.chat.views.buttons import share_button
 from core.game.refusals import StaleDecision
@@ -119,10 +120,11 @@ async def _standings(
     )
     if indexes and indexes[0]:  # The first read gave the size. A later page needs a second read.
         standings = await read(range(indexes[0], indexes[-1] + 1))
-    rows = [
-        locale.lines([f"{rank}.", Mention(person), Bold(locale.text(board.score_words(score)))])
-        for rank, person, score in standings.rows
-    ]
+    worn = await call.house.wearing.worn_by(call.server, [row.person for row in standings.rows])
+    rows = []
+    for rank, person, score in standings.rows:
+        figure = Bold(locale.text(board.score_words(score)))
+        rows.append(locale.lines([f"{rank}.", name_and_title(person, worn), figure]))
     own = Phrase("You are not ranked here yet.")
     if standings.own:
         rank, _, score = standings.own

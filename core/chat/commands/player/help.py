@@ -37,7 +37,10 @@ _PONTOON = Phrase(
 _EXAMPLE_BET = 10
 _COMMANDS = (
     (Phrase("At the table: {commands}"), ("bet 100", "leave", "table", "rules", "bots")),
-    (Phrase("Chips: {commands}"), ("balance", "daily", "bailout", "give", "stats", "leaderboard")),
+    (
+        Phrase("Chips: {commands}"),
+        ("balance", "daily", "bailout", "give", "shop", "stats", "leaderboard"),
+    ),
     (Phrase("Compete: {commands}"), ("tournament join", "tournament play", "tournament standings")),
     (Phrase("Play better: {commands}"), ("hint", "review", "chart")),
     (Phrase("Check the dealer: {commands}"), ("history", "verify")),

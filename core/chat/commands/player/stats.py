@@ -1,6 +1,6 @@
 """How a player is doing: their record, their accuracy and their luck."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
@@ -23,10 +23,12 @@ from core.chat.text.declined import Declined
 from core.chat.text.facts import chips
 from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
+from core.chat.text.shop_words import name_and_title
 from core.chat.text.stored_words import hand_words
 from core.chat.text.terms import MOVE_HABITS, MOVE_VERBS, NamesById
 from core.chat.views.buttons import share_button
 from core.house.coaching.coach import Report
+from core.house.model.shop import WornTitle
 from core.house.people.stats import Statistics
 
 routes = Routes()
@@ -65,13 +67,16 @@ async def stats(call: Call) -> None:
         caption = locale.text("The bankroll over time, now {chips}", chips=worth)
         picture = Attachment("bankroll.png", drawn, caption)
     facts = [*_record_words(record), Phrase("Bankroll: {chips}", chips=worth)]
+    worn = await house.wearing.worn_by(call.server, [whose])
+    if worn or not is_own:
+        facts.insert(0, _whose_words(whose, worn))
     source = Phrase("Where your {net} came from") if is_own else Phrase("Where the {net} came from")
     play = [
         _accuracy_words(report),
         *_habit_words(report, (await call.rules()).game, is_own=is_own),
     ]
     blocks: list[Block] = [
-        Text(locale.lines(facts if is_own else [_whose_words(whose), *facts])),
+        Text(locale.lines(facts)),
         Rows(_shares(record, report, locale), locale.text(source.given(net=Signed(record.net)))),
         Text(locale.lines(play), locale.text("Accuracy and costliest habits")),
     ]
@@ -85,7 +90,8 @@ async def share_stats(call: Call) -> None:
     """Post the caller's record and accuracy in the channel, without their bad habits."""
     record, locale = await _record(call, call.person), call.public_locale
     report = await call.house.coach.report(call.server, call.person)
-    facts = [_whose_words(call.person), *_record_words(record), _accuracy_words(report)]
+    worn = await call.house.wearing.worn_by(call.server, [call.person])
+    facts = [_whose_words(call.person, worn), *_record_words(record), _accuracy_words(report)]
     await share(call, Message([Text(locale.lines(facts))], locale.text("Stats")))
 
 
@@ -98,8 +104,8 @@ async def _record(call: Call, whose: str) -> Statistics:
     raise Declined("You have played no rounds yet. {command} starts one.", command=Usage("join 50"))
 
 
-def _whose_words(person: str) -> Phrase:
-    return Phrase("The record of {person}", person=Mention(person))
+def _whose_words(person: str, worn: Mapping[str, WornTitle]) -> Phrase:
+    return Phrase("The record of {person}", person=name_and_title(person, worn))
 
 
 def _record_words(stats: Statistics) -> Iterator[Phrase]:

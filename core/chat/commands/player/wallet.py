@@ -10,7 +10,7 @@ from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.facts import chips
 from core.chat.views.free_chips import claim_button, ways_to_chips
-from core.chat.views.next_steps import with_buttons
+from core.chat.views.next_steps import command_button, with_buttons
 
 routes = Routes()
 
@@ -42,7 +42,10 @@ async def balance(call: Call) -> None:
     is_short = status.funds < status.config.rules_at(call.place).min_bet
     told = Text(locale.lines([holding, *(ways_to_chips(status) if is_short else [])]))
     buttons = [play] if person.is_new and (play := await way_to_play(call, status)) else []
-    await call.reply(with_buttons(Message([told]), [*buttons, *claim_button(status, locale)]))
+    buttons += claim_button(status, locale)
+    if (await call.house.shops.storefront(call.server, whose)).can_afford_a_new_title:
+        buttons.append(command_button(("shop",), locale))
+    await call.reply(with_buttons(Message([told]), buttons))
 
 
 @routes.command(

@@ -141,6 +141,12 @@ class Tournament:
     """The schedule of the series that the tournament belongs to, if any."""
     announced_start: float | None = None
     """When the tournament was to start, before any outage put that off. Format 2 has none."""
+    opened_at: float | None = None
+    """When the tournament began to take entries. One from format 2 has no time, or reminder."""
+    reminded: int | None = None
+    """How many of the first entrants the reminder is for, or None before the reminder."""
+    started_at: float = 0
+    """When the entries closed, or 0 until then."""
 
     @property
     def timer(self) -> Timer:

@@ -69,12 +69,14 @@ async def test_every_way_of_moving_chips_adds_up(chat, house, cards, wait):
     await wait(120)
     for first, second in ("p2", "p3"), ("p3", "p2"), ("p2", "p3"):
         await play_hand(chat, wait, {first: 10, second: 10})
+    await chat.type("you", "admin shop add Shark price 60")
+    await confirm(chat, "p4", "shop buy Shark")
     await confirm(chat, "p1", "me forget")
     await confirm(chat, "you", "admin chips reset")
     seen = await house.overviews.of(HOME)
     assert seen.economy.by_source == {
         **{"starting": 3000, "tables": 100, "dailies": 500, "admins": -1600, "bailouts": 50},
-        **{"imports": 700, "prizes": 30, "erasures": -50, "resets": 270, "shop": 0, "other": 0},
+        **{"imports": 700, "prizes": 30, "erasures": -50, "resets": 330, "shop": -60, "other": 0},
     }
     assert seen.periods[0] == (1, 2, 4)
     assert [each async for each in sources(house, [HOME])] == []

@@ -4,6 +4,7 @@ from datetime import datetime
 
 import pytest
 
+from bot.backups.saving import save
 from core.chat.platform import ChannelClosed
 from core.house.chips import season_prizes
 from core.house.chips.credit import WALLET_CAP
@@ -18,7 +19,10 @@ from core.house.servers.seasons import SeasonClock
 from core.house.store import stored
 from core.house.store.changes import Put
 from core.house.store.request import Request
+from tests.bot.stores import at as settings_at
+from tests.bot.stores import load_exactly
 from tests.scenarios.conftest import in_terminal, on_discord, platforms_only
+from tests.scenarios.roles import with_roles
 from tests.scenarios.steps import balance, confirm
 from tests.scenarios.test_interrupted_work import stop_after
 from tests.scenarios.tournaments import LOSS, WIN, enter
@@ -172,6 +176,7 @@ async def test_an_end_that_is_dropped_stops_no_later_one(house, until, monkeypat
     with monkeypatch.context() as patch:
         patch.setattr(jobs, "MOST_FAILURES", 0)
         await until(MONDAY)
+    await until(MONDAY + 60)
     assert await season(house) == 1
     await until(MONDAY + 7 * DAY_SECONDS)
     assert await season(house) == 2
@@ -302,6 +307,23 @@ async def test_another_servers_channel_is_refused(chat):
     assert "of this server" in await settle(chat, f"announce_channel <#{foreign}>")
 
 
+@on_discord
+@pytest.mark.usefixtures("weekly")
+async def test_the_champions_role_is_checked_as_it_changes_and_passes_at_the_end(chat, until):
+    guild = with_roles(chat, "champion")
+    guild.add_role("mod", ban_members=True)
+    assert "Settings saved" not in await settle(chat, "champion_role @&mod")
+    panel = (await chat.type("you", "admin settings champion_role @&champion")).last
+    assert "Champion role: @" in panel.text
+
+    guild.let_bot_manage_roles(False)
+    form = (await chat.click("you", panel, "Seasons")).form
+    assert "Settings saved" in (await chat.submit("you", form, season_prize="7")).text
+    guild.let_bot_manage_roles()
+    await until(MONDAY)
+    assert guild.holders("champion") == {"p1", "p2"}
+
+
 @pytest.mark.parametrize("chat", ["slack", "terminal"], indirect=True)
 async def test_where_there_are_no_roles_there_is_no_champion_role(chat):
     assert "There is no setting" in await settle(chat, "champion_role none")
@@ -327,3 +349,13 @@ async def test_no_role_that_is_given_makes_managers(house, monkeypatch):
     await house.config.change_access(by_admin(), {"manager_roles": ["staff"]})
     with pytest.raises(RoleIsListed):
         await house.config.change_settings(by_admin(), {"champion_role": "staff"})
+
+
+@in_terminal
+@pytest.mark.usefixtures("weekly")
+async def test_a_restored_backup_keeps_the_calendar(house, redis, redis_url, tmp_path, until):
+    await save(redis, settings_at(redis_url), tmp_path / "backup")
+    await redis.flushall()
+    await load_exactly(redis_url, tmp_path / "backup")
+    await until(MONDAY)
+    assert await wallets(house) == [1500, 1400, 1010, 1010]

@@ -19,11 +19,17 @@ class PastRound(NamedTuple):
     table: str
     number: int
     channel: str
-    """The channel in which the round was played, or "" for a solo round."""
+    """The channel in which the round was played, or "" for a private table."""
     time: float
     seat: int
     staked: int
     net: int
+    tournament: str = ""
+    """For a hand that was played with a tournament's chips, the tournament's id."""
+
+    @property
+    def is_solo(self) -> bool:
+        return not (self.channel or self.tournament)
 
     @property
     def id(self) -> str:
@@ -34,7 +40,11 @@ def round_id(table: str, number: int) -> str:
     return f"{table}-{number}"
 
 
-def past_round(record: RoundRecord, seat: int, channel: str, now: float) -> PastRound:
+def past_round(
+    record: RoundRecord, seat: int, channel: str, now: float, tournament: str = ""
+) -> PastRound:
     settled = record.settled(seat)
     staked, net = sum(entry.stake for entry in settled), sum(entry.net for entry in settled)
-    return PastRound(record.table, record.number, channel, round(now, 3), seat, staked, net)
+    return PastRound(
+        record.table, record.number, channel, round(now, 3), seat, staked, net, tournament
+    )

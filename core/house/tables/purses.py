@@ -13,6 +13,7 @@ from core.game.seats import is_bot
 from core.game.state import TableState
 from core.game.view import TableView
 from core.house.model import refusals
+from core.house.model.history import past_round
 from core.house.model.ledger import movements_for, wallet_change
 from core.house.model.news import LostPlace, StoodHand
 from core.house.model.place import Timer
@@ -99,7 +100,7 @@ class Wallet:
 
 
 class Stack:
-    """The purse for bets from a heat's stacks. It touches no wallet, history, tally or board."""
+    """The purse for bets from a heat's stacks. It touches no wallet, tally or board."""
 
     shortage: ClassVar[type[ShortOfChips]] = refusals.ShortStack
     is_personal_money: ClassVar[bool] = False
@@ -125,10 +126,16 @@ class Stack:
     def changes(
         self, events: Sequence[Event], state: TableState, locked: LockedTable, now: float
     ) -> list[Change]:
-        """Move no chips. At a final, returns a change that wakes the tournament's timer."""
-        ref = locked.request.ref
-        wake = SetTimer(Timer(ref.place, TOURNAMENT_KIND), now, "sooner if set")
-        return [] if ref.is_private else [wake]
+        """Add finished hands to their players' history and, at a final, wake the tournament."""
+        ref, changes = locked.request.ref, list[Change]()
+        for event in events:
+            if isinstance(event, RoundEnded) and (heat := state.sitting.heat):
+                for seat, player in enumerate(event.players, start=1):
+                    past = past_round(event.record, seat, ref.place.channel, now, heat.name)
+                    changes.append(Append(stored.HISTORY.of(player), past))
+        if not ref.is_private:
+            changes.append(SetTimer(Timer(ref.place, TOURNAMENT_KIND), now, "sooner if set"))
+        return changes
 
     def booked_stakes(self, state: TableState) -> dict[str, int]:
         return {}

@@ -2,6 +2,8 @@
 
 from core.chat.message import Button, Message, Text
 from core.chat.text.catalogue import Fact, Phrase, Signed, Term
+from core.chat.text.facts import labelled
+from core.chat.text.history_words import round_name
 from core.chat.text.locale import Locale
 from core.chat.text.terms import ABSENCES, label_of
 from core.chat.views.hint import SIGNS, facing, visible_cost
@@ -44,11 +46,12 @@ def review_message(
         Phrase("The round came to {net}.", net=Signed(past.net)),
     ]
     lines = locale.lines([*(_grade_words(each, record.rules) for each in grades), summary])
-    title = (
-        Phrase("Review of round {number}")
-        if past.channel
-        else Phrase("Review of solo round {number}")
-    )
+    if past.tournament:
+        title = labelled(Term("button", "Review"), round_name(past))
+    elif past.channel:
+        title = Phrase("Review of round {number}")
+    else:
+        title = Phrase("Review of solo round {number}")
     return Message([Text(lines)], locale.text(title.given(number=str(record.number))))
 
 

@@ -153,7 +153,7 @@ class SoloTable(PrivateTable):
                 return event.record
         call, past_rounds = self.call, self.call.house.past_rounds
         history = await past_rounds.history(call.server, call.person)
-        past = next((each for each in history if not each.channel), None)
+        past = next((each for each in history if each.is_solo), None)
         return past and await past_rounds.round(call.server, past)
 
     def _game_menu(self, table: Snapshot, config: Config) -> list[Menu]:

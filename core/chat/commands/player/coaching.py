@@ -2,7 +2,7 @@
 
 from core.chat.commands.flows.review import review_message
 from core.chat.commands.flows.typed import table_for_move
-from core.chat.commands.player.history import ROUND_GONE
+from core.chat.commands.player.history import ROUND_GONE, running_tournaments
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Usage
@@ -37,4 +37,6 @@ async def review_round(call: Call, round_id: str) -> None:
 async def _review(call: Call, past: PastRound | None) -> None:
     if not past or not (record := await call.house.past_rounds.round(call.server, past)):
         raise Declined(ROUND_GONE)
+    if past.tournament and past.tournament in await running_tournaments(call):
+        raise Declined("A tournament gives no hints. Its hands can be reviewed once it has ended.")
     await call.reply(review_message(past, record, await call.solve(record.rules), call.locale))

@@ -1,4 +1,7 @@
-"""Past rounds. People see their own; admins see anyone's, to settle a dispute."""
+"""Past rounds. People see their own; admins see anyone's, to settle a dispute.
+
+An admin may be an entrant, and so sees another person's tournament hands only after its end.
+"""
 
 from core.chat.command import Option
 from core.chat.dispatch.call import Call
@@ -24,6 +27,7 @@ from core.chat.text.catalogue import Phrase, Several, Signed
 from core.chat.text.declined import Declined
 from core.chat.text.facts import days, labelled, quoted
 from core.chat.text.game_words import GAME_WORDS
+from core.chat.text.history_words import round_name, round_summary
 from core.chat.text.locale import Locale
 from core.chat.text.round_words import story
 from core.game.games import game_of
@@ -34,6 +38,9 @@ routes = Routes()
 
 _KEPT = Several(
     "The last {n} rounds are kept, for {days}.", HISTORY_ROUNDS, days=days(HISTORY_DAYS)
+)
+_TOURNAMENT_HANDS = Phrase(
+    "Qualifiers and finals are played with a tournament's chips, not a wallet's."
 )
 ROUND_GONE = Phrase("That round is gone. {kept}", kept=_KEPT)
 
@@ -73,10 +80,18 @@ async def open_round(call: Call, whose: str) -> None:
     await call.reply(await _replay(call, whose, chosen[0]))
 
 
+async def running_tournaments(call: Call) -> set[str]:
+    """Return the ids of the server's tournaments that have not ended."""
+    return {each.id for each in await call.house.tournaments.running(call.server)}
+
+
 async def _rounds(call: Call, whose: str) -> list[PastRound]:
     if whose != call.person:
         await call.check_admin()
     rounds = await call.house.past_rounds.history(call.server, whose)
+    if whose != call.person and any(past.tournament for past in rounds):
+        running = await running_tournaments(call)
+        rounds = [past for past in rounds if past.tournament not in running]
     if not rounds:
         raise Declined(
             "There are no recent rounds of {person}. {kept}", person=Mention(whose), kept=_KEPT
@@ -88,12 +103,13 @@ def _listing(whose: str, rounds: list[PastRound], page: str, locale: Locale) -> 
     shown, buttons = page_of(rounds, page, f"history:{whose}", locale)
     rows, choices = [], []
     for past in shown:
-        name, net = locale.text(_name(past)), locale.text(Signed(past.net))
+        name, net = locale.text(round_name(past)), locale.text(Signed(past.net))
         rows.append(locale.lines([name, Bold(net), Moment(past.time)]))
         choices.append(Choice(past.id, locale.text(labelled(name, net))))
     menu = Menu(f"round:{whose}", locale.text("Open a round"), choices)
     heading = locale.line("Rounds of {person}", person=Mention(whose))
-    blocks: list[Block] = [Text([heading]), Rows(rows), Note([locale.line(_KEPT)])]
+    notes = [_KEPT, *[_TOURNAMENT_HANDS] * any(past.tournament for past in shown)]
+    blocks: list[Block] = [Text([heading]), Rows(rows), Note(locale.lines(notes))]
     return Message(blocks, locale.text("History"), controls=[menu, buttons] if buttons else [menu])
 
 
@@ -102,17 +118,6 @@ async def _replay(call: Call, whose: str, past: PastRound) -> Message:
     if record is None:
         raise Declined(ROUND_GONE)
     locale = call.locale
-    intro = (
-        Phrase("{person} played in {channel}, seat {seat}, {when}, and came out at <b>{net}</b>.")
-        if past.channel
-        else Phrase("{person} played solo {when}, and came out at <b>{net}</b>.")
-    ).given(
-        person=Mention(whose),
-        channel=Mention(past.channel, "channel"),
-        seat=past.seat,
-        when=Moment(past.time),
-        net=Signed(past.net),
-    )
     rules = [
         locale.text(GAME_WORDS[record.rules.game].name),
         locale.text(rule_words.headline(record.rules)),
@@ -122,11 +127,7 @@ async def _replay(call: Call, whose: str, past: PastRound) -> Message:
     verify = Usage(f"verify {fingerprint(record.shoe)}")
     proof = locale.line("{command} checks the shoe that dealt it.", command=verify)
     told = Text(locale.lines(story(record.log, game_of(record.rules))))
-    blocks: list[Block] = [Text([locale.line(intro)]), told, Note([[" · ".join(rules)], proof])]
+    summary = Text([locale.line(round_summary(whose, past))])
+    blocks: list[Block] = [summary, told, Note([[" · ".join(rules)], proof])]
     back = Button(f"history:{whose}:1", locale.text("All rounds"))
-    return Message(blocks, locale.text(_name(past)), controls=[[back]])
-
-
-def _name(past: PastRound) -> Phrase:
-    name = Phrase("Round {number}") if past.channel else Phrase("Solo round {number}")
-    return name.given(number=str(past.number))
+    return Message(blocks, locale.text(round_name(past)), controls=[[back]])

@@ -39,12 +39,22 @@ _SHORTENED = Phrase("A table shows the start of the full fingerprint.")
     costly=True,
 )
 async def verify(call: Call) -> None:
-    await _verify(call, call.values.get("shoe", "").casefold())
+    await _verify(call, call.values.get("shoe", "").casefold() or await _qualifier_shoe(call))
 
 
 @routes.control("verify", costly=True)
 async def verify_choice(call: Call) -> None:
     await _verify(call, call.values.get("choice", ""))
+
+
+async def _qualifier_shoe(call: Call) -> str:
+    """Return the fingerprint of the shoe of the caller's last round if in a qualifier, or ""."""
+    past_rounds = call.house.past_rounds
+    last = next(iter(await past_rounds.history(call.server, call.person)), None)
+    if not (last and last.tournament) or last.channel:
+        return ""
+    record = await past_rounds.round(call.server, last)
+    return fingerprint(record.shoe) if record else ""
 
 
 async def _verify(call: Call, wanted: str) -> None:
@@ -103,8 +113,8 @@ async def _table_meant(call: Call, wanted: str) -> TableRef:
     history = await call.house.past_rounds.history(call.server, call.person)
     last_played = history[0].time if history else 0
     if shared and shared.heat and shared.view.active_at >= last_played:
-        return call.ref  # A final's rounds are in nobody's history.
-    is_private = not history[0].channel if history else own and not shared
+        return call.ref  # The caller may be watching the final, or be in its first hand.
+    is_private = history[0].is_solo if history else own and not shared
     if not is_private:
         return call.ref
     return max(own, key=lambda table: table.view.active_at).ref if own else solo_table.ref

@@ -2,6 +2,7 @@
 
 from core.house.model.place import Server
 from core.house.store import stored
+from tests.scenarios.steps import confirm
 
 
 def server_of(chat):
@@ -19,6 +20,14 @@ def with_roles(chat, *names):
     for name in names:
         guild.add_role(name)
     return guild
+
+
+async def sell(chat, title="VIP", terms="", role="vip", admin="you"):
+    return await chat.type(admin, f"admin shop add {title} price 100 {terms} role @&{role}")
+
+
+async def buy(chat, person, title="VIP"):
+    return await confirm(chat, person, f"shop buy {title}")
 
 
 async def logged(chat, house, act):

@@ -49,7 +49,7 @@ class RoleFacts:
     owner: str
     bot_roles: Collection[str]
     overwrites: Mapping[str, Mapping[str, Overwrite]]
-    """By channel, and then by role."""
+    """By channel, and then by role. Discord leaves out the channels that the bot cannot view."""
 
     def problem_listing(
         self, role: str, manager_roles: Collection[str], admin: Member | None

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from core.house.model.person import pseudonym
 from core.house.model.place import Place, Server, log_fields
 from core.house.model.refusals import Busy, JobUnfinished
-from core.house.model.roles import Grant
+from core.house.model.roles import Grant, RoleProblem
 from core.house.scheduling.jobs import STALLED_SECONDS, Job, Jobs, Step, Steps
 from core.house.store import stored
 from core.house.store.changes import Change, Delete, PurgeFiles
@@ -26,6 +26,8 @@ WAIT_SECONDS = 5
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 5, 15 * 60
 _AT_ONCE = 4
 """How many people's roles a process updates at a time, which leaves the rate limits to play."""
+_UNFORESEEABLE: tuple[RoleProblem, ...] = "two-factor", "refused"
+"""The problems that only a refused request reveals. Discord bans a bot that has too many."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,9 +82,10 @@ class Roles:
     async def give_again_if_rejoined(self, server: Server, person: str) -> None:
         """Give a person's roles again if they have joined the server anew since they got them.
 
-        A role that was refused is tried again too. Never raise a refusal.
+        A role that failed a check is checked again too. Never raise a refusal.
         """
-        if server.platform in self.services and await self._grants(server, person):
+        grants = await self._grants(server, person) if server.platform in self.services else {}
+        if grants and not any(each.problem in _UNFORESEEABLE for each in grants.values()):
             with suppress(Busy, StoreUnavailable):
                 owing = owe_roles(server, person, self.context.clock())
                 await self.context.write(Request.by_house(Place(server)), *owing)

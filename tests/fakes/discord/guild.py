@@ -93,10 +93,12 @@ class Guild:
         return {"id": self.id, "owner_id": owner, "roles": roles}
 
     def channels_payload(self):
+        """Discord lists no thread, and no channel that the bot cannot view."""
         return [
             channel.payload() | {"permission_overwrites": self._overwrites_payload(channel.id)}
             for channel in self._fake.channels.values()
             if channel.server == self.name and not (channel.parent_id or channel.is_deleted)
+            if channel.permissions.view_channel
         ]
 
     def member_payload(self, person):

@@ -247,7 +247,7 @@ async def test_a_removal_that_arrives_late_costs_no_new_rental_its_role(chat, gu
     await wait(DAY_SECONDS)
     await buy(chat, "p1")
     await wait(LATEST_ARRIVAL_SECONDS)
-    guild.held["p1"].remove("vip")
+    guild.held["p1"].discard("vip")
     await wait(DOUBT_SECONDS)
     assert (guild.holders("vip"), await balance(chat, "p1")) == ({"p1"}, 800)
 

@@ -19,7 +19,7 @@ pytestmark = on_discord
 @pytest.fixture
 def set_role(chat, house):
     async def set_role(typed):
-        await chat.type("you", f"admin set champion_role {typed}")
+        await chat.type("you", f"admin settings champion_role {typed}")
         await house.settled()
 
     return set_role
@@ -98,6 +98,7 @@ async def test_a_ban_suspends_the_role(chat, house, guild, contest, wait):
     await contest(tournament="p1 p2")
     assert guild.holders("champ") == {"p2"}
     await chat.type("you", "admin ban @p2")
+    await house.settled()
     await wait(3600)
     await house.settled()
     assert guild.holders("champ") == {"p1"}

@@ -120,7 +120,7 @@ async def test_a_refused_first_grant_undoes_the_purchase(
     assert await jobs_of(chat, house) == []
 
 
-async def test_a_refund_waits_for_a_reset(chat, house, clock, guild, wait):
+async def test_a_refund_waits_for_a_reset(chat, house, clock, guild, wait, caplog):
     chat.fake.faults.plan("error", "member")
     await buy(chat, "p1")
     guild.delete_role("vip")
@@ -131,6 +131,7 @@ async def test_a_refund_waits_for_a_reset(chat, house, clock, guild, wait):
     await house.context.write(Request.by_house(reset.place), Delete(stored.JOB.of(reset.name)))
     await wait(30)
     assert await balance(chat, "p1") == 1000
+    assert "A job could not go on" not in caplog.text
 
 
 async def test_an_outage_is_waited_out_with_growing_pauses(chat, guild, wait, caplog):

@@ -12,6 +12,7 @@ from tests.bot.stores import contents
 from tests.scenarios.conftest import on_discord
 from tests.scenarios.roles import buy, id_of, logged, sell, server_of, with_roles
 from tests.scenarios.steps import confirm
+from tests.scenarios.tournaments import EIGHT, begin, deal_to
 
 pytestmark = on_discord
 
@@ -50,6 +51,21 @@ def contest(chat, house, clock):
         await house.settled()
 
     return contest
+
+
+async def test_a_tournament_crowns_its_winner(chat, house, cards, guild, wait):
+    await begin(chat, *EIGHT[:4])
+    await wait(120)
+    for hands in ["win", "push", "push", "push"], ["push"] * 4, ["push"] * 4:
+        cards.stack(deal_to(*hands))
+        for person in EIGHT[:4]:
+            await chat.type(person, "bet 100")
+        for person in EIGHT[:4] * 2:  # Each hand begins with another player.
+            await chat.type(person, "play stand")
+        await wait(0)
+    await house.settled()
+    (honours,) = await house.context.read(server_of(chat), stored.CHAMPIONS.of())
+    assert honours.titles[0].holders == (id_of(chat, *guild.holders("champ")),)
 
 
 async def test_the_role_passes_on_after_a_contest_of_four(guild, contest):

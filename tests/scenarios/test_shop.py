@@ -233,7 +233,7 @@ def test_on_discord_titles_go_before_the_pictures_of_cards(players, has_room):
 def test_on_slack_titles_go_before_the_summary_is_cut():
     round_ = biggest.wordiest_round(*biggest.WORDIEST_ROUNDS["classic, won"])
     bare = biggest.table_with(is_closed=False, round=round_)
-    titled = bare._replace(titles=dict.fromkeys(biggest.PEOPLE, WornTitle("id", "Z" * 32)))
+    titled = bare._replace(titles=dict.fromkeys(biggest.PEOPLE, WornTitle("id", "👑" * 32)))
     without, shown = (blocks.render(table_message(t, ENGLISH), DIALECT) for t in (bare, titled))
     assert shown["text"] == without["text"]
-    assert "ZZZ" in str(shown["blocks"])
+    assert "👑" in str(shown["blocks"])

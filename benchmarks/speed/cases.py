@@ -138,7 +138,7 @@ CHAT_COMMANDS = {
     "tournament join": ENTERED,
     "tournament leave": [*ENTERED, typed("tournament leave", "You have withdrawn")],
     "tournament standings": [*ENTERED, typed("tournament standings", "You have entered")],
-    "tournament play": [*STARTED, typed("tournament play", "The final (is at|takes)")],
+    "tournament play": [*STARTED, typed("tournament play", "You are ready")],
     "bet, beside those tournaments": [*SEATED, typed("bet 10", DEALT)],
     "admin chips reset": [RESET],
     "admin chips reset, confirmed": [RESET, clicked("Reset everything", "The economy is reset")],

@@ -9,6 +9,7 @@ from adapters.redis.layout.codec import STATE
 from bot.settings import Settings
 from bot.wiring import open_redis
 from core.chat.commands import COMMANDS_BY_PATH, CONTROL_ROUTES
+from core.chat.dispatch.command_line import parse_line
 from core.chat.files.shoe_file import parse_record
 from core.game.replay import first_difference
 from tests.bot.stores import load_exactly
@@ -77,7 +78,10 @@ def test_a_shoes_record_still_checks_out():
 def test_every_command_option_and_control_is_still_served():
     for line in (HERE / "released.txt").read_text().splitlines():
         name, *rest = line.split(":")
-        if name.startswith("/"):
+        if name == "/blackjack insure ":  # It is now short for `play insure`.
+            _, values = parse_line(f"{name} 20", COMMANDS_BY_PATH, admin=False)
+            assert values == {"move": "insure", "amount": "20"}
+        elif name.startswith("/"):
             options = [option.name for option in COMMANDS_BY_PATH[*name[1:].split()].options]
             assert options[: len(rest[0].split())] == rest[0].split(), line
         else:

@@ -266,8 +266,7 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
         funds=r.funds,
     ),
     house.NoTournament: lambda _: Phrase(
-        "No tournament is on in this channel. {champions} has past winners, "
-        "and admins open one with {command}.",
+        "No tournament is on. {champions} has past winners, and admins open one with {command}.",
         champions=Usage("leaderboard champions"),
         command=Usage("tournament open", admin=True),
     ),
@@ -304,5 +303,10 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
     ),
     house.StillEntered: lambda _: Phrase(
         "Nothing is erased yet: a tournament that you entered has begun. Ask again when it is over."
+    ),
+    house.StillQualifying: lambda r: Phrase(
+        "Nothing is erased yet: a tournament that you entered has begun. Its qualifier closes "
+        "{when} at the latest, and the final follows. Ask again after that.",
+        when=Moment(r.closes_at),
     ),
 }

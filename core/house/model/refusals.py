@@ -255,3 +255,10 @@ class RunOver(Refusal):
 
 class StillEntered(Refusal):
     """The person is in a tournament that has begun."""
+
+
+@dataclass
+class StillQualifying(Refusal):
+    """The person is in a tournament whose qualifier is on, which may last a day."""
+
+    closes_at: float

@@ -69,6 +69,8 @@ class Erasures:
     async def check_not_entered(self, server: Server, person: str) -> None:
         """Refuse someone whose tournament has begun, since their buy-in may yet come back."""
         entered = await self.entries.records.entered_by(server, person)
+        if closing := [each.deadline for each in entered if each.phase == "qualifier"]:
+            raise refusals.StillQualifying(max(closing))
         if any(each.phase != "entries" for each in entered):
             raise refusals.StillEntered
 

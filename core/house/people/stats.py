@@ -24,6 +24,8 @@ class Statistics:
     side_bets: int = 0
     side_net: int = 0
     best_streak: int = 0
+    tournaments: int = 0
+    tournaments_won: int = 0
 
 
 @dataclass

@@ -20,6 +20,7 @@ from core.house.model.imports import CONFIRM_SECONDS, HeldImport, ImportResult, 
 from core.house.model.news import MOST_NEWS, NEWS_DAYS, News, news_without
 from core.house.model.person import Profile
 from core.house.model.posted import ONLY_VERSION
+from core.house.model.results import MOST_RESULTS, TournamentResult
 from core.house.model.roles import GivenRoles
 from core.house.model.shop import Belongings, Shop
 from core.house.model.timers import StoredJob
@@ -217,6 +218,14 @@ TOURNAMENT = Document(
 """A tournament, named by the channel in which it is held."""
 PAUSED_SERIES = Document("paused-series", "server", TypeAdapter(PausedSeries), index="paused")
 """A series that opens no tournament until an admin resumes it, named by its channel."""
+RESULTS = Log(
+    "results",
+    "server",
+    TypeAdapter(TournamentResult),
+    most=MOST_RESULTS,
+    redact=TournamentResult.without,
+)
+"""The result of the last tournament that was won in each channel."""
 RECENT_ENTRANTS = Ranking(
     "entrants", "server", scores_expire=True, keep_seconds=RECENTLY_ENDED_SECONDS
 )

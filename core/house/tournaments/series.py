@@ -16,7 +16,9 @@ def new_tournament(
     """Return a tournament that takes entries, under the channel's present rules."""
     rules = heat_rules(config.rules_at(place))
     name = secrets.token_hex(4)
-    return Tournament(name, place, terms, rules, start_at, now, announced_start=start_at)
+    return Tournament(
+        name, place, terms, rules, start_at, now, announced_start=start_at, opened_at=now
+    )
 
 
 def resumed(paused: PausedSeries, config: Config, now: float) -> Tournament:

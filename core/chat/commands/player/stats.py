@@ -58,6 +58,9 @@ async def stats(call: Call) -> None:
     if not (is_own := whose == call.person):
         await call.check_admin()
     record = await _record(call, whose)
+    if not record.rounds:
+        await call.say(_tournament_words(record))
+        return
     await call.interaction.defer()
     report = await house.coach.report(call.server, whose)
     bankroll, lines = await house.wallets.bankroll(call.server, whose)
@@ -97,7 +100,7 @@ async def share_stats(call: Call) -> None:
 
 async def _record(call: Call, whose: str) -> Statistics:
     record = await call.house.stats.record(call.server, whose)
-    if record.rounds:
+    if record.rounds or record.tournaments:
         return record
     if whose != call.person:
         raise Declined("{person} has played no rounds yet.", person=Mention(whose))
@@ -129,6 +132,13 @@ def _record_words(stats: Statistics) -> Iterator[Phrase]:
         )
     else:
         yield Phrase("Side bets: none")
+    if stats.tournaments:
+        yield _tournament_words(stats)
+
+
+def _tournament_words(stats: Statistics) -> Phrase:
+    counts = Phrase("Tournaments: {played} played, {won} won")
+    return counts.given(played=stats.tournaments, won=stats.tournaments_won)
 
 
 def _shares(stats: Statistics, report: Report, locale: Locale) -> list[list[Line]]:

@@ -18,8 +18,9 @@ CHEAP_EDIT_SECONDS = 200
 
 
 class Bot:
-    def __init__(self, servers, channels, redis, chaos, witness, onlooker):
+    def __init__(self, servers, channels, guilds, redis, chaos, witness, onlooker):
         self.servers = servers
+        self._guilds = guilds
         self._channels = channels
         self._redis = redis
         self._chaos = chaos
@@ -57,7 +58,7 @@ class Bot:
         house = House(store, self.clock, FairCards(chaos.randbytes))
         house.worker.run = self._work
         self._witness.watch(house)
-        self._voice = Voice(self._channels, self.servers, chaos, self._process)
+        self._voice = Voice(self._channels, self.servers, chaos, self._process, self._guilds)
         if next(iter(self._channels.values())).keys_count:
             self._voice.cheap_edit_seconds = CHEAP_EDIT_SECONDS
         else:

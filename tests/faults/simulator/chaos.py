@@ -19,6 +19,8 @@ CHANCES = {
     "damaged solo table": 0.0005,
     "damaged tournament": 0.0002,
     "clock jump": 0.003,
+    "lost permission to give roles": 0.003,
+    "member who leaves and joins again": 0.003,
     # For each solo bet
     "wallet emptied under a bet": 0.03,
     # For each step

@@ -68,6 +68,8 @@ class Contestants:
         channel, person = deed.channel, deed.person
         if isinstance(shown, Form):
             return None
+        if shown and shown.title == "Cancel the tournament?":
+            return self._crowd.press(channel, ADMIN, f"private-{deed.id}", shown)
         if shown and shown.title.startswith("Qualifier"):
             self._screens[channel.place][person] = f"private-{deed.id}", shown
         elif deed.line.startswith("admin ban"):
@@ -80,6 +82,7 @@ class Contestants:
         choice = self._random.choice
         self._sizes[channel.place] = choice(_SIZES)
         terms = f"hands:3 buy-in:{choice((0, 25, 25, 101))} prize:{choice((0, 333))} in:1m"
+        terms += choice(("", " repeat:daily"))
         return self._crowd.deed(channel, ADMIN, f"admin tournament open {terms}")
 
     def _play(self, channel, notice):

@@ -9,6 +9,7 @@ from core.chat.form import Form
 from core.chat.message import Mention, Text
 from tests.faults.simulator.channels import Channel, buttons_of, says
 from tests.faults.simulator.platform import ADMIN
+from tests.faults.simulator.shopkeeper import TITLES
 
 PEOPLE = [f"p{number}" for number in range(1, 7)]
 GUESTS = [f"g{number}" for number in range(1, 27)]
@@ -40,6 +41,13 @@ _LINES = {
     "bots add": 0.5,
     "bots remove": 1,
     "me forget": 0.5,
+    "shop": 1,
+    "shop buy {title}": 7,
+    "shop wear {title}": 0.5,
+    "admin shop remove {title}": 0.3,
+    "admin shop add {listing}": 1,
+    "admin season end": 0.1,
+    "admin overview": 0.1,
     "admin chips grant @{other} 1000": 5,
     "admin chips take @{other} {amount}": 1,
     "admin chips reset": 0.2,
@@ -64,6 +72,8 @@ _RULES = (
 _FILLINGS = {
     "amount": _AMOUNTS,
     "other": PEOPLE,
+    "title": tuple(TITLES),
+    "listing": tuple(map(" ".join, TITLES.items())),
     "rule": _RULES,
     "game": ("classic", *GAMES),  # It has the most rules: side bets, even money, no hole card.
     "preset": ("european", *VARIANTS),  # Each further set of rules would have to be solved.
@@ -80,10 +90,13 @@ _MUST_COMMIT = (
     *("join", "bet", "play", "insure", "leave", "daily", "give", "forget", "reset"),
     *("solo ", "solo-bet", "solo-form", "solo-play"),
     *("admin tournament", "tournament join", "tournament-join"),
-    *("qualifier-bet", "qualifier-form", "qualifier-play"),
+    *("qualifier-bet", "qualifier-form", "qualifier-play", "purchase"),
 )
 _INVITATIONS = ("solo", "join")
-_OFFERED = ("forget", "reset", "leave-hand", "tournament-give-up", "season-end", "preset-apply")
+_OFFERED = (
+    *("forget", "reset", "leave-hand", "tournament-give-up", "season-end", "preset-apply"),
+    "purchase",
+)
 
 
 @dataclass
@@ -177,6 +190,13 @@ class Crowd:
         elif first.startswith(_OFFERED) or (first in _INVITATIONS and self._random.random() < 0.2):
             return self.deed(channel, person, "", first, private_id)
         return None
+
+    def again(self, deed):
+        """Return any second click on a button that confirms a purchase."""
+        if not deed.control.startswith("purchase") or self._random.random() > 0.3:
+            return []
+        gap = self._random.choice((0, 0.05, 1, 8))
+        return [replace(deed, id=next(self._ids), after_seconds=gap)]
 
     def deed(self, *details):
         return Deed(next(self._ids), *details)

@@ -16,7 +16,11 @@ _SKEW_SECONDS = 2 * MOST_SKEW_SECONDS
 _LANDING_SECONDS = 30
 _NOT_DONE = (
     *("for an earlier moment", "Finish this hand first", "would stand as it is"),
-    *("would twist until it has 15", "You could not come back"),
+    *(
+        "would twist until it has 15",
+        "You could not come back",
+        "Every buy-in of the tournament in",
+    ),
 )
 
 

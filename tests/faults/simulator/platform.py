@@ -10,10 +10,12 @@ from core.chat.deadline import Deadline
 from core.chat.message import Mention, people_in
 from core.chat.platform import Interaction, Platform, Rights, Undelivered
 from tests.faults.simulator.channels import is_news
+from tests.faults.simulator.guild import OWNER, RoleLine
 
-ADMIN = "you"
+ADMIN = OWNER
 SERVING = ContextVar("serving", default=None)
 """The delivery that a task serves, or that started it."""
+_SIGILS = {"@": "person", "&": "role", "#": "channel"}
 _TIMEOUT_SECONDS = 3
 _LATE_SECONDS, _FAILED_SECONDS = 2.5, 3
 
@@ -27,7 +29,8 @@ class Voice(Platform):
     posts_no_names = False
     """As on Slack, where a post that mentions people needs an edit."""
 
-    def __init__(self, channels, servers, chaos, process):
+    def __init__(self, channels, servers, chaos, process, guilds):
+        self.roles = RoleLine(guilds, self.request)
         self._channels = channels
         self._servers = servers
         self._chaos = chaos
@@ -169,7 +172,7 @@ class Delivery(Interaction):
         return Rights(self.person == ADMIN)
 
     def mentions(self, text):
-        return [Mention(word[1:]) for word in text.split() if word.startswith("@")]
+        return [Mention(word[1:], _SIGILS[word[0]]) for word in text.split() if word[0] in _SIGILS]
 
     async def is_person(self, person):
         return True

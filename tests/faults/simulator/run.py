@@ -5,6 +5,7 @@ import logging
 import secrets
 from collections import Counter
 from contextlib import ExitStack, closing
+from datetime import timedelta
 from itertools import cycle, islice
 from typing import NamedTuple
 from unittest.mock import patch
@@ -23,17 +24,20 @@ from core.house.scheduling.outages import BARRED_SECONDS
 from core.house.store import queues
 from core.house.store.errors import UnreadableTable
 from core.house.tables.kinds import SOLO
-from tests.faults.simulator import aftermath, checks
-from tests.faults.simulator.bots import Bot
+from tests.faults.simulator import aftermath, checks, timekeeper
+from tests.faults.simulator.bots import EPOCH, MOST_SKEW_SECONDS, Bot
 from tests.faults.simulator.channels import Channel
 from tests.faults.simulator.chaos import Chaos, Process
 from tests.faults.simulator.contestants import Contestants
 from tests.faults.simulator.crowd import GAMES, Crowd
+from tests.faults.simulator.guild import CHAMPION, VIP, Guild
 from tests.faults.simulator.holes import cards_in
 from tests.faults.simulator.loop import VirtualLoop
 from tests.faults.simulator.onlooker import Onlooker
 from tests.faults.simulator.platform import ADMIN, Voice
 from tests.faults.simulator.referee import DAY_SECONDS, VARIANTS_WORDS, name_of
+from tests.faults.simulator.shopkeeper import RENTAL_SECONDS, TITLES
+from tests.faults.simulator.sources import sources
 from tests.faults.simulator.upsets import Upsets
 from tests.faults.simulator.wire import RealRedis, Wire
 from tests.faults.simulator.witness import Witness
@@ -43,12 +47,23 @@ CALM_SECONDS = 40
 _LONGEST_ROUND_SECONDS = 1800
 _LONGEST_TOURNAMENT_SECONDS = 3600
 _ABANDONED_SECONDS = 14 * DAY_SECONDS
-_SHORT_PHASES = {
+_SHORT_TIMES = {
     "core.house.model.tournament.SHORTEST_QUALIFIER_SECONDS": 60,
     "core.house.model.tournament.QUALIFIER_SECONDS_A_HAND": 0,
     "core.house.tournaments.phases.INTERVAL_SECONDS": 20,
+    "core.house.model.shop.DAY_SECONDS": RENTAL_SECONDS,
+    "core.house.model.calendar.Calendar.end_of": timekeeper.end_of_week,
+    "core.house.servers.seasons._SHORTEST_SEASON_SECONDS": 20,
+    "core.house.model.series._PERIODS": {"daily": timedelta(seconds=timekeeper.DAY_SECONDS)},
+    "core.house.model.series.SHORTEST_ENTRIES_SECONDS": 20,
+    "core.house.model.series.Series.longest_seconds": DAY_SECONDS,
+    "core.house.tournaments.clock._LATEST_START_SECONDS": 15,
 }
-"""So that deadlines fall within storms too."""
+"""So that deadlines, the ends of rentals and the calendar's events fall within storms too."""
+_FIRST_SETTINGS = (
+    *("season_length weekly", f"season_prize {timekeeper.SEASON_PRIZE}"),
+    *("announce_channel #c0", f"champion_role &{CHAMPION}"),
+)
 _LAST_FAULT_SECONDS = 10
 _QUIET_SWEEP_SECONDS = 2
 _BUCKETS = 4
@@ -64,6 +79,7 @@ _MUST_OCCUR = (
     *("deals in the bet's own commit", "waiting lists filled", "waiters seated", "waiters pinged"),
     *("messages searched for two hole cards", "log lines searched for a card"),
     *(f"rounds of {game}" for game in GAMES),
+    *("purchases", "seasons ended by the calendar"),
 )
 IN_TOURNAMENTS = (
     *("qualifier rounds", "final rounds", "qualifier shoes replayed", "final shoes replayed"),
@@ -78,6 +94,9 @@ IN_LONG_RUNS = (
     *("entrants' typed bets refused after the end", "entrants' typed bets from a seat"),
     *("cards drawn for the absent", "games changed in mid-round"),
     *("lone turns cut short by company", "lone turns timed out"),
+    *("rentals extended", "purchases undone", "season prizes paid", "series gone on"),
+    *("series paused", "tournaments ended: missed"),
+    *(f"holders of the role {role}" for role in (VIP, CHAMPION)),
 )
 
 
@@ -114,8 +133,8 @@ def simulate(url, seed, storms, actions_per_storm=500, cut="", stress=None, cont
             stack.enter_context(patch(f"adapters.redis.{module}.BUCKETS", _BUCKETS))
         solve_once = cached(_SOLVED, key=solutions.odds_key)(solutions.solve)
         stack.enter_context(patch.object(solutions, "solve", solve_once))
-        for constant, seconds in _SHORT_PHASES.items():
-            stack.enter_context(patch(constant, seconds))
+        for name, shortened in _SHORT_TIMES.items():
+            stack.enter_context(patch(name, shortened))
         stack.enter_context(patch.object(queues, "random", chaos))
         for logger in map(logging.getLogger, ("core", "adapters")):
             stack.enter_context(patch.multiple(logger, handlers=[run.log], propagate=False))
@@ -156,6 +175,7 @@ class Run:
         keys_count = chaos.random() < 0.5
         places = [Place(server, f"c{number}") for server in self._servers for number in range(3)]
         self._channels = channels = {}
+        self._guilds = {server: Guild() for server in self._servers}
         self._onlooker = Onlooker(channels, witness)
         watchers = self._onlooker.posted, self._onlooker.shown
         channels |= {place: Channel(place, keys_count, *watchers) for place in places}
@@ -165,14 +185,17 @@ class Run:
         witness.was_shown = lambda ref, *round_: channels[ref.place].has_shown(*round_)
         witness.sitting_shown_in = lambda ref, post: channels[ref.place].posts[post].sitting
         calm = Chaos(0)
-        self._inspector = House(RedisStore(Wire(redis, calm, Process(calm, None))), lambda: 0)
+        self._inspector = House(RedisStore(Wire(redis, calm, Process(calm, None))), self._now)
+
+    def _now(self):
+        return EPOCH + self._loop.time() + MOST_SKEW_SECONDS
 
     async def play(self, contests, actions_per_storm):
         chaos, servers, witness = self._chaos, self._servers, self._witness
         self._loop = asyncio.get_running_loop()
         self._loop.set_exception_handler(lambda _, what: witness.problems.append(str(what)))
         shares = chaos.choice(([servers] * 2, [servers] * 3, [servers[::2], servers[1::2]]))
-        parts = self._channels, self._redis, chaos, witness, self._onlooker
+        parts = self._channels, self._guilds, self._redis, chaos, witness, self._onlooker
         self._bots = [Bot(share, *parts) for share in shares]
         await self._open()
         for contest in contests:
@@ -181,16 +204,21 @@ class Run:
             await self._check_messages()
             await self._check(checks.books(self._inspector, witness, servers))
             await self._check(checks.whereabouts(self._inspector, witness, servers))
+        for server in servers:
+            await self._ask(server, ADMIN, "admin settings season_length manual")
         await self._let_tournaments_end()
         await self._leave_to_timers()
         await self._check_messages()
         await self._come_back()
+        await self._visit_the_shop()
+        await self._check(witness.shopkeeper.roles(self._inspector, self._guilds))
         unhurt = [task for task in witness.set_aside if task and task not in chaos.hurt]
         witness.expect(self.log.set_aside >= len(unhurt), "a table was set aside unlogged")
         await self._check(aftermath.store(self._redis, witness))
         await self._check(aftermath.results(self._channels, witness, self._onlooker, chaos.hurt))
         await self._check(checks.whereabouts(self._inspector, witness, servers))
         await self._check(checks.audit(self._inspector))
+        await self._check(sources(self._inspector, servers))
         await self._check(checks.rounds(self._inspector, witness))
         await self._check(checks.shoes(self._inspector, witness))
 
@@ -207,6 +235,12 @@ class Run:
                 lines.append("bots add")
             for line in lines:
                 await self._deliver(self._crowd.deed(channel, ADMIN, line), 0)
+        for server in self._servers:
+            for line in (
+                *(f"admin settings {each}" for each in _FIRST_SETTINGS),
+                *(f"admin shop add {name} {terms}" for name, terms in TITLES.items()),
+            ):
+                await self._ask(server, ADMIN, line)
         for deed in self._crowd.rush(channels[2]):
             self._send(deed)
         await asyncio.wait(self._deliveries)
@@ -214,7 +248,9 @@ class Run:
     async def _storm(self, actions, contest):
         chaos, gap = self._chaos, self._chaos.choice((0.03, 0.06, 0.15))
         enough = self.counts["actions"] + actions
-        upsets = Upsets(chaos, self._redis, self._witness, self._bots, self._channels, self._crowd)
+        upsets = Upsets(
+            chaos, self._redis, self._witness, self._bots, self._channels, self._crowd, self._guilds
+        )
         chaos.storm()
         for deed in self._crowd.come_back():
             self._send(deed)
@@ -248,6 +284,9 @@ class Run:
     def _lobby(self, server):
         return self._channels[Place(server, "c0")]
 
+    async def _ask(self, server, person, line):
+        await self._deliver(self._crowd.deed(self._lobby(server), person, line), 0)
+
     def _send(self, deed):
         chaos = self._chaos
         delays = [chaos.uniform(0, 4) if chaos.strikes("delayed interaction") else 0]
@@ -277,7 +316,8 @@ class Run:
         self._onlooker.answered(deed, delivery)
         for people in self._crowd, self._contestants:
             if follow_up := people.follow_up(deed, delivery.shown):
-                self._send(follow_up)
+                for each in follow_up, *self._crowd.again(follow_up):
+                    self._send(each)
 
     async def _let_tournaments_end(self):
         stored, ends = (
@@ -328,8 +368,18 @@ class Run:
         """Whoever left a solo hand must hear of it at their next command."""
         for (server, person), untold in list(self._witness.untold.items()):
             if untold:
-                await self._deliver(self._crowd.deed(self._lobby(server), person, "balance"), 0)
+                await self._ask(server, person, "balance")
                 self._witness.expect(not untold, f"{person} never heard of solo rounds {untold}")
+
+    async def _visit_the_shop(self):
+        """Whoever has joined anew gets their roles there. An unban may have been lost."""
+        for server, guild in self._guilds.items():
+            for person in await self._inspector.context.bans(server):
+                await self._ask(server, ADMIN, f"admin unban @{person}")
+            for person in list(guild.held):
+                await self._ask(server, person, "shop")
+        with patch.object(scheduler, "SWEEP_SECONDS", _QUIET_SWEEP_SECONDS):
+            await asyncio.sleep(_LAST_FAULT_SECONDS)
 
     async def _check_messages(self):
         for place, channel in list(self._channels.items()):

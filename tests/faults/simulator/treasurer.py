@@ -59,6 +59,9 @@ class Treasurer:
                 yield from self._save(new, legs)
             case [Delete(key=key)]:
                 yield from self._drop(self.stored.pop(key.name), legs)
+            case [Delete(key=key), Put(value=next_in_series)]:
+                yield from self._drop(self.stored.pop(key.name), legs)
+                yield from self._save(next_in_series, defaultdict(Counter))
             case _ if legs:
                 yield f"{dict(legs)} moved with no change to a tournament"
 
@@ -110,7 +113,8 @@ class Treasurer:
         entrants = len(won.entrants) - len(won.no_shows)
         if entrants < 2:
             yield f"tournament {won.id} was won with {entrants} left"
-        pool = won.terms.prize + won.terms.buy_in * entrants
+        house_prize = 0 if won.series and entrants < 4 else won.terms.prize
+        pool = house_prize + won.terms.buy_in * entrants
         if prizes.total() != pool or legs["returned"]:
             yield f"a pool of {pool} paid {dict(prizes)}, and returned {dict(legs['returned'])}"
         still_in = [each.person for each in won.standings if each.lasted is None]

@@ -7,7 +7,8 @@ from adapters.redis.layout.keys import keys_of
 from core.house.store import stored
 from tests.faults.simulator.channels import Channel
 from tests.faults.simulator.chaos import Chaos
-from tests.faults.simulator.crowd import Crowd
+from tests.faults.simulator.crowd import PEOPLE, Crowd
+from tests.faults.simulator.guild import BY_HAND
 from tests.faults.simulator.wire import RealRedis
 from tests.faults.simulator.witness import Witness
 
@@ -22,10 +23,12 @@ class Upsets:
     bots: list
     channels: dict
     crowd: Crowd
+    guilds: dict
 
     def maybe_strike(self):
         self._upset_store()
         self._upset_chat(self.chaos.choice(list(self.channels.values())))
+        self._upset_roles(self.chaos.choice(list(self.guilds.values())))
         if running := self.witness.treasurer.stored:
             self._upset_tournament(*self.chaos.choice(list(running.items())))
 
@@ -68,6 +71,14 @@ class Upsets:
         elif channel.place.channel != "c0" and chaos.strikes("deleted channel"):
             channel.is_barred = True
             self._replace(channel)
+
+    def _upset_roles(self, guild):
+        chaos, later = self.chaos, asyncio.get_running_loop().call_later
+        if chaos.strikes("lost permission to give roles"):
+            guild.may_give_roles = False
+            later(chaos.uniform(1, 15), setattr, guild, "may_give_roles", True)
+        if chaos.strikes("member who leaves and joins again"):
+            guild.rejoin(chaos.choice([each for each in PEOPLE if each != BY_HAND]))
 
     def _upset_tournament(self, place, name):
         chaos, treasurer = self.chaos, self.witness.treasurer

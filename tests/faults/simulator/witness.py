@@ -14,6 +14,7 @@ from core.game.seats import is_bot
 from core.house.model.ledger import Movement
 from core.house.model.person import personal_table
 from core.house.model.place import Place, TableRef
+from core.house.store import stored
 from core.house.store.changes import (
     CloseAccount,
     Count,
@@ -29,6 +30,8 @@ from tests.faults.simulator.intent import Intent
 from tests.faults.simulator.platform import SERVING
 from tests.faults.simulator.referee import Referee, name_of, wallet_stakes
 from tests.faults.simulator.seals import Seals
+from tests.faults.simulator.shopkeeper import Shopkeeper
+from tests.faults.simulator.timekeeper import Timekeeper
 from tests.faults.simulator.treasurer import Treasurer, is_tournament_money
 
 _COMMIT = ContextVar("commit")
@@ -42,6 +45,8 @@ class Witness:
         self.counts = Counter()
         self.referee = Referee(self.counts)
         self.treasurer = Treasurer(self.counts)
+        self.shopkeeper = Shopkeeper(self.counts)
+        self.timekeeper = Timekeeper(self.counts)
         self.intent = Intent(self.counts)
         self.seals = Seals(self.counts)
         self.holes = Holes(self.counts)
@@ -96,6 +101,8 @@ class Witness:
         self.requests.add((server, request))
         self.history.update(request.encode())
         self.problems += self.treasurer.judge(changes)
+        self.problems += self.shopkeeper.judge(server, changes)
+        self.problems += self.timekeeper.judge(server, changes, self.treasurer.damaged)
         self.problems += self.intent.judge(server, request, changes, _ACTION.get(), self.states)
         for change in changes:
             match change:
@@ -142,7 +149,7 @@ class Witness:
     def _check_stacks_are_apart(self, save, changes):
         before = self.states.get(ref := save.ref)
         if save.table.state.live_heat or (before and before.live_heat):
-            touched = [each for each in changes if isinstance(each, Movement | Count | Rank)]
+            touched = [each for each in changes if _is_about_a_wallet(each)]
             self.expect(not touched, f"a stack at {name_of(ref)} led to {touched}")
 
     def _save(self, save):
@@ -215,6 +222,17 @@ class Witness:
         if round_ := state.live_round:
             self.voided[ref.server, state.shoe.table, state.round_number] = round_.log
         return state
+
+
+def _is_about_a_wallet(change):
+    """The overview counts every round and player, whatever they play with."""
+    if isinstance(change, Count | Rank):
+        return change.key.declaration not in (
+            stored.ACTIVITY,
+            stored.COUNTING,
+            stored.ACTIVE_PLAYERS,
+        )
+    return isinstance(change, Movement)
 
 
 def _dealt_in(state):

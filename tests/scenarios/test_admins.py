@@ -155,6 +155,7 @@ async def test_exported_rules_import_again(chat):
 
 async def test_every_admin_command_refuses_a_player(chat):
     examples = {"person": "@p2", "amount": "5", "rule": "decks", "value": "2"}
+    examples |= {"name": "VIP", "price": "price:5"}
     for number, command in enumerate(c for c in COMMANDS if c.path[0] == "blackjack-admin"):
         words = [*command.path[1:], *(examples[o.name] for o in command.options if o.required)]
         assert REFUSED in (await chat.type(f"p{number}", " ".join(["admin", *words]))).text

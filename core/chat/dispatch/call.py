@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from core.chat.dispatch.invitations import with_invitation
 from core.chat.dispatch.locales import Locales, public_language
 from core.chat.dispatch.newcomers import Newcomers
 from core.chat.form import Field, Form
@@ -26,6 +27,7 @@ from core.house.model.config import Config
 from core.house.model.place import Place, Server, TableRef
 from core.house.model.refusals import NoTournament
 from core.house.model.tournament import Tournament
+from core.house.store.errors import StoreUnavailable
 from core.house.store.request import CommitGate, Request
 from core.house.tables.snapshot import Played, Snapshot
 from core.odds.solver import Solution
@@ -52,6 +54,8 @@ class Call:
     newcomers: Newcomers
     may_welcome: bool = True
     """False if a newcomer's welcome would be out of place in this call's answer."""
+    may_invite: bool = False
+    """True if a private answer is to mention a tournament that the caller could enter."""
     receipt: Phrase = _SHOWN_IN_CHANNEL
     """What was done, for a platform that needs an answer even when the channel shows the result."""
     may_have_news: bool = True
@@ -212,12 +216,16 @@ class Call:
         await self.interaction.refuse(await self._completed(message), field)
 
     async def _completed(self, message: Message) -> Message:
-        """Return a private answer with its next steps as buttons, and a newcomer's welcome."""
+        """Return a private answer with buttons for its next steps, a welcome and an invitation."""
         locale = self.locale
         if not message.table:
             message = with_next_steps(message, locale)
             if self.may_welcome:
                 message = await self.newcomers.with_welcome(message, self.interaction, locale)
+        if self.may_invite:
+            with suppress(StoreUnavailable):
+                if tournament := await self.house.entries.next_open_to(self.request):
+                    message = with_invitation(message, tournament, locale)
         return replace(message, locale=locale.code)
 
     async def rewrite(self, message: Message) -> None:

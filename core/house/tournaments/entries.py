@@ -3,8 +3,10 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from core.game.refusals import ShortOfChips
+from core.game.refusals import Refusal, ShortOfChips
 from core.house.model import refusals
+from core.house.model.config import ServerSettings
+from core.house.model.person import Person
 from core.house.model.place import Server
 from core.house.model.tournament import (
     MOST_ENTRANTS,
@@ -29,18 +31,8 @@ class Entries:
 
     async def join(self, request: Request, seen: Tournament) -> Tournament:
         async def decide(tournament: Tournament, now: float) -> Transition:
-            check_open(tournament)
-            if request.person in tournament.entrants:
-                raise refusals.AlreadyEntered
-            if len(tournament.entrants) >= MOST_ENTRANTS:
-                raise refusals.TournamentFull(MOST_ENTRANTS)
-            person = await self.context.person(request.place.server, request.person)
-            settings = (await self.context.config(request.place.server)).settings
-            check_may_bet(person.profile, now)
-            if tournament.terms.buy_in or tournament.terms.prize:
-                check_account_age(request, settings, now)
-            if (buy_in := tournament.terms.buy_in) > (funds := person.funds(settings)):
-                raise ShortOfChips(needed=buy_in, funds=funds)
+            person, settings = await self._check_may_enter(request, tournament, now)
+            buy_in = tournament.terms.buy_in
             paid = phases.movement(
                 pool_account(tournament.place), person.id, "wallet", "table", buy_in, "buy-in"
             )
@@ -51,6 +43,33 @@ class Entries:
             return Transition(entered, [*unless_rewriting_wallets(), *opened, checked, *paid])
 
         return await self.records.edit(request, seen, decide)
+
+    async def next_open_to(self, request: Request) -> Tournament | None:
+        """Return the first to start of the tournaments that the person could enter now."""
+        running = await self.records.running(request.server)
+        for tournament in sorted(running, key=lambda each: each.deadline):
+            with suppress(Refusal):
+                await self._check_may_enter(request, tournament, self.context.clock())
+                return tournament
+        return None
+
+    async def _check_may_enter(
+        self, request: Request, tournament: Tournament, now: float
+    ) -> tuple[Person, ServerSettings]:
+        """Raise a `Refusal` if the person cannot enter. Return what was read to tell."""
+        check_open(tournament)
+        if request.person in tournament.entrants:
+            raise refusals.AlreadyEntered
+        if len(tournament.entrants) >= MOST_ENTRANTS:
+            raise refusals.TournamentFull(MOST_ENTRANTS)
+        person = await self.context.person(request.server, request.person)
+        settings = (await self.context.config(request.server)).settings
+        check_may_bet(person.profile, now)
+        if tournament.terms.buy_in or tournament.terms.prize:
+            check_account_age(request, settings, now)
+        if (buy_in := tournament.terms.buy_in) > (funds := person.funds(settings)):
+            raise ShortOfChips(needed=buy_in, funds=funds)
+        return person, settings
 
     async def leave(
         self, request: Request, seen: Tournament, person: str, *, even_if_begun: bool = False

@@ -39,6 +39,7 @@ async def join(call: Call) -> None:
     if "bet" in call.values:
         await ChannelTable(call).bet(Amounts(parse_amount(call.values["bet"], call.locale)))
     else:
+        call.may_invite = True
         await ChannelTable(call).take_seat()
 
 

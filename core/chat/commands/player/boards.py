@@ -67,6 +67,7 @@ _TITLES = {
     Option("board", "What to rank by", kind="text", choices=list(_TITLES)),
 )
 async def leaderboard(call: Call) -> None:
+    call.may_invite = True
     await call.reply(await _board(call, call.values.get("board", "richest")))
 
 

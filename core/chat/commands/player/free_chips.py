@@ -15,6 +15,7 @@ routes = Routes()
 @routes.command("daily", "Claim your free chips")
 @routes.control("daily")
 async def daily(call: Call) -> None:
+    call.may_invite = True
     paid, after = await call.house.dailies.claim(call.request)
     await _tell(call, daily_paid(paid, after), after)
 

@@ -86,6 +86,7 @@ async def show_help(call: Call) -> None:
         Button("commands", locale.text("Commands")),
     ]
     controls = [play, more] if play else [more]
+    call.may_invite = True
     await call.reply(Message(blocks, locale.text(words.how_to), controls=controls))
 
 

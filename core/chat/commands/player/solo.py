@@ -59,7 +59,10 @@ async def refresh(call: Call) -> None:
 
 @routes.control("solo")
 async def open_table(call: Call) -> None:
-    await SoloTable(call).open()
+    solo = SoloTable(call)
+    table = await solo.ready_table()
+    call.may_invite = not table.live_round
+    await call.reply(await solo.message(table))
 
 
 @routes.control("solo-rules", costly=True)

@@ -82,9 +82,10 @@ def test_a_damaged_round_is_reported_as_damage(text):
 
 def test_a_history_is_stored_as_arrays_and_may_also_hold_objects():
     past = PastRound(table="t", number=2, channel="c", time=3.5, seat=4, staked=5, net=-6)
-    array = '["t",2,"c",3.5,4,5,-6]'
+    array = '["t",2,"c",3.5,4,5,-6,""]'
     assert codec.encode(stored.HISTORY, past) == array
-    entries = codec.decode_entries(stored.HISTORY, [array, "[1]", json.dumps(past._asdict())])
+    before_format_3 = {name: value for name, value in past._asdict().items() if value}
+    entries = codec.decode_entries(stored.HISTORY, [array, "[1]", json.dumps(before_format_3)])
     assert [entry for _, entry in entries] == [past, past]
 
 

@@ -3,8 +3,8 @@
 uv run --group benchmarks python -m benchmarks.tournament
 
 The bot is `upcard serve`, in a process of its own, with a Redis that syncs every write. All is in
-real time but one wait: some entrants never come, so once the rest are done, the qualifier's
-deadline is brought forward in the store. The finalists move faster than people do.
+real time but two waits, for which the deadline is brought forward in the store: that for the
+reminder, and that for the entrants who never come. The finalists move faster than people do.
 
 A slower final draws more posts. So a second tournament is played in virtual time, with no rate
 limits and few who play the qualifier, and only its posts are counted.
@@ -28,14 +28,16 @@ from benchmarks.speed.report import Report, ms, spread
 from benchmarks.speed.stage import staged
 from core.house.house import House
 from core.house.model.place import Server
+from core.house.model.tournament import REMINDER_SECONDS
 from core.house.tournaments.phases import Transition
 from core.house.tournaments.records import tournament_places
 from tests.fakes.discord.rest import DEADLINE_SECONDS
 
 ENTRANTS, HANDS, BUY_IN, PRIZE = 500, 10, 100, 1001
 """The pool does not divide evenly."""
-MOST_POSTS = 20
-OPEN = f"admin tournament open hands:{HANDS} buy-in:{BUY_IN} prize:{PRIZE}"
+MOST_POSTS = 30
+TERMS = f"hands:{HANDS} buy-in:{BUY_IN} prize:{PRIZE} in:{slow_final.NOTICE_SECONDS // 60}m"
+OPEN = f"admin tournament open {TERMS}"
 
 
 async def measure(report):
@@ -46,10 +48,12 @@ async def measure(report):
         house = House(RedisStore(redis), time.time)
         await ask(chat, "you", OPEN, "lobby", SERVER)
         await timed(report, "Entries", crowd, crowd.enter())
+        await bring_deadline_forward(house, server, REMINDER_SECONDS)
+        await crowd.hear_reminder()
         await ask(chat, "you", "admin tournament start", "lobby", SERVER)
         await timed(report, "Qualifier", crowd, crowd.qualify())
         report.figure("  Entrants", listed(crowd.counts, "finished", "walked away", "never came"))
-        await skip_to_deadline(house, server)
+        await bring_deadline_forward(house, server, 0)
         finalists = await timed(report, "Final", crowd, crowd.play_final())
         await crowd.lobby.shows("🏆")
         while await tournament_places(house.context, server):  # noqa: ASYNC110
@@ -71,10 +75,11 @@ async def timed(report, name, crowd, phase):
     return result
 
 
-async def skip_to_deadline(house, server):
+async def bring_deadline_forward(house, server, seconds_left):
     records = house.tournaments
     (tournament,) = await records.running(server)
-    await records.advance(tournament, lambda it, now: Transition(replace(it, deadline=now)))
+    deadline = house.clock() + seconds_left
+    await records.advance(tournament, lambda it, _: Transition(replace(it, deadline=deadline)))
 
 
 def report_clicks(report, crowd):
@@ -94,14 +99,17 @@ def report_channel(report, fake, crowd, finalists):
     posts, requests = crowd.lobby.posts.values(), fake.requests
     figures = f"{len(posts)}, of which {sum(bool(each.pinged) for each in posts)} are pings"
     report.target("Posts", figures, f"at most {MOST_POSTS}", len(posts) <= MOST_POSTS)
-    for words, called in ("qualifier is on", crowd.people), ("in the final", finalists):
+    calls = dict.fromkeys(["tournament starts", "qualifier is on"], crowd.people)
+    for words, called in (calls | {"in the final": finalists}).items():
         pinged = Counter(who for each in posts if words in each.text for who in each.pinged)
         figures = f"{len(pinged)} people, {pinged.total()} times"
         report.target(f'Pinged "{words}"', figures, "each once", pinged == Counter(called))
     report.figure("Channel requests", listed(requests, "post", "edit", "delete"))
     # A click's token can edit too, which costs no channel request.
-    notice, *_ = posts
-    report.figure("Edits of the tournament's message", crowd.lobby.rewrites[notice.id])
+    notices = (each.id for each in posts if "Blackjack tournament" in each.text)
+    report.figure(
+        "Edits of the tournament's message", sum(crowd.lobby.rewrites[it] for it in notices)
+    )
     report.figure("429s", fake.refusals[429])
 
 

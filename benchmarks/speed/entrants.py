@@ -74,6 +74,9 @@ class Entrants:
 
         await self._all(enter, self.people)
 
+    async def hear_reminder(self):
+        await self.lobby.until(lambda: all(self.lobby.pings[each] for each in self.people))
+
     async def qualify(self):
         """Until the last of those who play has stopped."""
         await self._all(self._qualify, self.people)
@@ -87,7 +90,8 @@ class Entrants:
         return finalists
 
     async def _qualify(self, person, random):
-        (ping, *_) = await self.lobby.until(lambda: self.lobby.pings[person])
+        pings = self.lobby.pings[person]
+        (ping, *_) = await self.lobby.until(lambda: [it for it in pings if "Play" in it.buttons])
         if random.random() < _ABSENT_SHARE:
             self.counts["never came"] += 1
             return

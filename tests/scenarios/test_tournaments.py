@@ -55,7 +55,7 @@ async def test_two_entrants_play_a_final_for_the_pool(chat, cards, wait):
     assert "@p1 wins the tournament" in notice(chat).text
     assert [await balance(chat, person) for person in ("p1", "p2")] == [6100, 900]
     assert "Won by @p1" in (await chat.type("p2", "leaderboard champions")).text
-    assert "no rounds yet" in (await chat.type("p1", "stats")).text
+    assert (await chat.type("p1", "stats")).text == "Tournaments: 1 played, 1 won"
     await chat.type("p3", "join")
     assert "has not bet yet" in chat.table().text
     assert "Blackjack tournament" in "".join(message.text for message in chat.messages())
@@ -207,7 +207,6 @@ async def test_a_typed_bet_in_mid_tournament_takes_nothing_from_the_wallet(chat,
     assert "Qualifier" in (await chat.type("p1", "bet 50")).text
     await chat.type("p1", "stand")
     assert "1 hand, and your stack is 1,050" in (await chat.type("p1", "tournament standings")).text
-    assert "Ask again in #lobby" in (await chat.type("p1", "tournament play", channel="den")).text
     await wait(600)
     assert "count as present" in (await chat.type("p1", "bet 50")).text
     assert await balance(chat, "p1") == 900

@@ -33,11 +33,15 @@ from core.house.tables.snapshot import Played, Snapshot
 from core.odds.solver import Solution
 
 _CHANNELS_NAMED = 5
+_SEVERAL = Phrase("Tournaments are on in {channels}. Ask again in the one that you mean.")
 _SAVE = Phrase("Save")
 _SHOWN_IN_CHANNEL = Phrase("You can see the result in the channel.")
 
 
 class NotAdmin(Declined): ...
+
+
+class SeveralTournaments(Declined): ...
 
 
 @dataclass
@@ -106,34 +110,35 @@ class Call:
     async def table(self) -> Snapshot | None:
         return await self.house.tables.look(self.ref)
 
-    async def tournament(self, name: str | None = None) -> Tournament:
-        """Return this channel's running tournament or, given an id, that one in any channel.
+    async def tournament(
+        self, name: str | None = None, *, prefer: Callable[[Tournament], bool] = lambda _: True
+    ) -> Tournament:
+        """Return the running tournament with that id or, given none, the one that is meant.
 
-        Raise a `Refusal` if there is no such tournament.
+        That is this channel's, or else the server's only one. If `prefer` holds for any of them,
+        only those count. Raise a `Refusal` if there is no such tournament, or several.
         """
         records = self.house.tournaments
         here = await records.at(self.place)
-        if here and here.phase != "over" and name in (None, here.id):
+        if here and here.phase != "over" and name in (None, here.id) and prefer(here):
             return here
         running = await records.running(self.server)
-        if name is None and running:
-            channels = [Mention(each.place.channel, "channel") for each in running]
-            raise Declined(
-                "No tournament is on in this channel. Ask again in {channels}.",
-                channels=some_of(channels, _CHANNELS_NAMED),
-            )
-        if name is None:
+        if name is not None:
+            if named := [each for each in running if each.id == name]:
+                return named[0]
+            raise Declined("That tournament is over, or was cancelled.")
+        if not (likely := list(filter(prefer, running)) or running):
             raise NoTournament
-        for each in running:
-            if each.id == name:
-                return each
-        raise Declined("That tournament is over, or was cancelled.")
+        if len(likely := [each for each in likely if each.is_in(self.place)] or likely) == 1:
+            return likely[0]
+        channels = [Mention(each, "channel") for each in sorted(it.place.channel for it in likely)]
+        raise SeveralTournaments(_SEVERAL.given(channels=some_of(channels, _CHANNELS_NAMED)))
 
     async def begun_tournaments(self) -> list[Tournament]:
         """Return the caller's tournaments that have begun, with this channel's first."""
         entered = await self.house.tournaments.entered_by(self.server, self.person)
         begun = [each for each in entered if each.phase != "entries"]
-        return sorted(begun, key=lambda each: each.place.channel != self.place.channel)
+        return sorted(begun, key=lambda each: not each.is_in(self.place))
 
     async def config(self) -> Config:
         return await self.house.config.of(self.server)

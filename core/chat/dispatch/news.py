@@ -21,7 +21,14 @@ from core.game.events import Dismissal
 from core.game.seats import WAITING_SECONDS
 from core.game.state import IDLE_SECONDS
 from core.house.chips.dailies import FreeChipsStatus
-from core.house.model.news import PurchaseUndone, SeasonPrize
+from core.house.model.news import (
+    CancelledEntry,
+    MissedEntry,
+    Payment,
+    Placing,
+    SeasonPrize,
+    TournamentNews,
+)
 from core.house.model.place import Place
 from core.house.people.mailbox import Digest
 from core.house.store.errors import StoreUnavailable
@@ -30,6 +37,7 @@ from core.house.store.errors import StoreUnavailable
 _MOST_GIVERS = 10
 _MOST_HANDS = 3
 _MOST_PAYMENTS = 5
+_MOST_TOURNAMENTS = 5
 
 _DISMISSALS: dict[Dismissal, Phrase] = {
     "missed rounds": Phrase("You missed two rounds in a row, so you lost your seat in {channel}."),
@@ -65,7 +73,9 @@ def _news_message(digest: Digest, place: Place, locale: Locale) -> Message:
     blocks: list[Block] = [*first.blocks]
     for hand in later:
         blocks += [Text([[Bold(hand.title)]]), *hand.blocks]
-    lines = [*_chips_lines(digest)] if digest.is_about_chips else []
+    lines = [_tournament_words(each) for each in digest.tournaments[-_MOST_TOURNAMENTS:]]
+    if digest.is_about_chips:
+        lines += _chips_lines(digest)
     for lost in digest.lost_places:
         lines.append(["🪑 ", _DISMISSALS[lost.why].given(channel=Mention(lost.channel, "channel"))])
     blocks.append(Text(locale.lines(lines)))
@@ -91,7 +101,7 @@ def _chips_lines(digest: Digest) -> Iterator[Fact]:
     yield holding.given(chips=chips(person.funds(digest.config.settings)))
 
 
-def _payment_words(paid: SeasonPrize | PurchaseUndone) -> Fact:
+def _payment_words(paid: Payment) -> Fact:
     amount = chips(paid.chips)
     if isinstance(paid, SeasonPrize):
         won = Phrase("You won <b>{chips}</b> in season {number}.", chips=amount, number=paid.season)
@@ -103,6 +113,26 @@ def _payment_words(paid: SeasonPrize | PurchaseUndone) -> Fact:
         chips=amount,
     )
     return [undone, " ", role_problem_words(paid.problem, paid.listing.role)]
+
+
+def _tournament_words(news: TournamentNews) -> Fact:
+    paid = Phrase("Your buy-in of <b>{chips}</b> has come back.")
+    match news:
+        case CancelledEntry():
+            told = Phrase("The tournament in {channel} was cancelled.")
+        case MissedEntry():
+            told = Phrase("The tournament in {channel} went ahead without you.")
+        case Placing(place=None):
+            told = Phrase("The tournament in {channel} is over. You were out, with no place.")
+        case Placing(place=int(place)):
+            told = Phrase(
+                "You came number <b>{place}</b> of {players} in the tournament in {channel}.",
+                place=place,
+                players=news.players,
+            )
+            paid = Phrase("Your prize is <b>{chips}</b>.")
+    told = told.given(channel=Mention(news.channel, "channel"))
+    return [told, " ", paid.given(chips=chips(news.chips))] if news.chips else told
 
 
 def _gift_words(by_giver: Counter[str | None]) -> Iterator[Phrase]:

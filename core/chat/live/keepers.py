@@ -20,6 +20,7 @@ from core.house.model.tournament import ping_occasion
 from core.house.scheduling.announcements import AnnouncementSnapshot, announcement_timer
 from core.house.store.batches import in_batches
 from core.house.tables.snapshot import Snapshot
+from core.house.tournaments.clock import deadline_of
 from core.house.tournaments.showing import TournamentSnapshot
 
 
@@ -72,11 +73,13 @@ def _live_tournament(snapshot: TournamentSnapshot, most_pinged: int) -> LiveMess
     def render_ping(people: Sequence[str], _message_id: str) -> Message:
         return ping_message(tournament, people, locale)
 
-    for number, batch in enumerate(in_batches(tournament.to_ping, most_pinged)):
+    batches = (batch for group in tournament.to_ping for batch in in_batches(group, most_pinged))
+    for number, batch in enumerate(batches):
         if people := [each for each in batch if each not in tournament.withdrawn]:
             occasion = ping_occasion(tournament.ping_reason, number)
             pings.append(Ping({occasion: people}, render_ping, must_arrive=True))
-    edition = int(tournament.outcome == "won")
+    # The message moves to the bottom with the reminder, and again with the result.
+    edition = (tournament.reminded is not None) + (tournament.outcome == "won")
     return LiveMessage(
         tournament.message_timer,
         tournament.id,
@@ -86,9 +89,10 @@ def _live_tournament(snapshot: TournamentSnapshot, most_pinged: int) -> LiveMess
         tournament_message(tournament, locale),
         pings,
         pings_first=tournament.awaits_pings,
+        ping_edition=round(deadline_of(tournament) or 0),
         edition=edition,
         is_over=tournament.phase == "over",
-        wants_repost=posted.round < edition,  # The result belongs below the final.
+        wants_repost=posted.round < edition,
         is_throttled=tournament.is_crowded and tournament.phase != "over",
     )
 

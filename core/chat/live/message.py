@@ -35,6 +35,8 @@ class LiveMessage(NamedTuple):
     pings: Sequence[Ping] = ()
     pings_first: bool = False
     """True if play waits for the pings, which so must not wait for an edit or its rate limit."""
+    ping_edition: int = 0
+    """A number that changes with the pings' words. Pings that were sent before are edited."""
     edition: int = 0
     """The number that is stored as `Posted.round` if this version is posted as a new message."""
     is_over: bool = False

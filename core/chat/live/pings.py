@@ -1,16 +1,17 @@
-"""Posts and deletes a live message's pings to match those that are wanted, across processes.
+"""Posts, edits and deletes a live message's pings to match those wanted, across processes.
 
 An occasion is claimed in the store before its ping is sent, so that nobody is pinged twice.
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
 from core.chat.live.message import LiveMessage, Ping, Rendered
 from core.chat.live.posts import discard, key_for
-from core.chat.platform import ChannelClosed, Platform, Throttled, Undelivered
+from core.chat.platform import ChannelClosed, MessageGone, Platform, Throttled, Undelivered
 from core.house.model.posted import LANDING_SECONDS, Posted
 from core.house.scheduling.live import Subject
 
@@ -36,7 +37,7 @@ class Pings:
         return is_last_try and not self.subject.outages.is_barred(live.timer)
 
     async def update(self, live: LiveMessage) -> Rendered:
-        """Send the pings that are new, and delete those that are no longer wanted."""
+        """Send the new pings, correct the outdated, and delete those that are no longer wanted."""
         posted, sent = live.posted, _messages(live.posted)
         claimed = {each: sent.get(each, _UNSENT) for ping in live.pings for each in ping.occasions}
         due, now = claimed.keys() - sent.keys(), self.subject.clock()
@@ -49,6 +50,8 @@ class Pings:
                 due = missing
             else:
                 missing = set()
+        if claimed.keys().isdisjoint(sent):
+            posted = posted._replace(ping_edition=live.ping_edition)
         if due or claimed != sent:
             if not await self.subject.swap_posted(live.timer, live.posted, _with(posted, claimed)):
                 return Rendered.OUTDATED
@@ -56,7 +59,28 @@ class Pings:
                 await discard(self.platform, live.place, message_id)
             for ping in live.pings:
                 missing -= await self._send(live, ping, [it for it in ping.occasions if it in due])
-        return Rendered.DEFERRED if missing else Rendered.CURRENT
+        if missing:
+            return Rendered.DEFERRED
+        if posted.ping_edition != live.ping_edition:
+            with suppress(Undelivered):  # Play does not wait for this. A later render tries again.
+                return await self._correct(live)
+        return Rendered.CURRENT
+
+    async def _correct(self, live: LiveMessage) -> Rendered:
+        """Edit the sent pings to this edition's words. An edit notifies nobody."""
+        sent = _messages(await self.subject.posted(live.timer))
+        for ping in live.pings:
+            for occasion, people in ping.occasions.items():
+                if (ping_id := sent.get(occasion, _UNSENT)) != _UNSENT:
+                    message = ping.render(people, live.posted.message_id)
+                    with suppress(MessageGone):
+                        await self.platform.pace(live.place, ping_id)
+                        await self.platform.edit(live.place, ping_id, message)
+        # Recorded even over a newer edition, whose edits these may have overwritten.
+        old = await self.subject.posted(live.timer)
+        new = old._replace(ping_edition=live.ping_edition)
+        is_recorded = await self.subject.swap_posted(live.timer, old, new)
+        return Rendered.CURRENT if is_recorded else Rendered.OUTDATED
 
     async def _send(self, live: LiveMessage, ping: Ping, occasions: Sequence[str]) -> set[str]:
         """Post one ping for those occasions. Return the occasions if the post has arrived."""

@@ -17,14 +17,20 @@ from core.chat.message import (
     joined,
 )
 from core.chat.text import rule_words
-from core.chat.text.catalogue import Fact, Listed, Percent, Phrase, Plural, Several
-from core.chat.text.facts import chips, hands, some_of
+from core.chat.text.catalogue import Fact, Listed, Percent, Phrase, Plural, Several, Term
+from core.chat.text.facts import chips, some_of
 from core.chat.text.locale import Locale
+from core.chat.views.tournament_result import finalist_rows, result_words
+from core.house.model.calendar import HOUR_SECONDS
+from core.house.model.champions import FEWEST_FOR_PRIZES
+from core.house.model.place import Place
 from core.house.model.series import Repeat
-from core.house.model.tournament import FINAL_SEATS, MOST_NAMED, STACK, Ending, Tournament
-from core.house.tournaments.prizes import percentages, places
+from core.house.model.tournament import FINAL_SEATS, MOST_NAMED, STACK, Ending, Phase, Tournament
+from core.house.tournaments.prizes import PRIZE_PLACES, percentages
+from core.house.tournaments.results import finalists_of, result_of
 
 _COUNTDOWN_SECONDS = 3600
+_LEAVE = Term("a tournament's entries", "Leave")
 _CANCELLED: dict[Ending | None, Phrase] = {
     "cancelled": Phrase("An admin has cancelled the tournament."),
     "too few": Phrase("The tournament is cancelled: it needs at least two entrants."),
@@ -35,6 +41,12 @@ _CANCELLED: dict[Ending | None, Phrase] = {
     "reset": Phrase("The tournament is cancelled: an admin has reset everyone's chips."),
     "missed": Phrase("The tournament is cancelled: I was away for over an hour past its start."),
 }
+_CALLS: dict[Phase, Phrase] = {
+    "entries": Phrase("Your tournament starts {when}."),
+    "qualifier": Phrase("The qualifier is on. It closes {when}."),
+    "interval": Phrase("You are in the final! It begins {when}, or once all have pressed Play."),
+}
+_CALL_TO_TABLE = Phrase("You are in the final, at this channel's table.")
 REPEATS: dict[Repeat, Phrase] = {
     "daily": Phrase("It is held every day at this time."),
     "weekly": Phrase("It is held every week at this time."),
@@ -58,21 +70,13 @@ def tournament_message(tournament: Tournament, locale: Locale, own: Sequence[Fac
 
 
 def ping_message(tournament: Tournament, people: Sequence[str], locale: Locale) -> Message:
-    """Return the ping that calls people to the qualifier or the final.
+    """Return the ping that reminds people of the start, or calls them to play.
 
     The names come first, so that a post that is cut for length loses words and not people.
     """
-    when = Moment(tournament.deadline, "countdown")
-    if tournament.phase == "qualifier":
-        call = Phrase("The qualifier is on. It closes {when}.", when=when)
-    elif tournament.phase == "interval":
-        call = Phrase(
-            "You are in the final! It begins {when}, or once all have pressed Play.", when=when
-        )
-    else:
-        call = Phrase("The final is starting here. Press Play or bet, to be dealt in.")
+    call = _CALLS.get(tournament.phase, _CALL_TO_TABLE).given(when=ends_when(tournament))
     lines = [joined([Mention(each) for each in people], " "), locale.line(call)]
-    controls = [[_play_button(tournament, locale)]]
+    controls = [] if tournament.phase == "entries" else [[_play_button(tournament, locale)]]
     return Message([Text(lines)], controls=controls, notify=people, locale=locale.code)
 
 
@@ -87,16 +91,32 @@ def cancelled_words(tournament: Tournament) -> list[Fact]:
     return [_CANCELLED[tournament.outcome], *refund, *[paused] * tournament.pauses_series]
 
 
+def held_in(tournament: Tournament, reader_at: Place) -> list[Phrase]:
+    """Return a line that names the tournament's channel, unless the reader is there."""
+    words = Phrase("The tournament is in {channel}.", channel=_channel(tournament))
+    return [] if tournament.is_in(reader_at) else [words]
+
+
 def starts_when(tournament: Tournament) -> Moment:
+    """Return the start of a tournament that takes entries."""
+    return ends_when(tournament)
+
+
+def ends_when(tournament: Tournament) -> Moment:
+    """Return the end of the present phase. A far one is a date, as not every countdown ticks."""
     is_soon = tournament.deadline - tournament.seen_at <= _COUNTDOWN_SECONDS
     return Moment(tournament.deadline, "countdown" if is_soon else "date")
 
 
+def _channel(tournament: Tournament) -> Mention:
+    return Mention(tournament.place.channel, "channel")
+
+
 def _news(tournament: Tournament) -> Iterator[Fact]:
-    entrants, when = tournament.entrants, Moment(tournament.deadline, "countdown")
+    entrants, when = tournament.entrants, ends_when(tournament)
     match tournament.phase:
         case "entries":
-            yield Phrase("<b>Entries are open.</b> It starts {when}.", when=starts_when(tournament))
+            yield Phrase("<b>Entries are open.</b> It starts {when}.", when=when)
             if tournament.series:
                 yield REPEATS[tournament.series.repeat]
             names = some_of([Mention(each) for each in entrants], MOST_NAMED)
@@ -123,49 +143,32 @@ def _news(tournament: Tournament) -> Iterator[Fact]:
                 when=when,
             )
         case "seating":
-            yield Phrase("<b>The final</b> takes this channel's table, once its round has ended.")
+            yield Phrase(
+                "<b>The final</b> takes the table in {channel}, once its round has ended.",
+                channel=_channel(tournament),
+            )
         case "final":
             yield Phrase(
-                "<b>The final is on,</b> at this channel's table. Hands played: {done} of {all}",
+                "<b>The final is on,</b> at the table in {channel}. Hands played: {done} of {all}",
+                channel=_channel(tournament),
                 done=tournament.hands_played,
                 all=tournament.terms.hands,
             )
         case "over" if tournament.outcome == "won":
-            yield from _result(tournament)
+            yield from result_words(result_of(tournament, tournament.seen_at))
         case "over":
             yield from cancelled_words(tournament)
-
-
-def _result(tournament: Tournament) -> Iterator[Fact]:
-    first = [Mention(each.person) for each in places(tournament.standings)[0]]
-    won = Plural("{people} wins the tournament!", "{people} win the tournament!", len(first))
-    yield ["🏆 ", won.given(people=Listed(first, "and"))]
-    yield Several(
-        "{n} people played for a pool of {chips}.",
-        len(tournament.participants),
-        chips=chips(tournament.pool),
-    )
 
 
 def _rows(tournament: Tournament, locale: Locale) -> Iterator[list[Line]]:
     if tournament.phase == "interval":
         for person in tournament.contenders:
             run = tournament.runs.get(person)
-            stack: list[Fact] = [Bold(locale.text(run.stack))] if run else []
+            stack = [Bold(locale.text(run.stack))] if run else []
             ready: Fact = Phrase("is ready") if person in tournament.ready else []
             yield locale.lines([Mention(person), *stack, ready])
     elif tournament.phase == "final" or tournament.outcome == "won":
-        place = 1
-        for tied in places(tournament.standings):
-            for each in tied:
-                notes: list[Fact] = []
-                if each.lasted is not None:
-                    notes.append(Phrase("out after {hands}", hands=hands(each.lasted)))
-                if prize := tournament.prizes.get(each.person):
-                    notes.append(Phrase("wins <b>{chips}</b>", chips=chips(prize)))
-                stack = Phrase("stack {amount}", amount=each.stack)
-                yield locale.lines([f"{place}.", Mention(each.person), stack, Listed(notes)])
-            place += len(tied)
+        yield from finalist_rows(finalists_of(tournament), locale)
 
 
 def _terms(tournament: Tournament) -> Iterator[Fact]:
@@ -180,14 +183,56 @@ def _terms(tournament: Tournament) -> Iterator[Fact]:
     if tournament.phase == "entries":
         buy_in = Phrase("The buy-in is <b>{chips}</b>.", chips=chips(terms.buy_in))
         yield buy_in if terms.buy_in else Phrase("Entry is free.")
-    if tournament.pool:
-        shares = [Percent(each / 100) for each in percentages(len(tournament.participants))]
-        pool = (
-            Phrase("The pool is <b>{chips}</b>, and the top places get {shares} of it.")
-            if len(shares) > 1
-            else Phrase("The pool is <b>{chips}</b>, all for the winner.")
+    if terms.buy_in or terms.prize:
+        yield from _prizes(tournament)
+
+
+def _prizes(tournament: Tournament) -> Iterator[Fact]:
+    """Yield the pool and its places as they stand, and what more entrants would change."""
+    players, pool = len(tournament.participants), chips(tournament.pool)
+    if tournament.pool and players < min(PRIZE_PLACES):
+        yield Phrase("The pool is <b>{chips}</b> so far.", chips=pool)
+    elif tournament.pool and len(shares := percentages(players)) > 1:
+        yield Phrase(
+            "The pool is <b>{chips}</b>, and the top places get {shares} of it.",
+            chips=pool,
+            shares=_shares(shares),
         )
-        yield pool.given(chips=chips(tournament.pool), shares=Listed(shares, "and"))
+    elif tournament.pool:
+        yield Phrase("The pool is <b>{chips}</b>, all for the winner.", chips=pool)
+    if tournament.phase == "entries":
+        yield from (_more_places(fewest) for fewest in PRIZE_PLACES if fewest > players)
+    if not (tournament.series and tournament.terms.prize):
+        return
+    if not tournament.house_prize:
+        yield Several(
+            "The house adds {chips} only if at least {n} people play.",
+            FEWEST_FOR_PRIZES,
+            chips=chips(tournament.terms.prize),
+        )
+    elif _may_have_no_shows(tournament):
+        yield Several(
+            "The house adds its prize only if at least {n} people play.", FEWEST_FOR_PRIZES
+        )
+
+
+def _more_places(players: int) -> Phrase:
+    if len(shares := percentages(players)) == 1:
+        return Several("From {n} players, the winner takes it all.", players)
+    return Several(
+        "From {n} players, the top places get {shares}.", players, shares=_shares(shares)
+    )
+
+
+def _shares(shares: Sequence[int]) -> Listed:
+    return Listed([Percent(each / 100) for each in shares], "and")
+
+
+def _may_have_no_shows(tournament: Tournament) -> bool:
+    """True until the entrants have had their time to come and play."""
+    if tournament.phase == "interval":
+        return not tournament.has_qualifier
+    return tournament.phase in ("entries", "qualifier")
 
 
 def _small_print(tournament: Tournament) -> Iterator[Fact]:
@@ -198,10 +243,18 @@ def _small_print(tournament: Tournament) -> Iterator[Fact]:
             FINAL_SEATS,
             least=tournament.rules.min_bet,
         )
-    is_awaiting_finalists = tournament.phase == "interval" and not tournament.has_qualifier
-    if tournament.phase in ("entries", "qualifier") or is_awaiting_finalists:
+    if tournament.phase == "entries":
+        length = _length(tournament.terms.qualifier_seconds)
+        yield Phrase("A qualifier stays open for {length}.", length=length)
+    if _may_have_no_shows(tournament):
         yield Phrase("Whoever does not press Play or bet in time is out, and gets any buy-in back.")
     yield Phrase("In the final, whoever misses two hands in a row is out.")
+
+
+def _length(seconds: int) -> Phrase:
+    if seconds % HOUR_SECONDS:
+        return Plural("{n} minute", "{n} minutes", seconds // 60)
+    return Plural("{n} hour", "{n} hours", seconds // HOUR_SECONDS)
 
 
 def _buttons(tournament: Tournament, locale: Locale) -> list[Button]:
@@ -210,7 +263,7 @@ def _buttons(tournament: Tournament, locale: Locale) -> list[Button]:
     if tournament.phase == "entries":
         return [
             Button(f"tournament-join:{tournament.id}", locale.text("Join"), "primary", "+"),
-            Button(f"tournament-leave:{tournament.id}", locale.text("Leave"), key="-"),
+            Button(f"tournament-leave:{tournament.id}", locale.text(_LEAVE), key="-"),
         ]
     standings = Button(f"tournament-standings:{tournament.id}", locale.text("Standings"), key="=")
     return [_play_button(tournament, locale), standings]

@@ -89,7 +89,42 @@ class PurchaseUndone:
     kind: Literal["purchase undone"] = "purchase undone"
 
 
-News = StoodHand | Gift | Correction | WalletReset | LostPlace | SeasonPrize | PurchaseUndone
+@dataclass(frozen=True, slots=True)
+class Placing:
+    """News of how the person did in a tournament. This is a stored format."""
+
+    channel: str
+    place: int | None
+    """None for someone who played no hand, withdrew before the final, or was banned."""
+    players: int
+    chips: int
+    """The prize, if any."""
+    kind: Literal["placing"] = "placing"
+
+
+@dataclass(frozen=True, slots=True)
+class MissedEntry:
+    """News that the person never came to play in a tournament. This is a stored format."""
+
+    channel: str
+    chips: int
+    """The buy-in that has come back, if any."""
+    kind: Literal["missed entry"] = "missed entry"
+
+
+@dataclass(frozen=True, slots=True)
+class CancelledEntry:
+    """News that the person's tournament was cancelled. This is a stored format."""
+
+    channel: str
+    chips: int
+    """The buy-in that has come back, if any."""
+    kind: Literal["cancelled entry"] = "cancelled entry"
+
+
+TournamentNews = Placing | MissedEntry | CancelledEntry
+Payment = SeasonPrize | PurchaseUndone
+News = StoodHand | Gift | Correction | WalletReset | LostPlace | Payment | TournamentNews
 
 
 def news_without(news: News, erased: Erased) -> News:

@@ -36,3 +36,5 @@ class Posted(NamedTuple):
     """When the pings that have `must_arrive` were last claimed for sending."""
     ping_tries: int = 0
     """How many times the pings that have `must_arrive` have been claimed for sending."""
+    ping_edition: int = 0
+    """The edition of the pings' words that the channel shows."""

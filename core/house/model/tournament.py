@@ -21,7 +21,13 @@ MOST_NAMED = 20
 """The most entrants that a tournament's message names. With more, its edits are throttled."""
 QUALIFIER_SECONDS_A_HAND = 60
 SHORTEST_QUALIFIER_SECONDS = 600
+LONG_QUALIFIER_SECONDS = 1800
+"""The length above which a qualifier is taken to be played in passing, and not in one sitting."""
 INTERVAL_SECONDS = 120
+REMINDER_SECONDS = 300
+"""How long before the start the entrants are reminded."""
+_REMINDED_NOTICE_SECONDS = 1800
+"""A tournament has a reminder if it was opened more than this long before its start."""
 RECENTLY_ENDED_SECONDS = 120
 """How long after a tournament's end an entrant's typed bet is taken as meant for it."""
 
@@ -65,6 +71,10 @@ class TournamentTerms:
     @property
     def qualifier_seconds(self) -> int:
         return self.window or max(SHORTEST_QUALIFIER_SECONDS, self.hands * QUALIFIER_SECONDS_A_HAND)
+
+    @property
+    def has_long_qualifier(self) -> bool:
+        return self.qualifier_seconds > LONG_QUALIFIER_SECONDS
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +131,7 @@ class Tournament:
     runs: Mapping[str, QualifierResult] = field(default_factory=dict)
     """The qualifier's result for each entrant who has finished, in order of finishing."""
     finalists: tuple[str, ...] = ()
+    """Everyone who was called to the final, with replacements after those whom they replace."""
     ready: tuple[str, ...] = ()
     """The finalists who have pressed Play for the final."""
     standings: tuple[Standing, ...] = ()
@@ -228,21 +239,49 @@ class Tournament:
         return sorted(played, key=lambda each: (-runs[each].stack, runs[each].ended_at or math.inf))
 
     @property
+    def reserves(self) -> list[str]:
+        """Those who would replace a finalist who dropped out at present, the next one first."""
+        if self.phase != "interval":
+            return []
+        return [each for each in self.qualified if each not in self.finalists]
+
+    @property
+    def reminder_at(self) -> float:
+        """When the reminder is due, or infinity if none is to come."""
+        if self.phase != "entries" or self.reminded is not None or self.opened_at is None:
+            return math.inf
+        notice = (self.announced_start or self.deadline) - self.opened_at
+        return self.deadline - REMINDER_SECONDS if notice > _REMINDED_NOTICE_SECONDS else math.inf
+
+    @property
     def ping_reason(self) -> str:
-        """What people are pinged for in this phase: "qualifier", "final" or nothing."""
+        """What people are pinged for at present: "reminder", "qualifier", "final" or nothing."""
+        if self.phase == "entries":
+            return "" if self.reminded is None else "reminder"
         if self.phase in ("interval", "seating", "final"):
             return "final"
         return "qualifier" if self.phase == "qualifier" else ""
 
     @property
-    def to_ping(self) -> tuple[str, ...]:
-        """Everyone whom the `ping_reason` concerns, including those who have withdrawn since."""
-        return {"qualifier": self.entrants, "final": self.finalists}.get(self.ping_reason, ())
+    def to_ping(self) -> list[tuple[str, ...]]:
+        """The groups that the `ping_reason` concerns, including those who have withdrawn since.
+
+        Each replacement of a finalist is a group, since the other finalists have had their ping.
+        """
+        match self.ping_reason:
+            case "reminder":
+                return [self.entrants[: self.reminded]]
+            case "qualifier":
+                return [self.entrants]
+            case "final":
+                first, replacements = self.finalists[:FINAL_SEATS], self.finalists[FINAL_SEATS:]
+                return [first, *((each,) for each in replacements)]
+        return []
 
     @property
     def awaits_pings(self) -> bool:
         """True until the people who must now play have been pinged."""
-        return bool(self.ping_reason) and self.pinged_for != self.ping_reason
+        return self.ping_reason not in ("", "reminder", self.pinged_for)
 
     @property
     def is_crowded(self) -> bool:
@@ -252,6 +291,15 @@ class Tournament:
     def is_qualifying(self, person: str) -> bool:
         """True if the person may play a hand of the qualifier at present."""
         return self.phase == "qualifier" and person in self.unfinished
+
+    def is_done_with(self, entrant: str, now: float) -> bool:
+        """True if a tournament with a long qualifier expects no more bets from the entrant."""
+        if not (self.terms.has_long_qualifier and self.has_qualifier):
+            return False
+        if self.phase == "qualifier" and (run := self.runs.get(entrant)):
+            return (run.ended_at or 0) + RECENTLY_ENDED_SECONDS <= now
+        is_left_out = self.phase == "final" and entrant not in self.finalists
+        return is_left_out or entrant in self.withdrawn
 
     def is_in(self, place: Place) -> bool:
         """True if the tournament is held in that channel or thread."""

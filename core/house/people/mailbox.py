@@ -8,13 +8,18 @@ from dataclasses import dataclass, field
 from core.game.state import TableState
 from core.house.model.config import Config
 from core.house.model.news import (
+    CancelledEntry,
     Correction,
     Gift,
     LostPlace,
+    MissedEntry,
     News,
+    Payment,
+    Placing,
     PurchaseUndone,
     SeasonPrize,
     StoodHand,
+    TournamentNews,
     WalletReset,
 )
 from core.house.model.person import Person
@@ -46,13 +51,16 @@ class Digest:
     """The chips given, by giver. None stands for all givers who have been erased."""
     correction: int = 0
     """The sum of the chips that admins have added and taken."""
-    payments: list[SeasonPrize | PurchaseUndone] = field(default_factory=list)
+    payments: list[Payment] = field(default_factory=list)
+    """Oldest first."""
+    tournaments: list[TournamentNews] = field(default_factory=list)
     """Oldest first."""
     lost_places: Sequence[LostPlace] = ()
 
     @property
     def is_about_chips(self) -> bool:
-        return any((self.was_reset, self.stood_hands, self.gifts, self.correction, self.payments))
+        moved = self.was_reset, self.stood_hands, self.gifts, self.correction, self.payments
+        return any(moved) or any(each.chips for each in self.tournaments)
 
 
 @dataclass
@@ -69,7 +77,7 @@ class Mailbox:
         key = stored.NEWS.of(person)
         if news := await self.context.read(place.server, key):
             digest = await self._digest(place, person, news)
-            if digest.is_about_chips or digest.lost_places:
+            if digest.is_about_chips or digest.tournaments or digest.lost_places:
                 await tell(digest)
             told = [Remove(key, each) for each in news]
             await self.context.commit(Request.by_house(Place(place.server)), told)
@@ -96,6 +104,8 @@ class Mailbox:
                     digest.correction += each.chips
                 case SeasonPrize() | PurchaseUndone():
                     digest.payments.insert(0, each)
+                case Placing() | MissedEntry() | CancelledEntry():
+                    digest.tournaments.insert(0, each)
                 case LostPlace() if each.is_recent_at(digest.now):
                     lost.setdefault(each.channel, each)
         # Someone who is banned or on a break must not be invited back.

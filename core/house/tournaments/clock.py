@@ -3,11 +3,12 @@
 import math
 from dataclasses import replace
 
-from core.house.model.tournament import Tournament
+from core.house.model.tournament import LONG_QUALIFIER_SECONDS, Tournament
 from core.house.tournaments.phases import with_new_version
 
 _CHECK_SECONDS = 10
 _SEATING_CHECK_SECONDS = 2
+_QUIET_CHECK_SECONDS = 300
 _LAST_CALL_SECONDS = 600
 """The last stretch of the entries. Only an outage within it postpones the announced start."""
 _LATEST_START_SECONDS = 3600
@@ -36,13 +37,24 @@ def is_start_missed(tournament: Tournament, playable_since: float, now: float) -
 
 def wake_at(tournament: Tournament) -> float:
     """Return when the tournament's timer is due."""
-    return min(_next_check_at(tournament), deadline_of(tournament) or math.inf)
+    deadline = deadline_of(tournament) or math.inf
+    return min(_next_check_at(tournament), tournament.reminder_at, deadline)
+
+
+def quiet_seconds(tournament: Tournament, now: float) -> float:
+    """Return how long it is until a long qualifier's last stretch, or 0 at any other time.
+
+    Until then nobody is short of time, so an outage need not be measured closely.
+    """
+    left = tournament.deadline - LONG_QUALIFIER_SECONDS - now
+    return max(left, 0) if tournament.phase == "qualifier" else 0
 
 
 def _next_check_at(tournament: Tournament) -> float:
     """Return when the tournament's next periodic check is due."""
     interval = _SEATING_CHECK_SECONDS if tournament.phase == "seating" else _CHECK_SECONDS
-    return _watched_since(tournament) + interval
+    quiet = min(quiet_seconds(tournament, tournament.seen_at), _QUIET_CHECK_SECONDS)
+    return _watched_since(tournament) + max(interval, quiet)
 
 
 def _watched_since(tournament: Tournament) -> float:

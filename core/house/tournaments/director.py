@@ -201,9 +201,11 @@ class Director:
         """Pay the prizes and end the tournament. Nobody wins who never played, or is banned."""
         banned = await self._context.bans(tournament.place.server)
         may_win = {*played, *tournament.qualified}.difference(banned)
+        earlier = await self._records.results(tournament.place.server)
 
         def pay(it: Tournament, now: float) -> Transition:
-            return phases.pay(phases.with_standings(it, standings, it.hands_played), may_win, now)
+            ranked = phases.with_standings(it, standings, it.hands_played)
+            return phases.pay(ranked, may_win, earlier, now)
 
         return await self._records.advance(tournament, pay)
 
@@ -222,6 +224,8 @@ def _by_time_or_readiness(
     match tournament.phase:
         case "entries" if is_time:
             return phases.start(tournament, now)
+        case "entries" if playable_since is not None and tournament.reminder_at <= now:
+            return phases.remind(tournament)
         case "qualifier" if is_time or not tournament.unfinished:
             return Transition(replace(tournament, phase="counting"))
         case "interval":

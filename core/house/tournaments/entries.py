@@ -82,21 +82,16 @@ class Entries:
         """
 
         def decide(tournament: Tournament, now: float) -> Transition:
-            if tournament.phase == "over" or person not in tournament.contenders:
+            is_in = person in tournament.contenders or person in tournament.reserves
+            if tournament.phase == "over" or not is_in:
                 raise refusals.NotEntered
             if tournament.phase == "entries":
-                others = tuple(each for each in tournament.entrants if each != person)
-                refund = phases.refunds(
-                    pool_account(tournament.place), {person: tournament.terms.buy_in}
-                )
-                return Transition(with_new_version(tournament, entrants=others), refund)
+                return phases.take_back_entry(tournament, person)
             if not even_if_begun:
                 raise refusals.TournamentBegun
             if tournament.phase == "final":
                 return Transition(tournament)
-            return Transition(
-                with_new_version(tournament, withdrawn=(*tournament.withdrawn, person))
-            )
+            return phases.withdraw(tournament, person, now)
 
         return await self.records.edit(request, seen, decide)
 

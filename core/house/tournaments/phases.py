@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from core.house.model.admin_log import AdminAct
 from core.house.model.champions import Honours, Title
 from core.house.model.ledger import Account, Movement
+from core.house.model.news import CancelledEntry, MissedEntry
 from core.house.model.place import TableRef
+from core.house.model.results import TournamentResult
 from core.house.model.tournament import (
     FINAL_SEATS,
     INTERVAL_SECONDS,
@@ -21,6 +23,7 @@ from core.house.model.tournament import (
 from core.house.store import stored
 from core.house.store.changes import Append, Change, DropTable, Rank, log_act
 from core.house.titles.champions import pass_champion_role
+from core.house.tournaments import results
 from core.house.tournaments.prizes import divide, places
 
 
@@ -54,9 +57,32 @@ def refunds(ref: TableRef, stakes: Mapping[str, int]) -> list[Change]:
     ]
 
 
+def remind(tournament: Tournament) -> Transition:
+    return Transition(with_new_version(tournament, reminded=len(tournament.entrants)))
+
+
+def take_back_entry(tournament: Tournament, person: str) -> Transition:
+    """Take a person off the entrants before the start, and refund their buy-in."""
+    entrants, reminded = tournament.entrants, tournament.reminded
+    if reminded and person in entrants[:reminded]:
+        reminded -= 1
+    others = tuple(each for each in entrants if each != person)
+    refund = refunds(pool_account(tournament.place), {person: tournament.terms.buy_in})
+    return Transition(with_new_version(tournament, entrants=others, reminded=reminded), refund)
+
+
+def withdraw(tournament: Tournament, person: str, now: float) -> Transition:
+    """Take a person out between the start and the final. The first reserve takes a free place."""
+    left = with_new_version(tournament, withdrawn=(*tournament.withdrawn, person))
+    if person in left.finalists and (reserves := left.reserves):
+        return Transition(call_finalists(left, reserves[:1], now))
+    return Transition(left)
+
+
 def start(tournament: Tournament, now: float) -> Transition:
     if len(tournament.entrants) < 2:
         return cancel(tournament, "too few", now)
+    tournament = replace(tournament, started_at=now)
     if not tournament.has_qualifier:
         return Transition(call_finalists(tournament, tournament.entrants, now))
     window = tournament.terms.qualifier_seconds
@@ -98,12 +124,8 @@ def strike_off_all_but(tournament: Tournament, present: Collection[str]) -> Tran
     """Mark every participant who is not in `present` as a no-show, and refund their buy-in."""
     if not (absent := [each for each in tournament.participants if each not in present]):
         return Transition(tournament)
-    refunded = refunds(
-        pool_account(tournament.place), dict.fromkeys(absent, tournament.terms.buy_in)
-    )
-    return Transition(
-        with_new_version(tournament, no_shows=(*tournament.no_shows, *absent)), refunded
-    )
+    struck = with_new_version(tournament, no_shows=(*tournament.no_shows, *absent))
+    return Transition(struck, _sending_home(tournament, absent, MissedEntry))
 
 
 def begin_seating(tournament: Tournament, now: float) -> Transition:
@@ -111,8 +133,16 @@ def begin_seating(tournament: Tournament, now: float) -> Transition:
     return Transition(with_new_version(tournament, phase="seating", deadline=now, seen_at=now))
 
 
-def pay(tournament: Tournament, may_win: Collection[str], now: float) -> Transition:
-    """End the tournament, and divide the pool by the standings among those who may win."""
+def pay(
+    tournament: Tournament,
+    may_win: Collection[str],
+    earlier: Sequence[TournamentResult],
+    now: float,
+) -> Transition:
+    """End the tournament, and divide the pool by the standings among those who may win.
+
+    `earlier` holds the server's stored results.
+    """
     ref, pool, entrants = pool_account(tournament.place), tournament.pool, tournament.participants
     takers = [each for each in tournament.standings if each.person in may_win]
     if not takers:
@@ -128,12 +158,15 @@ def pay(tournament: Tournament, may_win: Collection[str], now: float) -> Transit
     won = with_new_version(
         tournament, phase="over", outcome="won", prizes=prizes, standings=tuple(takers)
     )
+    others = (each for each in won.qualified if each in may_win and each not in won.finalists)
+    result = results.result_of(won, now, list(others))
+    changes += [*results.recording(result, earlier), *results.telling_places(won, result)]
     return Transition(won, [*changes, *note_recent_entrants(tournament.entrants, now)])
 
 
 def cancel(tournament: Tournament, why: Ending, now: float) -> Transition:
     changes = [
-        *refunds(pool_account(tournament.place), tournament.stakes),
+        *_sending_home(tournament, tournament.participants, CancelledEntry),
         *_drop_qualifier_tables(tournament),
     ]
     if tournament.phase != "entries":
@@ -162,6 +195,14 @@ def with_standings(tournament: Tournament, standings: Sequence[Standing], hands:
     if (ranked, hands) == (tournament.standings, tournament.hands_played):
         return tournament
     return with_new_version(tournament, standings=ranked, hands_played=hands)
+
+
+def _sending_home(
+    tournament: Tournament, people: Sequence[str], news: type[CancelledEntry | MissedEntry]
+) -> list[Change]:
+    """Return the changes that refund those people's buy-ins, and tell the people why."""
+    place, buy_ins = tournament.place, dict.fromkeys(people, tournament.terms.buy_in)
+    return [*refunds(pool_account(place), buy_ins), *results.telling_refunds(news, place, buy_ins)]
 
 
 def _drop_qualifier_tables(tournament: Tournament) -> list[Change]:

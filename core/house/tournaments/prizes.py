@@ -5,10 +5,14 @@ from itertools import groupby
 
 from core.house.model.tournament import Standing
 
+PRIZE_PLACES = {2: (100,), 4: (70, 30), 8: (50, 30, 20)}
+"""The prize places' percentages of the pool, by the fewest entrants for whom they hold."""
+
 
 def percentages(entrants: int) -> tuple[int, ...]:
     """Return the percentage of the pool that each prize place gets, from first place down."""
-    return (100,) if entrants < 4 else (70, 30) if entrants < 8 else (50, 30, 20)
+    reached = (fewest for fewest in PRIZE_PLACES if fewest <= entrants)
+    return PRIZE_PLACES[max(reached, default=min(PRIZE_PLACES))]
 
 
 def places(standings: Sequence[Standing]) -> list[list[Standing]]:

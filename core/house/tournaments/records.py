@@ -7,8 +7,10 @@ from dataclasses import replace
 
 from core.house.model import refusals
 from core.house.model.admin_log import AdminAct
+from core.house.model.news import CancelledEntry
 from core.house.model.place import Place, Server, TableRef, Timer, log_fields
 from core.house.model.posted import REFRESH_SECONDS
+from core.house.model.results import TournamentResult
 from core.house.model.series import Series
 from core.house.model.timers import TOURNAMENT_KIND, TOURNAMENT_MESSAGE
 from core.house.model.tournament import MOST_ENTRANTS, Tournament, pool_account
@@ -22,6 +24,7 @@ from core.house.tables.acting import Tables
 from core.house.tables.leaving import free_table
 from core.house.tournaments.clock import wake_at
 from core.house.tournaments.phases import Transition, note_recent_entrants, refunds
+from core.house.tournaments.results import telling_refunds
 from core.house.tournaments.series import following
 
 log = logging.getLogger(__name__)
@@ -65,6 +68,10 @@ class Records:
     async def entered_by(self, server: Server, person: str) -> list[Tournament]:
         """Return the running tournaments that a person has entered."""
         return [each for each in await self.running(server) if person in each.entrants]
+
+    async def results(self, server: Server) -> list[TournamentResult]:
+        """Return the last result of each channel, newest first."""
+        return await self._context.read(server, stored.RESULTS.of())
 
     async def is_recent_entrant(self, server: Server, person: str) -> bool:
         """True if a tournament that the person was in has ended within `RECENTLY_ENDED_SECONDS`."""
@@ -127,6 +134,7 @@ class Records:
         stakes = await self._context.store.books.stakes(pool := pool_account(place))
         ending = [
             *refunds(pool, stakes),
+            *telling_refunds(CancelledEntry, place, stakes),
             *note_recent_entrants(list(stakes), self._context.clock()),
         ]
         with suppress(Conflict):
@@ -146,6 +154,11 @@ async def tournament_places(context: Context, server: Server) -> list[Place]:
     return [name for name in names if isinstance(name, Place)]
 
 
+def _stage(tournament: Tournament) -> tuple[object, ...]:
+    """Return the facts whose change brings a new phase or a new ping."""
+    return tournament.phase, tournament.ping_reason, tournament.finalists
+
+
 def saving(
     new: Tournament, old: Tournament | None, now: float, *, wakes_director: bool = False
 ) -> list[Change]:
@@ -156,6 +169,6 @@ def saving(
     ]
     if old is None or new.version != old.version:
         # A crowd's changes are left to the timer, so that one edit shows several of them.
-        at_once = old is None or new.phase != old.phase or not new.is_crowded
+        at_once = old is None or _stage(new) != _stage(old) or not new.is_crowded
         changes.append(SetTimer(new.message_timer, now + REFRESH_SECONDS, "sooner", at_once))
     return changes

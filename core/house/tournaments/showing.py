@@ -18,7 +18,7 @@ from core.house.store.context import Context
 from core.house.store.declarations import Key
 from core.house.store.protocol import Confirmation
 from core.house.store.request import Request
-from core.house.tournaments.clock import extend_for_outage
+from core.house.tournaments.clock import extend_for_outage, quiet_seconds
 from core.house.tournaments.director import Director
 from core.house.tournaments.phases import Transition
 from core.house.tournaments.records import Records
@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 _PROBE_SECONDS = {"entries": 3600, "qualifier": 30, "interval": 30}
 """How often an unchanged message is edited, as only an edit finds an outage or a lost channel."""
+_QUIET_PROBE_SECONDS = 900
 
 
 class TournamentSnapshot(NamedTuple):
@@ -65,7 +66,8 @@ class TournamentSubject(Subject[TournamentSnapshot]):
         tournament = snapshot.tournament
         # A finished tournament's timer stays set until the tournament is dropped.
         wait = {**_PROBE_SECONDS, "over": REFRESH_SECONDS}.get(tournament.phase)
-        due_at = wait and self.clock() + wait
+        quiet = min(quiet_seconds(tournament, self.clock()), _QUIET_PROBE_SECONDS)
+        due_at = wait and self.clock() + max(wait, quiet)
         timer = tournament.message_timer
         confirmation = await self.end_renders(timer, render_ids, tournament.version, due_at)
         if tournament.phase == "over" and confirmation is Confirmation.SETTLED:
@@ -94,7 +96,7 @@ class TournamentSubject(Subject[TournamentSnapshot]):
         pinged = snapshot.tournament
 
         def note(tournament: Tournament, now: float) -> Transition:
-            if tournament.ping_reason != pinged.ping_reason:
+            if (tournament.ping_reason, tournament.to_ping) != (pinged.ping_reason, pinged.to_ping):
                 return Transition(tournament)
             if now - tournament.seen_at > REFRESH_SECONDS:  # The pings were held up.
                 tournament = extend_for_outage(tournament, now, now)

@@ -8,7 +8,7 @@ from core.chat.dispatch.call import Call
 from core.chat.message import Block
 from core.chat.text.catalogue import Fact
 from core.chat.views import parts
-from core.chat.views.private import qualifier_prompts
+from core.chat.views.qualifier import qualifier_prompts
 from core.game.actions import Action
 from core.game.rules import Rules
 from core.house.model.place import TableRef

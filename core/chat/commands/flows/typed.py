@@ -14,8 +14,10 @@ from core.game.bets import Amounts
 from core.game.refusals import NotInHeat, NotSeated
 from core.house.model import refusals
 from core.house.model.refusals import OutOfFinal, QualifierOver, RunOver
-from core.house.model.tournament import Tournament
+from core.house.model.tournament import MIN_BET, Tournament
 from core.house.tables.snapshot import Snapshot
+
+_AWAY_SECONDS = 600
 
 
 async def table_for_move(call: Call) -> TableFlow:
@@ -44,7 +46,8 @@ async def table_for_move(call: Call) -> TableFlow:
 async def place_typed_bet(call: Call, amounts: Amounts | None) -> None:
     """Place a bet at this channel's table, unless the person is playing a tournament."""
     # Read in this order, so that a tournament which ends between the two reads is not missed.
-    begun = await call.begun_tournaments()
+    begun, now = await call.begun_tournaments(), call.house.clock()
+    begun = [each for each in begun if not each.is_done_with(call.person, now)]
     if begun or await call.house.tournaments.is_recent_entrant(call.server, call.person):
         await _entrants_bet(call, amounts, begun)
     else:
@@ -65,6 +68,11 @@ async def _entrants_bet(call: Call, amounts: Amounts | None, begun: list[Tournam
         elif table and table.has_seated(call.person):
             bet = PlaceBet(call.person, amounts, None, call.interaction.id, needs_seat=True)
             return await ChannelTable(call).place(bet)
+        elif qualifying and await _is_away_from(call, qualifying[0]):
+            problem = Phrase(
+                "Your qualifier is still open. Bet in it as in {command}.",
+                command=Usage(f"tournament play {MIN_BET}"),
+            )
         elif qualifying:
             await call.house.qualifiers.sit_down_to_bet(call.request, qualifying[0], amounts)
             return await QualifierTable(call, qualifying[0]).bet(amounts)
@@ -73,6 +81,15 @@ async def _entrants_bet(call: Call, amounts: Amounts | None, begun: list[Tournam
     except (NotSeated, NotInHeat, OutOfFinal, QualifierOver, RunOver):  # It has moved on since.
         problem = Phrase("The tournament's table takes no bet from you now.")
     raise await _refusal_of_bet(call, problem, begun)
+
+
+async def _is_away_from(call: Call, tournament: Tournament) -> bool:
+    """True if the caller has left a long qualifier aside, and so may mean a bet from the wallet."""
+    if tournament.is_in(call.place) or not tournament.terms.has_long_qualifier:
+        return False
+    table = await call.house.qualifiers.look(tournament, call.person)
+    active_at = table.view.active_at if table else tournament.started_at
+    return active_at + _AWAY_SECONDS <= call.house.clock()
 
 
 def _is_early_for_final(call: Call, tournament: Tournament, table: Snapshot | None) -> bool:

@@ -1,24 +1,27 @@
 """Entering a tournament, and following it."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from core.chat.command import Option
 from core.chat.commands.flows.bet_form import AMOUNTS
 from core.chat.commands.flows.flow import add_buttons
 from core.chat.commands.flows.qualifier import QualifierTable
 from core.chat.dispatch import confirming
-from core.chat.dispatch.call import Call
+from core.chat.dispatch.call import Call, SeveralTournaments
 from core.chat.dispatch.overload import Priority
 from core.chat.dispatch.routes import Routes
-from core.chat.message import Message, Moment, Text, Usage
+from core.chat.message import Mention, Message, Text, Usage
 from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.facts import chips, hands
 from core.chat.views.table import link_to
-from core.chat.views.tournament import starts_when, tournament_message
+from core.chat.views.tournament import ends_when, held_in, starts_when, tournament_message
+from core.chat.views.tournament_result import last_result_blocks
 from core.game.actions import Leave
 from core.game.refusals import NotSeated
-from core.house.model.refusals import NotEntered, OutOfFinal, TournamentBegun
+from core.house.model.refusals import NotEntered, NoTournament, OutOfFinal, TournamentBegun
+from core.house.model.results import TournamentResult
 from core.house.model.tournament import STACK, Tournament
 
 routes = Routes()
@@ -29,9 +32,11 @@ OUT_WITH_BUY_IN = Phrase(
 )
 
 
-@routes.command("tournament join", "Enter this channel's tournament", priority=Priority.BET)
+@routes.command("tournament join", "Enter a tournament", priority=Priority.BET)
 async def join(call: Call) -> None:
-    await _join(call, await call.tournament())
+    # Someone who is late for this channel's tournament must not pay for another by mistake.
+    seen = await call.tournament(prefer=lambda it: it.phase == "entries" or it.is_in(call.place))
+    await _join(call, seen)
 
 
 @routes.control("tournament-join", priority=Priority.BET)
@@ -41,7 +46,7 @@ async def join_button(call: Call, name: str) -> None:
 
 @routes.command("tournament leave", "Withdraw. Before the start, your buy-in comes back")
 async def leave(call: Call) -> None:
-    await _leave(call, await call.tournament())
+    await _leave(call, await _own_tournament(call))
 
 
 @routes.control("tournament-leave")
@@ -54,16 +59,35 @@ async def give_up(call: Call, name: str, asked_at: str) -> None:
     confirming.check_fresh(call, asked_at)
     seen, entries = await call.tournament(name), call.house.entries
     left = await entries.leave(call.request, seen, call.person, even_if_begun=True)
-    if left.phase in ("seating", "final") and (table := await call.table()) and table.live_heat:
+    tables = call.house.tables
+    table = await tables.look(left.table) if left.phase in ("seating", "final") else None
+    if table and table.live_heat:
         with suppress(NotSeated):
-            await call.act_as_step(Leave(call.person), "leave")
+            await tables.act(call.request.part("leave").at(left.table), Leave(call.person))
     out = OUT_WITH_BUY_IN if left.terms.buy_in else Phrase("You are out of the tournament.")
     await call.rewrite(call.locale.say(out))
 
 
-@routes.command("tournament standings", "How this channel's tournament stands")
+@routes.command("tournament standings", "How a tournament stands, or the last one's result")
 async def standings(call: Call) -> None:
-    await _standings(call, await call.tournament())
+    results = await call.house.tournaments.results(call.server)
+    last = _result_in(call.place.channel, results)
+    try:
+        tournament = await call.tournament(
+            prefer=lambda it: it.is_in(call.place) or call.person in it.entrants
+        )
+    except NoTournament:
+        if not results:
+            raise
+        await _show_result(call, last or results[0])
+    except SeveralTournaments:
+        if not last:
+            raise
+        await _show_result(call, last)
+    else:
+        since = [each for each in results if each.time > tournament.started_at]
+        last = _result_in(call.place.channel, since) or _result_in(tournament.place.channel, since)
+        await _standings(call, tournament, last or next(iter(since), None))
 
 
 @routes.control("tournament-standings")
@@ -78,7 +102,7 @@ async def standings_button(call: Call, name: str) -> None:
     priority=Priority.BET,
 )
 async def play(call: Call) -> None:
-    await _play(call, await call.tournament())
+    await _play(call, await _own_tournament(call))
 
 
 @routes.control("tournament-play", priority=Priority.BET)
@@ -86,12 +110,21 @@ async def play_button(call: Call, name: str) -> None:
     await _play(call, await call.tournament(name))
 
 
-async def ask_to_give_up(call: Call, name: str) -> None:
+async def ask_to_give_up(call: Call, name: str, *facts: Phrase) -> None:
     warning = Phrase(
         "You could not come back. If you have pressed Play or bet, any buy-in stays in the pool."
     )
     title, label = Phrase("Leave the tournament?"), Phrase("Leave the tournament")
-    await confirming.ask(call, title, [warning], f"tournament-give-up:{name}", label)
+    await confirming.ask(call, title, [*facts, warning], f"tournament-give-up:{name}", label)
+
+
+async def _own_tournament(call: Call) -> Tournament:
+    return await call.tournament(prefer=lambda it: call.person in it.entrants)
+
+
+async def _tell(call: Call, tournament: Tournament, *told: Fact) -> None:
+    """Answer with those lines, and name the tournament's channel if that is not this one."""
+    await call.reply(Message([Text(call.locale.lines([*told, *held_in(tournament, call.place)]))]))
 
 
 async def _join(call: Call, seen: Tournament) -> None:
@@ -101,22 +134,36 @@ async def _join(call: Call, seen: Tournament) -> None:
         if entered.terms.buy_in
         else Phrase("You are in. It starts {when}, and I will ping you then.")
     )
-    await call.say(phrase.given(chips=chips(entered.terms.buy_in), when=starts_when(entered)))
+    told = phrase.given(chips=chips(entered.terms.buy_in), when=starts_when(entered))
+    await _tell(call, entered, told)
 
 
 async def _leave(call: Call, seen: Tournament) -> None:
     try:
         left = await call.house.entries.leave(call.request, seen, call.person)
     except TournamentBegun:
-        await ask_to_give_up(call, seen.id)
+        await ask_to_give_up(call, seen.id, *held_in(seen, call.place))
         return
     if buy_in := left.terms.buy_in:
-        await call.say("You have withdrawn, and your {chips} are back.", chips=chips(buy_in))
+        told = Phrase("You have withdrawn, and your {chips} are back.", chips=chips(buy_in))
     else:
-        await call.say("You have withdrawn.")
+        told = Phrase("You have withdrawn.")
+    await _tell(call, left, told)
 
 
-async def _standings(call: Call, tournament: Tournament) -> None:
+def _result_in(channel: str, results: list[TournamentResult]) -> TournamentResult | None:
+    return next((each for each in results if each.channel == channel), None)
+
+
+async def _show_result(call: Call, result: TournamentResult) -> None:
+    blocks = last_result_blocks(result, call.person, call.locale)
+    await call.reply(Message(blocks, call.locale.text("Blackjack tournament")))
+
+
+async def _standings(
+    call: Call, tournament: Tournament, last: TournamentResult | None = None
+) -> None:
+    """Show how the tournament stands for the caller, and below that any last result."""
     own = _own_part(tournament, call.person)
     if tournament.is_qualifying(call.person):
         table = await call.house.qualifiers.look(tournament, call.person)
@@ -124,18 +171,19 @@ async def _standings(call: Call, tournament: Tournament) -> None:
         stack = table.view.sitting.stacks[call.person] if table else STACK
         so_far = Phrase("You have played {hands}, and your stack is <b>{stack}</b>.")
         own = [so_far.given(hands=hands(played), stack=stack)]
-    await call.reply(tournament_message(tournament, call.locale, own))
+    shown = tournament_message(tournament, call.locale, [*own, *held_in(tournament, call.place)])
+    below = last_result_blocks(last, call.person, call.locale) if last else []
+    await call.reply(replace(shown, blocks=[*shown.blocks, *below]))
 
 
 async def _play(call: Call, tournament: Tournament) -> None:
     if tournament.phase == "entries":
-        if call.person not in tournament.entrants:  # Its message has the terms, and Join.
-            own = _own_part(tournament, call.person)
-            await call.reply(tournament_message(tournament, call.locale, own))
-            return
-        raise Declined(
-            "The tournament starts {when}, and I will ping you then.", when=starts_when(tournament)
-        )
+        if call.person in tournament.entrants:
+            wait = Phrase("The tournament starts {when}, and I will ping you then.")
+            await _tell(call, tournament, wait.given(when=starts_when(tournament)))
+        else:  # Its message has the terms, and Join.
+            await _standings(call, tournament)
+        return
     if tournament.phase in ("qualifier", "counting"):
         await QualifierTable(call, tournament).serve_command(call.values.get("bet", ""))
         return
@@ -147,25 +195,31 @@ async def _play(call: Call, tournament: Tournament) -> None:
     told = [await _where_the_final_is(call, tournament)]
     if "bet" in call.values:
         told.append(Phrase("Your bet was not placed, so no chips were taken."))
-    await call.reply(Message([Text(call.locale.lines(told))]))
+    await _tell(call, tournament, *told)
 
 
 async def _where_the_final_is(call: Call, tournament: Tournament) -> Phrase:
     if tournament.phase == "interval":
         return Phrase(
             "You are ready. The final begins {when}, or once all are.",
-            when=Moment(tournament.deadline, "countdown"),
+            when=ends_when(tournament),
         )
-    table = await call.table()
+    table = await call.house.tables.look(tournament.table)
     if not (table and table.live_heat and table.has_message):
-        return Phrase("The final takes this channel's table in a moment, once its round has ended.")
+        return Phrase(
+            "The final takes the table in {channel} in a moment, once its round has ended.",
+            channel=Mention(tournament.place.channel, "channel"),
+        )
     if call.person not in table.view.sitting.stacks:
         raise Declined(_no_show_words(tournament))
     if not table.has_seated(call.person):
         raise OutOfFinal
+    the_table = link_to(table, call.locale)
+    if not tournament.is_in(call.place):
+        return Phrase("The final is at {the_table}.", the_table=the_table)
     return Phrase(
         "The final is at {the_table}. Bet with its buttons, or as in {command}.",
-        the_table=link_to(table, call.locale),
+        the_table=the_table,
         command=Usage(f"bet {tournament.rules.min_bet}"),
     )
 

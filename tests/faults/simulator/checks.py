@@ -1,6 +1,7 @@
 """What must hold once the faults stop. Each check yields what it finds wrong."""
 
 from collections import Counter
+from itertools import product
 
 from adapters.redis.layout.codec import STATE
 from core.chat.text.locale import ENGLISH
@@ -47,7 +48,7 @@ async def whereabouts(house, witness, servers):
                 yield f"{person} is named at {named}, but listed at {listed}"
 
 
-def message_problem(channel, table, hurt):
+def message_problem(channel, table, titles, hurt):
     post = channel.posts.get(table.posted.message_id) if table.has_message else None
     # Nothing is posted for a closed table, and nothing can be drawn where the bot is barred.
     if table.view.is_closed and (not post or post.deleted_by or channel.turned_away):
@@ -56,9 +57,14 @@ def message_problem(channel, table, hurt):
         return None  # It waits a minute for the bar to be lifted. The run's end finds it closed.
     if not post or post.deleted_by == "bot":
         return "has no message"
-    # Turning solo tables on or off shows at a table's next change.
+    # Turning solo tables on or off shows at a table's next change, and so does a rental's end.
     either = (table.settings.model_copy(update={"solo": each}) for each in (True, False))
-    drawn = (table_message(table._replace(settings=each), ENGLISH) for each in either)
+    times = [0, *(title.until for title in titles.values() if title.until)]
+    worn = [{who: it for who, it in titles.items() if it.is_shown_at(time)} for time in times]
+    drawn = (
+        table_message(table._replace(settings=settings, titles=shown), ENGLISH)
+        for settings, shown in product(either, worn)
+    )
     if post.message not in drawn:
         return "has a message that differs from the store"
     # The bot hears of no deletion, so a message that was right when it went is enough.

@@ -391,7 +391,8 @@ class Run:
 
     async def _message_problem(self, channel):
         table, hurt = await self._inspector.tables.look(TableRef(channel.place)), self._chaos.hurt
-        problem = table and checks.message_problem(channel, table, hurt)
+        saved, _ = await self._inspector.store.tables.read(TableRef(channel.place))
+        problem = table and checks.message_problem(channel, table, saved.titles, hurt)
         for post in checks.leftovers(channel, table, hurt, self._witness.tables_set_aside):
             problem = problem or f"has a second live message, {post.id},"
         return f"{problem} at version {table and table.version}" if problem else None

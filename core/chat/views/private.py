@@ -1,6 +1,6 @@
 """A private table as its player sees it, and a hand of theirs that stood without them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from core.chat.message import (
@@ -10,13 +10,12 @@ from core.chat.message import (
     Cards,
     Menu,
     Message,
-    Moment,
     Rows,
     Text,
     Tone,
 )
 from core.chat.text import rule_words
-from core.chat.text.catalogue import Fact, Phrase, Plural
+from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.facts import some_of
 from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
@@ -27,7 +26,6 @@ from core.chat.views.wins import is_big_win
 from core.game.games import GAMES, GameName
 from core.game.view import TableView
 from core.house.model.news import StoodHand
-from core.house.model.tournament import Tournament
 from core.house.tables.snapshot import Snapshot
 
 _CHANGES_NAMED = 2
@@ -105,23 +103,6 @@ def private_prompt(table: Snapshot, your_move: Phrase, locale: Locale) -> Phrase
     if round_.phase == "offers":
         return Phrase("<b>{offers}?</b>", offers=parts.offers(round_, locale))
     return your_move
-
-
-def qualifier_prompts(table: Snapshot, tournament: Tournament, locale: Locale) -> Iterator[Fact]:
-    sitting = table.view.sitting
-    stack, when = sum(sitting.stacks.values()), Moment(tournament.deadline, "countdown")
-    if table.view.is_closed:
-        yield Phrase("You have finished, with a stack of <b>{stack}</b>.", stack=stack)
-        yield Phrase("I will ping you if you reach the final.")
-        return
-    yield Plural(
-        "Your stack is <b>{stack}</b>, with {n} hand left. The qualifier closes {when}.",
-        "Your stack is <b>{stack}</b>, with {n} hands left. The qualifier closes {when}.",
-        tournament.terms.hands - sitting.rounds,
-        stack=stack,
-        when=when,
-    )
-    yield private_prompt(table, Phrase("<b>Your move.</b>"), locale)
 
 
 def stood_hand_message(stood: StoodHand, locale: Locale) -> Message:

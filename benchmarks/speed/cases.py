@@ -131,7 +131,6 @@ CHAT_COMMANDS = {
     "admin log": [SET, typed("admin log", "Admin log.*→")],
     "admin season end": [END_SEASON],
     "admin season end, confirmed": [END_SEASON, clicked("End the season", "The season is over")],
-    # From here on tournaments are running, so no season can end.
     "admin tournament open": OPENED,
     "admin tournament start": STARTED,
     "admin tournament cancel": [*ENTERED, typed("admin tournament cancel", "is cancelled, and")],

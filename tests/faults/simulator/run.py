@@ -57,7 +57,7 @@ _SHORT_TIMES = {
     "core.house.model.series._PERIODS": {"daily": timedelta(seconds=timekeeper.DAY_SECONDS)},
     "core.house.model.series.SHORTEST_ENTRIES_SECONDS": 20,
     "core.house.model.series.Series.longest_seconds": DAY_SECONDS,
-    "core.house.tournaments.clock._LATEST_START_SECONDS": 15,
+    "core.house.tournaments.clock._LATEST_START_SECONDS": 3,
 }
 """So that deadlines, the ends of rentals and the calendar's events fall within storms too."""
 _FIRST_SETTINGS = (

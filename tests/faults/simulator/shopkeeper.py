@@ -27,7 +27,7 @@ class Shopkeeper:
         self._counts = counts
         self._holdings = defaultdict(tuple)  # by server and person
         self._paid = defaultdict(Counter)  # by the same, and title: less what went back
-        self._confirmed = set()  # the questions whose purchase is made
+        self._confirmed = defaultdict(set)  # by server and person: the questions that are paid for
         self._champions = defaultdict(dict)  # by server and the kind of contest
 
     def judge(self, server, changes):
@@ -47,6 +47,7 @@ class Shopkeeper:
                 case CloseAccount(person=person):
                     self._holdings.pop((server, person), None)
                     self._paid.pop((server, person), None)
+                    self._confirmed.pop((server, person), None)
                     for winners in self._champions[server].values():
                         winners.discard(person)
         if trades:
@@ -58,6 +59,7 @@ class Shopkeeper:
                 yield from self._purchase(server, paid, old, new[-1])
             case [refund]:
                 self._counts["purchases undone"] += 1
+                self._confirmed.pop((server, refund.person), None)
                 (gone,) = set(old) - set(new)
                 paid = self._paid[server, refund.person]
                 paid[gone.listing.name] -= refund.amount
@@ -72,9 +74,9 @@ class Shopkeeper:
         self._counts["purchases"] += 1
         if paid.amount != _PRICES[name]:
             yield f"{paid.person} paid {paid.amount} for {name}"
-        if click.message_id in self._confirmed:
+        if click.message_id in self._confirmed[server, paid.person]:
             yield f"{paid.person} paid twice for one answer about {name}"
-        self._confirmed.add(click.message_id)
+        self._confirmed[server, paid.person].add(click.message_id)
         for held in (each for each in old if each.listing.name == name):
             if held.until is None:
                 yield f"{paid.person} paid for {name} again"

@@ -50,9 +50,9 @@ class Pings:
                 due = missing
             else:
                 missing = set()
-        if claimed.keys().isdisjoint(sent):
-            posted = posted._replace(ping_edition=live.ping_edition)
         if due or claimed != sent:
+            if claimed.keys().isdisjoint(sent):
+                posted = posted._replace(ping_edition=live.ping_edition)
             if not await self.subject.swap_posted(live.timer, live.posted, _with(posted, claimed)):
                 return Rendered.OUTDATED
             for message_id in sorted({*sent.values()} - {*claimed.values(), _UNSENT}):
@@ -61,7 +61,7 @@ class Pings:
                 missing -= await self._send(live, ping, [it for it in ping.occasions if it in due])
         if missing:
             return Rendered.DEFERRED
-        if posted.ping_edition != live.ping_edition:
+        if claimed and posted.ping_edition != live.ping_edition:
             with suppress(Undelivered):  # Play does not wait for this. A later render tries again.
                 return await self._correct(live)
         return Rendered.CURRENT

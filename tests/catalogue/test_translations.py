@@ -144,5 +144,8 @@ def test_the_fullest_ping_fits_a_post_on_discord(locale):
     tournament = Tournament("id", place, terms, Rules(), 2e9, 0, "qualifier")
     (post,) = render(ping_message(tournament, people, locale), TEXT_FACES, 1)
     assert post["content"].endswith(
-        locale.text("The qualifier is on. It closes {when}.", when="<t:2000000000:R>")
+        locale.text(
+            "The qualifier is on. It closes {when}.",
+            when=locale.text("on {date}", date="<t:2000000000:f>"),
+        )
     )

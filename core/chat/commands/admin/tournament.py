@@ -11,7 +11,7 @@ from core.chat.message import Button, Mention, Message, Text, Usage
 from core.chat.platform import ChannelClosed
 from core.chat.rules import tournament_options
 from core.chat.text.catalogue import Fact, Phrase, Several
-from core.chat.views.tournament import REPEATS, cancelled_words, starts_when
+from core.chat.views.tournament import REPEATS, cancelled_words, held_in, starts_when
 from core.house.model.champions import FEWEST_FOR_PRIZES
 from core.house.model.place import Place, Timer
 from core.house.model.series import Series
@@ -61,11 +61,10 @@ async def open_tournament(call: Call) -> None:
 async def start(call: Call) -> None:
     started = await call.house.hosting.start(call.request, await call.tournament())
     if started.phase == "over":
-        await call.reply(Message([Text(call.locale.lines(cancelled_words(started)))]))
+        told = cancelled_words(started)
     else:
-        await call.say(
-            Several("The tournament has begun, with {n} entrants.", len(started.entrants))
-        )
+        told = [Several("The tournament has begun, with {n} entrants.", len(started.entrants))]
+    await call.reply(Message([Text(call.locale.lines([*told, *held_in(started, call.place)]))]))
 
 
 @routes.command("tournament cancel", "Call it off, and give every buy-in back", costly=True)

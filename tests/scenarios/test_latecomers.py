@@ -157,7 +157,8 @@ async def test_a_finalist_who_drops_out_is_replaced_by_the_next(chat, wait, reac
     await wait(110)
     await confirm(chat, "p1", "tournament leave")
     assert pings(chat)[-1] == {"p8"}
-    await wait(119)
+    for seconds in 10, 109:
+        await wait(seconds)
     assert "You are ready" in (await chat.click("p8", chat.messages()[-1], "Play")).text
     assert re.findall(r"@(p\d+)\s+1,000", final(chat).text) == TEN[1:8]
 

@@ -15,6 +15,7 @@ NOT_FOR_READERS = {
 IDS = {"big win", "Fact", "in doubt", "too few", "the top", "me break", "me forget", "me phrase"}
 IDS |= {"Overloaded", "Dropped", "Cc", "Cf", "Cs", "Mn"}
 IDS |= {"tournament join", "tournament play", "tournament standings"}
+IDS |= {"no permission", "powerful in a channel"}
 
 
 def prose_in(node):

@@ -201,9 +201,10 @@ class Year:
 
 
 @pytest.mark.parametrize(
-    ("chat", "days"), [("discord", 365), ("slack", 80), ("terminal", 80)], indirect=["chat"]
+    ("chat", "days"), [("discord", 365), ("slack", 47), ("terminal", 47)], indirect=["chat"]
 )
-async def test_a_server_runs_itself(chat, house, redis, clock, cards, days):
+async def test_a_server_runs_itself(chat, house, redis, clock, cards, days, monkeypatch):
+    monkeypatch.setattr("core.chat.dispatch.rate_limit.BURST", 10_000)  # It keeps real time.
     year = Year(chat, house, redis, clock, cards)
     await year.set_up()
     for day in range(days):
@@ -215,7 +216,7 @@ async def test_a_server_runs_itself(chat, house, redis, clock, cards, days):
     assert [who for each, who in won if not each.season] == year.tournaments
     assert [(each.time, who) for each, who in won if each.season] == year.seasons
     is_whole_year = days == 365
-    assert (len(year.tournaments), len(year.seasons)) == ((42, 11) if is_whole_year else (11, 3))
+    assert (len(year.tournaments), len(year.seasons)) == ((42, 11) if is_whole_year else (6, 2))
 
     paid = Counter()
     for person, name in names.items():

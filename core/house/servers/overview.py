@@ -123,7 +123,7 @@ class Overviews:
         economy = await self._economy(server, days, now)
         gifts = await context.read(server, stored.MOST_GIFTED.of(str(calendar.day(now))))
         running = await self.hosting.records.running(server)
-        log = await context.read(server, stored.ADMIN_LOG.of())
+        acts = await context.read(server, stored.ADMIN_LOG.of())
         return Overview(
             [await self._period(server, days[-length:]) for length in _PERIOD_DAYS],
             economy,
@@ -131,7 +131,7 @@ class Overviews:
             sorted(running, key=lambda each: (each.phase == "entries", each.deadline)),
             await self.seasons.next_end(server),
             await self.hosting.paused_series(server),
-            [each for each in log if each.act in FAILED_ACTS and each.time >= days[0].began_at],
+            [each for each in acts if each.act in FAILED_ACTS and each.time >= days[0].began_at],
             await self.jobs.stalled_kinds(server),
         )
 

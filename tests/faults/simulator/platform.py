@@ -29,8 +29,8 @@ class Voice(Platform):
     posts_no_names = False
     """As on Slack, where a post that mentions people needs an edit."""
 
-    def __init__(self, channels, servers, chaos, process, guilds):
-        self.roles = RoleLine(guilds, self.request)
+    def __init__(self, channels, servers, chaos, process, guilds=None):
+        self.roles = guilds and RoleLine(guilds, self.request)
         self._channels = channels
         self._servers = servers
         self._chaos = chaos

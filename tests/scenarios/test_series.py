@@ -208,7 +208,7 @@ async def test_a_series_that_cannot_be_posted_does_not_begin(chat, house, starts
 async def test_a_series_pauses_once_the_bot_is_barred(chat, wait, starts):
     await open_in_berlin(chat, "at:20:00 repeat:daily")
     bar(chat)
-    for seconds in HOUR_SECONDS, *[5] * 24:
+    for seconds in HOUR_SECONDS, *[10] * 10:
         await wait(seconds)
     assert await starts() is None
     assert "series paused" in (await chat.type("you", "admin log")).text

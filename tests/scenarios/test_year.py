@@ -201,7 +201,7 @@ class Year:
 
 
 @pytest.mark.parametrize(
-    ("chat", "days"), [("discord", 365), ("slack", 47), ("terminal", 47)], indirect=["chat"]
+    ("chat", "days"), [("discord", 365), ("slack", 48), ("terminal", 48)], indirect=["chat"]
 )
 async def test_a_server_runs_itself(chat, house, redis, clock, cards, days, monkeypatch):
     monkeypatch.setattr("core.chat.dispatch.rate_limit.BURST", 10_000)  # It keeps real time.

@@ -114,6 +114,9 @@ class Records:
         """
         with suppress(Conflict, PhaseOver):
             await free_table(self._tables, over.table, [same_phase(over)])
+            # The director's check of the clock may have changed the mark during the render.
+            if (stored_now := await self.at(over.place)) and stored_now.id == over.id:
+                over = stored_now
             series, sequel = over.series, list[Change]()
             if series and (was_posted or not series.is_new):
                 sequel = await self._continue_series(over, series)

@@ -156,7 +156,10 @@ class Year:
         for person in people:
             assert "You are in" in (await self.chat.type(person, "tournament join")).text
         self.names |= zip((await self.tournament()).entrants, people, strict=True)
-        await self.go_to(start - 300)
+        posts = len(self.chat.messages()) - 1  # The entry message is posted again.
+        if await self.go_to(start - 300):
+            first_lines = [each.text.split("\n")[0] for each in self.chat.messages()[posts:]]
+            assert re.findall(r"p\d", " ".join(first_lines)) == list(people)  # Reminded once.
         if not await self.go_to(start):
             back_at = next(last for first, last in OUTAGES if first <= start < last)
             await self.go_to(back_at)

@@ -98,6 +98,7 @@ class Delivery(Interaction):
         self._time = asyncio.get_running_loop().time
         self.line, self.arrived_at, self._age_on_arrival = deed.line, self._time(), age
         self.deadline = Deadline(age)
+        self.control = deed.control
         self.has_committed = False
         self._acknowledged_at = None  # By its age. Infinite once that was refused.
         self._is_answered = False

@@ -74,9 +74,10 @@ class Shopkeeper:
         self._counts["purchases"] += 1
         if paid.amount != _PRICES[name]:
             yield f"{paid.person} paid {paid.amount} for {name}"
-        if click.message_id in self._confirmed[server, paid.person]:
+        # A command that arrives twice can get two questions, which differ in their terms.
+        if (question := (click.message_id, click.control)) in self._confirmed[server, paid.person]:
             yield f"{paid.person} paid twice for one answer about {name}"
-        self._confirmed[server, paid.person].add(click.message_id)
+        self._confirmed[server, paid.person].add(question)
         for held in (each for each in old if each.listing.name == name):
             if held.until is None:
                 yield f"{paid.person} paid for {name} again"

@@ -250,7 +250,7 @@ class Chat:
             raise Declined("The dealer is changing shifts. Please try again in a moment.")
         self._house.names.note(call.server, call.interaction.names)
         if route.is_admin:
-            await call.check_admin()
+            await call.check_admin(route.for_members)
         try:
             await route.handler(call, *parts or ())
         except Refusal:

@@ -269,6 +269,9 @@ class Call:
         rights = await self.interaction.rights()
         return rights.is_admin or (await self.config()).access.is_manager(self.person, rights.roles)
 
-    async def check_admin(self) -> None:
+    async def check_admin(self, advice: Phrase | None = None) -> None:
         if not await self.is_admin():
-            raise NotAdmin("Only this server's admins, and managers whom they name, can do that.")
+            why = Phrase("Only this server's admins, and managers whom they name, can do that.")
+            raise NotAdmin(
+                Phrase("{problem} {reason}", problem=why, reason=advice) if advice else why
+            )

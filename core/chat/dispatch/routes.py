@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from core.chat.command import ADMINS, PLAYERS, Command, Option
 from core.chat.dispatch.overload import Priority
+from core.chat.text.catalogue import Phrase
 
 Handler = Callable[..., Awaitable[None]]
 """A function that takes the `Call` and, for a control, each part of its id after the name."""
@@ -22,6 +23,8 @@ class Route(NamedTuple):
     locks_first: bool = False
     """True if the handler begins by locking a table, which reads the server's config too."""
     priority: Priority = Priority.OTHER
+    for_members: Phrase | None = None
+    """For an admins' command, advice for a member who probably meant another command."""
 
 
 @dataclass
@@ -39,11 +42,12 @@ class Routes:
         *options: Option,
         costly: bool = False,
         priority: Priority = Priority.OTHER,
+        for_members: Phrase | None = None,
     ) -> Callable[[H], H]:
         path = (ADMINS if self.is_admin else PLAYERS, *name.split())
 
         def register(handler: H) -> H:
-            route = Route(handler, self.is_admin, costly, priority=priority)
+            route = Route(handler, self.is_admin, costly, priority=priority, for_members=for_members)
             self.commands[path] = Command(path, description, options), route
             return handler
 

@@ -75,6 +75,8 @@ def _act_words(act: str) -> Fact:
 
 
 def _logged_value(name: str, value: Any, locale: Locale) -> Fact:
+    if name == "channels" and not value:
+        return Term("channels", "all")
     if value and (kind := _LISTS_OF_IDS.get(name)):
         return Listed([named(each, kind) for each in value])
     if kind := _IDS.get(name):

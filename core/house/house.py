@@ -41,6 +41,7 @@ from core.house.tables.kinds import KINDS
 from core.house.tables.past_rounds import PastRounds
 from core.house.tables.showing import TableSubject
 from core.house.titles.champions import ChampionRole
+from core.house.titles.role_checks import RoleChecks
 from core.house.titles.roles import Roles
 from core.house.titles.shops import Shops
 from core.house.titles.wearing import Wearing
@@ -74,10 +75,10 @@ class House:
         self.tables = tables = Tables(context, outages, cards, self.solutions)
         self.past_rounds = PastRounds(context)
 
-        self.roles = Roles(context, jobs)
-        self.champion_role = ChampionRole(context, jobs)
         self.shops = Shops(context)
         self.wearing = Wearing(context, self.shops, tables)
+        self.roles = Roles(context, jobs, self.wearing)
+        self.champion_role = ChampionRole(context, jobs)
 
         self.tournaments = tournaments = Records(context, tables)
         self.qualifiers = Qualifiers(tables, tournaments)
@@ -87,7 +88,8 @@ class House:
 
         self.wallets = Wallets(context)
         self.dailies = Dailies(context)
-        self.purchases = Purchases(context, self.shops, self.wearing, self.roles)
+        role_checks = RoleChecks(context, self.roles)
+        self.purchases = Purchases(context, self.shops, self.wearing, self.roles, role_checks)
         self.resets = Resets(context, jobs, tables, self.hosting, coach)
         self.transfers = Transfers(context, jobs, BackgroundWorker(self.worker))
         self.season_prizes = SeasonPrizes(context, jobs)
@@ -97,10 +99,10 @@ class House:
         self.names = NameCache(store.books)
         self.profiles = Profiles(context, jobs)
         self.removals = Removals(context, jobs, tables, entries)
-        self.erasures = Erasures(context, jobs, tables, entries, coach, self.names)
+        self.erasures = Erasures(context, jobs, tables, entries, coach, self.names, self.roles)
         self.stats = Stats(context, coach)
 
-        self.config = ConfigEdits(context, TableUpdates(context, jobs, outages, tables))
+        self.config = ConfigEdits(context, TableUpdates(context, jobs, outages, tables), self.shops)
         self.moderation = Moderation(context, tables)
         self.bans = Bans(context, jobs)
         self.seasons = Seasons(context, jobs, tables, coach)

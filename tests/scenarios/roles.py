@@ -30,6 +30,17 @@ async def buy(chat, person, title="VIP"):
     return await confirm(chat, person, f"shop buy {title}")
 
 
+async def buy_in_an_outage(chat, person, title="VIP"):
+    """Discord fails the two checks and the job's first pass, so that the role stays owed."""
+    chat.fake.faults.plan("error", "member", times=3)
+    return await buy(chat, person, title)
+
+
+async def visit_shop(chat, house, person):
+    await chat.type(person, "shop")
+    await house.settled()
+
+
 async def logged(chat, house, act):
     """Whom each such entry of the admin log is about, and its problem, oldest first."""
     entries = reversed(await house.context.read(server_of(chat), stored.ADMIN_LOG.of()))

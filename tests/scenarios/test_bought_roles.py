@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from adapters.redis.layout.keys import keys_of
 from adapters.redis.store import RedisStore
 from bot.commands.backup import back_up
 from bot.commands.restore import restore
@@ -15,13 +16,23 @@ from core.house.store import stored
 from core.house.store.changes import Delete
 from core.house.store.request import Request
 from core.house.titles import roles
+from core.house.titles.role_checks import REFUSAL_SECONDS
 from core.house.titles.role_service import LATEST_ARRIVAL_SECONDS
 from tests.bot.stores import at, contents
 from tests.core.house.conftest import dying_after
 from tests.fakes.client import until
 from tests.scenarios.conftest import on_discord
-from tests.scenarios.roles import buy, id_of, logged, sell, server_of, with_roles
-from tests.scenarios.steps import balance, confirm
+from tests.scenarios.roles import (
+    buy,
+    buy_in_an_outage,
+    id_of,
+    logged,
+    sell,
+    server_of,
+    visit_shop,
+    with_roles,
+)
+from tests.scenarios.steps import balance, confirm, seat
 
 pytestmark = on_discord
 
@@ -107,22 +118,28 @@ async def test_a_role_stays_if_given_by_hand_or_held_by_another_title(chat, guil
         (lambda g: setattr(g, "demands_two_factor", True), "two-factor", "two-factor"),
     ],
 )
-async def test_a_refused_first_grant_undoes_the_purchase(
+async def test_a_role_that_cannot_be_given_is_not_offered_or_is_refunded(
     chat, house, guild, wait, upset, problem, told
 ):
     upset(guild)
+    if problem != "two-factor":
+        for _ in range(2):
+            assert told in (await chat.type("p1", "shop buy VIP")).text
+        logs = [] if problem == "left" else [(None, problem)]
+        assert await logged(chat, house, "role refused") == logs
+    chat.fake.faults.plan("error", "member", times=2)  # So neither check sees the cause.
     assert told in (await buy(chat, "p1")).text
     await wait(0)
     assert (guild.holders("vip"), await balance(chat, "p1")) == (set(), 1000)
-    assert await logged(chat, house, "purchase undone") == [("p1", problem)]
+    logs = [("p1", problem)] if problem in ("left", "two-factor") else []  # Others are no news.
+    assert await logged(chat, house, "purchase undone") == logs
     assert told in (await chat.type("you", "admin log")).text
     assert chat.fake.requests["give_role"] == (problem == "two-factor")  # A 403 is held against us.
     assert await jobs_of(chat, house) == []
 
 
 async def test_a_refund_waits_for_a_reset(chat, house, clock, guild, wait, caplog):
-    chat.fake.faults.plan("error", "member")
-    await buy(chat, "p1")
+    await buy_in_an_outage(chat, "p1")
     guild.delete_role("vip")
     reset = Reset(place=Place(server_of(chat)), admin="")
     await house.context.write(Request.by_house(reset.place), *reset.begin(0, clock() + 3600))
@@ -163,11 +180,11 @@ async def test_a_refused_removal_is_logged_once_and_done_when_it_can_be(chat, ho
     assert (guild.holders("vip"), chat.fake.requests["take_role"]) == (set(), 1)
 
 
-async def test_visiting_the_shop_repeats_no_refused_request(chat, guild, wait):
+async def test_visiting_the_shop_repeats_no_refused_request(chat, house, guild, wait):
     await buy(chat, "p1")
     guild.demands_two_factor = True
     await wait(DAY_SECONDS)
-    await chat.type("p1", "shop")
+    await visit_shop(chat, house, "p1")
     assert chat.fake.requests["take_role"] == 1
 
 
@@ -183,18 +200,137 @@ async def test_a_restore_brings_back_rentals_and_owed_roles(chat, guild, wait, r
     assert guild.holders("vip") == set()
 
 
-async def test_a_role_comes_back_after_rejoining_but_not_after_a_moderator(chat, guild):
+async def test_a_role_comes_back_after_rejoining_but_not_after_a_moderator(
+    chat, house, guild, wait
+):
     await sell(chat, "Patron")
     for person in "p1", "p2":
         await buy(chat, person)
-    guild.leave("p1")
-    guild.join("p1")
     guild.held["p2"].remove("vip")
+    await visit_shop(chat, house, "p2")
     for person in "p1", "p2":
-        await chat.type(person, "shop")
-    assert "A moderator took @vip away" in (await buy(chat, "p2", "Patron")).text
+        guild.leave(person)
+        guild.join(person)
+        await visit_shop(chat, house, person)
+    for title in "VIP", "Patron":
+        assert "A moderator took @vip away" in (await chat.type("p2", f"shop buy {title}")).text
     assert guild.holders("vip") == {"p1"}
     assert [await balance(chat, person) for person in ("p1", "p2")] == [900, 900]
+    await wait(DAY_SECONDS)
+    await buy(chat, "p2")
+    assert guild.holders("vip") == {"p2"}
+
+
+async def test_an_unforeseeable_refusal_is_remembered_and_logged_once(chat, house, guild, wait):
+    guild.demands_two_factor = True
+    for attempts in 1, 2:
+        await buy(chat, "p1")
+        assert "two-factor" in (await chat.type("p2", "shop buy VIP")).text
+        assert chat.fake.requests["give_role"] == attempts
+        await wait(REFUSAL_SECONDS)
+    assert await logged(chat, house, "purchase undone") == [("p1", "two-factor")]
+    for guild.demands_two_factor, person in (False, "p2"), (True, "p3"):
+        await buy(chat, person)
+    assert guild.holders("vip") == {"p2"}
+    assert (await logged(chat, house, "purchase undone"))[1:] == [("p3", "two-factor")]
+
+
+async def test_a_rental_is_extended_only_with_its_role_in_place(chat, guild):
+    async def extending():
+        return await chat.type("p1", "shop buy VIP")
+
+    await sell(chat, "Patron")
+    await buy(chat, "p1")
+    guild.leave("p1")
+    guild.join("p1")
+    question = (await extending()).last
+    assert guild.holders("vip") == {"p1"}
+    chat.fake.faults.plan("error", "member")
+    assert "could not confirm" in (await extending()).text
+    guild.delete_role("vip")
+    assert "no longer exists" in (await chat.click("p1", question, "Pay 100")).text
+    chat.fake.faults.plan("error", "member", times=2)
+    assert "no longer exists" in (await buy(chat, "p1", "Patron")).text
+    assert await balance(chat, "p1") == 900
+
+
+async def test_an_undelivered_rental_is_refunded_though_it_is_bought_again(chat, clock, guild):
+    await buy_in_an_outage(chat, "p1")
+    clock.advance(DAY_SECONDS)
+    assert "ended before I could give" in (await buy(chat, "p1")).text
+    assert (guild.holders("vip"), await balance(chat, "p1")) == ({"p1"}, 900)
+
+
+async def test_a_title_that_is_undone_later_leaves_the_table(chat, guild, wait):
+    await seat(chat, "p1")
+    await buy_in_an_outage(chat, "p1")
+    assert "[VIP]" in chat.table().text
+    guild.delete_role("vip")
+    await wait(5)
+    await seat(chat, "p2")
+    assert "VIP" not in chat.table().text
+
+
+async def test_a_reset_ends_a_refund_but_not_the_debt_of_a_role(chat, house, redis, guild, wait):
+    await buy_in_an_outage(chat, "p1")
+    await chat.type("p2", "daily")
+    await damage(redis, chat, stored.BELONGINGS.of(id_of(chat, "p2")))
+    await confirm(chat, "you", "admin chips reset")
+    guild.leave("p1")
+    await wait(5)
+    guild.join("p1")
+    await visit_shop(chat, house, "p1")
+    assert (guild.holders("vip"), await balance(chat, "p1")) == ({"p1"}, 1000)
+
+
+async def test_a_role_that_was_sold_makes_no_managers(chat, guild):
+    guild.add_role("staff")
+    await sell(chat, "Mistake", role="staff")
+    await buy(chat, "p1")
+    for title, role, answer in ("VIP", "vip", "has been sold"), ("Mistake", "staff", "saved"):
+        await chat.type("you", f"admin shop remove {title}")
+        assert answer in (await chat.type("you", f"admin settings managers @&{role}")).text
+
+
+async def damage(redis, chat, key):
+    await redis.hset(keys_of(server_of(chat)).declared(key), "json", "{")
+
+
+async def test_a_damaged_shop_starts_anew_at_the_next_listing(chat, redis, guild):
+    await damage(redis, chat, stored.SHOP.of())
+    assert await balance(chat, "p1") == 1000
+    for line in "shop", "shop buy VIP", "admin shop remove VIP":
+        assert "list of titles is damaged" in (await chat.type("you", line)).text
+    await sell(chat)
+    assert "yours for good" in (await buy(chat, "p1")).text
+
+
+async def test_damaged_titles_are_logged_once_and_start_anew(
+    chat, house, redis, guild, wait, caplog
+):
+    await buy(chat, "p1")
+    await damage(redis, chat, stored.BELONGINGS.of(id_of(chat, "p1")))
+    await wait(DAY_SECONDS)
+    assert "your titles is damaged" in (await chat.type("p1", "shop")).text
+    await wait(5)
+    assert await balance(chat, "p1") == 900
+    assert caplog.text.count("could not be updated") == 1
+    assert "A job could not go on" not in caplog.text
+    assert "is yours, and ends" in (await buy(chat, "p1")).text
+
+
+async def test_the_shop_does_not_wait_for_discord(chat, guild, service, monkeypatch):
+    await buy(chat, "p1")
+    member, answered = service.member, asyncio.Event()
+
+    async def member_after_the_answer(*arguments):
+        await answered.wait()
+        return await member(*arguments)
+
+    monkeypatch.setattr(service, "member", member_after_the_answer)
+    monkeypatch.delattr(roles.Roles, "wait_for")
+    assert "you wear it" in (await chat.type("p1", "shop")).text
+    answered.set()
 
 
 async def test_the_shop_asks_discord_nothing_for_someone_without_a_role(chat, guild):
@@ -222,8 +358,8 @@ async def test_me_forget_gives_up_the_roles(chat, house, redis, guild, wait, ups
 
 async def test_a_kill_at_any_commit_loses_no_role(chat, clock, guild, wait, other_process):
     for commits in range(4):
-        chat.fake.faults.plan("error", "member")  # So the other process finds the job untouched.
-        await buy(chat, person := f"p{commits}")
+        # So the other process finds the job untouched.
+        await buy_in_an_outage(chat, person := f"p{commits}")
         for seconds, holders in (5, {person}), (DAY_SECONDS, set()):
             clock.advance(seconds)
             await sweep(dying_after(commits, other_process()), chat)

@@ -10,7 +10,7 @@ from core.house.store.request import Request
 from core.house.titles.champions import pass_champion_role
 from tests.bot.stores import contents
 from tests.scenarios.conftest import on_discord
-from tests.scenarios.roles import buy, id_of, logged, sell, server_of, with_roles
+from tests.scenarios.roles import buy, id_of, logged, sell, server_of, visit_shop, with_roles
 from tests.scenarios.steps import confirm
 from tests.scenarios.tournaments import EIGHT, begin, deal_to
 
@@ -132,12 +132,32 @@ async def test_a_role_that_has_become_unsafe_is_removed_but_not_given(chat, hous
     assert await logged(chat, house, "role refused") == [("p2", "powerful in a channel")]
 
 
-async def test_a_winner_who_had_left_gets_the_role_at_the_shop(chat, guild, contest):
+async def test_a_winner_who_had_left_gets_the_role_at_the_shop(chat, house, guild, contest):
     guild.leave("p1")
     await contest(tournament="p1")
     guild.join("p1")
-    await chat.type("p1", "shop")
+    await visit_shop(chat, house, "p1")
     assert guild.holders("champ") == {"p1"}
+
+
+async def test_only_a_new_win_brings_back_a_role_that_was_lost(clock, guild, contest):
+    await contest(tournament="p1")
+    guild.held["p1"].clear()
+    for winners, holders in ({"season": "p2"}, {"p2"}), ({"tournament": "p1"}, {"p1", "p2"}):
+        clock.advance(1)
+        await contest(**winners)
+        assert guild.holders("champ") == holders
+
+
+async def test_the_setting_says_what_is_odd_about_a_role(chat, guild):
+    async def setting(typed):
+        return (await chat.type("you", f"admin settings champion_role {typed}")).text
+
+    both = "both for sale and the champion's role"
+    assert "Everyone has that role" in await setting("@everyone")
+    assert both in (await sell(chat, role="champ")).text
+    assert both not in (await sell(chat, "King", role="king")).text
+    assert both in await setting("@&king")
 
 
 async def test_a_forgotten_champion_is_not_crowned_again(chat, redis, guild, contest):

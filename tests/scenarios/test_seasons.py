@@ -326,7 +326,7 @@ async def test_the_champions_role_is_checked_as_it_changes_and_passes_at_the_end
 
 @pytest.mark.parametrize("chat", ["slack", "terminal"], indirect=True)
 async def test_where_there_are_no_roles_there_is_no_champion_role(chat):
-    assert "There is no setting" in await settle(chat, "champion_role none")
+    assert "This chat has no roles" in await settle(chat, "champion_role none")
 
 
 async def test_no_role_that_is_given_makes_managers(house, monkeypatch):

@@ -7,6 +7,7 @@ import pytest
 from adapters.discord.rendering import render
 from adapters.slack import blocks
 from core.chat.text.locale import ENGLISH
+from core.chat.text.typed_titles import read_new_title
 from core.chat.views.table import table_message
 from core.house.model.calendar import DAY_SECONDS
 from core.house.model.shop import WornTitle
@@ -92,7 +93,31 @@ async def test_a_rental_is_shown_until_its_extension_ends(chat, clock):
     await seat(chat, "p2")
     assert "VIP" not in chat.table().text
     assert "VIP" not in (await chat.type("p1", "leaderboard")).text
-    assert "do not hold" in (await chat.type("p1", "shop wear VIP")).text
+    await chat.type("you", "admin shop remove VIP")
+    await owning(chat, "p1", "Other")
+    assert "Your rental of VIP ended" in (await chat.type("p1", "shop wear VIP")).text
+    assert "your rental ended" in (await chat.type("p1", "shop")).text
+    clock.advance(7 * DAY_SECONDS)
+    assert "VIP" not in (await chat.type("p1", "shop")).text
+
+
+@in_terminal
+async def test_what_a_newcomer_might_type_works_or_leads_on(chat):
+    for number, terms in enumerate(["14 days", "for 14 days", "days 14d", "days 14 days"]):
+        answer = await chat.type("you", f"admin shop add Rent {number} price 200 {terms}")
+        assert "200 chips for 14 days" in answer.text
+    assert "days” is missing" in (await chat.type("you", "admin shop add X price 200 days")).text
+    assert "shop wear none" in (await chat.type("p1", "shop remove Rent 1")).text
+    assert "wear no title" in (await chat.type("p1", "shop wear off")).text
+    for name in "バカ", "ハカ", "कला", "किला":
+        assert f"{name} is yours" in (await owning(chat, "p1", name)).text
+
+
+@pytest.mark.parametrize(
+    ("name", "alike"), [("Café", "cafe"), ("Ёж", "еж"), ("❤️ 1️⃣", "❤ 1"), ("葛\U000e0100", "葛")]
+)
+def test_accents_and_invisible_marks_make_no_other_title(name, alike):
+    assert read_new_title(name)[0] == read_new_title(alike)[0]
 
 
 @in_terminal

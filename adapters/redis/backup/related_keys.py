@@ -11,7 +11,6 @@ news, and a backup lacks it only if the seat was lost between the scan and the p
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 
 from adapters.redis.backup.archive import Entry, Items, Text
 from adapters.redis.layout import codec
@@ -46,8 +45,12 @@ def first_keys(server: Server) -> list[str]:
     return [*named, *indexes, *_of_server(keys, DEFAULT_CONFIG, time.time())]
 
 
-def leads_to(entry: Entry, server: Server) -> Iterator[str]:
-    """Yield the keys that may exist, given this entry. A damaged value leads to no more keys."""
+def leads_to(entry: Entry, server: Server, days_done: set[float]) -> Iterator[str]:
+    """Yield the keys that may exist, given this entry. A damaged value leads to no more keys.
+
+    `days_done` gathers the days whose keys have been yielded, since thousands of histories end on
+    the same few days.
+    """
     keys = keys_of(server)
     kind = entry.key.removeprefix(keys.prefix).partition(":")[0]
     with suppress(ValueError, TypeError, StoreUnavailable):
@@ -55,10 +58,10 @@ def leads_to(entry: Entry, server: Server) -> Iterator[str]:
             if each.index == kind and isinstance(entry, Items):
                 names = (decode_name(server.platform, member) for member in entry.value)
                 yield from (keys.declared(each.of(name)) for name in names)
-        yield from _referred_to(kind, entry, server)
+        yield from _referred_to(kind, entry, server, days_done)
 
 
-def _referred_to(kind: str, entry: Entry, server: Server) -> Iterator[str]:
+def _referred_to(kind: str, entry: Entry, server: Server, days_done: set[float]) -> Iterator[str]:
     keys = keys_of(server)
     match kind, entry:
         case "balances", Items(value=pairs):
@@ -76,7 +79,7 @@ def _referred_to(kind: str, entry: Entry, server: Server) -> Iterator[str]:
         case "tournament", Items() as tournament:
             yield from _of_tournament(keys, tournament.as_hash())
         case "history", Items(value=lines):
-            yield from _of_history(server, lines)
+            yield from _of_history(server, lines, days_done)
         case "table", Items() as table:
             yield from _of_state(keys, table.as_hash())
         case "round", Text(value=record):
@@ -120,19 +123,16 @@ def _of_tables(server: Server, members: list[str]) -> Iterator[str]:
         yield from _of_table(keys_of(server), decode_ref(server.platform, member))
 
 
-def _of_history(server: Server, lines: list[str]) -> Iterator[str]:
+def _of_history(server: Server, lines: list[str], days_done: set[float]) -> Iterator[str]:
     keys = keys_of(server)
     history = [past for _, past in codec.decode_entries(stored.HISTORY, lines)]
     for channel in sorted({past.channel for past in history if past.channel}):
         yield from _of_table(keys, TableRef(Place(server, channel)))
     yield from (keys.declared(stored.ROUND.of(past.id)) for past in history)
-    if history:  # Name weekly boards by the store's clock too, which may differ from ours.
-        yield from _of_week(keys, history[0].time // DAY_SECONDS)
-
-
-@lru_cache(maxsize=64)  # Most of a server's histories end on the same few days.
-def _of_week(keys: Keys, day: float) -> list[str]:
-    return list(_of_server(keys, DEFAULT_CONFIG, day * DAY_SECONDS))
+    # Some keys are named by the store's clock, which may differ from ours.
+    if history and (day := history[0].time // DAY_SECONDS) not in days_done:
+        days_done.add(day)
+        yield from _of_server(keys, DEFAULT_CONFIG, day * DAY_SECONDS)
 
 
 def _of_state(keys: Keys, fields: dict[str, str]) -> Iterator[str]:

@@ -153,13 +153,13 @@ class Backup:
         if delete_at is not None:
             yield Items(key=keys.servers, type="zset", value=[server.id, repr(delete_at)])
             yield Items(key=keys.platforms, type="set", value=[server.platform])
-        pending = {*mutable_keys, *first_keys(server)}
+        pending, days_done = {*mutable_keys, *first_keys(server)}, set[float]()
         while pending:
             seen |= pending
             reading, pending = sorted(pending), set()
             async for entry in self._read(reading):
                 yield entry
-                pending.update(key for key in leads_to(entry, server) if key not in seen)
+                pending.update(key for key in leads_to(entry, server, days_done) if key not in seen)
         for timers in batched(await RedisTimers(self.executor).of_server(server)):
             yield Items(key=keys.timers, type="zset", value=timers)
 

@@ -1,5 +1,6 @@
 """Timers in Redis: one sorted set for each bucket and platform, by when each timer is due."""
 
+import itertools
 import json
 import logging
 import re
@@ -40,10 +41,15 @@ class RedisTimers:
         return timers
 
     async def due_in(self, server: Server, by: float) -> list[Timer]:
-        query = "-inf", by, "LIMIT", 0, _DUE_PER_BUCKET
-        members = await self._executor.execute("ZRANGEBYSCORE", keys_of(server).timers, *query)
-        start = _start_of_members(server)
-        return [decode_timer(server.platform, each) for each in members if each.startswith(start)]
+        key, start = keys_of(server).timers, _start_of_members(server)
+        own: dict[str, None] = {}
+        for offset in itertools.count(0, _DUE_PER_BUCKET):  # In pages, which keep Redis free.
+            query = "-inf", by, "LIMIT", offset, _DUE_PER_BUCKET
+            page = await self._executor.execute("ZRANGEBYSCORE", key, *query)
+            own |= dict.fromkeys(each for each in page if each.startswith(start))
+            if len(page) < _DUE_PER_BUCKET or len(own) >= _DUE_PER_BUCKET:
+                break
+        return [decode_timer(server.platform, each) for each in own]
 
     async def claim(self, timer: Timer, now: float, until: float) -> float | None:
         timers = keys_of(timer.server).timers

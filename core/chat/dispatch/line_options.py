@@ -36,6 +36,8 @@ _OTHER_NAMES = {
     "double-exposure": ("exposure",),
 }
 _NAMED = re.compile(r"([^:=]++)[:=]?(.*)")
+_DAYS_AS_A_UNIT = re.compile(r"(?:\bdays[ :=]+|(?<=[\dkm>,] )(?:for )?)(\d+) ?days?(?=,? [a-z]|$)")
+"""Matches "30 days" after another option's value, or after the name "days" itself."""
 
 
 def fill(
@@ -143,11 +145,14 @@ def _take_leading_text(
 def _fill_by_name(command: Command, words: list[str]) -> dict[str, str]:
     """Return the values of options that are typed by name. A value runs up to the next name.
 
-    A hyphen in a name may be typed as a space, or left out.
+    A hyphen in a name may be typed as a space, or left out. "30 days" means "days 30".
     """
     options = {each.name.replace("-", ""): each.name for each in command.options if each.is_named}
     names = "|".join(name.replace("-", "[-_ ]?") for name in options.values())
-    bare, *parts = re.split(rf"(?:^|,? )({names})(?![a-z]) ?[:=]?", plain(" ".join(words)))
+    line = plain(" ".join(words))
+    if "days" in options:
+        line = _DAYS_AS_A_UNIT.sub(r"days \1", line)
+    bare, *parts = re.split(rf"(?:^|,? )({names})(?![a-z]) ?[:=]?", line)
     if bare:
         raise Declined(
             "{typed} needs a name before it, since a bare value could mean two things. "

@@ -19,6 +19,7 @@ from core.chat.text.declined import Declined
 from core.chat.text.facts import quoted, spelled
 from core.chat.text.languages import LOCALES, language_part, locale_for, name_in
 from core.chat.text.locale import ENGLISH, Locale
+from core.chat.text.role_words import NO_ROLES
 from core.chat.text.typed_text import nearest, plain, slug, unaccented
 from core.game.rules import Rules
 from core.house.model.config import AUTO, ServerSettings
@@ -254,6 +255,8 @@ def settings_on(*, has_roles: bool) -> dict[str, Knob]:
 def find_setting(typed: str, also: Sequence[str] = (), *, has_roles: bool = False) -> Knob:
     """Return the named setting, or raise `Declined`, whose suggestions include the names `also`."""
     knobs = settings_on(has_roles=has_roles)
+    if _as_name(typed) in SETTINGS.keys() - knobs.keys():
+        raise Declined(NO_ROLES)
     return _find(knobs, typed, Phrase("There is no setting {typed}."), also)
 
 

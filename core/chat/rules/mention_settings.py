@@ -7,7 +7,7 @@ from core.chat.dispatch.call import Call
 from core.chat.message import Mention
 from core.chat.platform import ChannelClosed, Undelivered
 from core.chat.rules.fields import SETTINGS, Knob, MentionKnob
-from core.chat.rules.roles import read_role
+from core.chat.rules.roles import check_not_everyone, read_role
 from core.chat.text.declined import Declined
 from core.house.model.place import Place
 
@@ -18,6 +18,8 @@ def read_setting(call: Call, knob: Knob, typed: str, shown: Any = None) -> Any:
     `shown` is the value that a form's field began with.
     """
     if isinstance(knob, MentionKnob):
+        if knob.kind == "role":
+            check_not_everyone(typed)
         named = call.interaction.mentions(typed)
         if len(named) == 1 and named[0].kind == knob.kind:
             return named[0].id

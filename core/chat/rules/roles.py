@@ -5,7 +5,7 @@ from core.chat.message import Mention, WebAddress
 from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.facts import quoted, some_of
-from core.chat.text.role_words import role_problem_words
+from core.chat.text.role_words import NO_ROLES, role_problem_words
 from core.house.titles.role_service import RolesUnavailable
 
 _CHANNELS_NAMED = 5
@@ -14,7 +14,7 @@ _CHANNELS_NAMED = 5
 async def read_role(call: Call, typed: str) -> str:
     """Return the id of the role that the text names. Raise `Declined` if it may not be listed."""
     if not (service := call.platform.roles):
-        raise Declined("This chat has no roles. I can give roles only on Discord.")
+        raise Declined(NO_ROLES)
     role, manager_roles = _role_named(call, typed), (await call.config()).access.manager_roles
     try:
         facts = await service.facts(call.server)
@@ -34,11 +34,14 @@ async def read_role(call: Call, typed: str) -> str:
     raise Declined(why)
 
 
+def check_not_everyone(typed: str) -> None:
+    if typed.strip() == "@everyone":  # Discord sends this as plain text.
+        raise Declined(role_problem_words("everyone", ""))
+
+
 def _role_named(call: Call, typed: str) -> str:
     """Return the id in a role's mention, or a bare id."""
-    typed = typed.strip()
-    if typed == "@everyone":  # Discord sends this as plain text.
-        raise Declined(role_problem_words("everyone", ""))
+    check_not_everyone(typed := typed.strip())
     match call.interaction.mentions(typed):
         case [Mention(role, "role")]:
             return role

@@ -8,7 +8,8 @@ from core.chat.text.catalogue import Listed, Phrase, Plural, Several
 from core.chat.text.declined import Declined
 from core.chat.text.facts import ban_end_words, chips, days, name_of, spelled
 from core.chat.text.game_words import GAME_WORDS
-from core.chat.text.shop_words import title_name
+from core.chat.text.role_words import role_problem_words
+from core.chat.text.shop_words import SHOP_DAMAGED, title_name
 from core.chat.text.terms import MOVE_VERBS, WAGERS
 from core.game import refusals as game
 from core.game.games import GAMES
@@ -233,6 +234,23 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
         "{role} can be bought or won, so it cannot make anyone a manager.",
         role=Mention(r.role, "role"),
     ),
+    house.RoleWasSold: lambda r: Phrase(
+        "{role} has been sold in the shop, so its buyers would become managers. Use another role.",
+        role=Mention(r.role, "role"),
+    ),
+    house.RoleUndeliverable: lambda r: Phrase(
+        "{problem} {reason}",
+        problem=Phrase(
+            "I cannot give you the role of <b>{title}</b>, so I have taken no chips.",
+            title=title_name(r.listing),
+        ),
+        reason=role_problem_words(r.problem, r.listing.role),
+    ),
+    house.RoleUnconfirmed: lambda _: Phrase(
+        "I could not confirm that you have this title's role, so I have taken no chips. "
+        "Please try again later."
+    ),
+    house.ShopDamaged: lambda _: SHOP_DAMAGED,
     house.ShopFull: lambda r: Several(
         "The shop is full, with {n} titles. {command} makes room.",
         r.most,
@@ -251,6 +269,12 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
     ),
     house.NotHeld: lambda _: Phrase(
         "You do not hold that title. {command} shows yours, and those for sale.",
+        command=Usage("shop"),
+    ),
+    house.RentalEnded: lambda r: Phrase(
+        "Your rental of <b>{title}</b> ended {when}. {command} shows what is for sale.",
+        title=title_name(r.listing),
+        when=Moment(r.ended_at),
         command=Usage("shop"),
     ),
     house.OfferGone: lambda _: Phrase(

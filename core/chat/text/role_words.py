@@ -35,6 +35,14 @@ _PROBLEMS: dict[RoleProblem, Phrase] = {
     "taken away": Phrase("A moderator took {role} away, so I do not give it again."),
     "too late": Phrase("The rental ended before I could give {role}."),
 }
+NO_ROLES = Phrase("This chat has no roles. I can give roles only on Discord.")
+
+
+def bought_and_won_words(role: str) -> Phrase:
+    return Phrase(
+        "{role} is both for sale and the champion's role, so buyers will look like champions.",
+        role=Mention(role, "role"),
+    )
 
 
 def role_problem_words(problem: RoleProblem, role: str) -> Phrase:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from core.chat.message import Mention
+from core.chat.message import Mention, Usage
 from core.chat.text.catalogue import Fact, Phrase, Plural, Term
 from core.chat.text.facts import chips, name_of
 from core.chat.text.typed_text import isolated
@@ -16,6 +16,10 @@ BUILT_IN_NAMES: Mapping[str, Phrase] = {
     "living-legend": Term("title", "Living Legend"),
 }
 """The titles that Upcard names itself, by id. No admin's title can have one of these names."""
+SHOP_DAMAGED = Phrase(
+    "The shop's list of titles is damaged. An admin starts a new list with {command}.",
+    command=Usage("shop add", admin=True),
+)
 
 
 def title_name(title: Listing | WornTitle) -> Fact:

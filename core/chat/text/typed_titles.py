@@ -1,5 +1,6 @@
 """Reads the typed name of a title: a new name from an admin, or the name of a known title."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from hashlib import sha256
@@ -16,9 +17,13 @@ from core.house.model.shop import Listing
 
 LONGEST_NAME = 32
 
-_NONE = Term("the words for wearing no title", "none, nothing")
+_NONE = Term("the words for wearing no title", "none, nothing, off")
 _AS_LATIN = str.maketrans("аеіорсухαεινο", "aeiopcyxaeino")
 """Maps Cyrillic and Greek letters to the Latin letters that they, or their capitals, pass for."""
+_ACCENTED_SCRIPTS = "LATIN", "GREEK", "CYRILLIC"
+"""The scripts in which a combining mark is only an accent. In others it makes another word."""
+_INVISIBLE = re.compile("VARIATION SELECTOR|GRAPHEME JOINER|VOWEL INHERENT")
+"""Matches the Unicode names of the combining marks that show as nothing."""
 
 
 def read_new_title(typed: str) -> tuple[str, str]:
@@ -80,11 +85,18 @@ def _key(name: str) -> str:
     Titles' ids are hashes of it, so this is a stored format.
     """
     letters = unicodedata.normalize("NFKD", name).casefold().translate(_AS_LATIN)
-    return "".join(each for each in letters if unicodedata.category(each)[0] in "LNS") or name
+    kept, keeps_marks = [], False
+    for each in letters:
+        kind, unicode_name = unicodedata.category(each)[0], unicodedata.name(each, "")
+        if kind != "M":
+            keeps_marks = kind == "L" and not unicode_name.startswith(_ACCENTED_SCRIPTS)
+        if kind in "LNS" or (kind == "M" and keeps_marks and not _INVISIBLE.search(unicode_name)):
+            kept.append(each)
+    return "".join(kept) or name
 
 
 def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, _key(name)))
+    return "".join(each for each in _key(name) if unicodedata.category(each)[0] in "LNM")
 
 
 def _unquoted(name: str) -> str:

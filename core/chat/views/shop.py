@@ -6,7 +6,7 @@ from core.chat.message import Block, Bold, Button, Line, Mention, Message, Momen
 from core.chat.text.catalogue import Fact, Phrase, Term
 from core.chat.text.facts import chips
 from core.chat.text.locale import Locale
-from core.chat.text.shop_words import terms_words, title_name
+from core.chat.text.shop_words import SHOP_DAMAGED, terms_words, title_name
 from core.house.chips.purchases import Offer
 from core.house.model.shop import Listing, WornTitle
 from core.house.titles.shops import Storefront
@@ -15,6 +15,9 @@ _BUTTONS_IN_A_ROW = 5
 _WHERE_SHOWN = Phrase(
     "The title that you wear is beside your name at tables, on boards and in stats."
 )
+_TITLES_DAMAGED = Phrase(
+    "The record of your titles is damaged. A purchase starts a new record, without those titles."
+)
 
 
 def shop_message(
@@ -22,9 +25,10 @@ def shop_message(
 ) -> Message:
     """Return one page of the shop. Ten titles, with two buttons each, leave a row for `pages`."""
     rows = [_row(front, each, locale) for each in shown]
+    funds = Phrase("You have <b>{chips}</b>.", chips=chips(front.funds))
     blocks: list[Block] = [
         Rows(rows) if rows else Text([locale.line("Nothing is for sale here.")]),
-        Text([locale.line("You have <b>{chips}</b>.", chips=chips(front.funds))]),
+        Text(locale.lines([*_damage_words(front), funds])),
         Note([locale.line(_WHERE_SHOWN)]),
     ]
     buttons = [button for each in shown for button in _buttons(front, each, page, locale)]
@@ -38,6 +42,7 @@ def offer_words(offer: Offer) -> Iterator[Phrase]:
     yield Phrase(
         "<b>{title}</b> costs {terms}.", title=title_name(listing), terms=terms_words(listing)
     )
+    yield from _damage_words(front)
     if front.holding_of(listing.id) and not offer.extends:
         yield Phrase("You hold the title already, so this adds only the role.")
     if offer.until:
@@ -73,6 +78,13 @@ def worn_words(worn: WornTitle | None) -> Phrase:
     return Phrase("You now wear <b>{title}</b> beside your name.", title=title_name(worn))
 
 
+def _damage_words(front: Storefront) -> Iterator[Phrase]:
+    if front.is_shop_damaged:
+        yield SHOP_DAMAGED
+    if front.are_belongings_damaged:
+        yield _TITLES_DAMAGED
+
+
 def _row(front: Storefront, title: Listing, locale: Locale) -> list[Line]:
     notes: list[Fact] = [terms_words(title)] if _is_on_offer(front, title) else []
     if holding := front.holding_of(title.id):
@@ -80,6 +92,8 @@ def _row(front: Storefront, title: Listing, locale: Locale) -> list[Line]:
         notes.append(Term("title", "you wear it") if is_worn else Term("title", "yours"))
         if holding.until:
             notes.append(Term("title", "ends {when}", when=Moment(holding.until)))
+    elif (ended := front.ended_rental(title.id)) and ended.until:
+        notes.append(Term("title", "your rental ended {when}", when=Moment(ended.until)))
     return locale.lines([Bold(locale.text(title_name(title))), *(["· ", note] for note in notes)])
 
 

@@ -11,13 +11,14 @@ from core.house.model.person import Profile
 from core.house.model.place import Server
 from core.house.model.shop import Belongings, Holding, Listing
 from core.house.store import stored
-from core.house.store.changes import Change, Expect
+from core.house.store.changes import Change
 from core.house.store.context import Context
 from core.house.store.request import Request
 from core.house.tables.admission import check_not_banned, unless_rewriting_wallets
 from core.house.titles.belongings import save_belongings
+from core.house.titles.role_checks import RoleChecks
 from core.house.titles.roles import Roles, owe_roles
-from core.house.titles.shops import Shops, Storefront
+from core.house.titles.shops import Shops, Storefront, expect_shop, save_shop
 from core.house.titles.wearing import Wearing
 
 
@@ -39,6 +40,11 @@ class Offer(NamedTuple):
         return self.belongings_after.holdings[-1].until
 
     @property
+    def is_final(self) -> bool:
+        """True if no refusal of a role would undo the purchase."""
+        return not self.belongings_after.holdings[-1].refundable
+
+    @property
     def stamp(self) -> str:
         """A checksum for the button that confirms. New terms change it, and so does a purchase."""
         terms = self.listing, self.extends and self.extends.until
@@ -51,16 +57,23 @@ class Purchases:
     shops: Shops
     wearing: Wearing
     roles: Roles
+    role_checks: RoleChecks
 
     async def offer(self, server: Server, person: str, title_id: str, stamp: str = "") -> Offer:
         """Return the offer of a title, or refuse. Given a stamp, the offer must still have it.
 
         Someone on a break may buy, since a break is from betting.
         """
+        offer = await self._stored_offer(server, person, title_id, stamp)
+        await self.role_checks.check(server, person, offer.listing, is_final=offer.is_final)
+        return offer
+
+    async def _stored_offer(self, server: Server, person: str, title_id: str, stamp: str) -> Offer:
+        """Return the offer, or refuse it, by the store alone."""
         front = await self.shops.storefront(server, person)
         check_not_banned(front.person.profile, front.now)
         if (listing := front.listing_of(title_id)) is None:
-            raise refusals.NotForSale
+            raise refusals.ShopDamaged if front.is_shop_damaged else refusals.NotForSale
         held = front.holding_of(title_id, listing.role)
         if held and held.until is None:
             raise refusals.AlreadyHeld(listing)
@@ -77,14 +90,16 @@ class Purchases:
         If the role was refused meanwhile, the purchase has been undone.
         """
         server, person = request.server, request.person
+        if (await self.offer(server, person, title_id, stamp)).front.are_belongings_damaged:
+            await self.shops.discard_if_damaged(request, stored.BELONGINGS.of(person))
 
         async def decide(now: float) -> tuple[Listing, list[Change]]:
-            offer = await self.offer(server, person, title_id, stamp)
+            offer = await self._stored_offer(server, person, title_id, stamp)
             front, listing, profile = offer.front, offer.listing, _profile_after(offer)
-            price, note = listing.price, listing.note
+            price, note, shop = listing.price, listing.note, front.shop.after_selling(listing)
             return listing, [
                 *unless_rewriting_wallets(),
-                Expect(stored.SHOP.of(), "revision", str(front.shop.revision or "")),
+                expect_shop(shop) if shop == front.shop else save_shop(shop),
                 *credit(
                     front.person, front.settings, -price, "purchase", note=note, profile=profile
                 ),

@@ -21,6 +21,7 @@ from core.house.store.context import Context
 from core.house.store.request import Request
 from core.house.tables.acting import Tables
 from core.house.tables.admission import RESET_JOB, unless_ending_season, unless_rewriting_wallets
+from core.house.titles.belongings import end_refunds
 from core.house.tournaments.hosting import Hosting
 
 _WALLETS_AT_ONCE = 100
@@ -77,6 +78,8 @@ class Resets:
             people = await books.people(server, ids, with_profiles=False)
             chips = config.settings.starting_chips
             changes = [each for person in people for each in _starting_over(person, chips, job)]
+            # A later refund would carry chips from before the reset into the new economy.
+            changes += await end_refunds(context, server, ids)
             yield Step(changes, replace(job, last_done=ids[-1]))
         now = context.clock()
         announced = announcing(job.announcement, now) if job.announcement else []

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.game.refusals import Refusal, ShortOfChips
 from core.game.rules import LimitsOutOfOrder, NotInGame
+from core.house.model.roles import RoleProblem
 from core.house.model.shop import Listing
 
 
@@ -175,6 +176,28 @@ class RoleIsListed(Refusal):
 
 
 @dataclass
+class RoleWasSold(Refusal):
+    """A role that buyers may still have cannot be a managers' role."""
+
+    role: str
+
+
+@dataclass
+class RoleUndeliverable(Refusal):
+    """A title is not sold, since its role could not be given."""
+
+    listing: Listing
+    problem: RoleProblem
+
+
+class RoleUnconfirmed(Refusal):
+    """A rental is not extended, since the platform has not confirmed that its role is in place."""
+
+
+class ShopDamaged(Refusal): ...
+
+
+@dataclass
 class ShopFull(Refusal):
     most: int
 
@@ -195,6 +218,12 @@ class AlreadyHeld(Refusal):
 
 
 class NotHeld(Refusal): ...
+
+
+@dataclass
+class RentalEnded(Refusal):
+    listing: Listing
+    ended_at: float
 
 
 class OfferGone(Refusal):

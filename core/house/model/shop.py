@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 from core.house.model.calendar import DAY_SECONDS
 
 MOST_LISTINGS = 25
+_MOST_SOLD_ROLES = 250
+"""As many roles as a Discord server can have."""
+_LATELY_SECONDS = 7 * DAY_SECONDS
 BUILT_IN_TITLES = {
     "night-owl": 7,
     "card-shark": 30,
@@ -41,10 +44,17 @@ class Listing:
 class Shop:
     listings: tuple[Listing, ...] = ()
     revision: int = 0
+    sold_roles: tuple[str, ...] = ()
+    """The roles that anyone has bought, oldest first. Buyers keep a role that is not listed."""
 
     @property
     def roles(self) -> set[str]:
         return {each.role for each in self.listings if each.role}
+
+    def after_selling(self, listing: Listing) -> "Shop":
+        if not listing.role or listing.role in self.sold_roles:
+            return self
+        return replace(self, sold_roles=(*self.sold_roles, listing.role)[-_MOST_SOLD_ROLES:])
 
     def priced(self, daily_chips: int) -> list[Listing]:
         """Return the listings, cheapest first, as priced on a server whose daily pays that much."""
@@ -88,6 +98,10 @@ class Holding:
     def is_held_at(self, now: float) -> bool:
         return self.until is None or self.until > now
 
+    def has_lately_ended(self, now: float) -> bool:
+        """True for a week after a rental's end, in which its owner is told of the end."""
+        return not self.is_held_at(now) and self.is_held_at(now - _LATELY_SECONDS)
+
 
 @dataclass(frozen=True, slots=True)
 class Belongings:
@@ -111,8 +125,21 @@ class Belongings:
         ]
         return max(held, key=lambda each: each.until or math.inf, default=None)
 
+    def refundable_with(self, role: str) -> list[Holding]:
+        """Return the holdings that are still owed that role, the soonest to end first."""
+        owed = [each for each in self.holdings if each.refundable and each.listing.role == role]
+        return sorted(owed, key=lambda each: each.until or math.inf)
+
+    def made_final(self, role: str | None = None) -> "Belongings":
+        """Return the belongings with no refund left for that role or, given none, for any."""
+        holdings = (
+            replace(each, refundable=0) if role in (None, each.listing.role) else each
+            for each in self.holdings
+        )
+        return replace(self, holdings=tuple(holdings))
+
     def after_buying(self, listing: Listing, now: float) -> "Belongings":
-        """Return the belongings with a title added or extended, and without ended rentals."""
+        """Return the belongings with a title added or extended, and without old rentals."""
         held = self.holding_of(listing.id, now, listing.role)
         starts_at = (held and held.until) or now
         until = starts_at + listing.days * DAY_SECONDS if listing.days else None
@@ -120,9 +147,11 @@ class Belongings:
         refundable = listing.price if listing.role else 0
         if replaced:  # Once a role has been given, an extension is final.
             refundable = replaced.refundable and replaced.refundable + refundable
-        kept = [
-            each
-            for each in self.holdings
-            if each is not replaced and (each.is_held_at(now) or each.refundable)
-        ]
+
+        def is_kept(holding: Holding) -> bool:
+            if holding.is_held_at(now) or holding.refundable:
+                return holding is not replaced
+            return holding.has_lately_ended(now) and holding.listing.id != listing.id
+
+        kept = filter(is_kept, self.holdings)
         return replace(self, holdings=(*kept, Holding(listing, until, refundable)))

@@ -33,7 +33,7 @@ from core.house.tables.acting import Tables
 from core.house.tables.admission import unless_ending_season
 from core.house.tables.kinds import personal_tables
 from core.house.tables.leaving import tables_of
-from core.house.titles.roles import owe_roles, wait_for_roles
+from core.house.titles.roles import Roles, owe_roles
 from core.house.tournaments.entries import Entries
 
 _WAIT_SECONDS = 5
@@ -62,6 +62,7 @@ class Erasures:
     entries: Entries
     coach: Coach
     names: NameCache
+    roles: Roles
 
     def __post_init__(self) -> None:
         self.jobs.register(Erasure, self._erase)
@@ -84,7 +85,7 @@ class Erasures:
         await self.context.write(request, *job.begin(self.context.clock()))
         await self.jobs.finish(job)
         self.names.forget(server, person)  # Another process may have run the job.
-        await wait_for_roles(self.jobs, server, person)
+        await self.roles.wait_for(server, person)
 
     async def _erase(self, job: Erasure) -> Steps:
         if not job.is_account_closed:
@@ -165,12 +166,9 @@ class Erasures:
 
 
 def _declared_erasures(person: str, config: Config, now: float) -> Iterator[Change]:
-    """Yield the changes that delete a person's declared data, and take them off every ranking.
-
-    The record of given roles is left to the job that removes those roles.
-    """
+    """Yield the changes that delete a person's declared data, and take them off every ranking."""
     for each in DECLARATIONS:
-        if each.owner == "person" and not each.outlasts_erasure and each is not stored.GIVEN_ROLES:
+        if each.owner == "person" and not (each.outlasts_erasure or each.is_erased_later):
             yield Delete(each.of(person))
         elif isinstance(each, Ranking):
             yield from (Remove(key, person) for key in each.server_keys(config, now))

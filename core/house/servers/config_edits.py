@@ -11,13 +11,13 @@ from core.house.model.admin_log import AdminAct, Differences
 from core.house.model.config import Access, Config, ServerSettings
 from core.house.model.place import Server, TableRef
 from core.house.servers.rule_changes import Scope, rules_in, with_rules
-from core.house.servers.seasons import setting_season_clock
+from core.house.servers.seasons import keeping_season_clock, kept_for_a_while
 from core.house.servers.table_updates import Changed, TableUpdates
-from core.house.store import stored
-from core.house.store.changes import Change, Expect, log_act, save_config
+from core.house.store.changes import Change, log_act, save_config
 from core.house.store.context import Context
 from core.house.store.request import Request
 from core.house.titles.champions import pass_champion_role
+from core.house.titles.shops import Shops, expect_shop
 
 Edit = tuple[Config, Config]
 """A server's config before and after a change."""
@@ -32,6 +32,7 @@ class ConfigEdits:
 
     context: Context
     table_updates: TableUpdates
+    shops: Shops
 
     async def of(self, server: Server) -> Config:
         return await self.context.config(server)
@@ -71,8 +72,8 @@ class ConfigEdits:
             now = self.context.clock()
             calendar = config.calendar.changed(settings.timezone, settings.daily_resets, now)
             if settings.season_length != config.settings.season_length:
-                # The turns that have passed under the old length must not end the season.
-                config = config.with_changes(season_kept_until=max(now, config.season_kept_until))
+                # Neither a turn that has passed nor one that is at hand may end the season.
+                config = kept_for_a_while(config, now)
             return config.with_changes(settings=settings, calendar=calendar)
 
         return await self._edit(
@@ -101,14 +102,15 @@ class ConfigEdits:
         async def decide(now: float) -> tuple[Edit, list[Change]]:
             old = await self.of(request.place.server)
             new = edit(old)
+            clock = await keeping_season_clock(self.context, request, old, new)
             if dict(new) == dict(old):
-                return (old, new), []
+                return (old, new), clock
             logged = AdminAct(now, request.person, act, describe(old, new), channel=channel)
             changes = [
                 save_config(new),
                 log_act(logged),
                 *await self._keeping_roles_apart(request.server, old, new),
-                *setting_season_clock(request, old, new, now),
+                *clock,
             ]
             if new.settings.champion_role != old.settings.champion_role:
                 changes += pass_champion_role(request.server, now)
@@ -131,10 +133,13 @@ class ConfigEdits:
             raise refusals.RoleIsListed(champions)
         if not (added := set(managers) - set(old.access.manager_roles)):
             return []
-        shop = await self.context.read(server, stored.SHOP.of())
-        if shop and (listed := added & shop.roles):
+        if (shop := await self.shops.of(server)) is None:
+            raise refusals.ShopDamaged
+        if listed := added & shop.roles:
             raise refusals.RoleIsListed(min(listed))
-        return [Expect(stored.SHOP.of(), "revision", str((shop and shop.revision) or ""))]
+        if sold := added.intersection(shop.sold_roles):
+            raise refusals.RoleWasSold(min(sold))
+        return [expect_shop(shop)]
 
 
 def _what_tables_show(old: Config, new: Config) -> Changed | None:

@@ -1,5 +1,6 @@
 """Ending a season, for an admin or by the calendar. Its titles are kept, and its boards cleared."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import get_args
 
@@ -21,7 +22,7 @@ from core.house.store import stored
 from core.house.store.boards import season_board
 from core.house.store.changes import Append, Change, Delete, Expect, log_act, save_config
 from core.house.store.context import Context
-from core.house.store.errors import Conflict
+from core.house.store.errors import Conflict, Unreadable
 from core.house.store.request import Request
 from core.house.store.stored import season_board_names
 from core.house.tables.acting import Tables
@@ -65,15 +66,28 @@ class SeasonClock(Job):
     """The language of the announcements, if the server sets none."""
 
 
-def setting_season_clock(request: Request, old: Config, new: Config, now: float) -> list[Change]:
-    """Return the changes that make the clock follow an edit of the config.
+async def keeping_season_clock(
+    context: Context, request: Request, old: Config, new: Config
+) -> list[Change]:
+    """Return the changes that make the clock follow a save of the config, or restart a lost clock.
 
     A clock that is no longer needed stops when it next wakes.
     """
+    clock = SeasonClock(place=Place(request.server), language=request.language)
     ends_at, channel = new.season_ends_at, new.settings.announce_channel
-    if ends_at is None or (ends_at, channel) == (old.season_ends_at, old.settings.announce_channel):
+    if ends_at and (ends_at, channel) != (old.season_ends_at, old.settings.announce_channel):
+        return clock.begin(context.clock(), ends_at)
+    return await _restart_if_lost(context, clock, new)
+
+
+async def _restart_if_lost(context: Context, clock: SeasonClock, config: Config) -> list[Change]:
+    """Return the changes that start the clock, if it is needed but is missing or damaged."""
+    if not (ends_at := config.season_ends_at):
         return []
-    return SeasonClock(place=Place(request.server), language=request.language).begin(now, ends_at)
+    with suppress(Unreadable):
+        if await context.read(clock.server, stored.JOB.of(clock.name)):
+            return []
+    return clock.begin(context.clock(), ends_at)
 
 
 @dataclass
@@ -123,7 +137,7 @@ class Seasons:
         config, now = await self.context.config(clock.server), self.context.clock()
         changes: list[Change] = []
         if (ends_at := config.season_ends_at) and ends_at <= now:
-            config = _kept_for_a_while(config, now)  # Or an end that is dropped would begin again.
+            config = kept_for_a_while(config, now)  # Or an end that is dropped would begin again.
             changes += [expect_no_job(each.kind, Conflict) for each in awaited]
             changes += [save_config(config), *_automatic_end(clock, config).begin(now)]
         ends_at = config.season_ends_at
@@ -136,8 +150,12 @@ class Seasons:
         config, now = await self.context.config(server), self.context.clock()
         season, honours = config.season, await self._honours(server, config, now)
         changed = {"season": (season, season + 1)}
+        config = kept_for_a_while(config, now).with_changes(season=season + 1)
+        language = announcement.language if announcement else ""
+        clock = SeasonClock(place=Place(server), language=language)
         changes = [
-            save_config(_kept_for_a_while(config, now).with_changes(season=season + 1)),
+            save_config(config),
+            *await _restart_if_lost(self.context, clock, config),
             Append(stored.CHAMPIONS.of(), honours),
             *pass_champion_role(server, now),
             *(Delete(stored.LASTING_BOARD.of(name)) for name in season_board_names(season)),
@@ -192,6 +210,6 @@ def _automatic_end(clock: SeasonClock, config: Config) -> SeasonEnd:
     return SeasonEnd(place=clock.place, admin="", announcement=announcement)
 
 
-def _kept_for_a_while(config: Config, now: float) -> Config:
+def kept_for_a_while(config: Config, now: float) -> Config:
     """Return the config with no season due to end for a day. Turns that were missed are dropped."""
     return config.with_changes(season_kept_until=now + _SHORTEST_SEASON_SECONDS)

@@ -44,6 +44,8 @@ class Declaration(Generic[T]):
     """The TTL, counted from the last write. With None, the thing is kept for good."""
     outlasts_erasure: bool = False
     """True for a person's thing that `me forget` leaves. Its key has a hash in place of the id."""
+    is_erased_later: bool = False
+    """True for a person's thing that a job still needs after `me forget`, and then deletes."""
     is_backed_up: bool = True
     index: str = ""
     """If a server has several of the thing, the key of a set that lists their names."""

@@ -121,7 +121,7 @@ class TimerStore(Protocol):
     async def due(self, platform: str, now: float) -> list[Timer]: ...
 
     async def due_in(self, server: Server, by: float) -> list[Timer]:
-        """Return a server's timers that are due by that time. A long backlog is cut short."""
+        """Return a server's timers that are due by that time. Only a long list is cut short."""
 
     async def claim(self, timer: Timer, now: float, until: float) -> float | None:
         """Lease a due timer until `until`. Return when it was due, or None if it is not due."""

@@ -21,7 +21,7 @@ from core.house.model.news import MOST_NEWS, NEWS_DAYS, News, news_without
 from core.house.model.person import Profile
 from core.house.model.posted import ONLY_VERSION
 from core.house.model.results import MOST_RESULTS, TournamentResult
-from core.house.model.roles import GivenRoles
+from core.house.model.roles import FailingRoles, GivenRoles
 from core.house.model.shop import Belongings, Shop
 from core.house.model.timers import StoredJob
 from core.house.model.tournament import RECENTLY_ENDED_SECONDS, PausedSeries, Tournament
@@ -97,10 +97,11 @@ SHOP = Document("shop", "server", TypeAdapter(Shop), tags={"revision": lambda sh
 BELONGINGS = Document(
     "titles", "person", TypeAdapter(Belongings), tags={"revision": lambda held: held.revision}
 )
-GIVEN_ROLES = Document("roles", "person", TypeAdapter(GivenRoles))
+GIVEN_ROLES = Document("roles", "person", TypeAdapter(GivenRoles), is_erased_later=True)
 """Only the person's `RoleUpdate` writes this. After an erasure, that job deletes it too."""
+FAILING_ROLES = Document("failing-roles", "server", TypeAdapter(FailingRoles))
 CROWNED = Ranking("crowned", "server")
-"""The people who are owed the champion's role, and since when."""
+"""The people who are owed the champion's role, and when each last won it."""
 
 # Leaderboards. `boards.py` picks the one for a purpose and a time.
 

@@ -1,18 +1,36 @@
 """The changes that store what a person has bought."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from core.house.model.ledger import Movement
 from core.house.model.person import Person
+from core.house.model.place import Server
 from core.house.model.shop import Belongings, Holding
 from core.house.store import stored
 from core.house.store.changes import Change, ExpectChips, Put, save_profile
+from core.house.store.context import Context
+from core.house.store.errors import Unreadable
 
 
 def save_belongings(person: str, belongings: Belongings) -> Change:
     """Return a change that saves them, and conflicts if they were saved since they were read."""
     revised = replace(belongings, revision=belongings.revision + 1)
     return Put(stored.BELONGINGS.of(person), revised, str(belongings.revision or ""))
+
+
+async def end_refunds(context: Context, server: Server, people: Sequence[str]) -> list[Change]:
+    """Return the changes that make those people's purchases final. Any roles stay owed."""
+    try:
+        found = await context.store.read(server, [*map(stored.BELONGINGS.of, people)])
+    except Unreadable:  # One damaged record must not hide the others.
+        alone = people if len(people) > 1 else ()
+        return [change for each in alone for change in await end_refunds(context, server, [each])]
+    return [
+        save_belongings(person, belongings.made_final())
+        for person, belongings in zip(people, found, strict=True)
+        if belongings and belongings != belongings.made_final()
+    ]
 
 
 def undo_purchase(person: Person, belongings: Belongings, holding: Holding) -> list[Change]:

@@ -28,12 +28,20 @@ def pass_champion_role(server: Server, now: float) -> list[Change]:
     return Crowning(place=Place(server)).begin(now)
 
 
-def reigning(newest_first: Sequence[Honours]) -> set[str]:
-    """Return the winners of the latest tournament and season that enough people played in."""
+def reigning(newest_first: Sequence[Honours]) -> dict[str, float]:
+    """Return the winners of the latest tournament and season that enough people played in.
+
+    Each winner comes with the time of their latest win.
+    """
     counted = [each for each in newest_first if each.entrants >= FEWEST_FOR_PRIZES]
     latest = {bool(each.season): each for each in reversed(counted)}.values()
-    titles = [title for each in latest for title in each.titles if title.kind != "accuracy"]
-    return {holder for title in titles for holder in title.holders if holder}
+    return {
+        holder: each.time
+        for each in sorted(latest, key=lambda each: each.time)
+        for title in each.titles
+        if title.kind != "accuracy"
+        for holder in filter(None, title.holders)
+    }
 
 
 @dataclass
@@ -47,19 +55,19 @@ class ChampionRole:
     async def _crown(self, job: Crowning) -> Steps:
         server, key, now = job.server, stored.CROWNED.of(), self.context.clock()
         crowned, winners = await self.context.read(server, key), await self._winners(server)
-        ids = {each.id for each in winners}
+        ids = {each.id for each, _ in winners}
         changes: list[Change] = [Remove(key, person) for person in crowned if person not in ids]
-        for winner in winners:
-            if winner.id not in crowned:  # `ExpectChips` notices an erasure.
-                changes += [ExpectChips(winner), Rank(key, winner.id, now)]
+        for winner, won_at in winners:
+            if crowned.get(winner.id) != won_at:  # `ExpectChips` notices an erasure.
+                changes += [ExpectChips(winner), Rank(key, winner.id, won_at)]
         for person in sorted(ids | crowned.keys()):  # The role itself may be another now.
             changes += owe_roles(server, person, now)
         yield Step(changes)
 
-    async def _winners(self, server: Server) -> list[Person]:
-        """Return the people who are owed the role, who are none unless the server has set one."""
+    async def _winners(self, server: Server) -> list[tuple[Person, float]]:
+        """Return who is owed the role, and when each won it. Nobody is, unless a role is set."""
         if not (await self.context.config(server)).settings.champion_role:
             return []
-        ids = sorted(reigning(await self.context.read(server, stored.CHAMPIONS.of())))
-        people = await self.context.store.books.people(server, ids) if ids else []
-        return [each for each in people if not each.is_forgotten]
+        wins = reigning(await self.context.read(server, stored.CHAMPIONS.of()))
+        people = await self.context.store.books.people(server, sorted(wins)) if wins else []
+        return [(each, wins[each.id]) for each in people if not each.is_forgotten]

@@ -16,7 +16,8 @@ from core.house.model.config import Config
 from core.house.model.news import PurchaseUndone
 from core.house.model.person import Person
 from core.house.model.place import Server
-from core.house.model.roles import GivenRoles, Grant, Member, RoleProblem
+from core.house.model.roles import GivenRoles, Grant, Member, RoleFailure, RoleProblem
+from core.house.model.shop import Holding
 from core.house.scheduling.jobs import expect_no_job
 from core.house.store import stored
 from core.house.store.changes import Append, Change, Delete, Put, log_act
@@ -25,6 +26,7 @@ from core.house.store.errors import Conflict
 from core.house.tables.admission import IMPORT_JOB, RESET_JOB
 from core.house.titles.belongings import save_belongings, undo_purchase
 from core.house.titles.entitlement import read_belongings, read_entitlement
+from core.house.titles.failing_roles import note_failure, note_recovery, read_failing_roles
 from core.house.titles.role_service import (
     LATEST_ARRIVAL_SECONDS,
     RoleRefused,
@@ -64,6 +66,7 @@ class Reconciliation:
         member = await self.service.member(server, person.id) if roles else None
         for role in roles:
             grant = self.grants.get(role, Grant(role)).as_seen(member, self.now)
+            grant = grant.after_win(entitled.won_at.get(role, 0))
             yield self._save(grant)
             update = self._give if role in entitled.roles else self._take
             async with aclosing(update(grant, member)) as commits:
@@ -82,33 +85,51 @@ class Reconciliation:
             yield self._save(replace(grant, problem=None))
             if member and role in member.roles:
                 yield await self._complete_purchases(role)
-            else:
-                yield await self._undo_purchase(role, "taken away" if member else "left") or []
+            elif await self._refundable(role):
+                yield await self._undo_purchase(role, await self._why_missing(role, member)) or []
+        elif any(not each.is_held_at(self.now) for each in await self._refundable(role)):
+            # Giving the role would make this earlier rental final too. The next pass gives it.
+            yield await self._undo_purchase(role, "too late") or []
         elif not grant.must_wait("giving", self.now):
-            try:
-                if not member:
-                    raise RoleRefused("left")
-                facts = await self.service.facts(self.server)
-                if problem := facts.problem_giving(role, self.config.access.manager_roles):
-                    raise RoleRefused(problem)
-                yield self._save_intent(grant, "giving")
-                self._check_on_time(role)
-                await self.service.give(self.server, member.id, role)
-            except RoleRefused as refusal:
-                undoing = await self._undo_purchase(role, refusal.problem)
-                if undoing is None:
-                    yield self._report(grant, refusal.problem)
-                else:
-                    yield [*self._save(grant), *undoing]
+            async with aclosing(self._send_grant(grant, member)) as commits:
+                async for changes in commits:
+                    yield changes
+
+    async def _send_grant(self, grant: Grant, member: Member | None) -> Commits:
+        role = grant.role
+        try:
+            if not member:
+                raise RoleRefused("left")
+            facts = await self.service.facts(self.server)
+            if problem := facts.problem_giving(role, self.config.access.manager_roles):
+                raise RoleRefused(problem)
+            yield self._save_intent(grant, "giving")
+            self._check_on_time(role)
+            await self.service.give(self.server, member.id, role)
+        except RoleRefused as refusal:
+            undoing = await self._undo_purchase(role, refusal.problem)
+            if undoing is None:
+                yield self._report(grant, refusal.problem)
             else:
-                given = replace(grant, state="given", problem=None)
-                yield [*self._save(given), *await self._complete_purchases(role)]
+                yield [*self._save(grant), *undoing]
+        else:
+            yield [
+                *self._save(replace(grant, state="given", problem=None)),
+                *await self._complete_purchases(role),
+                *note_recovery(await read_failing_roles(self.context, self.server), role),
+            ]
+
+    async def _why_missing(self, role: str, member: Member | None) -> RoleProblem:
+        """Return why a person no longer has a role that they had."""
+        if not member:
+            return "left"
+        return "taken away" if role in (await self.service.facts(self.server)).roles else "gone"
 
     async def _take(self, grant: Grant, member: Member | None) -> Commits:
-        role, absent = grant.role, replace(grant, state="absent", problem=None)
+        role, absent = grant.role, replace(grant, state="absent", problem=None, is_taken_away=False)
         if grant.must_wait("taking", self.now):
             return
-        if grant.state == "absent":  # A rental may have ended before its role could be given.
+        if grant.state == "absent" or grant.is_taken_away:  # A rental may have ended undelivered.
             yield await self._undo_purchase(role, "too late") or []
         else:
             yield await self._complete_purchases(role)
@@ -165,23 +186,21 @@ class Reconciliation:
     async def _complete_purchases(self, role: str) -> list[Change]:
         """Return the changes that make the purchases of a role final."""
         belongings = await read_belongings(self.context, self.server, self.person.id)
-        holdings = tuple(
-            replace(each, refundable=0) if each.listing.role == role else each
-            for each in belongings.holdings
-        )
-        if holdings == belongings.holdings:
-            return []
-        return [save_belongings(self.person.id, replace(belongings, holdings=holdings))]
+        final = belongings.made_final(role)
+        return [] if final == belongings else [save_belongings(self.person.id, final)]
+
+    async def _refundable(self, role: str) -> list[Holding]:
+        belongings = await read_belongings(self.context, self.server, self.person.id)
+        return belongings.refundable_with(role)
 
     async def _undo_purchase(self, role: str, problem: RoleProblem) -> list[Change] | None:
-        """Return the changes that refund one purchase of the role, or None if there is none.
+        """Return the changes that refund the role's first purchase to end, or None if none is owed.
 
         A reset or an import would overwrite the refund, so during those the changes are empty.
         """
         context, server, now = self.context, self.server, self.context.clock()
         belongings = await read_belongings(context, server, self.person.id)
-        refundable = (each for each in belongings.holdings if each.refundable)
-        if not (holding := next((each for each in refundable if each.listing.role == role), None)):
+        if not (holding := next(iter(belongings.refundable_with(role)), None)):
             return None
         if any(await context.store.read(server, [*map(stored.JOB.of, _REWRITING_WALLETS)])):
             self.wake_times.append(now + _RETRY_REFUND_SECONDS)
@@ -191,9 +210,10 @@ class Reconciliation:
         act = AdminAct.automatic(
             now, "purchase undone", about=person.id, note=listing.note, role_problem=(problem, role)
         )
+        failing = await read_failing_roles(context, server)
         return [
             *(expect_no_job(name, Conflict) for name in _REWRITING_WALLETS),
             *undo_purchase(person, belongings, holding),
             Append(stored.NEWS.of(person.id), PurchaseUndone(listing, holding.refundable, problem)),
-            log_act(act),
+            *note_failure(failing, RoleFailure(role, problem, now), act),
         ]

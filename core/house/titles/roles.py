@@ -6,18 +6,21 @@ import math
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, field, replace
 
+from core.house.model.ledger import Movement
 from core.house.model.person import pseudonym
 from core.house.model.place import Place, Server, log_fields
 from core.house.model.refusals import Busy, JobUnfinished
-from core.house.model.roles import Grant, RoleProblem
+from core.house.model.roles import UNFORESEEABLE, Grant
 from core.house.scheduling.jobs import STALLED_SECONDS, Job, Jobs, Step, Steps
 from core.house.store import stored
 from core.house.store.changes import Change, Delete, PurgeFiles
 from core.house.store.context import Context
 from core.house.store.errors import StoreUnavailable, Unreadable
 from core.house.store.request import Request
+from core.house.titles.entitlement import read_belongings
 from core.house.titles.reconciliation import Reconciliation
 from core.house.titles.role_service import RoleService, RolesUnavailable
+from core.house.titles.wearing import Wearing
 
 log = logging.getLogger(__name__)
 
@@ -26,8 +29,6 @@ WAIT_SECONDS = 5
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 5, 15 * 60
 _AT_ONCE = 4
 """How many people's roles a process updates at a time, which leaves the rate limits to play."""
-_UNFORESEEABLE: tuple[RoleProblem, ...] = "two-factor", "refused"
-"""The problems that only a refused request reveals. Discord bans a bot that has too many."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +42,7 @@ class RoleUpdate(Job):
     kind = "roles"
     person: str
     retry_seconds: float = 0
-    """The latest pause after a failure, or 0 if the latest pass reached the platform."""
+    """The latest pause after a failure, or 0 if the latest pass was whole."""
 
     @property
     def name(self) -> str:
@@ -57,17 +58,11 @@ def owe_roles(server: Server, person: str, now: float) -> list[Change]:
     return RoleUpdate(place=Place(server), person=person).begin(now)
 
 
-async def wait_for_roles(jobs: Jobs, server: Server, person: str) -> None:
-    """Wait briefly for a person's roles to be brought up to date. Never raise a refusal."""
-    with suppress(JobUnfinished, TimeoutError):
-        async with asyncio.timeout(WAIT_SECONDS):
-            await jobs.finish(RoleUpdate(place=Place(server), person=person))
-
-
 @dataclass
 class Roles:
     context: Context
     jobs: Jobs
+    wearing: Wearing
     services: dict[str, RoleService] = field(default_factory=dict)
     """By platform. The chat of a platform that has roles adds that platform's service."""
 
@@ -77,52 +72,59 @@ class Roles:
 
     async def wait_for(self, server: Server, person: str) -> None:
         """Wait briefly for a person's owed roles to be given or refused. Never raise a refusal."""
-        await wait_for_roles(self.jobs, server, person)
+        with suppress(JobUnfinished, TimeoutError):
+            async with asyncio.timeout(WAIT_SECONDS):
+                await self.jobs.finish(RoleUpdate(place=Place(server), person=person))
 
-    async def give_again_if_rejoined(self, server: Server, person: str) -> None:
-        """Give a person's roles again if they have joined the server anew since they got them.
+    async def look_again(self, server: Server, person: str) -> None:
+        """Start an update of a person's roles, without waiting for it. Never raise a refusal.
 
-        A role that failed a check is checked again too. Never raise a refusal.
+        The update notices a rejoin or a moderator's removal, and repeats any check that failed.
         """
-        grants = await self._grants(server, person) if server.platform in self.services else {}
-        if grants and not any(each.problem in _UNFORESEEABLE for each in grants.values()):
-            with suppress(Busy, StoreUnavailable):
+        grants = await self.grants(server, person) if server.platform in self.services else {}
+        if grants and not any(each.problem in UNFORESEEABLE for each in grants.values()):
+            with suppress(Busy, StoreUnavailable, Unreadable):
+                await read_belongings(self.context, server, person)  # Damage would fail the job.
                 owing = owe_roles(server, person, self.context.clock())
                 await self.context.write(Request.by_house(Place(server)), *owing)
-                await self.wait_for(server, person)
+
+    async def grants(self, server: Server, person: str) -> dict[str, Grant]:
+        """Return a person's grants by role. After damage, every role counts as given by hand."""
+        with suppress(Unreadable):
+            if given := await self.context.read(server, stored.GIVEN_ROLES.of(person)):
+                return {each.role: each for each in given.grants}
+        return {}
 
     async def _update(self, job: RoleUpdate) -> Steps:
         if not (service := self.services.get(job.server.platform)):
             yield Step([Delete(stored.GIVEN_ROLES.of(job.person))])
             return
         async with self._turns:
-            context, server = self.context, job.server
-            person, config = await context.person(server, job.person), await context.config(server)
-            grants, now = await self._grants(server, job.person), context.clock()
-            work = Reconciliation(context, service, server, person, config, grants, now)
             try:
+                work = await self._reconciliation(job, service)
                 async with aclosing(work.commits()) as commits:
                     async for changes in commits:
                         if changes:
                             yield Step(changes, job)
-            except RolesUnavailable as error:
+                        if any(isinstance(each, Movement) for each in changes):  # A refund.
+                            await self.wearing.show_at_tables(job.server, job.person)
+            except (RolesUnavailable, Unreadable) as error:
                 yield self._backing_off(job, error)
             else:
                 yield _after(work, job)
 
-    def _backing_off(self, job: RoleUpdate, error: RolesUnavailable) -> Step:
+    async def _reconciliation(self, job: RoleUpdate, service: RoleService) -> Reconciliation:
+        context, server = self.context, job.server
+        person, config = await context.person(server, job.person), await context.config(server)
+        grants = await self.grants(server, job.person)
+        return Reconciliation(context, service, server, person, config, grants, context.clock())
+
+    def _backing_off(self, job: RoleUpdate, error: Exception) -> Step:
         if not job.retry_seconds:
             fields = log_fields(job.place) | {"error": str(error)}
             log.warning("A person's roles could not be updated, and are tried again", extra=fields)
         seconds = min(2 * job.retry_seconds or FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS)
         return Step(rest=replace(job, retry_seconds=seconds), due_at=self.context.clock() + seconds)
-
-    async def _grants(self, server: Server, person: str) -> dict[str, Grant]:
-        """Return a person's grants by role. After damage, every role counts as given by hand."""
-        with suppress(Unreadable):
-            if given := await self.context.read(server, stored.GIVEN_ROLES.of(person)):
-                return {each.role: each for each in given.grants}
-        return {}
 
 
 def _after(work: Reconciliation, job: RoleUpdate) -> Step:

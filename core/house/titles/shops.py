@@ -1,5 +1,6 @@
 """A server's shop: what it offers a person, and the listings that admins add and remove."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -10,10 +11,12 @@ from core.house.model.person import Person
 from core.house.model.place import Server
 from core.house.model.shop import DEFAULT_SHOP, MOST_LISTINGS, Belongings, Holding, Listing, Shop
 from core.house.store import stored
-from core.house.store.changes import Change, Expect, Put, log_act
+from core.house.store.changes import Change, Delete, Expect, Put, log_act
 from core.house.store.context import Context
 from core.house.store.declarations import Key
+from core.house.store.errors import Unreadable
 from core.house.store.request import Request
+from core.house.titles.entitlement import read_belongings
 
 
 class Storefront(NamedTuple):
@@ -24,6 +27,10 @@ class Storefront(NamedTuple):
     person: Person
     belongings: Belongings
     now: float
+    is_shop_damaged: bool
+    """True if the stored shop is unreadable. `shop` is then empty."""
+    are_belongings_damaged: bool
+    """True if the person's stored titles are unreadable. `belongings` is then empty."""
 
     @property
     def listings(self) -> list[Listing]:
@@ -32,9 +39,9 @@ class Storefront(NamedTuple):
 
     @property
     def titles(self) -> list[Listing]:
-        """The titles that are for sale, then those that the person holds and are not."""
+        """The titles that are for sale, then any others that the person holds or lately held."""
         by_id = {each.id: each for each in self.listings}
-        for holding in self.belongings.held_at(self.now):
+        for holding in *self.belongings.held_at(self.now), *self._lately_ended:
             by_id.setdefault(holding.listing.id, holding.listing)
         return list(by_id.values())
 
@@ -52,6 +59,15 @@ class Storefront(NamedTuple):
         affordable = (each for each in self.listings if each.price <= self.funds)
         return any(self.holding_of(each.id) is None for each in affordable)
 
+    @property
+    def _lately_ended(self) -> list[Holding]:
+        return [each for each in self.belongings.holdings if each.has_lately_ended(self.now)]
+
+    def ended_rental(self, title_id: str) -> Holding | None:
+        """Return the person's rental of a title that has lately ended, if there is one."""
+        ended = (each for each in self._lately_ended if each.listing.id == title_id)
+        return max(ended, key=lambda each: each.until or 0, default=None)
+
     def listing_of(self, title_id: str) -> Listing | None:
         return next((each for each in self.listings if each.id == title_id), None)
 
@@ -67,12 +83,42 @@ class Shops:
         # The profile is read first. So a commit that saves it conflicts if a title was undone or
         # erased after the belongings were read.
         found = await self.context.person(server, person)
-        keys: list[Key[Any]] = [stored.SHOP.of(), stored.CONFIG.of(), stored.BELONGINGS.of(person)]
-        shop, config, belongings = await self.context.store.read(server, keys)
-        settings, now = (config or DEFAULT_CONFIG).settings, self.context.clock()
-        return Storefront(shop or DEFAULT_SHOP, settings, found, belongings or Belongings(), now)
+        settings, shop = (await self.context.config(server)).settings, await self.of(server)
+        belongings = None
+        with suppress(Unreadable):
+            belongings = await read_belongings(self.context, server, person)
+        return Storefront(
+            shop or Shop(),
+            settings,
+            found,
+            belongings or Belongings(),
+            self.context.clock(),
+            is_shop_damaged=shop is None,
+            are_belongings_damaged=belongings is None,
+        )
+
+    async def of(self, server: Server) -> Shop | None:
+        """Return a server's shop, or None if the shop is damaged."""
+        with suppress(Unreadable):
+            return await self.context.read(server, stored.SHOP.of()) or DEFAULT_SHOP
+        return None
+
+    async def discard_if_damaged(self, request: Request, key: Key[Any]) -> None:
+        """Delete a shop or a person's titles if they are unreadable, to start them anew."""
+
+        async def decide(now: float) -> tuple[None, list[Change]]:
+            try:
+                await self.context.read(request.server, key)
+            except Unreadable as damage:
+                return None, [Expect(key, "revision", damage.mark), Delete(key)]
+            return None, []
+
+        await self.context.transact(request.part("discard"), decide)
 
     async def add(self, request: Request, listing: Listing) -> None:
+        """Put a title up for sale. A damaged shop starts anew, with the built-in titles."""
+        await self.discard_if_damaged(request, stored.SHOP.of())
+
         async def decide(now: float) -> tuple[None, list[Change]]:
             shop = await self._shop(request.server)
             config = await self.context.config(request.server)
@@ -87,7 +133,7 @@ class Shops:
             return None, [
                 # Or the role might be made a managers' role at the same instant.
                 Expect(stored.CONFIG.of(), "revision", str(config.revision or "")),
-                _save_listings(shop, (*shop.listings, listing)),
+                save_shop(replace(shop, listings=(*shop.listings, listing))),
                 log_act(AdminAct(now, request.person, "shop add", figures, note=listing.note)),
             ]
 
@@ -102,14 +148,22 @@ class Shops:
             if kept == shop.listings:
                 raise refusals.NotForSale
             act = AdminAct(now, request.person, "shop remove", note=listing.note)
-            return None, [_save_listings(shop, kept), log_act(act)]
+            return None, [save_shop(replace(shop, listings=kept)), log_act(act)]
 
         await self.context.transact(request, decide)
 
     async def _shop(self, server: Server) -> Shop:
-        return await self.context.read(server, stored.SHOP.of()) or DEFAULT_SHOP
+        if (shop := await self.of(server)) is None:
+            raise refusals.ShopDamaged
+        return shop
 
 
-def _save_listings(shop: Shop, listings: tuple[Listing, ...]) -> Change:
-    revised = replace(shop, listings=listings, revision=shop.revision + 1)
+def save_shop(shop: Shop) -> Change:
+    """Return a change that saves a shop, and conflicts if it was saved since it was read."""
+    revised = replace(shop, revision=shop.revision + 1)
     return Put(stored.SHOP.of(), revised, str(shop.revision or ""))
+
+
+def expect_shop(shop: Shop) -> Change:
+    """Return a change that conflicts if the shop was saved since it was read."""
+    return Expect(stored.SHOP.of(), "revision", str(shop.revision or ""))

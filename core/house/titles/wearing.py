@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from core.game.refusals import Refusal
 from core.house.model import refusals
 from core.house.model.place import Server
 from core.house.model.shop import WornTitle
@@ -16,7 +17,7 @@ from core.house.store.context import Context
 from core.house.store.errors import StoreUnavailable, Unreadable
 from core.house.store.request import Request
 from core.house.tables.acting import Tables
-from core.house.titles.shops import Shops
+from core.house.titles.shops import Shops, Storefront
 
 
 @dataclass
@@ -39,7 +40,7 @@ class Wearing:
             front, worn = await self.shops.storefront(request.server, request.person), None
             if title_id is not None:
                 if (holding := front.holding_of(title_id)) is None:
-                    raise refusals.NotHeld
+                    raise _why_not_held(front, title_id)
                 worn = holding.as_worn
             if worn == (profile := front.person.profile).worn:
                 return worn, []
@@ -56,3 +57,9 @@ class Wearing:
                 table = await self.tables.look_unless_damaged(ref)
                 if table and not table.view.is_closed:
                     await self.tables.act_if_possible(ref, None, person=person)
+
+
+def _why_not_held(front: Storefront, title_id: str) -> Refusal:
+    if (ended := front.ended_rental(title_id)) and ended.until:
+        return refusals.RentalEnded(ended.listing, ended.until)
+    return refusals.NotHeld()

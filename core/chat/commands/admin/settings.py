@@ -1,6 +1,7 @@
 """The economy's settings, where play is allowed, and who may manage."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,7 @@ from core.chat.command import Option
 from core.chat.dispatch.call import Call, NotAdmin
 from core.chat.dispatch.routes import Routes
 from core.chat.form import MentionField
-from core.chat.message import Choice, Message
+from core.chat.message import Choice, Message, Text
 from core.chat.rules import fields
 from core.chat.rules.access import (
     open_channels_form,
@@ -22,6 +23,7 @@ from core.chat.rules.saving import offering_zones, save_settings
 from core.chat.rules.settings_panel import PARTS, settings_panel
 from core.chat.text.declined import Declined
 from core.chat.text.facts import quoted
+from core.chat.text.role_words import bought_and_won_words
 from core.chat.text.typed_text import slug
 from core.house.model.config import Config
 
@@ -134,7 +136,12 @@ async def save_managers(call: Call, shown: str) -> None:
 
 
 async def _save(call: Call, changes: Mapping[str, Any]) -> Message:
-    return _panel(call, await save_settings(call, changes), saved=True)
+    panel = _panel(call, await save_settings(call, changes), saved=True)
+    role = changes.get("champion_role")
+    if role and (shop := await call.house.shops.of(call.server)) and role in shop.roles:
+        notice = Text([call.locale.line(bought_and_won_words(role))])
+        return replace(panel, blocks=[notice, *panel.blocks])
+    return panel
 
 
 async def _save_access(call: Call, changes: Mapping[str, list[str]]) -> Message:

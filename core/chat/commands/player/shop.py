@@ -9,6 +9,7 @@ from core.chat.message import Message
 from core.chat.text.catalogue import Phrase, Term
 from core.chat.text.typed_titles import find_title, means_none
 from core.chat.views.shop import offer_words, receipt_message, shop_message, worn_words
+from core.house.model.refusals import ShopDamaged
 
 routes = Routes()
 
@@ -21,14 +22,15 @@ routes = Routes()
 )
 async def shop(call: Call) -> None:
     """Serve `shop`, `shop buy` and `shop wear`. On Discord a group could not be run by itself."""
-    await call.house.roles.give_again_if_rejoined(call.server, call.person)
     if typed := call.values.get("buy"):
         await ask_to_buy(call, await _title_id(call, typed))
-    elif typed := call.values.get("wear"):
+        return
+    if typed := call.values.get("wear"):
         title_id = None if means_none(typed, call.locale) else await _title_id(call, typed)
         await call.say(worn_words(await call.house.wearing.wear(call.request, title_id)))
     else:
         await call.reply(await _page(call, "1"))
+    await call.house.roles.look_again(call.server, call.person)
 
 
 @routes.control("shop-page")
@@ -68,4 +70,6 @@ async def _page(call: Call, page: str) -> Message:
 
 async def _title_id(call: Call, typed: str) -> str:
     front = await call.house.shops.storefront(call.server, call.person)
+    if front.is_shop_damaged and not front.titles:
+        raise ShopDamaged
     return find_title(typed, front.titles, call.locale, call.public_locale).id

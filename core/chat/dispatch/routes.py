@@ -47,7 +47,9 @@ class Routes:
         path = (ADMINS if self.is_admin else PLAYERS, *name.split())
 
         def register(handler: H) -> H:
-            route = Route(handler, self.is_admin, costly, priority=priority, for_members=for_members)
+            route = Route(
+                handler, self.is_admin, costly, priority=priority, for_members=for_members
+            )
             self.commands[path] = Command(path, description, options), route
             return handler
 

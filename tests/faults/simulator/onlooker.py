@@ -20,6 +20,7 @@ _NOT_DONE = (
         "would twist until it has 15",
         "You could not come back",
         "Every buy-in of the tournament in",
+        "Once cancelled, it cannot be resumed",
     ),
 )
 

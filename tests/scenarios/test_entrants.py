@@ -32,7 +32,7 @@ async def assert_bet_is_refused(chat, person, why, **where):
     before = await balance(chat, person)
     answer = (await chat.type(person, "bet 500", **where)).text
     assert why in answer
-    assert "use join or solo" in answer.replace("/blackjack ", "")
+    assert "use join 500 or solo 500" in answer.replace("/blackjack ", "")
     assert await balance(chat, person) == before
 
 
@@ -102,8 +102,8 @@ async def test_a_first_bet_is_placed_though_a_copy_of_its_request_has_opened_the
 async def test_in_the_finals_channel_a_refusal_does_not_send_anyone_to_its_table(chat, wait):
     await start(chat, "p1", "p2", "p3")
     await wait(120)
-    assert "A buy-in comes back" in (await confirm(chat, "p3", "tournament leave")).text
-    assert "use join in another channel or solo" in (await chat.type("p3", "bet 50")).text
+    assert "your buy-in comes back" in (await confirm(chat, "p3", "tournament leave")).text
+    assert "use join 50 in another channel or solo 50" in (await chat.type("p3", "bet 50")).text
     assert "bet was not placed" in (await chat.type("p1", "tournament play 50")).text
 
 
@@ -178,7 +178,7 @@ async def test_the_pool_and_its_places_count_only_those_who_came(chat, cards, wa
     for order in ("p1", "p2"), ("p2", "p1"), ("p1", "p2"):
         await play_hand(chat, wait, dict.fromkeys(order, 10))
     assert await balances(chat, ["p1", "p2"]) == [1200, 900]
-    assert "3 people played for a pool of 300" in notice(chat).text
+    assert "2 people played for a pool of 300" in notice(chat).text
 
 
 async def test_with_no_qualifier_whoever_misses_the_first_deal_is_refunded(chat, cards, wait):

@@ -139,3 +139,12 @@ async def test_it_forgets_someone_erased(chat, cards, redis):
     await confirm(chat, "p1", "me forget")
     assert chat.fake.directory.id("person", "p1") not in str(await contents(redis))
     assert "Erasures −1,105" in await overview(chat)
+
+
+@in_terminal
+async def test_a_seasons_end_that_has_not_come_is_a_problem(chat, clock):
+    await chat.type("you", "admin settings season_length weekly")
+    assert "The season ends" in await overview(chat)
+    clock.advance(8 * DAY_SECONDS)
+    text = await overview(chat)
+    assert ("The season should have ended" in text, "Next" in text) == (True, False)

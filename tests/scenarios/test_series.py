@@ -1,16 +1,22 @@
 """Tournaments that start at a local time, and that repeat. It is Friday 15 January, 8:00 UTC."""
 
 from datetime import datetime
+from unittest.mock import patch
 from zoneinfo import ZoneInfo
 
 import pytest
 
+from adapters.redis.layout.keys import keys_of
+from core.chat.platform import Undelivered
 from core.house.model.calendar import DAY_SECONDS, HOUR_SECONDS
-from tests.scenarios.conftest import in_terminal, platforms_only
+from core.house.model.place import Place, Server
+from core.house.store import stored
+from tests.scenarios.conftest import in_terminal, on_discord, platforms_only
 from tests.scenarios.steps import balance, confirm
 from tests.scenarios.test_unseen_tables import bar
 
 BERLIN = ZoneInfo("Europe/Berlin")
+LOBBY = Place(Server("terminal", "home"), "lobby")
 
 
 def moment(local):
@@ -139,7 +145,8 @@ async def test_a_series_pauses_where_play_is_no_longer_allowed(chat, starts):
     await chat.type("you", "admin settings channels #other")
     await cancel(chat)
     assert await starts() is None
-    assert "series paused" in (await chat.type("you", "admin log")).text
+    for command in "admin log", "admin overview":
+        assert "no longer allowed in that channel" in (await chat.type("you", command)).text
 
 
 async def test_after_a_long_outage_there_is_no_backlog(chat, wait, starts):
@@ -169,6 +176,8 @@ async def test_a_start_may_be_an_hour_late(chat, clock, wait, starts, late_by, s
         ("window:25h", "10 minutes to 24 hours"),
         ("window:5m", "10 minutes to 24 hours"),
         ("at:8", "Give a time in Europe/Berlin"),
+        ("at fri 20:00 weekly", "add repeat daily or repeat weekly"),
+        ("at every friday 20:00", "add repeat daily or repeat weekly"),
         ("at:today 8:59", "has passed in Europe/Berlin"),
         ("at:20:00 in:2h", "either in or at"),
         ("repeat:monthly", "daily or weekly"),
@@ -181,7 +190,7 @@ async def test_terms_that_cannot_be_are_refused(chat, starts, terms, why):
 
 @in_terminal
 async def test_a_long_window_fits_a_weekly_series(chat, running):
-    await open_in_berlin(chat, "at friday 8pm repeat weekly window 24h")
+    await open_in_berlin(chat, "at every friday 8pm repeat weekly window 24h")
     assert (await running())[0].terms.qualifier_seconds == DAY_SECONDS
 
 
@@ -204,11 +213,100 @@ async def test_a_series_that_cannot_be_posted_does_not_begin(chat, house, starts
     assert "series paused" not in (await chat.type("you", "admin log")).text
 
 
-@platforms_only
-async def test_a_series_pauses_once_the_bot_is_barred(chat, wait, starts):
-    await open_in_berlin(chat, "at:20:00 repeat:daily")
+@on_discord
+async def test_a_passing_bar_costs_a_series_nothing(chat, wait, starts):
+    await open_in_berlin(chat, "at:thu,20:00 repeat:weekly")
+    await chat.type("p1", "tournament join")
     bar(chat)
-    for seconds in HOUR_SECONDS, *[10] * 10:
-        await wait(seconds)
-    assert await starts() is None
-    assert "series paused" in (await chat.type("you", "admin log")).text
+    platform = chat.chats[0]._platform
+    with patch.object(platform, "edit", wraps=platform.edit) as edit:
+        for seconds in HOUR_SECONDS, 45, 45, 45:
+            await wait(seconds)
+    assert (edit.call_count, await starts()) == (1, "Thu 21 Jan 20:00 CET")
+
+    await cancel(chat)
+    chat.fake.channel().shuts_bot_out = False
+    await wait(900)
+    assert await starts() == "Thu 28 Jan 20:00 CET"
+    assert ["Entries are open" in each.text for each in chat.messages()] == [False, True]
+
+
+@on_discord
+async def test_a_lasting_bar_pauses_a_series_after_three_starts(chat, clock, wait, starts):
+    await open_in_berlin(chat, "buy-in:100 at:20:00 repeat:daily")
+    bar(chat)
+    for day in 15, 16, 17:
+        assert f"{day} Jan 20:00" in await starts()
+        for person in "p1", "p2":
+            await chat.type(person, "tournament join")
+        await wait(moment(f"2027-01-{day} 20:00") - clock.now)
+        for seconds in 30, 30, 30, HOUR_SECONDS:
+            await wait(seconds)
+    assert (await starts(), await balance(chat, "p1")) == (None, 1000)
+    assert "3 tournaments in a row were cancelled" in (await chat.type("you", "admin log")).text
+
+
+@in_terminal
+async def test_a_message_is_not_probed_while_nobody_has_entered(chat, wait):
+    await open_in_berlin(chat, "at:20:00 repeat:weekly")
+    with patch.object(chat.chats[0]._platform, "edit") as edit:
+        await wait(2 * HOUR_SECONDS)
+    edit.assert_not_called()
+
+
+@in_terminal
+async def test_an_ending_that_cannot_be_delivered_is_given_up_after_an_hour(chat, wait, starts):
+    await open_in_berlin(chat, "at:20:00 repeat:daily")
+    platform = chat.chats[0]._platform
+    with (
+        patch.object(platform, "edit", side_effect=Undelivered),
+        patch.object(platform, "post", side_effect=Undelivered),
+    ):
+        await cancel(chat)
+        for _ in range(5):
+            await wait(700)
+        assert await starts() is None
+        await wait(100)
+    assert await starts() == "Sat 16 Jan 20:00 CET"
+    assert "end could not be posted in #lobby" in (await chat.type("you", "admin overview")).text
+
+
+@in_terminal
+@pytest.mark.parametrize(
+    ("cancelled", "record", "told"),
+    [
+        (0, stored.TOURNAMENT, "damaged tournament cancelled, with any series in #lobby"),
+        (3, stored.PAUSED_SERIES, "damaged series removed in #lobby"),
+    ],
+)
+async def test_a_damaged_series_is_a_problem_in_the_overview(chat, redis, cancelled, record, told):
+    await open_in_berlin(chat, "repeat:daily")
+    for _ in range(cancelled):
+        await cancel(chat)
+    await redis.hset(keys_of(LOBBY.server).declared(record.of(LOBBY)), "json", "{")
+    for _ in range(2):
+        assert (await chat.type("you", "admin overview")).text.count(told) == 1
+    assert "No tournament is on" in (await chat.type("you", "admin tournament cancel")).text
+
+
+@in_terminal
+async def test_a_start_from_another_channel_asks_first(chat, starts):
+    await open_in_berlin(chat, "at:20:00 repeat:weekly")
+    question = (await chat.type("you", "admin tournament start", channel="other")).last
+    assert "starting it now cancels it" in question.text
+    assert await starts() == "Fri 15 Jan 20:00 CET"
+    await chat.click("you", question, "Start it now")
+    assert await starts() == "Fri 22 Jan 20:00 CET"
+
+
+@on_discord
+async def test_a_paused_series_is_cancelled_from_the_overview_in_any_channel(chat):
+    await open_in_berlin(chat, "repeat:daily")
+    for _ in range(3):
+        await cancel(chat)
+    shown = (await chat.type("you", "admin overview", channel="other")).last
+    assert "is paused. 3 tournaments in a row were cancelled." in shown.text
+    assert "Nothing is scheduled" not in shown.text
+    question = (await chat.click("you", shown, "Cancel the series")).last
+    assert "The series has ended" in (await chat.click("you", question, "Cancel the series")).text
+    assert "Nothing is scheduled" in (await chat.type("you", "admin overview")).text

@@ -74,14 +74,18 @@ def play_two(chat, cards, wait):
 async def test_every_entrant_is_told_once_how_they_did(chat, play_twelve):
     await play_twelve()
     told = {person: await news(chat, person) for person in ("p1", "p9", "p10", "p11", "p12")}
-    assert "number 1 of 11 in the tournament in #lobby. Your prize is 554" in told["p1"]
-    assert "number 9 of 11 in the tournament in #lobby.\n" in told["p9"] + "\n"
+    assert "1 of 10 in the tournament in #lobby. Your prize is 550" in told["p1"]
+    assert "9 of 10 in the tournament in #lobby.\n" in told["p9"] + "\n"
     assert all("You were out, with no place" in told[person] for person in ("p10", "p11"))
     assert "without you. Your buy-in of 100 chips has come back" in told["p12"]
     assert await news(chat, "p9") == ""
     assert (await chat.type("p9", "stats")).text == "Tournaments: 1 played, 0 won"
-    assert "no rounds yet" in (await chat.type("p12", "stats")).text
-    assert "You came number 9 of 11" in await standings(chat, "p9", channel="den")
+    for person in "p11", "p12":
+        assert "no rounds yet" in (await chat.type(person, "stats")).text
+    shown = await standings(chat, "p9", channel="den")
+    assert "You finished #9 of 10" in shown
+    assert "10 people played for a pool of 1,100" in shown
+    assert (await chat.type("p8", "tournament standings")).text.count("8 of 10") == 1
 
 
 @in_terminal
@@ -100,14 +104,14 @@ async def test_an_erasure_takes_a_person_out_of_the_result(chat, redis, play_twe
         await confirm(chat, person, "me forget")
     (kept,) = await redis.lrange(keys_of(HOME).declared(stored.RESULTS.of()), 0, -1)
     assert ('"p1"' in kept, '"p8"' in kept, await redis.keys("*:p8")) == (False, False, [])
-    shown = await standings(chat, "p9")
-    assert ("(forgotten) wins the tournament" in shown, "number 9 of 11" in shown) == (True, True)
+    shown = (await chat.type("p9", "tournament standings")).text
+    assert ("(forgotten) wins the tournament" in shown, "9 of 10" in shown) == (True, True)
 
 
 async def test_the_last_result_shows_until_the_next_of_a_series_starts(chat, play_two):
     await play_two("p1", "p2", "hands:3 buy-in:10 prize:500 repeat:weekly")
-    shown = await standings(chat, "p2")
-    for words in "Entries are open", "@p1 wins", "number 2 of 2", "did not add its 500 chips":
+    shown = (await chat.type("p2", "tournament standings")).text
+    for words in "Entries are open", "@p1 wins", "2 of 2", "did not add its 500 chips":
         assert words in shown
     for person in "p3", "p4":
         await chat.type(person, "tournament join")
@@ -154,8 +158,8 @@ async def test_a_tournament_in_a_thread_is_played_from_a_channel_that_allows_no_
     await chat.type("you", "admin settings channels #lobby")
     await chat.type("you", "admin tournament open buy-in:100", channel="lobby/side")
     for person in "p1", "p2", "p3":
-        assert "The tournament is in #" in (await elsewhere(person, "tournament join")).text
-    await elsewhere("you", "admin tournament start")
+        assert "final is played in #" in (await elsewhere(person, "tournament join")).text
+    await chat.click("you", (await elsewhere("you", "admin tournament start")).last, "Start it now")
     for person in "p1", "p2", "p3":
         await elsewhere(person, "tournament play")
     assert "The final is at the table" in (await elsewhere("p1", "tournament play")).text
@@ -181,7 +185,7 @@ async def test_of_several_tournaments_only_one_that_can_be_meant_is_taken(chat):
     assert "are on in #den and #pit" in (await chat.type("p3", "tournament join", channel="x")).text
     await chat.type("you", "admin tournament cancel", channel="pit")
     assert "entries are closed" in (await chat.type("p3", "tournament join")).text
-    assert "is in #den" in (await chat.type("p3", "tournament join", channel="x")).text
+    assert "played in #den" in (await chat.type("p3", "tournament join", channel="x")).text
     assert "is in #lobby" in (await chat.type("p1", "tournament play", channel="den")).text
     assert "is in #den" in (await chat.type("p3", "tournament leave")).text
     assert await balance(chat, "p3") == 1000

@@ -76,7 +76,7 @@ async def test_a_qualifier_is_private_and_sends_seven_on(chat, cards, wait):
         await qualify(chat, cards, person, 10, [WIN] * 3)
 
     assert "@p1" not in notice(chat).text
-    assert "number 8 of 8" in (await chat.type("p1", "tournament standings")).text
+    assert "#8 of 8" in (await chat.type("p1", "tournament standings")).text
     assert ping.id not in [message.id for message in chat.messages()]
     assert "not in this" in (await chat.type("p1", "tournament play")).text
     for person in EIGHT[1:]:

@@ -59,7 +59,7 @@ class Call:
     may_welcome: bool = True
     """False if a newcomer's welcome would be out of place in this call's answer."""
     may_invite: bool = False
-    """True if a private answer is to mention a tournament that the caller could enter."""
+    """True if a private answer is to mention a tournament that the caller could enter or play."""
     receipt: Phrase = _SHOWN_IN_CHANNEL
     """What was done, for a platform that needs an answer even when the channel shows the result."""
     may_have_news: bool = True

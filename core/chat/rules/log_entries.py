@@ -9,7 +9,7 @@ from core.chat.text.facts import ban_end_words, labelled, spelled
 from core.chat.text.locale import Locale
 from core.chat.text.role_words import role_problem_words
 from core.chat.text.shop_words import noted_title
-from core.chat.text.stored_words import ADMIN_ACTS, LOGGED_FIGURES, IdKind, named
+from core.chat.text.stored_words import ADMIN_ACTS, LOGGED_FIGURES, PAUSE_REASONS, IdKind, named
 from core.chat.text.typed_text import isolated
 from core.house.model.admin_log import AdminAct
 
@@ -62,6 +62,8 @@ def log_entry(act: AdminAct, locale: Locale) -> Fact:
         entry += [" · ", ban_end_words(act.until)]
     if act.role_problem:
         entry += [" · ", role_problem_words(*act.role_problem)]
+    if act.pause_reason:
+        entry += [" · ", PAUSE_REASONS[act.pause_reason]]
     if act.act in _NOTING_A_TITLE and act.note:
         return [*entry, " (", noted_title(act.note), ")"]
     return [*entry, f" ({note})"] if (note := isolated(act.note)) else entry

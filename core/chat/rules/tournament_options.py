@@ -5,6 +5,7 @@ from typing import cast, get_args
 
 from core.chat.dispatch.call import Call
 from core.chat.rules.number_options import number_option
+from core.chat.text.catalogue import Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.durations import read_seconds
 from core.chat.text.facts import quoted
@@ -16,6 +17,7 @@ from core.house.model.tournament import SHORTEST_QUALIFIER_SECONDS, TournamentTe
 
 REPEAT_CHOICES = get_args(Repeat)
 _SOONEST_SECONDS, _LATEST_SECONDS = 60, 7 * DAY_SECONDS
+_FOR_A_SERIES = Phrase("For a series, add repeat daily or repeat weekly.")
 
 
 def read_terms(call: Call) -> TournamentTerms:
@@ -41,10 +43,13 @@ def read_start(call: Call, zone: str) -> tuple[float, datetime]:
     if (meant := read_time(typed, call.locale)) is None:
         raise Declined(
             "It cannot start at {typed}. Give a time in {zone}, with a weekday if you like, "
-            "such as 20:00, 8pm or fri 20:00.",
+            "such as 20:00, 8pm or fri 20:00. {for_a_series}",
             typed=quoted(typed.strip()),
             zone=zone,
+            for_a_series=_FOR_A_SERIES,
         )
+    if meant.is_every and "repeat" not in call.values:
+        raise Declined(_FOR_A_SERIES)
     if (local := meant.first_after(now + _SOONEST_SECONDS, now, zone)) is None:
         raise Declined(
             "{typed} has passed in {zone}, or is less than a minute away.",

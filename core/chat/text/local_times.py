@@ -17,7 +17,9 @@ Day = int | Literal["today", "tomorrow", "any"]
 
 _TODAY = Term("the words for today before a time", "today, tonight")
 _TOMORROW = Term("the words for tomorrow before a time", "tomorrow")
-_FILLERS = Term("the small words around a weekday and a time", "on, at, next, every")
+_FILLERS = Term("the small words around a weekday and a time", "on, at")
+_NEXT = Term("the words for next around a weekday", "next")
+_EVERY = Term("the words for every before a weekday", "every")
 _CLOCK = re.compile(
     r"(?<!\d)(?P<hour>\d{1,2})(?:[:.h]?(?P<minute>\d\d)|(?P<sharp>h\b))?(?!\d)"
     r" ?(?:(?P<half>[ap])\.?m\b)?"
@@ -30,11 +32,16 @@ _LETTERS_COMPARED = 4
 class TypedTime(NamedTuple):
     day: Day
     clock: time
+    is_next: bool = False
+    """True if it was typed as in "next Friday", which on a Friday does not mean today."""
+    is_every: bool = False
+    """True if it was typed as in "every Friday"."""
 
     def first_after(self, earliest: float, now: float, zone: str) -> datetime | None:
         """Return the first such local time from `earliest` on, or None if it has passed."""
         today = local_time(now, zone).date()
-        for days_ahead in range(8):
+        skips_today = self.is_next and isinstance(self.day, int)
+        for days_ahead in range(skips_today, 8):
             local = datetime.combine(today + timedelta(days_ahead), self.clock)
             names = "any", local.weekday(), {0: "today", 1: "tomorrow"}.get(days_ahead)
             if self.day in names and moment_of(local, zone) >= earliest:
@@ -48,12 +55,12 @@ def read_time(text: str, locale: Locale) -> TypedTime | None:
     if not (match := _CLOCK.search(typed)) or (clock := _clock(match)) is None:
         return None
     days, fillers = _vocabulary(locale)
-    words = _WORD.findall(f"{typed[: match.start()]} {typed[match.end() :]}")
-    named = {
-        days.get(word, days.get(word[:_LETTERS_COMPARED])) for word in words if word not in fillers
-    }
+    words = set(_WORD.findall(f"{typed[: match.start()]} {typed[match.end() :]}"))
+    nexts, everys = (words & _said_for(term, locale) for term in (_NEXT, _EVERY))
+    words -= fillers | nexts | everys
+    named = {days.get(word, days.get(word[:_LETTERS_COMPARED])) for word in words}
     day = named.pop() if named else "any"
-    return None if named or day is None else TypedTime(day, clock)
+    return None if named or day is None else TypedTime(day, clock, bool(nexts), bool(everys))
 
 
 def _clock(match: re.Match[str]) -> time | None:
@@ -69,9 +76,8 @@ def _clock(match: re.Match[str]) -> time | None:
 def _vocabulary(locale: Locale) -> tuple[dict[str, Day], set[str]]:
     """Return the days by name, and the filler words. In a clash, the person's language wins."""
     days: dict[str, Day] = {}
-    fillers = set[str]()
+    fillers = _said_for(_FILLERS, locale)
     for language in ENGLISH, locale:
-        fillers.update(_words(language.text(_FILLERS)))
         days |= dict.fromkeys(_words(language.text(_TODAY)), "today")
         days |= dict.fromkeys(_words(language.text(_TOMORROW)), "tomorrow")
         for width in "abbreviated", "wide":
@@ -80,6 +86,11 @@ def _vocabulary(locale: Locale) -> tuple[dict[str, Day], set[str]]:
                 days[first[:_LETTERS_COMPARED]] = weekday
                 fillers.update(others)
     return days, fillers
+
+
+def _said_for(term: Term, locale: Locale) -> set[str]:
+    """Return the words that a term lists, in English and in the person's language."""
+    return {word for language in (ENGLISH, locale) for word in _words(language.text(term))}
 
 
 def _words(text: str) -> list[str]:

@@ -10,6 +10,7 @@ from core.chat.text.catalogue import Fact, Phrase, Several, Term
 from core.chat.text.facts import labelled
 from core.chat.text.terms import OUTCOMES, WAGERS, NamesById
 from core.house.model.ledger import Movement
+from core.house.model.series import CANCELLED_BEFORE_PAUSE, PauseReason
 
 IdKind = Literal["person", "role", "channel"]
 
@@ -49,6 +50,9 @@ ADMIN_ACTS = NamesById(
         "tournament start": Term("admin log", "tournament start"),
         "tournament cancel": Term("admin log", "tournament cancel"),
         "tournament missed": Term("admin log", "tournament cancelled after an outage"),
+        "tournament damaged": Term("admin log", "damaged tournament cancelled, with any series"),
+        "ending unposted": Term("admin log", "tournament's end could not be posted"),
+        "series damaged": Term("admin log", "damaged series removed"),
         "series cancel": Term("admin log", "series cancel"),
         "series resume": Term("admin log", "series resume"),
         "series paused": Term("admin log", "series paused"),
@@ -59,6 +63,10 @@ ADMIN_ACTS = NamesById(
         "job dropped": Term("admin log", "unfinished work given up"),
     }
 )
+PAUSE_REASONS: dict[PauseReason, Phrase] = {
+    "cancellations": Several("{n} tournaments in a row were cancelled.", CANCELLED_BEFORE_PAUSE),
+    "play not allowed": Phrase("Play was no longer allowed in that channel."),
+}
 _REASONS = NamesById(
     {
         "bet": Term("ledger", "bet"),

@@ -47,6 +47,7 @@ _CALLS: dict[Phase, Phrase] = {
     "interval": Phrase("You are in the final! It begins {when}, or once all have pressed Play."),
 }
 _CALL_TO_TABLE = Phrase("You are in the final, at this channel's table.")
+CANCEL_SERIES = Phrase("Cancel the series")
 REPEATS: dict[Repeat, Phrase] = {
     "daily": Phrase("It is held every day at this time."),
     "weekly": Phrase("It is held every week at this time."),
@@ -74,7 +75,7 @@ def ping_message(tournament: Tournament, people: Sequence[str], locale: Locale) 
 
     The names come first, so that a post that is cut for length loses words and not people.
     """
-    call = _CALLS.get(tournament.phase, _CALL_TO_TABLE).given(when=ends_when(tournament))
+    call = _CALLS.get(tournament.phase, _CALL_TO_TABLE).given(when=deadline_moment(tournament))
     lines = [joined([Mention(each) for each in people], " "), locale.line(call)]
     controls = [] if tournament.phase == "entries" else [[_play_button(tournament, locale)]]
     return Message([Text(lines)], controls=controls, notify=people, locale=locale.code)
@@ -97,15 +98,10 @@ def held_in(tournament: Tournament, reader_at: Place) -> list[Phrase]:
     return [] if tournament.is_in(reader_at) else [words]
 
 
-def starts_when(tournament: Tournament) -> Moment:
-    """Return the start of a tournament that takes entries."""
-    return ends_when(tournament)
-
-
-def ends_when(tournament: Tournament) -> Moment:
+def deadline_moment(tournament: Tournament, later_by: float = 0) -> Moment:
     """Return the end of the present phase. A far one is a date, as not every countdown ticks."""
     is_soon = tournament.deadline - tournament.seen_at <= _COUNTDOWN_SECONDS
-    return Moment(tournament.deadline, "countdown" if is_soon else "date")
+    return Moment(tournament.deadline + later_by, "countdown" if is_soon else "date")
 
 
 def _channel(tournament: Tournament) -> Mention:
@@ -113,7 +109,7 @@ def _channel(tournament: Tournament) -> Mention:
 
 
 def _news(tournament: Tournament) -> Iterator[Fact]:
-    entrants, when = tournament.entrants, ends_when(tournament)
+    entrants, when = tournament.entrants, deadline_moment(tournament)
     match tournament.phase:
         case "entries":
             yield Phrase("<b>Entries are open.</b> It starts {when}.", when=when)
@@ -210,7 +206,7 @@ def _prizes(tournament: Tournament) -> Iterator[Fact]:
             FEWEST_FOR_PRIZES,
             chips=chips(tournament.terms.prize),
         )
-    elif _may_have_no_shows(tournament):
+    elif len(tournament.qualified) < FEWEST_FOR_PRIZES:
         yield Several(
             "The house adds its prize only if at least {n} people play.", FEWEST_FOR_PRIZES
         )

@@ -15,8 +15,11 @@ def result_words(result: TournamentResult) -> Iterator[Fact]:
     first = [named(each.person) for each in result.finalists if each.place == 1]
     won = Plural("{people} wins the tournament!", "{people} win the tournament!", len(first))
     yield ["🏆 ", won.given(people=Listed(first, "and"))]
-    yield Several(
-        "{n} people played for a pool of {chips}.", result.players, chips=chips(result.pool)
+    yield Plural(
+        "{n} person played for a pool of {chips}.",
+        "{n} people played for a pool of {chips}.",
+        result.players,
+        chips=chips(result.pool),
     )
     if result.withheld_prize:
         yield Several(
@@ -29,7 +32,9 @@ def result_words(result: TournamentResult) -> Iterator[Fact]:
 def finalist_rows(finalists: Iterable[Finalist], locale: Locale) -> Iterator[list[Line]]:
     for each in finalists:
         notes: list[Fact] = []
-        if each.lasted is not None:
+        if each.is_placed_by_qualifier:
+            notes.append(Phrase("absent, so placed by the qualifier"))
+        elif each.lasted is not None:
             notes.append(Phrase("out after {hands}", hands=hands(each.lasted)))
         if each.prize:
             notes.append(Phrase("wins <b>{chips}</b>", chips=chips(each.prize)))
@@ -37,8 +42,10 @@ def finalist_rows(finalists: Iterable[Finalist], locale: Locale) -> Iterator[lis
         yield locale.lines([f"{each.place}.", named(each.person), stack, Listed(notes)])
 
 
-def last_result_blocks(result: TournamentResult, reader: str, locale: Locale) -> list[Block]:
-    """Return a past result, with the reader's place if the reader has one."""
+def last_result_blocks(
+    result: TournamentResult, own_place: int | None, locale: Locale
+) -> list[Block]:
+    """Return a past result, with the reader's place if one is given."""
     ended = Phrase(
         "<b>The last tournament</b> in {channel} ended {when}.",
         channel=Mention(result.channel, "channel"),
@@ -48,7 +55,7 @@ def last_result_blocks(result: TournamentResult, reader: str, locale: Locale) ->
         Text(locale.lines([ended, *result_words(result)])),
         Rows(list(finalist_rows(result.finalists, locale))),
     ]
-    if place := result.places.get(reader):
-        own = Phrase("You came number <b>{place}</b> of {players}.")
-        blocks.append(Text([locale.line(own.given(place=place, players=result.players))]))
+    if own_place:
+        own = Phrase("You finished <b>#{place}</b> of {players}.")
+        blocks.append(Text([locale.line(own.given(place=own_place, players=result.players))]))
     return blocks

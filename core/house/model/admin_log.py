@@ -5,12 +5,16 @@ from typing import Any, Self
 
 from core.house.model.person import Erased
 from core.house.model.roles import RoleProblem
+from core.house.model.series import PauseReason
 
 LOG_ENTRIES = 1000
 """How many of a server's newest entries are kept."""
 FAILED_ACTS = (
     "series paused",
+    "series damaged",
     "tournament missed",
+    "tournament damaged",
+    "ending unposted",
     "purchase undone",
     "role refused",
     "announcement failed",
@@ -39,6 +43,7 @@ class AdminAct:
     """True if the house acted by itself, so that there is no admin."""
     role_problem: tuple[RoleProblem, str] | None = None
     """Why a role could not be given or removed, and the role's id."""
+    pause_reason: PauseReason | None = None
 
     @classmethod
     def automatic(cls, time: float, act: str, **details: Any) -> Self:

@@ -20,6 +20,7 @@ class Finalist:
     lasted: int | None
     """How many hands the finalist lasted, or None if the finalist was never out."""
     prize: int
+    is_placed_by_qualifier: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,7 @@ class TournamentResult:
     channel: str
     time: float
     players: int
+    """How many people played a hand, and are not banned."""
     pool: int
     withheld_prize: int
     """The prize that the house did not add, since too few people played."""

@@ -7,6 +7,7 @@ from typing import Literal, Self
 from core.house.model.calendar import HOUR_SECONDS, moment_of
 
 Repeat = Literal["daily", "weekly"]
+PauseReason = Literal["cancellations", "play not allowed"]
 
 CANCELLED_BEFORE_PAUSE = 3
 SHORTEST_ENTRIES_SECONDS = 600
@@ -23,7 +24,7 @@ class Series:
     """That tournament's start on the server's clocks, with no zone, so no clock change moves it."""
     cancelled_in_a_row: int = 0
     """How many tournaments were cancelled right before that one."""
-    is_new: bool = True
+    is_first: bool = True
     """True if that tournament is the one that an admin opened."""
 
     @property

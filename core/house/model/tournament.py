@@ -10,7 +10,7 @@ from core.game.rules import Rules
 from core.house.model.champions import FEWEST_FOR_PRIZES
 from core.house.model.config import amended
 from core.house.model.place import Place, TableRef, Timer
-from core.house.model.series import CANCELLED_BEFORE_PAUSE, Series
+from core.house.model.series import CANCELLED_BEFORE_PAUSE, PauseReason, Series
 from core.house.model.timers import TOURNAMENT_KIND, TOURNAMENT_MESSAGE
 
 STACK = 1000
@@ -30,6 +30,8 @@ _REMINDED_NOTICE_SECONDS = 1800
 """A tournament has a reminder if it was opened more than this long before its start."""
 RECENTLY_ENDED_SECONDS = 120
 """How long after a tournament's end an entrant's typed bet is taken as meant for it."""
+ENDING_SECONDS = 3600
+"""How long an ending that does not reach the channel is tried again."""
 
 Phase = Literal["entries", "qualifier", "counting", "interval", "seating", "final", "over"]
 """A tournament's phases, in order.
@@ -86,6 +88,11 @@ class PausedSeries:
     series: Series
     language: str
 
+    @property
+    def reason(self) -> PauseReason:
+        is_unwanted = self.series.cancelled_in_a_row >= CANCELLED_BEFORE_PAUSE
+        return "cancellations" if is_unwanted else "play not allowed"
+
 
 @dataclass(frozen=True, slots=True)
 class QualifierResult:
@@ -106,11 +113,17 @@ class Standing:
     stack: int
     lasted: int | None = None
     """How many hands the finalist lasted, or None if the finalist is still in."""
+    qualifier_place: int | None = None
+    """The finalist's place in the qualifier, only if they went out of the final without playing."""
 
     @property
     def merit(self) -> tuple[float, int]:
-        """The key to rank by, highest first: the hands lasted, and then the stack."""
-        return math.inf if self.lasted is None else self.lasted, self.stack
+        """The key to rank by, highest first: the hands lasted, and then the stack.
+
+        A stack that only automatic hands have made says nothing, so the qualifier decides instead.
+        """
+        lasted = math.inf if self.lasted is None else self.lasted
+        return lasted, -self.qualifier_place if self.qualifier_place else self.stack
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,6 +171,8 @@ class Tournament:
     """How many of the first entrants the reminder is for, or None before the reminder."""
     started_at: float = 0
     """When the entries closed, or 0 until then."""
+    players: tuple[str, ...] | None = None
+    """Those who played a hand and are not banned, or None until the tournament is won."""
 
     @property
     def timer(self) -> Timer:
@@ -184,9 +199,14 @@ class Tournament:
         return [each for each in self.entrants if each not in no_shows]
 
     @property
+    def player_count(self) -> int:
+        """How many people have played or, until the tournament is won, still might."""
+        return len(self.participants if self.players is None else self.players)
+
+    @property
     def house_prize(self) -> int:
-        """What the house adds to the pool. In a series, that takes enough participants."""
-        is_withheld = self.series and len(self.participants) < FEWEST_FOR_PRIZES
+        """What the house adds to the pool. In a series, that takes enough players."""
+        is_withheld = self.series and self.player_count < FEWEST_FOR_PRIZES
         return 0 if is_withheld else self.terms.prize
 
     @property
@@ -241,9 +261,14 @@ class Tournament:
     @property
     def reserves(self) -> list[str]:
         """Those who would replace a finalist who dropped out at present, the next one first."""
-        if self.phase != "interval":
+        if self.phase not in ("interval", "seating"):
             return []
         return [each for each in self.qualified if each not in self.finalists]
+
+    @property
+    def replacements(self) -> list[str]:
+        """The reserves for whom the final has a free seat."""
+        return self.reserves[: FINAL_SEATS - len(self.contenders)]
 
     @property
     def reminder_at(self) -> float:

@@ -88,10 +88,14 @@ class Outages:
     def note_visibility(self, timer: Timer, *, is_visible: bool) -> None:
         """Note whether the last render of a live message reached its channel."""
         if is_visible:
-            self._failures.pop(timer, None)
+            self.forget_failures(timer)
             self._bars.pop(timer, None)
         else:
             self._failures[timer] = _Failures(self.failed_renders(timer) + 1, self._clock())
+
+    def forget_failures(self, timer: Timer) -> None:
+        """Stop taking a live message's failed renders for an outage that holds its clock."""
+        self._failures.pop(timer, None)
 
     def failed_renders(self, timer: Timer) -> int:
         """Return how many of a live message's renders have failed in a row."""

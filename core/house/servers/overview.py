@@ -19,7 +19,7 @@ from core.house.model.admin_log import FAILED_ACTS, AdminAct
 from core.house.model.calendar import DAY_SECONDS, Calendar
 from core.house.model.place import Server
 from core.house.model.tournament import PausedSeries, Tournament
-from core.house.scheduling.jobs import Jobs
+from core.house.scheduling.jobs import STALLED_SECONDS, Jobs
 from core.house.servers.seasons import Seasons
 from core.house.store import stored
 from core.house.store.batches import in_batches
@@ -102,6 +102,7 @@ class Overview(NamedTuple):
     tournaments: list[Tournament]
     """The running tournaments: those under way, and then the others by their start."""
     season_ends_at: float | None
+    is_season_overdue: bool
     paused_series: list[PausedSeries]
     failures: list[AdminAct]
     """The window's entries of the admin log that tell of a failure, newest first."""
@@ -118,19 +119,22 @@ class Overviews:
 
     async def of(self, server: Server) -> Overview:
         context, now = self.context, self.context.clock()
-        calendar = (await context.config(server)).calendar
+        config = await context.config(server)
+        calendar, season_ends_at = config.calendar, config.season_ends_at
         days = _window(calendar, now)
         economy = await self._economy(server, days, now)
         gifts = await context.read(server, stored.MOST_GIFTED.of(str(calendar.day(now))))
         running = await self.hosting.records.running(server)
-        acts = await context.read(server, stored.ADMIN_LOG.of())
+        paused = await self.hosting.records.paused(server)
+        acts = await context.read(server, stored.ADMIN_LOG.of())  # Last, as those reads log damage.
         return Overview(
             [await self._period(server, days[-length:]) for length in _PERIOD_DAYS],
             economy,
             {person: int(chips) for person, chips in reversed(gifts.items())},
             sorted(running, key=lambda each: (each.phase == "entries", each.deadline)),
-            await self.seasons.next_end(server),
-            await self.hosting.paused_series(server),
+            season_ends_at,
+            season_ends_at is not None and season_ends_at + STALLED_SECONDS < now,
+            paused,
             [each for each in acts if each.act in FAILED_ACTS and each.time >= days[0].began_at],
             await self.jobs.stalled_kinds(server),
         )

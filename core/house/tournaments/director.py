@@ -12,7 +12,7 @@ from core.game.sitting import Sitting
 from core.house.model.place import Place, Timer
 from core.house.model.refusals import NoTable, NoTournament, TableSetAside
 from core.house.model.timers import TOURNAMENT_KIND
-from core.house.model.tournament import Ending, Standing, Tournament
+from core.house.model.tournament import FINAL_SEATS, Ending, Standing, Tournament
 from core.house.scheduling.background import Background, log_failure
 from core.house.scheduling.outages import Outages
 from core.house.store.context import Context
@@ -24,7 +24,7 @@ from core.house.tournaments import phases
 from core.house.tournaments.clock import deadline_of, extend_for_outage, is_start_missed
 from core.house.tournaments.phases import Transition, with_new_version
 from core.house.tournaments.qualifiers import Qualifiers
-from core.house.tournaments.records import PhaseOver, Records, same_phase
+from core.house.tournaments.records import PhaseOver, Records, same_phase, same_version
 
 _RESULT_SECONDS = 5
 """How long the last round before the final stays on show, from when it was last seen in play."""
@@ -35,6 +35,8 @@ Until the summary is rendered, a new sitting would delete that sitting's message
 """
 _FEW_LEFT = 10
 """With at most this many entrants unfinished, the director checks their tables itself."""
+_FEWEST_FAILED_RENDERS = 5
+"""How often this process must have failed to post an ending before the ending is given up."""
 
 
 class Director:
@@ -100,6 +102,16 @@ class Director:
                 table = await self._table(tournament)
         return table
 
+    async def is_committed(self, tournament: Tournament, entrant: str) -> bool:
+        """True if the entrant has pressed Play, bet or moved, and so will not be refunded."""
+        if tournament.has_qualifier:
+            has_run = entrant in tournament.runs
+            return has_run or await self._qualifiers.look(tournament, entrant) is not None
+        sitting = _final_at(await self._table(tournament), tournament)
+        if sitting and (heat := sitting.heat) and entrant in heat.players:
+            return entrant not in heat.awaited
+        return entrant in tournament.ready
+
     async def _step(self, tournament: Tournament, playable_since: float | None) -> Tournament:
         if tournament.phase == "qualifier" and playable_since is not None:
             await self._note_missed_runs(tournament)
@@ -112,13 +124,21 @@ class Director:
                 return await self._records.advance(
                     timed, lambda it, now: phases.end_qualifier(it, late, now)
                 )
+            case "interval" if len(timed.finalists) > FINAL_SEATS:  # It may follow `seating`.
+                await free_table(self._tables, timed.table, [same_phase(timed)])
             case "seating":
                 return await self._seat(timed)
             case "final":
                 return await self._follow_final(timed)
+            case "over" if self._is_ending_undeliverable(timed):
+                await self._records.drop_unposted(timed)
             case "over":
                 await free_table(self._tables, timed.table, [same_phase(timed)])
         return timed
+
+    def _is_ending_undeliverable(self, over: Tournament) -> bool:
+        failures = self._outages.failed_renders(over.message_timer)
+        return over.deadline <= self._context.clock() and failures >= _FEWEST_FAILED_RENDERS
 
     async def _note_missed_runs(self, tournament: Tournament) -> None:
         """Record any run that has ended but, as after a crash, was not recorded.
@@ -138,12 +158,14 @@ class Director:
         async def act(action: Action) -> None:
             with suppress(NoTable, TableSetAside, StaleDecision):  # The next read shows the cause.
                 request = Request.by_house(tournament.place)._replace(language=tournament.language)
-                await self._tables.act(request, action, [same_phase(tournament)])
+                await self._tables.act(request, action, same_version(tournament))
 
         if _final_at(table, tournament):
             return await self._records.advance(
                 tournament, lambda it, _: Transition(with_new_version(it, phase="final"))
             )
+        if tournament.replacements:
+            return await self._call_replacements(tournament)
         if len(players) < 2:
             return await self._walk_over(tournament)
         is_open = table and not table.view.is_closed
@@ -162,6 +184,18 @@ class Director:
         is_started = _final_at(await self._table(tournament), tournament)
         return await self._seat(tournament) if is_started else tournament
 
+    async def _call_replacements(self, seen: Tournament) -> Tournament:
+        """Go back to the interval, to fill the seats of finalists who have dropped out.
+
+        The final had not begun when this version was seen, and cannot begin while it is stored.
+        """
+
+        def call(it: Tournament, now: float) -> Transition:
+            is_same = it.version == seen.version
+            return Transition(phases.call_finalists(it, it.replacements, now) if is_same else it)
+
+        return await self._records.advance(seen, call)
+
     async def _wait(self, tournament: Tournament, seconds: float) -> Tournament:
         return await self._records.advance(
             tournament, lambda it, now: Transition(replace(it, deadline=now + seconds))
@@ -176,7 +210,7 @@ class Director:
             return await self.cancel(tournament, "closed")
         if heat.is_deserted:
             return await self.cancel(tournament, "no-shows")
-        standings = [Standing(who, n, heat.lasted.get(who)) for who, n in sitting.stacks.items()]
+        standings = [_standing(tournament, heat, *each) for each in sitting.stacks.items()]
         tournament = await self._records.advance(
             tournament,
             lambda it, _: _refund_no_shows(
@@ -198,14 +232,13 @@ class Director:
     async def _pay(
         self, tournament: Tournament, standings: list[Standing], played: Collection[str]
     ) -> Tournament:
-        """Pay the prizes and end the tournament. Nobody wins who never played, or is banned."""
+        """Pay the prizes and end the tournament."""
         banned = await self._context.bans(tournament.place.server)
-        may_win = {*played, *tournament.qualified}.difference(banned)
         earlier = await self._records.results(tournament.place.server)
 
         def pay(it: Tournament, now: float) -> Transition:
             ranked = phases.with_standings(it, standings, it.hands_played)
-            return phases.pay(ranked, may_win, earlier, now)
+            return phases.pay(ranked, played, banned, earlier, now)
 
         return await self._records.advance(tournament, pay)
 
@@ -242,6 +275,12 @@ def _refund_no_shows(tournament: Tournament, final: Heat) -> Transition:
     # Whoever pressed Play, and then withdrew before the final began, has committed their buy-in.
     gave_up = set(tournament.ready).intersection(tournament.withdrawn)
     return phases.strike_off_all_but(tournament, gave_up.union(final.players))
+
+
+def _standing(tournament: Tournament, final: Heat, person: str, stack: int) -> Standing:
+    was_absent = tournament.has_qualifier and person in final.lasted and person not in final.played
+    qualifier_place = tournament.finalists.index(person) + 1 if was_absent else None
+    return Standing(person, stack, final.lasted.get(person), qualifier_place)
 
 
 def _final_at(table: Snapshot | None, tournament: Tournament) -> Sitting | None:

@@ -45,9 +45,11 @@ class Entries:
         return await self.records.edit(request, seen, decide)
 
     async def next_open_to(self, request: Request) -> Tournament | None:
-        """Return the first to start of the tournaments that the person could enter now."""
-        running = await self.records.running(request.server)
-        for tournament in sorted(running, key=lambda each: each.deadline):
+        """Return a tournament whose qualifier awaits the person, or the next they could enter."""
+        running = sorted(await self.records.running(request.server), key=lambda it: it.deadline)
+        if qualifying := [each for each in running if each.is_qualifying(request.person)]:
+            return qualifying[0]
+        for tournament in running:
             with suppress(Refusal):
                 await self._check_may_enter(request, tournament, self.context.clock())
                 return tournament

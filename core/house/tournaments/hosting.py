@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from core.house.model import refusals
 from core.house.model.admin_log import AdminAct, Differences
 from core.house.model.config import Config
-from core.house.model.place import Place, Server
+from core.house.model.place import Place
 from core.house.model.series import Series
 from core.house.model.tournament import (
     FINAL_SEATS,
@@ -95,12 +95,6 @@ class Hosting:
         await self.director.advance(seen.place)
         return cancelled
 
-    async def paused_series(self, server: Server) -> list[PausedSeries]:
-        store = self.context.store
-        places = await store.names(server, stored.PAUSED_SERIES)
-        found = await store.read(server, [*map(stored.PAUSED_SERIES.of, places)])
-        return sorted(filter(None, found), key=lambda each: each.place.channel)
-
     async def resume(self, request: Request, place: Place) -> Tournament:
         """Open the next tournament of a channel's paused series."""
 
@@ -126,7 +120,7 @@ class Hosting:
         await self.context.transact(request, decide)
 
     async def _paused_at(self, place: Place) -> PausedSeries:
-        if paused := await self.context.read(place.server, stored.PAUSED_SERIES.of(place)):
+        if paused := await self.records.paused_at(place):
             return paused
         raise refusals.NoPausedSeries
 

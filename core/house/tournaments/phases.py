@@ -11,6 +11,7 @@ from core.house.model.news import CancelledEntry, MissedEntry
 from core.house.model.place import TableRef
 from core.house.model.results import TournamentResult
 from core.house.model.tournament import (
+    ENDING_SECONDS,
     FINAL_SEATS,
     INTERVAL_SECONDS,
     RECENTLY_ENDED_SECONDS,
@@ -72,10 +73,13 @@ def take_back_entry(tournament: Tournament, person: str) -> Transition:
 
 
 def withdraw(tournament: Tournament, person: str, now: float) -> Transition:
-    """Take a person out between the start and the final. The first reserve takes a free place."""
+    """Take a person out between the start and the final. The first reserve takes a free place.
+
+    In `seating` the final may have begun at the table, so the director calls the reserve.
+    """
     left = with_new_version(tournament, withdrawn=(*tournament.withdrawn, person))
-    if person in left.finalists and (reserves := left.reserves):
-        return Transition(call_finalists(left, reserves[:1], now))
+    if left.phase == "interval" and left.replacements:
+        return Transition(call_finalists(left, left.replacements, now))
     return Transition(left)
 
 
@@ -135,14 +139,19 @@ def begin_seating(tournament: Tournament, now: float) -> Transition:
 
 def pay(
     tournament: Tournament,
-    may_win: Collection[str],
+    played_in_final: Collection[str],
+    banned: Collection[str],
     earlier: Sequence[TournamentResult],
     now: float,
 ) -> Transition:
-    """End the tournament, and divide the pool by the standings among those who may win.
+    """End the tournament, and divide the pool by the standings.
 
-    `earlier` holds the server's stored results.
+    Nobody wins who never played, or is banned. `earlier` holds the server's stored results.
     """
+    played = {*played_in_final, *(each for each, run in tournament.runs.items() if run.hands)}
+    players = tuple(it for it in tournament.participants if it in played and it not in banned)
+    tournament = replace(tournament, players=players)
+    may_win = {*played_in_final, *tournament.qualified}.intersection(players)
     ref, pool, entrants = pool_account(tournament.place), tournament.pool, tournament.participants
     takers = [each for each in tournament.standings if each.person in may_win]
     if not takers:
@@ -153,11 +162,9 @@ def pay(
     for person, chips in prizes.items():
         changes += movement(ref, person, "house", "wallet", chips, "tournament prize")
     title = Title("tournament", tuple(each.person for each in places(takers)[0]), pool)
-    changes.append(Append(stored.CHAMPIONS.of(), Honours(now, (title,), entrants=len(entrants))))
+    changes.append(Append(stored.CHAMPIONS.of(), Honours(now, (title,), entrants=len(players))))
     changes += pass_champion_role(tournament.place.server, now)
-    won = with_new_version(
-        tournament, phase="over", outcome="won", prizes=prizes, standings=tuple(takers)
-    )
+    won = replace(_ended(tournament, "won", now), prizes=prizes, standings=tuple(takers))
     others = (each for each in won.qualified if each in may_win and each not in won.finalists)
     result = results.result_of(won, now, list(others))
     changes += [*results.recording(result, earlier), *results.telling_places(won, result)]
@@ -171,7 +178,7 @@ def cancel(tournament: Tournament, why: Ending, now: float) -> Transition:
     ]
     if tournament.phase != "entries":
         changes += note_recent_entrants(tournament.entrants, now)
-    return Transition(with_new_version(tournament, phase="over", outcome=why), changes)
+    return Transition(_ended(tournament, why, now), changes)
 
 
 def cancel_missed(tournament: Tournament, now: float) -> Transition:
@@ -195,6 +202,10 @@ def with_standings(tournament: Tournament, standings: Sequence[Standing], hands:
     if (ranked, hands) == (tournament.standings, tournament.hands_played):
         return tournament
     return with_new_version(tournament, standings=ranked, hands_played=hands)
+
+
+def _ended(tournament: Tournament, how: Ending, now: float) -> Tournament:
+    return with_new_version(tournament, phase="over", outcome=how, deadline=now + ENDING_SECONDS)
 
 
 def _sending_home(

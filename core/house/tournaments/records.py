@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from core.house.model import refusals
 from core.house.model.admin_log import AdminAct
-from core.house.model.news import CancelledEntry
+from core.house.model.news import CancelledEntry, Placing
 from core.house.model.place import Place, Server, TableRef, Timer, log_fields
 from core.house.model.posted import REFRESH_SECONDS
 from core.house.model.results import TournamentResult
 from core.house.model.series import Series
 from core.house.model.timers import TOURNAMENT_KIND, TOURNAMENT_MESSAGE
-from core.house.model.tournament import MOST_ENTRANTS, Tournament, pool_account
+from core.house.model.tournament import MOST_ENTRANTS, PausedSeries, Tournament, pool_account
 from core.house.store import stored
 from core.house.store.changes import Change, Delete, Expect, Put, SetTimer, log_act
 from core.house.store.context import Context
@@ -43,6 +43,12 @@ def same_phase(tournament: Tournament) -> Change:
     return Expect(stored.TOURNAMENT.of(tournament.place), "phase", str(phase), PhaseOver)
 
 
+def same_version(tournament: Tournament) -> list[Change]:
+    """Return changes that fail a commit with `PhaseOver` after any change, such as a withdrawal."""
+    key = stored.TOURNAMENT.of(tournament.place)
+    return [same_phase(tournament), Expect(key, "version", str(tournament.version), PhaseOver)]
+
+
 class Records:
     def __init__(self, context: Context, tables: Tables) -> None:
         # Tournaments have their own longer queue, so that a rush of entries delays no daily.
@@ -69,9 +75,30 @@ class Records:
         """Return the running tournaments that a person has entered."""
         return [each for each in await self.running(server) if person in each.entrants]
 
+    async def paused_at(self, place: Place) -> PausedSeries | None:
+        """Return a channel's paused series, if any. Delete one that is damaged."""
+        key = stored.PAUSED_SERIES.of(place)
+        try:
+            return await self._context.read(place.server, key)
+        except Unreadable:
+            logged = self._logging("series damaged", place)
+            await self._context.write(Request.by_house(place), Delete(key), logged)
+            log.error("A damaged paused series was deleted", extra=log_fields(place))
+            return None
+
+    async def paused(self, server: Server) -> list[PausedSeries]:
+        names = await self._context.store.names(server, stored.PAUSED_SERIES)
+        found = [await self.paused_at(name) for name in names if isinstance(name, Place)]
+        return sorted(filter(None, found), key=lambda each: each.place.channel)
+
     async def results(self, server: Server) -> list[TournamentResult]:
         """Return the last result of each channel, newest first."""
         return await self._context.read(server, stored.RESULTS.of())
+
+    async def has_untold_place(self, server: Server, person: str, channel: str) -> bool:
+        """True if the person's news has yet to tell them their place in a channel's tournament."""
+        news = await self._context.read(server, stored.NEWS.of(person))
+        return any(isinstance(each, Placing) and each.channel == channel for each in news)
 
     async def is_recent_entrant(self, server: Server, person: str) -> bool:
         """True if a tournament that the person was in has ended within `RECENTLY_ENDED_SECONDS`."""
@@ -107,20 +134,20 @@ class Records:
         request = Request.by_house(seen.place)
         return await self.edit(request, seen, if_still_due, wakes_director=wakes_director)
 
-    async def drop(self, over: Tournament, *, was_posted: bool) -> None:
-        """Delete a tournament that is over, once its table is free again, and continue its series.
-
-        A new series that could not be posted ends instead, as its admin was told that it failed.
-        """
+    async def drop(self, over: Tournament, *along: Change, ends_series: bool = False) -> None:
+        """Delete a tournament that is over, once its table is free, and continue its series."""
         with suppress(Conflict, PhaseOver):
             await free_table(self._tables, over.table, [same_phase(over)])
             # The director's check of the clock may have changed the mark during the render.
             if (stored_now := await self.at(over.place)) and stored_now.id == over.id:
                 over = stored_now
-            series, sequel = over.series, list[Change]()
-            if series and (was_posted or not series.is_new):
-                sequel = await self._continue_series(over, series)
-            await self._delete(over.place, over.mark, sequel)
+            series = None if ends_series else over.series
+            sequel = await self._continue_series(over, series) if series else []
+            await self._delete(over.place, over.mark, [*along, *sequel])
+
+    async def drop_unposted(self, over: Tournament) -> None:
+        """Drop a tournament whose ending does not reach its channel, and tell the admin log."""
+        await self.drop(over, self._logging("ending unposted", over.place))
 
     async def _continue_series(self, over: Tournament, series: Series) -> list[Change]:
         """Return the changes that open the series' next tournament, or that pause the series."""
@@ -128,7 +155,9 @@ class Records:
         sequel = following(over, series, await self._context.config(place.server), now)
         if isinstance(sequel, Tournament):
             return saving(sequel, over, now)
-        act = AdminAct.automatic(now, "series paused", channel=place.channel)
+        act = AdminAct.automatic(
+            now, "series paused", channel=place.channel, pause_reason=sequel.reason
+        )
         return [Put(stored.PAUSED_SERIES.of(place), sequel), log_act(act)]
 
     async def _set_aside(self, place: Place, mark: str) -> None:
@@ -139,10 +168,14 @@ class Records:
             *refunds(pool, stakes),
             *telling_refunds(CancelledEntry, place, stakes),
             *note_recent_entrants(list(stakes), self._context.clock()),
+            self._logging("tournament damaged", place),
         ]
         with suppress(Conflict):
             await self._delete(place, mark, ending)
             log.error("A damaged tournament was cancelled", extra=log_fields(place))
+
+    def _logging(self, act: str, place: Place) -> Change:
+        return log_act(AdminAct.automatic(self._context.clock(), act, channel=place.channel))
 
     async def _delete(self, place: Place, mark: str, then: Sequence[Change]) -> None:
         key, kinds = stored.TOURNAMENT.of(place), (TOURNAMENT_KIND, TOURNAMENT_MESSAGE)

@@ -22,7 +22,8 @@ def finalists_of(tournament: Tournament) -> tuple[Finalist, ...]:
         place = len(rows) + 1
         for each in tied:
             prize = tournament.prizes.get(each.person, 0)
-            rows.append(Finalist(each.person, place, each.stack, each.lasted, prize))
+            by_qualifier = bool(each.qualifier_place)
+            rows.append(Finalist(each.person, place, each.stack, each.lasted, prize, by_qualifier))
     return tuple(rows)
 
 
@@ -30,7 +31,7 @@ def result_of(won: Tournament, time: float, others: Sequence[str] = ()) -> Tourn
     return TournamentResult(
         won.place.channel,
         time,
-        len(won.participants),
+        won.player_count,
         won.pool,
         won.terms.prize - won.house_prize,
         finalists_of(won),
@@ -46,12 +47,13 @@ def recording(result: TournamentResult, earlier: Sequence[TournamentResult]) -> 
 
 
 def telling_places(won: Tournament, result: TournamentResult) -> Iterator[Change]:
-    """Yield the changes that tell each participant their place, and count the tournament."""
+    """Yield the changes that tell each participant their place, and add to the players' stats."""
     place_of = result.places
     for person in won.participants:
         place, prize = place_of.get(person), won.prizes.get(person, 0)
         yield Append(stored.NEWS.of(person), Placing(result.channel, place, result.players, prize))
-        tallies = {"tournaments": 1, "tournaments_won": int(place == 1)}
+    for person in won.players or ():
+        tallies = {"tournaments": 1, "tournaments_won": int(place_of.get(person) == 1)}
         yield Count(stored.TALLIES.of(person), tallies)
 
 

@@ -34,10 +34,9 @@ def following(
     over: Tournament, series: Series, config: Config, now: float
 ) -> Tournament | PausedSeries:
     """Return the next tournament of the series, or the series itself if that must pause."""
-    # These endings give no reason to leave out a start that is still ahead.
-    if over.outcome not in ("reset", "unseen"):
+    if over.outcome != "reset":  # A reset is no reason to leave out a start that is still ahead.
         series = series.one_later()
-    series = replace(series, cancelled_in_a_row=over.cancelled_in_a_row, is_new=False)
+    series = replace(series, cancelled_in_a_row=over.cancelled_in_a_row, is_first=False)
     rest = PausedSeries(over.place, over.terms, series, over.language)
     if over.pauses_series or not config.access.allows(over.place):
         return rest

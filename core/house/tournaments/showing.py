@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 _PROBE_SECONDS = {"entries": 3600, "qualifier": 30, "interval": 30}
 """How often an unchanged message is edited, as only an edit finds an outage or a lost channel."""
 _QUIET_PROBE_SECONDS = 900
+_SOONEST_RETRY_SECONDS, _LATEST_RETRY_SECONDS = 60, 900
+"""How long a series waits to try a barred channel again. Platforms penalise many refusals."""
 
 
 class TournamentSnapshot(NamedTuple):
@@ -36,6 +38,12 @@ class TournamentSnapshot(NamedTuple):
     tournament: Tournament
     posted: Posted
     language: str
+
+    @property
+    def is_of_known_series(self) -> bool:
+        """True if the tournament belongs to a series that its channel has been shown."""
+        series = self.tournament.series
+        return series is not None and (bool(self.posted.message_id) or not series.is_first)
 
 
 class TournamentSubject(Subject[TournamentSnapshot]):
@@ -62,20 +70,29 @@ class TournamentSubject(Subject[TournamentSnapshot]):
     async def confirm(
         self, snapshot: TournamentSnapshot, render_ids: Sequence[str]
     ) -> Confirmation:
-        """End the renders, and drop a tournament whose end has been shown."""
-        tournament = snapshot.tournament
-        # A finished tournament's timer stays set until the tournament is dropped.
-        wait = {**_PROBE_SECONDS, "over": REFRESH_SECONDS}.get(tournament.phase)
-        quiet = min(quiet_seconds(tournament, self.clock()), _QUIET_PROBE_SECONDS)
-        due_at = wait and self.clock() + max(wait, quiet)
+        """End the renders, and drop a tournament whose end has been shown or given up."""
+        tournament, now = snapshot.tournament, self.clock()
         timer = tournament.message_timer
+        will_retry = self.outages.is_barred(timer) and self._outlasts_bar(snapshot)
+        if will_retry:  # The start must come on time, since a bar may last for ever.
+            self.outages.forget_failures(timer)
+        due_at = _retry_at(tournament, now) if will_retry else _probe_at(tournament, now)
         confirmation = await self.end_renders(timer, render_ids, tournament.version, due_at)
-        if tournament.phase == "over" and confirmation is Confirmation.SETTLED:
-            await self._records.drop(tournament, was_posted=bool(snapshot.posted.message_id))
+        if tournament.phase == "over" and confirmation is Confirmation.SETTLED and not will_retry:
+            # The admin of a series that could never be posted was told that it failed to open.
+            await self._records.drop(tournament, ends_series=not snapshot.is_of_known_series)
         return confirmation
+
+    def _outlasts_bar(self, snapshot: TournamentSnapshot) -> bool:
+        """True if a bar only puts the render off: in a series' entries, and just after its end."""
+        tournament = snapshot.tournament
+        has_just_ended = tournament.phase == "over" and self.clock() < tournament.deadline
+        return snapshot.is_of_known_series and (tournament.phase == "entries" or has_just_ended)
 
     def is_under_way(self, snapshot: TournamentSnapshot) -> bool:
         """True until the final, unless the tournament was never shown and has no entrant."""
+        if self._outlasts_bar(snapshot):
+            return False
         tournament = snapshot.tournament
         is_known = bool(snapshot.posted.message_id or tournament.entrants)
         return is_known and tournament.phase not in ("final", "over")
@@ -83,7 +100,7 @@ class TournamentSubject(Subject[TournamentSnapshot]):
     async def give_up(self, snapshot: TournamentSnapshot) -> bool:
         """Cancel a tournament that nobody can see. During a final, the table does that."""
         tournament = snapshot.tournament
-        if tournament.phase in ("final", "over"):
+        if tournament.phase in ("final", "over") or self._outlasts_bar(snapshot):
             return False
         with suppress(refusals.NoTournament):
             await self._director.cancel(tournament, "unseen")
@@ -104,3 +121,19 @@ class TournamentSubject(Subject[TournamentSnapshot]):
 
         with suppress(refusals.NoTournament):
             await self._records.edit(Request.by_house(pinged.place), pinged, note)
+
+
+def _probe_at(tournament: Tournament, now: float) -> float | None:
+    """Return when to render a message that is current again, or None to wait for a change."""
+    if tournament.phase == "over":  # The timer stays set until the tournament is dropped.
+        return now + REFRESH_SECONDS
+    if not (tournament.entrants and tournament.phase in _PROBE_SECONDS):
+        return None
+    quiet = min(quiet_seconds(tournament, now), _QUIET_PROBE_SECONDS)
+    return now + max(_PROBE_SECONDS[tournament.phase], quiet)
+
+
+def _retry_at(tournament: Tournament, now: float) -> float:
+    """Return when to try a barred channel again, which is sooner as the deadline nears."""
+    wait = (tournament.deadline - now) / 2
+    return now + min(max(wait, _SOONEST_RETRY_SECONDS), _LATEST_RETRY_SECONDS)

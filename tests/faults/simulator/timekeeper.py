@@ -84,10 +84,10 @@ class Timekeeper:
             case [Tournament() as new] if not must_pause and new.terms == over.terms:
                 self._counts["series gone on"] += 1
                 days = (new.series.local_start - over.series.local_start).total_seconds()
-                may_repeat = over.outcome in ("reset", "unseen")
+                may_repeat = over.outcome == "reset"
                 if days % DAY_SECONDS or days < (0 if may_repeat else DAY_SECONDS):
                     yield f"{new.series} follows {over.series}"
-            case [] if over.series.is_new and over.outcome != "won":
+            case [] if over.series.is_first and over.outcome != "won":
                 pass  # It may never have been posted.
             case _:
                 yield f"{sequels} follow {over.series}, which ended {over.outcome}"

@@ -113,7 +113,10 @@ class Treasurer:
         entrants = len(won.entrants) - len(won.no_shows)
         if entrants < 2:
             yield f"tournament {won.id} was won with {entrants} left"
-        house_prize = 0 if won.series and entrants < 4 else won.terms.prize
+        dealt_to = self._players[won.id].union(nets)
+        if not set(prizes) <= set(won.players) <= dealt_to.difference(won.no_shows):
+            yield f"{won.players} count as players, of {sorted(dealt_to)} who were dealt to"
+        house_prize = 0 if won.series and len(won.players) < 4 else won.terms.prize
         pool = house_prize + won.terms.buy_in * entrants
         if prizes.total() != pool or legs["returned"]:
             yield f"a pool of {pool} paid {dict(prizes)}, and returned {dict(legs['returned'])}"

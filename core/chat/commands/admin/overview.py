@@ -22,7 +22,8 @@ from core.chat.rules.log_entries import job_words, log_entry
 from core.chat.text.catalogue import Fact, Listed, Phrase, Plural, Several, Signed, Term
 from core.chat.text.facts import chips, days, labelled, rounds
 from core.chat.text.locale import Locale
-from core.chat.views.tournament import REPEATS
+from core.chat.text.stored_words import PAUSE_REASONS
+from core.chat.views.tournament import CANCEL_SERIES, REPEATS
 from core.house.model.activity import WINDOW_DAYS, Source
 from core.house.model.tournament import PausedSeries, Tournament
 from core.house.servers.overview import Economy, Overview, Period
@@ -73,8 +74,9 @@ async def show_overview(call: Call) -> None:
     blocks: list[Block] = [
         Rows([locale.lines(_period_row(each)) for each in overview.periods]),
         *_chips_blocks(economy, overview.gifts, locale),
-        Text(locale.lines(_scheduled(overview)), locale.text(Term("overview", "Next"))),
     ]
+    if scheduled := list(_scheduled(overview)):
+        blocks.append(Text(locale.lines(scheduled), locale.text(Term("overview", "Next"))))
     if failures := list(_failures(overview, locale)):
         blocks.append(Text(locale.lines(failures), locale.text(Term("overview", "Problems"))))
     if economy.since is not None:
@@ -83,7 +85,7 @@ async def show_overview(call: Call) -> None:
         Message(
             blocks,
             locale.text("Overview"),
-            controls=[_resume_buttons(paused, locale)] if paused else [],
+            controls=list(_series_buttons(paused, locale)),
             attachment=await _picture(call, overview),
             identifies_people=True,
         )
@@ -135,9 +137,9 @@ def _scheduled(overview: Overview) -> Iterator[Fact]:
     yield from map(_tournament_words, overview.tournaments[:_MOST_LISTED])
     if (more := len(overview.tournaments) - _MOST_LISTED) > 0:
         yield Plural("There is {n} more tournament.", "There are {n} more tournaments.", more)
-    if overview.season_ends_at:
+    if overview.season_ends_at and not overview.is_season_overdue:
         yield Phrase("The season ends {when}.", when=Moment(overview.season_ends_at))
-    elif not overview.tournaments:
+    elif not (overview.tournaments or overview.paused_series or overview.season_ends_at):
         yield Phrase(
             "Nothing is scheduled. {command} can repeat, and season_length ends seasons for you.",
             command=Usage("tournament open", admin=True),
@@ -159,9 +161,11 @@ def _failures(overview: Overview, locale: Locale) -> Iterator[Fact]:
     for number, each in enumerate(paused[:_MOST_LISTED], start=1):
         where = Mention(each.place.channel, "channel")
         words = Phrase("The series in {channel} is paused.", channel=where)
-        yield words if len(paused) == 1 else [f"({number}) ", words]
+        yield [f"({number}) " if len(paused) > 1 else "", words, " ", PAUSE_REASONS[each.reason]]
     if (more := len(paused) - _MOST_LISTED) > 0:
         yield Plural("{n} more series is paused.", "{n} more series are paused.", more)
+    if overview.season_ends_at and overview.is_season_overdue:
+        yield Phrase("The season should have ended {when}.", when=Moment(overview.season_ends_at))
     if overview.stalled_jobs:
         work = Listed([*map(job_words, overview.stalled_jobs)])
         yield labelled(Phrase("Overdue, and still being tried"), work)
@@ -177,13 +181,12 @@ def _failures(overview: Overview, locale: Locale) -> Iterator[Fact]:
         )
 
 
-def _resume_buttons(paused: Sequence[PausedSeries], locale: Locale) -> list[Button]:
-    """Return a button for each series. Several are numbered, as a label cannot name a channel."""
-    label = locale.text(Term("series", "Resume"))
-    return [
-        Button(
-            f"series-resume:{each.place.channel}",
-            label if len(paused) == 1 else f"{label} ({number})",
-        )
-        for number, each in enumerate(paused, start=1)
-    ]
+def _series_buttons(paused: Sequence[PausedSeries], locale: Locale) -> Iterator[list[Button]]:
+    """Yield a row for each series. Several are numbered, as a label cannot name a channel."""
+    labels = {"series-resume": Term("series", "Resume"), "series-cancel": CANCEL_SERIES}
+    for number, each in enumerate(paused, start=1):
+        suffix = f" ({number})" if len(paused) > 1 else ""
+        yield [
+            Button(f"{name}:{each.place.channel}", locale.text(label) + suffix)
+            for name, label in labels.items()
+        ]

@@ -10,18 +10,24 @@ from core.chat.dispatch.routes import Routes
 from core.chat.message import Button, Mention, Message, Text, Usage
 from core.chat.platform import ChannelClosed
 from core.chat.rules import tournament_options
-from core.chat.text.catalogue import Fact, Phrase, Several
-from core.chat.views.tournament import REPEATS, cancelled_words, held_in, starts_when
+from core.chat.text.catalogue import Fact, Phrase, Plural, Several
+from core.chat.views.tournament import (
+    CANCEL_SERIES,
+    REPEATS,
+    cancelled_words,
+    deadline_moment,
+    held_in,
+)
 from core.house.model.champions import FEWEST_FOR_PRIZES
 from core.house.model.place import Place, Timer
 from core.house.model.series import Series
 from core.house.model.timers import TOURNAMENT_MESSAGE
 from core.house.model.tournament import Tournament
+from core.house.tournaments.entries import check_open
 
 routes = Routes(is_admin=True)
 
 _CANCELLED = Phrase("The tournament is cancelled, and any buy-ins have gone back.")
-_CANCEL_SERIES = Phrase("Cancel the series")
 
 
 @routes.command(
@@ -59,23 +65,26 @@ async def open_tournament(call: Call) -> None:
 
 @routes.command("tournament start", "Close the entries, and begin now", costly=True)
 async def start(call: Call) -> None:
-    started = await call.house.hosting.start(call.request, await call.tournament())
-    if started.phase == "over":
-        told = cancelled_words(started)
+    seen = await call.tournament()
+    if seen.is_in(call.place):
+        await call.reply(await _start(call, seen))
     else:
-        told = [Several("The tournament has begun, with {n} entrants.", len(started.entrants))]
-    await call.reply(Message([Text(call.locale.lines([*told, *held_in(started, call.place)]))]))
+        await _ask_to_start(call, seen)
+
+
+@routes.control("tournament-start", costly=True)
+async def confirm_start(call: Call, name: str, asked_at: str) -> None:
+    confirming.check_fresh(call, asked_at)
+    await call.rewrite(await _start(call, await call.tournament(name)))
 
 
 @routes.command("tournament cancel", "Call it off, and give every buy-in back", costly=True)
 async def cancel(call: Call) -> None:
     if await _has_only_paused_series(call):
-        facts = [Phrase("This channel's series is paused. Once cancelled, it cannot be resumed.")]
-        question = Phrase("Cancel the series?")
-        await confirming.ask(call, question, facts, "paused-series-cancel", _CANCEL_SERIES)
+        await ask_to_cancel_paused(call, call.place.channel)
         return
     seen = await call.tournament()
-    if seen.series or seen.place.channel != call.place.channel:
+    if seen.series or not seen.is_in(call.place):
         await _ask_to_cancel(call, seen)
     else:
         await call.house.hosting.cancel(call.request, seen)
@@ -97,10 +106,20 @@ async def confirm_cancel(call: Call, name: str, scope: str, asked_at: str) -> No
     await call.rewrite(Message([Text(call.locale.lines(told))]))
 
 
+@routes.control("series-cancel")
+async def ask_to_cancel_paused(call: Call, channel: str) -> None:
+    warning = Phrase(
+        "The series in {channel} is paused. Once cancelled, it cannot be resumed.",
+        channel=Mention(channel, "channel"),
+    )
+    question, control = Phrase("Cancel the series?"), f"paused-series-cancel:{channel}"
+    await confirming.ask(call, question, [warning], control, CANCEL_SERIES)
+
+
 @routes.control("paused-series-cancel", costly=True)
-async def cancel_paused(call: Call, asked_at: str) -> None:
+async def cancel_paused(call: Call, channel: str, asked_at: str) -> None:
     confirming.check_fresh(call, asked_at)
-    await call.house.hosting.cancel_paused(call.request, call.place)
+    await call.house.hosting.cancel_paused(call.request, Place(call.server, channel))
     await call.rewrite(call.locale.say("The series has ended."))
 
 
@@ -112,11 +131,12 @@ async def resume(call: Call, channel: str) -> None:
 
 async def _tell_opened(call: Call, opened: Tournament, zone_words: list[Phrase]) -> None:
     failure = await call.live.tournaments.failure_at(opened.message_timer)
-    if isinstance(failure, ChannelClosed):
+    is_resumed = opened.series and not opened.series.is_first  # Such a series waits a bar out.
+    if isinstance(failure, ChannelClosed) and not is_resumed:
         raise CannotShow(call, failure)
     is_open = Phrase(
         "The tournament is open, and starts {when}. {command} begins it sooner.",
-        when=starts_when(opened),
+        when=deadline_moment(opened),
         command=Usage("tournament start", admin=True),
     )
     told = [is_open, *zone_words]
@@ -141,9 +161,34 @@ def _zone_words(local_start: datetime, zone: str) -> Phrase:
 
 
 async def _has_only_paused_series(call: Call) -> bool:
-    here = await call.house.tournaments.at(call.place)
-    paused = await call.house.hosting.paused_series(call.server)
-    return not here and any(each.place.channel == call.place.channel for each in paused)
+    records = call.house.tournaments
+    return not await records.at(call.place) and bool(await records.paused_at(call.place))
+
+
+async def _start(call: Call, seen: Tournament) -> Message:
+    started = await call.house.hosting.start(call.request, seen)
+    if started.phase == "over":
+        told = cancelled_words(started)
+    else:
+        told = [Several("The tournament has begun, with {n} entrants.", len(started.entrants))]
+    return Message([Text(call.locale.lines([*told, *held_in(started, call.place)]))])
+
+
+async def _ask_to_start(call: Call, seen: Tournament) -> None:
+    """Ask first, since the tournament is in another channel and may not be the one meant."""
+    check_open(seen)
+    state = Plural(
+        "The tournament in {channel} is due to start {when}, and has {n} entrant.",
+        "The tournament in {channel} is due to start {when}, and has {n} entrants.",
+        len(seen.entrants),
+        channel=Mention(seen.place.channel, "channel"),
+        when=deadline_moment(seen),
+    )
+    facts: list[Phrase] = [state]
+    if len(seen.entrants) < 2:
+        facts.append(Phrase("It needs at least two, so starting it now cancels it."))
+    title, label = Phrase("Start the tournament now?"), Phrase("Start it now")
+    await confirming.ask(call, title, facts, f"tournament-start:{seen.id}", label)
 
 
 async def _ask_to_cancel(call: Call, seen: Tournament) -> None:
@@ -154,7 +199,7 @@ async def _ask_to_cancel(call: Call, seen: Tournament) -> None:
     labels = {"one": Phrase("Cancel this one")}
     if seen.series:
         facts.append(REPEATS[seen.series.repeat])
-        labels["series"] = _CANCEL_SERIES
+        labels["series"] = CANCEL_SERIES
     buttons = [
         Button(f"tournament-cancel:{seen.id}:{scope}:{asked_at}", locale.text(label), "danger")
         for scope, label in labels.items()

@@ -12,9 +12,10 @@ from core.chat.text.refusal_words import explain
 from core.game.actions import PlaceBet
 from core.game.bets import Amounts
 from core.game.refusals import NotInHeat, NotSeated
+from core.game.rules import Rules
 from core.house.model import refusals
 from core.house.model.refusals import OutOfFinal, QualifierOver, RunOver
-from core.house.model.tournament import MIN_BET, Tournament
+from core.house.model.tournament import Tournament
 from core.house.tables.snapshot import Snapshot
 
 _AWAY_SECONDS = 600
@@ -71,7 +72,7 @@ async def _entrants_bet(call: Call, amounts: Amounts | None, begun: list[Tournam
         elif qualifying and await _is_away_from(call, qualifying[0]):
             problem = Phrase(
                 "Your qualifier is still open. Bet in it as in {command}.",
-                command=Usage(f"tournament play {MIN_BET}"),
+                command=Usage(f"tournament play {_example(amounts, qualifying[0].rules)}"),
             )
         elif qualifying:
             await call.house.qualifiers.sit_down_to_bet(call.request, qualifying[0], amounts)
@@ -80,7 +81,7 @@ async def _entrants_bet(call: Call, amounts: Amounts | None, begun: list[Tournam
             problem = _why_no_bet(call, begun)
     except (NotSeated, NotInHeat, OutOfFinal, QualifierOver, RunOver):  # It has moved on since.
         problem = Phrase("The tournament's table takes no bet from you now.")
-    raise await _refusal_of_bet(call, problem, begun)
+    raise await _refusal_of_bet(call, problem, amounts, begun)
 
 
 async def _is_away_from(call: Call, tournament: Tournament) -> bool:
@@ -101,23 +102,36 @@ def _is_early_for_final(call: Call, tournament: Tournament, table: Snapshot | No
     return not (table and table.live_heat)
 
 
-async def _refusal_of_bet(call: Call, problem: Phrase, begun: list[Tournament]) -> Declined:
+async def _refusal_of_bet(
+    call: Call, problem: Phrase, amounts: Amounts | None, begun: list[Tournament]
+) -> Declined:
     """Return the refusal of an entrant's bet, which names the commands that bet from a wallet.
 
     The bet may well be meant for the tournament, so it must not come out of the wallet instead.
     """
-    commands: list[Fact] = [Usage("join")]
+    example = _example(amounts, await call.rules())
+    commands: list[Fact] = [Usage(f"join {example}")]
     if any(each.phase in ("seating", "final") and each.is_in(call.place) for each in begun):
-        commands = [
-            Phrase("{command} in another channel", command=Usage("join", is_for_here=False))
-        ]
+        elsewhere = Usage(f"join {example}", is_for_here=False)
+        commands = [Phrase("{command} in another channel", command=elsewhere)]
     if (await call.config()).settings.solo:
-        commands.append(Usage("solo"))
+        commands.append(Usage(f"solo {example}"))
     return Declined(
         "{problem} No chips were taken. To bet from your wallet, use {commands}.",
         problem=problem,
         commands=Listed(commands, "or"),
     )
+
+
+def _example(amounts: Amounts | None, rules: Rules) -> str:
+    """Return the main bet as it could be typed again, within those rules' limits."""
+    match amounts.main if amounts else rules.min_bet:
+        case int(chips):
+            return str(min(max(chips, rules.min_bet), rules.max_bet))
+        case str(word):
+            return word
+        case share:
+            return f"{float(share * 100):g}%"
 
 
 def _why_no_bet(call: Call, begun: list[Tournament]) -> Phrase:

@@ -11,12 +11,13 @@ from core.chat.dispatch import confirming
 from core.chat.dispatch.call import Call, SeveralTournaments
 from core.chat.dispatch.overload import Priority
 from core.chat.dispatch.routes import Routes
-from core.chat.message import Mention, Message, Text, Usage
+from core.chat.message import Block, Mention, Message, Text, Usage
 from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.declined import Declined
 from core.chat.text.facts import chips, hands
+from core.chat.views.qualifier import wait_for_final
 from core.chat.views.table import link_to
-from core.chat.views.tournament import ends_when, held_in, starts_when, tournament_message
+from core.chat.views.tournament import deadline_moment, held_in, tournament_message
 from core.chat.views.tournament_result import last_result_blocks
 from core.game.actions import Leave
 from core.game.refusals import NotSeated
@@ -64,8 +65,7 @@ async def give_up(call: Call, name: str, asked_at: str) -> None:
     if table and table.live_heat:
         with suppress(NotSeated):
             await tables.act(call.request.part("leave").at(left.table), Leave(call.person))
-    out = OUT_WITH_BUY_IN if left.terms.buy_in else Phrase("You are out of the tournament.")
-    await call.rewrite(call.locale.say(out))
+    await call.rewrite(call.locale.say(await out_words(call, left)))
 
 
 @routes.command("tournament standings", "How a tournament stands, or the last one's result")
@@ -118,6 +118,15 @@ async def ask_to_give_up(call: Call, name: str, *facts: Phrase) -> None:
     await confirming.ask(call, title, [*facts, warning], f"tournament-give-up:{name}", label)
 
 
+async def out_words(call: Call, tournament: Tournament) -> Phrase:
+    """Return that the caller is out of the tournament, and what becomes of their buy-in."""
+    if not tournament.terms.buy_in:
+        return Phrase("You are out of the tournament.")
+    if await call.house.director.is_committed(tournament, call.person):
+        return Phrase("You are out of the tournament, and your buy-in stays in the pool.")
+    return Phrase("You are out of the tournament. You had not begun, so your buy-in comes back.")
+
+
 async def _own_tournament(call: Call) -> Tournament:
     return await call.tournament(prefer=lambda it: call.person in it.entrants)
 
@@ -134,8 +143,11 @@ async def _join(call: Call, seen: Tournament) -> None:
         if entered.terms.buy_in
         else Phrase("You are in. It starts {when}, and I will ping you then.")
     )
-    told = phrase.given(chips=chips(entered.terms.buy_in), when=starts_when(entered))
-    await _tell(call, entered, told)
+    told = [phrase.given(chips=chips(entered.terms.buy_in), when=deadline_moment(entered))]
+    if not entered.is_in(call.place):
+        where = Phrase("Its final is played in {channel}, so make sure that you can see it.")
+        told.append(where.given(channel=Mention(entered.place.channel, "channel")))
+    await call.reply(Message([Text(call.locale.lines(told))]))
 
 
 async def _leave(call: Call, seen: Tournament) -> None:
@@ -155,8 +167,17 @@ def _result_in(channel: str, results: list[TournamentResult]) -> TournamentResul
     return next((each for each in results if each.channel == channel), None)
 
 
+async def _result_blocks(call: Call, result: TournamentResult) -> list[Block]:
+    """Return a result with the caller's place, unless the news after this answer tells that."""
+    is_news = await call.house.tournaments.has_untold_place(
+        call.server, call.person, result.channel
+    )
+    own_place = None if is_news else result.places.get(call.person)
+    return last_result_blocks(result, own_place, call.locale)
+
+
 async def _show_result(call: Call, result: TournamentResult) -> None:
-    blocks = last_result_blocks(result, call.person, call.locale)
+    blocks = await _result_blocks(call, result)
     await call.reply(Message(blocks, call.locale.text("Blackjack tournament")))
 
 
@@ -172,7 +193,7 @@ async def _standings(
         so_far = Phrase("You have played {hands}, and your stack is <b>{stack}</b>.")
         own = [so_far.given(hands=hands(played), stack=stack)]
     shown = tournament_message(tournament, call.locale, [*own, *held_in(tournament, call.place)])
-    below = last_result_blocks(last, call.person, call.locale) if last else []
+    below = await _result_blocks(call, last) if last else []
     await call.reply(replace(shown, blocks=[*shown.blocks, *below]))
 
 
@@ -180,7 +201,7 @@ async def _play(call: Call, tournament: Tournament) -> None:
     if tournament.phase == "entries":
         if call.person in tournament.entrants:
             wait = Phrase("The tournament starts {when}, and I will ping you then.")
-            await _tell(call, tournament, wait.given(when=starts_when(tournament)))
+            await _tell(call, tournament, wait.given(when=deadline_moment(tournament)))
         else:  # Its message has the terms, and Join.
             await _standings(call, tournament)
         return
@@ -202,7 +223,7 @@ async def _where_the_final_is(call: Call, tournament: Tournament) -> Phrase:
     if tournament.phase == "interval":
         return Phrase(
             "You are ready. The final begins {when}, or once all are.",
-            when=ends_when(tournament),
+            when=deadline_moment(tournament),
         )
     table = await call.house.tables.look(tournament.table)
     if not (table and table.live_heat and table.has_message):
@@ -240,10 +261,12 @@ def _own_part(tournament: Tournament, person: str) -> list[Fact]:
     if person in tournament.withdrawn:
         return [Phrase("You are out of the tournament.")]
     if not tournament.finalists:
-        finished = Phrase("You have finished, with a stack of <b>{stack}</b>.")
-        return [finished.given(stack=run.stack) if run else Phrase("You have entered.")]
+        if not run:
+            return [Phrase("You have entered.")]
+        finished = Phrase("You have finished, with a stack of <b>{stack}</b>.", stack=run.stack)
+        return [finished, wait_for_final(tournament)]
     if run and run.hands:
         ranked = list(dict.fromkeys([*tournament.finalists, *tournament.qualified]))
-        came = Phrase("In the qualifier you came number {rank} of {size}, with a stack of {stack}.")
+        came = Phrase("In the qualifier you finished #{rank} of {size}, with a stack of {stack}.")
         return [came.given(rank=ranked.index(person) + 1, size=len(ranked), stack=run.stack)]
     return [] if person in tournament.finalists else [Phrase("You played no hand, so you are out.")]

@@ -35,7 +35,7 @@ MONDAY, TUESDAY, THURSDAY, FRIDAY = 0, 1, 3, 4
     ],
 )
 def test_a_time_is_read(language, typed, day, clock):
-    assert read_time(typed, locale_for(language)) == (day, time.fromisoformat(clock))
+    assert read_time(typed, locale_for(language))[:2] == (day, time.fromisoformat(clock))
 
 
 @pytest.mark.parametrize(
@@ -57,3 +57,16 @@ def test_it_means_the_first_such_time_in_the_zone(day, hour, date):
     now = datetime(2027, 1, 15, 8, 30, tzinfo=UTC).timestamp()  # A Friday, and 9:30 in Berlin.
     local = TypedTime(day, time(hour)).first_after(now + 60, now, "Europe/Berlin")
     assert local == datetime.fromisoformat(f"2027-01-{date} {hour:02}:00")
+
+
+@pytest.mark.parametrize(
+    ("language", "typed", "date"),
+    [
+        ("en", "next friday 20:00", 22),
+        ("en", "next sat 20:00", 16),
+        ("fr", "vendredi prochain à 20h", 22),
+    ],
+)
+def test_next_friday_is_not_today(language, typed, date):
+    now = datetime(2027, 1, 15, 8, 30, tzinfo=UTC).timestamp()
+    assert read_time(typed, locale_for(language)).first_after(now, now, "UTC").day == date

@@ -106,7 +106,7 @@ class House:
         self.moderation = Moderation(context, tables)
         self.bans = Bans(context, jobs)
         self.seasons = Seasons(context, jobs, tables, coach)
-        self.overviews = Overviews(context, jobs, self.hosting, self.seasons)
+        self.overviews = Overviews(context, jobs, tournaments)
         self.greetings = Greetings(context)
         self.tenancy = Tenancy(store.servers, clock)
 

@@ -122,7 +122,7 @@ async def test_the_end_follows_the_length_the_zone_and_its_clock_change(chat, ho
 
     await until(at("2031-04-17"))
     await settle(chat, "season_length weekly")
-    assert await house.seasons.next_end(HOME) == at("2031-04-21", "Europe/Berlin")
+    assert (await house.config.of(HOME)).season_ends_at == at("2031-04-21", "Europe/Berlin")
     await settle(chat, "season_length manual")
     await until(at("2031-06-01"))
     assert (await season(house), await house.store.names(HOME, stored.JOB)) == (3, [])
@@ -135,7 +135,7 @@ async def test_no_season_ends_by_itself_in_its_first_day(chat, house, until, hou
     await until(MONDAY - hours * HOUR_SECONDS)
     await confirm(chat, "you", "admin season end")
     assert (len(chat.messages("news")), chat.messages()) == (1, [])
-    assert await house.seasons.next_end(HOME) == MONDAY + weeks * 7 * DAY_SECONDS
+    assert (await house.config.of(HOME)).season_ends_at == MONDAY + weeks * 7 * DAY_SECONDS
     await until(MONDAY)
     assert await season(house) == 3 - weeks
 

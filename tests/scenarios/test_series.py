@@ -310,3 +310,13 @@ async def test_a_paused_series_is_cancelled_from_the_overview_in_any_channel(cha
     question = (await chat.click("you", shown, "Cancel the series")).last
     assert "The series has ended" in (await chat.click("you", question, "Cancel the series")).text
     assert "Nothing is scheduled" in (await chat.type("you", "admin overview")).text
+
+
+@in_terminal
+async def test_a_refusal_knows_that_a_series_goes_on(chat):
+    await open_in_berlin(chat, "repeat:daily")
+    assert "has a series already" in (await chat.type("you", "admin tournament open")).text
+    for person in "p1", "p2":
+        await chat.type(person, "tournament join")
+    await chat.type("you", "admin tournament start")
+    assert "The next one opens when it ends" in (await chat.type("p3", "tournament join")).text

@@ -126,7 +126,7 @@ def _tournament_words(news: TournamentNews) -> Fact:
             told = Phrase("The tournament in {channel} is over. You were out, with no place.")
         case Placing(place=int(place)):
             told = Phrase(
-                "You came number <b>{place}</b> of {players} in the tournament in {channel}.",
+                "You finished <b>#{place}</b> of {players} in the tournament in {channel}.",
                 place=place,
                 players=news.players,
             )

@@ -294,11 +294,11 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
         champions=Usage("leaderboard champions"),
         command=Usage("tournament open", admin=True),
     ),
-    house.TournamentOn: lambda r: Phrase(
-        "A tournament is on in {channel}. Wait for its end, or use {command} there.",
-        channel=Mention(r.channel, "channel"),
-        command=Usage("tournament cancel", admin=True),
-    ),
+    house.TournamentOn: lambda r: (
+        Phrase("{channel} has a series already. End it with {command}, or use another channel.")
+        if r.is_series
+        else Phrase("A tournament is on in {channel} already. Wait for its end, or use {command}.")
+    ).given(channel=Mention(r.channel, "channel"), command=Usage("tournament cancel", admin=True)),
     house.ResultPending: lambda _: Phrase(
         "The end of the last tournament has not reached this channel yet. Try again in a minute."
     ),
@@ -307,7 +307,11 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
         "Give a shorter window or fewer hands, or repeat it weekly."
     ),
     house.NoPausedSeries: lambda _: Phrase("That series has been resumed or cancelled already."),
-    house.TournamentBegun: lambda _: Phrase("The tournament has begun, so entries are closed."),
+    house.TournamentBegun: lambda r: (
+        Phrase("The tournament has begun, so entries are closed. The next one opens when it ends.")
+        if r.is_series
+        else Phrase("The tournament has begun, so entries are closed.")
+    ),
     house.TournamentFull: lambda r: Several("The tournament is full, with {n} entrants.", r.most),
     house.AlreadyEntered: lambda _: Phrase("You have entered this tournament already."),
     house.NotEntered: lambda _: Phrase(

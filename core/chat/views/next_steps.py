@@ -72,8 +72,8 @@ def _button_for(usage: Usage, locale: Locale) -> Button | None:
     if words in _LABELS:
         return command_button(words, locale)
     match words:
-        case ("join",) | ("join", "50"):  # The button leaves the amount to the player.
+        case ("join", *_):  # The button leaves any amount to the player.
             return join_button(locale)
-        case ("solo",):
+        case ("solo", *_):
             return solo_button(locale)
     return None

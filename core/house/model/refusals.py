@@ -244,6 +244,7 @@ class NoTournament(Refusal): ...
 @dataclass
 class TournamentOn(Refusal):
     channel: str
+    is_series: bool = False
 
 
 class ResultPending(Refusal):
@@ -257,7 +258,9 @@ class OutlastsRepeat(Refusal):
 class NoPausedSeries(Refusal): ...
 
 
-class TournamentBegun(Refusal): ...
+@dataclass
+class TournamentBegun(Refusal):
+    is_series: bool = False
 
 
 @dataclass

@@ -20,12 +20,11 @@ from core.house.model.calendar import DAY_SECONDS, Calendar
 from core.house.model.place import Server
 from core.house.model.tournament import PausedSeries, Tournament
 from core.house.scheduling.jobs import STALLED_SECONDS, Jobs
-from core.house.servers.seasons import Seasons
 from core.house.store import stored
 from core.house.store.batches import in_batches
 from core.house.store.context import Context
 from core.house.store.declarations import Key
-from core.house.tournaments.hosting import Hosting
+from core.house.tournaments.records import Records
 
 _PERIOD_DAYS = 1, 7, WINDOW_DAYS
 _DAYS_A_READ = 5
@@ -114,8 +113,7 @@ class Overview(NamedTuple):
 class Overviews:
     context: Context
     jobs: Jobs
-    hosting: Hosting
-    seasons: Seasons
+    tournaments: Records
 
     async def of(self, server: Server) -> Overview:
         context, now = self.context, self.context.clock()
@@ -124,8 +122,8 @@ class Overviews:
         days = _window(calendar, now)
         economy = await self._economy(server, days, now)
         gifts = await context.read(server, stored.MOST_GIFTED.of(str(calendar.day(now))))
-        running = await self.hosting.records.running(server)
-        paused = await self.hosting.records.paused(server)
+        running = await self.tournaments.running(server)
+        paused = await self.tournaments.paused(server)
         acts = await context.read(server, stored.ADMIN_LOG.of())  # Last, as those reads log damage.
         return Overview(
             [await self._period(server, days[-length:]) for length in _PERIOD_DAYS],

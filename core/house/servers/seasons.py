@@ -101,10 +101,6 @@ class Seasons:
         self.jobs.register(SeasonClock, self._keep_time)
         self.jobs.register(SeasonEnd, self._end)
 
-    async def next_end(self, server: Server) -> float | None:
-        """Return when the season is due to end by itself, or None if only an admin ends it."""
-        return (await self.context.config(server)).season_ends_at
-
     async def begin_end(self, request: Request, announcement: Announcement) -> SeasonEnd:
         """Start to end the season that the announcement is for."""
         job = SeasonEnd(place=request.place, admin=request.person, announcement=announcement)

@@ -120,5 +120,7 @@ class Entries:
 
 
 def check_open(tournament: Tournament) -> None:
+    if tournament.phase == "over":
+        raise refusals.NoTournament
     if tournament.phase != "entries":
-        raise refusals.NoTournament if tournament.phase == "over" else refusals.TournamentBegun
+        raise refusals.TournamentBegun(is_series=bool(tournament.series))

@@ -130,8 +130,9 @@ class Hosting:
         if not config.access.allows(place):
             raise refusals.WrongChannel(config.access.channels)
         if last := await self.records.at(place):
-            is_on = last.phase != "over"
-            raise refusals.TournamentOn(place.channel) if is_on else refusals.ResultPending
+            if last.phase == "over":
+                raise refusals.ResultPending
+            raise refusals.TournamentOn(place.channel, is_series=bool(last.series))
         return config
 
 

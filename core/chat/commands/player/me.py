@@ -1,7 +1,7 @@
 """The `me` commands: take a break, set a phrase for the shuffle, and be forgotten."""
 
 from core.chat.command import Option
-from core.chat.commands.player.tournament import OUT_WITH_BUY_IN
+from core.chat.commands.player.tournament import out_words
 from core.chat.dispatch import confirming
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.news import tell_news
@@ -75,8 +75,7 @@ async def _start_break(call: Call, seconds: int) -> Message:
             when=Moment(until),
         )
     ]
-    if entered:
-        told.append(OUT_WITH_BUY_IN)
+    told += [await out_words(call, each) for each in entered]
     return Message([Text(call.locale.lines(told))])
 
 

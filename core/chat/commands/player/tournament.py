@@ -28,10 +28,6 @@ from core.house.model.tournament import STACK, Tournament
 routes = Routes()
 add_buttons(routes, QualifierTable)
 
-OUT_WITH_BUY_IN = Phrase(
-    "You are out of the tournament. A buy-in comes back if you had not begun to play."
-)
-
 
 @routes.command("tournament join", "Enter a tournament", priority=Priority.BET)
 async def join(call: Call) -> None:

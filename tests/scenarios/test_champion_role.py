@@ -54,10 +54,10 @@ def contest(chat, house, clock):
 
 
 async def test_a_tournament_crowns_its_winner(chat, house, cards, guild, wait):
+    cards.stack(deal_to("win", "push", "push", "push") + deal_to(*["push"] * 4) * 2)
     await begin(chat, *EIGHT[:4])
     await wait(120)
-    for hands in ["win", "push", "push", "push"], ["push"] * 4, ["push"] * 4:
-        cards.stack(deal_to(*hands))
+    for _ in range(3):
         for person in EIGHT[:4]:
             await chat.type(person, "bet 100")
         for person in EIGHT[:4] * 2:  # Each hand begins with another player.

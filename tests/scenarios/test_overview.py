@@ -36,6 +36,7 @@ async def test_it_shows_play_chips_gifts_and_a_picture(chat, cards, wait):
     await wait(DAY_SECONDS)
     await play_solo(chat, cards, "p2", LOSS)
     await chat.type("p2", "give @p1 50")
+    cards.stack(LOSS)
     await chat.type("p2", "join 100")
     text = await overview(chat)
     for line in [

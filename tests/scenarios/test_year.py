@@ -14,9 +14,11 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from adapters.redis.store import RedisStore
+from bot.commands.backup import back_up
 from core.chat.chat import Chat
 from core.house.house import House
 from core.house.store import stored
+from tests.bot.stores import at, contents, load_exactly
 from tests.scenarios.roles import with_roles
 from tests.scenarios.steps import confirm
 from tests.scenarios.tournaments import WIN, deal_to
@@ -206,7 +208,9 @@ class Year:
 @pytest.mark.parametrize(
     ("chat", "days"), [("discord", 365), ("slack", 48), ("terminal", 48)], indirect=["chat"]
 )
-async def test_a_server_runs_itself(chat, house, redis, clock, cards, days, monkeypatch):
+async def test_a_server_runs_itself(
+    chat, house, redis, redis_url, clock, cards, days, monkeypatch, tmp_path
+):
     monkeypatch.setattr("core.chat.dispatch.rate_limit.BURST", 10_000)  # It keeps real time.
     year = Year(chat, house, redis, clock, cards)
     await year.set_up()
@@ -237,3 +241,9 @@ async def test_a_server_runs_itself(chat, house, redis, clock, cards, days, monk
         "season end": len(year.seasons),
         "tournament missed": 1 + is_whole_year,
     }
+
+    await back_up(at(redis_url), tmp_path / "saved")
+    before = await contents(redis)
+    await redis.flushall()
+    await load_exactly(redis_url, tmp_path / "saved")
+    assert await contents(redis) == before

@@ -25,6 +25,10 @@ def says(message, words):
     return isinstance(message, Message) and words in str(message.blocks)
 
 
+def is_question(message):
+    return isinstance(message, Message) and any(each.id == "cancel" for each in buttons_of(message))
+
+
 def is_news(message):
     lines = lines_of(message) if isinstance(message, Message) else ()
     return any(str(line[0]).startswith(("🪑", "You now have")) for line in lines if line)

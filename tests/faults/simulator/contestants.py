@@ -5,7 +5,7 @@ from itertools import cycle
 
 from core.chat.form import Form
 from core.chat.message import people_in
-from tests.faults.simulator.channels import has_moves, lines_of, named_in, says
+from tests.faults.simulator.channels import has_moves, is_question, lines_of, named_in, says
 from tests.faults.simulator.crowd import GUESTS, PEOPLE
 from tests.faults.simulator.platform import ADMIN
 from tests.faults.simulator.seals import TELLING_BETS
@@ -68,7 +68,7 @@ class Contestants:
         channel, person = deed.channel, deed.person
         if isinstance(shown, Form):
             return None
-        if shown and shown.title == "Cancel the tournament?":
+        if deed.line.startswith("admin tournament") and is_question(shown):
             return self._crowd.press(channel, ADMIN, f"private-{deed.id}", shown)
         if shown and shown.title.startswith("Qualifier"):
             self._screens[channel.place][person] = f"private-{deed.id}", shown

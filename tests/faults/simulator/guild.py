@@ -20,6 +20,10 @@ class Guild:
         self.held = defaultdict(set, {BY_HAND: {VIP, CHAMPION}})  # by person
         self._joined_at = defaultdict(int)
 
+    @property
+    def rejoined(self):
+        return [person for person, joined_at in self._joined_at.items() if joined_at]
+
     def facts(self):
         permissions = frozenset({"manage_roles"} if self.may_give_roles else ())
         roles = {"everyone": Role(0), VIP: Role(1), CHAMPION: Role(2), "bot": Role(3, permissions)}

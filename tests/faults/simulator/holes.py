@@ -7,6 +7,7 @@ itself: whatever cards are named must all have lain face up in one round that th
 import re
 from collections import defaultdict
 from copy import copy
+from dataclasses import replace
 
 from core.game.cards import PACK
 from core.game.log import DEALER, Dealt, Decided, Revealed
@@ -57,6 +58,8 @@ class Holes:
         """`person` is whose deed it follows. Their private hands may be shown, or shared."""
         # As text, it has every field, and each card as its code.
         summary = message.summarize() if getattr(message, "summarize", None) else ()
+        if (file := getattr(message, "attachment", None)) and file.is_picture:
+            message = replace(message, attachment=replace(file, content=b""))  # Bytes spell cards.
         if not (named := cards_in(f"{message} {summary}")):
             return
         refs = sorted(self._tables[place] | self._tables[place.server, person])

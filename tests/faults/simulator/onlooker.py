@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary, WeakSet
 from core.chat.live.message import Rendered
 from core.chat.message import Message
 from tests.faults.simulator.bots import CHEAP_EDIT_SECONDS, MOST_SKEW_SECONDS
-from tests.faults.simulator.channels import has_moves, says
+from tests.faults.simulator.channels import has_moves, is_question, says
 from tests.faults.simulator.platform import SERVING
 
 _REPOST_SECONDS = 60
@@ -16,12 +16,7 @@ _SKEW_SECONDS = 2 * MOST_SKEW_SECONDS
 _LANDING_SECONDS = 30
 _NOT_DONE = (
     *("for an earlier moment", "Finish this hand first", "would stand as it is"),
-    *(
-        "would twist until it has 15",
-        "You could not come back",
-        "Every buy-in of the tournament in",
-        "Once cancelled, it cannot be resumed",
-    ),
+    *("would twist until it has 15", "You could not come back"),
 )
 
 
@@ -117,7 +112,7 @@ class Onlooker:
         self._expect(delivery.was_finished, f"{deed.id} was not answered")
         witness.intent.answered(delivery)
         is_kept = (server, delivery.request_id) in witness.requests
-        if deed.must_commit and not (is_kept or delivery.refusal):
+        if deed.must_commit and not (is_kept or delivery.refusal or is_question(delivery.shown)):
             if deed.control.startswith("play:") and witness.referee.is_second_press(deed):
                 self._counts["double clicks ignored"] += 1
             elif not any(says(each, words) for each in delivery.replies for words in _NOT_DONE):

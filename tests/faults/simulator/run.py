@@ -51,6 +51,7 @@ _SHORT_TIMES = {
     "core.house.model.tournament.SHORTEST_QUALIFIER_SECONDS": 60,
     "core.house.model.tournament.QUALIFIER_SECONDS_A_HAND": 0,
     "core.house.tournaments.phases.INTERVAL_SECONDS": 20,
+    "core.house.tournaments.phases.ENDING_SECONDS": 90,
     "core.house.model.shop.DAY_SECONDS": RENTAL_SECONDS,
     "core.house.model.calendar.Calendar.end_of": timekeeper.end_of_week,
     "core.house.servers.seasons._SHORTEST_SEASON_SECONDS": 20,
@@ -210,6 +211,7 @@ class Run:
         await self._leave_to_timers()
         await self._check_messages()
         await self._come_back()
+        await self._check(witness.shopkeeper.roles(self._inspector, self._guilds, may_lack=True))
         await self._visit_the_shop()
         await self._check(witness.shopkeeper.roles(self._inspector, self._guilds))
         unhurt = [task for task in witness.set_aside if task and task not in chaos.hurt]
@@ -376,7 +378,7 @@ class Run:
         for server, guild in self._guilds.items():
             for person in await self._inspector.context.bans(server):
                 await self._ask(server, ADMIN, f"admin unban @{person}")
-            for person in list(guild.held):
+            for person in guild.rejoined:
                 await self._ask(server, person, "shop")
         with patch.object(scheduler, "SWEEP_SECONDS", _QUIET_SWEEP_SECONDS):
             await asyncio.sleep(_LAST_FAULT_SECONDS)

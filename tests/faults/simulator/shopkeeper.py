@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 
+from core.house.model.admin_log import AdminAct
 from core.house.model.champions import Honours
 from core.house.model.ledger import Movement
 from core.house.model.shop import Belongings
 from core.house.store import stored
-from core.house.store.changes import Append, CloseAccount, Put
+from core.house.store.changes import Append, CloseAccount, Delete, Put
 from tests.faults.simulator.guild import BY_HAND, CHAMPION, VIP
 from tests.faults.simulator.platform import SERVING
 
@@ -28,6 +29,7 @@ class Shopkeeper:
         self._holdings = defaultdict(tuple)  # by server and person
         self._paid = defaultdict(Counter)  # by the same, and title: less what went back
         self._confirmed = defaultdict(set)  # by server and person: the questions that are paid for
+        self._abandoned = defaultdict(set)  # by server and role: the erased who had to keep it
         self._champions = defaultdict(dict)  # by server and the kind of contest
 
     def judge(self, server, changes):
@@ -44,6 +46,10 @@ class Shopkeeper:
                     titles = [each for each in honours.titles if each.kind != "accuracy"]
                     winners = {who for title in titles for who in title.holders}
                     self._champions[server][bool(honours.season)] = winners
+                case Append(entry=AdminAct(act="role refused", about=None, role_problem=(_, role))):
+                    writes = [each.key for each in changes if isinstance(each, Put | Delete)]
+                    people = [key.name for key in writes if key.declaration is stored.GIVEN_ROLES]
+                    self._abandoned[server, role].update(people)
                 case CloseAccount(person=person):
                     self._holdings.pop((server, person), None)
                     self._paid.pop((server, person), None)
@@ -86,8 +92,11 @@ class Shopkeeper:
                 if bought.until < held.until + bought.listing.days * RENTAL_SECONDS:
                     yield f"{paid.person} lost time by renting {name} again"
 
-    async def roles(self, house, guilds):
-        """Once every rental has ended and nobody is banned. Yields what is wrong."""
+    async def roles(self, house, guilds, *, may_lack=False):
+        """Once every rental has ended. Yields what is wrong.
+
+        With `may_lack`, people may be banned, or may have joined anew and not been to the shop.
+        """
         for server, guild in guilds.items():
             expected = {VIP: {BY_HAND}, CHAMPION: {BY_HAND}}
             expected[CHAMPION].update(*self._champions[server].values())
@@ -99,9 +108,12 @@ class Shopkeeper:
                         expected[each.listing.role].add(person)
             for role, people in expected.items():
                 self._counts[f"holders of the role {role}"] += len(people) - 1
-                if (holders := guild.holders(role)) != people:
+                holders = guild.holders(role)
+                if holders - people - self._abandoned[server, role] or (
+                    people - holders and not may_lack
+                ):
                     yield f"{role} in {server.id} is with {sorted(holders)}, not {sorted(people)}"
-            if jobs := await house.store.names(server, stored.JOB):
+            if (jobs := await house.store.names(server, stored.JOB)) and not may_lack:
                 yield f"the jobs {jobs} never end"
 
 

@@ -15,6 +15,7 @@ WEEK_SECONDS, DAY_SECONDS = 70, 150
 """How long a weekly season, and the day of a daily series, last in a run."""
 SEASON_PRIZE = 101
 _SHORTEST_SEASON_SECONDS = 10
+_CLOCKS_APART_SECONDS = 6
 
 
 def end_of_week(_calendar, _length, time):
@@ -60,7 +61,9 @@ class Timekeeper:
         *earlier, ended = self._seasons[server]
         if earlier and ended.time - earlier[-1].time < _SHORTEST_SEASON_SECONDS:
             yield f"season {ended.season} ended by itself as soon as it began"
-        if (turn := ended.time // WEEK_SECONDS) <= self._last_turn[server]:
+        if (turn := (ended.time + _CLOCKS_APART_SECONDS) // WEEK_SECONDS) <= self._last_turn[
+            server
+        ]:
             yield f"two seasons ended by themselves in week {turn}"
         self._last_turn[server] = turn
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import cycle
 from typing import NamedTuple
 
-from core.house.model.tournament import FINAL_SEATS
+from core.house.model.tournament import FINAL_SEATS, INTERVAL_SECONDS
 from tests.fakes.client import Shown
 from tests.faults.processes.ending import CALM_SECONDS
 from tests.faults.processes.visitors import called
@@ -94,7 +94,7 @@ class Contestants:
         """Opens no more, and waits until the store has let go of the last. Gives what is wrong."""
         self._opens_more = False
         await asyncio.sleep(_RETRY_SECONDS)  # For a request to open one that is still on its way.
-        for _ in range(CALM_SECONDS):
+        for _ in range(INTERVAL_SECONDS + CALM_SECONDS):
             if not (left := await house.tournaments.at(self.room.place)):
                 self._read_channel()
                 return None
@@ -134,7 +134,8 @@ class Contestants:
             for person in contest.players:
                 self._qualify(contest, person, notice, random)
         elif "once all its players have pressed Play" in notice.text:
-            for person in re.findall(r"@(\w+)\b(?![^@]*is ready)", notice.text):
+            unready = re.findall(r"@(\w+)\b(?![^@]*is ready)", notice.text)
+            for person in set(unready).intersection(contest.players):
                 contest.ask(person, "get ready", room.click, notice, "Play")
         elif finals := [each for each in shown if "Tournament final ·" in each.text]:
             table = finals[-1]
@@ -187,10 +188,11 @@ async def check(house, contestants, starting_chips, killed_at, counts):
 
 def _is_settled(result, gains, counts):
     """Whether every buy-in went back, or else the whole pool was paid as the result says."""
-    if not (won := re.search(r"(\d+) people played for a pool of ([\d,]+)", result)):
+    if not (won := re.search(r"played for a pool of ([\d,]+)", result)):
         counts["tournaments cancelled and refunded"] += 1
         return "cancelled" in result and not any(gains.values())
-    players, pool = int(won[1]), _number(won[2])
+    pool = _number(won[1])
+    players = (pool - PRIZE) // BUY_IN  # Pressing Play commits a buy-in, with no hand played.
     prizes = Counter(
         {who: _number(n) for who, n in re.findall(r"@(\w+)[^@]*wins ([\d,]+) chips", result)}
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import cycle
 from typing import NamedTuple
 
-from core.house.model.tournament import FINAL_SEATS, INTERVAL_SECONDS
+from core.house.model.tournament import FINAL_SEATS
 from tests.fakes.client import Shown
 from tests.faults.processes.ending import CALM_SECONDS
 from tests.faults.processes.visitors import called
@@ -94,7 +94,7 @@ class Contestants:
         """Opens no more, and waits until the store has let go of the last. Gives what is wrong."""
         self._opens_more = False
         await asyncio.sleep(_RETRY_SECONDS)  # For a request to open one that is still on its way.
-        for _ in range(INTERVAL_SECONDS + CALM_SECONDS):
+        for _ in range(CALM_SECONDS):
             if not (left := await house.tournaments.at(self.room.place)):
                 self._read_channel()
                 return None
@@ -135,8 +135,11 @@ class Contestants:
                 self._qualify(contest, person, notice, random)
         elif "once all its players have pressed Play" in notice.text:
             unready = re.findall(r"@(\w+)\b(?![^@]*is ready)", notice.text)
-            for person in set(unready).intersection(contest.players):
-                contest.ask(person, "get ready", room.click, notice, "Play")
+            for person in unready:
+                if person in contest.players:
+                    contest.ask(person, "get ready", room.click, notice, "Play")
+                else:  # Amid kills, the clock of the wait would hardly run.
+                    contest.ask(person, "drop out", room.type, "me break 1h")
         elif finals := [each for each in shown if "Tournament final ·" in each.text]:
             table = finals[-1]
             due = called(table) + re.findall(r"@(\w+)[^@]*has not bet yet", table.text)

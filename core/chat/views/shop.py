@@ -7,11 +7,11 @@ from core.chat.text.catalogue import Fact, Phrase, Term
 from core.chat.text.facts import chips
 from core.chat.text.locale import Locale
 from core.chat.text.shop_words import SHOP_DAMAGED, terms_words, title_name
+from core.chat.views.buttons import in_fives
 from core.house.chips.purchases import Offer
 from core.house.model.shop import Listing, WornTitle
 from core.house.titles.shops import Storefront
 
-_BUTTONS_IN_A_ROW = 5
 _WHERE_SHOWN = Phrase(
     "The title that you wear is beside your name at tables, on boards and in stats."
 )
@@ -32,8 +32,7 @@ def shop_message(
         Note([locale.line(_WHERE_SHOWN)]),
     ]
     buttons = [button for each in shown for button in _buttons(front, each, page, locale)]
-    starts = range(0, len(buttons), _BUTTONS_IN_A_ROW)
-    controls = [buttons[start : start + _BUTTONS_IN_A_ROW] for start in starts]
+    controls = in_fives(buttons)
     return Message(blocks, locale.text("Shop"), controls=[*controls, pages] if pages else controls)
 
 

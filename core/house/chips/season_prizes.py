@@ -10,12 +10,13 @@ from core.house.model.champions import honours_of
 from core.house.model.config import ServerSettings
 from core.house.model.news import SeasonPrize
 from core.house.model.person import Person
-from core.house.scheduling.jobs import Job, Jobs, Step, Steps, expect_no_job
+from core.house.scheduling.jobs import Job, Jobs, Step, Steps
 from core.house.store import stored
 from core.house.store.batches import in_batches
 from core.house.store.changes import Append, Change
 from core.house.store.context import Context
 from core.house.store.errors import Conflict
+from core.house.tables.admission import unless_rewriting_wallets
 
 _PAID_AT_ONCE = 10
 """How many winners one commit pays. They are few, since a bet by any of them is a conflict."""
@@ -56,7 +57,7 @@ class SeasonPrizes:
         for batch in in_batches(winners[job.done :], _PAID_AT_ONCE):
             # The winner of two titles is listed twice, and is paid for both the first time.
             unpaid = sorted(set(batch) - {"", *winners[: job.done]})
-            changes: list[Change] = [expect_no_job(each.kind, Conflict) for each in (Reset, Import)]
+            changes = unless_rewriting_wallets(Conflict)
             for person in await context.store.books.people(server, unpaid) if unpaid else ():
                 changes += self._paying(person, prizes[person.id], settings, job.season)
             job = replace(job, done=job.done + len(batch))

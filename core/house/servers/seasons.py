@@ -20,7 +20,14 @@ from core.house.scheduling.announcements import announcing
 from core.house.scheduling.jobs import Job, Jobs, Step, Steps, expect_no_job
 from core.house.store import stored
 from core.house.store.boards import season_board
-from core.house.store.changes import Append, Change, Delete, Expect, log_act, save_config
+from core.house.store.changes import (
+    Append,
+    Change,
+    Delete,
+    expect_config,
+    log_act,
+    save_config,
+)
 from core.house.store.context import Context
 from core.house.store.errors import Conflict, Unreadable
 from core.house.store.request import Request
@@ -110,7 +117,7 @@ class Seasons:
             if announcement.season != config.season:
                 raise refusals.SeasonOver
             return job, [
-                Expect(stored.CONFIG.of(), "revision", str(config.revision or "")),
+                expect_config(config),
                 unless_ending_season(),
                 *(unless_rewriting_wallets() if announcement.has_reset else [unless_resetting()]),
                 *job.begin(now),

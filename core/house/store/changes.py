@@ -216,6 +216,11 @@ def save_config(config: Config) -> Change:
     return Put(stored.CONFIG.of(), revised, str(config.revision or ""))
 
 
+def expect_config(config: Config) -> Change:
+    """Return a change that conflicts if the config was saved since it was read."""
+    return Expect(stored.CONFIG.of(), "revision", str(config.revision or ""))
+
+
 def log_act(act: AdminAct) -> Change:
     return Append(stored.ADMIN_LOG.of(), act)
 

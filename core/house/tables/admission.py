@@ -46,13 +46,13 @@ def unless_resetting() -> Change:
     return expect_no_job(RESET_JOB, refusals.WalletsBusy)
 
 
-def unless_rewriting_wallets() -> list[Change]:
-    """Return the changes that fail a commit during a reset or an import.
+def unless_rewriting_wallets(error: type[Exception] = refusals.WalletsBusy) -> list[Change]:
+    """Return the changes that fail a commit with `error` during a reset or an import.
 
     They go with any commit that moves chips between people. Otherwise chips could move from a
     wallet that the job has yet to set into one that it has set, which would create chips.
     """
-    return [unless_resetting(), expect_no_job(IMPORT_JOB, refusals.WalletsBusy)]
+    return [expect_no_job(name, error) for name in (RESET_JOB, IMPORT_JOB)]
 
 
 def unless_ending_season() -> Change:

@@ -18,12 +18,11 @@ from core.house.model.person import Person
 from core.house.model.place import Server
 from core.house.model.roles import GivenRoles, Grant, Member, RoleFailure, RoleProblem
 from core.house.model.shop import Holding
-from core.house.scheduling.jobs import expect_no_job
 from core.house.store import stored
 from core.house.store.changes import Append, Change, Delete, Put, log_act
 from core.house.store.context import Context
 from core.house.store.errors import Conflict
-from core.house.tables.admission import IMPORT_JOB, RESET_JOB
+from core.house.tables.admission import IMPORT_JOB, RESET_JOB, unless_rewriting_wallets
 from core.house.titles.belongings import save_belongings, undo_purchase
 from core.house.titles.entitlement import read_belongings, read_entitlement
 from core.house.titles.failing_roles import note_failure, note_recovery, read_failing_roles
@@ -212,7 +211,7 @@ class Reconciliation:
         )
         failing = await read_failing_roles(context, server)
         return [
-            *(expect_no_job(name, Conflict) for name in _REWRITING_WALLETS),
+            *unless_rewriting_wallets(Conflict),
             *undo_purchase(person, belongings, holding),
             Append(stored.NEWS.of(person.id), PurchaseUndone(listing, holding.refundable, problem)),
             *note_failure(failing, RoleFailure(role, problem, now), act),

@@ -11,7 +11,7 @@ from core.house.model.person import Person
 from core.house.model.place import Server
 from core.house.model.shop import DEFAULT_SHOP, MOST_LISTINGS, Belongings, Holding, Listing, Shop
 from core.house.store import stored
-from core.house.store.changes import Change, Delete, Expect, Put, log_act
+from core.house.store.changes import Change, Delete, Expect, Put, expect_config, log_act
 from core.house.store.context import Context
 from core.house.store.declarations import Key
 from core.house.store.errors import Unreadable
@@ -83,14 +83,21 @@ class Shops:
         # The profile is read first. So a commit that saves it conflicts if a title was undone or
         # erased after the belongings were read.
         found = await self.context.person(server, person)
-        settings, shop = (await self.context.config(server)).settings, await self.of(server)
-        belongings = None
+        return await self.storefront_for(
+            server, found, (await self.context.config(server)).settings
+        )
+
+    async def storefront_for(
+        self, server: Server, person: Person, settings: ServerSettings
+    ) -> Storefront:
+        """Return the storefront for a caller that has just read the person and the settings."""
+        shop, belongings = await self.of(server), None
         with suppress(Unreadable):
-            belongings = await read_belongings(self.context, server, person)
+            belongings = await read_belongings(self.context, server, person.id)
         return Storefront(
             shop or Shop(),
             settings,
-            found,
+            person,
             belongings or Belongings(),
             self.context.clock(),
             is_shop_damaged=shop is None,
@@ -132,7 +139,7 @@ class Shops:
             figures = {name: (None, value) for name, value in terms.items() if value}
             return None, [
                 # Or the role might be made a managers' role at the same instant.
-                Expect(stored.CONFIG.of(), "revision", str(config.revision or "")),
+                expect_config(config),
                 save_shop(replace(shop, listings=(*shop.listings, listing))),
                 log_act(AdminAct(now, request.person, "shop add", figures, note=listing.note)),
             ]

@@ -43,7 +43,8 @@ async def balance(call: Call) -> None:
     told = Text(locale.lines([holding, *(ways_to_chips(status) if is_short else [])]))
     buttons = [play] if person.is_new and (play := await way_to_play(call, status)) else []
     buttons += claim_button(status, locale)
-    if (await call.house.shops.storefront(call.server, whose)).can_afford_a_new_title:
+    front = await call.house.shops.storefront_for(call.server, person, status.config.settings)
+    if front.can_afford_a_new_title:
         buttons.append(command_button(("shop",), locale))
     await call.reply(with_buttons(Message([told]), buttons))
 

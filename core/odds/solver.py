@@ -6,6 +6,7 @@ dealer's upcards.
 
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -21,8 +22,11 @@ from core.odds.best_play import best_first, best_plays
 from core.odds.hands import (
     BUST,
     CARDS,
+    COUNTS,
     STARTING_HANDS,
+    WHOLE_BET,
     Floats,
+    Ints,
     chance_of_deal,
     key_of,
     row_of,
@@ -36,6 +40,8 @@ from core.odds.upcards import Upcards, upcards_of
 
 Nets = Mapping[tuple[Move, bool], Floats]
 """Each `SolverMove`'s expected net in initial bets. A round that the peek ends counts as 0."""
+
+_Chance = TypeVar("_Chance", float, Floats)
 
 MOST_CACHED_MOVES = 20_000
 _best_moves: dict[Hashable, Move] = {}
@@ -89,6 +95,23 @@ class Solution:
             move = _best_moves[key] = next(iter(self.values(situation)))
         return move
 
+    def values_in_bulk(self, move: Move, rows: Ints, *, may_resplit: bool = True) -> Floats:
+        """Return one move's `values` for many unsplit hands, indexed [hand, upcards].
+
+        Suits are averaged. An entry means nothing if its move is illegal or its turn never comes.
+        """
+        blackjack = self._blackjack[rows]
+        if move is Move.SURRENDER:
+            nets = self._surrender_net(WHOLE_BET, blackjack)
+        elif move is Move.SPLIT:
+            limit = self.rules.max_hands if may_resplit else 2
+            by_value = np.array([self._splits[card.value][limit] for card in CARDS])
+            nets = by_value[COUNTS[rows].argmax(axis=1)]
+        else:
+            nets = self._nets[0][move, False][rows]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return nets / self._reached(blackjack)
+
     def _cache_key(self, situation: Situation) -> Hashable:
         """Return all that the moves' values depend on, without the order or suits of most hands."""
         row = row_of(situation.cards)
@@ -105,11 +128,11 @@ class Solution:
     def _turn(self, situation: Situation, suits: bool) -> dict[Move, float]:
         row, column = row_of(situation.cards), self._upcards.column_of(situation.upcards)
         blackjack = self._blackjack.item(row, column)
-        reached = 1 - blackjack if self._peeks else 1
+        reached = self._reached(blackjack)
         values = {}
         for move in situation.moves:
             if move is Move.SURRENDER:
-                net = self._return(Outcome.SURRENDER, situation.bet) * (1 - blackjack) - reached
+                net = self._surrender_net(situation.bet, blackjack)
             elif move is Move.SPLIT:
                 limit = self.rules.max_hands - situation.hands + 1
                 net = self._splits[situation.cards[0].value][limit].item(column)
@@ -119,6 +142,13 @@ class Solution:
                 net += gain_from_suits(situation.cards, column, self._suited[row], self.rules)
             values[move] = net / reached
         return values
+
+    def _reached(self, blackjack: _Chance) -> _Chance | float:
+        """Return the chance that a turn is reached, given the chance of a dealer blackjack."""
+        return 1 - blackjack if self._peeks else 1
+
+    def _surrender_net(self, bet: int, blackjack: _Chance) -> _Chance:
+        return self._return(Outcome.SURRENDER, bet) * (1 - blackjack) - self._reached(blackjack)
 
     def _offers(self, situation: Situation) -> dict[Move, float]:
         bet, hand, upcards = situation.bet, situation.hand, situation.upcards

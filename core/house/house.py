@@ -51,6 +51,10 @@ from core.house.tournaments.hosting import Hosting
 from core.house.tournaments.qualifiers import Qualifiers
 from core.house.tournaments.records import Records
 from core.house.tournaments.showing import TournamentSubject
+from core.house.training.count_drills import CountDrills
+from core.house.training.practice import Practices
+from core.house.training.puzzles import Puzzles
+from core.house.training.recaps import Recaps
 
 FAIR_CARDS = FairCards(secrets.token_bytes)
 
@@ -79,6 +83,11 @@ class House:
         self.wearing = Wearing(context, self.shops, tables)
         self.roles = Roles(context, jobs, self.wearing)
         self.champion_role = ChampionRole(context, jobs)
+
+        self.recaps = Recaps(context, jobs)
+        self.puzzles = Puzzles(context, self.solutions, cards, self.recaps)
+        self.practices = Practices(context, self.solutions, cards, coach)
+        self.count_drills = CountDrills(context, cards)
 
         self.tournaments = tournaments = Records(context, tables)
         self.qualifiers = Qualifiers(tables, tournaments)

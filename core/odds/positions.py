@@ -178,7 +178,9 @@ def _legal_moves(rules: Rules) -> dict[Move, Flags]:
     """Return, for each move that any hand may make, a mask of the hands in `_ROWS` that may."""
     game = game_of(rules)
     moves = [game.legal_moves(HANDS[row], 1, rules) for row in _ROWS.tolist()]
-    masks = {move: np.array([move in each for each in moves]) for move in game.possible_moves(rules)}
+    masks = {
+        move: np.array([move in each for each in moves]) for move in game.possible_moves(rules)
+    }
     return {move: mask for move, mask in masks.items() if mask.any()}
 
 

@@ -39,4 +39,6 @@ def _next(
         if fresh := positions.draw(difficulties, random, avoid=[*recent, *today], unlike=today):
             return fresh
     newest_first = dict.fromkeys(reversed([*recent, *today]))
-    return next(each for each in reversed(newest_first) if positions.difficulty_of(each) in substitutes)
+    return next(
+        each for each in reversed(newest_first) if positions.difficulty_of(each) in substitutes
+    )

@@ -30,6 +30,7 @@ from core.house.model.stored_table import people_named
 from core.house.store.boards import RICHEST, Board
 from core.house.store.changes import (
     Append,
+    Award,
     Change,
     CloseAccount,
     Count,
@@ -103,6 +104,8 @@ class Commit:
                 self._append(change)
             case Count():
                 self._count(change)
+            case Award():
+                pass
             case Remove():
                 self._remove(change)
             case Delete(key=key):

@@ -22,10 +22,13 @@ from core.chat.commands.player import (
     bots,
     chart,
     coaching,
+    count_drill,
     free_chips,
     history,
     me,
     playing,
+    practice,
+    puzzle,
     shop,
     solo,
     stats,
@@ -37,7 +40,7 @@ from core.chat.commands.player import help as player_help
 
 _MODULES = (
     *(betting, solo, playing, player_help, wallet, free_chips, shop, stats, boards),
-    *(tournament, coaching, chart, bots, history, verify, me),
+    *(tournament, puzzle, practice, count_drill, coaching, chart, bots, history, verify, me),
     *(setup, lobby, rules, presets, import_export, settings, chips, balances, tables, bans),
     *(overview, admin_tournament, admin_shop, seasons),
 )

@@ -219,9 +219,16 @@ def _hint(control: str, locale: Locale) -> Button:
 def _moves(
     table: Snapshot, control: str, moves: Collection[Move], locale: Locale
 ) -> list[Sequence[Button]]:
-    at, rules = encode_decision(table.view.decision), table.rules_in_play
+    at = encode_decision(table.view.decision)
+    return move_buttons(f"{control}:{at}", moves, table.rules_in_play, locale)
+
+
+def move_buttons(
+    control: str, moves: Collection[Move], rules: Rules, locale: Locale
+) -> list[Sequence[Button]]:
+    """Return the rows of a button for each move. A button's id is `control`, then the move."""
     buttons = [
-        Button(f"{control}:{at}:{move}", locale.text(label_of(move, rules)), _style(move), key)
+        Button(f"{control}:{move}", locale.text(label_of(move, rules)), _style(move), key)
         for move, key in MOVE_KEYS.items()
         if move in moves
     ]

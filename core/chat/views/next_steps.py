@@ -19,6 +19,8 @@ _LABELS: Mapping[tuple[str, ...], Phrase] = {
     ("table",): Phrase("Show the table"),
     ("help",): Phrase("How to play"),
     ("shop",): Phrase("Shop"),
+    ("puzzle",): Phrase("Puzzle"),
+    ("practice",): Phrase("Practice"),
     ("bots", "add", "basic"): Phrase("Add a bot"),
     ("leaderboard", "champions"): Phrase("Past winners"),
     ("tournament", "standings"): Phrase("Standings"),

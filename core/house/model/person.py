@@ -9,6 +9,7 @@ from core.game.games import GameName
 from core.house.model.calendar import DAY_SECONDS, HOUR_SECONDS
 from core.house.model.config import ServerSettings
 from core.house.model.place import Place, Server, TableRef
+from core.house.model.revised import Revised
 from core.house.model.shop import WornTitle
 
 MARKER_DAYS = 90
@@ -37,10 +38,9 @@ class Erased(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Profile:
+class Profile(Revised):
     """A person's limits and cooldowns. It is stored under a hash of the person's id."""
 
-    revision: int = 0
     daily_at: float | None = None
     break_until: float = 0
     day: int = 0

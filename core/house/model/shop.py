@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from core.house.model.calendar import DAY_SECONDS
+from core.house.model.revised import Revised
 
 MOST_LISTINGS = 25
 _MOST_SOLD_ROLES = 250
@@ -41,9 +42,8 @@ class Listing:
 
 
 @dataclass(frozen=True, slots=True)
-class Shop:
+class Shop(Revised):
     listings: tuple[Listing, ...] = ()
-    revision: int = 0
     sold_roles: tuple[str, ...] = ()
     """The roles that anyone has bought, oldest first. Buyers keep a role that is not listed."""
 
@@ -104,14 +104,13 @@ class Holding:
 
 
 @dataclass(frozen=True, slots=True)
-class Belongings:
+class Belongings(Revised):
     """All that one person has bought.
 
     A title that was listed again with another role can have one holding for each role.
     """
 
     holdings: tuple[Holding, ...] = ()
-    revision: int = 0
 
     def held_at(self, now: float) -> list[Holding]:
         return [each for each in self.holdings if each.is_held_at(now)]

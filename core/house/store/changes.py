@@ -6,15 +6,18 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from core.house.model.admin_log import AdminAct
 from core.house.model.config import Config, ServerSettings
+from core.house.model.earned import EarnedTitle
 from core.house.model.ledger import Movement
 from core.house.model.person import Person, Profile
 from core.house.model.place import TableRef, Timer
+from core.house.model.revised import Revised
 from core.house.model.stored_table import StoredTable
 from core.house.store import stored
 from core.house.store.declarations import Key
 from core.house.store.errors import Conflict
 
 T = TypeVar("T")
+_Revised = TypeVar("_Revised", bound=Revised)
 
 # Changes to whatever `stored.py` declares.
 
@@ -73,6 +76,14 @@ class Count:
     ratio: Ratio | None = None
     defaults: Mapping[str, int] = field(default_factory=dict)
     """The values for counters that do not exist yet."""
+
+
+@dataclass(slots=True)
+class Award:
+    """Gives a person a title, with news of it, unless the person has earned that title before."""
+
+    person: str
+    title: EarnedTitle
 
 
 @dataclass(slots=True)
@@ -189,6 +200,7 @@ Change = (
     | Append[Any]
     | Rank
     | Count
+    | Award
     | Remove
     | Delete
     | Expect
@@ -204,10 +216,14 @@ Change = (
 )
 
 
+def save(key: Key[_Revised | None], value: _Revised, keep_seconds: float | None = None) -> Change:
+    """Return a change that saves a value, and conflicts if it was saved since it was read."""
+    revised = replace(value, revision=value.revision + 1)
+    return Put(key, revised, str(value.revision or ""), keep_seconds)
+
+
 def save_profile(person: str, profile: Profile, keep_seconds: float | None = None) -> Change:
-    """Return a change that saves a profile, and conflicts if it was saved since it was read."""
-    revised = replace(profile, revision=profile.revision + 1)
-    return Put(stored.PROFILE.of(person), revised, str(profile.revision or ""), keep_seconds)
+    return save(stored.PROFILE.of(person), profile, keep_seconds)
 
 
 def save_config(config: Config) -> Change:

@@ -4,6 +4,7 @@ Chips, their ledgers and people's display names are in the `Books`, which only a
 movements change. `declarations.py` explains the shapes and their options.
 """
 
+from operator import attrgetter
 from typing import Annotated, get_args
 
 from pydantic import Field, TypeAdapter
@@ -15,11 +16,15 @@ from core.house.model.boards import SeasonKind, in_season, week_board_name
 from core.house.model.calendar import DAY_SECONDS, Calendar
 from core.house.model.champions import MOST_HONOURS, Announcement, Honours
 from core.house.model.config import Config
+from core.house.model.count_drill import CountDrill
 from core.house.model.history import HISTORY_DAYS, HISTORY_ROUNDS, PastRound
 from core.house.model.imports import CONFIRM_SECONDS, HeldImport, ImportResult, ImportRows
 from core.house.model.news import MOST_NEWS, NEWS_DAYS, News, news_without
 from core.house.model.person import Profile
 from core.house.model.posted import ONLY_VERSION
+from core.house.model.practice import Practice
+from core.house.model.puzzle import Puzzle, PuzzleTry
+from core.house.model.puzzle_streak import ServerStreak
 from core.house.model.results import MOST_RESULTS, TournamentResult
 from core.house.model.roles import FailingRoles, GivenRoles
 from core.house.model.shop import Belongings, Shop
@@ -29,6 +34,7 @@ from core.house.store.declarations import Counters, Declaration, Document, Log, 
 
 _HISTORY_SECONDS = HISTORY_DAYS * DAY_SECONDS
 _WEEK_SECONDS = 7 * DAY_SECONDS
+_BY_REVISION = {"revision": attrgetter("revision")}
 
 # A server's settings and lists.
 
@@ -36,7 +42,7 @@ CONFIG = Document(
     "config",
     "server",
     TypeAdapter(Config),
-    tags={"revision": lambda config: config.revision},
+    tags=_BY_REVISION,
     cache_size=256,
 )
 ADMIN_LOG = Log("log", "server", TypeAdapter(AdminAct), most=LOG_ENTRIES, redact=AdminAct.without)
@@ -69,7 +75,7 @@ PROFILE = Document(
     "profile",
     "person",
     TypeAdapter(Profile),
-    tags={"revision": lambda profile: profile.revision},
+    tags=_BY_REVISION,
     outlasts_erasure=True,
 )
 """A person's limits and cooldowns. `Profile.after_erasure` says which outlast an erasure."""
@@ -93,15 +99,27 @@ NEWS: Log[News] = Log(
 
 # Titles and their roles.
 
-SHOP = Document("shop", "server", TypeAdapter(Shop), tags={"revision": lambda shop: shop.revision})
-BELONGINGS = Document(
-    "titles", "person", TypeAdapter(Belongings), tags={"revision": lambda held: held.revision}
-)
+SHOP = Document("shop", "server", TypeAdapter(Shop), tags=_BY_REVISION)
+BELONGINGS = Document("titles", "person", TypeAdapter(Belongings), tags=_BY_REVISION)
 GIVEN_ROLES = Document("roles", "person", TypeAdapter(GivenRoles), is_erased_later=True)
 """Only the person's `RoleUpdate` writes this. After an erasure, that job deletes it too."""
 FAILING_ROLES = Document("failing-roles", "server", TypeAdapter(FailingRoles))
 CROWNED = Ranking("crowned", "server")
 """The people who are owed the champion's role, and when each last won it."""
+
+# The daily puzzle.
+
+PUZZLE = Document("puzzle", "server", TypeAdapter(Puzzle), tags=_BY_REVISION)
+PUZZLE_TRY = Document("puzzle-try", "person", TypeAdapter(PuzzleTry), tags=_BY_REVISION)
+
+# The puzzle's recap.
+
+PUZZLE_STREAK = Document("puzzle-streak", "server", TypeAdapter(ServerStreak), tags=_BY_REVISION)
+
+# Practice.
+
+PRACTICE = Document("practice", "person", TypeAdapter(Practice), tags=_BY_REVISION)
+COUNT_DRILL = Document("count-drill", "person", TypeAdapter(CountDrill), tags=_BY_REVISION)
 
 # Leaderboards. `boards.py` picks the one for a purpose and a time.
 

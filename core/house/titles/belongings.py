@@ -8,15 +8,13 @@ from core.house.model.person import Person
 from core.house.model.place import Server
 from core.house.model.shop import Belongings, Holding
 from core.house.store import stored
-from core.house.store.changes import Change, ExpectChips, Put, save_profile
+from core.house.store.changes import Change, ExpectChips, save, save_profile
 from core.house.store.context import Context
 from core.house.store.errors import Unreadable
 
 
 def save_belongings(person: str, belongings: Belongings) -> Change:
-    """Return a change that saves them, and conflicts if they were saved since they were read."""
-    revised = replace(belongings, revision=belongings.revision + 1)
-    return Put(stored.BELONGINGS.of(person), revised, str(belongings.revision or ""))
+    return save(stored.BELONGINGS.of(person), belongings)
 
 
 async def end_refunds(context: Context, server: Server, people: Sequence[str]) -> list[Change]:

@@ -11,7 +11,7 @@ from core.house.model.person import Person
 from core.house.model.place import Server
 from core.house.model.shop import DEFAULT_SHOP, MOST_LISTINGS, Belongings, Holding, Listing, Shop
 from core.house.store import stored
-from core.house.store.changes import Change, Delete, Expect, Put, expect_config, log_act
+from core.house.store.changes import Change, Delete, Expect, expect_config, log_act, save
 from core.house.store.context import Context
 from core.house.store.declarations import Key
 from core.house.store.errors import Unreadable
@@ -166,9 +166,7 @@ class Shops:
 
 
 def save_shop(shop: Shop) -> Change:
-    """Return a change that saves a shop, and conflicts if it was saved since it was read."""
-    revised = replace(shop, revision=shop.revision + 1)
-    return Put(stored.SHOP.of(), revised, str(shop.revision or ""))
+    return save(stored.SHOP.of(), shop)
 
 
 def expect_shop(shop: Shop) -> Change:

@@ -46,7 +46,7 @@ async def test_an_undone_purchase_is_neither_worn_nor_counted_as_spent(house, by
     await house.shops.add(by("you"), RENTAL)
     front = await buy(house, by("p1"))
     owed = Holding(WITH_ROLE, front.belongings.holdings[0].until, refundable=100)
-    belongings = Belongings((owed,), front.belongings.revision)
+    belongings = Belongings((owed,), revision=front.belongings.revision)
     await house.context.write(by(""), *undo_purchase(front.person, belongings, owed))
     front = await house.shops.storefront(HOME, "p1")
     assert (front.funds, front.worn_id, front.belongings.holdings) == (1000, None, ())

@@ -73,7 +73,8 @@ class Positions:
 
     def __init__(self, solution: Solution) -> None:
         self._rules = rules = solution.rules
-        self._upcards = upcards_of(rules)
+        self._upcards = [_ranks(cards) for cards in upcards_of(rules).sets]
+        self._columns = {ranks: column for column, ranks in enumerate(self._upcards)}
         legal = _legal_moves(rules)
         best, leads = _best_and_lead(solution, legal)
         is_obvious = best == obvious_moves(_ROWS, legal, rules)
@@ -115,8 +116,7 @@ class Positions:
         kinds = _KIND_IDS[hands] * len(self._upcards) + columns
         ends = np.cumsum(1 / np.bincount(kinds)[kinds])
         drawn = int(np.searchsorted(ends, random.random() * ends[-1]))
-        hand, upcards = HANDS[_ROWS[hands[drawn]]], self._upcards.sets[columns[drawn]]
-        return Position(_ranks(hand.cards), _ranks(upcards))
+        return Position(_ranks(HANDS[_ROWS[hands[drawn]]].cards), self._upcards[columns[drawn]])
 
     def deal(self, position: Position, random: Random) -> Situation:
         """Return the position as a situation, with real cards from a shoe under these rules."""
@@ -134,9 +134,9 @@ class Positions:
         return situation_of(hand, dealt[held:], 1, game.legal_moves(hand, 1, rules))
 
     def _cell_of(self, position: Position) -> tuple[int, int] | None:
-        if len(position.upcards) != self._upcards.how_many:  # It was asked in another game.
+        if position.upcards not in self._columns:  # It was asked in another game.
             return None
-        return _index_of(position.hand), self._upcards.column_of(_cards(position.upcards))
+        return _index_of(position.hand), self._columns[position.upcards]
 
 
 _by_solution = WeakKeyDictionary[Solution, Positions]()

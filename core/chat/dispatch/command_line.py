@@ -26,6 +26,8 @@ _SHORTHANDS = {
     "stay": ["play", "stand"],
     "?": ["hint"],
     "j": ["join"],
+    "practise": ["practice"],
+    "count": ["practice", "count"],
     "store": ["shop"],
     "titles": ["shop"],
     **{word: ["leaderboard"] for word in ("top", "lb", "leaders", "leaderboards", "ranking")},

@@ -31,6 +31,8 @@ _OTHER_NAMES = {
     "season": ("this-season",),
     "champions": ("champion", "winners"),
     "accuracy": ("accurate",),
+    "moves": ("move", "strategy"),
+    "count": ("counting", "hi-lo"),
     "classic": ("blackjack",),
     "spanish-21": ("spanish",),
     "double-exposure": ("exposure",),
@@ -214,6 +216,8 @@ def _passes_over(
         return word.isdigit()
     if option.kind == "duration":
         return not words_in_duration(words, locale)
+    if option.choices and later[0].kind == "text" and not later[0].is_named:
+        return not choice_named(option, word)
     fits_later = word.isdigit() or any(key(word) in other.choices for other in later)
     return bool(option.choices) and fits_later
 

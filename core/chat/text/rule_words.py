@@ -1,7 +1,7 @@
 """House rules and their odds, in plain words."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from core.chat.message import Block, Bold, Note, Text
@@ -10,7 +10,10 @@ from core.chat.text.facts import labelled, odds, spelled
 from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
 from core.chat.text.terms import OUTCOMES
+from core.game.cards import Card
 from core.game.games import game_of
+from core.game.hand import may_be_blackjack
+from core.game.moves import Move, Situation
 from core.game.outcomes import Outcome
 from core.game.rules import Rules
 from core.game.side_bets import INSURANCE_PAYS, PAYTABLES, SideBet
@@ -45,12 +48,7 @@ _SPLIT_ACES = {  # By whether they may be hit, and whether they may be split aga
 
 
 def headline(rules: Rules) -> list[Fact]:
-    decks = Plural("{n} deck", "{n} decks", rules.decks)
-    hits = rules.dealer_hits_soft_17
-    dealer = Phrase("dealer hits soft 17") if hits else Phrase("dealer stands on soft 17")
-    natural = OUTCOMES[Outcome.PONTOON if rules.game == "pontoon" else Outcome.BLACKJACK]
-    pays = Phrase("{bonus} pays {odds}", bonus=natural, odds=rules.blackjack_pays.value)
-    return [decks, " · ", dealer, " · ", pays]
+    return [_decks(rules), " · ", _soft_17(rules), " · ", _natural_pays(rules)]
 
 
 def outline(rules: Rules) -> list[Fact]:
@@ -58,6 +56,31 @@ def outline(rules: Rules) -> list[Fact]:
     words = GAME_WORDS[rules.game]
     doubles = words.doubles_differ if rules.double_on != "none" else ()
     return [*words.differences, *doubles, headline(rules)]
+
+
+def bearing_on(situation: Situation, rules: Rules) -> Iterator[Fact]:
+    """Yield a line on each rule that bears on one decision of an unsplit hand."""
+    words, moves, upcards = GAME_WORDS[rules.game], situation.moves, situation.upcards
+    yield from words.differences
+    if Move.DOUBLE in moves:
+        yield from words.doubles_differ
+    is_split_into_natural = rules.game == "pontoon" and Move.SPLIT in moves
+    yield [
+        _decks(rules),
+        [" · ", _soft_17(rules)] if _may_reach_soft_17(upcards) else [],
+        [" · ", _natural_pays(rules)] if is_split_into_natural else [],
+    ]
+    if len(upcards) == 1 and may_be_blackjack(upcards[0]):
+        yield _HOLE_CARD[rules.hole_card]
+        if rules.hole_card == "european" and Move.SURRENDER in moves:
+            yield Phrase("A dealer blackjack takes the whole bet, even after a surrender.")
+    if Move.SPLIT in moves:
+        if is_aces := situation.cards[0].is_ace:
+            yield _SPLIT_ACES[rules.hit_split_aces, rules.resplit_aces and rules.max_hands > 2]
+        if rules.hit_split_aces or not is_aces:
+            yield _doubling(rules)
+    if rules.charlie:
+        yield _charlie(rules)
 
 
 def changes(old: Rules, new: Rules, locale: Locale) -> list[str]:
@@ -102,6 +125,36 @@ def edge_words(edge: float, former: float | None = None, *, warn: bool = False) 
 
 def edge_note(locale: Locale) -> Note:
     return Note([locale.line("The house edge assumes perfect play from a full shoe.")])
+
+
+def _decks(rules: Rules) -> Phrase:
+    return Plural("{n} deck", "{n} decks", rules.decks)
+
+
+def _soft_17(rules: Rules) -> Phrase:
+    hits = rules.dealer_hits_soft_17
+    return Phrase("dealer hits soft 17") if hits else Phrase("dealer stands on soft 17")
+
+
+def _may_reach_soft_17(upcards: Sequence[Card]) -> bool:
+    """True if the dealer's hand is a soft 17, or further cards could make it one."""
+    return sum(card.value for card in upcards) + all(not card.is_ace for card in upcards) <= 7
+
+
+def _natural_pays(rules: Rules) -> Phrase:
+    natural = OUTCOMES[Outcome.PONTOON if rules.game == "pontoon" else Outcome.BLACKJACK]
+    return Phrase("{bonus} pays {odds}", bonus=natural, odds=rules.blackjack_pays.value)
+
+
+def _doubling(rules: Rules) -> Phrase:
+    if rules.double_on == "none":
+        return Phrase("No doubling.")
+    doubling = GAME_WORDS[rules.game].doubling[rules.double_on == "any", rules.double_after_split]
+    return doubling.given(totals=rules.double_on)
+
+
+def _charlie(rules: Rules) -> Phrase:
+    return Several("Charlie: {n} cards without busting wins.", rules.charlie)
 
 
 def _labelled_values(name: str, values: list[object], locale: Locale) -> str:
@@ -166,17 +219,13 @@ def _the_table(rules: Rules, is_solo: bool) -> Iterator[Fact]:
     if rules.pace == "together":
         yield Phrase("Everyone plays at once, each on their own clock.")
     if rules.charlie:
-        yield Several("Charlie: {n} cards without busting wins.", rules.charlie)
+        yield _charlie(rules)
 
 
 def _the_moves(rules: Rules) -> Iterator[Fact]:
-    words = GAME_WORDS[rules.game]
-    if rules.double_on == "none":
-        yield Phrase("No doubling.")
-    else:
-        doubling = words.doubling[rules.double_on == "any", rules.double_after_split]
-        yield doubling.given(totals=rules.double_on)
-        yield from words.after_doubling
+    yield _doubling(rules)
+    if rules.double_on != "none":
+        yield from GAME_WORDS[rules.game].after_doubling
     if rules.max_hands == 1:
         yield Phrase("No splitting.")
     else:

@@ -7,7 +7,7 @@ from core.chat.text.catalogue import Fact, Phrase, Rounded
 from core.chat.text.locale import Locale
 from core.chat.text.reasons import reason
 from core.chat.text.terms import label_of
-from core.game.moves import Situation
+from core.game.moves import Move, Situation
 from core.house.coaching.grading import Mark, losses
 from core.odds.solver import Solution
 
@@ -23,11 +23,7 @@ _AVERAGES = Phrase("A cost is how much worse a move does than the best one, on a
 def hint_blocks(solution: Solution, situation: Situation, locale: Locale) -> list[Block]:
     rules, lost = solution.rules, losses(solution, situation)
     best, *others = lost
-    verdict = Phrase(
-        "{facing}: <b>{move}</b> is best.", facing=facing(situation), move=label_of(best, rules)
-    )
-    why = " ".join(map(locale.text, reason(solution, situation)))
-    advised = Text(locale.lines([verdict, why]))
+    advised = Text(locale.lines(advice(solution, situation, best, locale)))
     if not others:
         return [advised]
     costs: list[Fact] = []
@@ -35,6 +31,13 @@ def hint_blocks(solution: Solution, situation: Situation, locale: Locale) -> lis
         mark, cost = Mark.of(lost[move]), visible_cost(lost[move] * situation.bet)
         costs.append([SIGNS[mark], _COSTS[mark].given(move=label_of(move, rules), cost=cost)])
     return [advised, Text(locale.lines(costs)), Note([locale.line(_AVERAGES)])]
+
+
+def advice(solution: Solution, situation: Situation, best: Move, locale: Locale) -> list[Fact]:
+    """Return a line that names the hand and its best move, and a line with the reason."""
+    move = label_of(best, solution.rules)
+    verdict = Phrase("{facing}: <b>{move}</b> is best.", facing=facing(situation), move=move)
+    return [verdict, " ".join(map(locale.text, reason(solution, situation)))]
 
 
 def facing(situation: Situation) -> Fact:

@@ -1,22 +1,57 @@
 """A decision that a puzzle or practice asks about, and the verdict on the answer."""
 
-from core.chat.message import Block, Note, Text
+from core.chat.message import Block, Bold, Cards, Note, Rows, Text
+from core.chat.text.catalogue import Fact, Percent, Phrase
 from core.chat.text.locale import Locale
-from core.chat.text.reasons import reason
-from core.chat.text.rule_words import headline
-from core.chat.views.hint import facing
+from core.chat.text.round_words import total_words
+from core.chat.text.rule_words import bearing_on
+from core.chat.text.terms import label_of
+from core.chat.views.hint import advice, visible_cost
+from core.chat.views.rows import dealer_row
+from core.game.games import game_of
+from core.game.hand import Hand
 from core.game.moves import Move, Situation
 from core.game.rules import Rules
 from core.odds.solver import Solution
 
+MARKS = {True: "✅", False: "❌"}
+"""The marks of a right answer and of a miss, which differ in shape as well as colour."""
+_COST_PLACES = 2
+"""The decimals of a cost in percent, which make it as exact as the values of `upcard advise`."""
+_WHAT_IS_BEST = Phrase("What is the best move?")
 
-def question_blocks(situation: Situation, rules: Rules, locale: Locale) -> list[Block]:
-    """Return the hand, what the dealer shows, and the rules that bear on the decision."""
-    return [Text([locale.line(facing(situation))]), Note([locale.line(headline(rules))])]
+
+def question_blocks(
+    situation: Situation, rules: Rules, locale: Locale, heading: Fact = _WHAT_IS_BEST
+) -> list[Block]:
+    """Return the hand, what the dealer shows, and the rules that bear on the decision.
+
+    The heading sets the question apart from a verdict above it.
+    """
+    game = game_of(rules)
+    has_hole = "face down" in game.dealer_shows(rules)
+    total = Bold(locale.text(total_words(situation.hand, game, plays_on=True)))
+    rows = [
+        dealer_row(Hand(situation.upcards), game, locale, has_hole=has_hole),
+        locale.lines([Phrase("Your hand"), Cards(situation.cards), total]),
+    ]
+    return [Rows(rows, locale.text([heading])), Note(locale.lines(bearing_on(situation, rules)))]
 
 
 def verdict_blocks(
     solution: Solution, situation: Situation, move: Move, locale: Locale
 ) -> list[Block]:
     """Return whether the move was best, the reason for the best move, and a miss's exact cost."""
-    return [Text(locale.lines(reason(solution, situation)))]
+    values = solution.values(situation)
+    best = next(iter(values))
+    if move is best:
+        verdict = Phrase("<b>Right.</b>")
+    else:
+        cost = values[best] - values[move]
+        verdict = Phrase(
+            "<b>Missed.</b> {move} costs {share} of the bet, on average.",
+            move=label_of(move, solution.rules),
+            share=Percent(cost, max(_COST_PLACES, visible_cost(100 * cost).places)),
+        )
+    lines = [[MARKS[move is best], " ", verdict], *advice(solution, situation, best, locale)]
+    return [Text(locale.lines(lines))]

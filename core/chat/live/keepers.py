@@ -17,7 +17,7 @@ from core.chat.views.tournament import ping_message, tournament_message
 from core.house.house import House
 from core.house.model.posted import ONLY_VERSION
 from core.house.model.tournament import ping_occasion
-from core.house.scheduling.announcements import AnnouncementSnapshot, announcement_timer
+from core.house.scheduling.announcements import AnnouncementSnapshot
 from core.house.store.batches import in_batches
 from core.house.tables.snapshot import Snapshot
 from core.house.tournaments.clock import deadline_of
@@ -101,7 +101,7 @@ def _live_announcement(snapshot: AnnouncementSnapshot) -> LiveMessage:
     announcement, honours, posted = snapshot
     locale = locale_for(announcement.language)
     return LiveMessage(
-        announcement_timer(announcement.place, announcement.season),
+        snapshot.timer,
         f"{announcement.place.server} {honours.time}",
         ONLY_VERSION,
         posted,

@@ -29,6 +29,7 @@ JOBS = {
     "season-end": Term("job", "ending the season"),
     "season-clock": Term("job", "ending the season on schedule"),
     "season-prizes": Term("job", "paying the season's prizes"),
+    "puzzle-day-end": Term("job", "summing up the day's puzzle"),
     "erasure": Term("job", "erasing someone's data"),
     "removal": Term("job", "unseating someone for a ban or a break"),
     "table-update": Term("job", "bringing new rules to the tables"),

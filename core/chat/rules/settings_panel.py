@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
 
-from core.chat.message import Button, Choice, Menu, Message, Moment, Note, Text
+from core.chat.message import Button, Choice, Mention, Menu, Message, Moment, Note, Text
 from core.chat.rules.access import channels_words, managers_words
 from core.chat.rules.fields import SETTINGS, settings_on
 from core.chat.text.catalogue import Fact, Phrase
@@ -20,6 +20,7 @@ PARTS = {
     "days": Phrase("Days"),
     "tables": Phrase("Tables"),
     "seasons": Phrase("Seasons"),
+    "recap": Phrase("Puzzle recap"),
     "channels": Phrase("Channels"),
     "managers": Phrase("Managers"),
 }
@@ -46,9 +47,9 @@ def settings_panel(
         if config.settings.solo
         else Button("setting:solo:yes", locale.text("Turn solo on"))
     )
-    days = Text(locale.lines([*calendar_words(config, now, locale), *_season_words(config)]))
+    schedule = [*calendar_words(config, now, locale), *_season_words(config), *_recap_words(config)]
     title = locale.text("Settings saved") if saved else locale.text("Settings")
-    blocks = days, Text(locale.lines(values)), Note([note])
+    blocks = Text(locale.lines(schedule)), Text(locale.lines(values)), Note([note])
     return Message(blocks, title, controls=[*in_fives(buttons), language_menu("language", locale)])
 
 
@@ -88,3 +89,17 @@ def _season_words(config: Config) -> Iterator[Phrase]:
         yield Phrase("Season {number} ends {when}.", number=config.season, when=Moment(ends_at))
         if not config.settings.announce_channel:
             yield Phrase("To have its end posted, set announce_channel.")
+
+
+def _recap_words(config: Config) -> Iterator[Phrase]:
+    """Yield a warning if the puzzle's recap is on, but has no channel or one that bars play."""
+    if not config.settings.puzzle_recap:
+        return
+    channel, allowed = config.settings.announce_channel, config.access.channels
+    if not channel:
+        yield Phrase("<b>The puzzle's recap is not posted</b> until you set announce_channel.")
+    elif allowed and channel not in allowed:
+        yield Phrase(
+            "Play is not allowed in {channel}, so the recap's button only says where to play.",
+            channel=Mention(channel, "channel"),
+        )

@@ -91,7 +91,14 @@ class ServerSettings(BaseModel):
         description="Paid for a season's largest net, and again for its biggest win",
     )
     announce_channel: str = Field(
-        "", title="Announcement channel", description="Where a season's end is posted"
+        "",
+        title="Announcement channel",
+        description="Where a season's end and the puzzle's recap are posted",
+    )
+    puzzle_recap: bool = Field(
+        False,
+        title="Puzzle recap",
+        description="A daily post of yesterday's puzzle scores, which pings nobody",
     )
     champion_role: str = Field(
         "",
@@ -101,6 +108,11 @@ class ServerSettings(BaseModel):
     language: str = Field(
         AUTO, title="Language", description="auto: each person's own, and at a table its opener's"
     )
+
+    @property
+    def recap_channel(self) -> str:
+        """The channel in which the puzzle's recap is posted, or "" if there is no recap."""
+        return self.announce_channel if self.puzzle_recap else ""
 
     def language_or(self, otherwise: str) -> str:
         """Return the server's language, or `otherwise` if the server has chosen none."""
@@ -136,6 +148,8 @@ class Config(BaseModel):
     season: int = 1
     season_kept_until: float = 0
     """The season ends by itself at the first turn of the week or the month after this time."""
+    recap_language: str = ""
+    """The language of the admin who set the puzzle's recap up, for a server that sets none."""
 
     @property
     def season_ends_at(self) -> float | None:

@@ -10,9 +10,11 @@ TOURNAMENT_MESSAGE = "tournament-message"
 """The kind of the timer of a tournament's live message."""
 ANNOUNCEMENT_KIND = "announcement"
 """The kind of the timer of an announcement that has yet to be posted."""
+RECAP_KIND = "recap"
+"""The kind of the timer of a puzzle's recap that has yet to be posted."""
 JOB_KIND = "job"
 """The kind of a job's timer."""
-PUBLISHED_KINDS = TOURNAMENT_MESSAGE, ANNOUNCEMENT_KIND, JOB_KIND
+PUBLISHED_KINDS = TOURNAMENT_MESSAGE, ANNOUNCEMENT_KIND, RECAP_KIND, JOB_KIND
 """The kinds of timer that the scheduler only publishes, for a subscriber of the feed to act on."""
 
 

@@ -74,6 +74,8 @@ class ConfigEdits:
             if settings.season_length != config.settings.season_length:
                 # Neither a turn that has passed nor one that is at hand may end the season.
                 config = kept_for_a_while(config, now)
+            if settings.recap_channel != config.settings.recap_channel:
+                config = config.with_changes(recap_language=request.language)
             return config.with_changes(settings=settings, calendar=calendar)
 
         return await self._edit(

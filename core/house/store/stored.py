@@ -24,13 +24,14 @@ from core.house.model.person import Profile
 from core.house.model.posted import ONLY_VERSION
 from core.house.model.practice import Practice
 from core.house.model.puzzle import Puzzle, PuzzleTry
-from core.house.model.puzzle_streak import ServerStreak
+from core.house.model.puzzle_streak import RECAP_SECONDS, Recap, ServerStreak
 from core.house.model.results import MOST_RESULTS, TournamentResult
 from core.house.model.roles import FailingRoles, GivenRoles
 from core.house.model.shop import Belongings, Shop
 from core.house.model.timers import StoredJob
 from core.house.model.tournament import RECENTLY_ENDED_SECONDS, PausedSeries, Tournament
 from core.house.store.declarations import Counters, Declaration, Document, Log, Ranking, Record
+from core.odds.puzzles import DECISIONS
 
 _HISTORY_SECONDS = HISTORY_DAYS * DAY_SECONDS
 _WEEK_SECONDS = 7 * DAY_SECONDS
@@ -114,7 +115,37 @@ PUZZLE_TRY = Document("puzzle-try", "person", TypeAdapter(PuzzleTry), tags=_BY_R
 
 # The puzzle's recap.
 
+PUZZLE_SCORES = range(DECISIONS + 1)
+
+
+def finishers_name(day: int, score: int) -> str:
+    return f"{day}-{score}"
+
+
+def _recap_days(config: Config, now: float) -> range:
+    """Return each of the server's days whose scores or recap may be stored, and the next day."""
+    return range(config.calendar.day(now - RECAP_SECONDS) - 1, config.calendar.day(now) + 2)
+
+
 PUZZLE_STREAK = Document("puzzle-streak", "server", TypeAdapter(ServerStreak), tags=_BY_REVISION)
+PUZZLE_FINISHERS = Ranking(
+    "puzzle-finishers",
+    "server",
+    names=lambda config, now: [
+        finishers_name(day, score) for day in _recap_days(config, now) for score in PUZZLE_SCORES
+    ],
+    keep_seconds=RECAP_SECONDS,
+)
+"""The people who got one score on one day, ranked by their negated time of finishing."""
+RECAP = Document(
+    "recap",
+    "server",
+    TypeAdapter(Recap),
+    tags={"version": lambda _: ONLY_VERSION},
+    names=lambda config, now: map(str, _recap_days(config, now)),
+    keep_seconds=RECAP_SECONDS,
+)
+"""A recap that has yet to be posted, named by the number of the day that it sums up."""
 
 # Practice.
 

@@ -35,6 +35,7 @@ _FORMS = {
     "days": ("timezone", "daily_resets", "daily_streak_bonus", "bailout_chips", "min_account_days"),
     "tables": ("solo_games", "hurry_pings"),
     "seasons": ("season_length", "season_prize", "announce_channel", "champion_role"),
+    "recap": ("puzzle_recap", "announce_channel"),
 }
 
 

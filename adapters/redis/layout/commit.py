@@ -2,6 +2,7 @@
 
 import math
 import secrets
+from functools import cache
 from typing import Any, assert_never, cast
 
 from pydantic_core import to_json
@@ -23,7 +24,9 @@ from adapters.redis.layout.keys import (
 from adapters.redis.layout.state_cache import StateCache
 from adapters.redis.layout.whereabouts import plan_listing
 from core.game.state import TableState
+from core.house.model.earned import EarnedTitle
 from core.house.model.ledger import LASTING, LEDGER_LINES, Account, Movement
+from core.house.model.news import NewTitle
 from core.house.model.place import Server, TableRef
 from core.house.model.posted import LANDING_SECONDS
 from core.house.model.stored_table import people_named
@@ -49,7 +52,7 @@ from core.house.store.changes import (
 )
 from core.house.store.declarations import Document, Key, Log, Ranking, Record
 from core.house.store.errors import Conflict
-from core.house.store.stored import TABLE_TRACE_SECONDS
+from core.house.store.stored import EARNED_TITLES, NEWS, TABLE_TRACE_SECONDS
 
 REQUEST_SECONDS = 900
 """How long a request's id is kept for idempotency. Neither platform redelivers any later."""
@@ -105,7 +108,7 @@ class Commit:
             case Count():
                 self._count(change)
             case Award():
-                pass
+                self._award(change)
             case Remove():
                 self._remove(change)
             case Delete(key=key):
@@ -280,6 +283,24 @@ class Commit:
         if declaration.index:  # Otherwise, what is counted has listed the server as having data.
             self._note_written(count.key)
 
+    def _award(self, award: Award) -> None:
+        keys, person = self._keys, award.person
+        self._plan.setdefault("awards", []).append(
+            {
+                "person": person,
+                "needs_wallet": award.needs_wallet,
+                "title": award.title,
+                "time": int(self._now),
+                "earned": self._index(keys.of(EARNED_TITLES.kind, person)),
+                "news": self._index(keys.of(NEWS.kind, person)),
+                "entry": _news_entry(award.title),
+                "most_news": NEWS.most,
+                "news_seconds": NEWS.keep_seconds,
+            }
+        )
+        if not award.needs_wallet:  # Otherwise, the wallet has listed the server as having data.
+            self._register_server()
+
     def _rank(self, rank: Rank) -> None:
         ranking, key = cast(Ranking, rank.key.declaration), self._keys.declared(rank.key)
         arguments = [*_ZADD_OPTIONS[rank.how], str(rank.score), rank.person]
@@ -331,6 +352,11 @@ class Commit:
     def _index(self, key: str) -> int:
         """Return a key's position in the script's KEYS, from 1, and add the key if it is new."""
         return self._indexes.setdefault(key, len(self._indexes) + 1)
+
+
+@cache
+def _news_entry(title: EarnedTitle) -> str:
+    return codec.encode(NEWS, NewTitle(title))
 
 
 def _increment(name: str, amount: float) -> list[str]:

@@ -126,7 +126,7 @@ local function count(tallies, person, steps, peaks, ratio)
   end
 end
 
--- Neither tallies nor names may bring back someone who was erased, and so has no wallet.
+-- No tally, name or late title may bring back someone who was erased, and so has no wallet.
 local function has_wallet(person)
   return redis.call('HEXISTS', balances, 'wallet:' .. person) == 1
 end
@@ -141,5 +141,14 @@ for _, each in ipairs(plan.names) do
     redis.call('HSET', KEYS[key], person, name)
   end
 end
+
+local function award(it)
+  if it.needs_wallet and not has_wallet(it.person) then return end
+  if redis.call('HSETNX', KEYS[it.earned], it.title, it.time) == 0 then return end
+  redis.call('LPUSH', KEYS[it.news], it.entry)
+  redis.call('LTRIM', KEYS[it.news], 0, it.most_news - 1)
+  redis.call('EXPIRE', KEYS[it.news], it.news_seconds)
+end
+for _, each in ipairs(plan.awards or {}) do award(each) end
 
 return done()

@@ -1,4 +1,4 @@
-"""Tells a person their news in one message: what became of their chips, hands and seats."""
+"""Tells a person their news in one message: what became of their chips, hands, titles and seats."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -9,18 +9,21 @@ from core.chat.dispatch.call import Call
 from core.chat.message import Block, Bold, Button, Mention, Message, Text
 from core.chat.platform import Undelivered
 from core.chat.text.catalogue import Fact, Phrase, Several
+from core.chat.text.earned_words import EARNED
 from core.chat.text.facts import chips
 from core.chat.text.locale import Locale
 from core.chat.text.role_words import role_problem_words
 from core.chat.text.shop_words import title_name
 from core.chat.text.stored_words import named
-from core.chat.views.buttons import join_button, solo_button
+from core.chat.views.buttons import in_fives, join_button, solo_button
 from core.chat.views.next_steps import play_button, with_buttons
 from core.chat.views.private import stood_hand_message
+from core.chat.views.shop import wear_button
 from core.game.events import Dismissal
 from core.game.seats import WAITING_SECONDS
 from core.game.state import IDLE_SECONDS
 from core.house.chips.dailies import FreeChipsStatus
+from core.house.model.earned import EarnedTitle
 from core.house.model.news import (
     CancelledEntry,
     MissedEntry,
@@ -30,6 +33,7 @@ from core.house.model.news import (
     TournamentNews,
 )
 from core.house.model.place import Place
+from core.house.model.shop import WornTitle
 from core.house.people.mailbox import Digest
 from core.house.store.errors import StoreUnavailable
 
@@ -76,10 +80,18 @@ def _news_message(digest: Digest, place: Place, locale: Locale) -> Message:
     lines = [_tournament_words(each) for each in digest.tournaments[-_MOST_TOURNAMENTS:]]
     if digest.is_about_chips:
         lines += _chips_lines(digest)
+    lines += map(_earned_words, digest.titles)
     for lost in digest.lost_places:
         lines.append(["🪑 ", _DISMISSALS[lost.why].given(channel=Mention(lost.channel, "channel"))])
     blocks.append(Text(locale.lines(lines)))
-    return with_buttons(replace(first, blocks=blocks), _next_steps(digest, place, locale))
+    wear = in_fives([wear_button(WornTitle(each), "", locale) for each in digest.titles])
+    message = replace(first, blocks=blocks, controls=[*first.controls, *wear])
+    return with_buttons(message, _next_steps(digest, place, locale))
+
+
+def _earned_words(title: EarnedTitle) -> Fact:
+    name, feat = EARNED[title]
+    return ["🏅 ", Phrase("You have earned the title <b>{title}</b>.", title=name), " ", feat]
 
 
 def _chips_lines(digest: Digest) -> Iterator[Fact]:

@@ -1,9 +1,10 @@
-"""The names of the titles that people buy and wear, and the terms on which titles are sold."""
+"""The names of the titles that people wear, and the terms on which titles are sold."""
 
 from collections.abc import Mapping
 
 from core.chat.message import Mention, Usage
 from core.chat.text.catalogue import Fact, Phrase, Plural, Term
+from core.chat.text.earned_words import EARNED
 from core.chat.text.facts import chips, name_of
 from core.chat.text.typed_text import isolated
 from core.house.model.shop import Listing, WornTitle
@@ -15,7 +16,7 @@ BUILT_IN_NAMES: Mapping[str, Phrase] = {
     "tycoon": Term("title", "Tycoon"),
     "living-legend": Term("title", "Living Legend"),
 }
-"""The titles that Upcard names itself, by id. No admin's title can have one of these names."""
+"""The titles that every shop starts with, by id. No admin's title can have one of these names."""
 SHOP_DAMAGED = Phrase(
     "The shop's list of titles is damaged. An admin starts a new list with {command}.",
     command=Usage("shop add", admin=True),
@@ -23,7 +24,9 @@ SHOP_DAMAGED = Phrase(
 
 
 def title_name(title: Listing | WornTitle) -> Fact:
-    return [isolated(title.name)] if title.name else noted_title(title.id)
+    if title.name:
+        return [isolated(title.name)]
+    return EARNED[title.id].name if title.id in EARNED else noted_title(title.id)
 
 
 def noted_title(note: str) -> Fact:

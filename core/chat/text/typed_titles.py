@@ -4,18 +4,22 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from hashlib import sha256
+from typing import TypeVar
 
 from core.chat.message import Usage
-from core.chat.text.catalogue import Several, Term
+from core.chat.text.catalogue import Phrase, Several, Term
 from core.chat.text.declined import Declined
+from core.chat.text.earned_words import EARNED
 from core.chat.text.facts import quoted
 from core.chat.text.languages import LOCALES
 from core.chat.text.locale import ENGLISH, Locale
 from core.chat.text.shop_words import BUILT_IN_NAMES, title_name
 from core.chat.text.typed_text import nearest, plain_letters, printable
-from core.house.model.shop import Listing
+from core.house.model.shop import Listing, WornTitle
 
 LONGEST_NAME = 32
+
+_Title = TypeVar("_Title", bound=Listing | WornTitle)
 
 _NONE = Term("the words for wearing no title", "none, nothing, off")
 _AS_LATIN = str.maketrans("аеіорсухαεινο", "aeiopcyxaeino")
@@ -29,7 +33,7 @@ _INVISIBLE = re.compile("VARIATION SELECTOR|GRAPHEME JOINER|VOWEL INHERENT")
 def read_new_title(typed: str) -> tuple[str, str]:
     """Return the id and the `Listing.name` of the title that an admin names, or refuse the name.
 
-    A built-in title's name, in any language, stands for that title.
+    A built-in title's name, in any language, stands for that title. An earned title's is refused.
     """
     name = _unquoted(printable(typed))
     if not 0 < len(name) <= LONGEST_NAME:
@@ -41,10 +45,23 @@ def read_new_title(typed: str) -> tuple[str, str]:
             command=Usage("shop wear none"),
         )
     key = _key(name)
+    for title_id, words in EARNED.items():
+        if key in _keys_of(words.name):
+            raise not_for_sale(title_id)
     for title_id, built_in in BUILT_IN_NAMES.items():
-        if any(key == _key(locale.text(built_in)) for locale in LOCALES.values()):
+        if key in _keys_of(built_in):
             return title_id, ""
     return sha256(key.encode()).hexdigest()[:16], name
+
+
+def not_for_sale(earned_id: str) -> Declined:
+    """Return the refusal to buy or to sell an earned title, which says how it is earned."""
+    name, feat = EARNED[earned_id]
+    return Declined(
+        "<b>{title}</b> cannot be bought or sold. It is earned by this: {feat}",
+        title=name,
+        feat=feat,
+    )
 
 
 def means_none(typed: str, *locales: Locale) -> bool:
@@ -53,7 +70,7 @@ def means_none(typed: str, *locales: Locale) -> bool:
     return _letters(typed.replace("0", "o")) in map(_letters, words)
 
 
-def find_title(typed: str, titles: Sequence[Listing], *locales: Locale) -> Listing:
+def find_title(typed: str, titles: Sequence[_Title], *locales: Locale) -> _Title:
     """Return the title that the text names in English or one of the locales, or raise `Declined`.
 
     A name's emojis and other symbols need to be typed only to tell two titles apart.
@@ -77,6 +94,10 @@ def find_title(typed: str, titles: Sequence[Listing], *locales: Locale) -> Listi
         typed=quoted(typed),
         command=Usage("shop"),
     )
+
+
+def _keys_of(name: Phrase) -> set[str]:
+    return {_key(locale.text(name)) for locale in LOCALES.values()}
 
 
 def _key(name: str) -> str:

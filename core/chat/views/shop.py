@@ -4,14 +4,20 @@ from collections.abc import Iterator, Sequence
 
 from core.chat.message import Block, Bold, Button, Line, Mention, Message, Moment, Note, Rows, Text
 from core.chat.text.catalogue import Fact, Phrase, Term
+from core.chat.text.earned_words import EARNED
 from core.chat.text.facts import chips
 from core.chat.text.locale import Locale
 from core.chat.text.shop_words import SHOP_DAMAGED, terms_words, title_name
 from core.chat.views.buttons import in_fives
 from core.house.chips.purchases import Offer
+from core.house.model.earned import EarnedTitle
 from core.house.model.shop import Listing, WornTitle
 from core.house.titles.shops import Storefront
 
+EARNED_PAGE = "earned"
+"""Stands in a button's id, in place of a page's number, for the page of the earned titles."""
+
+_TO_EARN = Phrase("Titles to earn")
 _WHERE_SHOWN = Phrase(
     "The title that you wear is beside your name at tables, on boards and in stats."
 )
@@ -28,12 +34,24 @@ def shop_message(
     funds = Phrase("You have <b>{chips}</b>.", chips=chips(front.funds))
     blocks: list[Block] = [
         Rows(rows) if rows else Text([locale.line("Nothing is for sale here.")]),
-        Text(locale.lines([*_damage_words(front), funds])),
+        Text(locale.lines([*_damage_words(front), funds, _earned_count(front)])),
         Note([locale.line(_WHERE_SHOWN)]),
     ]
     buttons = [button for each in shown for button in _buttons(front, each, page, locale)]
-    controls = in_fives(buttons)
-    return Message(blocks, locale.text("Shop"), controls=[*controls, pages] if pages else controls)
+    ways = [*pages, Button(f"shop-page:{EARNED_PAGE}", locale.text(_TO_EARN))]
+    return Message(blocks, locale.text("Shop"), controls=[*in_fives(buttons), ways])
+
+
+def earned_message(front: Storefront, locale: Locale) -> Message:
+    """Return the shop's page of the titles that are earned, with how to earn each."""
+    blocks: list[Block] = [
+        Text(locale.lines([_earned_line(front, each) for each in EarnedTitle])),
+        Text([locale.line(_earned_count(front))]),
+        Note([locale.line(_WHERE_SHOWN)]),
+    ]
+    buttons = [_wear_or_take_off(front, WornTitle(it), EARNED_PAGE, locale) for it in front.earned]
+    back = Button("shop-page:1", locale.text("Titles for sale"))
+    return Message(blocks, locale.text(_TO_EARN), controls=[*in_fives(buttons), [back]])
 
 
 def offer_words(offer: Offer) -> Iterator[Phrase]:
@@ -67,7 +85,7 @@ def receipt_message(listing: Listing, after: Storefront, locale: Locale) -> Mess
     if is_worn := after.worn_id == listing.id:
         lines.append(worn_words(holding.as_worn))
     lines.append(Phrase("You now have <b>{chips}</b>.", chips=chips(after.funds)))
-    controls = [] if is_worn else [[_wear_button(listing, "", locale)]]
+    controls = [] if is_worn else [[wear_button(listing, "", locale)]]
     return Message([Text(locale.lines(lines))], controls=controls)
 
 
@@ -75,6 +93,29 @@ def worn_words(worn: WornTitle | None) -> Phrase:
     if worn is None:
         return Phrase("You now wear no title.")
     return Phrase("You now wear <b>{title}</b> beside your name.", title=title_name(worn))
+
+
+def wear_button(title: Listing | WornTitle, page: str, locale: Locale) -> Button:
+    """Return the button that puts a title on. Outside the shop, `page` is empty."""
+    return Button(f"wear:{title.id}:{page}", locale.text("Wear {title}", title=title_name(title)))
+
+
+def _earned_count(front: Storefront) -> Phrase:
+    return Phrase(
+        "You have earned {earned} of the {all} titles that cannot be bought.",
+        earned=len(front.earned),
+        all=len(EarnedTitle),
+    )
+
+
+def _earned_line(front: Storefront, title: EarnedTitle) -> Fact:
+    name, feat = EARNED[title]
+    line = Phrase("<b>{title}</b>: {feat}", title=name, feat=feat)
+    return ["🏅 ", line, " · ", _held_words(front, title)] if title in front.earned else line
+
+
+def _held_words(front: Storefront, title_id: str) -> Phrase:
+    return Term("title", "you wear it") if front.worn_id == title_id else Term("title", "yours")
 
 
 def _damage_words(front: Storefront) -> Iterator[Phrase]:
@@ -87,8 +128,7 @@ def _damage_words(front: Storefront) -> Iterator[Phrase]:
 def _row(front: Storefront, title: Listing, locale: Locale) -> list[Line]:
     notes: list[Fact] = [terms_words(title)] if _is_on_offer(front, title) else []
     if holding := front.holding_of(title.id):
-        is_worn = front.worn_id == title.id
-        notes.append(Term("title", "you wear it") if is_worn else Term("title", "yours"))
+        notes.append(_held_words(front, title.id))
         if holding.until:
             notes.append(Term("title", "ends {when}", when=Moment(holding.until)))
     elif (ended := front.ended_rental(title.id)) and ended.until:
@@ -110,11 +150,13 @@ def _buttons(front: Storefront, title: Listing, page: str, locale: Locale) -> It
         yield Button(
             f"offer:{title.id}", words, "primary" if title.price <= front.funds else "plain"
         )
+    if front.worn_id == title.id or front.holding_of(title.id):
+        yield _wear_or_take_off(front, title, page, locale)
+
+
+def _wear_or_take_off(
+    front: Storefront, title: Listing | WornTitle, page: str, locale: Locale
+) -> Button:
     if front.worn_id == title.id:
-        yield Button(f"wear::{page}", locale.text("Take off {title}", title=title_name(title)))
-    elif front.holding_of(title.id):
-        yield _wear_button(title, page, locale)
-
-
-def _wear_button(title: Listing, page: str, locale: Locale) -> Button:
-    return Button(f"wear:{title.id}:{page}", locale.text("Wear {title}", title=title_name(title)))
+        return Button(f"wear::{page}", locale.text("Take off {title}", title=title_name(title)))
+    return wear_button(title, page, locale)

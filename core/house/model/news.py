@@ -7,6 +7,7 @@ from core.game.events import Dismissal
 from core.game.games import GameName
 from core.game.hand import Hand
 from core.house.model.calendar import DAY_SECONDS
+from core.house.model.earned import EarnedTitle
 from core.house.model.person import Erased
 from core.house.model.roles import RoleProblem
 from core.house.model.shop import Listing
@@ -122,9 +123,17 @@ class CancelledEntry:
     kind: Literal["cancelled entry"] = "cancelled entry"
 
 
+@dataclass(frozen=True, slots=True)
+class NewTitle:
+    """News of a title that the person has earned. This is a stored format."""
+
+    title: EarnedTitle
+    kind: Literal["new title"] = "new title"
+
+
 TournamentNews = Placing | MissedEntry | CancelledEntry
 Payment = SeasonPrize | PurchaseUndone
-News = StoodHand | Gift | Correction | WalletReset | LostPlace | Payment | TournamentNews
+News = StoodHand | Gift | Correction | WalletReset | LostPlace | Payment | TournamentNews | NewTitle
 
 
 def news_without(news: News, erased: Erased) -> News:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from core.game.state import TableState
 from core.house.model.config import Config
+from core.house.model.earned import EarnedTitle
 from core.house.model.news import (
     CancelledEntry,
     Correction,
@@ -14,6 +15,7 @@ from core.house.model.news import (
     LostPlace,
     MissedEntry,
     News,
+    NewTitle,
     Payment,
     Placing,
     PurchaseUndone,
@@ -55,6 +57,8 @@ class Digest:
     """Oldest first."""
     tournaments: list[TournamentNews] = field(default_factory=list)
     """Oldest first."""
+    titles: list[EarnedTitle] = field(default_factory=list)
+    """The titles that the person has earned, oldest first."""
     lost_places: Sequence[LostPlace] = ()
 
     @property
@@ -77,7 +81,7 @@ class Mailbox:
         key = stored.NEWS.of(person)
         if news := await self.context.read(place.server, key):
             digest = await self._digest(place, person, news)
-            if digest.is_about_chips or digest.tournaments or digest.lost_places:
+            if digest.is_about_chips or digest.tournaments or digest.titles or digest.lost_places:
                 await tell(digest)
             told = [Remove(key, each) for each in news]
             await self.context.commit(Request.by_house(Place(place.server)), told)
@@ -106,6 +110,8 @@ class Mailbox:
                     digest.payments.insert(0, each)
                 case Placing() | MissedEntry() | CancelledEntry():
                     digest.tournaments.insert(0, each)
+                case NewTitle():
+                    digest.titles.insert(0, each.title)
                 case LostPlace() if each.is_recent_at(digest.now):
                     lost.setdefault(each.channel, each)
         # Someone who is banned or on a break must not be invited back.

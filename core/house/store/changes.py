@@ -84,6 +84,8 @@ class Award:
 
     person: str
     title: EarnedTitle
+    needs_wallet: bool = False
+    """True to skip a person who has no wallet, in a commit that may come after their erasure."""
 
 
 @dataclass(slots=True)

@@ -102,6 +102,8 @@ NEWS: Log[News] = Log(
 
 SHOP = Document("shop", "server", TypeAdapter(Shop), tags=_BY_REVISION)
 BELONGINGS = Document("titles", "person", TypeAdapter(Belongings), tags=_BY_REVISION)
+EARNED_TITLES = Counters("earned", "person")
+"""The Unix time at which a person earned each title. Only an `Award` writes this."""
 GIVEN_ROLES = Document("roles", "person", TypeAdapter(GivenRoles), is_erased_later=True)
 """Only the person's `RoleUpdate` writes this. After an erasure, that job deletes it too."""
 FAILING_ROLES = Document("failing-roles", "server", TypeAdapter(FailingRoles))

@@ -1,5 +1,6 @@
 """A server's shop: what it offers a person, and the listings that admins add and remove."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -7,9 +8,18 @@ from typing import Any, NamedTuple
 from core.house.model import refusals
 from core.house.model.admin_log import AdminAct
 from core.house.model.config import DEFAULT_CONFIG, ServerSettings
+from core.house.model.earned import EarnedTitle
 from core.house.model.person import Person
 from core.house.model.place import Server
-from core.house.model.shop import DEFAULT_SHOP, MOST_LISTINGS, Belongings, Holding, Listing, Shop
+from core.house.model.shop import (
+    DEFAULT_SHOP,
+    MOST_LISTINGS,
+    Belongings,
+    Holding,
+    Listing,
+    Shop,
+    WornTitle,
+)
 from core.house.store import stored
 from core.house.store.changes import Change, Delete, Expect, expect_config, log_act, save
 from core.house.store.context import Context
@@ -26,6 +36,7 @@ class Storefront(NamedTuple):
     settings: ServerSettings
     person: Person
     belongings: Belongings
+    earned: Collection[EarnedTitle]
     now: float
     is_shop_damaged: bool
     """True if the stored shop is unreadable. `shop` is then empty."""
@@ -74,6 +85,13 @@ class Storefront(NamedTuple):
     def holding_of(self, title_id: str, role: str = "") -> Holding | None:
         return self.belongings.holding_of(title_id, self.now, role)
 
+    def wearable(self, title_id: str) -> WornTitle | None:
+        """Return a title as it is worn, if the person has earned it or holds it."""
+        if title_id in self.earned:
+            return WornTitle(title_id)
+        holding = self.holding_of(title_id)
+        return holding.as_worn if holding else None
+
 
 @dataclass
 class Shops:
@@ -94,11 +112,13 @@ class Shops:
         shop, belongings = await self.of(server), None
         with suppress(Unreadable):
             belongings = await read_belongings(self.context, server, person.id)
+        earned = await self.context.read(server, stored.EARNED_TITLES.of(person.id))
         return Storefront(
             shop or Shop(),
             settings,
             person,
             belongings or Belongings(),
+            [each for each in EarnedTitle if each in earned],
             self.context.clock(),
             is_shop_damaged=shop is None,
             are_belongings_damaged=belongings is None,

@@ -34,17 +34,16 @@ class Wearing:
         return {each.id: worn for each in found if (worn := each.profile.worn_at(now))}
 
     async def wear(self, request: Request, title_id: str | None) -> WornTitle | None:
-        """Put on a title that the person holds, and return it. With None, take any title off."""
+        """Put on a title of the person's, and return it. With None, take any title off."""
 
         async def decide(now: float) -> tuple[WornTitle | None, list[Change]]:
             front, worn = await self.shops.storefront(request.server, request.person), None
-            if title_id is not None:
-                if (holding := front.holding_of(title_id)) is None:
-                    raise _why_not_held(front, title_id)
-                worn = holding.as_worn
-            if worn == (profile := front.person.profile).worn:
+            if title_id is not None and (worn := front.wearable(title_id)) is None:
+                raise _why_not_held(front, title_id)
+            if worn == front.person.profile.worn:
                 return worn, []
-            return worn, [save_profile(request.person, replace(profile, worn=worn))]
+            wearer = front.person._replace(profile=replace(front.person.profile, worn=worn))
+            return worn, [save_profile(wearer.id, wearer.profile, wearer.keep_seconds(now))]
 
         worn = await self.context.transact(request, decide)
         await self.show_at_tables(request.server, request.person)

@@ -7,9 +7,19 @@ from core.chat.dispatch.paging import PREVIOUS_NEXT, page_of
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Message
 from core.chat.text.catalogue import Phrase, Term
-from core.chat.text.typed_titles import find_title, means_none
-from core.chat.views.shop import offer_words, receipt_message, shop_message, worn_words
-from core.house.model.refusals import ShopDamaged
+from core.chat.text.declined import Declined
+from core.chat.text.earned_words import EARNED
+from core.chat.text.typed_titles import find_title, means_none, not_for_sale
+from core.chat.views.shop import (
+    EARNED_PAGE,
+    earned_message,
+    offer_words,
+    receipt_message,
+    shop_message,
+    worn_words,
+)
+from core.house.model.refusals import NotHeld, ShopDamaged
+from core.house.model.shop import Listing, WornTitle
 
 routes = Routes()
 
@@ -27,7 +37,7 @@ async def shop(call: Call) -> None:
         return
     if typed := call.values.get("wear"):
         title_id = None if means_none(typed, call.locale) else await _title_id(call, typed)
-        await call.say(worn_words(await call.house.wearing.wear(call.request, title_id)))
+        await call.say(worn_words(await _put_on(call, title_id)))
     else:
         await call.reply(await _page(call, "1"))
     await call.house.roles.look_again(call.server, call.person)
@@ -40,6 +50,8 @@ async def turn_page(call: Call, page: str) -> None:
 
 @routes.control("offer")
 async def ask_to_buy(call: Call, title_id: str) -> None:
+    if title_id in EARNED:
+        raise not_for_sale(title_id)
     offer = await call.house.purchases.offer(call.server, call.person, title_id)
     question = Phrase("Extend this title?") if offer.extends else Phrase("Buy this title?")
     label = Term("shop", "Pay {price}", price=offer.listing.price)
@@ -58,18 +70,38 @@ async def buy(call: Call, title_id: str, stamp: str, asked_at: str) -> None:
 @routes.control("wear")
 async def wear(call: Call, title_id: str, page: str) -> None:
     """Put a title on or, with no id, take one off. A button outside the shop has no page."""
-    worn = await call.house.wearing.wear(call.request, title_id or None)
+    worn = await _put_on(call, title_id or None)
     await call.rewrite(await _page(call, page) if page else call.locale.say(worn_words(worn)))
+
+
+async def _put_on(call: Call, title_id: str | None) -> WornTitle | None:
+    try:
+        return await call.house.wearing.wear(call.request, title_id)
+    except NotHeld:
+        if title_id is None or title_id not in EARNED:
+            raise
+        name, feat = EARNED[title_id]
+        raise Declined(
+            "You do not have <b>{title}</b> yet. It is earned by this: {feat}",
+            title=name,
+            feat=feat,
+        ) from None
 
 
 async def _page(call: Call, page: str) -> Message:
     front, locale = await call.house.shops.storefront(call.server, call.person), call.locale
+    if page == EARNED_PAGE:
+        return earned_message(front, locale)
     shown, pages = page_of(front.titles, page, "shop-page", locale, PREVIOUS_NEXT)
     return shop_message(front, shown, page, pages, locale)
 
 
 async def _title_id(call: Call, typed: str) -> str:
     front = await call.house.shops.storefront(call.server, call.person)
-    if front.is_shop_damaged and not front.titles:
-        raise ShopDamaged
-    return find_title(typed, front.titles, call.locale, call.public_locale).id
+    titles: list[Listing | WornTitle] = [*front.titles, *map(WornTitle, EARNED)]
+    try:
+        return find_title(typed, titles, call.locale, call.public_locale).id
+    except Declined:
+        if front.is_shop_damaged and not front.titles:
+            raise ShopDamaged from None
+        raise

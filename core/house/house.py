@@ -54,7 +54,7 @@ from core.house.tournaments.showing import TournamentSubject
 from core.house.training.count_drills import CountDrills
 from core.house.training.practice import Practices
 from core.house.training.puzzles import Puzzles
-from core.house.training.recaps import Recaps
+from core.house.training.recaps import Recaps, RecapSubject
 
 FAIR_CARDS = FairCards(secrets.token_bytes)
 
@@ -122,6 +122,7 @@ class House:
         self.live_tables = TableSubject(context, outages, tables)
         self.live_tournaments = TournamentSubject(context, outages, tournaments, self.director)
         self.live_announcements = AnnouncementSubject(context, outages)
+        self.live_recaps = RecapSubject(context, outages)
 
     def scheduler(self, platform: PlatformConnection) -> Scheduler:
         """Return a scheduler for one platform, with the handler of each kind of timer."""

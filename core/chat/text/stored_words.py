@@ -46,6 +46,7 @@ ADMIN_ACTS = NamesById(
         "unban": Term("admin log", "unban"),
         "season end": Term("admin log", "season end"),
         "announcement failed": Term("admin log", "season's end could not be posted"),
+        "recap failed": Term("admin log", "puzzle's recap could not be posted"),
         "tournament open": Term("admin log", "tournament open"),
         "tournament start": Term("admin log", "tournament start"),
         "tournament cancel": Term("admin log", "tournament cancel"),

@@ -18,6 +18,7 @@ FAILED_ACTS = (
     "purchase undone",
     "role refused",
     "announcement failed",
+    "recap failed",
     "job dropped",
 )
 """The automatic acts that tell of something which did not go as an admin had set it up."""

@@ -1,7 +1,7 @@
 """The store's record of a live message and its pings. This is a stored format.
 
 A live message is a public message that the bot keeps in sync with something in the store: a table,
-a tournament or an announcement.
+a tournament or a queued post.
 """
 
 from typing import NamedTuple
@@ -15,7 +15,7 @@ ONLY_VERSION = 1
 
 
 class Posted(NamedTuple):
-    """Which messages the bot has in a channel for one table, tournament or announcement."""
+    """Which messages the bot has in a channel for one table, tournament or queued post."""
 
     round: int = 0
     """The edition of the message when it was posted. For a table, that is the round's number."""

@@ -1,4 +1,4 @@
-"""The three kinds of live message: a channel's table, a tournament, and a season's end."""
+"""The kinds of live message: a channel's table, a tournament, a season's end and a recap."""
 
 import asyncio
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from core.chat.message import Message
 from core.chat.platform import Platform
 from core.chat.text.languages import locale_for
 from core.chat.views.buttons import encode_decision
+from core.chat.views.recap import recap_message
 from core.chat.views.season import season_message
 from core.chat.views.table import channel_message, hurry_ping, seat_ping
 from core.chat.views.tournament import ping_message, tournament_message
@@ -18,10 +19,12 @@ from core.house.house import House
 from core.house.model.posted import ONLY_VERSION
 from core.house.model.tournament import ping_occasion
 from core.house.scheduling.announcements import AnnouncementSnapshot
+from core.house.scheduling.queued_posts import QueuedPost
 from core.house.store.batches import in_batches
 from core.house.tables.snapshot import Snapshot
 from core.house.tournaments.clock import deadline_of
 from core.house.tournaments.showing import TournamentSnapshot
+from core.house.training.recaps import RecapSnapshot
 
 
 class Keepers:
@@ -32,10 +35,12 @@ class Keepers:
         self.tables = Keeper(house.live_tables, _live_table, platform)
         self.tournaments = Keeper(house.live_tournaments, render_tournament, platform)
         self.announcements = Keeper(house.live_announcements, _live_announcement, platform)
+        self.recaps = Keeper(house.live_recaps, _live_recap, platform)
 
     @property
     def tasks(self) -> list[asyncio.Task[None]]:
-        return [*self.tables.tasks, *self.tournaments.tasks, *self.announcements.tasks]
+        keepers = self.tables, self.tournaments, self.announcements, self.recaps
+        return [task for keeper in keepers for task in keeper.tasks]
 
 
 def _live_table(table: Snapshot) -> LiveMessage:
@@ -98,14 +103,20 @@ def _live_tournament(snapshot: TournamentSnapshot, most_pinged: int) -> LiveMess
 
 
 def _live_announcement(snapshot: AnnouncementSnapshot) -> LiveMessage:
-    announcement, honours, posted = snapshot
+    announcement, honours, _ = snapshot
     locale = locale_for(announcement.language)
+    message = season_message(honours, locale, with_reset=announcement.has_reset)
+    return _live_post(snapshot, f"{announcement.place.server} {honours.time}", message)
+
+
+def _live_recap(snapshot: RecapSnapshot) -> LiveMessage:
+    recap = snapshot.recap
+    message = recap_message(snapshot, locale_for(recap.language))
+    return _live_post(snapshot, f"{recap.place.server} recap {recap.day}", message)
+
+
+def _live_post(post: QueuedPost, subject_id: str, message: Message) -> LiveMessage:
+    has_message = bool(post.posted.message_id)
     return LiveMessage(
-        snapshot.timer,
-        f"{announcement.place.server} {honours.time}",
-        ONLY_VERSION,
-        posted,
-        bool(posted.message_id),
-        season_message(honours, locale, with_reset=announcement.has_reset),
-        is_over=True,
+        post.timer, subject_id, ONLY_VERSION, post.posted, has_message, message, is_over=True
     )

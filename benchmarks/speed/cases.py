@@ -94,6 +94,11 @@ CHAT_COMMANDS = {
     "leaderboard": [*PLAYED, typed("leaderboard", "You are number")],
     "history": [*PLAYED, typed("history", "Rounds of")],
     "review": [*PLAYED, typed("review", "Review of round")],
+    "practice": [typed("practice", "Right in a row")],
+    "practice, answered": [
+        typed("practice", "Right in a row", luck=r"\[Stand\]"),
+        clicked("Stand", "is best"),
+    ],
     "chart": [typed("chart", "Strategy chart")],
     "verify": [*PLAYED, typed("admin close", "table is closed"), typed("verify", "Passed")],
     "me phrase": [typed("me phrase open sesame", "Your phrase is set")],

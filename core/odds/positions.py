@@ -43,8 +43,8 @@ LEAST_LEAD = 0.01
 NARROW_LEAD = 0.05
 """The lead below which an obvious move is only narrowly right."""
 _MEDIUM_LEAD, _EASY_LEAD = 0.1, 0.2
-_MOST_CARDS = 5
-_ROWS: Ints = np.flatnonzero(LENGTHS <= _MOST_CARDS)
+MOST_CARDS = 5
+_ROWS: Ints = np.flatnonzero(LENGTHS <= MOST_CARDS)
 
 
 class Difficulty(IntEnum):
@@ -66,6 +66,10 @@ class Position(NamedTuple):
     @classmethod
     def of(cls, situation: Situation) -> "Position":
         return cls(_ranks(situation.cards), _ranks(situation.upcards))
+
+    def cards(self) -> tuple[list[Card], list[Card]]:
+        """Return the hand and the upcards, as cards whose suits mean nothing."""
+        return _cards(self.hand), _cards(self.upcards)
 
 
 class Positions:

@@ -230,6 +230,12 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
     house.SharedTooSoon: lambda r: Phrase(
         "You can share once a minute. Try again {when}.", when=Moment(r.ready_at, "countdown")
     ),
+    house.PuzzleTried: lambda r: Phrase(
+        "You have had today's try, and its answers are no longer stored. "
+        "The next puzzle comes {when}. Until then there is {command}.",
+        when=Moment(r.next_at, "countdown"),
+        command=Usage("practice"),
+    ),
     house.RoleIsListed: lambda r: Phrase(
         "{role} can be bought or won, so it cannot make anyone a manager.",
         role=Mention(r.role, "role"),

@@ -169,6 +169,13 @@ class SharedTooSoon(Refusal):
 
 
 @dataclass
+class PuzzleTried(Refusal):
+    """The person has had their try at today's puzzle, and their answers are no longer stored."""
+
+    next_at: float
+
+
+@dataclass
 class RoleIsListed(Refusal):
     """A role that Upcard gives cannot be a managers' role too."""
 

@@ -89,7 +89,7 @@ class Coach:
             raise
         except Exception:  # A retry would fail too, and would block any reset or erasure.
             log.warning("A round went ungraded", exc_info=True, extra={"server": str(job.server)})
-            grades = []
+            grades = job.extending_runs("")
         yield Step(grades)
 
 

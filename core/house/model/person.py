@@ -13,7 +13,7 @@ from core.house.model.revised import Revised
 from core.house.model.shop import WornTitle
 
 MARKER_DAYS = 90
-"""How long a profile with no wallet is kept, unless a break or a ban lasts longer."""
+"""How long a profile with no wallet is kept, unless it has a longer break or ban, or a title."""
 
 Outgoings = tuple[tuple[float, int], ...]
 """The last 24 hours' payments, summed by hour, as (time of the latest, chips)."""
@@ -117,7 +117,7 @@ class Profile(Revised):
     def marker_seconds(self, now: float) -> float | None:
         """Return the profile's TTL while its person has no wallet. None means no expiry."""
         seconds = max(MARKER_DAYS * DAY_SECONDS, self.break_until - now, self.banned_until - now)
-        return seconds if seconds < math.inf else None
+        return seconds if seconds < math.inf and not self.worn else None
 
     def paid_out_lately(self, now: float) -> int:
         """Return the chips that the person has given away or spent in the last 24 hours."""

@@ -1,6 +1,6 @@
 """What every use case works with: the store, the clock, and the two ways to commit."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -14,7 +14,7 @@ from core.house.store.changes import Change, NoteVisit, SetTimer
 from core.house.store.declarations import Key
 from core.house.store.errors import Conflict, ServerPaused
 from core.house.store.feed import Feed
-from core.house.store.protocol import Store
+from core.house.store.protocol import Committed, Store
 from core.house.store.queues import Queues
 from core.house.store.request import Request
 
@@ -47,19 +47,19 @@ class Context:
 
     async def commit(
         self, request: Request, changes: Sequence[Change], *, takes_seat: bool = False
-    ) -> Mapping[str, int]:
+    ) -> Committed:
         """Make one attempt at a commit, then publish each timer that has `is_published`."""
         if request.person:
             changes = [NoteVisit(request.names, request.person if takes_seat else ""), *changes]
         now = self.clock()
         changes = [*changes, *count_activity(changes, now)]
         request.gate.check()
-        wallets = await self.store.commit(request.server, request.id, now, changes)
+        committed = await self.store.commit(request.server, request.id, now, changes)
         request.gate.note_commit()
         for change in changes:
             if type(change) is SetTimer and change.is_published:
                 self.feed.publish(change.timer)
-        return wallets
+        return committed
 
     async def transact(
         self, request: Request, decide: Callable[[float], Awaitable[tuple[T, list[Change]]]]

@@ -37,6 +37,15 @@ class LockedTable(NamedTuple):
     """When a backup's last long pause of the server ended, or 0."""
 
 
+class Committed(NamedTuple):
+    """What only the store knows of a commit's outcome."""
+
+    wallets: Mapping[str, int]
+    """The new wallet of each person whose round the commit has settled."""
+    awarded: Sequence[str]
+    """The people who have news of a new title. After a lost reply, nobody is listed."""
+
+
 class Holdings(NamedTuple):
     """All of a server's chips at one instant."""
 
@@ -201,11 +210,10 @@ class Store(Protocol):
 
     async def commit(
         self, server: Server, request: str, now: float, changes: Sequence[Change]
-    ) -> Mapping[str, int]:
+    ) -> Committed:
         """Apply all the changes or none, and at most once for a request's id.
 
-        Return the new wallet of each person whose round the commit settles. Raise `Conflict`,
-        `AlreadyDone`, or the error that a failed precondition (an `Expect`) carries.
+        Raise `Conflict`, `AlreadyDone`, or the error that a failed `Expect` carries.
         """
 
     async def read(self, server: Server, keys: Sequence[Key[T]]) -> list[T]:

@@ -58,9 +58,6 @@ class Coach:
     async def report(self, server: Server, person: str) -> Report:
         await self.catch_up_if_possible(server)
         tallies = defaultdict(float, await self._context.read(server, stored.TALLIES.of(person)))
-        habits = [
-            (Habit(*key.split("|")), cost) for key, cost in _with_prefix("habit", tallies).items()
-        ]
         return Report(
             decisions=int(tallies["decisions"]),
             correct=int(tallies["correct"]),
@@ -68,8 +65,12 @@ class Coach:
             mistakes_cost=tallies["mistakes_cost"],
             close_cost=tallies["close_cost"],
             absence_cost=tallies["absence_cost"],
-            habits=sorted(habits, key=lambda habit: -habit[1]),
+            habits=_habits(tallies),
         )
+
+    async def habits(self, server: Server, person: str) -> list[tuple[Habit, float]]:
+        """Return the `Report.habits` of the rounds that are graded so far, without waiting."""
+        return _habits(await self._context.read(server, stored.TALLIES.of(person)))
 
     async def watch_list(self, server: Server) -> dict[str, pit.Assessment]:
         """Return, for each recent player, an assessment of whether they count cards."""
@@ -91,6 +92,11 @@ class Coach:
             log.warning("A round went ungraded", exc_info=True, extra={"server": str(job.server)})
             grades = job.extending_runs("")
         yield Step(grades)
+
+
+def _habits(tallies: Mapping[str, float]) -> list[tuple[Habit, float]]:
+    costs = _with_prefix("habit", tallies)
+    return [(Habit.named(key), costs[key]) for key in sorted(costs, key=lambda key: -costs[key])]
 
 
 def _with_prefix(prefix: str, tallies: Mapping[str, float]) -> dict[str, float]:

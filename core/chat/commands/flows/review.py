@@ -1,5 +1,6 @@
 """Words the review of a finished round, and the button that marks the play and opens the review."""
 
+from core.chat.commands.flows.practise_this import Mistake
 from core.chat.message import Button, Message, Text
 from core.chat.text.catalogue import Fact, Phrase, Signed, Term
 from core.chat.text.facts import labelled
@@ -13,7 +14,9 @@ from core.game.records import RoundRecord
 from core.game.rules import Rules
 from core.house.coaching import grading
 from core.house.coaching.grading import Grade, Mark
+from core.house.coaching.habits import habit_of
 from core.house.model.history import PastRound, round_id
+from core.odds.positions import Position
 from core.odds.solver import Solution
 
 _SOLO_SEAT = 1
@@ -37,9 +40,8 @@ def review_button(record: RoundRecord, solution: Solution | None, locale: Locale
 
 
 def review_message(
-    past: PastRound, record: RoundRecord, solution: Solution, locale: Locale
+    past: PastRound, record: RoundRecord, grades: list[Grade], locale: Locale
 ) -> Message:
-    grades = grading.review(record, past.seat, solution)
     summary: Fact = [
         _verdict(grades),
         " ",
@@ -53,6 +55,15 @@ def review_message(
     else:
         title = Phrase("Review of solo round {number}")
     return Message([Text(lines)], locale.text(title.given(number=str(record.number))))
+
+
+def mistakes_among(grades: list[Grade], rules: Rules) -> list[Mistake]:
+    """Return the mistakes that the player made, and not the table while they were away."""
+    return [
+        Mistake(habit_of(decided, best, rules), Position.of(decided.situation).hand)
+        for decided, best, _, mark in grades
+        if mark is Mark.MISTAKE and not decided.absence
+    ]
 
 
 def _worst_mark(grades: list[Grade]) -> Mark | None:

@@ -1,12 +1,15 @@
 """The commands that teach the best move: `hint` and `review`."""
 
-from core.chat.commands.flows.review import review_message
+from core.chat.commands.flows.practise_this import practise_buttons
+from core.chat.commands.flows.review import mistakes_among, review_message
 from core.chat.commands.flows.typed import table_for_move
 from core.chat.commands.player.history import ROUND_GONE, running_tournaments
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Usage
 from core.chat.text.declined import Declined
+from core.chat.views.next_steps import with_buttons
+from core.house.coaching import grading
 from core.house.model.history import PastRound
 
 routes = Routes()
@@ -39,4 +42,6 @@ async def _review(call: Call, past: PastRound | None) -> None:
         raise Declined(ROUND_GONE)
     if past.tournament and past.tournament in await running_tournaments(call):
         raise Declined("A tournament gives no hints. Its hands can be reviewed once it has ended.")
-    await call.reply(review_message(past, record, await call.solve(record.rules), call.locale))
+    grades = grading.review(record, past.seat, await call.solve(record.rules))
+    buttons = await practise_buttons(call, mistakes_among(grades, record.rules))
+    await call.reply(with_buttons(review_message(past, record, grades, call.locale), buttons))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from core.chat.command import Option
+from core.chat.commands.flows.practise_this import Mistake, practise_buttons
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.dispatch.sharing import share
@@ -11,6 +12,7 @@ from core.chat.message import (
     Attachment,
     Block,
     Bold,
+    Button,
     Line,
     Mention,
     Message,
@@ -84,7 +86,7 @@ async def stats(call: Call) -> None:
         Text(locale.lines(play), locale.text("Accuracy and costliest habits")),
     ]
     title = locale.text(Phrase("Your stats") if is_own else Phrase("Stats"))
-    controls = [[share_button("stats", locale)]] if is_own else []
+    controls = await _own_controls(call, report) if is_own else []
     await call.reply(Message(blocks, title, controls=controls, attachment=picture))
 
 
@@ -96,6 +98,12 @@ async def share_stats(call: Call) -> None:
     worn = await call.house.wearing.worn_by(call.server, [call.person])
     facts = [_whose_words(call.person, worn), *_record_words(record), _accuracy_words(report)]
     await share(call, Message([Text(locale.lines(facts))], locale.text("Stats")))
+
+
+async def _own_controls(call: Call, report: Report) -> list[list[Button]]:
+    mistakes = [Mistake(habit) for habit, _ in report.habits[:_HABITS]]
+    rows = [await practise_buttons(call, mistakes), [share_button("stats", call.locale)]]
+    return [row for row in rows if row]
 
 
 async def _record(call: Call, whose: str) -> Statistics:

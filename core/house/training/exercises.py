@@ -1,0 +1,84 @@
+"""Turns exercises into situations, and finds the exercises that practise a habit."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from random import Random
+
+from cachetools import LRUCache
+
+from core.game.cards import Card
+from core.game.games import game_of
+from core.game.hand import Hand
+from core.game.moves import Move, Situation, situation_of
+from core.game.rules import Rules
+from core.house.coaching.grading import Mark, losses
+from core.house.coaching.habits import Habit
+from core.house.model.practice import Exercise, Stage
+from core.odds.hands import WHOLE_BET, shoe_of
+from core.odds.positions import LEAST_LEAD, Position, lead_of, positions_of
+from core.odds.solver import Solution, odds_key
+
+_by_habit: LRUCache[Hashable, list[Exercise]] = LRUCache(512)
+"""The cache of `Exercises.for_habit`, which may have to value some hundreds of hands."""
+
+
+class Exercises:
+    """The exercises under one set of rules. Each has one clear best move, as a position has."""
+
+    def __init__(self, rules: Rules, solution: Solution) -> None:
+        self.rules, self.solution = rules, solution
+        self.positions = positions_of(solution)
+        self._game = game_of(rules)
+
+    def can_ask(self, exercise: Exercise) -> bool:
+        """True if an exercise of this game can come up under these rules, and has a best move."""
+        position, stage = exercise
+        if stage == "turn":
+            return self.positions.difficulty_of(position) is not None
+        cards, upcards = position.cards()
+        shoe, copies = shoe_of(self.rules), Counter(card.value for card in (*cards, *upcards))
+        if any(count > shoe[value - 1] for value, count in copies.items()):
+            return False
+        situation = self._situation(cards, upcards, stage)
+        return len(situation.moves) > 1 and lead_of(self.solution, situation) >= LEAST_LEAD
+
+    def deal(self, exercise: Exercise, random: Random) -> Situation:
+        """Return the exercise as a situation, with real cards."""
+        dealt = self.positions.deal(exercise.position, random)
+        return self._situation(dealt.cards, dealt.upcards, exercise.stage)
+
+    def for_habit(self, habit: Habit) -> list[Exercise]:
+        """Return each exercise that fits a habit, and in which the habit's move is a mistake."""
+        key = odds_key(self.rules), self.rules.insurance, habit
+        if key not in _by_habit:
+            _by_habit[key] = [*self._find(habit)] if habit.game == self.rules.game else []
+        return _by_habit[key]
+
+    def _find(self, habit: Habit) -> Iterator[Exercise]:
+        stages: list[Stage] = ["doubled"] if habit.is_doubled else ["turn", "offer"]
+        for cards, upcards in habit.deals(self.rules):
+            for stage in stages:
+                situation = self._situation(cards, upcards, stage)
+                if (move := habit.move_among(situation.moves, self._game)) is None:
+                    continue
+                exercise = Exercise(Position.of(situation), stage)
+                if self.can_ask(exercise) and self._is_mistake(habit, situation, move):
+                    yield exercise
+
+    def _is_mistake(self, habit: Habit, situation: Situation, move: Move) -> bool:
+        lost = losses(self.solution, situation)
+        # Not to split 8-8 is a habit of its own, and no example of a hard 16.
+        is_other_habit = next(iter(lost)) is Move.SPLIT and not habit.is_about_pair
+        return Mark.of(lost[move]) is Mark.MISTAKE and not is_other_habit
+
+    def _situation(self, cards: Sequence[Card], upcards: Sequence[Card], stage: Stage) -> Situation:
+        """Return the situation at that stage. It has no moves if the stage is never reached."""
+        rules, game = self.rules, self._game
+        hand = Hand(tuple(cards), WHOLE_BET, ending="doubled" if stage == "doubled" else None)
+        moves: tuple[Move, ...] = ()
+        if stage == "offer":
+            if len(cards) == 2 and len(upcards) == 1:
+                moves = game.offers(hand, upcards[0], rules)
+        elif stage == "turn" or Move.DOUBLE in game.possible_moves(rules):
+            moves = game.legal_moves(hand, 1, rules)
+        return situation_of(hand, upcards, 1, moves)

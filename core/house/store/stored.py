@@ -16,7 +16,7 @@ from core.house.model.boards import SeasonKind, in_season, week_board_name
 from core.house.model.calendar import DAY_SECONDS, Calendar
 from core.house.model.champions import MOST_HONOURS, Announcement, Honours
 from core.house.model.config import Config
-from core.house.model.count_drill import CountDrill
+from core.house.model.count_drill import DRILL_DAYS, CountDrill
 from core.house.model.history import HISTORY_DAYS, HISTORY_ROUNDS, PastRound
 from core.house.model.imports import CONFIRM_SECONDS, HeldImport, ImportResult, ImportRows
 from core.house.model.news import MOST_NEWS, NEWS_DAYS, News, news_without
@@ -152,7 +152,13 @@ RECAP = Document(
 # Practice.
 
 PRACTICE = Document("practice", "person", TypeAdapter(Practice), tags=_BY_REVISION)
-COUNT_DRILL = Document("count-drill", "person", TypeAdapter(CountDrill), tags=_BY_REVISION)
+COUNT_DRILL = Document(
+    "count-drill",
+    "person",
+    TypeAdapter(CountDrill),
+    tags=_BY_REVISION,
+    keep_seconds=DRILL_DAYS * DAY_SECONDS,
+)
 
 # Leaderboards. `boards.py` picks the one for a purpose and a time.
 

@@ -10,7 +10,10 @@ from core.chat.dispatch.command_line import parse_line
 from core.chat.message import Menu, Message
 from core.chat.text.declined import Declined
 from core.chat.text.typed_text import slug
+from core.chat.views.buttons import MOVE_KEYS
 
+STAKING_KEYS = {*"12345bo", *MOVE_KEYS.values()}
+"""The keys that bet or move at a table."""
 _SPARE_LETTERS = "acfgkmtuvwxz"
 """The letters for controls with no key of their own. The table, yes, no and quit use the rest."""
 _SYNONYMS = {"y": "yes", "confirm": "yes", "n": "no"}

@@ -2,16 +2,17 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
 from adapters.terminal.channel import Channel
+from adapters.terminal.exercises import find_exercise_key, is_exercise
 from adapters.terminal.files import save
 from adapters.terminal.forms import QUIT, fill_in
 from adapters.terminal.interaction import Typed
 from adapters.terminal.keyboard import Keyboard
-from adapters.terminal.keys import Key, find_key, find_table_key
+from adapters.terminal.keys import STAKING_KEYS, Key, find_key, find_table_key
 from adapters.terminal.names import YOU, split_speaker
 from adapters.terminal.screen import Screen
 from core.chat.chat import Chat
@@ -21,7 +22,6 @@ from core.chat.text.catalogue import Several
 from core.chat.text.declined import Declined
 from core.chat.text.facts import quoted
 from core.chat.text.locale import Locale
-from core.chat.views.buttons import MOVE_KEYS
 from core.chat.views.table import channel_message
 from core.house.house import House
 from core.house.model.place import TableRef
@@ -30,7 +30,6 @@ from core.house.store.errors import StoreUnavailable, UnreadableTable
 
 MAX_PLAYERS = 1000
 
-_STAKING_KEYS = {*"12345bo", *MOVE_KEYS.values()}
 _SLASH = re.compile(rf"/?({ADMINS}|{PLAYERS})(?:\s+|$)|/", re.IGNORECASE)
 
 
@@ -52,8 +51,8 @@ class Session:
         self._keyboard = keyboard
         self._turn = asyncio.Lock()
         self._panels: dict[str, Message] = {}
-        self._private_tables: dict[str, Message] = {}
-        """Each person's last private table message, kept until they turn to the channel's table."""
+        self._private_games: dict[str, Message] = {}
+        """Each person's last private table or exercise, until they turn to the channel's table."""
         self.admins = {YOU}
         self.players = {YOU: False}
         """Everyone named so far, and for each whether a line has been typed as that player."""
@@ -89,7 +88,7 @@ class Session:
         if key := find_key(self._panels.get(person), text):
             return await self.press(person, key.control, key.values)
         self._panels.pop(person, None)
-        if key := self._table_key(person, text):
+        if key := self._game_key(person, text):
             return await self.press(person, key.control, key.values)
         slash = _SLASH.match(text)
         is_admins = bool(slash and (slash[1] or "").casefold() == ADMINS)
@@ -101,19 +100,21 @@ class Session:
     async def press(self, person: str, control: str, values: Mapping[str, str]) -> Typed:
         return await self._send(person, lambda typed: self._chat.on_control(typed, control, values))
 
-    def _table_key(self, person: str, text: str) -> Key | None:
-        """Return the key of the person's private table, or else of the channel's messages.
+    def _game_key(self, person: str, text: str) -> Key | None:
+        """Return the key of the person's exercise or private table, or else of the channel.
 
         A private table lacks the keys for what its player cannot pay. Such a key is refused, since
         as a key or as a command it would bet or move at the channel's table.
         """
-        private = self._private_tables.get(person)
+        private = self._private_games.get(person)
+        notices = reversed(self._channel.notices.values())
+        if private and is_exercise(private):
+            return find_exercise_key(private, text, self.locale) or _first_key(notices, text)
         if own := find_table_key(private, text):
             return own
-        if private and private.controls and text.casefold() in _STAKING_KEYS:
+        if private and private.controls and text.casefold() in STAKING_KEYS:
             raise Declined("Your private table has no key {typed} now.", typed=quoted(text))
-        shown = self._channel.table, *reversed(self._channel.notices.values())
-        return next(filter(None, (find_table_key(each, text) for each in shown)), None)
+        return _first_key([self._channel.table, *notices], text)
 
     async def _read(self) -> None:
         with suppress(EOFError):
@@ -156,18 +157,18 @@ class Session:
             await deliver(typed)
             await self._chat.settled()
             if self._channel.table is not table:
-                self._private_tables.pop(person, None)
+                self._private_games.pop(person, None)
             await self._print(*typed.answers)
             await self._sweep()  # A bet kept for the next round is due at once.
         for name in typed.named:
             if len(self.players) < MAX_PLAYERS:
                 self.players.setdefault(name, False)
-        if typed.replaces_panel or any(answer.table == "private" for answer in typed.answers):
+        if typed.replaces_panel or any(map(_is_private_game, typed.answers)):
             self._panels.pop(person, None)
         panels = []
         for answer in typed.answers:
-            if answer.table == "private":
-                self._private_tables[person] = answer
+            if _is_private_game(answer):
+                self._private_games[person] = answer
             elif answer.controls:
                 panels.append(answer)
         if panels:  # News may follow a panel, and the buttons of both must work.
@@ -185,7 +186,15 @@ class Session:
             async with self._keyboard.aside():
                 for message in messages:
                     for person in message.notify:  # They are called to the channel's table.
-                        self._private_tables.pop(person, None)
+                        self._private_games.pop(person, None)
                     self._screen.show(message, is_table=message is self._channel.table)
                     if message.attachment:
                         self._screen.write(self.locale.text(save(message.attachment)))
+
+
+def _is_private_game(message: Message) -> bool:
+    return message.table == "private" or is_exercise(message)
+
+
+def _first_key(messages: Iterable[Message | None], text: str) -> Key | None:
+    return next(filter(None, (find_table_key(each, text) for each in messages)), None)

@@ -3,7 +3,7 @@
 from tests.scenarios.conftest import in_terminal, on_discord, platforms_only
 from tests.scenarios.steps import fake_of
 
-BUTTONS = ["Solo", "Join the table", "Daily", "Leaderboard", "Shop", "How to play"]
+BUTTONS = ["Solo", "Join the table", "Daily", "Puzzle", "Leaderboard", "Shop", "How to play"]
 
 
 async def post(chat, **where):
@@ -18,6 +18,7 @@ async def test_every_button_works_and_nothing_edits_the_lobby(chat, cards, wait)
     solo = (await chat.click("p1", lobby, "Solo")).last
     assert "Stand" in (await chat.click("p1", solo, "Bet 10")).last.buttons
     assert "daily 500 chips" in (await chat.click("p2", lobby, "Daily")).text
+    assert "Hand 1 of 5" in (await chat.click("p2", lobby, "Puzzle")).text
     board = (await chat.click("p2", lobby, "Leaderboard")).last
     assert "net winnings" in (await chat.click("p2", board, "This week")).text
     assert "Get closer to 21" in (await chat.click("p2", lobby, "How to play")).text
@@ -36,7 +37,7 @@ async def test_an_old_lobby_follows_the_settings(chat):
     assert "Solo tables are off" in (await chat.click("p1", lobby, "Solo")).text
     assert "no daily chips" in (await chat.click("p1", lobby, "Daily")).text
     assert "no button for what is off" in (await chat.type("you", "admin lobby")).text
-    assert list(chat.table().buttons) == ["Join the table", "Leaderboard", "Shop", "How to play"]
+    assert list(chat.table().buttons) == ["Join the table", *BUTTONS[3:]]
     await chat.type("you", "admin settings language de")
     assert "Komm näher an 21" in (await chat.click("p1", lobby, "How to play")).text
     assert chat.messages()[0] == lobby
@@ -53,7 +54,7 @@ async def test_only_an_admin_posts_one_and_only_where_play_is_allowed(chat):
 @in_terminal
 async def test_its_keys_are_typed_in_a_terminal(chat):
     await post(chat)
-    assert "Richest" in (await chat.type("p2", "c")).text
+    assert "Richest" in (await chat.type("p2", "f")).text
     assert "Solo blackjack" in (await chat.type("p1", "0")).text
 
 

@@ -23,10 +23,12 @@ def lobby_message(settings: ServerSettings, locale: Locale) -> Message:
         *[Phrase("<b>Solo</b> is a table of your own, with no wait.")] * settings.solo,
         Phrase("<b>Join the table</b> seats you with everyone in this channel."),
         *[Phrase("<b>Daily</b> gives you free chips.")] * bool(settings.daily_chips),
+        Phrase("<b>Puzzle</b> has five hands a day to get right, with no bet."),
     ]
     daily = Button("daily", locale.text(Term("button", "Daily")))
     others = [
         *[daily] * bool(settings.daily_chips),
+        command_button(("puzzle",), locale),
         Button(f"{TYPED}:leaderboard", locale.text("Leaderboard")),
         command_button(("shop",), locale),
         command_button(("help",), locale),

@@ -53,5 +53,5 @@ def verdict_blocks(
             move=label_of(move, solution.rules),
             share=Percent(cost, max(_COST_PLACES, visible_cost(100 * cost).places)),
         )
-    lines = [[MARKS[move is best], " ", verdict], *advice(solution, situation, best, locale)]
-    return [Text(locale.lines(lines))]
+    marked: Fact = [MARKS[move is best], " ", verdict]
+    return [Text(locale.lines([marked, *advice(solution, situation, best, locale)]))]

@@ -113,7 +113,14 @@ CROWNED = Ranking("crowned", "server")
 # The daily puzzle.
 
 PUZZLE = Document("puzzle", "server", TypeAdapter(Puzzle), tags=_BY_REVISION)
-PUZZLE_TRY = Document("puzzle-try", "person", TypeAdapter(PuzzleTry), tags=_BY_REVISION)
+PUZZLE_POSITIONS = Document("puzzle-positions", "server", TypeAdapter(tuple[tuple[str, str], ...]))
+"""Each `Position` that the latest puzzles asked, oldest first. Only a new puzzle reads these."""
+PUZZLE_TRY = Document(
+    "puzzle-try", "person", TypeAdapter(PuzzleTry), tags=_BY_REVISION, keep_seconds=_WEEK_SECONDS
+)
+"""A person's latest try. It expires only once its streak has long been broken."""
+PUZZLE_MARKER = Document("puzzle-marker", "person", TypeAdapter(float), outlasts_erasure=True)
+"""The end of the puzzle that a person has begun to answer, at which time the marker expires."""
 
 # The puzzle's recap.
 

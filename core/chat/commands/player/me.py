@@ -8,7 +8,7 @@ from core.chat.dispatch.news import tell_news
 from core.chat.dispatch.routes import Routes
 from core.chat.message import Code, Message, Moment, Text, Usage
 from core.chat.text.amounts import read_number
-from core.chat.text.catalogue import Phrase, Several
+from core.chat.text.catalogue import Fact, Phrase, Several
 from core.chat.text.declined import Declined
 from core.chat.text.durations import Unit, read_seconds
 from core.chat.text.facts import quoted
@@ -28,6 +28,10 @@ _MARKER = Several(
     "a hash of your id, and holds only those, your daily limits and how many chips you had: "
     "if you come back, you start with no more than that.",
     MARKER_DAYS,
+)
+_PUZZLE_MARKER = Phrase(
+    "If you have begun today's puzzle, a marker of that stays until the day ends, "
+    "so there is no second try."
 )
 
 
@@ -109,16 +113,19 @@ async def ask_to_forget(call: Call) -> None:
         "and erases your chips, ledger, stats, history and titles, with any roles that came with "
         "those titles."
     )
+    training = Phrase("Your puzzle answers and streak are erased too, and so is your practice.")
     unranked = Phrase("If you come back, you stay off the boards of this week and this season.")
     title, label = Phrase("Erase your data?"), Phrase("Erase my data")
-    await confirming.ask(call, title, [warning, unranked, _MARKER], "forget", label)
+    warnings = [warning, training, unranked, _MARKER, _PUZZLE_MARKER]
+    await confirming.ask(call, title, warnings, "forget", label)
 
 
 @routes.control("forget", costly=True)
 async def forget(call: Call, asked_at: str) -> None:
     confirming.check_fresh(call, asked_at)
     await call.house.erasures.forget(call.request, is_still_admin=await call.is_admin())
-    await call.rewrite(call.locale.say("Your data is erased. {marker}", marker=_MARKER))
+    markers: Fact = [_MARKER, " ", _PUZZLE_MARKER]
+    await call.rewrite(call.locale.say("Your data is erased. {marker}", marker=markers))
 
 
 @routes.control("cancel")

@@ -36,6 +36,10 @@ async def moves_of(house, person):
     return [answer.move for answer in attempt.answers]
 
 
+async def earned(house, person):
+    return list(await house.puzzles.context.read(HOME, stored.EARNED_TITLES.of(person)))
+
+
 async def todays(house):
     return await house.puzzles.context.read(HOME, stored.PUZZLE.of())
 
@@ -68,14 +72,14 @@ async def test_a_screen_reader_hears_the_marks_as_words(chat):
 
 
 async def test_an_old_button_gives_no_second_try_and_shows_where_one_is(chat, clock):
-    first = (await chat.type("p1", "puzzle")).last
+    first, old, older = [(await chat.type("p1", "puzzle")).last for _ in range(3)]
     second = (await chat.click("p1", first, "Stand")).last
-    again = await chat.click("p1", first, "Hit")
+    again = await chat.click("p1", old, "Hit")
     assert "the first answer counts" in again.text
     assert second.text.split("\n", 1)[1] in again.text
 
     clock.advance(DAY_SECONDS)
-    today = await chat.click("p1", first, "Hit")
+    today = await chat.click("p1", older, "Hit")
     assert "for an earlier puzzle" in today.text
     assert "Hand 1 of 5" in today.text
 

@@ -16,6 +16,7 @@ from core.game.moves import Situation
 from core.house.model.puzzle import Puzzle, PuzzleTry
 from core.house.training.puzzles import Progress
 
+_TITLE = Phrase("Daily puzzle")
 _SPOKEN_MARKS = {True: Term("an answer", "right"), False: Term("an answer", "missed")}
 
 
@@ -29,7 +30,7 @@ def puzzle_message(progress: Progress, locale: Locale, notice: Phrase | None = N
     if question := progress.question:
         return _question_message(progress, question, blocks, locale)
     puzzle = progress.puzzle
-    next_one = Phrase("The next puzzle comes {when}.", when=Moment(puzzle.ends_at, "countdown"))
+    next_one = Phrase("The next puzzle comes {when}.", when=Moment(puzzle.ends_at))
     buttons = [
         share_button(f"puzzle:{puzzle.id}", locale),
         Button(f"puzzle-review:{puzzle.id}", locale.text(Term("button", "Review")), key="v"),
@@ -104,4 +105,4 @@ def _verdicts(progress: Progress, locale: Locale, first: int) -> list[Block]:
 def _title(puzzle: Puzzle, locale: Locale) -> str:
     game = puzzle.rules.game
     variant = [] if game == "classic" else [GAME_WORDS[game].name, " · "]
-    return locale.text([Phrase("Daily puzzle"), " · ", variant, locale.day(puzzle.date)])
+    return locale.text([_TITLE, " · ", variant, locale.day(puzzle.date)])

@@ -28,8 +28,7 @@ def question_blocks(
 
     The heading sets the question apart from a verdict above it.
     """
-    game = game_of(rules)
-    has_hole = "face down" in game.dealer_shows(rules)
+    game, has_hole = game_of(rules), rules.hole_card == "peek"
     total = Bold(locale.text(total_words(situation.hand, game, plays_on=True)))
     rows = [
         dealer_row(Hand(situation.upcards), game, locale, has_hole=has_hole),

@@ -23,7 +23,7 @@ async def test_what_an_exercise_lacks_never_reaches_a_table(terminal, house, ope
     await terminal.play("admin set double_on none", "admin set min_bet 1", IN_HAND, opened)
     for line in "d", "double down", "i", "3", "250", "o":
         assert f"“{line}” is not on offer here" in await terminal.play(line)
-    assert list((await house.store.books.holdings(LOCAL.server)).stakes.values()) == [100]
+    assert list((await house.store.books.holdings(LOCAL.server)).stakes.values()) == [{"you": 100}]
 
 
 async def test_a_move_too_many_is_refused_and_a_whole_command_returns_to_the_table(terminal):

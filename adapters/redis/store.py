@@ -1,6 +1,6 @@
 """The house's store, on Redis."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from adapters.redis.client.connection import Client
 from adapters.redis.client.executor import Executor, Script
@@ -17,6 +17,7 @@ from core.house.model.place import Server
 from core.house.model.timers import PUBLISHED_KINDS
 from core.house.store.changes import Change
 from core.house.store.errors import AlreadyDone, Conflict, ServerPaused, StoreUnavailable
+from core.house.store.protocol import Committed
 
 _COMMIT = Script("commit")
 _REFUSALS = {"done": AlreadyDone, "paused": ServerPaused, "being deleted": StoreUnavailable}
@@ -34,17 +35,18 @@ class RedisStore(DeclaredReader):
 
     async def commit(
         self, server: Server, request: str, now: float, changes: Sequence[Change]
-    ) -> Mapping[str, int]:
+    ) -> Committed:
         commit = Commit(server, request, now, self._states)
         for change in changes:
             commit.add(change)
         arguments = commit.plan, commit.state
-        verdict, *balances = await self._executor.run_script(_COMMIT, commit.keys, *arguments)
+        verdict, *results = await self._executor.run_script(_COMMIT, commit.keys, *arguments)
         if isinstance(verdict, int):  # The number of the expectation that has failed.
             raise commit.errors[verdict - 1]
         if verdict != "ok":
             raise _REFUSALS.get(verdict, Conflict)(verdict)
-        return decode_balances(*balances) if balances else {}
+        balances, *awarded = results
+        return Committed(decode_balances(balances) if balances else {}, awarded)
 
     async def count_open_tables(self, platform: str) -> int:
         """Count the open tables by their timers. A tournament counts as one table."""

@@ -1,27 +1,247 @@
-"""Titles that cannot be bought: how they are told, kept, listed and worn."""
+"""Titles that cannot be bought: how they are earned, told, kept, listed and worn."""
 
 import secrets
 
-from core.house.model.earned import EarnedTitle
+import pytest
+
+from adapters.redis.layout.keys import owner_of
+from core.chat.text.declined import Declined
+from core.chat.text.earned_words import EARNED
+from core.chat.text.languages import LOCALES
+from core.chat.text.typed_titles import read_new_title
+from core.game.rules import Rules
+from core.house.coaching.grading import GradeRound
+from core.house.model.earned import BEST_MOVES_RUN, EarnedTitle
 from core.house.model.place import Server
-from core.house.store.changes import Award
+from core.house.store import stored
+from core.house.store.changes import Award, ExtendRun
 from tests.scenarios.conftest import in_terminal
+from tests.scenarios.steps import confirm, deal
+from tests.scenarios.tournaments import WIN, begin, deal_to, play_hand
 
 HOME = Server("terminal", "home")
+SEVENS = "7S TD 7H 9C 7D"
+TWELVE = "TS TD 2H 9C 3D 5C"
+"""A 12 against a ten, which draws to 15 and then to 20."""
 
 
-async def award(house, person, *titles, server=HOME, needs_wallet=False):
-    awards = [Award(person, title, needs_wallet) for title in titles]
-    await house.store.commit(server, secrets.token_hex(8), house.clock(), awards)
+@pytest.fixture
+async def solved(house):
+    await house.solutions.solve(Rules())
+
+
+async def commit(house, *changes, server=HOME):
+    await house.store.commit(server, secrets.token_hex(8), house.clock(), changes)
+
+
+async def earned(house, person="p1"):
+    return set(await house.context.read(HOME, stored.EARNED_TITLES.of(person)))
+
+
+async def run_of(house):
+    return (await house.context.read(HOME, stored.TALLIES.of("p1")))["best_moves"]
+
+
+async def begin_run(chat, house, length):
+    await chat.type("p1", "daily")
+    await commit(house, ExtendRun("p1", "earlier", "+" * length))
+
+
+async def solo(chat, cards, hand, moves):
+    cards.stack(hand)
+    await chat.type("p1", "solo 10")
+    for move in moves.split():
+        answer = await chat.type("p1", "hint" if move == "hint" else f"play {move}")
+    return answer
+
+
+@pytest.mark.usefixtures("solved")
+async def test_a_title_is_told_once_with_the_click_that_earns_it_and_worn_if_asked(chat, cards):
+    cards.stack(SEVENS)
+    await deal(chat, "p1")
+    news = (await chat.press("p1", "Hit")).last
+    assert "You have earned the title Triple Seven. A 21 of three sevens" in news.text
+    assert "Triple Seven" not in chat.table().text
+    worn = await chat.click("p1", news, "Wear Triple Seven")
+    assert "You now wear Triple Seven" in worn.text
+    assert "[Triple Seven]" in chat.table().text
+    assert "[Triple Seven]" in (await chat.type("p2", "leaderboard")).text
+    assert "earned" not in (await solo(chat, cards, SEVENS, "hit")).text
 
 
 @in_terminal
-async def test_a_title_is_told_once_and_worn_only_when_asked(chat, house):
-    await award(house, "p1", EarnedTitle.PUZZLE_WEEK)
-    news = (await chat.type("p1", "help")).last
-    assert "You have earned the title Clockwork. The puzzle finished on 7 days" in news.text
-    assert await house.wearing.worn_by(HOME, ["p1"]) == {}
-    assert "You now wear Clockwork" in (await chat.click("p1", news, "Wear Clockwork")).text
+@pytest.mark.usefixtures("solved")
+@pytest.mark.parametrize(
+    ("hand", "moves", "titles"),
+    [
+        ("8S 6D 8H TC 8D 8C TS TH KS KH TD", "split" + " split stand stand" * 2, {"four-hands"}),
+        ("8S 6D 8H TC 8D 8C TS TH KS 9H AD", "split" + " split stand stand" * 2, set()),
+        ("TS 6D TH TC TD KC QS QH KS KH JD", "split" + " split stand stand" * 2, set()),
+        ("8S 6D 8H TC 3S 3H TS TH TD", "split double double", {"two-doubles"}),
+        ("8S 6D 8H TC 3S 3H TS 2H 2D", "split double double", set()),
+        ("8S 6D 8H TC 3S TH TS TD", "split double stand", set()),
+        ("2S TD 3H 9C 2D 4C 4D 6S", "hit hit hit hit", {"long-21"}),
+        ("2S TD 3H 9C 2D 4C 4D 5S", "hit hit hit hit stand", set()),
+        ("2S TD 3H 9C 2D 4C TS", "hit hit hit", set()),
+        ("7S 6D 7H 9C 7D", "hit", set()),
+    ],
+)
+async def test_a_rare_hand_must_be_whole_and_well_played(chat, cards, house, hand, moves, titles):
+    await solo(chat, cards, hand, moves)
+    assert (await house.stats.record(HOME, "p1")).rounds == 1
+    assert await earned(house) == titles
 
-    await award(house, "p1", EarnedTitle.PUZZLE_WEEK)
-    assert "Clockwork" not in (await chat.type("p1", "help")).text
+
+@in_terminal
+@pytest.mark.usefixtures("solved")
+@pytest.mark.parametrize(
+    ("before", "hand", "moves", "after", "is_earned"),
+    [
+        (46, TWELVE, "hit hit stand", 49, False),
+        (47, TWELVE, "hit hit stand", 50, True),
+        (49, TWELVE, "hit stand", 0, True),
+        (49, "TS 6D 3H TC 7D TD", "hit stand", 1, False),
+        (49, TWELVE, "hint hit hit stand", 2, False),
+    ],
+)
+async def test_a_run_is_of_best_moves_in_order_without_a_hint(
+    chat, cards, house, before, hand, moves, after, is_earned
+):
+    await begin_run(chat, house, before)
+    answer = await solo(chat, cards, hand, moves)
+    assert (await run_of(house), "By the Book" in answer.text) == (after, is_earned)
+
+
+@in_terminal
+@pytest.mark.usefixtures("solved")
+@pytest.mark.parametrize(("hand", "after"), [(WIN, 9), (TWELVE, 0)])
+async def test_an_absence_adds_nothing_and_ends_a_run_if_it_cost(chat, cards, house, hand, after):
+    await begin_run(chat, house, 9)
+    cards.stack(hand)
+    await deal(chat, "p1")
+    await chat.type("p1", "leave")
+    assert (await house.stats.record(HOME, "p1")).rounds == 1
+    assert await run_of(house) == after
+
+
+@in_terminal
+@pytest.mark.parametrize(("late", "after", "is_earned"), [("-", 2, False), ("+", 0, True)])
+async def test_rounds_count_in_the_order_of_play(chat, house, redis, late, after, is_earned):
+    await begin_run(chat, house, BEST_MOVES_RUN - 1)
+    await commit(house, ExtendRun("p1", "a-1", None), ExtendRun("p1", "a-2", None))
+    await commit(house, ExtendRun("p1", "b-1", "-" if is_earned else "++"))
+    await commit(house, ExtendRun("p1", "a-2", ""))
+    assert (await run_of(house), await earned(house)) == (BEST_MOVES_RUN - 1, set())
+    await commit(house, ExtendRun("p1", "a-1", late))
+    assert (await run_of(house), bool(await earned(house))) == (after, is_earned)
+    assert await redis.keys("*:waiting-moves:*") == []
+
+
+@in_terminal
+async def test_a_round_that_is_graded_later_keeps_its_place(chat, cards, house, wait):
+    await begin_run(chat, house, BEST_MOVES_RUN - 1)
+    cards.stack(WIN)
+    await deal(chat, "p1")
+    with pytest.MonkeyPatch.context() as patch:  # So that the job waits for its timer.
+        patch.setattr(house.context.feed, "publish", lambda *_: None)
+        await chat.type("p1", "play stand")
+    await commit(house, ExtendRun("p1", "later", "-"))
+    assert await earned(house) == set()
+    await house.jobs.finish_all(HOME, GradeRound)
+    assert (await run_of(house), await earned(house)) == (0, {"best-moves"})
+
+
+@in_terminal
+@pytest.mark.parametrize("count", [4, 5])
+async def test_company_is_five_people_and_no_bot(chat, cards, house, count):
+    people = [f"p{number}" for number in range(1, count + 1)]
+    cards.stack(deal_to(*["win"] * 5))
+    await house.solutions.solve(Rules())
+    await chat.type("p1", "join")
+    if count < 5:
+        await chat.type("p1", "bots add basic")
+    await deal(chat, *people)
+    for person in people:
+        last = await chat.type(person, "play stand")
+    assert (await house.stats.record(HOME, "p1")).rounds == 1
+    told = last.text, (await chat.type("p1", "balance")).text
+    assert ["Good Company" in text for text in told] == [count == 5] * 2
+
+
+@in_terminal
+@pytest.mark.parametrize(("count", "cup"), [(3, set()), (4, {"tournament-win"})])
+async def test_finalists_and_a_winner_among_four(chat, cards, house, wait, count, cup):
+    people = [f"p{number}" for number in range(1, count + 1)]
+    cards.stack(deal_to(*["win"] * count) * 3)
+    await begin(chat, *people)
+    for hand in range(3):
+        in_turn = people[hand:] + people[:hand]
+        await play_hand(chat, wait, {each: 100 if each == "p2" else 10 for each in in_turn})
+    assert await earned(house, "p1") == {"finalist"}
+    assert await earned(house, "p2") == {"finalist", *cup}
+
+
+@in_terminal
+async def test_a_title_needs_no_wallet_and_lasts_until_an_erasure(chat, house, redis):
+    await commit(house, Award("p1", EarnedTitle.PUZZLE_WEEK))
+    await chat.type("p1", "shop wear clockwork")
+    await chat.type("p1", "me phrase lucky")
+    (profile,) = await redis.keys("*:profile:*")
+    assert ((await house.context.person(HOME, "p1")).wallet, await redis.ttl(profile)) == (None, -1)
+    await chat.type("p1", "shop wear none")
+    assert await redis.ttl(profile) > 0
+
+    await chat.type("p1", "shop wear clockwork")
+    await confirm(chat, "p1", "me forget")
+    late = Award("p1", EarnedTitle.COMPANY, needs_wallet=True), ExtendRun("p1", "a-1", "+" * 50)
+    await commit(house, *late)
+    assert (await redis.keys("*:p1"), await redis.ttl(profile) > 0) == ([], True)
+
+
+@in_terminal
+async def test_a_reset_keeps_a_title_and_its_news(chat, house):
+    await chat.type("p2", "give @p1 5")
+    await commit(house, Award("p1", EarnedTitle.COMPANY))
+    await confirm(chat, "you", "admin chips reset")
+    news = (await chat.type("p1", "help")).last.text
+    assert ("has reset" in news, "Good Company" in news, "gave you" in news) == (True, True, False)
+    assert await earned(house) == {"company"}
+
+
+@in_terminal
+async def test_the_shop_says_how_each_is_earned_even_if_it_is_damaged(chat, house, redis):
+    await commit(house, Award("p1", EarnedTitle.FINALIST))
+    await chat.type("you", "admin shop add Regular price 5")
+    await redis.hset(*await redis.keys("*:shop"), "json", "{")
+    shop = (await chat.type("p1", "shop")).messages[0]
+    assert "earned 1 of the 12" in shop.text
+    page = (await chat.click("p1", shop, "Titles to earn")).last
+    assert "Finalist: A tournament's final played. · yours" in page.text
+    assert "you wear it" in (await chat.click("p1", page, "Wear Finalist")).text
+    for line, why in ("buy hydra", "cannot be bought"), ("wear hydra", "do not have Hydra yet"):
+        refusal = (await chat.type("p1", f"shop {line}")).text
+        assert why in refusal
+        assert "Four split hands won" in refusal
+
+
+async def test_all_twelve_fit_in_the_news_and_the_shop_in_every_language(chat, house, redis):
+    await chat.type("p1", "daily")
+    server, _ = owner_of(*await redis.keys("*:balances"))
+    (person,) = [each async for each in house.store.books.wallet_owners(server)]
+    for code, locale in LOCALES.items():
+        await chat.type("you", f"admin settings language {code}")
+        await redis.delete("none", *await redis.keys("*:earned:*"))
+        await commit(house, *(Award(person, title) for title in EarnedTitle), server=server)
+        shop, news = (await chat.type("p1", "shop")).messages
+        page = (await chat.click("p1", shop, locale.text("Titles to earn"))).last
+        for name, _ in EARNED.values():
+            assert locale.text(name) in news.text
+            assert locale.text(name) in page.text
+            assert locale.text("Wear {title}", title=name) in news.buttons.keys() & page.buttons
+
+
+def test_no_shop_can_list_an_earned_name_or_its_look_alike():
+    names = [locale.text(name) for name, _ in EARNED.values() for locale in LOCALES.values()]
+    for name in *names, "GOLD-CUP", "Hydr\N{CYRILLIC SMALL LETTER A}":
+        with pytest.raises(Declined):
+            read_new_title(name)

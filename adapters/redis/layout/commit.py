@@ -24,7 +24,7 @@ from adapters.redis.layout.keys import (
 from adapters.redis.layout.state_cache import StateCache
 from adapters.redis.layout.whereabouts import plan_listing
 from core.game.state import TableState
-from core.house.model.earned import EarnedTitle
+from core.house.model.earned import BEST_MOVES_RUN, EarnedTitle
 from core.house.model.ledger import LASTING, LEDGER_LINES, Account, Movement
 from core.house.model.news import NewTitle
 from core.house.model.place import Server, TableRef
@@ -41,6 +41,7 @@ from core.house.store.changes import (
     DropTable,
     Expect,
     ExpectChips,
+    ExtendRun,
     NoteVisit,
     PurgeFiles,
     Put,
@@ -52,11 +53,12 @@ from core.house.store.changes import (
 )
 from core.house.store.declarations import Document, Key, Log, Ranking, Record
 from core.house.store.errors import Conflict
-from core.house.store.stored import EARNED_TITLES, NEWS, TABLE_TRACE_SECONDS
+from core.house.store.stored import EARNED_TITLES, NEWS, TABLE_TRACE_SECONDS, TALLIES, WAITING_MOVES
 
 REQUEST_SECONDS = 900
 """How long a request's id is kept for idempotency. Neither platform redelivers any later."""
 _ZADD_OPTIONS = {"set": (), "add": ("INCR",), "raise": ("GT",)}
+_RUN_LIMITS = BEST_MOVES_RUN, WAITING_MOVES.most, WAITING_MOVES.keep_seconds
 _TIMER_OPTIONS = {"set": (), "sooner": ("LT",), "sooner if set": ("XX", "LT")}
 
 
@@ -109,6 +111,8 @@ class Commit:
                 self._count(change)
             case Award():
                 self._award(change)
+            case ExtendRun():
+                self._extend_run(change)
             case Remove():
                 self._remove(change)
             case Delete(key=key):
@@ -284,22 +288,30 @@ class Commit:
             self._note_written(count.key)
 
     def _award(self, award: Award) -> None:
-        keys, person = self._keys, award.person
-        self._plan.setdefault("awards", []).append(
-            {
-                "person": person,
-                "needs_wallet": award.needs_wallet,
-                "title": award.title,
-                "time": int(self._now),
-                "earned": self._index(keys.of(EARNED_TITLES.kind, person)),
-                "news": self._index(keys.of(NEWS.kind, person)),
-                "entry": _news_entry(award.title),
-                "most_news": NEWS.most,
-                "news_seconds": NEWS.keep_seconds,
-            }
-        )
+        planned = self._award_entry(award.person, award.title)
+        self._plan.setdefault("awards", []).append((award.person, award.needs_wallet, planned))
         if not award.needs_wallet:  # Otherwise, the wallet has listed the server as having data.
             self._register_server()
+
+    def _extend_run(self, run: ExtendRun) -> None:
+        keys, person = self._keys, run.person
+        self._plan.setdefault("runs", []).append(
+            {
+                "person": person,
+                "round": run.round,
+                "moves": False if run.moves is None else run.moves,
+                "tallies": self._index(keys.of(TALLIES.kind, person)),
+                "waiting": self._index(keys.of(WAITING_MOVES.kind, person)),
+                "limits": _RUN_LIMITS,
+                "award": self._award_entry(person, EarnedTitle.BEST_MOVES),
+            }
+        )
+
+    def _award_entry(self, person: str, title: EarnedTitle) -> tuple[object, ...]:
+        """Return what the script needs to give a person a title, and news of it."""
+        earned = self._index(self._keys.of(EARNED_TITLES.kind, person))
+        news = self._index(self._keys.of(NEWS.kind, person))
+        return earned, news, int(self._now), *_title_and_news(title)
 
     def _rank(self, rank: Rank) -> None:
         ranking, key = cast(Ranking, rank.key.declaration), self._keys.declared(rank.key)
@@ -355,8 +367,8 @@ class Commit:
 
 
 @cache
-def _news_entry(title: EarnedTitle) -> str:
-    return codec.encode(NEWS, NewTitle(title))
+def _title_and_news(title: EarnedTitle) -> tuple[object, ...]:
+    return title.value, codec.encode(NEWS, NewTitle(title)), NEWS.most, NEWS.keep_seconds
 
 
 def _increment(name: str, amount: float) -> list[str]:

@@ -18,8 +18,11 @@ local function refuse(reason)
   return {reason}
 end
 
+local awarded = {}
+
 local function done()
-  return {'ok', plan.note_wallets and redis.call('HGET', KEYS[plan.note_wallets.key], 'balances')}
+  local wallets = plan.note_wallets and redis.call('HGET', KEYS[plan.note_wallets.key], 'balances')
+  return {'ok', wallets or false, unpack(awarded)}
 end
 
 -- Idempotency is checked first, since on a retry after a lost reply the lock is already released.
@@ -142,13 +145,46 @@ for _, each in ipairs(plan.names) do
   end
 end
 
-local function award(it)
-  if it.needs_wallet and not has_wallet(it.person) then return end
-  if redis.call('HSETNX', KEYS[it.earned], it.title, it.time) == 0 then return end
-  redis.call('LPUSH', KEYS[it.news], it.entry)
-  redis.call('LTRIM', KEYS[it.news], 0, it.most_news - 1)
-  redis.call('EXPIRE', KEYS[it.news], it.news_seconds)
+local function award(person, entry)
+  local earned, news, time, title, line, most_news, news_seconds = unpack(entry)
+  if redis.call('HSETNX', KEYS[earned], title, time) == 0 then return end
+  redis.call('LPUSH', KEYS[news], line)
+  redis.call('LTRIM', KEYS[news], 0, most_news - 1)
+  redis.call('EXPIRE', KEYS[news], news_seconds)
+  table.insert(awarded, person)
 end
-for _, each in ipairs(plan.awards or {}) do award(each) end
+for _, each in ipairs(plan.awards or {}) do
+  local person, needs_wallet, entry = unpack(each)
+  if not needs_wallet or has_wallet(person) then award(person, entry) end
+end
+
+local function count_moves(run, moves, goal)
+  local tallies = KEYS[run.tallies]
+  local length = tonumber(redis.call('HGET', tallies, 'best_moves')) or 0
+  for move in moves:gmatch('.') do
+    length = move == '+' and length + 1 or 0
+    if length == goal then award(run.person, run.award) end
+  end
+  redis.call('HSET', tallies, 'best_moves', length)
+end
+
+-- Counts a round's moves at once, unless an earlier round of the person's is still ungraded.
+local function extend_run(run)
+  local waiting, goal, most_waiting, waiting_seconds = KEYS[run.waiting], unpack(run.limits)
+  if run.moves and redis.call('EXISTS', waiting) == 0 then return count_moves(run, run.moves, goal) end
+  local place = redis.call('LPOS', waiting, run.round)
+  if place then
+    redis.call('LSET', waiting, place, run.moves or run.round)
+  elseif redis.call('LPUSH', waiting, run.moves or run.round) == 1 then
+    redis.call('EXPIRE', waiting, waiting_seconds)
+  end
+  redis.call('LTRIM', waiting, 0, most_waiting - 1)
+  while (redis.call('LINDEX', waiting, -1) or 'none'):match('^[+-]*$') do
+    count_moves(run, redis.call('RPOP', waiting), goal)
+  end
+end
+for _, run in ipairs(plan.runs or {}) do
+  if has_wallet(run.person) then extend_run(run) end
+end
 
 return done()

@@ -1,6 +1,7 @@
 """The shop as one person sees it, and what the person is asked and told about a purchase."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from core.chat.message import Block, Bold, Button, Line, Mention, Message, Moment, Note, Rows, Text
 from core.chat.text.catalogue import Fact, Phrase, Term
@@ -85,7 +86,7 @@ def receipt_message(listing: Listing, after: Storefront, locale: Locale) -> Mess
     if is_worn := after.worn_id == listing.id:
         lines.append(worn_words(holding.as_worn))
     lines.append(Phrase("You now have <b>{chips}</b>.", chips=chips(after.funds)))
-    controls = [] if is_worn else [[wear_button(listing, "", locale)]]
+    controls = [] if is_worn else [[_wear_button(listing, "", locale)]]
     return Message([Text(locale.lines(lines))], controls=controls)
 
 
@@ -95,8 +96,12 @@ def worn_words(worn: WornTitle | None) -> Phrase:
     return Phrase("You now wear <b>{title}</b> beside your name.", title=title_name(worn))
 
 
-def wear_button(title: Listing | WornTitle, page: str, locale: Locale) -> Button:
-    """Return the button that puts a title on. Outside the shop, `page` is empty."""
+def wear_earned_button(title: EarnedTitle, locale: Locale) -> Button:
+    """Return the button under the news of a title."""
+    return replace(_wear_button(WornTitle(title), "", locale), id=f"wear-earned:{title}")
+
+
+def _wear_button(title: Listing | WornTitle, page: str, locale: Locale) -> Button:
     return Button(f"wear:{title.id}:{page}", locale.text("Wear {title}", title=title_name(title)))
 
 
@@ -159,4 +164,4 @@ def _wear_or_take_off(
 ) -> Button:
     if front.worn_id == title.id:
         return Button(f"wear::{page}", locale.text("Take off {title}", title=title_name(title)))
-    return wear_button(title, page, locale)
+    return _wear_button(title, page, locale)

@@ -9,14 +9,14 @@ from core.house.coaching.coach import Coach
 from core.house.model import refusals
 from core.house.model.admin_log import AdminAct
 from core.house.model.champions import Announcement
-from core.house.model.news import WalletReset
+from core.house.model.news import News, NewTitle, WalletReset
 from core.house.model.person import Person
 from core.house.scheduling.announcements import announcing
 from core.house.scheduling.jobs import Job, Jobs, Step, Steps
 from core.house.store import stored
 from core.house.store.batches import in_batches
 from core.house.store.boards import all_boards
-from core.house.store.changes import Append, Change, Delete, log_act
+from core.house.store.changes import Append, Change, Delete, Remove, log_act
 from core.house.store.context import Context
 from core.house.store.request import Request
 from core.house.tables.acting import Tables
@@ -77,7 +77,12 @@ class Resets:
         for ids in in_batches(owners, _WALLETS_AT_ONCE):
             people = await books.people(server, ids, with_profiles=False)
             chips = config.settings.starting_chips
-            changes = [each for person in people for each in _starting_over(person, chips, job)]
+            untold = await context.store.read(server, [*map(stored.NEWS.of, ids)])
+            changes = [
+                each
+                for person, news in zip(people, untold, strict=True)
+                for each in _starting_over(person, news, chips, job)
+            ]
             # A later refund would carry chips from before the reset into the new economy.
             changes += await end_refunds(context, server, ids)
             yield Step(changes, replace(job, last_done=ids[-1]))
@@ -95,14 +100,17 @@ class Resets:
         await self._coach.catch_up(job.server)
 
 
-def _starting_over(person: Person, chips: int, job: Reset) -> list[Change]:
-    """Return the changes that reset a person's wallet and tallies, and replace their old news."""
+def _starting_over(person: Person, untold: list[News], chips: int, job: Reset) -> list[Change]:
+    """Return the changes that reset a person's wallet and tallies, and replace their old news.
+
+    News of an earned title stays, as the title does.
+    """
     if person.wallet is None:  # The person has been erased since the scan.
         return []
     news = stored.NEWS.of(person.id)
     return [
         *set_wallet(person, chips, "reset"),
         Delete(stored.TALLIES.of(person.id)),
-        Delete(news),
+        *(Remove(news, each) for each in untold if not isinstance(each, NewTitle)),
         *([Append(news, WalletReset())] if person.id != job.admin else []),
     ]

@@ -1,7 +1,7 @@
 """Grading a finished round against perfect play."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -15,13 +15,14 @@ from core.game.records import RoundRecord
 from core.game.rules import Rules
 from core.game.seats import is_bot
 from core.house.coaching.habits import habit_of
+from core.house.coaching.rare_hands import may_be_rare, rare_hands
 from core.house.model.boards import RANKED_FROM_DECISIONS, in_season
 from core.house.model.history import round_id
 from core.house.model.place import TableRef
 from core.house.scheduling.jobs import Job
 from core.house.store import stored
 from core.house.store.boards import season_board
-from core.house.store.changes import Change, Count, Ratio
+from core.house.store.changes import Award, Change, Count, ExtendRun, Ratio
 from core.odds import pit
 from core.odds.counting import true_count
 from core.odds.solver import Solution
@@ -87,15 +88,26 @@ class GradeRound(Job):
         with suppress(Exception):  # An error must not block the payout. The job will log it.
             if solution:
                 return self.grades(solution)
-        return self.begin(now)
+        return [*self.begin(now), *self.extending_runs(None)]
 
     def grades(self, solution: Solution) -> list[Change]:
-        """Return the changes that add the round to its players' tallies and accuracy ranks."""
-        return [
-            count_grades(player, _tallies(self, seat, solution), self.season)
-            for seat, player in enumerate(self.players, start=1)
-            if not is_bot(player)
-        ]
+        """Return the changes that add the round to its players' tallies, ranks and titles."""
+        record, changes = self.record, list[Change]()
+        for seat, player in enumerate(self.players, start=1):
+            if not is_bot(player):
+                grades = review(record, seat, solution)
+                changes += [
+                    count_grades(player, _tallies(self, seat, grades, solution), self.season),
+                    ExtendRun(player, round_id(record.table, record.number), _run_moves(grades)),
+                ]
+                if grades and may_be_rare(grades[0].decided, len(grades)):
+                    changes += _rare_awards(record, player, grades)
+        return changes
+
+    def extending_runs(self, moves: str | None) -> list[Change]:
+        """Return an `ExtendRun` with the same moves for each player, for an ungraded round."""
+        name = round_id(self.record.table, self.record.number)
+        return [ExtendRun(player, name, moves) for player in self.players if not is_bot(player)]
 
 
 def count_grades(person: str, tallies: Mapping[str, float], season: int) -> Count:
@@ -149,13 +161,38 @@ def _faced(decided: Decided, rules: Rules) -> Situation:
     return replace(seen, moves=game_of(rules).legal_moves(seen.hand, seen.hands, rules))
 
 
-def _tallies(round_: GradeRound, seat: int, solution: Solution) -> dict[str, float]:
+def _run_moves(grades: Sequence[Grade]) -> str:
+    """Return a seat's decisions as `ExtendRun.moves`.
+
+    A hint ends a run, and so does an absence that cost chips, or either would be a way past every
+    hard decision. A forced move and a harmless absence show no skill, and are left out.
+    """
+    moves = ""
+    for decided, _, cost, _ in grades:
+        if cost or decided.hinted:
+            moves += "-"
+        elif not decided.absence and len(decided.situation.moves) > 1:
+            moves += "+"
+    return moves
+
+
+def _rare_awards(record: RoundRecord, player: str, grades: Sequence[Grade]) -> Iterator[Award]:
+    """Yield an award for each rare hand of the graded seat, if its every move was the best."""
+    if not any(grade.cost for grade in grades):
+        first = grades[0].decided
+        for title in rare_hands(record, first.seat, first.situation.bet):
+            yield Award(player, title, needs_wallet=True)
+
+
+def _tallies(
+    round_: GradeRound, seat: int, grades: Sequence[Grade], solution: Solution
+) -> dict[str, float]:
     record, count = round_.record, round_.true_count
     bet = next(e.bet.main for e in record.log if type(e) is Wagered and e.seat == seat)
     seen = {} if count is None else pit.observe(bet / record.rules.min_bet, count)
     tallies = defaultdict(float, {f"pit:{name}": value for name, value in seen.items()})
     tallies["edge_cost"] = solution.house_edge * bet
-    for grade in review(record, seat, solution):
+    for grade in grades:
         tallies["hinted"] += grade.decided.hinted
         if grade.decided.absence:
             tallies["absence_cost"] += grade.cost

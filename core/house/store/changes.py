@@ -89,6 +89,24 @@ class Award:
 
 
 @dataclass(slots=True)
+class ExtendRun:
+    """Adds a round to a person's run of best moves, and awards the title for a long enough run.
+
+    Rounds count in the order in which they ended, even if they are graded in another order. A
+    person who has no wallet is skipped.
+    """
+
+    person: str
+    round: str
+    """The round's id."""
+    moves: str | None
+    """In order, a "+" for each move that extends the run and a "-" for each move that ends it.
+
+    None keeps an ungraded round's place. Later rounds then wait until its moves are given.
+    """
+
+
+@dataclass(slots=True)
 class Remove:
     """Takes an entry out of a `Log`, or a person out of a `Ranking`."""
 
@@ -203,6 +221,7 @@ Change = (
     | Rank
     | Count
     | Award
+    | ExtendRun
     | Remove
     | Delete
     | Expect

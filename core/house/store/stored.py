@@ -104,6 +104,13 @@ SHOP = Document("shop", "server", TypeAdapter(Shop), tags=_BY_REVISION)
 BELONGINGS = Document("titles", "person", TypeAdapter(Belongings), tags=_BY_REVISION)
 EARNED_TITLES = Counters("earned", "person")
 """The Unix time at which a person earned each title. Only an `Award` writes this."""
+WAITING_MOVES: Log[str] = Log(
+    "waiting-moves", "person", None, most=1000, redact=None, keep_seconds=DAY_SECONDS
+)
+"""The rounds that `ExtendRun` holds back, from the person's oldest round that is not yet graded.
+
+An entry is a graded round's moves, or an ungraded round's id. The TTL is for a job that is lost.
+"""
 GIVEN_ROLES = Document("roles", "person", TypeAdapter(GivenRoles), is_erased_later=True)
 """Only the person's `RoleUpdate` writes this. After an erasure, that job deletes it too."""
 FAILING_ROLES = Document("failing-roles", "server", TypeAdapter(FailingRoles))

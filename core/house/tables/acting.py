@@ -172,9 +172,11 @@ class Tables:
             await self._store.tables.unlock(request.ref, locked.lock)
             return played
         takes_seat = Seated(request.person) in played.events
-        wallets = await self._context.commit(request, [*changes, *along], takes_seat=takes_seat)
+        done = await self._context.commit(request, [*changes, *along], takes_seat=takes_seat)
+        if request.person in done.awarded:
+            played = played._replace(has_news=True)
         if played.ended_a_round:
-            return played._replace(table=played.table._replace(balances=wallets))
+            return played._replace(table=played.table._replace(balances=done.wallets))
         return played
 
     async def _plan(

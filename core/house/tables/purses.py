@@ -22,7 +22,7 @@ from core.house.store import stored
 from core.house.store.changes import Append, Change, SetTimer, open_wallet, save_profile
 from core.house.store.protocol import LockedTable
 from core.house.tables.admission import check_may_bet, unless_resetting
-from core.house.tables.results import results_of
+from core.house.tables.results import award_company, results_of
 
 SEALED = Bet(0)
 """The placeholder that a view shows for a bet whose amount is hidden until the deal."""
@@ -133,6 +133,7 @@ class Stack:
                 for seat, player in enumerate(event.players, start=1):
                     past = past_round(event.record, seat, ref.place.channel, now, heat.name)
                     changes.append(Append(stored.HISTORY.of(player), past))
+                changes += award_company([each for each in event.players if each in heat.played])
         if not ref.is_private:
             changes.append(SetTimer(Timer(ref.place, TOURNAMENT_KIND), now, "sooner if set"))
         return changes

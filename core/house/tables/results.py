@@ -1,4 +1,4 @@
-"""What a finished round adds to its players' history, tallies and boards."""
+"""What a finished round adds to its players' history, tallies, boards and titles."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,11 +9,12 @@ from core.game.outcomes import Outcome
 from core.game.seats import is_bot
 from core.game.side_bets import SideBet
 from core.house.model.config import Config
+from core.house.model.earned import COMPANY_PEOPLE, EarnedTitle
 from core.house.model.history import past_round
 from core.house.model.place import TableRef
 from core.house.store import stored
 from core.house.store.boards import RECENT, board_at
-from core.house.store.changes import Append, Change, Count, Rank
+from core.house.store.changes import Append, Award, Change, Count, Rank
 
 
 def results_of(ended: RoundEnded, ref: TableRef, config: Config, now: float) -> Iterator[Change]:
@@ -25,6 +26,15 @@ def results_of(ended: RoundEnded, ref: TableRef, config: Config, now: float) -> 
             yield Append(stored.HISTORY.of(player), past)
             yield count_round(player, record.settled(seat), is_dealt_21=is_dealt_21)
             yield from rank_round(player, past.net, config, now)
+    yield from award_company(ended.players)
+
+
+def award_company(players: Sequence[str]) -> list[Award]:
+    """Return a title for each person who played a round, if there were enough people."""
+    people = [each for each in players if not is_bot(each)]
+    if len(people) < COMPANY_PEOPLE:
+        return []
+    return [Award(each, EarnedTitle.COMPANY, needs_wallet=True) for each in people]
 
 
 def count_round(person: str, settled: Sequence[Settled], *, is_dealt_21: bool) -> Count:

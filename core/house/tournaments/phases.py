@@ -168,6 +168,7 @@ def pay(
     others = (each for each in won.qualified if each in may_win and each not in won.finalists)
     result = results.result_of(won, now, list(others))
     changes += [*results.recording(result, earlier), *results.telling_places(won, result)]
+    changes += results.awarding_titles(result, played_in_final)
     return Transition(won, [*changes, *note_recent_entrants(tournament.entrants, now)])
 
 

@@ -1,17 +1,18 @@
-"""What a tournament leaves behind: its result, and each entrant's news and statistics.
+"""What a tournament leaves behind: its result, and each entrant's news, statistics and titles.
 
 The news is written by the commit that settles the entrant's buy-in. Nobody can be erased before
 that commit, so the news cannot bring an erased person back.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from core.house.model.earned import CONTESTED_PLAYERS, EarnedTitle
 from core.house.model.news import CancelledEntry, MissedEntry, Placing
 from core.house.model.place import Place
 from core.house.model.results import Finalist, TournamentResult
 from core.house.model.tournament import Tournament
 from core.house.store import stored
-from core.house.store.changes import Append, Change, Count, Remove
+from core.house.store.changes import Append, Award, Change, Count, Remove
 from core.house.tournaments.prizes import places
 
 
@@ -55,6 +56,15 @@ def telling_places(won: Tournament, result: TournamentResult) -> Iterator[Change
     for person in won.players or ():
         tallies = {"tournaments": 1, "tournaments_won": int(place_of.get(person) == 1)}
         yield Count(stored.TALLIES.of(person), tallies)
+
+
+def awarding_titles(result: TournamentResult, played_in_final: Collection[str]) -> Iterator[Award]:
+    """Yield the titles for playing in the final, and for winning among enough players."""
+    for each in result.finalists:
+        if each.person in played_in_final:
+            yield Award(each.person, EarnedTitle.FINALIST, needs_wallet=True)
+        if each.place == 1 and result.players >= CONTESTED_PLAYERS:
+            yield Award(each.person, EarnedTitle.TOURNAMENT_WIN, needs_wallet=True)
 
 
 def telling_refunds(

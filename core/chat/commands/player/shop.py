@@ -74,6 +74,12 @@ async def wear(call: Call, title_id: str, page: str) -> None:
     await call.rewrite(await _page(call, page) if page else call.locale.say(worn_words(worn)))
 
 
+@routes.control("wear-earned")
+async def wear_earned(call: Call, title_id: str) -> None:
+    """Put on a title from its news. That message stays, since it may hold other news."""
+    await call.say(worn_words(await _put_on(call, title_id)))
+
+
 async def _put_on(call: Call, title_id: str | None) -> WornTitle | None:
     try:
         return await call.house.wearing.wear(call.request, title_id)

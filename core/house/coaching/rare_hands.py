@@ -1,0 +1,40 @@
+"""Finds the rare hands that earn a title, in a round's record."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from core.game.hand import total_of
+from core.game.log import Dealt, Decided
+from core.game.moves import Move
+from core.game.records import RoundRecord
+from core.house.model.earned import EarnedTitle
+
+_LONG_HAND_CARDS = 6
+_DRAWS = Move.HIT, Move.DOUBLE
+
+
+def may_be_rare(first: Decided, decisions: int) -> bool:
+    """False for most rounds, by a seat's first decision and its number of decisions.
+
+    This spares a round's last click the search. Only three sevens take fewer than three decisions.
+    """
+    cards = first.situation.cards
+    return decisions >= 3 or cards[0].value == cards[1].value == 7
+
+
+def rare_hands(record: RoundRecord, seat: int, bet: int) -> Iterator[EarnedTitle]:
+    """Yield the title for each rare hand of one seat, however well the hand was played."""
+    won = [each for each in record.settled(seat) if each.wager == "hand" and each.net > 0]
+    if len(won) >= 4:
+        yield EarnedTitle.FOUR_HANDS
+    if sum(each.stake > bet for each in won) >= 2:
+        yield EarnedTitle.TWO_DOUBLES
+    for decided, dealt in pairwise(record.log):
+        if type(decided) is not Decided or decided.seat != seat or decided.move not in _DRAWS:
+            continue
+        if type(dealt) is Dealt and dealt.card:
+            cards = *decided.situation.cards, dealt.card
+            if len(cards) >= _LONG_HAND_CARDS and total_of(cards).value == 21:
+                yield EarnedTitle.LONG_21
+            elif [card.value for card in cards] == [7, 7, 7]:
+                yield EarnedTitle.THREE_SEVENS

@@ -294,18 +294,13 @@ class Commit:
             self._register_server()
 
     def _extend_run(self, run: ExtendRun) -> None:
-        keys, person = self._keys, run.person
-        self._plan.setdefault("runs", []).append(
-            {
-                "person": person,
-                "round": run.round,
-                "moves": False if run.moves is None else run.moves,
-                "tallies": self._index(keys.of(TALLIES.kind, person)),
-                "waiting": self._index(keys.of(WAITING_MOVES.kind, person)),
-                "limits": _RUN_LIMITS,
-                "award": self._award_entry(person, EarnedTitle.BEST_MOVES),
-            }
-        )
+        """Plan with tuples, which are quicker than dicts, since every round's end comes here."""
+        person, moves = run.person, False if run.moves is None else run.moves
+        tallies = self._index(self._keys.of(TALLIES.kind, person))
+        waiting = self._index(self._keys.of(WAITING_MOVES.kind, person))
+        award = self._award_entry(person, EarnedTitle.BEST_MOVES)
+        planned = person, tallies, waiting, run.round, moves, award, *_RUN_LIMITS
+        self._plan.setdefault("runs", []).append(planned)
 
     def _award_entry(self, person: str, title: EarnedTitle) -> tuple[object, ...]:
         """Return what the script needs to give a person a title, and news of it."""

@@ -158,33 +158,33 @@ for _, each in ipairs(plan.awards or {}) do
   if not needs_wallet or has_wallet(person) then award(person, entry) end
 end
 
-local function count_moves(run, moves, goal)
-  local tallies = KEYS[run.tallies]
-  local length = tonumber(redis.call('HGET', tallies, 'best_moves')) or 0
-  for move in moves:gmatch('.') do
-    length = move == '+' and length + 1 or 0
-    if length == goal then award(run.person, run.award) end
-  end
-  redis.call('HSET', tallies, 'best_moves', length)
-end
-
 -- Counts a round's moves at once, unless an earlier round of the person's is still ungraded.
-local function extend_run(run)
-  local waiting, goal, most_waiting, waiting_seconds = KEYS[run.waiting], unpack(run.limits)
-  if run.moves and redis.call('EXISTS', waiting) == 0 then return count_moves(run, run.moves, goal) end
-  local place = redis.call('LPOS', waiting, run.round)
-  if place then
-    redis.call('LSET', waiting, place, run.moves or run.round)
-  elseif redis.call('LPUSH', waiting, run.moves or run.round) == 1 then
-    redis.call('EXPIRE', waiting, waiting_seconds)
+local function extend_run(person, tallies, waiting, round, moves, title, goal, most, seconds)
+  tallies, waiting = KEYS[tallies], KEYS[waiting]
+
+  local function count_moves(graded)
+    local length = tonumber(redis.call('HGET', tallies, 'best_moves')) or 0
+    for move in graded:gmatch('.') do
+      length = move == '+' and length + 1 or 0
+      if length == goal then award(person, title) end
+    end
+    redis.call('HSET', tallies, 'best_moves', length)
   end
-  redis.call('LTRIM', waiting, 0, most_waiting - 1)
+
+  if moves and redis.call('EXISTS', waiting) == 0 then return count_moves(moves) end
+  local place = redis.call('LPOS', waiting, round)
+  if place then
+    redis.call('LSET', waiting, place, moves or round)
+  elseif redis.call('LPUSH', waiting, moves or round) == 1 then
+    redis.call('EXPIRE', waiting, seconds)
+  end
+  redis.call('LTRIM', waiting, 0, most - 1)
   while (redis.call('LINDEX', waiting, -1) or 'none'):match('^[+-]*$') do
-    count_moves(run, redis.call('RPOP', waiting), goal)
+    count_moves(redis.call('RPOP', waiting))
   end
 end
 for _, run in ipairs(plan.runs or {}) do
-  if has_wallet(run.person) then extend_run(run) end
+  if has_wallet(run[1]) then extend_run(unpack(run)) end
 end
 
 return done()

@@ -1,6 +1,7 @@
 """The daily post that sums up yesterday's puzzle, and its setting."""
 
 import asyncio
+import re
 import secrets
 
 import pytest
@@ -60,6 +61,25 @@ def streaks(chat):
 
 async def leftovers(redis):
     return [key for word in ("finishers", "recap", "job") for key in await redis.keys(f"*{word}*")]
+
+
+@pytest.mark.usefixtures("recap_on")
+async def test_a_week_in_which_each_puzzle_is_begun_from_the_recap(chat, until):
+    assert posts(chat) == []
+    wanted, streaks_by_day = [], ["1 day", "2 days", None, "1 day", "2 days", None, "1 day"]
+    for day, streak in enumerate(streaks_by_day):
+        answer = await (
+            chat.press("p1", "Puzzle", channel="news") if day else chat.type("p1", "puzzle")
+        )
+        for _ in range(5 if streak else 1):  # An unfinished puzzle counts for nothing.
+            question = answer.messages[0]
+            answer = await chat.click("p1", question, next(iter(question.buttons)))
+        if streak:
+            score = re.search(r"Score: (\d)", answer.text)[1]
+            wanted.append([f"{score}/5: @p1", f"This server's streak: {streak}"])
+        await until(THURSDAY + day * DAY_SECONDS)
+    assert posts(chat) == wanted
+    assert [each.pinged for each in chat.messages("news")] == [set()] * 5
 
 
 @in_terminal

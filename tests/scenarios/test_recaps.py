@@ -71,10 +71,12 @@ async def test_a_week_in_which_each_puzzle_is_begun_from_the_recap(chat, until):
         answer = await (
             chat.press("p1", "Puzzle", channel="news") if day else chat.type("p1", "puzzle")
         )
+        assert "Tomorrow's recap in #news shows everyone's score" in answer.text
         for _ in range(5 if streak else 1):  # An unfinished puzzle counts for nothing.
             question = answer.messages[0]
             answer = await chat.click("p1", question, next(iter(question.buttons)))
         if streak:
+            assert "Tomorrow's recap in #news" in answer.text
             score = re.search(r"Score: (\d)", answer.text)[1]
             wanted.append([f"{score}/5: @p1", f"This server's streak: {streak}"])
         await until(THURSDAY + day * DAY_SECONDS)

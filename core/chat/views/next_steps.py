@@ -21,6 +21,7 @@ _LABELS: Mapping[tuple[str, ...], Phrase] = {
     ("shop",): Phrase("Shop"),
     ("puzzle",): Phrase("Puzzle"),
     ("practice",): Phrase("Practice"),
+    ("practice", "count"): Phrase("Practise counting"),
     ("bots", "add", "basic"): Phrase("Add a bot"),
     ("leaderboard", "champions"): Phrase("Past winners"),
     ("tournament", "standings"): Phrase("Standings"),

@@ -11,6 +11,7 @@ from core.chat.text.screen_reader import sentences
 from core.chat.views.buttons import move_buttons, share_button
 from core.chat.views.next_steps import command_button
 from core.chat.views.question import MARKS, question_blocks, verdict_blocks
+from core.chat.views.recap import recap_notice
 from core.game.games import game_of
 from core.game.moves import Situation
 from core.house.model.puzzle import Puzzle, PuzzleTry
@@ -36,7 +37,8 @@ def puzzle_message(progress: Progress, locale: Locale, notice: Phrase | None = N
         Button(f"puzzle-review:{puzzle.id}", locale.text(Term("button", "Review")), key="v"),
         replace(command_button(("practice",), locale), key="t"),
     ]
-    result = result_message(puzzle, progress.attempt, locale, blocks, [next_one])
+    below = [next_one, *recap_notice(progress.admitted.config.settings)]
+    result = result_message(puzzle, progress.attempt, locale, blocks, below)
     return replace(result, controls=[buttons])
 
 
@@ -86,7 +88,8 @@ def _question_message(
             "Everyone here gets the same hands today, and one try at each. No chips are at stake."
         )
         typing = Phrase("You can also type your answer, as in {command}.", command=example)
-        blocks.insert(len(above), Text([locale.line(opening)]))
+        recap = recap_notice(progress.admitted.config.settings)
+        blocks.insert(len(above), Text(locale.lines([opening, *recap])))
         blocks.append(Note([locale.line(typing)]))
     buttons = move_buttons(f"puzzle:{progress.question_id}", question.moves, puzzle.rules, locale)
     return Message(blocks, _title(puzzle, locale), controls=buttons, tone="playing")

@@ -252,6 +252,8 @@ def _share_out(line, options):
             names.remove(name)
     if "duration" in names and not re.match(r"\S+ +\d", line.strip()):
         names.remove("duration")  # A person would pick the option that they mean.
+    if "skill" in names and not re.match(r"moves|count", line.strip()):
+        names.remove("skill")
     if "game" in names and not any(game in line for game in GAMES):
         names.remove("game")
     words = (

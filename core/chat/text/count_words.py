@@ -12,9 +12,9 @@ from core.odds.counting import RANKS_BY_TAG, TAGS, running_count
 
 _SIGNS = str.maketrans(
     {"\N{MINUS SIGN}": "-", "\N{HEAVY MINUS SIGN}": "-", "\N{HEAVY PLUS SIGN}": "+"}
-    | dict.fromkeys(" \N{VARIATION SELECTOR-16}", "")
+    | dict.fromkeys("\N{VARIATION SELECTOR-16}", "")
 )
-_COUNT = re.compile(r"([-+]?\d\d?|±0)[.!?]?", re.ASCII)
+_COUNT = re.compile(r"(?:([-+]) ?|±(?=0\b))?(\d\d?)[.!?]?", re.ASCII)
 
 
 def signed(count: int) -> Fact:
@@ -25,7 +25,7 @@ def signed(count: int) -> Fact:
 def parse_count(typed: str) -> int:
     """Parse a count such as "3", "+3" or "- 2", or raise `Declined`."""
     if match := _COUNT.fullmatch(plain(typed).translate(_SIGNS)):
-        return int(match[1].removeprefix("±"))
+        return int("".join(match.groups("")))
     raise Declined(
         "{typed} is not a count. Use a small whole number, such as 3, 0 or -2.", typed=quoted(typed)
     )

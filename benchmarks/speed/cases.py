@@ -99,6 +99,8 @@ CHAT_COMMANDS = {
         typed("practice", "Right in a row", luck=r"\[Stand\]"),
         clicked("Stand", "is best"),
     ],
+    "puzzle": [typed("puzzle", "Hand 1 of 5")],
+    "puzzle, answered": [typed("puzzle", "Hand 1 of 5"), clicked("Stand", "Hand 2 of 5")],
     "chart": [typed("chart", "Strategy chart")],
     "verify": [*PLAYED, typed("admin close", "table is closed"), typed("verify", "Passed")],
     "me phrase": [typed("me phrase open sesame", "Your phrase is set")],

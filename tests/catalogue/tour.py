@@ -45,8 +45,10 @@ PONTOON = """
     rules; solo 50; play stick; hint; play buy; play twist; play twist; review; stats
     admin preset spanish-21; admin set game classic
 """
+PUZZLE = "puzzle hit; puzzle rescue; " + "puzzle stand; " * 6
 PANELS = {  # A command, and the controls that are then pressed in turn.
     "help": ["the-game", "commands"],
+    "puzzle": ["puzzle-review", "share-puzzle"],
     "admin rules": ["rules-subject"],
     "admin rules channel": ["rules-inherit"],
     "admin preset european": ["preset-apply"],
@@ -102,7 +104,7 @@ async def tour(chat, cards, wait):
         asked = note(await chat.type("you", "admin chips import", file=file)).last
         for label in list(asked.choices)[:1]:
             note(await chat.click("you", asked, label))
-    await type_all(TOURNAMENT)
+    await type_all(TOURNAMENT + PUZZLE)
     for line, controls in PANELS.items():
         for control in controls:
             await press(note(await chat.type("you", line)).last, control)

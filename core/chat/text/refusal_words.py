@@ -233,7 +233,7 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
     house.PuzzleTried: lambda r: Phrase(
         "You have had today's try, and its answers are no longer stored. "
         "The next puzzle comes {when}. Until then there is {command}.",
-        when=Moment(r.next_at, "countdown"),
+        when=Moment(r.next_at),
         command=Usage("practice"),
     ),
     house.RoleIsListed: lambda r: Phrase(

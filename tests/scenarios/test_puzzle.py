@@ -10,11 +10,13 @@ from adapters.redis.store import RedisStore
 from adapters.terminal.channel import Channel
 from adapters.terminal.interaction import Typed
 from core.chat.platform import Undelivered
+from core.game.moves import Move
 from core.house.house import House
 from core.house.model.calendar import DAY_SECONDS
 from core.house.model.place import Place, Server
 from core.house.store import stored
 from core.house.store.request import Request
+from core.house.training.puzzles import Choice
 from core.odds.positions import Position
 from tests.scenarios.conftest import in_terminal, on_slack
 from tests.scenarios.steps import confirm
@@ -116,12 +118,32 @@ async def test_a_redelivered_command_answers_nothing_more(chat, house, answers):
     assert await moves_of(house, "p1") == answers
 
 
-async def test_two_processes_make_one_puzzle(house, redis, clock, cards):
+async def test_two_processes_make_one_puzzle_and_take_one_answer(house, redis, clock, cards):
     houses = house, House(RedisStore(redis), clock, cards)
     one, other = await asyncio.gather(
         *(each.puzzles.play(Request(f"r{n}", LOBBY, f"p{n}")) for n, each in enumerate(houses))
     )
     assert one.puzzle.questions == other.puzzle.questions == (await todays(house)).questions
+    clicks = await asyncio.gather(
+        *(
+            each.puzzles.play(Request(move, LOBBY, "p0"), Choice(move, one.question_id))
+            for each, move in zip(houses, (Move.HIT, Move.STAND), strict=True)
+        )
+    )
+    assert sorted(each.is_just_answered for each in clicks) == [False, True]
+    assert clicks[0].attempt == clicks[1].attempt
+
+
+async def test_an_answer_that_midnight_overtakes_is_not_taken(house, clock, monkeypatch):
+    late, solve = await house.puzzles.play(Request("r1", LOBBY, "p1")), house.solutions.solve
+
+    async def solve_until_midnight(*arguments):
+        clock.now = late.puzzle.ends_at
+        return await solve(*arguments)
+
+    monkeypatch.setattr(house.solutions, "solve", solve_until_midnight)
+    today = await house.puzzles.play(Request("r2", LOBBY, "p1"), Choice(Move.HIT, late.question_id))
+    assert (today.attempt.answers, today.puzzle.ends_at) == ((), clock() + DAY_SECONDS)
 
 
 @in_terminal

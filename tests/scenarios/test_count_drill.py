@@ -103,6 +103,13 @@ async def test_the_running_count_is_not_the_true_count(learner, redis):
     assert await earned(redis) == []
 
 
+@in_terminal
+async def test_the_key_for_another_shoe_is_not_one_of_the_titles_news(learner):
+    summary = await learner.press(label(await learner.count_shoe()))
+    keys = re.findall(r"\[(\w+)\]", summary)
+    assert len(set(keys)) == len(keys) > 1
+
+
 @on_slack
 async def test_a_slip_is_recounted_card_by_card(learner):
     await learner.start()

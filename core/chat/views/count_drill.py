@@ -89,7 +89,7 @@ def way_back(drill: CountDrill, locale: Locale) -> Message:
         )
     else:
         lines.append(Phrase("You go on from the first round, with a count of <b>0</b>."))
-    again = Button(f"{START}:{drill.position}", locale.text("Start again"), key="a")
+    again = Button(f"{START}:{drill.position}", locale.text("Start again"), key="r")
     return Message(
         [Text(locale.lines(lines)), _reminder(locale)],
         locale.text(_TITLE),
@@ -213,11 +213,10 @@ def _true_count_question(drill: CountDrill, locale: Locale) -> Message:
 
 
 def _summary(drill: CountDrill, locale: Locale) -> Message:
-    another = Button(f"{START}:{drill.position}", locale.text("Another shoe"), "primary", "a")
     return Message(
         [Text(locale.lines(part)) for part in (_true_count_verdict(drill), _score(drill))],
         locale.text("Hi-Lo · the shoe is counted"),
-        controls=[[another]],
+        controls=[[_button(START, drill, Phrase("Another shoe"), locale)]],
         tone="won" if drill.is_clean else "plain",
     )
 

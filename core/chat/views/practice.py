@@ -1,10 +1,10 @@
 """The message of practice: the verdict on the last hand, the run, and the next hand."""
 
-from core.chat.message import Block, Button, Message, Note, Text
+from core.chat.message import Block, Message, Note, Text
 from core.chat.text.catalogue import Fact, Phrase
 from core.chat.text.locale import Locale
 from core.chat.views.buttons import move_buttons
-from core.chat.views.next_steps import TYPED
+from core.chat.views.next_steps import command_button
 from core.chat.views.question import question_blocks, verdict_blocks
 from core.game.moves import Situation
 from core.house.training.practice import Answered, Turn
@@ -28,7 +28,7 @@ def practice_message(turn: Turn, lead: list[Block], locale: Locale) -> Message:
         *question_blocks(situation, question.rules, locale, _heading(situation)),
     ]
     moves = move_buttons(f"practice:{question.id}", situation.moves, question.rules, locale)
-    count = Button(f"{TYPED}:practice count", locale.text("Practise counting"), key="c")
+    count = command_button(("practice", "count"), locale)
     return Message(blocks, locale.text("Practice"), controls=[*moves, [count]])
 
 

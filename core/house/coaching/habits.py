@@ -20,7 +20,6 @@ from core.odds.upcards import upcards_of
 Cards = tuple[Card, ...]
 
 _ANY_HAND = "any hand"
-_PAIR = "a pair of "
 _DOUBLED = "doubled "
 
 
@@ -44,10 +43,6 @@ class Habit(NamedTuple):
         """Return the habit with that key. A malformed key gives a habit that fits no decision."""
         move, hand, upcard, best, game, *_ = *key.split("|"), "", "", "", ""
         return cls(move, hand, upcard, best, game or "classic")
-
-    @property
-    def is_about_pair(self) -> bool:
-        return self.hand.startswith(_PAIR)
 
     @property
     def is_doubled(self) -> bool:
@@ -89,7 +84,7 @@ def _hands_by_name(game: Game) -> Mapping[str, Sequence[Cards]]:
 
 
 def _pair(card: Card) -> str:
-    return _PAIR + ("aces" if card.is_ace else f"{card.value}s")
+    return "a pair of " + ("aces" if card.is_ace else f"{card.value}s")
 
 
 def _by_total(cards: Sequence[Card], game: Game) -> str:

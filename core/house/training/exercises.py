@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import product
 from random import Random
 
 from cachetools import LRUCache
@@ -48,28 +49,27 @@ class Exercises:
         return self._situation(dealt.cards, dealt.upcards, exercise.stage)
 
     def for_habit(self, habit: Habit) -> list[Exercise]:
-        """Return each exercise that fits a habit, and in which the habit's move is a mistake."""
+        """Return the exercises that fit a habit, and in which the habit's move is a mistake.
+
+        If the habit's best move is best in any of them, only those are returned.
+        """
         key = odds_key(self.rules), self.rules.insurance, habit
         if key not in _by_habit:
-            _by_habit[key] = [*self._find(habit)] if habit.game == self.rules.game else []
+            found = dict(self._mistakes(habit)) if habit.game == self.rules.game else {}
+            same = [each for each in found if self._game.word_for(found[each]) == habit.best]
+            _by_habit[key] = same or list(found)
         return _by_habit[key]
 
-    def _find(self, habit: Habit) -> Iterator[Exercise]:
+    def _mistakes(self, habit: Habit) -> Iterator[tuple[Exercise, Move]]:
+        """Yield each exercise in which the habit's move is a mistake, with its best move."""
         stages: list[Stage] = ["doubled"] if habit.is_doubled else ["turn", "offer"]
-        for cards, upcards in habit.deals(self.rules):
-            for stage in stages:
-                situation = self._situation(cards, upcards, stage)
-                if (move := habit.move_among(situation.moves, self._game)) is None:
-                    continue
-                exercise = Exercise(Position.of(situation), stage)
-                if self.can_ask(exercise) and self._is_mistake(habit, situation, move):
-                    yield exercise
-
-    def _is_mistake(self, habit: Habit, situation: Situation, move: Move) -> bool:
-        lost = losses(self.solution, situation)
-        # Not to split 8-8 is a habit of its own, and no example of a hard 16.
-        is_other_habit = next(iter(lost)) is Move.SPLIT and not habit.is_about_pair
-        return Mark.of(lost[move]) is Mark.MISTAKE and not is_other_habit
+        for (cards, upcards), stage in product(habit.deals(self.rules), stages):
+            situation = self._situation(cards, upcards, stage)
+            move = habit.move_among(situation.moves, self._game)
+            if move and self.can_ask(exercise := Exercise(Position.of(situation), stage)):
+                lost = losses(self.solution, situation)
+                if Mark.of(lost[move]) is Mark.MISTAKE:
+                    yield exercise, next(iter(lost))
 
     def _situation(self, cards: Sequence[Card], upcards: Sequence[Card], stage: Stage) -> Situation:
         """Return the situation at that stage. It has no moves if the stage is never reached."""

@@ -30,7 +30,7 @@ _DRAWS = 2
 
 _RETRY_AFTER = (3, 4, 5)
 """How many other hands may come between a miss and its retry."""
-_MOST_RETRIES = 5
+_MOST_RETRIES = 8
 _MOST_MISSES = 2
 """How often one lesson comes back, so that nobody is held to the same few hands."""
 

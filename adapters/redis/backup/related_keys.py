@@ -4,8 +4,8 @@ A scan of the whole store is too slow to pause a server for. So a backup scans f
 the keys that have come since by following references from `first_keys`. Most keys follow from the
 declarations. Only tables, rounds and shoes are found by the references that are spelled out here.
 
-No reference leads to the news of a lost seat for someone who has no wallet. The scan finds that
-news, and a backup lacks it only if the seat was lost between the scan and the pause.
+No reference leads to the news, titles, puzzles or practice of someone who has no wallet. The scan
+finds those keys, and a backup lacks one only if it was created between the scan and the pause.
 """
 
 import time

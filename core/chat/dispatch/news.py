@@ -18,7 +18,7 @@ from core.chat.text.stored_words import named
 from core.chat.views.buttons import in_fives, join_button, solo_button
 from core.chat.views.next_steps import play_button, with_buttons
 from core.chat.views.private import stood_hand_message
-from core.chat.views.shop import wear_earned_button
+from core.chat.views.shop import wear_earned_buttons
 from core.game.events import Dismissal
 from core.game.seats import WAITING_SECONDS
 from core.game.state import IDLE_SECONDS
@@ -83,7 +83,7 @@ def _news_message(digest: Digest, place: Place, locale: Locale) -> Message:
     for lost in digest.lost_places:
         lines.append(["🪑 ", _DISMISSALS[lost.why].given(channel=Mention(lost.channel, "channel"))])
     blocks.append(Text(locale.lines(lines)))
-    wear = in_fives([wear_earned_button(each, locale) for each in digest.titles])
+    wear = in_fives(wear_earned_buttons(digest.titles, locale))
     message = replace(first, blocks=blocks, controls=[*first.controls, *wear])
     return with_buttons(message, _next_steps(digest, place, locale))
 

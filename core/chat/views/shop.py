@@ -96,9 +96,15 @@ def worn_words(worn: WornTitle | None) -> Phrase:
     return Phrase("You now wear <b>{title}</b> beside your name.", title=title_name(worn))
 
 
-def wear_earned_button(title: EarnedTitle, locale: Locale) -> Button:
-    """Return the button under the news of a title."""
-    return replace(_wear_button(WornTitle(title), "", locale), id=f"wear-earned:{title}")
+def wear_earned_buttons(titles: Sequence[EarnedTitle], locale: Locale) -> list[Button]:
+    """Return the buttons under the news of titles.
+
+    Each has a key of its own, since news follows another answer, which takes the spare keys.
+    """
+    return [
+        replace(_wear_button(WornTitle(each), "", locale), id=f"wear-earned:{each}", key=f"w{n}")
+        for n, each in enumerate(titles, start=1)
+    ]
 
 
 def _wear_button(title: Listing | WornTitle, page: str, locale: Locale) -> Button:

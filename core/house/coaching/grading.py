@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from core.game.events import RoundEnded
@@ -116,11 +117,17 @@ def count_grades(person: str, tallies: Mapping[str, float], season: int) -> Coun
     On the board a hinted decision counts as a miss, as does an absence that cost chips. Otherwise
     taking a hint, or leaving, at every hard decision would give a perfect score.
     """
-    names = [in_season(name, season) for name in _RANKED_TALLIES]
-    seasons = {own: tallies.get(name, 0) for name, own in zip(_RANKED_TALLIES, names, strict=True)}
-    correct, *decisions = names
-    accuracy = Ratio(season_board("accuracy", season), correct, decisions, RANKED_FROM_DECISIONS)
+    names, accuracy = _season_accuracy(season)
+    seasons = {own: tallies.get(name, 0) for name, own in names.items()}
     return Count(stored.TALLIES.of(person), {**tallies, **seasons}, ratio=accuracy)
+
+
+@lru_cache(maxsize=256)  # Every round's last click asks.
+def _season_accuracy(season: int) -> tuple[Mapping[str, str], Ratio]:
+    """Return a season's own name for each ranked tally, and the ratio that ranks people by them."""
+    names = {name: in_season(name, season) for name in _RANKED_TALLIES}
+    correct, *decisions = names.values()
+    return names, Ratio(season_board("accuracy", season), correct, decisions, RANKED_FROM_DECISIONS)
 
 
 def losses(solution: Solution, situation: Situation) -> dict[Move, float]:

@@ -16,6 +16,8 @@ from core.house.store import stored
 from core.house.store.boards import RECENT, board_at
 from core.house.store.changes import Append, Award, Change, Count, Rank
 
+_SIDE_BETS = frozenset(SideBet)
+
 
 def results_of(ended: RoundEnded, ref: TableRef, config: Config, now: float) -> Iterator[Change]:
     record = ended.record
@@ -40,7 +42,7 @@ def award_company(players: Sequence[str]) -> list[Award]:
 
 def count_round(person: str, settled: Sequence[Settled], *, is_dealt_21: bool) -> Count:
     """Return the change that adds a round to a person's tallies. A push keeps a streak alive."""
-    sides = [entry for entry in settled if entry.wager in list(SideBet)]
+    sides = [entry for entry in settled if entry.wager in _SIDE_BETS]
     side_net = sum(entry.net for entry in sides)
     net = sum(entry.net for entry in settled) - side_net
     pontoons = sum(entry.outcome == Outcome.PONTOON for entry in settled)  # Split hands too.

@@ -30,6 +30,7 @@ from core.odds.hands import (
     WHOLE_BET,
     Floats,
     Ints,
+    chance_of_deal,
     row_of,
     shoe_of,
 )
@@ -116,9 +117,10 @@ class Positions:
         if not is_open.any():
             return None
         hands, columns = np.nonzero(is_open)
-        # Each kind of decision is about as likely, however many sets of cards make that kind.
-        kinds = _KIND_IDS[hands] * len(self._upcards) + columns
-        ends = np.cumsum(1 / np.bincount(kinds)[kinds])
+        # A kind of decision is drawn by the square root of its chance. So doubles and splits come
+        # up more than at a table, and yet freak hands such as five aces stay rare.
+        kinds, chances = _KIND_IDS[hands] * len(self._upcards) + columns, _CHANCES[hands]
+        ends = np.cumsum(chances / np.sqrt(np.bincount(kinds, chances)[kinds]))
         drawn = int(np.searchsorted(ends, random.random() * ends[-1]))
         return Position(_ranks(HANDS[_ROWS[hands[drawn]]].cards), self._upcards[columns[drawn]])
 
@@ -162,6 +164,8 @@ _TOTAL_IDS: Ints = (2 * TOTALS + (TOTALS != HARD_TOTALS))[_ROWS]
 """For each hand in `_ROWS`, a number that is equal for equal totals of equal softness."""
 _KIND_IDS: Ints = 3 * _TOTAL_IDS + np.where(LENGTHS == 2, COUNTS.max(axis=1), 0)[_ROWS]
 """Like `_TOTAL_IDS`, but it also tells apart pairs, other two-card hands and longer hands."""
+_CHANCES: Floats = np.array([chance_of_deal(HANDS[row], (), shoe_of(Rules())) for row in _ROWS])
+"""For each hand in `_ROWS`, about how likely so many cards are to be that hand."""
 _BY_RANK = {card.rank: card for card in CARDS}
 
 

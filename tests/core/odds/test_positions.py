@@ -66,8 +66,10 @@ def test_draws_spend_a_difficulty_without_a_repeat():
     assert {supply.difficulty_of(each) for each in drawn} == {MEDIUM}
 
 
-def test_the_many_long_hands_do_not_crowd_out_doubles_and_splits():
+def test_long_hands_come_up_but_do_not_crowd_out_doubles_and_splits():
     supply, random = positions(), Random(1)
-    lengths = Counter(len(supply.draw([TRICKY], random).hand) for _ in range(100))
-    assert lengths[2] > 50
+    hands = [supply.draw(list(Difficulty), random).hand for _ in range(300)]
+    lengths = Counter(map(len, hands))
+    assert lengths[2] > 150
+    assert not {"AAAA", "AAAAA", "22222", "4444"} & set(hands)
     assert lengths.keys() == {2, 3, 4, 5}

@@ -42,7 +42,7 @@ _COMMANDS = (
         ("balance", "daily", "bailout", "give", "shop", "stats", "leaderboard"),
     ),
     (Phrase("Compete: {commands}"), ("tournament join", "tournament play", "tournament standings")),
-    (Phrase("Play better: {commands}"), ("hint", "review", "chart")),
+    (Phrase("Play better: {commands}"), ("hint", "review", "chart", "puzzle", "practice")),
     (Phrase("Check the dealer: {commands}"), ("history", "verify")),
     (Phrase("For yourself: {commands}"), ("me break", "me phrase", "me forget")),
 )

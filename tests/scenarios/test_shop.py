@@ -237,7 +237,7 @@ async def test_the_fullest_shop_fits_in_russian(chat):
     for shown, buttons in (names[:10], 11), (names[10:20], 22), (names[20:], 6):
         assert [name for name in names if name in page.text] == shown
         assert len(page.buttons) == buttons + 1  # With the way to the earned titles.
-        page = (await chat.click("p1", page, list(page.buttons)[-1])).last
+        page = (await chat.click("p1", page, list(page.buttons)[-2])).last
 
 
 @pytest.mark.parametrize(("players", "has_room"), [(2, True), (7, False)])

@@ -94,6 +94,11 @@ CHAT_COMMANDS = {
     "leaderboard": [*PLAYED, typed("leaderboard", "You are number")],
     "history": [*PLAYED, typed("history", "Rounds of")],
     "review": [*PLAYED, typed("review", "Review of round")],
+    "practice count": [typed("practice count", "Hi-Lo")],
+    "practice count, dealt": [
+        typed("practice count", "Hi-Lo"),
+        clicked("Deal the first round", "Next round"),
+    ],
     "practice": [typed("practice", "Right in a row")],
     "practice, answered": [
         typed("practice", "Right in a row", luck=r"\[Stand\]"),

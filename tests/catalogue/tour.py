@@ -46,9 +46,13 @@ PONTOON = """
     admin preset spanish-21; admin set game classic
 """
 PUZZLE = "puzzle hit; puzzle rescue; " + "puzzle stand; " * 6
+PRACTICE = (
+    "practice hit; practice rescue; practice nonsense; practice count 2; " + "practice stand; " * 4
+)
 PANELS = {  # A command, and the controls that are then pressed in turn.
     "help": ["the-game", "commands"],
     "puzzle": ["puzzle-review", "share-puzzle"],
+    "shop": ["shop-page"],
     "admin rules": ["rules-subject"],
     "admin rules channel": ["rules-inherit"],
     "admin preset european": ["preset-apply"],
@@ -104,7 +108,10 @@ async def tour(chat, cards, wait):
         asked = note(await chat.type("you", "admin chips import", file=file)).last
         for label in list(asked.choices)[:1]:
             note(await chat.click("you", asked, label))
-    await type_all(TOURNAMENT + PUZZLE)
+    await type_all(TOURNAMENT + PUZZLE + PRACTICE)
+    drill = note(await chat.type("you", "practice count")).last
+    for _ in range(6):  # As far as the first check, which the first button most likely fails.
+        drill = note(await chat.click("you", drill, next(iter(drill.buttons)))).last
     for line, controls in PANELS.items():
         for control in controls:
             await press(note(await chat.type("you", line)).last, control)

@@ -21,6 +21,7 @@ from benchmarks.speed import (
     scale,
     slack_limits,
     storage,
+    training,
 )
 from benchmarks.speed.report import Report
 
@@ -36,6 +37,7 @@ PARTS = {
     "slack-limits": slack_limits,
     "open-tables": open_tables,
     "commands": commands,
+    "training": training,
     "storage": storage,
     "backup": backup,
     "engine": engine,

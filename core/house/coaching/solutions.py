@@ -9,6 +9,7 @@ from cachetools import LRUCache
 
 from core.game.rules import Rules
 from core.house.coaching.worker import Worker
+from core.odds.positions import positions_of
 from core.odds.solver import Solution, odds_key, solve
 
 CACHED_BYTES = 16_500_000
@@ -31,7 +32,7 @@ class Solutions:
         if key in self._solved:
             return self._solved[key]
         if key not in self._solving:
-            self._solving[key] = self._worker.run(lambda: solve(rules), person)
+            self._solving[key] = self._worker.run(partial(_solve_for_chat, rules), person)
             self._solving[key].add_done_callback(partial(self._cache_result, key))
         return await asyncio.shield(self._solving[key])
 
@@ -39,3 +40,10 @@ class Solutions:
         del self._solving[key]
         if not solving.exception():
             self._solved[key] = solving.result()
+
+
+def _solve_for_chat(rules: Rules) -> Solution:
+    """Solve the rules and sort their positions, which would take half of a puzzle's first click."""
+    solution = solve(rules)
+    positions_of(solution)
+    return solution

@@ -8,6 +8,7 @@ from itertools import count
 from core.chat.form import Form
 from core.chat.message import Mention, Text
 from tests.faults.simulator.channels import Channel, buttons_of, says
+from tests.faults.simulator.examiner import training_line
 from tests.faults.simulator.platform import ADMIN
 from tests.faults.simulator.shopkeeper import TITLES
 
@@ -175,6 +176,12 @@ class Crowd:
             return [click, self.click(channel, *seen[-1])]
         return self.maybe_twice(click)
 
+    def train(self):
+        """Two answers of one person's race, in any of the server's channels."""
+        random = self._random
+        channel, person = random.choice(self.channels), random.choice(PEOPLE)
+        return [self.deed(channel, person, training_line(random)) for _ in range(2)]
+
     def follow_up(self, deed, shown):
         """Fill in a form, say yes to a question, or keep a solo table to play on."""
         channel, person = deed.channel, deed.person
@@ -187,13 +194,17 @@ class Crowd:
         first, private_id = buttons_of(shown)[0].id, f"private-{deed.id}"
         if first.startswith("solo-"):
             self._solo_screens[channel.place.server, person].append((channel, private_id, shown))
-        elif first.startswith(_OFFERED) or (first in _INVITATIONS and self._random.random() < 0.2):
+        elif (
+            (first.startswith(("puzzle:", "practice:")) and self._random.random() < 0.5)
+            or first.startswith(_OFFERED)
+            or (first in _INVITATIONS and self._random.random() < 0.2)
+        ):
             return self.deed(channel, person, "", first, private_id)
         return None
 
     def again(self, deed):
-        """Return any second click on a button that confirms a purchase."""
-        if not deed.control.startswith("purchase") or self._random.random() > 0.3:
+        """Return any second click on a button that confirms a purchase, or answers a puzzle."""
+        if not deed.control.startswith(("purchase", "puzzle:")) or self._random.random() > 0.3:
             return []
         gap = self._random.choice((0, 0.05, 1, 8))
         return [replace(deed, id=next(self._ids), after_seconds=gap)]

@@ -12,6 +12,7 @@ from dataclasses import replace
 from core.game.cards import PACK
 from core.game.log import DEALER, Dealt, Decided, Revealed
 from core.game.view import view_of_round
+from tests.faults.simulator.examiner import is_training
 
 _FACE_UP = {"classic": 1, "spanish-21": 1, "double-exposure": 2, "pontoon": 0}
 """How many of the dealer's cards show while anyone has a decision to make."""
@@ -56,6 +57,8 @@ class Holes:
 
     def leaks(self, place, message, person):
         """`person` is whose deed it follows. Their private hands may be shown, or shared."""
+        if is_training(message):
+            return
         # As text, it has every field, and each card as its code.
         summary = message.summarize() if getattr(message, "summarize", None) else ()
         if (file := getattr(message, "attachment", None)) and file.is_picture:

@@ -65,6 +65,8 @@ _FIRST_SETTINGS = (
     *("season_length weekly", f"season_prize {timekeeper.SEASON_PRIZE}"),
     *("announce_channel #c0", f"champion_role &{CHAMPION}"),
 )
+_TRAINING_FROM = 0.3
+"""Puzzles and practice are in the storms with at least this share of tournaments."""
 _LAST_FAULT_SECONDS = 10
 _QUIET_SWEEP_SECONDS = 2
 _BUCKETS = 4
@@ -97,6 +99,7 @@ IN_LONG_RUNS = (
     *("lone turns cut short by company", "lone turns timed out"),
     *("rentals extended", "purchases undone", "season prizes paid", "series gone on"),
     *("series paused", "tournaments ended: missed"),
+    *("puzzles finished", "practice answers", "earned titles"),
     *(f"holders of the role {role}" for role in (VIP, CHAMPION)),
 )
 
@@ -214,6 +217,7 @@ class Run:
         await self._check(witness.shopkeeper.roles(self._inspector, self._guilds, may_lack=True))
         await self._visit_the_shop()
         await self._check(witness.shopkeeper.roles(self._inspector, self._guilds))
+        await self._check(witness.examiner.titles(self._inspector))
         unhurt = [task for task in witness.set_aside if task and task not in chaos.hurt]
         witness.expect(self.log.set_aside >= len(unhurt), "a table was set aside unlogged")
         await self._check(aftermath.store(self._redis, witness))
@@ -261,7 +265,8 @@ class Run:
             assert not self._witness.problems, self._witness.problems[0]
             upsets.maybe_strike()
             people = self._contestants if contest and chaos.random() < contest else self._crowd
-            for deed in people.next_deeds():
+            is_training = contest >= _TRAINING_FROM and chaos.random() < 0.02
+            for deed in self._crowd.train() if is_training else people.next_deeds():
                 self._send(deed)
         chaos.calm()
 

@@ -25,6 +25,7 @@ from core.house.store.changes import (
     SetTableAside,
 )
 from core.house.tables.kinds import SOLO
+from tests.faults.simulator.examiner import Examiner
 from tests.faults.simulator.holes import Holes
 from tests.faults.simulator.intent import Intent
 from tests.faults.simulator.platform import SERVING
@@ -46,6 +47,7 @@ class Witness:
         self.referee = Referee(self.counts)
         self.treasurer = Treasurer(self.counts)
         self.shopkeeper = Shopkeeper(self.counts)
+        self.examiner = Examiner(self.counts)
         self.timekeeper = Timekeeper(self.counts)
         self.intent = Intent(self.counts)
         self.seals = Seals(self.counts)
@@ -120,6 +122,7 @@ class Witness:
                     self._set_aside(ref, changes)
                 case DropTable(ref=ref) if ref in self.states:
                     self._void(ref)
+        self.problems += self.examiner.judge(server, changes)
 
     def expect(self, is_true, problem):
         if not is_true:

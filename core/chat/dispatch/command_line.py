@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from core.chat.command import ADMINS, GROUPS, PLAYERS, Command, Option
 from core.chat.dispatch.line_options import IN_DOUBT, choice_named, fill, key, usage
+from core.chat.dispatch.typed_moves import AFTER_NO, MOVE_SHORTHANDS
 from core.chat.message import Usage
 from core.chat.text.amounts import in_english, split_words
 from core.chat.text.catalogue import Listed, Phrase, Several
@@ -13,27 +14,23 @@ from core.chat.text.facts import quoted
 from core.chat.text.locale import ENGLISH, Locale
 from core.chat.text.spaced_amounts import longest_amount
 from core.chat.text.typed_text import nearest, unstyled
-from core.chat.views.buttons import MOVE_KEYS, MOVE_NAMES
+from core.chat.views.buttons import MOVE_NAMES
 
 MAX_LETTERS = 1000
 
 _SHORTHANDS = {
-    **{letter: ["play", move] for move, letter in MOVE_KEYS.items()},
+    **{word: ["play", move] for word, move in MOVE_SHORTHANDS.items()},
     **{word: ["play", word] for word in MOVE_NAMES},
-    "insurance": ["play", "insure"],
-    "even": ["play", "even-money"],
-    "no": ["play", "decline"],
-    "stay": ["play", "stand"],
     "?": ["hint"],
     "j": ["join"],
-    "practise": ["practice"],
+    **{word: ["practice"] for word in ("practise", "train", "training")},
     "count": ["practice", "count"],
     "store": ["shop"],
     "titles": ["shop"],
     **{word: ["leaderboard"] for word in ("top", "lb", "leaders", "leaderboards", "ranking")},
 }
 _FILLER = re.compile(
-    r"(?<=^even) money$|(?<=^no) (insurance|even money|surrender|thanks|thank you)$"
+    rf"(?<=^even) money$|{AFTER_NO}|^daily (?=puzzle\b)"
     r"|(?<=^help) .*|(?<=^history) round\b|(?<=^top) \d+$|(?<=^play) blackjack$"
     r"|(?<=^shop) (buy|wear|list)$",
     re.IGNORECASE,

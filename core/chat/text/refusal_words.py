@@ -1,18 +1,18 @@
 """Every refusal, in words that say why and what to do instead."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from core.chat.message import Mention, Moment, Usage
 from core.chat.text.catalogue import Listed, Phrase, Plural, Several
 from core.chat.text.declined import Declined
-from core.chat.text.facts import ban_end_words, chips, days, name_of, spelled
+from core.chat.text.facts import ban_end_words, chips, days, name_of, quoted, spelled
 from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.role_words import role_problem_words
 from core.chat.text.shop_words import SHOP_DAMAGED, title_name
 from core.chat.text.terms import MOVE_VERBS, WAGERS
 from core.game import refusals as game
-from core.game.games import GAMES
+from core.game.games import GAMES, GameName
 from core.game.moves import Move
 from core.game.rules import LimitsOutOfOrder, NotInGame
 from core.house.model import refusals as house
@@ -45,15 +45,27 @@ def clash_words(problem: LimitsOutOfOrder | NotInGame) -> Phrase:
     )
 
 
+def not_a_move(typed: str, legal: Sequence[Move], game_name: GameName) -> Phrase:
+    """Return the answer to a typed word that names no move, with the moves that the hand has."""
+    return Phrase(
+        "{typed} is not a move. You can {moves}.",
+        typed=quoted(typed),
+        moves=_verbs(legal, game_name),
+    )
+
+
+def _verbs(moves: Sequence[Move], game_name: GameName) -> Listed:
+    return Listed([MOVE_VERBS[GAMES[game_name].word_for(move)] for move in moves], "or")
+
+
 def _illegal_move(refusal: game.IllegalMove) -> Phrase:
     phrase = (
         Phrase("You can't {move} now. Answer the offer first. You can {moves}.")
         if Move.DECLINE in refusal.legal
         else Phrase("You can't {move} now. You can {moves}.")
     )
-    word_for = GAMES[refusal.game].word_for
-    legal = Listed([MOVE_VERBS[word_for(move)] for move in refusal.legal], "or")
-    phrase = phrase.given(move=MOVE_VERBS[word_for(refusal.move)], moves=legal)
+    verb = MOVE_VERBS[GAMES[refusal.game].word_for(refusal.move)]
+    phrase = phrase.given(move=verb, moves=_verbs(refusal.legal, refusal.game))
     if refusal.move is Move.STAND and (why := GAME_WORDS[refusal.game].before_standing):
         return Phrase("{problem} {reason}", problem=phrase, reason=why)
     return phrase

@@ -18,11 +18,10 @@ MARKS = {True: "✅", False: "❌"}
 """The marks of a right answer and of a miss, which differ in shape as well as colour."""
 _COST_PLACES = 2
 """The decimals of a cost in percent, which make it as exact as the values of `upcard advise`."""
-_WHAT_IS_BEST = Phrase("What is the best move?")
 
 
 def question_blocks(
-    situation: Situation, rules: Rules, locale: Locale, heading: Fact = _WHAT_IS_BEST
+    situation: Situation, rules: Rules, locale: Locale, heading: Fact
 ) -> list[Block]:
     """Return the hand, what the dealer shows, and the rules that bear on the decision.
 

@@ -41,7 +41,7 @@ def printed(blocks, *, is_ascii=False):
 )
 def test_a_question_names_only_the_rules_that_bear_on_it(cards, upcards, rules, told):
     rules = Rules(**rules)
-    _, note = question_blocks(situation(cards, upcards, rules), rules, ENGLISH)
+    _, note = question_blocks(situation(cards, upcards, rules), rules, ENGLISH, "Well?")
     lines = printed([note])
     assert [line[: len(start)] for line, start in zip(lines, told, strict=True)] == told
     assert ("soft 17" in "".join(lines)) == (SOFT_17 in told or not upcards)

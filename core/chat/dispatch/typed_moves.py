@@ -1,0 +1,28 @@
+"""Reads a typed move, for a table, the puzzle or practice."""
+
+import re
+from collections.abc import Mapping
+
+from core.chat.command import Option
+from core.chat.dispatch.line_options import choice_named
+from core.chat.text.typed_text import plain
+from core.chat.views.buttons import MOVE_KEYS, MOVE_NAMES
+from core.game.moves import Move
+
+MOVE_SHORTHANDS: Mapping[str, Move] = {
+    **{letter: move for move, letter in MOVE_KEYS.items()},
+    "insurance": Move.INSURE,
+    "even": Move.EVEN_MONEY,
+    "no": Move.DECLINE,
+    "stay": Move.STAND,
+}
+AFTER_NO = r"(?<=^no) (insurance|even money|surrender|thanks|thank you)$"
+"""A pattern for the words that may follow "no", and add nothing to it."""
+_MOVE = Option("move", "", choices=list(MOVE_NAMES))
+
+
+def move_named(typed: str) -> Move | None:
+    """Return the move that text such as "h", "Stand!" or "double down" names, in any game."""
+    words = re.sub(AFTER_NO, "", plain(typed).rstrip(".! "))
+    name = choice_named(_MOVE, words)
+    return MOVE_NAMES[name] if name else MOVE_SHORTHANDS.get(words)

@@ -1,0 +1,19 @@
+import pytest
+
+from core.chat.dispatch.typed_moves import move_named
+
+
+@pytest.mark.parametrize(
+    ("typed", "move"),
+    [
+        *((typed, "hit") for typed in ("h", "Hit.", "*twist*", "hit me!")),
+        *((typed, "stand") for typed in ("S", "Stand!", "stay", "stick !")),
+        *((typed, "decline") for typed in ("no", "No thanks.", "no insurance")),
+        ("Double down", "double"),
+        ("even money", "even-money"),
+        ("insurance", "insure"),
+        *((typed, None) for typed in ("", "!", "fold", "hit?", "no hit", "hit stand")),
+    ],
+)
+def test_a_move_is_read_as_people_type_it(typed, move):
+    assert move_named(typed) == move

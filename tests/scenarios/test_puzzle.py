@@ -16,7 +16,7 @@ from core.house.model.calendar import DAY_SECONDS
 from core.house.model.place import Place, Server
 from core.house.store import stored
 from core.house.store.request import Request
-from core.house.training.puzzles import Choice
+from core.house.training.answering import Choice
 from core.odds.positions import Position
 from tests.scenarios.conftest import in_terminal, on_slack
 from tests.scenarios.steps import confirm

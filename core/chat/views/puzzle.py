@@ -15,13 +15,15 @@ from core.chat.views.recap import recap_notice
 from core.game.games import game_of
 from core.game.moves import Situation
 from core.house.model.puzzle import Puzzle, PuzzleTry
-from core.house.training.puzzles import Progress
+from core.house.training.puzzles import PuzzleProgress
 
 _TITLE = Phrase("Daily puzzle")
 _SPOKEN_MARKS = {True: Term("an answer", "right"), False: Term("an answer", "missed")}
 
 
-def puzzle_message(progress: Progress, locale: Locale, notice: Phrase | None = None) -> Message:
+def puzzle_message(
+    progress: PuzzleProgress, locale: Locale, notice: Phrase | None = None
+) -> Message:
     """Return the next question or the result, below any notice and the last verdict.
 
     The last verdict is repeated when a person comes back, since it may never have reached them.
@@ -67,13 +69,13 @@ def result_message(
     return Message(blocks_with(marks), title, summarize, tone=tone)
 
 
-def review_message(progress: Progress, locale: Locale) -> Message:
+def review_message(progress: PuzzleProgress, locale: Locale) -> Message:
     """Return the verdict on each answer so far."""
     return Message(_verdicts(progress, locale, first=0), _title(progress.puzzle, locale))
 
 
 def _question_message(
-    progress: Progress, question: Situation, above: Sequence[Block], locale: Locale
+    progress: PuzzleProgress, question: Situation, above: Sequence[Block], locale: Locale
 ) -> Message:
     puzzle, answered = progress.puzzle, len(progress.attempt.answers)
     heading = Phrase(
@@ -95,7 +97,7 @@ def _question_message(
     return Message(blocks, _title(puzzle, locale), controls=buttons, tone="playing")
 
 
-def _verdicts(progress: Progress, locale: Locale, first: int) -> list[Block]:
+def _verdicts(progress: PuzzleProgress, locale: Locale, first: int) -> list[Block]:
     """Return the verdicts on the answers from that index on."""
     answered = list(zip(progress.puzzle.questions, progress.attempt.answers, strict=False))
     return [

@@ -1,22 +1,26 @@
 """What every use case works with: the store, the clock, and the two ways to commit."""
 
+import logging
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from core.house.model.config import DEFAULT_CONFIG, Config
 from core.house.model.meter import Meter
 from core.house.model.person import Person
-from core.house.model.place import Server
+from core.house.model.place import Place, Server, log_fields
 from core.house.store import stored
 from core.house.store.activity import count_activity
-from core.house.store.changes import Change, NoteVisit, SetTimer
+from core.house.store.changes import Change, Delete, Expect, NoteVisit, SetTimer
 from core.house.store.declarations import Key
-from core.house.store.errors import Conflict, ServerPaused
+from core.house.store.errors import Conflict, ServerPaused, Unreadable
 from core.house.store.feed import Feed
 from core.house.store.protocol import Committed, Store
 from core.house.store.queues import Queues
 from core.house.store.request import Request
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Clock = Callable[[], float]
@@ -33,6 +37,22 @@ class Context:
 
     async def read(self, server: Server, key: Key[T]) -> T:
         return (await self.store.read(server, [key]))[0]
+
+    async def read_or_discard(self, server: Server, key: Key[T | None]) -> T | None:
+        """Read a document that can start anew. Delete a damaged one, and return None for it.
+
+        The deletion does not wait for the server's turn, so this may be called inside `transact`.
+        """
+        try:
+            return await self.read(server, key)
+        except Unreadable as damage:
+            mark = damage.mark
+        place = Place(server)
+        with suppress(Conflict):  # Another request has deleted or replaced the document.
+            await self.commit(Request.by_house(place), [Expect(key, "revision", mark), Delete(key)])
+            fields = {**log_fields(place), "kind": key.declaration.kind}
+            log.error("A damaged document was deleted", extra=fields)
+        return await self.read(server, key)
 
     async def config(self, server: Server) -> Config:
         return await self.read(server, stored.CONFIG.of()) or DEFAULT_CONFIG

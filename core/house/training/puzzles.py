@@ -1,46 +1,33 @@
 """The daily puzzle: making it, and taking each person's answers."""
 
-import logging
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from core.game.moves import Move, Situation
+from core.game.moves import Situation
 from core.game.refusals import IllegalMove
 from core.game.shuffle import CardSource
 from core.house.coaching.solutions import Solutions
 from core.house.model import refusals
 from core.house.model.config import Config
 from core.house.model.earned import PUZZLE_STREAK_DAYS, EarnedTitle
-from core.house.model.place import log_fields
 from core.house.model.puzzle import Answer, Puzzle, PuzzleTry
 from core.house.store import stored
-from core.house.store.changes import Award, Change, Delete, Expect, Put, save
+from core.house.store.changes import Award, Change, Put, save
 from core.house.store.context import Context
-from core.house.store.declarations import Key
-from core.house.store.errors import AlreadyDone, Conflict, StoreUnavailable, Unreadable
+from core.house.store.errors import AlreadyDone
 from core.house.store.request import Request
 from core.house.training.admission import Admitted, admit
+from core.house.training.answering import Choice, commit_shown
 from core.house.training.recaps import Recaps
 from core.odds.positions import Position
 from core.odds.puzzles import DECISIONS, FRESH_DAYS, make_puzzle
 from core.odds.solver import Solution
 
-log = logging.getLogger(__name__)
 
-
-class Choice(NamedTuple):
-    """A move that a person offers as an answer."""
-
-    move: Move
-    question_id: str | None = None
-    """The question that a button was for. None if the move was typed."""
-
-
-class Progress(NamedTuple):
+class PuzzleProgress(NamedTuple):
     """How far a person is with today's puzzle."""
 
     puzzle: Puzzle
@@ -59,12 +46,6 @@ class Progress(NamedTuple):
     def question_id(self) -> str:
         return f"{self.puzzle.id}.{len(self.attempt.answers)}"
 
-    def is_answered_by(self, choice: Choice) -> bool:
-        """True if the choice is for the next question, and the person has seen that question."""
-        if choice.question_id is None:
-            return self.attempt.is_next_shown
-        return choice.question_id == self.question_id
-
 
 class _DayEnded(Exception):
     """Midnight has passed since the puzzle was read."""
@@ -77,7 +58,7 @@ class Puzzles:
     cards: CardSource
     recaps: Recaps
 
-    async def play(self, request: Request, choice: Choice | None = None) -> Progress:
+    async def play(self, request: Request, choice: Choice | None = None) -> PuzzleProgress:
         """Store the choice if it answers the person's next question, and return their progress.
 
         Raise `IllegalMove` for a move that the question does not offer, and `PuzzleTried` if the
@@ -93,38 +74,28 @@ class Puzzles:
                 continue
             except AlreadyDone:
                 choice = None
-            except Unreadable:
-                if not await self._discard_damaged(request):
-                    raise
 
-    async def note_shown(self, request: Request, progress: Progress) -> None:
-        """Note that the next question has reached the person, unless they have since moved on.
-
-        A failure is harmless: a typed answer then only shows the question again.
-        """
-        if progress.question is None or progress.attempt.is_next_shown:
-            return
-        shown = replace(progress.attempt, is_next_shown=True)
-        changes = [progress.admitted.guard, save(stored.PUZZLE_TRY.of(request.person), shown)]
-        # The request's own id is used up either way, or its redelivery would answer this question.
-        commit_as = request.part("shown") if progress.is_just_answered else request
-        with suppress(Conflict, AlreadyDone, StoreUnavailable, refusals.TooLate):
-            await self.context.commit(commit_as, changes)
+    async def note_shown(self, request: Request, progress: PuzzleProgress) -> None:
+        """Note that the next question has reached the person, unless they have since moved on."""
+        if progress.question and not progress.attempt.is_next_shown:
+            shown = replace(progress.attempt, is_next_shown=True)
+            saved = save(stored.PUZZLE_TRY.of(request.person), shown)
+            await commit_shown(self.context, request, progress.admitted.guard, saved)
 
     async def _todays_puzzle(self, request: Request) -> Puzzle:
         """Return today's puzzle. Make it if the person is the first to ask, and may play."""
         context, server = self.context, request.server
-        latest = await context.read(server, stored.PUZZLE.of())
+        latest = await context.read_or_discard(server, stored.PUZZLE.of())
         if latest and context.clock() < latest.ends_at:
             return latest
         config = (await admit(context, request)).config
         solution = await self.solutions.solve(config.rules, request.person)
 
         async def decide(now: float) -> tuple[Puzzle, list[Change]]:
-            latest = await context.read(server, stored.PUZZLE.of())
+            latest = await context.read_or_discard(server, stored.PUZZLE.of())
             if latest and now < latest.ends_at:
                 return latest, []
-            pairs = await context.read(server, stored.PUZZLE_POSITIONS.of()) or ()
+            pairs = await context.read_or_discard(server, stored.PUZZLE_POSITIONS.of()) or ()
             recent = [Position(*pair) for pair in pairs]
             puzzle = self._new_puzzle(config, solution, recent, now)
             asked = (*recent, *map(Position.of, puzzle.questions))[-FRESH_DAYS * DECISIONS :]
@@ -156,13 +127,13 @@ class Puzzles:
         solution: Solution,
         choice: Choice | None,
         now: float,
-    ) -> tuple[Progress, list[Change]]:
+    ) -> tuple[PuzzleProgress, list[Change]]:
         if now >= puzzle.ends_at:
             raise _DayEnded
         admitted = await admit(self.context, request)
-        progress = Progress(puzzle, solution, await self._try_at(puzzle, request), admitted)
-        question = progress.question
-        if not (choice and question and progress.is_answered_by(choice)):
+        progress = PuzzleProgress(puzzle, solution, await self._try_at(puzzle, request), admitted)
+        question, is_shown = progress.question, progress.attempt.is_next_shown
+        if not (choice and question and choice.is_for(progress.question_id, is_shown=is_shown)):
             return progress, []
         if choice.move not in question.moves:
             raise IllegalMove(choice.move, question.moves, puzzle.rules.game)
@@ -185,37 +156,15 @@ class Puzzles:
 
     async def _try_at(self, puzzle: Puzzle, request: Request) -> PuzzleTry:
         """Return the person's try at the puzzle. Refuse someone whose answers of today are gone."""
-        keys: list[Key[Any]] = [
-            stored.PUZZLE_TRY.of(request.person),
-            stored.PUZZLE_MARKER.of(request.person),
-        ]
-        latest, tried_until = await self.context.store.read(request.server, keys)
-        attempt: PuzzleTry = (latest or PuzzleTry()).at(puzzle)
+        read, server = self.context.read_or_discard, request.server
+        # The marker is read first, so that an answer between the reads is not taken for an erasure.
+        tried_until = await read(server, stored.PUZZLE_MARKER.of(request.person))
+        attempt = (await read(server, stored.PUZZLE_TRY.of(request.person)) or PuzzleTry()).at(
+            puzzle
+        )
         if not attempt.answers and tried_until == puzzle.ends_at:
             raise refusals.PuzzleTried(puzzle.ends_at)
         return attempt
-
-    async def _discard_damaged(self, request: Request) -> bool:
-        """Delete the puzzle's documents that are damaged. Return False if there are none."""
-        keys: list[Key[Any]] = [
-            stored.PUZZLE.of(),
-            stored.PUZZLE_POSITIONS.of(),
-            stored.PUZZLE_TRY.of(request.person),
-            stored.PUZZLE_MARKER.of(request.person),
-        ]
-
-        async def decide(now: float) -> tuple[bool, list[Change]]:
-            changes: list[Change] = []
-            for key in keys:
-                try:
-                    await self.context.read(request.server, key)
-                except Unreadable as damage:
-                    changes += [Expect(key, "revision", damage.mark), Delete(key)]
-            return bool(changes), changes
-
-        if is_discarded := await self.context.transact(Request.by_house(request.place), decide):
-            log.error("A damaged part of the puzzle was deleted", extra=log_fields(request.place))
-        return is_discarded
 
 
 def _titles_earned(finished: PuzzleTry) -> list[EarnedTitle]:

@@ -10,7 +10,8 @@ from core.chat.text.declined import Declined
 from core.chat.views.buttons import MOVE_NAMES
 from core.chat.views.puzzle import puzzle_message, result_message, review_message
 from core.game.refusals import StaleDecision
-from core.house.training.puzzles import Choice, Progress
+from core.house.training.answering import Choice
+from core.house.training.puzzles import PuzzleProgress
 
 routes = Routes()
 
@@ -54,12 +55,12 @@ async def share_result(call: Call, puzzle_id: str) -> None:
     await share(call, result_message(progress.puzzle, progress.attempt, call.public_locale))
 
 
-async def _play(call: Call, choice: Choice | None = None) -> Progress:
+async def _play(call: Call, choice: Choice | None = None) -> PuzzleProgress:
     call.may_welcome = False  # The welcome is about chips, and would stand inside a question.
     return await call.house.puzzles.play(call.request, choice)
 
 
-async def _finished(call: Call, puzzle_id: str) -> Progress:
+async def _finished(call: Call, puzzle_id: str) -> PuzzleProgress:
     """Return the caller's progress. Refuse unless that puzzle is today's, and is finished."""
     progress = await _play(call)
     if progress.question or progress.puzzle.id != puzzle_id:
@@ -70,7 +71,7 @@ async def _finished(call: Call, puzzle_id: str) -> Progress:
     return progress
 
 
-def _why_not_taken(choice: Choice | None, progress: Progress) -> Phrase | None:
+def _why_not_taken(choice: Choice | None, progress: PuzzleProgress) -> Phrase | None:
     if choice is None or progress.is_just_answered:
         return None
     if choice.question_id is None and progress.question:

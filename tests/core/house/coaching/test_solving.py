@@ -15,6 +15,7 @@ from tests.core.odds import figures
 async def test_a_rule_set_is_solved_once_however_many_ask(house, monkeypatch):
     solved = []
     monkeypatch.setattr(solutions, "solve", lambda rules: solved.append(rules) or len(solved))
+    monkeypatch.setattr(solutions, "positions_of", lambda _: None)
     asked = [Rules(), Rules(min_bet=50), Rules(decks=1)] * 5
     assert await asyncio.gather(*map(house.solutions.solve, asked)) == [1, 1, 2] * 5
 

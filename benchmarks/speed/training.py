@@ -59,7 +59,7 @@ class _Pupil:
 
         await self._type("practice count", "a step of the count")
         while "Another shoe" not in self._shown.buttons:
-            await self._press(next(iter(self._shown.buttons)), "a step of the count")
+            await self._press(self._random.choice([*self._shown.buttons]), "a step of the count")
 
     def _any_move(self):
         moves = [each for each in self._shown.buttons if each in _MOVES | _OFFERS]

@@ -18,10 +18,9 @@ from core.house.model.timers import RECAP_KIND
 from core.house.scheduling.jobs import Job, Jobs, Step, Steps
 from core.house.scheduling.queued_posts import QueuedPostSubject, queue_post
 from core.house.store import stored
-from core.house.store.changes import Change, Delete, Put, Rank, save
+from core.house.store.changes import Change, Delete, Rank, save
 from core.house.store.context import Context
 from core.house.store.declarations import Key
-from core.house.store.errors import Unreadable
 from core.house.store.request import Request
 
 MOST_NAMED = 25
@@ -58,17 +57,12 @@ class Recaps:
         calendar, key = config.calendar, stored.PUZZLE_STREAK.of()
         day = calendar.day(now)
         ranked = Rank(_finishers(day, score), request.person, -now)
-        try:
-            streak = await self.context.read(request.server, key) or ServerStreak()
-        except Unreadable:
-            streak = ServerStreak(revision=1).extended(calendar, now)
-            saved: Change = Put(key, streak)
-        else:
-            if streak.includes(calendar, now):
-                return [ranked]
-            saved = save(key, streak := streak.extended(calendar, now))
+        streak = await self.context.read_or_discard(request.server, key) or ServerStreak()
+        if streak.includes(calendar, now):
+            return [ranked]
+        streak = streak.extended(calendar, now)
         job = PuzzleDayEnd(place=Place(request.server), day=day, streak=streak.days)
-        return [ranked, saved, *job.begin(now, calendar.end_of_day(now))]
+        return [ranked, save(key, streak), *job.begin(now, calendar.end_of_day(now))]
 
     async def _end_day(self, job: PuzzleDayEnd) -> Steps:
         config, now = await self.context.config(job.server), self.context.clock()

@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from adapters.terminal.channel import Channel
-from adapters.terminal.exercises import find_exercise_key, is_exercise
+from adapters.terminal.exercises import find_exercise_key, is_exercise, lets_bets_pass
 from adapters.terminal.files import save
 from adapters.terminal.forms import QUIT, fill_in
 from adapters.terminal.interaction import Typed
 from adapters.terminal.keyboard import Keyboard
-from adapters.terminal.keys import STAKING_KEYS, Key, find_key, find_table_key
+from adapters.terminal.keys import STAKING_KEYS, Key, find_key, find_table_key, with_distinct_keys
 from adapters.terminal.names import YOU, split_speaker
 from adapters.terminal.screen import Screen
 from core.chat.chat import Chat
@@ -109,7 +109,9 @@ class Session:
         private = self._private_games.get(person)
         notices = reversed(self._channel.notices.values())
         if private and is_exercise(private):
-            return find_exercise_key(private, text, self.locale) or _first_key(notices, text)
+            table = self._channel.table if lets_bets_pass(private) else None
+            own = find_exercise_key(private, text, self.locale)
+            return own or _first_key([table, *notices], text)
         if own := find_table_key(private, text):
             return own
         if private and private.controls and text.casefold() in STAKING_KEYS:
@@ -158,6 +160,7 @@ class Session:
             await self._chat.settled()
             if self._channel.table is not table:
                 self._private_games.pop(person, None)
+            typed.answers = with_distinct_keys(typed.answers)
             await self._print(*typed.answers)
             await self._sweep()  # A bet kept for the next round is due at once.
         for name in typed.named:

@@ -1,11 +1,15 @@
 """`practice count`, by someone who reads only the messages."""
 
 import re
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 
+from adapters.terminal.interaction import Typed
 from bot.commands.backup import back_up
 from bot.commands.restore import restore
+from core.chat.platform import Undelivered
 from core.house.store import stored
 from tests.bot.stores import at
 from tests.scenarios.conftest import in_terminal, on_slack
@@ -96,11 +100,33 @@ async def test_slips_are_summed_up_and_earn_nothing(learner, redis):
 
 
 @in_terminal
-async def test_the_running_count_is_not_the_true_count(learner, redis):
+async def test_a_wrong_true_count_costs_the_title_and_says_so(learner, redis):
     true_count = await learner.count_shoe()
-    summary = await learner.press(label(learner.count))
+    summary = await learner.press("0")
     assert f"but the true count is {label(true_count)}." in summary
+    assert "the true count too, to earn Eagle Eye" in summary
     assert await earned(redis) == []
+    assert "What is the best move?" in await learner.press("Practise moves")
+
+
+@in_terminal
+async def test_the_running_count_again_is_not_taken_for_the_true_count(learner):
+    true_count = await learner.count_shoe()
+    assert "Divide it by the decks left" in await learner.type(f"practice count {learner.count}")
+    assert "without a slip" in await learner.type(f"practice count {true_count}")
+    learner.count = 0
+    await learner.count_shoe()
+    assert "to earn" not in await learner.press("0")
+
+
+@in_terminal
+async def test_a_question_whose_message_was_lost_takes_no_typed_count(learner, chat):
+    await learner.start()
+    await learner.press("Next round")
+    with patch.object(Typed, "replace", side_effect=Undelivered("lost")):
+        await chat.click("p1", learner.message, "Next round")
+    assert "not seen this question" in await learner.type("practice count 12")
+    assert "You said +12," in await learner.type("practice count 12")
 
 
 @in_terminal
@@ -111,14 +137,17 @@ async def test_the_key_for_another_shoe_is_not_one_of_the_titles_news(learner):
 
 
 @on_slack
-async def test_a_slip_is_recounted_card_by_card(learner):
+async def test_a_slip_is_recounted_round_by_round(learner):
     await learner.start()
     await learner.count_to_check()
     review = await learner.press(label(learner.count + 1))
     assert "You may have missed one card: 10, J, Q, K or A." in review
     assert re.findall(r"Round (\d): from", review) == ["1", "2", "3"]
     assert tags_in(learner.message) == learner.count
-    assert re.findall(r"\((\S+)\)", review)[-1] == label(learner.count)
+    assert re.findall(r"from \S+ to (\S+)", review)[-1] == label(learner.count)
+    sums = re.findall(r"^(\S+) for (.*)", review, re.MULTILINE)
+    assert 3 <= len(sums) <= 9
+    assert all(told == label(tags_in(SimpleNamespace(text=cards))) for told, cards in sums)
     assert f"Go on from {label(learner.count)}." in await learner.press("Go on")
 
 
@@ -163,11 +192,12 @@ async def test_a_count_can_be_typed_but_only_when_it_is_asked_for(learner):
 
 
 @in_terminal
-async def test_the_terminal_takes_a_bare_count(learner):
+@pytest.mark.parametrize("count", [-11, 13])
+async def test_the_terminal_takes_a_bare_count(learner, count):
     await learner.start()
     await learner.type("n")
     await learner.type("n")
-    assert "You said \N{MINUS SIGN}11," in await learner.type("-11")
+    assert f"You said {label(count)}," in await learner.type(str(count))
 
 
 @on_slack

@@ -33,13 +33,23 @@ def parse_count(typed: str) -> int:
 
 def tag_words() -> list[Phrase]:
     """Return a phrase for each tag, with the ranks that have it."""
-    return [
-        Phrase("<b>{tag}</b> for {ranks}", tag=signed(tag), ranks=_ranks(tag))
-        for tag in RANKS_BY_TAG
-    ]
+    return [sum_words(tag, _ranks(tag)) for tag in RANKS_BY_TAG]
 
 
-def likely_causes(slip: Check) -> Iterator[Phrase]:
+def sum_words(count: int, cards: Fact) -> Phrase:
+    """Return what some cards, or each of some ranks, add to the count."""
+    return Phrase("<b>{tag}</b> for {ranks}", tag=signed(count), ranks=cards)
+
+
+def cause_words(slip: Check) -> list[Fact]:
+    """Return the lines that name the likely cause of a slip, or two causes as alternatives."""
+    causes: list[Fact] = [*_likely_causes(slip)]
+    if len(causes) < 2:
+        return causes
+    return [Phrase("One or the other would explain it:"), *(["• ", each] for each in causes[:2])]
+
+
+def _likely_causes(slip: Check) -> Iterator[Phrase]:
     """Yield each single mistake that would give that very answer, the most telling first."""
     error = slip.answer - slip.count
     if slip.answer == -slip.count:

@@ -4,15 +4,18 @@ A drill's message follows from its stored state alone, so a second click shows t
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from core.chat.message import Block, Bold, Button, Cards, Line, Message, Note, Rows, Text, Usage
-from core.chat.text.catalogue import Fact, Listed, Phrase, Several, Signed
-from core.chat.text.count_words import likely_causes, signed, tag_words
+from core.chat.text.catalogue import Phrase, Several, Signed
+from core.chat.text.count_words import cause_words, signed, sum_words, tag_words
+from core.chat.text.earned_words import EARNED
 from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
 from core.chat.text.round_words import total_words
 from core.chat.views.buttons import in_fives
+from core.chat.views.next_steps import command_button
 from core.chat.views.rows import dealer_row
 from core.game.games import GAMES, game_of
 from core.game.hand import Hand
@@ -24,15 +27,16 @@ from core.house.model.count_drill import (
     Check,
     CountDrill,
     DrillRound,
-    Stage,
+    DrillStage,
+    cards_of,
 )
-from core.odds.counting import TAGS
+from core.house.model.earned import EarnedTitle
+from core.odds.counting import RANKS_BY_TAG, TAGS, running_count
 
 START, NEXT, GO_ON, ANSWER = "count-start", "count-next", "count-on", "count-answer"
-"""The names of the controls. Each id goes on with the drill's position."""
+"""The names of the controls. Each id goes on with the drill's `step_id`."""
 
 _TITLE = Phrase("Counting cards with Hi-Lo")
-_MOST_CAUSES = 2
 _Controls = Sequence[Sequence[Button]]
 
 
@@ -89,7 +93,7 @@ def way_back(drill: CountDrill, locale: Locale) -> Message:
         )
     else:
         lines.append(Phrase("You go on from the first round, with a count of <b>0</b>."))
-    again = Button(f"{START}:{drill.position}", locale.text("Start again"), key="r")
+    again = Button(f"{START}:{drill.step_id}", locale.text("Start again"), key="r")
     return Message(
         [Text(locale.lines(lines)), _reminder(locale)],
         locale.text(_TITLE),
@@ -97,16 +101,32 @@ def way_back(drill: CountDrill, locale: Locale) -> Message:
     )
 
 
-def drill_message(drill: CountDrill, locale: Locale) -> Message:
-    match drill.stage:
-        case Stage.ROUND | Stage.CHECK:
-            return _round(drill, locale)
-        case Stage.SLIP:
-            return _review(drill, locale)
-        case Stage.TRUE_COUNT:
-            return _true_count_question(drill, locale)
-        case Stage.OVER:
-            return _summary(drill, locale)
+def step_message(drill: CountDrill, locale: Locale) -> Message:
+    """Return what an unfinished drill shows now."""
+    if drill.stage is DrillStage.SLIP:
+        return _review(drill, locale)
+    if drill.stage is DrillStage.TRUE_COUNT:
+        return _true_count_question(drill, locale)
+    return _round(drill, locale)
+
+
+def summary(drill: CountDrill, locale: Locale, *, has_title: bool) -> Message:
+    """Return how a finished drill went. `has_title` is true if a clean shoe would earn nothing."""
+    score = _score(drill)
+    if not (has_title or drill.is_clean):
+        score.append(
+            Phrase(
+                "Get every count of a shoe right, the true count too, to earn <b>{title}</b>.",
+                title=EARNED[EarnedTitle.CLEAN_COUNT].name,
+            )
+        )
+    moves = replace(command_button(("practice",), locale), label=locale.text("Practise moves"))
+    return Message(
+        [Text(locale.lines(part)) for part in (_true_count_verdict(drill), score)],
+        locale.text("Hi-Lo · the shoe is counted"),
+        controls=[[_button(START, drill, Phrase("Another shoe"), locale), moves]],
+        tone="won" if drill.is_clean else "plain",
+    )
 
 
 def _round(drill: CountDrill, locale: Locale) -> Message:
@@ -114,7 +134,7 @@ def _round(drill: CountDrill, locale: Locale) -> Message:
     if drill.shown == drill.checked + 1:
         blocks.insert(0, Text(locale.lines([_count_so_far(drill)])))
     controls: _Controls
-    if drill.stage is Stage.CHECK:
+    if drill.stage is DrillStage.CHECK:
         question = Phrase("<b>What is the running count, including this round?</b>")
         lost = Phrase(
             "Lost it? {command} takes you back to the last check.", command=Usage("practice count")
@@ -147,17 +167,16 @@ def _count_so_far(drill: CountDrill) -> Phrase:
 
 
 def _review(drill: CountDrill, locale: Locale) -> Message:
-    """Return the rounds that led to a slip, counted card by card."""
+    """Return the rounds that led to a slip, with the sum of each."""
     slip = drill.checks[-1]
     verdict = Phrase(
         "You said {answer}, but the running count is <b>{count}</b>.",
         answer=signed(slip.answer),
         count=signed(slip.count),
     )
-    causes = list(likely_causes(slip))[:_MOST_CAUSES]
-    key = Phrase("Here is each card with its tag, and in brackets the count after it.")
+    key = Note(locale.lines([Phrase("Each round's cards are sorted by tag, and added up.")]))
     return Message(
-        [Text(locale.lines([verdict, *causes, key])), *_recount(slip, locale)],
+        [Text(locale.lines([verdict, *cause_words(slip)])), *_recount(slip, locale), key],
         locale.text("Hi-Lo · a recount"),
         controls=[[_go_on(drill, locale)]],
         tone="lost",
@@ -165,18 +184,16 @@ def _review(drill: CountDrill, locale: Locale) -> Message:
 
 
 def _recount(slip: Check, locale: Locale) -> Iterator[Text]:
-    """Yield a block for each round, with a line for each hand."""
+    """Yield a block for each round, with a line for each tag: its cards and their sum."""
     count = slip.count_before
     for number, round_ in slip.rounds.items():
-        before, lines = count, []
-        for hand in round_:
-            steps: list[Fact] = []
-            for card in hand:
-                count += TAGS[card.rank]
-                steps.append(
-                    [Cards([card]), " ", signed(TAGS[card.rank]), " (", signed(count), ")"]
-                )
-            lines.append(Listed(steps))
+        cards = cards_of(round_)
+        before, count = count, count + running_count(cards)
+        lines = [
+            sum_words(tag * len(tagged), Cards(tagged))
+            for tag in RANKS_BY_TAG
+            if (tagged := [card for card in cards if TAGS[card.rank] == tag])
+        ]
         heading = locale.text(
             "Round {number}: from {before} to {after}",
             number=number,
@@ -188,16 +205,11 @@ def _recount(slip: Check, locale: Locale) -> Iterator[Text]:
 
 def _true_count_question(drill: CountDrill, locale: Locale) -> Message:
     praise = [Phrase("Right!")] if drill.checks[-1].is_right else []
-    how = [
-        Phrase(
-            "A count means more when fewer cards are left. "
-            "So counters bet by the <b>true count</b>: the running count divided by the decks left."
-        ),
-        Phrase(
-            "Drop any fraction: +15 with 2 decks left makes +7. "
-            "If you have learnt to round down, or to the nearest number, that is right too."
-        ),
-    ]
+    how = Phrase(
+        "A count means more when fewer cards are left. "
+        "So counters bet by the <b>true count</b>: the running count divided by the decks left."
+    )
+    rounding = Phrase("Drop any fraction. Rounding down or to the nearest number is right too.")
     question = Several(
         "The running count is <b>{count}</b>, and about <b>{n} decks</b> are left. "
         "<b>What is the true count?</b>",
@@ -205,25 +217,19 @@ def _true_count_question(drill: CountDrill, locale: Locale) -> Message:
         count=signed(drill.count_after(ROUNDS)),
     )
     return Message(
-        [Text(locale.lines(part)) for part in (praise, how, [question]) if part],
+        [
+            *(Text(locale.lines(part)) for part in (praise, [how], [question]) if part),
+            Note(locale.lines([rounding])),
+        ],
         locale.text("Hi-Lo · the true count"),
         controls=_keypad(drill, locale),
         tone="playing",
     )
 
 
-def _summary(drill: CountDrill, locale: Locale) -> Message:
-    return Message(
-        [Text(locale.lines(part)) for part in (_true_count_verdict(drill), _score(drill))],
-        locale.text("Hi-Lo · the shoe is counted"),
-        controls=[[_button(START, drill, Phrase("Another shoe"), locale)]],
-        tone="won" if drill.is_clean else "plain",
-    )
-
-
 def _true_count_verdict(drill: CountDrill) -> Iterator[Phrase]:
     answer, whole = signed(drill.answers[-1]), math.trunc(drill.true_count)
-    if drill.has_true_count:
+    if drill.is_true_count_right:
         yield Phrase("Right! The true count is <b>{count}</b>.", count=answer)
     else:
         yield Phrase(
@@ -245,7 +251,7 @@ def _true_count_verdict(drill: CountDrill) -> Iterator[Phrase]:
         )
 
 
-def _score(drill: CountDrill) -> Iterable[Phrase]:
+def _score(drill: CountDrill) -> list[Phrase]:
     if drill.is_clean:
         return [Phrase("<b>You counted the whole shoe without a slip.</b>")]
     checks = drill.checks
@@ -273,7 +279,7 @@ def _reminder(locale: Locale, *more: Phrase) -> Note:
 def _keypad(drill: CountDrill, locale: Locale) -> _Controls:
     """Return a button for each count. Every question has the same, so they give nothing away."""
     buttons = [
-        Button(f"{ANSWER}:{drill.position}:{count}", locale.text([signed(count)]), key=str(count))
+        Button(f"{ANSWER}:{drill.step_id}:{count}", locale.text([signed(count)]), key=str(count))
         for count in ANSWERS
     ]
     return in_fives(buttons)
@@ -285,6 +291,4 @@ def _go_on(drill: CountDrill, locale: Locale) -> Button:
 
 def _button(control: str, drill: CountDrill | None, label: Phrase, locale: Locale) -> Button:
     """Return the button that leads on. Its key is always the same."""
-    return Button(
-        f"{control}:{drill.position if drill else ''}", locale.text(label), "primary", "n"
-    )
+    return Button(f"{control}:{drill.step_id if drill else ''}", locale.text(label), "primary", "n")

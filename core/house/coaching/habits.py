@@ -55,6 +55,8 @@ class Habit(NamedTuple):
     def deals(self, rules: Rules) -> Iterator[tuple[Cards, Cards]]:
         """Yield each hand and upcards that the habit describes, without order or suits."""
         hands = _hands_by_name(game_of(rules)).get(self.hand.removeprefix(_DOUBLED), [])
+        if self.is_doubled:  # The double has drawn a card.
+            hands = [cards for cards in hands if len(cards) > 2]
         upcards = [cards for cards in upcards_of(rules).sets if _shown(cards) == self.upcard]
         return product(hands, upcards)
 

@@ -25,7 +25,7 @@ DrillRound = tuple[tuple[Card, ...], ...]
 """The cards of each hand of a finished round, the dealer's first."""
 
 
-class Stage(Enum):
+class DrillStage(Enum):
     """What a drill shows, and so what it is waiting for."""
 
     ROUND = auto()
@@ -64,6 +64,8 @@ class CountDrill(Revised):
     """The person's answer to each check so far, and last of all their true count."""
     is_reviewing: bool = False
     """True from a wrong answer to a check until the person goes on."""
+    is_question_shown: bool = False
+    """True once the open question has reached the person, who may then answer it by typing."""
 
     def __post_init__(self) -> None:
         if not (len(self.rounds) == ROUNDS and all(self.rounds) and 1 <= self.shown <= ROUNDS):
@@ -72,8 +74,8 @@ class CountDrill(Revised):
             raise ValueError("the drill's answers do not match its rounds")
 
     @property
-    def position(self) -> str:
-        """Names this moment of this drill, so that a button can match no other."""
+    def step_id(self) -> str:
+        """An id for this step of this drill, so that a button can match no other."""
         return f"{self.id}.{self.shown}.{len(self.answers)}"
 
     @property
@@ -82,14 +84,20 @@ class CountDrill(Revised):
         return min(len(self.answers), CHECKS) * ROUNDS_PER_CHECK
 
     @property
-    def stage(self) -> Stage:
+    def stage(self) -> DrillStage:
         if len(self.answers) > CHECKS:
-            return Stage.OVER
+            return DrillStage.OVER
         if self.is_reviewing:
-            return Stage.SLIP
+            return DrillStage.SLIP
         if self.checked == ROUNDS:
-            return Stage.TRUE_COUNT
-        return Stage.CHECK if self.shown == self.checked + ROUNDS_PER_CHECK else Stage.ROUND
+            return DrillStage.TRUE_COUNT
+        return (
+            DrillStage.CHECK if self.shown == self.checked + ROUNDS_PER_CHECK else DrillStage.ROUND
+        )
+
+    @property
+    def is_asking(self) -> bool:
+        return self.stage in (DrillStage.CHECK, DrillStage.TRUE_COUNT)
 
     @property
     def checks(self) -> list[Check]:
@@ -112,14 +120,14 @@ class CountDrill(Revised):
         return self.count_after(ROUNDS) / self.decks_left
 
     @property
-    def has_true_count(self) -> bool:
+    def is_true_count_right(self) -> bool:
         """True if the person has given the true count, rounded in any usual way."""
-        return self.stage is Stage.OVER and self.answers[-1] in roundings(self.true_count)
+        return self.stage is DrillStage.OVER and self.answers[-1] in roundings(self.true_count)
 
     @property
     def is_clean(self) -> bool:
         """True if the drill is over, and every answer was right."""
-        return self.has_true_count and all(check.is_right for check in self.checks)
+        return self.is_true_count_right and all(check.is_right for check in self.checks)
 
     def count_after(self, rounds: int) -> int:
         """Return the running count after that many rounds."""
@@ -131,7 +139,7 @@ class CountDrill(Revised):
     def with_answer(self, answer: int) -> Self:
         """Return the drill after an answer. A right one leads on, and a slip to its review."""
         answered = replace(self, answers=(*self.answers, answer))
-        if answered.stage is Stage.OVER:
+        if answered.stage is DrillStage.OVER:
             return answered
         if answered.checks[-1].is_right:
             return answered.from_last_check()

@@ -1,16 +1,16 @@
 """A person's practice of decisions. This is a stored format."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple, Self
 
 from core.game.games import GameName
-from core.game.moves import Move, Situation
+from core.game.moves import Situation
 from core.game.rules import Rules
 from core.house.model.revised import Revised
 from core.odds.positions import Position
 
-Stage = Literal["turn", "offer", "doubled"]
+Occasion = Literal["turn", "offer", "doubled"]
 """When a decision is made: on an ordinary turn, on an offer such as insurance, or once doubled."""
 
 
@@ -18,7 +18,7 @@ class Exercise(NamedTuple):
     """A decision to practise, without the cards' order or suits."""
 
     position: Position
-    stage: Stage = "turn"
+    occasion: Occasion = "turn"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,6 @@ class Question:
     lesson: Lesson
     rules: Rules
     situation: Situation
-    best: Move
     is_shown: bool = False
     """True once a message has shown the question. Until then no typed move answers it."""
 
@@ -57,13 +56,15 @@ class Retry(NamedTuple):
     """The value of `Practice.answers` from which the lesson is asked."""
 
 
-class Progress(NamedTuple):
+class Mastery(NamedTuple):
     """How far a person is in unlearning a habit."""
 
     cost: float
     """The habit's tally when the count began. Another tally means a new mistake at a table."""
     right: int = 0
     """How many of the habit's questions in a row were answered right."""
+    due: int = 0
+    """The value of `Practice.answers` from which the habit may be asked again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,16 +75,19 @@ class Practice(Revised):
     best_run: int = 0
     answers: int = 0
     question: Question | None = None
-    """The run's next question. Only an answer replaces it, so no hand can be skipped."""
+    """The run's next question. Asking again does not replace it, so no hand can be skipped."""
     chosen: Question | None = None
     """A question that the person asked for, which comes before `question`."""
     retries: tuple[Retry, ...] = ()
     recent: tuple[Position, ...] = ()
     """The positions that were last asked, newest first."""
-    progress: Mapping[str, Progress] = field(default_factory=dict)
-    """The progress with each habit, by the habit's key, least recently practised first."""
+    mastery: Mapping[str, Mastery] = field(default_factory=dict)
+    """The mastery of each habit, by the habit's key, least recently practised first."""
 
     @property
     def pending(self) -> Question | None:
         """The question to answer now."""
         return self.chosen or self.question
+
+    def with_pending(self, question: Question) -> Self:
+        return replace(self, chosen=question) if self.chosen else replace(self, question=question)

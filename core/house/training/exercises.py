@@ -14,9 +14,9 @@ from core.game.moves import Move, Situation, situation_of
 from core.game.rules import Rules
 from core.house.coaching.grading import Mark, losses
 from core.house.coaching.habits import Habit
-from core.house.model.practice import Exercise, Stage
-from core.odds.hands import WHOLE_BET, shoe_of
-from core.odds.positions import LEAST_LEAD, Position, lead_of, positions_of
+from core.house.model.practice import Exercise, Occasion
+from core.odds.hands import WHOLE_BET, chance_of_deal, shoe_of
+from core.odds.positions import LEAST_LEAD, Difficulty, Position, lead_of, positions_of
 from core.odds.solver import Solution, odds_key
 
 _by_habit: LRUCache[Hashable, list[Exercise]] = LRUCache(512)
@@ -33,20 +33,30 @@ class Exercises:
 
     def can_ask(self, exercise: Exercise) -> bool:
         """True if an exercise of this game can come up under these rules, and has a best move."""
-        position, stage = exercise
-        if stage == "turn":
+        position, occasion = exercise
+        if occasion == "turn":
             return self.positions.difficulty_of(position) is not None
         cards, upcards = position.cards()
         shoe, copies = shoe_of(self.rules), Counter(card.value for card in (*cards, *upcards))
         if any(count > shoe[value - 1] for value, count in copies.items()):
             return False
-        situation = self._situation(cards, upcards, stage)
+        situation = self._situation(cards, upcards, occasion)
         return len(situation.moves) > 1 and lead_of(self.solution, situation) >= LEAST_LEAD
+
+    def is_easy(self, exercise: Exercise) -> bool:
+        position, occasion = exercise
+        return occasion == "turn" and self.positions.difficulty_of(position) is Difficulty.EASY
+
+    def pick(self, exercises: Sequence[Exercise], random: Random) -> Exercise:
+        """Return one of the exercises, each as often as a shoe deals its hand."""
+        shoe = shoe_of(self.rules)
+        hands = [Hand(tuple(each.position.cards()[0])) for each in exercises]
+        return random.choices(exercises, [chance_of_deal(hand, (), shoe) for hand in hands])[0]
 
     def deal(self, exercise: Exercise, random: Random) -> Situation:
         """Return the exercise as a situation, with real cards."""
         dealt = self.positions.deal(exercise.position, random)
-        return self._situation(dealt.cards, dealt.upcards, exercise.stage)
+        return self._situation(dealt.cards, dealt.upcards, exercise.occasion)
 
     def for_habit(self, habit: Habit) -> list[Exercise]:
         """Return the exercises that fit a habit, and in which the habit's move is a mistake.
@@ -62,23 +72,25 @@ class Exercises:
 
     def _mistakes(self, habit: Habit) -> Iterator[tuple[Exercise, Move]]:
         """Yield each exercise in which the habit's move is a mistake, with its best move."""
-        stages: list[Stage] = ["doubled"] if habit.is_doubled else ["turn", "offer"]
-        for (cards, upcards), stage in product(habit.deals(self.rules), stages):
-            situation = self._situation(cards, upcards, stage)
+        occasions: list[Occasion] = ["doubled"] if habit.is_doubled else ["turn", "offer"]
+        for (cards, upcards), occasion in product(habit.deals(self.rules), occasions):
+            situation = self._situation(cards, upcards, occasion)
             move = habit.move_among(situation.moves, self._game)
-            if move and self.can_ask(exercise := Exercise(Position.of(situation), stage)):
+            if move and self.can_ask(exercise := Exercise(Position.of(situation), occasion)):
                 lost = losses(self.solution, situation)
                 if Mark.of(lost[move]) is Mark.MISTAKE:
                     yield exercise, next(iter(lost))
 
-    def _situation(self, cards: Sequence[Card], upcards: Sequence[Card], stage: Stage) -> Situation:
-        """Return the situation at that stage. It has no moves if the stage is never reached."""
+    def _situation(
+        self, cards: Sequence[Card], upcards: Sequence[Card], occasion: Occasion
+    ) -> Situation:
+        """Return the situation on that occasion. It has no moves if the occasion never comes."""
         rules, game = self.rules, self._game
-        hand = Hand(tuple(cards), WHOLE_BET, ending="doubled" if stage == "doubled" else None)
+        hand = Hand(tuple(cards), WHOLE_BET, ending="doubled" if occasion == "doubled" else None)
         moves: tuple[Move, ...] = ()
-        if stage == "offer":
+        if occasion == "offer":
             if len(cards) == 2 and len(upcards) == 1:
                 moves = game.offers(hand, upcards[0], rules)
-        elif stage == "turn" or Move.DOUBLE in game.possible_moves(rules):
+        elif occasion == "turn" or Move.DOUBLE in game.possible_moves(rules):
             moves = game.legal_moves(hand, 1, rules)
         return situation_of(hand, upcards, 1, moves)

@@ -1,17 +1,19 @@
 """What practice asks next, and what an answer changes. Nothing here reads or writes the store."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
+from core.game.hand import total_of
 from core.house.coaching.habits import Habit
-from core.house.model.practice import Exercise, Lesson, Practice, Progress, Question, Retry
+from core.house.model.practice import Exercise, Lesson, Mastery, Practice, Question, Retry
 from core.house.training.exercises import Exercises
 from core.odds.positions import Difficulty, Position
 
+_LONG_RUN = 20
+"""From this run on no easy hand is asked, even for a habit."""
 _LADDER = (
-    (20, [Difficulty.TRICKY]),
+    (_LONG_RUN, [Difficulty.TRICKY]),
     (10, [Difficulty.HARD, Difficulty.TRICKY]),
     (6, [Difficulty.MEDIUM, Difficulty.HARD]),
     (3, [Difficulty.EASY, Difficulty.MEDIUM]),
@@ -21,10 +23,8 @@ _LADDER = (
 
 _RECENT = 40
 """How many hands go by before chance may ask a position again."""
-_RECENT_FOR_HABIT = 10
-"""The same for a habit's position. It is lower, since many habits have only one position."""
 _UNLIKE = 3
-"""How many hands go by before chance may ask a total again."""
+"""How many hands go by before chance may ask a total again, or a habit the same decision."""
 _DRAWS = 2
 """Chance asks the shortest of this many hands, since most decisions at a table have few cards."""
 
@@ -34,13 +34,14 @@ _MOST_RETRIES = 8
 _MOST_MISSES = 2
 """How often one lesson comes back, so that nobody is held to the same few hands."""
 
-_HABIT_CHANCE = 0.37
-"""The chance of trying for a habit. Retries and recent positions bring the share to a third."""
+_HABIT_CHANCE = 0.4
+"""The chance of trying for a habit. Retries and rests bring the share to a third."""
 _COSTLIEST = 8
-_MASTERED_AFTER = 4
-_MASTERED_CHANCE = 0.15
-"""The chance that a habit is still asked once it was answered right that many times in a row."""
-_MOST_PROGRESS = 4 * _COSTLIEST
+_RESTS = (8, 8, 16)
+"""For how many hands a habit rests after an answer, by its right answers in a row."""
+_MASTERED_AFTER = len(_RESTS)
+"""After this many right answers in a row, a habit rests until it costs chips again."""
+_MOST_MASTERIES = 4 * _COSTLIEST
 
 Costs = Sequence[tuple[Habit, float]]
 """A person's habits with the cost of each, costliest first."""
@@ -56,15 +57,15 @@ def with_question(
         for each in practice.retries
         if each.game == game and exercises.can_ask(each.lesson.exercise)
     ]
-    own = [(habit, cost) for habit, cost in habits if habit.game == game and cost > 0][:_COSTLIEST]
-    if due := next((each for each in retries if each.due <= practice.answers), None):
+    ripe = (each for each in retries if each.due <= practice.answers)
+    if due := next((each for each in ripe if not _is_told(each.lesson, practice)), None):
         retries.remove(due)
         lesson = due.lesson
     elif random.random() < _HABIT_CHANCE and (
-        found := _for_habit(practice, exercises, own, random)
+        found := _for_habit(practice, exercises, habits, random)
     ):
-        lesson, progress = found
-        practice = _with_progress(practice, lesson.habit, progress)
+        lesson, mastery = found
+        practice = _with_mastery(practice, lesson.habit, mastery)
     else:
         lesson = Lesson(Exercise(_by_chance(practice, exercises, random)))
     practice = replace(_noting(practice, lesson), retries=tuple(retries))
@@ -76,14 +77,17 @@ def with_chosen(
 ) -> Practice:
     """Return the practice with a chosen question on a habit, or as it is if nothing fits.
 
-    `hand` is the ranks of the player's cards to ask about, if that hand fits.
+    `hand` is the ranks of the player's cards to ask about, if that hand fits. The run's question
+    is dropped if the chosen one would give its answer away.
     """
     if not (fitting := exercises.for_habit(habit)):
         return practice
     same = [each for each in fitting if each.position.hand == hand]
-    exercise = _pick(same or _fresh(fitting, practice) or fitting, random)
-    lesson = Lesson(exercise, is_chosen=True)
-    return replace(_noting(practice, lesson), chosen=_question(lesson, exercises, random))
+    lesson = Lesson(exercises.pick(same or fitting, random), is_chosen=True)
+    practice = replace(_noting(practice, lesson), chosen=_question(lesson, exercises, random))
+    if practice.question and _is_told(practice.question.lesson, practice):
+        return replace(practice, question=None)
+    return practice
 
 
 def after_answer(
@@ -98,9 +102,11 @@ def after_answer(
         )
         others = [each for each in retries if each.lesson.exercise != lesson.exercise]
         retries = (*others, Retry(again, question.rules.game, due))[-_MOST_RETRIES:]
-    if progress := practice.progress.get(lesson.habit):
-        right = progress.right + 1 if is_right else 0
-        practice = _with_progress(practice, lesson.habit, progress._replace(right=right))
+    if mastery := practice.mastery.get(lesson.habit):
+        right = mastery.right + 1 if is_right else 0
+        rest = _RESTS[right] if right < _MASTERED_AFTER else 0
+        mastery = Mastery(mastery.cost, right, answers + rest)
+        practice = _with_mastery(practice, lesson.habit, mastery)
     if not lesson.is_chosen:
         run = practice.run + 1 if is_right else 0
         practice = replace(practice, run=run, best_run=max(run, practice.best_run))
@@ -124,19 +130,33 @@ def _by_chance(practice: Practice, exercises: Exercises, random: Random) -> Posi
 
 def _for_habit(
     practice: Practice, exercises: Exercises, habits: Costs, random: Random
-) -> tuple[Lesson, Progress] | None:
-    for habit, cost in _shuffled_by_cost(habits, random):
-        progress = practice.progress.get(habit.key)
-        if not progress or progress.cost != cost:
-            progress = Progress(cost)
-        if progress.right >= _MASTERED_AFTER and random.random() >= _MASTERED_CHANCE:
+) -> tuple[Lesson, Mastery] | None:
+    """Return a lesson on one of the costliest habits that are not mastered, if any is due."""
+    unmastered = [
+        (habit, cost)
+        for habit, cost in habits
+        if habit.game == exercises.rules.game
+        and cost > 0
+        and _mastery_of(habit, cost, practice).right < _MASTERED_AFTER
+    ]
+    for habit, cost in _shuffled_by_cost(unmastered[:_COSTLIEST], random):
+        mastery = _mastery_of(habit, cost, practice)
+        if mastery.due > practice.answers:
             continue
         fitting = exercises.for_habit(habit)
-        if any(each.position in practice.recent[:1] for each in fitting):
-            continue  # The last verdict has just given the answer.
-        if fresh := _fresh(fitting, practice):
-            return Lesson(_pick(fresh, random), habit.key), progress
+        if any(each.position in practice.recent[:_UNLIKE] for each in fitting):
+            continue  # A verdict has just given the answer.
+        if practice.run >= _LONG_RUN:
+            fitting = [each for each in fitting if not exercises.is_easy(each)]
+        if fitting:
+            return Lesson(exercises.pick(fitting, random), habit.key), mastery
     return None
+
+
+def _mastery_of(habit: Habit, cost: float, practice: Practice) -> Mastery:
+    """Return the habit's mastery, which starts anew once the habit has cost chips again."""
+    mastery = practice.mastery.get(habit.key)
+    return mastery if mastery and mastery.cost == cost else Mastery(cost)
 
 
 def _shuffled_by_cost(habits: Costs, random: Random) -> Costs:
@@ -144,28 +164,21 @@ def _shuffled_by_cost(habits: Costs, random: Random) -> Costs:
     return sorted(habits, key=lambda each: random.expovariate(each[1]))
 
 
-def _fresh(exercises: Sequence[Exercise], practice: Practice) -> list[Exercise]:
-    recent = practice.recent[:_RECENT_FOR_HABIT]
-    return [each for each in exercises if each.position not in recent]
-
-
-def _pick(exercises: Sequence[Exercise], random: Random) -> Exercise:
-    """Return a random exercise. Short hands are few but come up most, so they weigh more."""
-    lengths = [len(each.position.hand) for each in exercises]
-    hands = Counter(lengths)
-    return random.choices(exercises, [1 / (hands[each] * 2**each) for each in lengths])[0]
+def _is_told(lesson: Lesson, practice: Practice) -> bool:
+    """True if the position last asked has the lesson's total and upcards, and so its answer."""
+    asked, last = lesson.exercise.position, practice.recent[0]
+    return asked.upcards == last.upcards and total_of(asked.cards()[0]) == total_of(last.cards()[0])
 
 
 def _question(lesson: Lesson, exercises: Exercises, random: Random) -> Question:
     situation = exercises.deal(lesson.exercise, random)
-    best = exercises.solution.best(situation)
-    return Question(random.randbytes(4).hex(), lesson, exercises.rules, situation, best)
+    return Question(random.randbytes(4).hex(), lesson, exercises.rules, situation)
 
 
 def _noting(practice: Practice, lesson: Lesson) -> Practice:
     return replace(practice, recent=(lesson.exercise.position, *practice.recent)[:_RECENT])
 
 
-def _with_progress(practice: Practice, habit: str, progress: Progress) -> Practice:
-    others = [each for each in practice.progress.items() if each[0] != habit]
-    return replace(practice, progress=dict([*others, (habit, progress)][-_MOST_PROGRESS:]))
+def _with_mastery(practice: Practice, habit: str, mastery: Mastery) -> Practice:
+    others = [each for each in practice.mastery.items() if each[0] != habit]
+    return replace(practice, mastery=dict([*others, (habit, mastery)][-_MOST_MASTERIES:]))

@@ -1,6 +1,8 @@
 import pytest
 
 from adapters.terminal.channel import LOCAL
+from adapters.terminal.keys import keys_of, with_distinct_keys
+from core.chat.message import Button, Choice, Menu, Message
 
 IN_HAND = "join 100"
 
@@ -31,3 +33,15 @@ async def test_a_move_too_many_is_refused_and_a_whole_command_returns_to_the_tab
     assert "not on offer here" in await terminal.play("h")
     assert "2♠ 3♥ 4♣" in await terminal.play("play hit")
     assert "2♠ 3♥ 4♣ 5♣" in await terminal.play("h")
+
+
+async def test_a_bare_bet_passes_once_the_puzzle_is_finished(terminal, house):
+    await terminal.play("puzzle", *"sssss", "50")
+    assert list((await house.store.books.holdings(LOCAL.server)).stakes.values()) == [{"you": 50}]
+
+
+def test_news_takes_no_key_of_the_panel_before_it():
+    panel = Message([], controls=[Menu("m", "", [Choice("1", "One")]), [Button("b", "B", key="v")]])
+    news = Message([], controls=[[Button("x", "X"), Button("y", "Y", key="v")]])
+    printed = [keys_of(each) for each in with_distinct_keys([panel, news])]
+    assert [key.name for rows in printed for row in rows for key in row] == ["a", "v", "c", "f"]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from core.chat.command import Option
-from core.chat.commands.flows.practise_this import Mistake, practise_buttons
+from core.chat.commands.flows.practise_this import GAME_NAMES, Mistake, practise_buttons
 from core.chat.dispatch.call import Call
 from core.chat.dispatch.routes import Routes
 from core.chat.dispatch.sharing import share
@@ -23,11 +23,10 @@ from core.chat.message import (
 from core.chat.text.catalogue import Fact, Percent, Phrase, Plural, Signed
 from core.chat.text.declined import Declined
 from core.chat.text.facts import chips
-from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
 from core.chat.text.shop_words import name_and_title
 from core.chat.text.stored_words import hand_words
-from core.chat.text.terms import MOVE_HABITS, MOVE_VERBS, NamesById
+from core.chat.text.terms import MOVE_HABITS, MOVE_VERBS
 from core.chat.views.buttons import share_button
 from core.house.coaching.coach import Report
 from core.house.model.shop import WornTitle
@@ -46,7 +45,6 @@ _HABIT = {  # By whether it is one's own, and whether the dealer showed anything
     (True, False): Phrase("With {hand} you {move}, but should {best}: {net} so far."),
     (False, False): Phrase("With {hand} they {move}, but should {best}: {net} so far."),
 }
-_GAMES = NamesById({game: words.name for game, words in GAME_WORDS.items()})
 
 
 @routes.command(
@@ -191,4 +189,4 @@ def _habit_words(report: Report, game_here: str, *, is_own: bool) -> Iterator[Fa
             best=MOVE_VERBS[habit.best],
             net=Signed(-cost, 1),
         )
-        yield told if habit.game == game_here else [_GAMES[habit.game], " · ", told]
+        yield told if habit.game == game_here else [GAME_NAMES[habit.game], " · ", told]

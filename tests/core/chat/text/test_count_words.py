@@ -1,6 +1,6 @@
 import pytest
 
-from core.chat.text.count_words import likely_causes, parse_count
+from core.chat.text.count_words import cause_words, parse_count
 from core.chat.text.declined import Declined
 from core.chat.text.locale import ENGLISH
 from core.game.cards import parse_cards
@@ -42,4 +42,12 @@ def test_anything_else_is_refused(typed):
 def test_a_slip_is_put_down_only_to_a_mistake_that_gives_that_answer(answer, cause):
     rounds = {4: (parse_cards("2S 3S"), parse_cards("4S 7S")), 5: (parse_cards("6S 8S"),)}
     slip = Check(rounds, count_before=5, count=9, answer=answer)
-    assert " ".join(map(ENGLISH.text, likely_causes(slip))) == cause
+    assert " ".join(map(ENGLISH.text, cause_words(slip))) == cause
+
+
+def test_two_causes_are_alternatives():
+    slip = Check({4: (parse_cards("2S 3S"),)}, count_before=1, count=3, answer=2)
+    heading, one, other = map(ENGLISH.text, cause_words(slip))
+    assert heading == "One or the other would explain it:"
+    assert "again from 0" in one
+    assert "missed one card" in other

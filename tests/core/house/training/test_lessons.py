@@ -1,6 +1,7 @@
 """What practice asks, over many hands."""
 
 import json
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -10,7 +11,7 @@ from core.game.games import game_of
 from core.game.log import Decided
 from core.game.rules import Rules
 from core.house.coaching.habits import Habit, habit_of
-from core.house.model.practice import Practice
+from core.house.model.practice import Practice, Retry
 from core.house.training import lessons
 from core.house.training.exercises import Exercises
 from core.odds.positions import Difficulty
@@ -66,9 +67,9 @@ def test_a_miss_is_dropped_with_its_game():
 
 
 def test_about_a_third_come_from_habits_of_this_game():
-    habits = [(Habit("stand", f"hard {total}", "8", "hit"), 9.0) for total in range(12, 17)]
+    habits = [(Habit("stand", f"hard {n}", up, "hit"), 9.0) for n in range(13, 17) for up in "79"]
     others = [(Habit("stand", f"hard {n}", "8", "hit", "pontoon"), 99.0) for n in range(9, 17)]
-    asked, _ = play(60, others + habits)
+    asked, _ = play(60, others + habits, misses=range(9, 60, 10))
     drawn = [question.lesson.habit for question in asked if question.lesson.habit]
     assert 15 <= len(drawn) <= 25
     assert set(drawn) <= {habit.key for habit, _ in habits}
@@ -76,14 +77,43 @@ def test_about_a_third_come_from_habits_of_this_game():
 
 def test_a_mastered_habit_rests_until_it_costs_chips_again():
     def from_habit(asked):
-        return [each.lesson.exercise for each in asked if each.lesson.habit]
+        return [hand for hand, each in enumerate(asked) if each.lesson.habit]
 
-    learning, practice = play(30, [(SIXTEEN, 5.0)])
-    assert len(set(from_habit(learning))) >= 3
-    assert practice.progress[SIXTEEN.key].right >= 4
-    resting, _ = play(20, [(SIXTEEN, 5.0)], practice=practice)
-    relapsed, _ = play(20, [(SIXTEEN, 6.0)], practice=practice)
-    assert len(from_habit(resting)) <= 2 < 4 <= len(from_habit(relapsed))
+    learning, practice = play(80, [(SIXTEEN, 5.0)])
+    first, second, third = from_habit(learning)
+    assert second - first > 8
+    assert third - second > 16
+    relapsed, _ = play(12, [(SIXTEEN, 6.0)], practice=replace(practice, run=0))
+    assert from_habit(relapsed)
+
+
+def test_a_long_run_is_asked_no_easy_habit():
+    habits = [(Habit.named("stand|hard 5|7|hit"), 5.0)]
+    assert any(each.lesson.habit for each in play(10, habits)[0])
+    assert not any(each.lesson.habit for each in play(20, habits, practice=Practice(run=60))[0])
+
+
+@pytest.mark.parametrize("key", ["stand|soft 14|9|hit", "stand|hard 6|9|hit"])
+def test_a_habit_is_seldom_asked_with_freak_cards(key):
+    under_rules, random = exercises(), Random(1)
+    fitting = under_rules.for_habit(Habit.named(key))
+    hands = [under_rules.pick(fitting, random).position.hand for _ in range(200)]
+    assert hands.count("AAAA") + hands.count("222") < 10
+
+
+def test_a_doubled_hand_has_drawn_a_card():
+    habit = Habit.named("stand|doubled hard 15|10|rescue")
+    assert min(len(hand) for hand, _ in habit.deals(CLASSIC)) == 3
+
+
+def test_a_chosen_hand_is_not_followed_by_its_like():
+    like = lessons.with_chosen(Practice(), exercises(), ELEVEN, "47", Random(1)).chosen
+    practice = Practice(question=like, retries=(Retry(like.lesson, "classic", due=0),))
+    practice = lessons.with_chosen(practice, exercises(), ELEVEN, "56", Random(1))
+    practice = lessons.after_answer(practice, practice.chosen, True, Random(1))
+    assert practice.question is None
+    asked, _ = play(2, practice=practice)
+    assert [each.lesson == like.lesson for each in asked] == [False, True]
 
 
 def test_a_chosen_hand_and_its_retry_are_no_part_of_the_run():

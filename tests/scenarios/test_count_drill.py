@@ -112,7 +112,9 @@ async def test_a_wrong_true_count_costs_the_title_and_says_so(learner, redis):
 @in_terminal
 async def test_the_running_count_again_is_not_taken_for_the_true_count(learner):
     true_count = await learner.count_shoe()
-    assert "Divide it by the decks left" in await learner.type(f"practice count {learner.count}")
+    again = await learner.type(f"practice count {learner.count}")
+    assert "Divide it by the decks left" in again
+    assert "Right!" not in again
     assert "without a slip" in await learner.type(f"practice count {true_count}")
     learner.count = 0
     await learner.count_shoe()

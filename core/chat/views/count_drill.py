@@ -204,7 +204,8 @@ def _recount(slip: Check, locale: Locale) -> Iterator[Text]:
 
 
 def _true_count_question(drill: CountDrill, locale: Locale) -> Message:
-    praise = [Phrase("Right!")] if drill.checks[-1].is_right else []
+    # Under a question that is asked again, the praise would seem to be for the refused answer.
+    praise = [Phrase("Right!")] if drill.checks[-1].is_right and not drill.is_question_shown else []
     how = Phrase(
         "A count means more when fewer cards are left. "
         "So counters bet by the <b>true count</b>: the running count divided by the decks left."

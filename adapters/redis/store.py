@@ -37,8 +37,7 @@ class RedisStore(DeclaredReader):
         self, server: Server, request: str, now: float, changes: Sequence[Change]
     ) -> Committed:
         commit = Commit(server, request, now, self._states)
-        for change in changes:
-            commit.add(change)
+        commit.add_all(changes)
         arguments = commit.plan, commit.state
         verdict, *results = await self._executor.run_script(_COMMIT, commit.keys, *arguments)
         if isinstance(verdict, int):  # The number of the expectation that has failed.

@@ -13,8 +13,9 @@ from core.game.rules import Rules
 from core.house.coaching.grading import GradeRound
 from core.house.model.earned import BEST_MOVES_RUN, EarnedTitle
 from core.house.model.place import Server
+from core.house.model.shop import Listing, Shop
 from core.house.store import stored
-from core.house.store.changes import Award, ExtendRun
+from core.house.store.changes import Award, Count, save
 from tests.scenarios.conftest import in_terminal
 from tests.scenarios.steps import confirm, deal
 from tests.scenarios.tournaments import WIN, begin, deal_to, play_hand
@@ -39,12 +40,12 @@ async def earned(house, person="p1"):
 
 
 async def run_of(house):
-    return (await house.context.read(HOME, stored.TALLIES.of("p1")))["best_moves"]
+    return (await house.context.read(HOME, stored.TALLIES.of("p1"))).get("best_moves", 0)
 
 
 async def begin_run(chat, house, length):
     await chat.type("p1", "daily")
-    await commit(house, ExtendRun("p1", "earlier", "+" * length))
+    await commit(house, Count(stored.TALLIES.of("p1"), {"best_moves": length}))
 
 
 async def solo(chat, cards, hand, moves):
@@ -60,13 +61,14 @@ async def test_a_title_is_told_once_with_the_click_that_earns_it_and_worn_if_ask
     cards.stack(SEVENS)
     await deal(chat, "p1")
     news = (await chat.press("p1", "Hit")).last
-    assert "You have earned the title Triple Seven. A 21 of three sevens" in news.text
+    assert "You have earned the title Triple Seven: “Reach 21 with three sevens" in news.text
     assert "Triple Seven" not in chat.table().text
     worn = await chat.click("p1", news, "Wear Triple Seven")
     assert "You now wear Triple Seven" in worn.text
     assert "[Triple Seven]" in chat.table().text
     assert "[Triple Seven]" in (await chat.type("p2", "leaderboard")).text
-    assert "earned" not in (await solo(chat, cards, SEVENS, "hit")).text
+    again = (await solo(chat, cards, SEVENS, "hit")).text
+    assert ("+10" in again, "earned" in again) == (True, False)
 
 
 @in_terminal
@@ -114,41 +116,54 @@ async def test_a_run_is_of_best_moves_in_order_without_a_hint(
 
 @in_terminal
 @pytest.mark.usefixtures("solved")
-@pytest.mark.parametrize(("hand", "after"), [(WIN, 9), (TWELVE, 0)])
-async def test_an_absence_adds_nothing_and_ends_a_run_if_it_cost(chat, cards, house, hand, after):
-    await begin_run(chat, house, 9)
-    cards.stack(hand)
-    await deal(chat, "p1")
-    await chat.type("p1", "leave")
-    assert (await house.stats.record(HOME, "p1")).rounds == 1
-    assert await run_of(house) == after
-
-
-@in_terminal
-@pytest.mark.parametrize(("late", "after", "is_earned"), [("-", 2, False), ("+", 0, True)])
-async def test_rounds_count_in_the_order_of_play(chat, house, redis, late, after, is_earned):
+@pytest.mark.parametrize("lines", [["leave"], ["hint", "leave"]])
+async def test_an_absence_ends_a_run_even_if_it_cost_nothing(chat, cards, house, lines):
     await begin_run(chat, house, BEST_MOVES_RUN - 1)
-    await commit(house, ExtendRun("p1", "a-1", None), ExtendRun("p1", "a-2", None))
-    await commit(house, ExtendRun("p1", "b-1", "-" if is_earned else "++"))
-    await commit(house, ExtendRun("p1", "a-2", ""))
-    assert (await run_of(house), await earned(house)) == (BEST_MOVES_RUN - 1, set())
-    await commit(house, ExtendRun("p1", "a-1", late))
-    assert (await run_of(house), bool(await earned(house))) == (after, is_earned)
-    assert await redis.keys("*:waiting-moves:*") == []
+    cards.stack(WIN)
+    await deal(chat, "p1")
+    for line in lines:
+        await chat.type("p1", line)
+    assert (await house.stats.record(HOME, "p1")).rounds == 1
+    assert (await run_of(house), await earned(house)) == (0, set())
 
 
 @in_terminal
-async def test_a_round_that_is_graded_later_keeps_its_place(chat, cards, house, wait):
+async def test_a_forced_move_leaves_a_run_as_it_is(chat, cards, house):
+    await begin_run(chat, house, 9)
+    await chat.type("you", "admin chips set @p1 10")  # So that p1 cannot buy a card.
+    cards.stack("TS TD 2H 9C 8D")
+    for line in "solo 10 pontoon", "play twist", "play stick":
+        await chat.type("p1", line)
+    assert (await house.coach.report(HOME, "p1")).correct == 2
+    assert await run_of(house) == 10
+
+
+@in_terminal
+async def test_a_round_that_waits_for_a_solve_counts_once_it_is_graded(chat, cards, house):
     await begin_run(chat, house, BEST_MOVES_RUN - 1)
     cards.stack(WIN)
     await deal(chat, "p1")
     with pytest.MonkeyPatch.context() as patch:  # So that the job waits for its timer.
         patch.setattr(house.context.feed, "publish", lambda *_: None)
         await chat.type("p1", "play stand")
-    await commit(house, ExtendRun("p1", "later", "-"))
     assert await earned(house) == set()
     await house.jobs.finish_all(HOME, GradeRound)
-    assert (await run_of(house), await earned(house)) == (0, {"best-moves"})
+    assert (await run_of(house), await earned(house)) == (BEST_MOVES_RUN, {"best-moves"})
+
+
+@in_terminal
+@pytest.mark.usefixtures("solved")
+@pytest.mark.parametrize(("hand", "after"), [(WIN, 0), ("AS 9D KH 8C", 49)])
+async def test_a_failed_grading_ends_the_run_of_whoever_decided(
+    chat, cards, house, monkeypatch, caplog, hand, after
+):
+    await begin_run(chat, house, 49)
+    monkeypatch.setattr(GradeRound, "grades", lambda *_: 1 / 0)
+    await solo(chat, cards, hand, "stand")
+    await house.jobs.finish_all(HOME, GradeRound)
+    assert "A round went ungraded" in caplog.text
+    caplog.clear()
+    assert (await run_of(house), await earned(house)) == (after, set())
 
 
 @in_terminal
@@ -166,6 +181,15 @@ async def test_company_is_five_people_and_no_bot(chat, cards, house, count):
     assert (await house.stats.record(HOME, "p1")).rounds == 1
     told = last.text, (await chat.type("p1", "balance")).text
     assert ["Good Company" in text for text in told] == [count == 5] * 2
+
+
+@in_terminal
+async def test_a_final_of_five_is_good_company(chat, cards, house, wait):
+    people = [f"p{number}" for number in range(1, 6)]
+    cards.stack(deal_to(*["win"] * 5))
+    await begin(chat, *people)
+    await play_hand(chat, wait, dict.fromkeys(people, 10))
+    assert [await earned(house, each) for each in people] == [{"company"}] * 5
 
 
 @in_terminal
@@ -194,16 +218,28 @@ async def test_a_title_needs_no_wallet_and_lasts_until_an_erasure(chat, house, r
 
     await chat.type("p1", "shop wear clockwork")
     await confirm(chat, "p1", "me forget")
-    late = Award("p1", EarnedTitle.COMPANY, needs_wallet=True), ExtendRun("p1", "a-1", "+" * 50)
-    await commit(house, *late)
+    await commit(house, Award("p1", EarnedTitle.COMPANY, needs_wallet=True))
     assert (await redis.keys("*:p1"), await redis.ttl(profile) > 0) == ([], True)
 
 
 @in_terminal
-async def test_a_reset_keeps_a_title_and_its_news(chat, house):
+async def test_a_title_worn_after_an_erasure_shows_a_return_and_mints_no_chips(chat, house, redis):
+    await chat.type("you", "admin chips set @p1 40")
+    await confirm(chat, "p1", "me forget")
+    await commit(house, Award("p1", EarnedTitle.PERFECT_PUZZLE))
+    await chat.type("p1", "shop wear sharp mind")
+    assert await redis.ttl(*await redis.keys("*:profile:*")) > 0
+    await chat.type("p2", "give @p1 5")
+    assert (await house.context.person(HOME, "p1")).wallet == 45
+
+
+@in_terminal
+async def test_a_reset_keeps_a_title_and_its_news(chat, house, redis):
     await chat.type("p2", "give @p1 5")
     await commit(house, Award("p1", EarnedTitle.COMPANY))
+    await redis.lpush(key := (await redis.keys("*:news:p1"))[0], "{")
     await confirm(chat, "you", "admin chips reset")
+    assert await redis.llen(key) == 2
     news = (await chat.type("p1", "help")).last.text
     assert ("has reset" in news, "Good Company" in news, "gave you" in news) == (True, True, False)
     assert await earned(house) == {"company"}
@@ -217,12 +253,12 @@ async def test_the_shop_says_how_each_is_earned_even_if_it_is_damaged(chat, hous
     shop = (await chat.type("p1", "shop")).messages[0]
     assert "earned 1 of the 12" in shop.text
     page = (await chat.click("p1", shop, "Titles to earn")).last
-    assert "Finalist: A tournament's final played. · yours" in page.text
+    assert "Finalist (yours): Play in a tournament's final." in page.text
     assert "you wear it" in (await chat.click("p1", page, "Wear Finalist")).text
-    for line, why in ("buy hydra", "cannot be bought"), ("wear hydra", "do not have Hydra yet"):
+    for line, why in ("buy hydra", "cannot be bought"), ("wear hydra", "not earned Hydra yet"):
         refusal = (await chat.type("p1", f"shop {line}")).text
         assert why in refusal
-        assert "Four split hands won" in refusal
+        assert "Win four split hands" in refusal
 
 
 async def test_all_twelve_fit_in_the_news_and_the_shop_in_every_language(chat, house, redis):
@@ -241,8 +277,36 @@ async def test_all_twelve_fit_in_the_news_and_the_shop_in_every_language(chat, h
             assert locale.text("Wear {title}", title=name) in news.buttons.keys() & page.buttons
 
 
-def test_no_shop_can_list_an_earned_name_or_its_look_alike():
+def test_no_shop_can_list_an_earned_name_or_an_imitation():
     names = [locale.text(name) for name, _ in EARNED.values() for locale in LOCALES.values()]
-    for name in *names, "GOLD-CUP", "Hydr\N{CYRILLIC SMALL LETTER A}":
+    decorated = "GOLD-CUP", "🏅 Hydra", "Hydra+", "Hydra™", "Hydra!", "⭐ ГИДРА"
+    swapped = "GoId Cup", "G0ld Cup", "Go|d Cup", "Hydr@", "Good Cornpany", "G0ldpokal"
+    mixed = "Hydrа", "Ηydra", "By the Βook", "Γидра", "Kак чacы", "3оркий глаз"  # noqa: RUF001
+    for name in *names, *decorated, *swapped, *mixed:
         with pytest.raises(Declined):
             read_new_title(name)
+
+
+def test_an_honest_name_may_have_an_earned_name_in_it():
+    for name in "Hydra Slayer", "Semi-Finalist", "Finalist 3", "Gold Cub", "Ύδρα", "🏅":
+        assert read_new_title(name)[1] == name
+
+
+@in_terminal
+async def test_a_listing_from_before_a_name_was_earned_is_still_sold_and_worn(chat, house):
+    await commit(house, save(stored.SHOP.of(), Shop(listings=(Listing("old", "Finalist", 5),))))
+    await commit(house, Award("p1", EarnedTitle.FINALIST))
+    assert "Finalist is yours for good" in (await confirm(chat, "p2", "shop buy Finalist")).text
+    await chat.type("p2", "shop wear none")
+    for person, title_id in ("p1", "finalist"), ("p2", "old"):
+        await chat.type(person, "shop wear Finalist")
+        assert (await house.context.person(HOME, person)).profile.worn.id == title_id
+
+
+@in_terminal
+@pytest.mark.parametrize("line", ["practice", "practice count", "me phrase lucky"])
+async def test_what_is_kept_without_a_wallet_lists_the_server_as_having_data(chat, house, line):
+    answer = await chat.type("p1", line)
+    if line == "practice count":
+        await chat.click("p1", answer.last, next(iter(answer.last.buttons)))
+    assert list(await house.store.servers.deletion_times("terminal")) == [HOME]

@@ -128,7 +128,18 @@ async def test_after_an_outage_only_yesterday_is_posted(chat, redis, finish, unt
 
 
 @in_terminal
-async def test_a_post_that_fails_all_day_is_dropped(chat, redis, finish, until, monkeypatch):
+@pytest.mark.parametrize(
+    ("setting", "hours", "posted"),
+    [
+        ("daily_chips 1", 1, 1),
+        ("daily_chips 1", 24, 0),
+        ("puzzle_recap off", 1, 0),
+        ("announce_channel #den", 1, 0),
+    ],
+)
+async def test_a_post_that_failed_is_tried_again_while_it_is_wanted(
+    chat, redis, finish, until, monkeypatch, setting, hours, posted
+):
     async def fail(*_):
         raise Undelivered
 
@@ -136,8 +147,9 @@ async def test_a_post_that_fails_all_day_is_dropped(chat, redis, finish, until, 
     with monkeypatch.context() as patch:
         patch.setattr(chat.chats[0]._platform, "post", fail)
         await until(THURSDAY)
-    await until(THURSDAY + DAY_SECONDS)
-    assert (posts(chat), await leftovers(redis)) == ([], [])
+        await settle(chat, setting)
+    await until(THURSDAY + hours * HOUR_SECONDS)
+    assert (len(posts(chat)), await leftovers(redis)) == (posted, [])
 
 
 @in_terminal
@@ -219,7 +231,7 @@ async def test_a_season_may_end_at_the_same_midnight(chat, finish, until, play):
     await finish(p1=5)
     await until(MONDAY)
     titles = [each.text.splitlines()[0].strip("= ") for each in chat.messages("news")]
-    assert sorted(titles) == ["Season 1 is over", "Yesterday's puzzle"]
+    assert sorted(titles) == ["Season 1 is over", "Yesterday's puzzle · 23 Mar 2031"]
 
 
 @in_terminal
@@ -248,7 +260,7 @@ async def test_it_is_in_the_servers_language_or_else_the_admins(chat, house, fin
         await finish(p1=5)
         await until(THURSDAY + day * DAY_SECONDS)
     titles = [each.text.splitlines()[0].strip("= ") for each in chat.messages("den")]
-    assert titles == ["Das Rätsel von gestern", "El reto de ayer"]
+    assert titles == ["Das Rätsel von gestern · 19.03.2031", "El reto de ayer · 20 mar 2031"]
 
 
 @in_terminal

@@ -2,6 +2,7 @@
 
 import math
 import secrets
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, assert_never, cast
 
@@ -24,7 +25,7 @@ from adapters.redis.layout.keys import (
 from adapters.redis.layout.state_cache import StateCache
 from adapters.redis.layout.whereabouts import plan_listing
 from core.game.state import TableState
-from core.house.model.earned import BEST_MOVES_RUN, EarnedTitle
+from core.house.model.earned import EarnedTitle
 from core.house.model.ledger import LASTING, LEDGER_LINES, Account, Movement
 from core.house.model.news import NewTitle
 from core.house.model.place import Server, TableRef
@@ -41,7 +42,6 @@ from core.house.store.changes import (
     DropTable,
     Expect,
     ExpectChips,
-    ExtendRun,
     NoteVisit,
     PurgeFiles,
     Put,
@@ -53,12 +53,11 @@ from core.house.store.changes import (
 )
 from core.house.store.declarations import Document, Key, Log, Ranking, Record
 from core.house.store.errors import Conflict
-from core.house.store.stored import EARNED_TITLES, NEWS, TABLE_TRACE_SECONDS, TALLIES, WAITING_MOVES
+from core.house.store.stored import EARNED_TITLES, NEWS, TABLE_TRACE_SECONDS
 
 REQUEST_SECONDS = 900
 """How long a request's id is kept for idempotency. Neither platform redelivers any later."""
 _ZADD_OPTIONS = {"set": (), "add": ("INCR",), "raise": ("GT",)}
-_RUN_LIMITS = BEST_MOVES_RUN, WAITING_MOVES.most, WAITING_MOVES.keep_seconds
 _TIMER_OPTIONS = {"set": (), "sooner": ("LT",), "sooner if set": ("XX", "LT")}
 
 
@@ -83,6 +82,7 @@ class Commit:
             "names": [],
         }
         self._trimmed: set[str] = set()
+        self._has_personal_data = False
         self.errors: list[type[Exception]] = []
         """For each of the plan's expectations, in order, what to raise if it fails."""
         self.state = ""
@@ -96,7 +96,14 @@ class Commit:
     def plan(self) -> str:
         return to_json(self._plan).decode()
 
-    def add(self, change: Change) -> None:  # noqa: C901  (one case for each kind of change)
+    def add_all(self, changes: Iterable[Change]) -> None:
+        for change in changes:
+            self._add(change)
+        # A commit with a lock is at a table, which listed the server when the table opened.
+        if self._has_personal_data and "lock" not in self._plan:
+            self._register_server()
+
+    def _add(self, change: Change) -> None:  # noqa: C901  (one case for each kind of change)
         keys = self._keys
         match change:
             case Movement():
@@ -111,8 +118,6 @@ class Commit:
                 self._count(change)
             case Award():
                 self._award(change)
-            case ExtendRun():
-                self._extend_run(change)
             case Remove():
                 self._remove(change)
             case Delete(key=key):
@@ -173,7 +178,9 @@ class Commit:
         declaration = key.declaration
         if declaration.index:
             self._write("SADD", self._keys.index(declaration), encode_name(key.name))
-        if declaration.owner == "server" and not declaration.is_referred_to:
+        if declaration.owner == "person":
+            self._has_personal_data = True
+        elif not declaration.is_referred_to:
             self._register_server()
 
     def _remove(self, remove: Remove) -> None:
@@ -272,8 +279,8 @@ class Commit:
 
     def _count(self, count: Count) -> None:
         declaration, name = count.key
-        steps = [_increment(field, amount) for field, amount in count.add.items() if amount]
-        steps += [["HDEL", field] for field in count.clear]
+        steps = [["HDEL", field] for field in count.clear]
+        steps += [_increment(field, amount) for field, amount in count.add.items() if amount]
         steps += [["HSETNX", field, str(value)] for field, value in count.defaults.items()]
         if declaration.keep_seconds:
             steps.append(["EXPIRE", str(math.ceil(declaration.keep_seconds))])
@@ -288,25 +295,15 @@ class Commit:
             self._note_written(count.key)
 
     def _award(self, award: Award) -> None:
-        planned = self._award_entry(award.person, award.title)
-        self._plan.setdefault("awards", []).append((award.person, award.needs_wallet, planned))
+        """Plan with tuples, which are quicker than dicts, since most rounds' ends come here."""
+        keys, person, only_if = self._keys, award.person, award.only_if
+        condition = (self._index(keys.declared(only_if.key)), *only_if[1:]) if only_if else False
+        earned = self._index(keys.of(EARNED_TITLES.kind, person))
+        news = self._index(keys.of(NEWS.kind, person))
+        entry = earned, news, int(self._now), *_title_and_news(award.title)
+        self._plan.setdefault("awards", []).append((person, award.needs_wallet, condition, entry))
         if not award.needs_wallet:  # Otherwise, the wallet has listed the server as having data.
-            self._register_server()
-
-    def _extend_run(self, run: ExtendRun) -> None:
-        """Plan with tuples, which are quicker than dicts, since every round's end comes here."""
-        person, moves = run.person, False if run.moves is None else run.moves
-        tallies = self._index(self._keys.of(TALLIES.kind, person))
-        waiting = self._index(self._keys.of(WAITING_MOVES.kind, person))
-        award = self._award_entry(person, EarnedTitle.BEST_MOVES)
-        planned = person, tallies, waiting, run.round, moves, award, *_RUN_LIMITS
-        self._plan.setdefault("runs", []).append(planned)
-
-    def _award_entry(self, person: str, title: EarnedTitle) -> tuple[object, ...]:
-        """Return what the script needs to give a person a title, and news of it."""
-        earned = self._index(self._keys.of(EARNED_TITLES.kind, person))
-        news = self._index(self._keys.of(NEWS.kind, person))
-        return earned, news, int(self._now), *_title_and_news(title)
+            self._has_personal_data = True
 
     def _rank(self, rank: Rank) -> None:
         ranking, key = cast(Ranking, rank.key.declaration), self._keys.declared(rank.key)

@@ -133,6 +133,26 @@ end
 local function has_wallet(person)
   return redis.call('HEXISTS', balances, 'wallet:' .. person) == 1
 end
+
+local function has_reached(key, counter, least)
+  return (tonumber(redis.call('HGET', KEYS[key], counter)) or 0) >= least
+end
+
+local function award(person, earned, news, time, title, line, most_news, news_seconds)
+  if redis.call('HSETNX', KEYS[earned], title, time) == 0 then return end
+  redis.call('LPUSH', KEYS[news], line)
+  redis.call('LTRIM', KEYS[news], 0, most_news - 1)
+  redis.call('EXPIRE', KEYS[news], news_seconds)
+  table.insert(awarded, person)
+end
+
+-- Awards come before counts, since a threshold is of the counter as it was before this commit.
+for _, each in ipairs(plan.awards or {}) do
+  local person, needs_wallet, threshold, entry = unpack(each)
+  local is_due = not threshold or has_reached(unpack(threshold))
+  if is_due and (not needs_wallet or has_wallet(person)) then award(person, unpack(entry)) end
+end
+
 for _, each in ipairs(plan.counts) do
   if not each.person or has_wallet(each.person) then
     count(KEYS[each.key], each.person, each.steps, each.peaks, each.ratio)
@@ -143,48 +163,6 @@ for _, each in ipairs(plan.names) do
   if is_seated or has_wallet(person) or redis.call('HEXISTS', KEYS[key], person) == 1 then
     redis.call('HSET', KEYS[key], person, name)
   end
-end
-
-local function award(person, entry)
-  local earned, news, time, title, line, most_news, news_seconds = unpack(entry)
-  if redis.call('HSETNX', KEYS[earned], title, time) == 0 then return end
-  redis.call('LPUSH', KEYS[news], line)
-  redis.call('LTRIM', KEYS[news], 0, most_news - 1)
-  redis.call('EXPIRE', KEYS[news], news_seconds)
-  table.insert(awarded, person)
-end
-for _, each in ipairs(plan.awards or {}) do
-  local person, needs_wallet, entry = unpack(each)
-  if not needs_wallet or has_wallet(person) then award(person, entry) end
-end
-
--- Counts a round's moves at once, unless an earlier round of the person's is still ungraded.
-local function extend_run(person, tallies, waiting, round, moves, title, goal, most, seconds)
-  tallies, waiting = KEYS[tallies], KEYS[waiting]
-
-  local function count_moves(graded)
-    local length = tonumber(redis.call('HGET', tallies, 'best_moves')) or 0
-    for move in graded:gmatch('.') do
-      length = move == '+' and length + 1 or 0
-      if length == goal then award(person, title) end
-    end
-    redis.call('HSET', tallies, 'best_moves', length)
-  end
-
-  if moves and redis.call('EXISTS', waiting) == 0 then return count_moves(moves) end
-  local place = redis.call('LPOS', waiting, round)
-  if place then
-    redis.call('LSET', waiting, place, moves or round)
-  elseif redis.call('LPUSH', waiting, moves or round) == 1 then
-    redis.call('EXPIRE', waiting, seconds)
-  end
-  redis.call('LTRIM', waiting, 0, most - 1)
-  while (redis.call('LINDEX', waiting, -1) or 'none'):match('^[+-]*$') do
-    count_moves(redis.call('RPOP', waiting))
-  end
-end
-for _, run in ipairs(plan.runs or {}) do
-  if has_wallet(run[1]) then extend_run(unpack(run)) end
 end
 
 return done()

@@ -90,7 +90,8 @@ def _news_message(digest: Digest, place: Place, locale: Locale) -> Message:
 
 def _earned_words(title: EarnedTitle) -> Fact:
     name, feat = EARNED[title]
-    return ["🏅 ", Phrase("You have earned the title <b>{title}</b>.", title=name), " ", feat]
+    told = Phrase("You have earned the title <b>{title}</b>: “{feat}”", title=name, feat=feat)
+    return ["🏅 ", told]
 
 
 def _chips_lines(digest: Digest) -> Iterator[Fact]:

@@ -1,5 +1,7 @@
 """Reads the typed name of a title: a new name from an admin, or the name of a known title."""
 
+# ruff: noqa: RUF001  (the tables are of look-alike letters)
+
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -24,6 +26,16 @@ _Title = TypeVar("_Title", bound=Listing | WornTitle)
 _NONE = Term("the words for wearing no title", "none, nothing, off")
 _AS_LATIN = str.maketrans("аеіорсухαεινο", "aeiopcyxaeino")
 """Maps Cyrillic and Greek letters to the Latin letters that they, or their capitals, pass for."""
+_GREEK_CAPITALS = str.maketrans("ΒΓΖΗΚΛΜΠΡΤΥΦΧ", "BГZHKЛMПPTYФX")
+"""Maps Greek capitals to the letters that they pass for, which their small forms may not."""
+_LOOK_ALIKES = {
+    "a": "ɑ", "b": "вβ", "d": "đԁ", "g": "ɡ", "h": "нһ", "j": "ј", "k": "кκ", "l": "1iıłӏ",
+    "m": "м", "n": "η", "o": "0ø", "oe": "œ", "p": "ρ", "s": "5ѕ", "t": "тτ", "u": "υ",
+    "x": "χ", "y": "γ", "з": "3",
+}  # fmt: skip
+"""For a letter, the digits and letters that pass for it, or for its capital, even after `_key`."""
+_AS_LOOK_ALIKE = {ord(each): letter for letter, alike in _LOOK_ALIKES.items() for each in alike}
+_SYMBOLS_AS_LETTERS = str.maketrans("|!@$€", "llase")
 _ACCENTED_SCRIPTS = "LATIN", "GREEK", "CYRILLIC"
 """The scripts in which a combining mark is only an accent. In others it makes another word."""
 _INVISIBLE = re.compile("VARIATION SELECTOR|GRAPHEME JOINER|VOWEL INHERENT")
@@ -33,7 +45,8 @@ _INVISIBLE = re.compile("VARIATION SELECTOR|GRAPHEME JOINER|VOWEL INHERENT")
 def read_new_title(typed: str) -> tuple[str, str]:
     """Return the id and the `Listing.name` of the title that an admin names, or refuse the name.
 
-    A built-in title's name, in any language, stands for that title. An earned title's is refused.
+    A built-in title's name, in any language, stands for that title. An earned title's name is
+    refused, and so is an imitation of it.
     """
     name = _unquoted(printable(typed))
     if not 0 < len(name) <= LONGEST_NAME:
@@ -44,24 +57,17 @@ def read_new_title(typed: str) -> tuple[str, str]:
             typed=quoted(name),
             command=Usage("shop wear none"),
         )
+    if earned := _imitated_title(name):
+        raise Declined(
+            "That name is too close to <b>{title}</b>, a title that can only be earned. "
+            "Choose another.",
+            title=earned,
+        )
     key = _key(name)
-    for title_id, words in EARNED.items():
-        if key in _keys_of(words.name):
-            raise not_for_sale(title_id)
     for title_id, built_in in BUILT_IN_NAMES.items():
         if key in _keys_of(built_in):
             return title_id, ""
     return sha256(key.encode()).hexdigest()[:16], name
-
-
-def not_for_sale(earned_id: str) -> Declined:
-    """Return the refusal to buy or to sell an earned title, which says how it is earned."""
-    name, feat = EARNED[earned_id]
-    return Declined(
-        "<b>{title}</b> cannot be bought or sold. It is earned by this: {feat}",
-        title=name,
-        feat=feat,
-    )
 
 
 def means_none(typed: str, *locales: Locale) -> bool:
@@ -73,15 +79,16 @@ def means_none(typed: str, *locales: Locale) -> bool:
 def find_title(typed: str, titles: Sequence[_Title], *locales: Locale) -> _Title:
     """Return the title that the text names in English or one of the locales, or raise `Declined`.
 
-    A name's emojis and other symbols need to be typed only to tell two titles apart.
+    A name's emojis and other symbols need to be typed only to tell two titles apart. Of titles
+    that have the very same name, the first is meant.
     """
     locales = *locales, ENGLISH
     named = [(locale.text(title_name(each)), each) for each in titles for locale in locales]
-    for simplified in _key, _letters:
-        wanted = simplified(typed)
-        found = {title for name, title in named if simplified(name) == wanted}
-        if wanted and len(found) == 1:
-            return found.pop()
+    key, letters = _key(typed), _letters(typed)
+    if same := [title for name, title in named if _key(name) == key]:
+        return same[0]
+    if letters and len(alike := {title for name, title in named if _letters(name) == letters}) == 1:
+        return alike.pop()
     by_name = {name.casefold(): name for name, _ in named}
     if guess := nearest(typed, list(by_name)):
         raise Declined(
@@ -94,6 +101,26 @@ def find_title(typed: str, titles: Sequence[_Title], *locales: Locale) -> _Title
         typed=quoted(typed),
         command=Usage("shop"),
     )
+
+
+def _imitated_title(name: str) -> Phrase | None:
+    """Return the name of the earned title that a name passes for in some language, if any."""
+    # A symbol may be a decoration, as in "Hydra™", or stand for a letter, as in "Hydr@".
+    undecorated = "".join(each for each in name if unicodedata.category(each)[0] != "S")
+    looks = {_look(undecorated), _look(name), _look(name.translate(_SYMBOLS_AS_LETTERS))}
+    for earned, _ in EARNED.values():
+        if any(_look(locale.text(earned)) in looks for locale in LOCALES.values()):
+            return earned
+    return None
+
+
+def _look(name: str) -> str:
+    """Return a name's letters, with those that are easily confused made the same.
+
+    This is stricter than `_key`, and is stored nowhere.
+    """
+    letters = _letters(unicodedata.normalize("NFKD", name).translate(_GREEK_CAPITALS))
+    return letters.translate(_AS_LOOK_ALIKE).replace("rn", "m").replace("vv", "w")
 
 
 def _keys_of(name: Phrase) -> set[str]:

@@ -14,13 +14,14 @@ from core.odds.puzzles import DECISIONS
 
 
 def recap_message(snapshot: RecapSnapshot, locale: Locale) -> Message:
+    heading = Phrase("Yesterday's puzzle")
     streak = Phrase("This server's streak: {days}", days=days(snapshot.recap.streak))
     today = Phrase("Today's puzzle is ready.")
     if channels := [Mention(each, "channel") for each in snapshot.play_in]:
         today = Phrase("Today's puzzle is ready in {channels}.", channels=Listed(channels, "and"))
     return Message(
         [Text(locale.lines(_score_lines(snapshot.groups))), Text(locale.lines([streak, today]))],
-        locale.text("Yesterday's puzzle"),
+        locale.text([heading, " · ", locale.day(snapshot.recap.date)]),
         controls=[[replace(command_button(("puzzle",), locale), style="primary")]],
         locale=locale.code,
     )

@@ -121,8 +121,10 @@ def _earned_count(front: Storefront) -> Phrase:
 
 def _earned_line(front: Storefront, title: EarnedTitle) -> Fact:
     name, feat = EARNED[title]
-    line = Phrase("<b>{title}</b>: {feat}", title=name, feat=feat)
-    return ["🏅 ", line, " · ", _held_words(front, title)] if title in front.earned else line
+    if title not in front.earned:
+        return Phrase("<b>{title}</b>: {feat}", title=name, feat=feat)
+    held = _held_words(front, title)
+    return ["🏅 ", Phrase("<b>{title}</b> ({held}): {feat}", title=name, held=held, feat=feat)]
 
 
 def _held_words(front: Storefront, title_id: str) -> Phrase:

@@ -16,7 +16,7 @@ from core.house.scheduling.jobs import Job, Jobs, Step, Steps
 from core.house.store import stored
 from core.house.store.batches import in_batches
 from core.house.store.boards import all_boards
-from core.house.store.changes import Append, Change, Delete, Remove, log_act
+from core.house.store.changes import Append, Change, Delete, log_act
 from core.house.store.context import Context
 from core.house.store.request import Request
 from core.house.tables.acting import Tables
@@ -111,6 +111,7 @@ def _starting_over(person: Person, untold: list[News], chips: int, job: Reset) -
     return [
         *set_wallet(person, chips, "reset"),
         Delete(stored.TALLIES.of(person.id)),
-        *(Remove(news, each) for each in untold if not isinstance(each, NewTitle)),
+        Delete(news),
+        *(Append(news, each) for each in reversed(untold) if isinstance(each, NewTitle)),
         *([Append(news, WalletReset())] if person.id != job.admin else []),
     ]

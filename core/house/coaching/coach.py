@@ -90,7 +90,7 @@ class Coach:
             raise
         except Exception:  # A retry would fail too, and would block any reset or erasure.
             log.warning("A round went ungraded", exc_info=True, extra={"server": str(job.server)})
-            grades = job.extending_runs("")
+            grades = job.ending_runs()
         yield Step(grades)
 
 

@@ -16,14 +16,15 @@ from core.game.records import RoundRecord
 from core.game.rules import Rules
 from core.game.seats import is_bot
 from core.house.coaching.habits import habit_of
-from core.house.coaching.rare_hands import may_be_rare, rare_hands
+from core.house.coaching.rare_hands import rare_hands
 from core.house.model.boards import RANKED_FROM_DECISIONS, in_season
+from core.house.model.earned import BEST_MOVES_RUN, EarnedTitle
 from core.house.model.history import round_id
 from core.house.model.place import TableRef
 from core.house.scheduling.jobs import Job
 from core.house.store import stored
 from core.house.store.boards import season_board
-from core.house.store.changes import Award, Change, Count, ExtendRun, Ratio
+from core.house.store.changes import Award, Change, Count, Ratio, Threshold
 from core.odds import pit
 from core.odds.counting import true_count
 from core.odds.solver import Solution
@@ -32,6 +33,8 @@ CLOSE_BETS = 0.01
 """The most that a move may lose against the best one, in initial bets, and be no mistake."""
 _A_TIE = 1e-9
 _RANKED_TALLIES = ("correct", "decisions", "hinted", "costly_absences")
+_RUN = "best_moves"
+"""The tally of the best moves that a person has made in a row."""
 
 
 class Mark(IntEnum):
@@ -55,6 +58,31 @@ class Grade(NamedTuple):
     cost: float
     """The expected loss in chips against the best move, or 0 if the move was best."""
     mark: Mark
+
+
+class _Run(NamedTuple):
+    """What one round does to a person's run of best moves."""
+
+    opening: int
+    """The best moves before the first break, which extend the run so far."""
+    closing: int
+    """The best moves after the last break. With no break, these are the opening moves."""
+    is_broken: bool
+
+    @classmethod
+    def of(cls, grades: Sequence[Grade]) -> Self:
+        """Count a seat's best moves, apart from forced moves, which show no skill.
+
+        A hint breaks the run, or it would be a way past every hard decision. So does any absence,
+        since a round's record does not show a hint that an absence followed.
+        """
+        stretches = [0]
+        for decided, _, cost, _ in grades:
+            if cost or decided.hinted or decided.absence:
+                stretches.append(0)
+            elif len(decided.situation.moves) > 1:
+                stretches[-1] += 1
+        return cls(stretches[0], stretches[-1], is_broken=len(stretches) > 1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,7 +117,7 @@ class GradeRound(Job):
         with suppress(Exception):  # An error must not block the payout. The job will log it.
             if solution:
                 return self.grades(solution)
-        return [*self.begin(now), *self.extending_runs(None)]
+        return self.begin(now)
 
     def grades(self, solution: Solution) -> list[Change]:
         """Return the changes that add the round to its players' tallies, ranks and titles."""
@@ -97,21 +125,25 @@ class GradeRound(Job):
         for seat, player in enumerate(self.players, start=1):
             if not is_bot(player):
                 grades = review(record, seat, solution)
-                changes += [
-                    count_grades(player, _tallies(self, seat, grades, solution), self.season),
-                    ExtendRun(player, round_id(record.table, record.number), _run_moves(grades)),
-                ]
-                if grades and may_be_rare(grades[0].decided, len(grades)):
-                    changes += _rare_awards(record, player, grades)
+                run, tallies = _Run.of(grades), _tallies(self, seat, grades, solution)
+                tallies[_RUN] = run.closing
+                changes.append(count_grades(player, tallies, self.season, ends_run=run.is_broken))
+                changes += _awards(record, player, grades, run)
         return changes
 
-    def extending_runs(self, moves: str | None) -> list[Change]:
-        """Return an `ExtendRun` with the same moves for each player, for an ungraded round."""
-        name = round_id(self.record.table, self.record.number)
-        return [ExtendRun(player, name, moves) for player in self.players if not is_bot(player)]
+    def ending_runs(self) -> list[Change]:
+        """Return the changes for a round that cannot be graded, in which any move may be wrong."""
+        seats = {entry.seat for entry in self.record.log if type(entry) is Decided}
+        return [
+            Count(stored.TALLIES.of(player), {}, clear=[_RUN])
+            for seat, player in enumerate(self.players, start=1)
+            if seat in seats and not is_bot(player)
+        ]
 
 
-def count_grades(person: str, tallies: Mapping[str, float], season: int) -> Count:
+def count_grades(
+    person: str, tallies: Mapping[str, float], season: int, *, ends_run: bool = False
+) -> Count:
     """Return the change that adds grades to a person's tallies, and rank their season's accuracy.
 
     On the board a hinted decision counts as a miss, as does an absence that cost chips. Otherwise
@@ -119,7 +151,8 @@ def count_grades(person: str, tallies: Mapping[str, float], season: int) -> Coun
     """
     names, accuracy = _season_accuracy(season)
     seasons = {own: tallies.get(name, 0) for name, own in names.items()}
-    return Count(stored.TALLIES.of(person), {**tallies, **seasons}, ratio=accuracy)
+    ended = [_RUN] if ends_run else []
+    return Count(stored.TALLIES.of(person), {**tallies, **seasons}, ended, ratio=accuracy)
 
 
 @lru_cache(maxsize=256)  # Every round's last click asks.
@@ -168,24 +201,14 @@ def _faced(decided: Decided, rules: Rules) -> Situation:
     return replace(seen, moves=game_of(rules).legal_moves(seen.hand, seen.hands, rules))
 
 
-def _run_moves(grades: Sequence[Grade]) -> str:
-    """Return a seat's decisions as `ExtendRun.moves`.
-
-    A hint ends a run, and so does an absence that cost chips, or either would be a way past every
-    hard decision. A forced move and a harmless absence show no skill, and are left out.
-    """
-    moves = ""
-    for decided, _, cost, _ in grades:
-        if cost or decided.hinted:
-            moves += "-"
-        elif not decided.absence and len(decided.situation.moves) > 1:
-            moves += "+"
-    return moves
-
-
-def _rare_awards(record: RoundRecord, player: str, grades: Sequence[Grade]) -> Iterator[Award]:
-    """Yield an award for each rare hand of the graded seat, if its every move was the best."""
-    if not any(grade.cost for grade in grades):
+def _awards(
+    record: RoundRecord, player: str, grades: Sequence[Grade], run: _Run
+) -> Iterator[Award]:
+    """Yield the titles for a long enough run, and for a rare hand with only the best moves."""
+    if run.opening:
+        run_so_far = Threshold(stored.TALLIES.of(player), _RUN, BEST_MOVES_RUN - run.opening)
+        yield Award(player, EarnedTitle.BEST_MOVES, needs_wallet=True, only_if=run_so_far)
+    if grades and not any(grade.cost for grade in grades):
         first = grades[0].decided
         for title in rare_hands(record, first.seat, first.situation.bet):
             yield Award(player, title, needs_wallet=True)

@@ -13,15 +13,6 @@ _LONG_HAND_CARDS = 6
 _DRAWS = Move.HIT, Move.DOUBLE
 
 
-def may_be_rare(first: Decided, decisions: int) -> bool:
-    """False for most rounds, by a seat's first decision and its number of decisions.
-
-    This spares a round's last click the search. Only three sevens take fewer than three decisions.
-    """
-    cards = first.situation.cards
-    return decisions >= 3 or cards[0].value == cards[1].value == 7
-
-
 def rare_hands(record: RoundRecord, seat: int, bet: int) -> Iterator[EarnedTitle]:
     """Yield the title for each rare hand of one seat, however well the hand was played."""
     won = [each for each in record.settled(seat) if each.wager == "hand" and each.net > 0]

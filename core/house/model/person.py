@@ -13,7 +13,7 @@ from core.house.model.revised import Revised
 from core.house.model.shop import WornTitle
 
 MARKER_DAYS = 90
-"""How long a profile with no wallet is kept, unless it has a longer break or ban, or a title."""
+"""How long a profile with no wallet is kept. `Profile.marker_seconds` has the exceptions."""
 
 Outgoings = tuple[tuple[float, int], ...]
 """The last 24 hours' payments, summed by hour, as (time of the latest, chips)."""
@@ -115,9 +115,14 @@ class Profile(Revised):
         return self if day <= self.day else replace(self, day=day, rounds=0, gifts=0)
 
     def marker_seconds(self, now: float) -> float | None:
-        """Return the profile's TTL while its person has no wallet. None means no expiry."""
+        """Return the profile's TTL while its person has no wallet. None means no expiry.
+
+        A worn title keeps a profile for good, unless the profile holds what an erasure has left.
+        """
+        if self.worn and self.left_with is None:
+            return None
         seconds = max(MARKER_DAYS * DAY_SECONDS, self.break_until - now, self.banned_until - now)
-        return seconds if seconds < math.inf and not self.worn else None
+        return seconds if seconds < math.inf else None
 
     def paid_out_lately(self, now: float) -> int:
         """Return the chips that the person has given away or spent in the last 24 hours."""
@@ -156,8 +161,11 @@ class Person(NamedTuple):
 
     @property
     def is_forgotten(self) -> bool:
-        """True from `me forget` until the person's play opens a wallet or the marker expires."""
-        return self.wallet is None and self.profile.left_with is not None
+        """True after `me forget` until the marker expires, unless the person has come back.
+
+        A wallet or a worn title shows a return, since only the person's own act leads to either.
+        """
+        return self.wallet is None and self.profile.left_with is not None and not self.profile.worn
 
     @property
     def is_new(self) -> bool:

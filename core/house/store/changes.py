@@ -71,11 +71,20 @@ class Count:
     key: Key[dict[str, float]]
     add: Mapping[str, float]
     clear: Sequence[str] = ()
+    """The counters that start again from nothing, before anything is added."""
     peaks: Mapping[str, str] = field(default_factory=dict)
     """Maps a counter's name to the name of the counter that keeps its highest value."""
     ratio: Ratio | None = None
     defaults: Mapping[str, int] = field(default_factory=dict)
     """The values for counters that do not exist yet."""
+
+
+class Threshold(NamedTuple):
+    """The condition that one of some `Counters` was at least `least` before the commit."""
+
+    key: Key[dict[str, float]]
+    counter: str
+    least: int
 
 
 @dataclass(slots=True)
@@ -86,24 +95,7 @@ class Award:
     title: EarnedTitle
     needs_wallet: bool = False
     """True to skip a person who has no wallet, in a commit that may come after their erasure."""
-
-
-@dataclass(slots=True)
-class ExtendRun:
-    """Adds a round to a person's run of best moves, and awards the title for a long enough run.
-
-    Rounds count in the order in which they ended, even if they are graded in another order. A
-    person who has no wallet is skipped.
-    """
-
-    person: str
-    round: str
-    """The round's id."""
-    moves: str | None
-    """In order, a "+" for each move that extends the run and a "-" for each move that ends it.
-
-    None keeps an ungraded round's place. Later rounds then wait until its moves are given.
-    """
+    only_if: Threshold | None = None
 
 
 @dataclass(slots=True)
@@ -221,7 +213,6 @@ Change = (
     | Rank
     | Count
     | Award
-    | ExtendRun
     | Remove
     | Delete
     | Expect

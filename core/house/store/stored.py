@@ -24,7 +24,7 @@ from core.house.model.person import Profile
 from core.house.model.posted import ONLY_VERSION
 from core.house.model.practice import Practice
 from core.house.model.puzzle import Puzzle, PuzzleTry
-from core.house.model.puzzle_streak import RECAP_SECONDS, Recap, ServerStreak
+from core.house.model.puzzle_recap import RECAP_SECONDS, Recap, ServerStreak
 from core.house.model.results import MOST_RESULTS, TournamentResult
 from core.house.model.roles import FailingRoles, GivenRoles
 from core.house.model.shop import Belongings, Shop
@@ -104,13 +104,6 @@ SHOP = Document("shop", "server", TypeAdapter(Shop), tags=_BY_REVISION)
 BELONGINGS = Document("titles", "person", TypeAdapter(Belongings), tags=_BY_REVISION)
 EARNED_TITLES = Counters("earned", "person")
 """The Unix time at which a person earned each title. Only an `Award` writes this."""
-WAITING_MOVES: Log[str] = Log(
-    "waiting-moves", "person", None, most=1000, redact=None, keep_seconds=DAY_SECONDS
-)
-"""The rounds that `ExtendRun` holds back, from the person's oldest round that is not yet graded.
-
-An entry is a graded round's moves, or an ungraded round's id. The TTL is for a job that is lost.
-"""
 GIVEN_ROLES = Document("roles", "person", TypeAdapter(GivenRoles), is_erased_later=True)
 """Only the person's `RoleUpdate` writes this. After an erasure, that job deletes it too."""
 FAILING_ROLES = Document("failing-roles", "server", TypeAdapter(FailingRoles))

@@ -28,8 +28,7 @@ def results_of(ended: RoundEnded, ref: TableRef, config: Config, now: float) -> 
             yield Append(stored.HISTORY.of(player), past)
             yield count_round(player, record.settled(seat), is_dealt_21=is_dealt_21)
             yield from rank_round(player, past.net, config, now)
-    if len(ended.players) >= COMPANY_PEOPLE:
-        yield from award_company(ended.players)
+    yield from award_company(ended.players)
 
 
 def award_company(players: Sequence[str]) -> list[Award]:

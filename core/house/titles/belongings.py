@@ -13,10 +13,6 @@ from core.house.store.context import Context
 from core.house.store.errors import Unreadable
 
 
-def save_belongings(person: str, belongings: Belongings) -> Change:
-    return save(stored.BELONGINGS.of(person), belongings)
-
-
 async def end_refunds(context: Context, server: Server, people: Sequence[str]) -> list[Change]:
     """Return the changes that make those people's purchases final. Any roles stay owed."""
     try:
@@ -25,7 +21,7 @@ async def end_refunds(context: Context, server: Server, people: Sequence[str]) -
         alone = people if len(people) > 1 else ()
         return [change for each in alone for change in await end_refunds(context, server, [each])]
     return [
-        save_belongings(person, belongings.made_final())
+        save(stored.BELONGINGS.of(person), belongings.made_final())
         for person, belongings in zip(people, found, strict=True)
         if belongings and belongings != belongings.made_final()
     ]
@@ -42,6 +38,6 @@ def undo_purchase(person: Person, belongings: Belongings, holding: Holding) -> l
     return [
         ExpectChips(person),
         Movement(person.id, "house", "wallet", chips, "purchase undone", note=listing.note),
-        save_belongings(person.id, kept),
+        save(stored.BELONGINGS.of(person.id), kept),
         save_profile(person.id, profile),
     ]

@@ -19,11 +19,11 @@ from core.house.model.place import Server
 from core.house.model.roles import GivenRoles, Grant, Member, RoleFailure, RoleProblem
 from core.house.model.shop import Holding
 from core.house.store import stored
-from core.house.store.changes import Append, Change, Delete, Put, log_act
+from core.house.store.changes import Append, Change, Delete, Put, log_act, save
 from core.house.store.context import Context
 from core.house.store.errors import Conflict
 from core.house.tables.admission import IMPORT_JOB, RESET_JOB, unless_rewriting_wallets
-from core.house.titles.belongings import save_belongings, undo_purchase
+from core.house.titles.belongings import undo_purchase
 from core.house.titles.entitlement import read_belongings, read_entitlement
 from core.house.titles.failing_roles import note_failure, note_recovery, read_failing_roles
 from core.house.titles.role_service import (
@@ -186,7 +186,7 @@ class Reconciliation:
         """Return the changes that make the purchases of a role final."""
         belongings = await read_belongings(self.context, self.server, self.person.id)
         final = belongings.made_final(role)
-        return [] if final == belongings else [save_belongings(self.person.id, final)]
+        return [] if final == belongings else [save(stored.BELONGINGS.of(self.person.id), final)]
 
     async def _refundable(self, role: str) -> list[Holding]:
         belongings = await read_belongings(self.context, self.server, self.person.id)

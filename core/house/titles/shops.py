@@ -160,7 +160,7 @@ class Shops:
             return None, [
                 # Or the role might be made a managers' role at the same instant.
                 expect_config(config),
-                save_shop(replace(shop, listings=(*shop.listings, listing))),
+                save(stored.SHOP.of(), replace(shop, listings=(*shop.listings, listing))),
                 log_act(AdminAct(now, request.person, "shop add", figures, note=listing.note)),
             ]
 
@@ -175,7 +175,7 @@ class Shops:
             if kept == shop.listings:
                 raise refusals.NotForSale
             act = AdminAct(now, request.person, "shop remove", note=listing.note)
-            return None, [save_shop(replace(shop, listings=kept)), log_act(act)]
+            return None, [save(stored.SHOP.of(), replace(shop, listings=kept)), log_act(act)]
 
         await self.context.transact(request, decide)
 
@@ -183,10 +183,6 @@ class Shops:
         if (shop := await self.of(server)) is None:
             raise refusals.ShopDamaged
         return shop
-
-
-def save_shop(shop: Shop) -> Change:
-    return save(stored.SHOP.of(), shop)
 
 
 def expect_shop(shop: Shop) -> Change:

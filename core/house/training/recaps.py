@@ -6,6 +6,7 @@ sent, so the post names nobody who has been banned or erased since. The scores a
 """
 
 from dataclasses import dataclass
+from datetime import date
 from typing import NamedTuple
 
 from core.house.model.admin_log import AdminAct
@@ -13,7 +14,7 @@ from core.house.model.calendar import DAY_SECONDS
 from core.house.model.config import Config
 from core.house.model.place import Place, Server, Timer
 from core.house.model.posted import Posted
-from core.house.model.puzzle_streak import Recap, ServerStreak
+from core.house.model.puzzle_recap import Recap, ServerStreak
 from core.house.model.timers import RECAP_KIND
 from core.house.scheduling.jobs import Job, Jobs, Step, Steps
 from core.house.scheduling.queued_posts import QueuedPostSubject, queue_post
@@ -35,6 +36,7 @@ class PuzzleDayEnd(Job):
 
     kind = "puzzle-day-end"
     day: int
+    date: date
     streak: int
 
     @property
@@ -61,7 +63,8 @@ class Recaps:
         if streak.includes(calendar, now):
             return [ranked]
         streak = streak.extended(calendar, now)
-        job = PuzzleDayEnd(place=Place(request.server), day=day, streak=streak.days)
+        today = calendar.era(now).date_at(now)
+        job = PuzzleDayEnd(place=Place(request.server), day=day, date=today, streak=streak.days)
         return [ranked, save(key, streak), *job.begin(now, calendar.end_of_day(now))]
 
     async def _end_day(self, job: PuzzleDayEnd) -> Steps:
@@ -70,7 +73,7 @@ class Recaps:
             yield Step(_deleting_scores(job.day))
             return
         language = config.settings.language_or(config.recap_language)
-        recap = Recap(Place(job.server, channel), job.day, job.streak, language)
+        recap = Recap(Place(job.server, channel), job.day, job.date, job.streak, language)
         timer = _timer_of(recap)
         yield Step(queue_post(stored.RECAP.of(timer.key), recap, timer, now))
 
@@ -106,12 +109,14 @@ class RecapSubject(QueuedPostSubject[RecapSnapshot]):
         return stored.RECAP.of(timer.key)
 
     async def look(self, timer: Timer) -> RecapSnapshot | None:
-        """Return the snapshot. Delete a recap that has no scores, or is no longer yesterday's."""
+        """Return the snapshot. Delete a recap that has no scores, or is no longer wanted."""
         if (recap := await self.context.read(timer.server, self.key_of(timer))) is None:
             return None
         config, posted = await self.context.config(timer.server), await self.posted(timer)
+        is_yesterdays = config.calendar.day(self.clock()) == recap.day + 1
+        is_due = is_yesterdays and recap.place.channel == config.settings.recap_channel
         # A message that is in the channel may still need the edit that adds its names.
-        is_wanted = posted.message_id or config.calendar.day(self.clock()) == recap.day + 1
+        is_wanted = is_due or posted.message_id
         if not (is_wanted and (groups := await self._groups(timer.server, recap.day))):
             await self.remove(timer)
             return None

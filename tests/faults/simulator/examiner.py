@@ -54,7 +54,7 @@ class Examiner:
                     yield from _nothing_at_stake(changes)
                 case Award(person=person) if is_bot(person):
                     yield f"a bot was awarded {change.title}"
-                case Award(person=person):
+                case Award(person=person, only_if=None):
                     if (server, person) in self._wallets or not change.needs_wallet:
                         self._awarded[server, person].add(change.title)
                 case CloseAccount(person=person):
@@ -73,14 +73,11 @@ class Examiner:
     async def titles(self, house):
         """Once every job is done. Yields what is wrong."""
         for server, person in {*self._awarded, *self._wallets}:
-            keys = [stored.EARNED_TITLES.of(person), stored.WAITING_MOVES.of(person)]
-            earned, waiting = await house.store.read(server, keys)
+            earned = await house.context.read(server, stored.EARNED_TITLES.of(person))
             self._counts["earned titles"] += len(earned)
             # Only the commit script knows when a run of best moves is long enough.
             if earned.keys() - {EarnedTitle.BEST_MOVES} != self._awarded[server, person]:
                 yield f"{person} has {sorted(earned)}, not {sorted(self._awarded[server, person])}"
-            if waiting:
-                yield f"{person}'s moves {waiting} were never counted"
 
 
 def _nothing_at_stake(changes):

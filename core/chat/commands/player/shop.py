@@ -9,7 +9,7 @@ from core.chat.message import Message
 from core.chat.text.catalogue import Phrase, Term
 from core.chat.text.declined import Declined
 from core.chat.text.earned_words import EARNED
-from core.chat.text.typed_titles import find_title, means_none, not_for_sale
+from core.chat.text.typed_titles import find_title, means_none
 from core.chat.views.shop import (
     EARNED_PAGE,
     earned_message,
@@ -36,7 +36,8 @@ async def shop(call: Call) -> None:
         await ask_to_buy(call, await _title_id(call, typed))
         return
     if typed := call.values.get("wear"):
-        title_id = None if means_none(typed, call.locale) else await _title_id(call, typed)
+        is_none = means_none(typed, call.locale)
+        title_id = None if is_none else await _title_id(call, typed, to_wear=True)
         await call.say(worn_words(await _put_on(call, title_id)))
     else:
         await call.reply(await _page(call, "1"))
@@ -51,7 +52,10 @@ async def turn_page(call: Call, page: str) -> None:
 @routes.control("offer")
 async def ask_to_buy(call: Call, title_id: str) -> None:
     if title_id in EARNED:
-        raise not_for_sale(title_id)
+        name, feat = EARNED[title_id]
+        raise Declined(
+            "<b>{title}</b> cannot be bought, only earned. {feat}", title=name, feat=feat
+        )
     offer = await call.house.purchases.offer(call.server, call.person, title_id)
     question = Phrase("Extend this title?") if offer.extends else Phrase("Buy this title?")
     label = Term("shop", "Pay {price}", price=offer.listing.price)
@@ -88,9 +92,7 @@ async def _put_on(call: Call, title_id: str | None) -> WornTitle | None:
             raise
         name, feat = EARNED[title_id]
         raise Declined(
-            "You do not have <b>{title}</b> yet. It is earned by this: {feat}",
-            title=name,
-            feat=feat,
+            "You have not earned <b>{title}</b> yet. {feat}", title=name, feat=feat
         ) from None
 
 
@@ -102,9 +104,12 @@ async def _page(call: Call, page: str) -> Message:
     return shop_message(front, shown, page, pages, locale)
 
 
-async def _title_id(call: Call, typed: str) -> str:
+async def _title_id(call: Call, typed: str, *, to_wear: bool = False) -> str:
+    """Return the id of the title that a person names. A listing may have an earned title's name."""
     front = await call.house.shops.storefront(call.server, call.person)
     titles: list[Listing | WornTitle] = [*front.titles, *map(WornTitle, EARNED)]
+    if to_wear:
+        titles.sort(key=lambda each: front.wearable(each.id) is None)
     try:
         return find_title(typed, titles, call.locale, call.public_locale).id
     except Declined:

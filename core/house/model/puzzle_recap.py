@@ -1,6 +1,7 @@
-"""A server's streak of daily puzzles, and a day's recap. This is a stored format."""
+"""The recap of a day's puzzle, and the server's streak that it shows. This is a stored format."""
 
 from dataclasses import dataclass, replace
+from datetime import date
 
 from core.house.model.calendar import DAY_SECONDS, HOUR_SECONDS, Calendar
 from core.house.model.place import Place
@@ -34,6 +35,7 @@ class Recap:
 
     place: Place
     day: int
+    date: date
     streak: int
     """The length of the server's streak on that day."""
     language: str

@@ -67,7 +67,9 @@ async def test_a_title_is_told_once_with_the_click_that_earns_it_and_worn_if_ask
     assert "You now wear Triple Seven" in worn.text
     assert "[Triple Seven]" in chat.table().text
     assert "[Triple Seven]" in (await chat.type("p2", "leaderboard")).text
-    again = (await solo(chat, cards, SEVENS, "hit")).text
+    cards.stack(SEVENS)
+    await chat.type("p1", "solo 10")
+    again = (await chat.type("p1", "solo hit")).text
     assert ("+10" in again, "earned" in again) == (True, False)
 
 

@@ -70,7 +70,7 @@ async def test_a_title_is_told_once_with_the_click_that_earns_it_and_worn_if_ask
     cards.stack(SEVENS)
     await chat.type("p1", "solo 10")
     again = (await chat.type("p1", "solo hit")).text
-    assert ("+10" in again, "earned" in again) == (True, False)
+    assert ("wins 10" in again, "earned" in again) == (True, False)
 
 
 @in_terminal

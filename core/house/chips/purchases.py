@@ -90,7 +90,7 @@ class Purchases:
         """
         server, person = request.server, request.person
         if (await self.offer(server, person, title_id, stamp)).front.are_belongings_damaged:
-            await self.shops.discard_if_damaged(request, stored.BELONGINGS.of(person))
+            await self.context.read_or_discard(server, stored.BELONGINGS.of(person))
 
         async def decide(now: float) -> tuple[Listing, list[Change]]:
             offer = await self._stored_offer(server, person, title_id, stamp)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from core.house.model import refusals
 from core.house.model.admin_log import AdminAct
@@ -21,9 +21,8 @@ from core.house.model.shop import (
     WornTitle,
 )
 from core.house.store import stored
-from core.house.store.changes import Change, Delete, Expect, expect_config, log_act, save
+from core.house.store.changes import Change, Expect, expect_config, log_act, save
 from core.house.store.context import Context
-from core.house.store.declarations import Key
 from core.house.store.errors import Unreadable
 from core.house.store.request import Request
 from core.house.titles.entitlement import read_belongings
@@ -130,21 +129,9 @@ class Shops:
             return await self.context.read(server, stored.SHOP.of()) or DEFAULT_SHOP
         return None
 
-    async def discard_if_damaged(self, request: Request, key: Key[Any]) -> None:
-        """Delete a shop or a person's titles if they are unreadable, to start them anew."""
-
-        async def decide(now: float) -> tuple[None, list[Change]]:
-            try:
-                await self.context.read(request.server, key)
-            except Unreadable as damage:
-                return None, [Expect(key, "revision", damage.mark), Delete(key)]
-            return None, []
-
-        await self.context.transact(request.part("discard"), decide)
-
     async def add(self, request: Request, listing: Listing) -> None:
         """Put a title up for sale. A damaged shop starts anew, with the built-in titles."""
-        await self.discard_if_damaged(request, stored.SHOP.of())
+        await self.context.read_or_discard(request.server, stored.SHOP.of())
 
         async def decide(now: float) -> tuple[None, list[Change]]:
             shop = await self._shop(request.server)

@@ -4,9 +4,12 @@ import logging
 from contextlib import asynccontextmanager
 
 import pytest
+from cachetools import cached
 
+from adapters.discord import registration
 from adapters.redis.layout.codec import decode_record
 from adapters.redis.layout.key_values import RedisKeyValues
+from adapters.redis.layout.keys import keys_of
 from core.chat.chat import Chat
 from core.chat.commands import COMMANDS
 from core.house.store import stored
@@ -15,11 +18,26 @@ from tests.fakes.discord.real_time import movable_time
 from tests.fakes.slack import fake_slack
 from tests.fakes.terminal import fake_terminal
 
+_BUCKETS = 2
+_declare_once = cached({}, key=lambda commands: tuple(map(id, commands)))(registration.declare)
+
 PLATFORMS = ["discord", "slack"]
 platforms_only = pytest.mark.parametrize("chat", PLATFORMS, indirect=True)
 on_discord = pytest.mark.parametrize("chat", ["discord"], indirect=True)
 in_terminal = pytest.mark.parametrize("chat", ["terminal"], indirect=True)
 on_slack = pytest.mark.parametrize("chat", ["slack"], indirect=True)
+
+
+@pytest.fixture(autouse=True)
+def _spare_repeated_work(request, monkeypatch):
+    """Sweeping 64 buckets of timers, and translating the commands, take a fifth of a scenario."""
+    monkeypatch.setattr(registration, "declare", _declare_once)
+    if "chat" in request.fixturenames:  # Any other may share its store with a real process.
+        for module in "keys", "timers", "servers":
+            monkeypatch.setattr(f"adapters.redis.layout.{module}.BUCKETS", _BUCKETS)
+    keys_of.cache_clear()
+    yield
+    keys_of.cache_clear()
 
 
 @asynccontextmanager

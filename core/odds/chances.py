@@ -48,22 +48,27 @@ class Chances:
     @property
     def dealer_bust(self) -> float:
         """The chance that the dealer busts, if the hand takes no more cards."""
-        return float(self._dealer[0, 0])
+        return float(self._dealer[0])
 
     @property
     def standing(self) -> Results:
-        return Results(*self._results(self._hand, self._dealer[0]).tolist())
+        return Results(*self._results(self._hand, self._dealer).tolist())
 
     @property
     def after_one_card(self) -> Results:
         """The results of taking exactly one more card."""
-        each = map(self._results, map(self._hand.with_card, CARDS), self._dealer[1:])
+        each = map(self._results, self._drawn, self._dealer_from(slice(1, None)))
         return Results(*(self._next_card @ np.array(list(each))).tolist())
 
     def of_drawing_to(self, condition: Callable[[Hand], object]) -> float:
         """Return the chance that the next card makes a hand for which `condition` holds."""
-        holds = [bool(condition(self._hand.with_card(card))) for card in CARDS]
+        holds = [bool(condition(hand)) for hand in self._drawn]
         return float(self._next_card[holds].sum())
+
+    @cached_property
+    def _drawn(self) -> list[Hand]:
+        """The hand after a card of each value is drawn."""
+        return [self._hand.with_card(card) for card in CARDS]
 
     @cached_property
     def _next_card(self) -> Floats:
@@ -74,10 +79,15 @@ class Chances:
 
     @cached_property
     def _dealer(self) -> Floats:
-        """The chances of a bust, a blackjack and each of `endings`, indexed [shoe, result]."""
-        stands = finishes(self._shoes, self._rules)[:, self._column]
-        busts = np.maximum(1 - self._blackjacks - stands.sum(axis=1), 0)
-        chances = np.column_stack([busts, self._blackjacks * (not self._has_peeked), stands])
+        """The chances of the dealer's results, if the hand takes no more cards."""
+        return self._dealer_from(slice(1)).ravel()
+
+    def _dealer_from(self, shoes: slice) -> Floats:
+        """Return the chances of a bust, a blackjack and each of `endings`, as [shoe, result]."""
+        blackjacks = self._blackjacks[shoes]
+        stands = finishes(self._shoes[shoes], self._rules)[:, self._column]
+        busts = np.maximum(1 - blackjacks - stands.sum(axis=1), 0)
+        chances = np.column_stack([busts, blackjacks * (not self._has_peeked), stands])
         shares: Floats = chances / chances.sum(axis=1, keepdims=True)
         return shares
 

@@ -11,6 +11,7 @@ from bot.commands import advise
 from core.chat.text.locale import ENGLISH
 from core.chat.views.question import MARKS, verdict_blocks
 from core.game.rules import Rules
+from core.house.coaching.grading import losses
 from core.odds.positions import Position
 from core.odds.puzzles import DECISIONS, FRESH_DAYS, make_puzzle
 from tests.core.odds.figures import solved
@@ -47,10 +48,14 @@ def advised(situations, rules):
 
 
 def check_verdict(situation, move, advice, rules):
-    """Check the words of a verdict: whether the move is right, and what a miss costs."""
+    """Check the words of a verdict: whether the move is right, and what a miss costs.
+
+    A split that is less bad if it is not repeated has that cost first, as in a hint.
+    """
     (block,) = verdict_blocks(solved(rules), situation, move, ENGLISH)
     words = "".join(span for span in block.lines[0] if isinstance(span, str))
     cost = advice["ev"][advice["best"]] - advice["ev"][move]
-    expected = [] if move == advice["best"] else [f"{100 * cost:.2f}"]
+    costs = [losses(solved(rules), situation)[move]] * (move == "split") + [cost]
+    expected = [] if move == advice["best"] else [*dict.fromkeys(f"{100 * n:.1f}" for n in costs)]
     assert words.startswith(MARKS[move == advice["best"]]), (situation, words)
     assert re.findall(r"([\d.]+)%", words) == expected, (situation, words)

@@ -203,7 +203,8 @@ async def test_help_fits_a_phone_and_leads_with_the_goal(chat):
         await chat.type("you", f"admin settings language {code}")
         lines = (await chat.type("p1", "help")).text.splitlines()
         assert sum(len(wrap(line, 40)) for line in lines) <= 32, code
-        assert re.findall(r"/blackjack (\w+)", " ".join(lines)) == ["join", "solo", "daily"]
+        named = re.findall(r"/blackjack (\w+)", " ".join(lines))
+        assert named == ["join", "solo", "daily", "puzzle"]
         assert "21" in lines[1]
 
 

@@ -52,19 +52,44 @@ async def test_five_answers_give_a_result_that_is_shared_without_cards(chat, hou
     assert "Welcome" not in first.text
     assert (await chat.type("p2", "puzzle")).text == first.text
     await chat.click("p1", first.last, "Stand")
-    assert "Hand 3 of 5" in (await chat.type("p1", "puzzle stick")).text
+    assert "Hand 3 of 5" in (await chat.type("p1", "puzzle Stick!")).text
     result = await finish(chat, "p1")
     assert list(result.buttons) == ["Share", "Review", "Practice"]
-    verdicts = (await chat.click("p1", result, "Review")).text
+    assert "Well played" not in result.text
+    review = (await chat.click("p1", result, "Review")).last
+    verdicts = review.text
+    assert re.findall(r"Hand (\d)", verdicts) == list("12345")
     marks = " ".join(re.findall("[✅❌]", verdicts))
     told = f"{marks}\nScore: {verdicts.count('Stand is best')} of 5 · Streak: 1 day"
     assert told in result.text
     assert chat.messages() == []
 
-    await chat.click("p1", result, "Share")
+    await chat.click("p1", review, "Share")
     (shared,) = chat.messages()
     assert told in shared.text
     assert not re.search("[♠♥♦♣]|Stand", shared.text)
+
+
+async def test_review_and_share_can_be_typed_once_the_hands_are_finished(chat):
+    for word in "review", "share":
+        assert "Finish today's hands first" in (await chat.type("p1", f"puzzle {word}")).text
+    await finish(chat, "p1")
+    assert "answered all" in (await chat.type("p1", "puzzle fold")).text
+    assert "Hand 5" in (await chat.type("p1", "puzzle Review.")).text
+    assert chat.messages() == []
+    assert "is posted" in (await chat.type("p1", "puzzle share")).text
+    (shared,) = chat.messages()
+    assert "Score" in shared.text
+
+
+async def test_the_first_hand_leads_to_the_moves_of_the_puzzles_own_game(chat):
+    await chat.type("you", "admin set game pontoon")
+    first = (await chat.type("p1", "puzzle")).last
+    await chat.type("you", "admin set game classic")
+    assert "Twist takes a card" in (await chat.click("p1", first, "How to play")).text
+    second = (await chat.click("p1", first, "Twist")).last
+    assert "Hand 2 of 5" in second.text
+    assert "How to play" not in second.buttons
 
 
 @on_slack
@@ -93,7 +118,9 @@ async def test_a_typed_move_answers_only_a_hand_that_was_shown(chat, house, cloc
 
     assert "did not count" in (await chat.type("p1", "puzzle hit")).text
     assert "can't rescue now" in (await chat.type("p1", "puzzle rescue")).text
-    assert "not one of the choices" in (await chat.type("p1", "puzzle fold")).text
+    slip = (await chat.type("p1", "puzzle fold")).last
+    legal = re.search(r"“fold” is not a move. You can (.*)\.", slip.text)[1]
+    assert re.split(", | or ", legal) == [label.lower() for label in slip.buttons][:-1]
     with monkeypatch.context() as patch:
         patch.setattr(Typed, "reply", lose)
         await chat.type("p1", "puzzle hit")
@@ -183,6 +210,7 @@ async def test_five_best_moves_earn_a_title(chat, house):
     for question in puzzle.questions:
         answer = await chat.type("p1", f"puzzle {solution.best(question)}")
     assert "✅ ✅ ✅ ✅ ✅\nScore: 5 of 5" in answer.text
+    assert "Well played!\nThe next puzzle comes in 16 hours." in answer.text
     assert await earned(house, "p1") == ["perfect-puzzle"]
 
 
@@ -211,7 +239,7 @@ async def test_being_forgotten_ends_the_streak_and_gives_no_second_try(chat, clo
 async def test_a_break_and_a_closed_channel_are_refused(chat):
     first = (await chat.type("p1", "puzzle")).last
     await chat.type("p1", "me break 1h")
-    assert "on a break" in (await chat.click("p1", first, "Stand")).text
+    assert "on a break from blackjack" in (await chat.click("p1", first, "Stand")).text
     await chat.type("you", "admin settings channels #den")
     assert "#den" in (await chat.type("p2", "puzzle")).text
 

@@ -36,6 +36,8 @@ class GameWords(NamedTuple):
     how_to: Phrase = Phrase("How to play blackjack")
     differences: Sequence[Phrase] = ()
     """How the game differs from classic blackjack, for the table's summary of the rules."""
+    reminder: Sequence[Phrase] = ()
+    """A shorter form of long `differences`, for under each hand of a puzzle or practice."""
     doubles_differ: Sequence[Phrase] = ()
     basics: Sequence[Phrase] = (_SEE_ONE, _WIN_OR_TIE)
     moves: Mapping[Move, Phrase] = _MOVES
@@ -136,7 +138,8 @@ GAME_WORDS: Mapping[GameName, GameWords] = {
                 "beats any total and pays 2:1. Twist is hit, and stick is stand, on 15 or more."
             )
         ],
-        doubles_differ=[Phrase("Buy is a double that plays on.")],
+        reminder=[Phrase("Pontoon: ties lose, and five cards pay 2:1.")],
+        doubles_differ=[Phrase("Buy doubles your bet and takes a card. You play on.")],
         basics=[
             Phrase(
                 "You get two cards and see neither of the dealer's, who plays last and must draw "

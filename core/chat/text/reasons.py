@@ -6,20 +6,31 @@ The sentences speak of "another card" and of a hand "as it is", so they suit eve
 import math
 from collections.abc import Iterator
 
-from core.chat.text.catalogue import Percent, Phrase
+from core.chat.text.catalogue import Listed, Percent, Phrase, Rounded
+from core.chat.text.terms import label_of
 from core.game.games import game_of
 from core.game.hand import Hand
 from core.game.moves import Move, Situation
 from core.game.outcomes import Outcome
+from core.house.coaching.grading import Mark, losses
 from core.odds.chances import Chances
 from core.odds.hands import ACE, CARDS
 from core.odds.payoffs import DEALER_BUST
 from core.odds.solver import Solution
 
+_NEAR_BETS = 0.1
+"""The most that a runner-up may lose against the best move, in initial bets, and be tempting."""
+_HIT_OR_STAND = Move.HIT, Move.STAND
 
-def reason(solution: Solution, situation: Situation) -> list[Phrase]:
-    """Return the few sentences that explain the best move in a situation."""
-    return list(_Reason(solution, situation).sentences())
+
+def reason(
+    solution: Solution, situation: Situation, chosen: Move | None = None
+) -> list[list[Phrase]]:
+    """Return the lines that explain the best move in a situation, each as a few sentences.
+
+    The best move is compared with the `chosen` move if that is another, or else with the runner-up.
+    """
+    return _Reason(solution, situation).lines(chosen)
 
 
 class _Reason:
@@ -27,14 +38,25 @@ class _Reason:
         self._rules, self._game = solution.rules, game_of(solution.rules)
         self._hand, self._hands = situation.hand, situation.hands
         self._dealer = Hand(situation.upcards)
-        self._values = solution.values(situation)
+        self._values, self._losses = solution.values(situation), losses(solution, situation)
+        self._best, *self._others = self._values
         self._chances = Chances(situation, solution.rules)
         self._bust = self._chances.of_drawing_to(lambda hand: hand.is_bust)
 
-    def sentences(self) -> Iterator[Phrase]:
-        best = next(iter(self._values))
+    def lines(self, chosen: Move | None) -> list[list[Phrase]]:
         if Move.DECLINE in self._values:
-            return self._for_an_offer(best)
+            return [list(self._for_an_offer(self._best))]
+        sentences = list(self._for_a_turn())
+        if not self._others:
+            return [sentences]
+        rival = (
+            chosen if chosen in self._others else min(self._others, key=self._losses.__getitem__)
+        )
+        if rival is chosen or self._losses[rival] <= _NEAR_BETS:
+            sentences += self._against(rival)
+        return [sentences, [self._averages(rival)]]
+
+    def _for_a_turn(self) -> Iterator[Phrase]:
         return {
             Move.HIT: self._for_hitting,
             Move.STAND: self._for_standing,
@@ -42,7 +64,7 @@ class _Reason:
             Move.SPLIT: self._for_splitting,
             Move.SURRENDER: self._for_surrendering,
             Move.RESCUE: self._for_rescuing,
-        }[best]()
+        }[self._best]()
 
     def _for_an_offer(self, best: Move) -> Iterator[Phrase]:
         blackjack = Percent(self._chances.dealer_blackjack, 1)  # 33% would read as one in three.
@@ -85,7 +107,7 @@ class _Reason:
 
     def _for_doubling(self) -> Iterator[Phrase]:
         yield self._winning_by_length() or self._once_doubled()
-        yield Phrase("That is worth twice the bet.")
+        yield Phrase("That is good enough to risk a second bet.")
 
     def _for_splitting(self) -> Iterator[Phrase]:
         apart, together, *_ = self._values.values()
@@ -106,12 +128,83 @@ class _Reason:
     def _for_surrendering(self) -> Iterator[Phrase]:
         yield self._as_it_is()
         if self._bust:
-            yield self._against_a_card()
+            yield Phrase("Another card busts it {share} of the time.", share=_share(self._bust))
         yield Phrase("Playing on would lose more than half your bet on average.")
 
     def _for_rescuing(self) -> Iterator[Phrase]:
         yield self._as_it_is()
         yield Phrase("That is too seldom to leave twice the bet on it.")
+
+    def _against(self, move: Move) -> Iterator[Phrase]:
+        """Yield why a double, a split or a surrender falls short of the best move."""
+        if Mark.of(self._losses[move]) is Mark.BEST:
+            return
+        blackjack = self._chances.dealer_blackjack
+        # If a blackjack left the second bet alone, the move would gain this much, and be best.
+        if move in (Move.DOUBLE, Move.SPLIT) and self._losses[move] < blackjack:
+            yield Phrase(
+                "The dealer gets a blackjack {share} of the time, and would take a second bet too.",
+                share=_share(blackjack),
+            )
+        elif move is Move.DOUBLE:
+            yield self._against_doubling().given(move=label_of(move, self._rules))
+        elif move is Move.SPLIT:
+            yield self._against_splitting()
+        elif move is Move.SURRENDER and self._average(self._best) < 0:
+            yield Phrase("Surrendering is a sure loss, and playing on loses less on average.")
+        elif move is Move.SURRENDER:
+            yield Phrase("Surrendering would give up a hand that gains on average.")
+
+    def _against_doubling(self) -> Phrase:
+        if self._average(Move.DOUBLE) < 0:
+            return Phrase("{move} would put a second bet on a hand that then loses on average.")
+        if self._best is Move.SPLIT:
+            return Phrase("A second bet gains more on a second hand than on this one.")
+        if self._best is Move.STAND:
+            return Phrase("{move} forces a card on you, which costs more than a second bet gains.")
+        if Move.HIT in self._moves_once_doubled:
+            return Phrase("It is better to see another card before you raise the bet.")
+        if self._game.bonuses:
+            return Phrase(
+                "{move} gives up further cards and any bonus, which are worth more than a "
+                "second bet."
+            )
+        return Phrase(
+            "{move} allows just one card, and being free to take more is worth more than a "
+            "second bet."
+        )
+
+    def _against_splitting(self) -> Phrase:
+        if self._best is Move.SURRENDER:
+            return Phrase("Even as two hands, the pair loses more than a surrender.")
+        if self._average(self._best) < 0:
+            return Phrase("Splitting would make two hands that together lose more than this one.")
+        if self._average(Move.SPLIT) < 0:
+            return Phrase("Splitting would turn a hand that gains on average into two that lose.")
+        return Phrase("Splitting would make two hands that together gain less than this one.")
+
+    def _averages(self, rival: Move) -> Phrase:
+        """Return the average results of the best move and its rival, side by side.
+
+        The reason for a hit or a stand weighs one against the other, so it gets both.
+        """
+        shown = {self._best, rival, *(_HIT_OR_STAND if self._best in _HIT_OR_STAND else ())}
+        moves = sorted(
+            (move for move in self._losses if move in shown), key=self._losses.__getitem__
+        )
+        results = [100 * self._average(move) for move in moves]
+        places = _places_to_tell_apart(*results[:2])
+        each = [
+            (
+                Phrase("{move} loses {amount}") if result < 0 else Phrase("{move} gains {amount}")
+            ).given(move=label_of(move, self._rules), amount=Rounded(abs(result), places))
+            for move, result in zip(moves, results, strict=True)
+        ]
+        return Phrase("On average, from a bet of 100: {results}.", results=Listed(each))
+
+    def _average(self, move: Move) -> float:
+        """Return a move's expected net in initial bets. A bad split is not repeated."""
+        return self._values[self._best] - self._losses[move]
 
     def _as_it_is(self) -> Phrase:
         """Return how the hand fares with no more cards."""
@@ -131,8 +224,7 @@ class _Reason:
         ).given(share=_share(win))
 
     def _once_doubled(self) -> Phrase:
-        doubled = self._one_card_longer.ended("doubled")
-        later_moves = self._game.legal_moves(doubled, self._hands, self._rules)
+        later_moves = self._moves_once_doubled
         if Move.HIT in later_moves and not self._bust:
             return Phrase("This hand gains on average: no card can bust it, and it may take more.")
         if Move.HIT in later_moves:
@@ -157,7 +249,10 @@ class _Reason:
 
     def _against_a_card(self) -> Phrase:
         if self._bust:
-            return Phrase("Another card busts it {share} of the time.", share=_share(self._bust))
+            return Phrase(
+                "Another card busts it {share} of the time, and is not worth the risk.",
+                share=_share(self._bust),
+            )
         total = self._hand.total.value
         worse = self._chances.of_drawing_to(lambda hand: hand.total.value < total)
         return Phrase("Another card lowers its total {share} of the time.", share=_share(worse))
@@ -182,10 +277,20 @@ class _Reason:
         return self._hand.with_card(CARDS[ACE])
 
     @property
+    def _moves_once_doubled(self) -> tuple[Move, ...]:
+        doubled = self._one_card_longer.ended("doubled")
+        return self._game.legal_moves(doubled, self._hands, self._rules)
+
+    @property
     def _dealer_stands(self) -> bool:
         """True if the dealer's whole hand is face up, and takes no more cards."""
         dealer = self._dealer
         return len(dealer.cards) == 2 and not self._game.dealer_draws(dealer, self._rules)
+
+
+def _places_to_tell_apart(one: float, other: float) -> int:
+    """Return the fewest decimals with which two numbers differ, or 1 if the numbers are equal."""
+    return next((n for n in range(1, 8) if round(one, n) != round(other, n)), 1)
 
 
 def _share(chance: float) -> Percent:

@@ -172,7 +172,7 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
         channels=Listed([Mention(channel, "channel") for channel in r.allowed]),
     ),
     house.OnBreak: lambda r: Phrase(
-        "You are on a break from betting. It ends {when}.", when=Moment(r.until)
+        "You are on a break from blackjack. It ends {when}.", when=Moment(r.until)
     ),
     house.RoundCapReached: lambda r: Plural(
         "You have reached today's cap of {n} round. You can play again {when}.",
@@ -245,7 +245,7 @@ _WORDS: Mapping[type[game.Refusal], Callable[[Any], Phrase]] = {
     house.PuzzleTried: lambda r: Phrase(
         "You have had today's try, and its answers are no longer stored. "
         "The next puzzle comes {when}. Until then there is {command}.",
-        when=Moment(r.next_at),
+        when=Moment(r.next_at, "countdown"),
         command=Usage("practice"),
     ),
     house.RoleIsListed: lambda r: Phrase(

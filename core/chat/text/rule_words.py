@@ -61,7 +61,7 @@ def outline(rules: Rules) -> list[Fact]:
 def bearing_on(situation: Situation, rules: Rules) -> Iterator[Fact]:
     """Yield a line on each rule that bears on one decision of an unsplit hand."""
     words, moves, upcards = GAME_WORDS[rules.game], situation.moves, situation.upcards
-    yield from words.differences
+    yield from words.reminder or words.differences
     if Move.DOUBLE in moves:
         yield from words.doubles_differ
     is_split_into_natural = rules.game == "pontoon" and Move.SPLIT in moves

@@ -33,11 +33,14 @@ def hint_blocks(solution: Solution, situation: Situation, locale: Locale) -> lis
     return [advised, Text(locale.lines(costs)), Note([locale.line(_AVERAGES)])]
 
 
-def advice(solution: Solution, situation: Situation, best: Move, locale: Locale) -> list[Fact]:
-    """Return a line that names the hand and its best move, and a line with the reason."""
+def advice(
+    solution: Solution, situation: Situation, best: Move, locale: Locale, chosen: Move | None = None
+) -> list[Fact]:
+    """Return a line that names the hand and its best move, and the lines of the `reason`."""
     move = label_of(best, solution.rules)
     verdict = Phrase("{facing}: <b>{move}</b> is best.", facing=facing(situation), move=move)
-    return [verdict, " ".join(map(locale.text, reason(solution, situation)))]
+    why = reason(solution, situation, chosen)
+    return [verdict, *(" ".join(map(locale.text, sentences)) for sentences in why)]
 
 
 def facing(situation: Situation) -> Fact:

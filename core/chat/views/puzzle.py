@@ -13,7 +13,7 @@ from core.chat.views.next_steps import command_button
 from core.chat.views.question import MARKS, question_blocks, verdict_blocks
 from core.chat.views.recap import recap_notice
 from core.game.games import game_of
-from core.game.moves import Situation
+from core.game.moves import Move, Situation
 from core.house.model.puzzle import Puzzle, PuzzleTry
 from core.house.training.puzzles import PuzzleProgress
 
@@ -28,18 +28,21 @@ def puzzle_message(
 
     The last verdict is repeated when a person comes back, since it may never have reached them.
     """
-    above = [Text([locale.line(notice)])] if notice else []
-    blocks = [*above, *_verdicts(progress, locale, first=len(progress.attempt.answers) - 1)]
+    blocks: list[Block] = [Text([locale.line(notice)])] if notice else []
+    for answered, move in _answers(progress)[-1:]:
+        blocks += verdict_blocks(progress.solution, answered, move, locale)
     if question := progress.question:
         return _question_message(progress, question, blocks, locale)
     puzzle = progress.puzzle
-    next_one = Phrase("The next puzzle comes {when}.", when=Moment(puzzle.ends_at))
+    next_one = Phrase("The next puzzle comes {when}.", when=Moment(puzzle.ends_at, "countdown"))
     buttons = [
         share_button(f"puzzle:{puzzle.id}", locale),
         Button(f"puzzle-review:{puzzle.id}", locale.text(Term("button", "Review")), key="v"),
         replace(command_button(("practice",), locale), key="t"),
     ]
-    below = [next_one, *recap_notice(progress.admitted.config.settings)]
+    is_perfect = progress.attempt.score == len(puzzle.questions)
+    cheer = [Phrase("A perfect score. Well played!")] if is_perfect else []
+    below = [*cheer, next_one, *recap_notice(progress.admitted.config.settings)]
     result = result_message(puzzle, progress.attempt, locale, blocks, below)
     return replace(result, controls=[buttons])
 
@@ -70,8 +73,13 @@ def result_message(
 
 
 def review_message(progress: PuzzleProgress, locale: Locale) -> Message:
-    """Return the verdict on each answer so far."""
-    return Message(_verdicts(progress, locale, first=0), _title(progress.puzzle, locale))
+    """Return the verdict on each answer of a finished try."""
+    blocks: list[Block] = []
+    for number, (question, move) in enumerate(_answers(progress), start=1):
+        heading = locale.text("Hand {number}", number=number)
+        blocks += verdict_blocks(progress.solution, question, move, locale, heading)
+    share = share_button(f"puzzle:{progress.puzzle.id}", locale)
+    return Message(blocks, _title(progress.puzzle, locale), controls=[[share]])
 
 
 def _question_message(
@@ -84,7 +92,9 @@ def _question_message(
         hands=len(puzzle.questions),
     )
     blocks = [*above, *question_blocks(question, puzzle.rules, locale, heading)]
+    buttons = move_buttons(f"puzzle:{progress.question_id}", question.moves, puzzle.rules, locale)
     if not answered:
+        buttons.append([Button("puzzle-help", locale.text("How to play"), key="?")])
         example = Usage(f"puzzle {game_of(puzzle.rules).word_for(question.moves[0])}")
         opening = Phrase(
             "Everyone here gets the same hands today, and one try at each. No chips are at stake."
@@ -93,18 +103,13 @@ def _question_message(
         recap = recap_notice(progress.admitted.config.settings)
         blocks.insert(len(above), Text(locale.lines([opening, *recap])))
         blocks.append(Note([locale.line(typing)]))
-    buttons = move_buttons(f"puzzle:{progress.question_id}", question.moves, puzzle.rules, locale)
     return Message(blocks, _title(puzzle, locale), controls=buttons, tone="playing")
 
 
-def _verdicts(progress: PuzzleProgress, locale: Locale, first: int) -> list[Block]:
-    """Return the verdicts on the answers from that index on."""
-    answered = list(zip(progress.puzzle.questions, progress.attempt.answers, strict=False))
-    return [
-        block
-        for question, answer in answered[first:]
-        for block in verdict_blocks(progress.solution, question, answer.move, locale)
-    ]
+def _answers(progress: PuzzleProgress) -> list[tuple[Situation, Move]]:
+    """Return each question that has been answered, with the move that was chosen."""
+    moves = [answer.move for answer in progress.attempt.answers]
+    return list(zip(progress.puzzle.questions, moves, strict=False))
 
 
 def _title(puzzle: Puzzle, locale: Locale) -> str:

@@ -12,12 +12,11 @@ from core.game.games import game_of
 from core.game.hand import Hand
 from core.game.moves import Move, Situation
 from core.game.rules import Rules
+from core.house.coaching.grading import losses
 from core.odds.solver import Solution
 
 MARKS = {True: "✅", False: "❌"}
 """The marks of a right answer and of a miss, which differ in shape as well as colour."""
-_COST_PLACES = 2
-"""The decimals of a cost in percent, which make it as exact as the values of `upcard advise`."""
 
 
 def question_blocks(
@@ -37,19 +36,32 @@ def question_blocks(
 
 
 def verdict_blocks(
-    solution: Solution, situation: Situation, move: Move, locale: Locale
+    solution: Solution, situation: Situation, move: Move, locale: Locale, heading: str = ""
 ) -> list[Block]:
     """Return whether the move was best, the reason for the best move, and a miss's exact cost."""
-    values = solution.values(situation)
-    best = next(iter(values))
-    if move is best:
-        verdict = Phrase("<b>Right.</b>")
-    else:
-        cost = values[best] - values[move]
-        verdict = Phrase(
-            "<b>Missed.</b> {move} costs {share} of the bet, on average.",
-            move=label_of(move, solution.rules),
-            share=Percent(cost, max(_COST_PLACES, visible_cost(100 * cost).places)),
-        )
+    best = solution.best(situation)
+    verdict = Phrase("<b>Right.</b>") if move is best else _miss(solution, situation, move)
     marked: Fact = [MARKS[move is best], " ", verdict]
-    return [Text(locale.lines([marked, *advice(solution, situation, best, locale)]))]
+    return [Text(locale.lines([marked, *advice(solution, situation, best, locale, move)]), heading)]
+
+
+def _miss(solution: Solution, situation: Situation, move: Move) -> Phrase:
+    """Return what a move costs as a hint counts it, and as `upcard advise` does if that differs."""
+    values, best = solution.values(situation), solution.best(situation)
+    cost = visible_cost(100 * losses(solution, situation)[move])
+    repeated = round(100 * (values[best] - values[move]), cost.places)
+    if repeated == round(cost.value, cost.places):
+        words = Phrase(
+            "<b>Missed.</b> On average, {move} does worse than {best} by {share} of the bet."
+        )
+    else:
+        words = Phrase(
+            "<b>Missed.</b> On average, {move} does worse than {best} by {share} of the bet, "
+            "or by {more} if you split again whenever you can.",
+            more=Percent(repeated / 100, cost.places),
+        )
+    return words.given(
+        move=label_of(move, solution.rules),
+        best=label_of(best, solution.rules),
+        share=Percent(cost.value / 100, cost.places),
+    )

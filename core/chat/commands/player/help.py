@@ -11,6 +11,7 @@ from core.chat.text.catalogue import Listed, Phrase
 from core.chat.text.game_words import GAME_WORDS
 from core.chat.text.locale import Locale
 from core.chat.views.front_door import play_buttons
+from core.chat.views.game_page import GOAL, SOFT_HANDS, game_page
 from core.chat.views.next_steps import with_buttons
 from core.game.moves import Move
 from core.game.rules import Rules
@@ -22,12 +23,7 @@ routes = Routes()
 _TO_START = Phrase("{command} takes a seat and bets 50 chips.", command=Usage("join 50"))
 _SOLO = Phrase("{command} deals you a hand in private, with no wait.", command=Usage("solo 50"))
 _DAILY = Phrase("{command} gives you free chips.", command=Usage("daily"))
-_GOAL = Phrase(
-    "Get closer to 21 than the dealer without going over. Go over and you bust, and lose."
-)
-_CARDS = Phrase(
-    "Number cards count as shown, J, Q and K count 10, and an ace is 11 or 1, whichever helps."
-)
+_PUZZLE = Phrase("{command} has five hands to solve each day.", command=Usage("puzzle"))
 _BLACKJACK = Phrase(
     "A blackjack is an ace with a 10 or a picture. At <b>{ratio}</b>, a bet of {bet} wins {win}."
 )
@@ -77,8 +73,8 @@ async def show_help(call: Call) -> None:
         command=Usage("setup", admin=True),
     )
     blocks: list[Block] = [
-        Text(locale.lines([[_GOAL, " ", words.moves[Move.HIT]], *_terms(rules)])),
-        Text(locale.lines(start)),
+        Text(locale.lines([[GOAL, " ", words.moves[Move.HIT]], *_terms(rules)])),
+        Text(locale.lines([*start, _PUZZLE])),
         Note([locale.line(small_print)]),
     ]
     more = [
@@ -98,14 +94,7 @@ async def list_commands(call: Call) -> None:
 
 @routes.control("the-game")
 async def the_game(call: Call) -> None:
-    rules, locale = await call.table_rules(), call.locale
-    words = GAME_WORDS[rules.game]
-    moves = [phrase for move, phrase in words.moves.items() if _is_on(move, rules)]
-    blocks = [
-        Text(locale.lines([_GOAL, _CARDS, *words.basics]), locale.text("The game")),
-        Text(locale.lines(moves), locale.text("Moves")),
-    ]
-    page = Message(blocks, locale.text(words.how_to))
+    page = game_page(await call.table_rules(), call.locale)
     await call.reply(with_buttons(page, _ways_to_play(call, await call.config())))
 
 
@@ -118,7 +107,7 @@ def _terms(rules: Rules) -> list[Phrase]:
     natural = _PONTOON if rules.game == "pontoon" else _BLACKJACK
     payout = rules.blackjack_pays
     return [
-        Phrase("A <b>soft</b> hand has an ace as 11, which drops to 1 rather than bust."),
+        SOFT_HANDS,
         natural.given(ratio=payout.value, bet=_EXAMPLE_BET, win=payout.on(_EXAMPLE_BET)),
         Phrase("The <b>shoe</b> holds the shuffled decks that I deal from."),
     ]
@@ -130,13 +119,3 @@ def _commands(locale: Locale) -> Text:
         for group, (first, *others) in _COMMANDS
     ]
     return Text(locale.lines(groups))
-
-
-def _is_on(move: Move, rules: Rules) -> bool:
-    return {
-        Move.DOUBLE: rules.double_on != "none",
-        Move.RESCUE: rules.double_on != "none",
-        Move.SPLIT: rules.max_hands > 1,
-        Move.SURRENDER: rules.surrender != "none",
-        Move.INSURE: rules.insurance,
-    }.get(move, True)

@@ -36,7 +36,12 @@ def printed(blocks, *, is_ascii=False):
         ("4S 4H", "8D", {"double_on": "none"}, ["6 decks", "No doubling"]),
         ("AS AH", "8D", {}, ["6 decks", "Split aces get one card"]),
         ("TS 6H", "AD 6C", {"game": "double-exposure"}, ["Double Exposure:", SOFT_17]),
-        ("AS AH", "", {"game": "pontoon"}, ["Pontoon:", "Buy is", "8 decks", "Split", "Buy on"]),
+        (
+            "AS AH",
+            "",
+            {"game": "pontoon"},
+            ["Pontoon: ties", "Buy doub", "8 decks", "Split", "Buy on"],
+        ),
     ],
 )
 def test_a_question_names_only_the_rules_that_bear_on_it(cards, upcards, rules, told):
@@ -47,13 +52,15 @@ def test_a_question_names_only_the_rules_that_bear_on_it(cards, upcards, rules, 
     assert ("soft 17" in "".join(lines)) == (SOFT_17 in told or not upcards)
 
 
-def test_a_bad_split_costs_what_advise_says_and_the_marks_differ_in_ascii():
-    solution, tens = solutions.solve(Rules()), situation("TS KH", "6D", Rules())
-    values = solution.values(tens)
-    right, missed = (
+def test_a_miss_has_its_cost_against_the_best_move_and_the_marks_differ_in_ascii():
+    solution, tens = solutions.solve(Rules()), situation("TS KH", "9D", Rules())
+    right, hit, split = (
         printed(verdict_blocks(solution, tens, move, ENGLISH), is_ascii=True)
-        for move in (Move.STAND, Move.SPLIT)
+        for move in (Move.STAND, Move.HIT, Move.SPLIT)
     )
-    assert right[:2] == ["+ Right.", "10S KH against 6D: Stand is best."]
-    cost = values[Move.STAND] - values[Move.SPLIT]
-    assert missed == [f"x Missed. Split costs {cost:.2%} of the bet, on average.", *right[1:]]
+    assert right[:2] == ["+ Right.", "10S KH against 9D: Stand is best."]
+    assert hit[0] == "x Missed. On average, Hit does worse than Stand by 160.6% of the bet."
+    assert split[0].endswith(
+        "by 53.1% of the bet, or by 97.2% if you split again whenever you can."
+    )
+    assert "Splitting would" in split[2]

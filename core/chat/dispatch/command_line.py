@@ -30,7 +30,7 @@ _SHORTHANDS = {
     **{word: ["leaderboard"] for word in ("top", "lb", "leaders", "leaderboards", "ranking")},
 }
 _FILLER = re.compile(
-    rf"(?<=^even) money$|{AFTER_NO}|^daily (?=puzzle\b)"
+    rf"(?<=^even) money$|{AFTER_NO.pattern}|^daily (?=puzzle\b)"
     r"|(?<=^help) .*|(?<=^history) round\b|(?<=^top) \d+$|(?<=^play) blackjack$"
     r"|(?<=^shop) (buy|wear|list)$",
     re.IGNORECASE,

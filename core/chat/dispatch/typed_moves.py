@@ -16,13 +16,13 @@ MOVE_SHORTHANDS: Mapping[str, Move] = {
     "no": Move.DECLINE,
     "stay": Move.STAND,
 }
-AFTER_NO = r"(?<=^no) (insurance|even money|surrender|thanks|thank you)$"
-"""A pattern for the words that may follow "no", and add nothing to it."""
+AFTER_NO = re.compile(r"(?<=^no) (insurance|even money|surrender|thanks|thank you)$")
+"""Matches the words that may follow "no", and add nothing to it."""
 _MOVE = Option("move", "", choices=list(MOVE_NAMES))
 
 
 def move_named(typed: str) -> Move | None:
     """Return the move that text such as "h", "Stand!" or "double down" names, in any game."""
-    words = re.sub(AFTER_NO, "", plain(typed).rstrip(".! "))
+    words = AFTER_NO.sub("", plain(typed).rstrip(".! "))
     name = choice_named(_MOVE, words)
     return MOVE_NAMES[name] if name else MOVE_SHORTHANDS.get(words)

@@ -185,6 +185,8 @@ def _moment(seconds: int, style: str, locale: Locale) -> Sequence[TextFragment]:
     utc, unix = datetime.fromtimestamp(seconds, UTC), str(seconds)
     if style == "countdown":
         pattern, fallback = "{time_secs}", f"{utc:%H:%M:%S} UTC"
+        if not utc.second:
+            pattern, fallback = "{time}", f"{utc:%H:%M} UTC"
         around = locale.line("at {time}", time=Moment(seconds))
     else:
         at = Phrase("{day} at {time}")

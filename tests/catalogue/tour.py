@@ -108,6 +108,7 @@ async def tour(chat, cards, wait):
         asked = note(await chat.type("you", "admin chips import", file=file)).last
         for label in list(asked.choices)[:1]:
             note(await chat.click("you", asked, label))
+    await press(note(await chat.type("you", "puzzle")).last, "puzzle-help")
     await type_all(TOURNAMENT + PUZZLE + PRACTICE)
     drill = note(await chat.type("you", "practice count")).last
     for _ in range(6):  # As far as the first check, which the first button most likely fails.

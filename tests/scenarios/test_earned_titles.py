@@ -1,5 +1,6 @@
 """Titles that cannot be bought: how they are earned, told, kept, listed and worn."""
 
+import re
 import secrets
 
 import pytest
@@ -210,8 +211,8 @@ async def test_finalists_and_a_winner_among_four(chat, cards, house, wait, count
 @in_terminal
 async def test_a_title_needs_no_wallet_and_lasts_until_an_erasure(chat, house, redis):
     await commit(house, Award("p1", EarnedTitle.PUZZLE_WEEK))
-    await chat.type("p1", "shop")
-    assert "You now wear Clockwork" in (await chat.type("p1", "w1")).text
+    (key,) = re.findall(r"\[(\w+)\] Wear Clockwork", (await chat.type("p1", "shop")).text)
+    assert "You now wear Clockwork" in (await chat.type("p1", key)).text
     await chat.type("p1", "me phrase lucky")
     (profile,) = await redis.keys("*:profile:*")
     assert ((await house.context.person(HOME, "p1")).wallet, await redis.ttl(profile)) == (None, -1)

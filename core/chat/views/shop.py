@@ -97,13 +97,10 @@ def worn_words(worn: WornTitle | None) -> Phrase:
 
 
 def wear_earned_buttons(titles: Sequence[EarnedTitle], locale: Locale) -> list[Button]:
-    """Return the buttons under the news of titles.
-
-    Each has a key of its own, since news follows another answer, which takes the spare keys.
-    """
+    """Return the buttons under the news of titles."""
     return [
-        replace(_wear_button(WornTitle(each), "", locale), id=f"wear-earned:{each}", key=f"w{n}")
-        for n, each in enumerate(titles, start=1)
+        replace(_wear_button(WornTitle(each), "", locale), id=f"wear-earned:{each}")
+        for each in titles
     ]
 
 

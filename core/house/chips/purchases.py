@@ -61,7 +61,7 @@ class Purchases:
     async def offer(self, server: Server, person: str, title_id: str, stamp: str = "") -> Offer:
         """Return the offer of a title, or refuse. Given a stamp, the offer must still have it.
 
-        Someone on a break may buy, since a break is from betting.
+        Someone on a break may buy, since a break is from play.
         """
         offer = await self._stored_offer(server, person, title_id, stamp)
         await self.role_checks.check(server, person, offer.listing, is_final=offer.is_final)

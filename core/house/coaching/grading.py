@@ -149,18 +149,18 @@ def count_grades(
     On the board a hinted decision counts as a miss, as does an absence that cost chips. Otherwise
     taking a hint, or leaving, at every hard decision would give a perfect score.
     """
-    names, accuracy = _season_accuracy(season)
+    names = _names_in_season(season)
+    correct, *decisions = names.values()
+    accuracy = Ratio(season_board("accuracy", season), correct, decisions, RANKED_FROM_DECISIONS)
     seasons = {own: tallies.get(name, 0) for name, own in names.items()}
     ended = [_RUN] if ends_run else []
     return Count(stored.TALLIES.of(person), {**tallies, **seasons}, ended, ratio=accuracy)
 
 
 @lru_cache(maxsize=256)  # Every round's last click asks.
-def _season_accuracy(season: int) -> tuple[Mapping[str, str], Ratio]:
-    """Return a season's own name for each ranked tally, and the ratio that ranks people by them."""
-    names = {name: in_season(name, season) for name in _RANKED_TALLIES}
-    correct, *decisions = names.values()
-    return names, Ratio(season_board("accuracy", season), correct, decisions, RANKED_FROM_DECISIONS)
+def _names_in_season(season: int) -> Mapping[str, str]:
+    """Return a season's own name for each ranked tally."""
+    return {name: in_season(name, season) for name in _RANKED_TALLIES}
 
 
 def losses(solution: Solution, situation: Situation) -> dict[Move, float]:

@@ -37,7 +37,7 @@ _PUZZLE_MARKER = Phrase(
 
 @routes.command(
     "me break",
-    "Lock yourself out of betting. Nobody can lift it early",
+    "Lock yourself out of play. Nobody can lift it early",
     Option("length", "Such as 12h, 7d or 4w", required=True, kind="text"),
     costly=True,
 )
@@ -74,7 +74,7 @@ async def _start_break(call: Call, seconds: int) -> Message:
     until = await call.house.profiles.take_break(call.request, seconds)
     told = [
         Phrase(
-            "You are on a break from betting on this server. It ends {when}, "
+            "You are on a break from blackjack on this server. It ends {when}, "
             "and nobody can lift it early. Your chips will be here.",
             when=Moment(until),
         )

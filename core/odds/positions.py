@@ -194,16 +194,13 @@ def _legal_moves(rules: Rules) -> dict[Move, Flags]:
 
 def _best_and_lead(solution: Solution, legal: dict[Move, Flags]) -> tuple[Ints, Floats]:
     """Return the best move's position in `legal` and its lead, each indexed [hand, upcards]."""
-
-    def values_of(move: Move, *, may_resplit: bool = True) -> Floats:
-        values = solution.values_in_bulk(move, _ROWS, may_resplit=may_resplit)
-        return np.where(legal[move][:, None], values, -np.inf)
-
-    values = np.array([values_of(move) for move in legal])
+    values = np.array(
+        [
+            np.where(is_legal[:, None], solution.values_in_bulk(move, _ROWS), -np.inf)
+            for move, is_legal in legal.items()
+        ]
+    )
     best, most = values.argmax(axis=0), values.max(axis=0)
-    if Move.SPLIT in legal:  # A bad split is less bad if it is not repeated.
-        split = values[list(legal).index(Move.SPLIT)]
-        np.maximum(split, values_of(Move.SPLIT, may_resplit=False), out=split)
     np.put_along_axis(values, best[None], -np.inf, axis=0)
     with np.errstate(invalid="ignore"):  # A hand with no move has no lead.
         return best, most - values.max(axis=0)

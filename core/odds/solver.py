@@ -95,7 +95,7 @@ class Solution:
             move = _best_moves[key] = next(iter(self.values(situation)))
         return move
 
-    def values_in_bulk(self, move: Move, rows: Ints, *, may_resplit: bool = True) -> Floats:
+    def values_in_bulk(self, move: Move, rows: Ints) -> Floats:
         """Return one move's `values` for many unsplit hands, indexed [hand, upcards].
 
         Suits are averaged. An entry means nothing if its move is illegal or its turn never comes.
@@ -104,7 +104,7 @@ class Solution:
         if move is Move.SURRENDER:
             nets = self._surrender_net(WHOLE_BET, blackjack)
         elif move is Move.SPLIT:
-            limit = self.rules.max_hands if may_resplit else 2
+            limit = self.rules.max_hands
             by_value = np.array([self._splits[card.value][limit] for card in CARDS])
             nets = by_value[COUNTS[rows].argmax(axis=1)]
         else:

@@ -5,7 +5,7 @@ import pytest
 
 from core.game.cards import unpack_cards
 from core.game.games import game_of
-from core.game.hand import Hand
+from core.game.hand import Hand, total_of
 from core.game.moves import Move
 from core.game.rules import Rules
 from core.odds.positions import Difficulty, Position, positions_of
@@ -73,3 +73,11 @@ def test_long_hands_come_up_but_do_not_crowd_out_doubles_and_splits():
     assert lengths[2] > 150
     assert not {"AAAA", "AAAAA", "22222", "4444"} & set(hands)
     assert lengths.keys() == {2, 3, 4, 5}
+
+
+def test_a_draw_keeps_away_from_the_totals_that_it_is_to_be_unlike():
+    supply, random = positions(), Random(1)
+    twelves_and_sixteens = [Position("2T", "2"), Position("6T", "9")]
+    for _ in range(30):
+        hand, _ = supply.draw([TRICKY], random, unlike=twelves_and_sixteens).cards()
+        assert total_of(hand) not in [(12, False), (16, False)]

@@ -19,6 +19,8 @@ from benchmarks.speed.stage import SERVE_UNBUDGETED, staged
 
 PEOPLE = 200
 TARGET = 0.7
+_WARM_UP_ROUNDS = 2
+"""The first solves the rules. In the second, five at a table hear of their title for company."""
 _FIRST_MOVE = ["Hit", "Stand", "Double", "Surrender", "Join", "Leave", "Hint", "Solo"]
 
 
@@ -86,13 +88,13 @@ async def _compare(platform, seats, rounds, release):
         for bot in bots:
             await bot.bet()
         empty = await start(_empty_handler(bots[0].stage.chat, bots[0].tables), TODAY, 1)
-        for number in range(1 + rounds):
+        for number in range(_WARM_UP_ROUNDS + rounds):
             for bot in bots:
                 if number:
                     await bot.bet()
                 await bot.play_hands()
             await empty.click("move", _times(PEOPLE))
-            if number == 0:  # It warms the programs up, and solves the rules.
+            if number < _WARM_UP_ROUNDS:
                 await asyncio.sleep(1)
                 for each in (*bots, empty):
                     each.clear()

@@ -53,7 +53,7 @@ class Habit(NamedTuple):
         return next((move for move in moves if game.word_for(move) == self.move), None)
 
     def deals(self, rules: Rules) -> Iterator[tuple[Cards, Cards]]:
-        """Yield each hand and upcards that the habit describes, without order or suits."""
+        """Yield each hand and upcards that the habit describes, shortest hand first."""
         hands = _hands_by_name(game_of(rules)).get(self.hand.removeprefix(_DOUBLED), [])
         if self.is_doubled:  # The double has drawn a card.
             hands = [cards for cards in hands if len(cards) > 2]
@@ -76,7 +76,7 @@ def habit_of(decided: Decided, best: Move, rules: Rules) -> Habit:
 def _hands_by_name(game: Game) -> Mapping[str, Sequence[Cards]]:
     """Return the hands of at most `MOST_CARDS` that each name in a habit stands for."""
     named = defaultdict(list)
-    for cards in (hand.cards for hand in HANDS if len(hand.cards) <= MOST_CARDS):
+    for cards in sorted((hand.cards for hand in HANDS if len(hand.cards) <= MOST_CARDS), key=len):
         named[_by_total(cards, game)].append(cards)
         if len(cards) == 2:
             named[_ANY_HAND].append(cards)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import product
+from itertools import islice, product
 from random import Random
 
 from cachetools import LRUCache
@@ -20,7 +20,9 @@ from core.odds.positions import LEAST_LEAD, Difficulty, Position, lead_of, posit
 from core.odds.solver import Solution, odds_key
 
 _by_habit: LRUCache[Hashable, list[Exercise]] = LRUCache(512)
-"""The cache of `Exercises.for_habit`, which may have to value some hundreds of hands."""
+"""The cache of `Exercises.for_habit`."""
+_MOST_DEALS = 64
+"""How many of a habit's deals are valued. The rest are long hands, which would rarely be picked."""
 
 
 class Exercises:
@@ -73,7 +75,8 @@ class Exercises:
     def _mistakes(self, habit: Habit) -> Iterator[tuple[Exercise, Move]]:
         """Yield each exercise in which the habit's move is a mistake, with its best move."""
         occasions: list[Occasion] = ["doubled"] if habit.is_doubled else ["turn", "offer"]
-        for (cards, upcards), occasion in product(habit.deals(self.rules), occasions):
+        deals = islice(habit.deals(self.rules), _MOST_DEALS)
+        for (cards, upcards), occasion in product(deals, occasions):
             situation = self._situation(cards, upcards, occasion)
             move = habit.move_among(situation.moves, self._game)
             if move and self.can_ask(exercise := Exercise(Position.of(situation), occasion)):

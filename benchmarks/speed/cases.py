@@ -99,9 +99,9 @@ CHAT_COMMANDS = {
         typed("practice count", "Hi-Lo"),
         clicked("Deal the first round", "Next round"),
     ],
-    "practice": [typed("practice", "Right in a row")],
+    "practice": [typed("practice", "What is the best move")],
     "practice, answered": [
-        typed("practice", "Right in a row", luck=r"\[Stand\]"),
+        typed("practice", "What is the best move", luck=r"\[Stand\]"),
         clicked("Stand", "is best"),
     ],
     "puzzle": [typed("puzzle", "Hand 1 of 5")],

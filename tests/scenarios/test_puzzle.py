@@ -9,6 +9,8 @@ from adapters.redis.layout.keys import keys_of
 from adapters.redis.store import RedisStore
 from adapters.terminal.channel import Channel
 from adapters.terminal.interaction import Typed
+from bot.commands.backup import back_up
+from bot.commands.restore import restore
 from core.chat.platform import Undelivered
 from core.game.moves import Move
 from core.house.house import House
@@ -18,6 +20,7 @@ from core.house.store import stored
 from core.house.store.request import Request
 from core.house.training.answering import Choice
 from core.odds.positions import Position
+from tests.bot.stores import at
 from tests.scenarios.conftest import in_terminal, on_slack
 from tests.scenarios.steps import confirm
 
@@ -253,3 +256,16 @@ async def test_damage_costs_at_most_the_day(chat, redis, clock):
     assert "Hand 1 of 5" in (await chat.type("p2", "puzzle")).text
     clock.advance(DAY_SECONDS)
     assert "Score" in (await finish(chat, "p1")).text
+
+
+@in_terminal
+async def test_a_backup_keeps_the_puzzle_and_practice_of_someone_with_no_wallet(
+    chat, redis, redis_url, tmp_path
+):
+    await chat.click("p1", (await chat.type("p1", "puzzle")).last, "Stand")
+    before = [(await chat.type("p1", line)).text for line in ("practice", "puzzle", "practice")]
+    await back_up(at(redis_url), tmp_path / "saved")
+    await redis.flushall()
+    await restore(at(redis_url), tmp_path / "saved", overwrite=False)
+    assert [(await chat.type("p1", line)).text for line in ("puzzle", "practice")] == before[1:]
+    assert "Hand 2 of 5" in before[1]

@@ -4,8 +4,9 @@ A scan of the whole store is too slow to pause a server for. So a backup scans f
 the keys that have come since by following references from `first_keys`. Most keys follow from the
 declarations. Only tables, rounds and shoes are found by the references that are spelled out here.
 
-No reference leads to the news, titles, puzzles or practice of someone who has no wallet. The scan
-finds those keys, and a backup lacks one only if it was created between the scan and the pause.
+No reference leads to a self-contained thing, or to the news and titles of someone who has no
+wallet. The scan finds those keys, and a backup lacks one only if it was created between the scan
+and the pause.
 """
 
 import time
@@ -98,7 +99,8 @@ def _of_server(keys: Keys, config: Config, now: float) -> Iterator[str]:
 
 def _of_wallets(server: Server, accounts: list[str]) -> Iterator[str]:
     keys = keys_of(server)
-    declared = [each for each in DECLARATIONS if each.owner == "person" and each.is_backed_up]
+    personal = [each for each in DECLARATIONS if each.owner == "person" and each.is_backed_up]
+    declared = [each for each in personal if not each.is_self_contained]
     for person in (each.removeprefix(WALLET) for each in accounts if each.startswith(WALLET)):
         yield from (keys.of(kind, person) for kind in ACCOUNT_KINDS)
         yield from (keys.declared(each.of(person)) for each in declared)

@@ -47,6 +47,11 @@ class Declaration(Generic[T]):
     is_erased_later: bool = False
     """True for a person's thing that a job still needs after `me forget`, and then deletes."""
     is_backed_up: bool = True
+    is_self_contained: bool = False
+    """True for a person's thing that nothing else must agree with, so a backup may miss a new one.
+
+    A backup looks for each other thing of each wallet's owner, while the server is paused.
+    """
     index: str = ""
     """If a server has several of the thing, the key of a set that lists their names."""
     names: Callable[[Config, float], Iterable[str]] | None = None

@@ -116,10 +116,17 @@ PUZZLE = Document("puzzle", "server", TypeAdapter(Puzzle), tags=_BY_REVISION)
 PUZZLE_POSITIONS = Document("puzzle-positions", "server", TypeAdapter(tuple[tuple[str, str], ...]))
 """Each `Position` that the latest puzzles asked, oldest first. Only a new puzzle reads these."""
 PUZZLE_TRY = Document(
-    "puzzle-try", "person", TypeAdapter(PuzzleTry), tags=_BY_REVISION, keep_seconds=_WEEK_SECONDS
+    "puzzle-try",
+    "person",
+    TypeAdapter(PuzzleTry),
+    tags=_BY_REVISION,
+    keep_seconds=_WEEK_SECONDS,
+    is_self_contained=True,
 )
 """A person's latest try. It expires only once its streak has long been broken."""
-PUZZLE_MARKER = Document("puzzle-marker", "person", TypeAdapter(float), outlasts_erasure=True)
+PUZZLE_MARKER = Document(
+    "puzzle-marker", "person", TypeAdapter(float), outlasts_erasure=True, is_self_contained=True
+)
 """The end of the puzzle that a person has begun to answer, at which time the marker expires."""
 
 # The puzzle's recap.
@@ -158,13 +165,16 @@ RECAP = Document(
 
 # Practice.
 
-PRACTICE = Document("practice", "person", TypeAdapter(Practice), tags=_BY_REVISION)
+PRACTICE = Document(
+    "practice", "person", TypeAdapter(Practice), tags=_BY_REVISION, is_self_contained=True
+)
 COUNT_DRILL = Document(
     "count-drill",
     "person",
     TypeAdapter(CountDrill),
     tags=_BY_REVISION,
     keep_seconds=DRILL_DAYS * DAY_SECONDS,
+    is_self_contained=True,
 )
 
 # Leaderboards. `boards.py` picks the one for a purpose and a time.

@@ -4,6 +4,7 @@ A position is an unsplit hand of two to five cards and what the dealer shows, wi
 suits. Each has one best move, which leads the next by at least `LEAST_LEAD`.
 """
 
+from collections import Counter
 from collections.abc import Collection
 from enum import IntEnum
 from functools import lru_cache
@@ -130,9 +131,8 @@ class Positions:
         shoe = unpack_cards(game.pack) * rules.decks
         wanted = _cards(position.hand + position.upcards)
         by_value = {
-            card: random.sample([each for each in shoe if each.value == card.value], k)
-            for card in dict.fromkeys(wanted)
-            if (k := wanted.count(card))
+            card: random.sample([each for each in shoe if each.value == card.value], copies)
+            for card, copies in Counter(wanted).items()
         }
         dealt = [by_value[card].pop() for card in wanted]
         held = len(position.hand)
@@ -164,7 +164,8 @@ _TOTAL_IDS: Ints = (2 * TOTALS + (TOTALS != HARD_TOTALS))[_ROWS]
 """For each hand in `_ROWS`, a number that is equal for equal totals of equal softness."""
 _KIND_IDS: Ints = 3 * _TOTAL_IDS + np.where(LENGTHS == 2, COUNTS.max(axis=1), 0)[_ROWS]
 """Like `_TOTAL_IDS`, but it also tells apart pairs, other two-card hands and longer hands."""
-_CHANCES: Floats = np.array([chance_of_deal(HANDS[row], (), shoe_of(Rules())) for row in _ROWS])
+_USUAL_SHOE = shoe_of(Rules())
+_CHANCES: Floats = np.array([chance_of_deal(HANDS[row], (), _USUAL_SHOE) for row in _ROWS])
 """For each hand in `_ROWS`, about how likely so many cards are to be that hand."""
 _BY_RANK = {card.rank: card for card in CARDS}
 

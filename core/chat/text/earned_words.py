@@ -6,6 +6,7 @@ from typing import NamedTuple
 from core.chat.message import Usage
 from core.chat.text.catalogue import Phrase, Several, Term
 from core.house.model import earned
+from core.house.model.champions import FEWEST_FOR_PRIZES
 from core.house.model.earned import EarnedTitle
 
 
@@ -71,7 +72,7 @@ EARNED: Mapping[str, EarnedWords] = {
     ),
     EarnedTitle.TOURNAMENT_WIN: EarnedWords(
         Term("title", "Gold Cup"),
-        Several("Win a tournament in which {n} or more people play.", earned.CONTESTED_PLAYERS),
+        Several("Win a tournament in which {n} or more people play.", FEWEST_FOR_PRIZES),
     ),
 }
 """The words for each earned title, by id. No admin's title can have one of these names."""

@@ -11,13 +11,13 @@ from core.house.model.person import Profile
 from core.house.model.place import Server
 from core.house.model.shop import Belongings, Holding, Listing
 from core.house.store import stored
-from core.house.store.changes import Change, save
+from core.house.store.changes import Change, expect_unchanged, save
 from core.house.store.context import Context
 from core.house.store.request import Request
 from core.house.tables.admission import check_not_banned, unless_rewriting_wallets
 from core.house.titles.role_checks import RoleChecks
 from core.house.titles.roles import Roles, owe_roles
-from core.house.titles.shops import Shops, Storefront, expect_shop
+from core.house.titles.shops import Shops, Storefront
 from core.house.titles.wearing import Wearing
 
 
@@ -98,7 +98,7 @@ class Purchases:
             price, note, shop = listing.price, listing.note, front.shop.after_selling(listing)
             return listing, [
                 *unless_rewriting_wallets(),
-                expect_shop(shop) if shop == front.shop else save(stored.SHOP.of(), shop),
+                (expect_unchanged if shop == front.shop else save)(stored.SHOP.of(), shop),
                 *credit(
                     front.person, front.settings, -price, "purchase", note=note, profile=profile
                 ),

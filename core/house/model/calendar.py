@@ -58,6 +58,9 @@ class Calendar(BaseModel):
     def era(self, now: float) -> Era:
         return next((era for era in reversed(self.eras) if era.since <= now), self.eras[0])
 
+    def date_at(self, now: float) -> date:
+        return self.era(now).date_at(now)
+
     def day(self, now: float) -> int:
         era = self.era(now)
         return era.first_day + (era.date_at(now) - era.date_at(era.since)).days
@@ -67,10 +70,10 @@ class Calendar(BaseModel):
 
     def week(self, now: float) -> int:
         """Return the number of the week at that time. A week begins on Monday."""
-        return (self.era(now).date_at(now) - _FIRST_MONDAY).days // 7
+        return (self.date_at(now) - _FIRST_MONDAY).days // 7
 
     def month(self, now: float) -> int:
-        today = self.era(now).date_at(now)
+        today = self.date_at(now)
         return today.year * 12 + today.month
 
     def end_of(self, period: Period, now: float) -> float:

@@ -11,7 +11,7 @@ from core.house.model.place import Place
 MOST_HONOURS = 1000
 """How many of a server's newest `Honours` are kept."""
 FEWEST_FOR_PRIZES = 4
-"""How many must have played for a prize or a role that recurs with no admin to watch it.
+"""How many must have played for a prize, a role or a title that needs no admin to watch it.
 
 With fewer, two spare accounts could collect them all year.
 """

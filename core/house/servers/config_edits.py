@@ -13,11 +13,12 @@ from core.house.model.place import Server, TableRef
 from core.house.servers.rule_changes import Scope, rules_in, with_rules
 from core.house.servers.seasons import keeping_season_clock, kept_for_a_while
 from core.house.servers.table_updates import Changed, TableUpdates
-from core.house.store.changes import Change, log_act, save_config
+from core.house.store import stored
+from core.house.store.changes import Change, expect_unchanged, log_act, save_config
 from core.house.store.context import Context
 from core.house.store.request import Request
 from core.house.titles.champions import pass_champion_role
-from core.house.titles.shops import Shops, expect_shop
+from core.house.titles.shops import Shops
 
 Edit = tuple[Config, Config]
 """A server's config before and after a change."""
@@ -141,7 +142,7 @@ class ConfigEdits:
             raise refusals.RoleIsListed(min(listed))
         if sold := added.intersection(shop.sold_roles):
             raise refusals.RoleWasSold(min(sold))
-        return [expect_shop(shop)]
+        return [expect_unchanged(stored.SHOP.of(), shop)]
 
 
 def _what_tables_show(old: Config, new: Config) -> Changed | None:

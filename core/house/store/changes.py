@@ -1,7 +1,7 @@
 """What a commit can hold. The store applies a list of changes whole, or not at all."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from core.house.model.admin_log import AdminAct
@@ -230,8 +230,12 @@ Change = (
 
 def save(key: Key[_Revised | None], value: _Revised, keep_seconds: float | None = None) -> Change:
     """Return a change that saves a value, and conflicts if it was saved since it was read."""
-    revised = replace(value, revision=value.revision + 1)
-    return Put(key, revised, str(value.revision or ""), keep_seconds)
+    return Put(key, value.as_saved(), value.mark, keep_seconds)
+
+
+def expect_unchanged(key: Key[_Revised | None], value: _Revised) -> Change:
+    """Return a change that conflicts if the value was saved since it was read."""
+    return Expect(key, "revision", value.mark)
 
 
 def save_profile(person: str, profile: Profile, keep_seconds: float | None = None) -> Change:

@@ -31,6 +31,7 @@ from core.house.model.shop import Belongings, Shop
 from core.house.model.timers import StoredJob
 from core.house.model.tournament import RECENTLY_ENDED_SECONDS, PausedSeries, Tournament
 from core.house.store.declarations import Counters, Declaration, Document, Log, Ranking, Record
+from core.odds.positions import Position
 from core.odds.puzzles import DECISIONS
 
 _HISTORY_SECONDS = HISTORY_DAYS * DAY_SECONDS
@@ -113,7 +114,7 @@ CROWNED = Ranking("crowned", "server")
 # The daily puzzle.
 
 PUZZLE = Document("puzzle", "server", TypeAdapter(Puzzle), tags=_BY_REVISION)
-PUZZLE_POSITIONS = Document("puzzle-positions", "server", TypeAdapter(tuple[tuple[str, str], ...]))
+PUZZLE_POSITIONS = Document("puzzle-positions", "server", TypeAdapter(tuple[Position, ...]))
 """Each `Position` that the latest puzzles asked, oldest first. Only a new puzzle reads these."""
 PUZZLE_TRY = Document(
     "puzzle-try",

@@ -9,7 +9,7 @@ from core.house.model.person import Person, Profile, pseudonym
 from core.house.model.place import Server
 from core.house.scheduling.jobs import expect_no_job
 from core.house.store import stored
-from core.house.store.changes import Change, Expect
+from core.house.store.changes import Change, expect_unchanged
 from core.house.store.request import Request
 
 RESET_JOB, IMPORT_JOB = "reset", "import"
@@ -70,7 +70,7 @@ def unless_barred_since(person: Person) -> Change:
 
     A ban or a break visits only the tables that name the person, so it misses a seat being taken.
     """
-    return Expect(stored.PROFILE.of(person.id), "revision", str(person.profile.revision or ""))
+    return expect_unchanged(stored.PROFILE.of(person.id), person.profile)
 
 
 def unless_removing(server: Server, people: Iterable[str]) -> list[Change]:

@@ -21,7 +21,7 @@ from core.house.model.shop import (
     WornTitle,
 )
 from core.house.store import stored
-from core.house.store.changes import Change, Expect, expect_config, log_act, save
+from core.house.store.changes import Change, expect_config, log_act, save
 from core.house.store.context import Context
 from core.house.store.errors import Unreadable
 from core.house.store.request import Request
@@ -170,8 +170,3 @@ class Shops:
         if (shop := await self.of(server)) is None:
             raise refusals.ShopDamaged
         return shop
-
-
-def expect_shop(shop: Shop) -> Change:
-    """Return a change that conflicts if the shop was saved since it was read."""
-    return Expect(stored.SHOP.of(), "revision", str(shop.revision or ""))

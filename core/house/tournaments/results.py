@@ -6,7 +6,8 @@ that commit, so the news cannot bring an erased person back.
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from core.house.model.earned import CONTESTED_PLAYERS, EarnedTitle
+from core.house.model.champions import FEWEST_FOR_PRIZES
+from core.house.model.earned import EarnedTitle
 from core.house.model.news import CancelledEntry, MissedEntry, Placing
 from core.house.model.place import Place
 from core.house.model.results import Finalist, TournamentResult
@@ -63,7 +64,7 @@ def awarding_titles(result: TournamentResult, played_in_final: Collection[str]) 
     for each in result.finalists:
         if each.person in played_in_final:
             yield Award(each.person, EarnedTitle.FINALIST, needs_wallet=True)
-        if each.place == 1 and result.players >= CONTESTED_PLAYERS:
+        if each.place == 1 and result.players >= FEWEST_FOR_PRIZES:
             yield Award(each.person, EarnedTitle.TOURNAMENT_WIN, needs_wallet=True)
 
 

@@ -122,6 +122,6 @@ class CountDrills:
             changes = [before.admitted.guard, save(stored.COUNT_DRILL.of(request.person), drill)]
             if drill.is_clean:
                 changes.append(Award(request.person, EarnedTitle.CLEAN_COUNT))
-            return before._replace(drill=replace(drill, revision=drill.revision + 1)), changes
+            return before._replace(drill=drill.as_saved()), changes
 
         return await self.context.transact(request, decide)

@@ -130,8 +130,7 @@ class Practices:
             changes = [admitted.guard, save(stored.PRACTICE.of(person), practice)]
             if before.run < PRACTICE_RUN <= practice.run:
                 changes.append(Award(person, EarnedTitle.PRACTICE_RUN))
-            saved = replace(practice, revision=practice.revision + 1)
-            return progress._replace(practice=saved), changes
+            return progress._replace(practice=practice.as_saved()), changes
 
         return await self.context.transact(request, decide)
 

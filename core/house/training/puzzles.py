@@ -95,8 +95,7 @@ class Puzzles:
             latest = await context.read_or_discard(server, stored.PUZZLE.of())
             if latest and now < latest.ends_at:
                 return latest, []
-            pairs = await context.read_or_discard(server, stored.PUZZLE_POSITIONS.of()) or ()
-            recent = [Position(*pair) for pair in pairs]
+            recent = await context.read_or_discard(server, stored.PUZZLE_POSITIONS.of()) or ()
             puzzle = self._new_puzzle(config, solution, recent, now)
             asked = (*recent, *map(Position.of, puzzle.questions))[-FRESH_DAYS * DECISIONS :]
             return puzzle, [
@@ -114,7 +113,7 @@ class Puzzles:
         random, calendar = Random(self.cards.new_seed()), config.calendar
         return Puzzle(
             id=random.randbytes(4).hex(),
-            date=calendar.era(now).date_at(now),
+            date=calendar.date_at(now),
             ends_at=calendar.end_of_day(now),
             rules=config.rules,
             questions=tuple(make_puzzle(solution, recent, random)),
@@ -146,8 +145,7 @@ class Puzzles:
             rewards += await self.recaps.note_result(request, admitted.config, attempt.score, now)
             rewards += [Award(request.person, title) for title in _titles_earned(attempt)]
         marker = stored.PUZZLE_MARKER.of(request.person)
-        saved = replace(attempt, revision=attempt.revision + 1)
-        return progress._replace(attempt=saved, is_just_answered=True), [
+        return progress._replace(attempt=attempt.as_saved(), is_just_answered=True), [
             admitted.guard,
             save(stored.PUZZLE_TRY.of(request.person), attempt),
             Put(marker, puzzle.ends_at, keep_seconds=puzzle.ends_at - now),

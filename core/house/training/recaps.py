@@ -63,7 +63,7 @@ class Recaps:
         if streak.includes(calendar, now):
             return [ranked]
         streak = streak.extended(calendar, now)
-        today = calendar.era(now).date_at(now)
+        today = calendar.date_at(now)
         job = PuzzleDayEnd(place=Place(request.server), day=day, date=today, streak=streak.days)
         return [ranked, save(key, streak), *job.begin(now, calendar.end_of_day(now))]
 

@@ -4,6 +4,7 @@ After changing a text, update the catalogues with `uv run python -m bot.translat
 Add a language's code to that command to start a catalogue for the language.
 """
 
+import ast
 import sys
 from collections.abc import Iterator
 from io import BytesIO
@@ -11,7 +12,6 @@ from pathlib import Path
 
 from babel import Locale
 from babel.messages import Catalog
-from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 from adapters.discord.connection import DiscordConnection
@@ -30,14 +30,8 @@ SOURCES = [
     *sorted(ROOT.glob("adapters/**/*.py")),
     ROOT / "bot/commands/play.py",
 ]
-KEYWORDS: dict[str, tuple[int | tuple[int, str], ...] | None] = {
-    **dict.fromkeys(["Phrase", "Declined", "NotAdmin"]),
-    **dict.fromkeys(["line", "text", "say", "translate", "gettext"]),
-    "Plural": (1, 2),
-    "Several": (1, 1),
-    "Term": ((1, "c"), 2),
-}
-"""The calls that take a text, with the positions of their text and context arguments for Babel."""
+TAKE_A_TEXT = {"Phrase", "Declined", "NotAdmin", "line", "text", "say", "translate", "gettext"}
+"""The calls whose first argument is a text with no plural form and no context."""
 HEADER = """\
 # Upcard's texts, gathered from its source by `python -m bot.translations`.
 msgid ""
@@ -54,8 +48,27 @@ msgstr ""
 """
 
 
+def written(source: str) -> Iterator[tuple[str | tuple[str, str], str | None]]:
+    """Yield (text, context) for each text in Python source, in order. A plural is a pair of texts.
+
+    Babel's own extractor misses a call in brackets inside another, as in `text([Phrase("…")])`.
+    """
+    calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
+    for call in sorted(calls, key=lambda each: (each.lineno, each.col_offset)):
+        name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
+        match name, [getattr(argument, "value", None) for argument in call.args]:
+            case "Plural", [str(one), str(other), *_]:
+                yield (one, other), None
+            case "Several", [str(text), *_]:
+                yield (text, text), None
+            case "Term", [str(context), str(text)]:
+                yield text, context
+            case _, [str(text), *_] if name in TAKE_A_TEXT:
+                yield text, None
+
+
 def declared() -> Iterator[tuple[str, str]]:
-    """Yield (owner, text) for each text that is declared as data, which Babel cannot extract."""
+    """Yield (owner, text) for each text that is declared as data, and not in a call."""
     for path, description in GROUPS.items():
         yield "/" + " ".join(path), description
     for command in COMMANDS:
@@ -71,7 +84,7 @@ def catalogue() -> Catalog:
     """Return every translatable text, from the source files and from the declared data."""
     found = Catalog()
     for path in SOURCES:
-        for _, message, _, context in extract_from_file("python", path, KEYWORDS):
+        for message, context in written(path.read_text(encoding="utf-8")):
             location = path.relative_to(ROOT).as_posix(), 0  # Babel writes no line number for 0.
             found.add(message, locations=[location], context=context)
     for owner, message in declared():

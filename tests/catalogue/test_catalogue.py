@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from bot.translations import ROOT, TEMPLATE, catalogue, template
+from bot.translations import ROOT, TEMPLATE, catalogue, template, written
 
 PROSE = re.compile(r"[A-Za-z]{2} [A-Za-z]{2}|^\W*[A-Z][a-z]+\W*$|[a-z]{2}[.?]$")
 NOT_FOR_READERS = {
@@ -43,6 +43,11 @@ def texts():
 
 def test_the_catalogue_is_up_to_date():
     assert TEMPLATE.read_text(encoding="utf-8") == template(), "Run python -m bot.translations"
+
+
+def test_a_text_is_found_however_deep_it_lies():
+    source = """locale.text([Phrase("One"), " · ", f(Term("move", "Two")), Several("{n} x", n)])"""
+    assert list(written(source)) == [("One", None), ("Two", "move"), (("{n} x", "{n} x"), None)]
 
 
 def test_no_words_in_the_chat_miss_the_catalogue(texts):

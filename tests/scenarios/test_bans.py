@@ -126,3 +126,11 @@ async def test_a_break_a_ban_and_a_start_are_read_in_the_admins_language(chat, h
     assert "on a break" in (await chat.type("p1", "solo")).text
     clock.advance(1)
     assert "Place your bet" in (await chat.type("p1", "solo")).text
+
+
+@in_terminal
+async def test_a_banned_person_who_presses_a_move_hears_of_the_ban(chat, cards):
+    cards.stack("TS 9D 6H 8C")
+    await chat.type("p1", "join 10")
+    await chat.type("you", "admin ban @p2")
+    assert "banned you" in (await chat.press("p2", "Hit")).text

@@ -121,3 +121,11 @@ async def test_a_board_tells_a_banned_person_why_they_are_not_on_it(chat):
     await chat.type("p1", "daily")
     await chat.type("you", "admin ban @p1")
     assert "while you are banned" in (await chat.type("p1", "top")).text
+
+
+@in_terminal
+async def test_an_exercise_takes_the_moves_that_it_lists(chat):
+    await chat.type("you", "admin settings language de")
+    for command in "puzzle", "practice":
+        await chat.type("p1", command)
+        assert "ist am besten" in (await chat.type("p1", f"{command} halten")).text

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from core.chat.command import ADMINS, GROUPS, PLAYERS, Command, Option
+from core.chat.dispatch.guessing import command_meant, name_mistyped
 from core.chat.dispatch.line_options import IN_DOUBT, choice_named, fill, key, usage
 from core.chat.dispatch.typed_moves import AFTER_NO, MOVE_SHORTHANDS
 from core.chat.message import Usage
@@ -13,7 +14,7 @@ from core.chat.text.declined import Declined
 from core.chat.text.facts import quoted
 from core.chat.text.locale import ENGLISH, Locale
 from core.chat.text.spaced_amounts import longest_amount
-from core.chat.text.typed_text import nearest, unstyled
+from core.chat.text.typed_text import unaccented, unstyled
 from core.chat.views.buttons import MOVE_NAMES
 
 MAX_LETTERS = 1000
@@ -35,6 +36,9 @@ _FILLER = re.compile(
     r"|(?<=^shop) (buy|wear|list)$",
     re.IGNORECASE,
 )
+_TITLE_WITHOUT_SHOP = re.compile(r"wear\b|buy (?!chips?\b)[^\W\d]", re.IGNORECASE)
+"""Matches the start of "buy Tycoon". A bare "buy" is a move in Pontoon."""
+_SHARE = Phrase("Share")
 _WAYS_TO_START = ("deal", "start", "begin", "new", "sit")
 # Matches a whole line in backticks or tildes, even with spaces inside the marks. Tildes around
 # only a part of the line strike that part out, so they do not match.
@@ -52,6 +56,8 @@ def parse_line(
     words = in_english(" ".join(unstyled(as_typed)), locale).split()
     if words and key(words[0]) in (f"/{PLAYERS}", f"/{ADMINS}"):  # Pasted whole, from a reply.
         admin, words = key(words[0]) == f"/{ADMINS}", words[1:]
+    if not admin and _TITLE_WITHOUT_SHOP.match(" ".join(words)):
+        words.insert(0, "shop")
     words = _FILLER.sub("", " ".join(words)).split()
     if not admin and words and key(words[0]) == "admin":
         admin, words = True, words[1:]
@@ -69,7 +75,7 @@ def parse_line(
         for root in (ADMINS,) if admin else (PLAYERS, ADMINS):
             if command := commands.get((root, *map(key, words[:length]))):
                 return command, fill(command, words[length:], as_typed, locale)
-    raise _unknown(words, list(commands), admin)
+    raise _unknown(words, list(commands), admin, locale)
 
 
 def checked(command: Command, values: Mapping[str, str]) -> dict[str, str]:
@@ -100,19 +106,31 @@ def _choice(option: Option, typed: str) -> str:
     )
 
 
-def _unknown(words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool) -> Declined:
+def _unknown(
+    words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool, locale: Locale
+) -> Declined:
     first = key(words[0])
+    meant = None if admin else command_meant(words[0], locale)
     for root in (ADMINS, PLAYERS) if admin else (PLAYERS, ADMINS):
-        if (root, first) in GROUPS:
+        # A player who types only "chips" wants a balance, and not the admins' group of that name.
+        if (root, first) in GROUPS and (words[1:] or not meant):
             members = Listed([path[2] for path in paths if path[:2] == (root, first)], "or")
             group = Usage(first, root == ADMINS)
             return Declined("After {group} comes {commands}.", group=group, commands=members)
-    advice = _advice(words, paths, admin)
+    advice = _did_you_mean(meant) if meant else _advice(words, paths, admin, locale)
     return Declined("There is no command {typed}. {advice}", typed=quoted(words[0]), advice=advice)
 
 
-def _advice(words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool) -> Phrase:
+def _advice(
+    words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool, locale: Locale
+) -> Phrase:
     first = key(words[0])
+    if unaccented(first) in ("share", unaccented(locale.text(_SHARE))):
+        return Phrase(
+            "<b>{button}</b> is a button under your stats, a leaderboard, a solo hand's result "
+            "and the puzzle's result.",
+            button=_SHARE,
+        )
     if not admin and first in ("yes", "y"):
         offers = Listed([Usage("insure"), Usage("even-money"), Usage("surrender")], "or")
         return Phrase("To take an offer at the table, name it: {commands}.", commands=offers)
@@ -123,8 +141,12 @@ def _advice(words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool)
         )
     for root, *rest in paths:
         if rest[1:] == [first]:
-            return Phrase("Did you mean {guess}?", guess=Usage(" ".join(rest), root == ADMINS))
+            return _did_you_mean(" ".join(rest), admin=root == ADMINS)
     names = [path[1] for path in paths if path[0] == (ADMINS if admin else PLAYERS)]
-    if guess := nearest(first, names if admin else [*names, *MOVE_NAMES]):
-        return Phrase("Did you mean {guess}?", guess=Usage(guess, admin))
+    if guess := name_mistyped(first, names if admin else [*names, *MOVE_NAMES]):
+        return _did_you_mean(guess, admin=admin)
     return Phrase("{command} lists them.", command=Usage("help", admin))
+
+
+def _did_you_mean(command: str, *, admin: bool = False) -> Phrase:
+    return Phrase("Did you mean {guess}?", guess=Usage(command, admin))

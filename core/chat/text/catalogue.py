@@ -4,7 +4,7 @@ A text is written in English where it is used, as a whole sentence with named pl
 
     Phrase("{player} wins <b>{amount}</b>", player=Mention(person), amount=1500)
 
-Babel finds it there, so it must be one literal. Facts are never read as a text's markup.
+`bot.translations` finds it there, so it must be one literal. Facts are never read as markup.
 """
 
 from collections.abc import Sequence

@@ -114,5 +114,6 @@ def unaccented(typed: str) -> str:
     return "".join(letter for letter in letters if unicodedata.category(letter) != "Mn")
 
 
-def nearest(typed: str, names: Sequence[str]) -> str | None:
-    return next(iter(get_close_matches(typed[:_LETTERS_COMPARED].casefold(), names, n=1)), None)
+def nearest(typed: str, names: Sequence[str], least_likeness: float = 0.6) -> str | None:
+    word = typed[:_LETTERS_COMPARED].casefold()
+    return next(iter(get_close_matches(word, names, n=1, cutoff=least_likeness)), None)

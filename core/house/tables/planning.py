@@ -195,8 +195,8 @@ def _admit(action: Action, state: TableState, locked: LockedTable, kind: Kind, n
         kind.check_offered(locked.config)
     elif isinstance(action, Close) and state.is_closed:
         raise refusals.NoTable
-    elif isinstance(action, Play) and state.seat_of(action.player):
-        # A ban or a break holds before its job has taken the person's seat.
+    elif isinstance(action, Play):
+        # A ban or a break holds at once, even before its job has taken the person's seat.
         check_may_bet(locked.person.profile, now)
     kind.purse.admit(action, state, locked, now)
 

@@ -66,7 +66,7 @@ async def practise_this(call: Call, habit: str, hand: str) -> None:
 
 async def _answer_by_word(call: Call, typed: str) -> None:
     practices = call.house.practices
-    if move := move_named(typed):
+    if move := move_named(typed, call.locale):
         progress = await practices.answer(call.request, Choice(move))
         await _show(
             call,

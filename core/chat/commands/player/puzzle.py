@@ -30,7 +30,7 @@ routes = Routes()
 )
 async def puzzle(call: Call) -> None:
     typed = call.values.get("move", "")
-    choice = Choice(move) if (move := move_named(typed)) else None
+    choice = Choice(move) if (move := move_named(typed, call.locale)) else None
     progress = await _play(call, choice)
     if typed and not choice:
         await _serve_word(call, progress, typed)

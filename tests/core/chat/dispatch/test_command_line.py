@@ -8,6 +8,7 @@ from core.chat.dispatch.command_line import checked, parse_line
 from core.chat.dispatch.line_options import IN_DOUBT
 from core.chat.message import Usage
 from core.chat.text.declined import Declined
+from core.chat.text.languages import LOCALES
 from core.chat.text.locale import ENGLISH
 from core.chat.text.refusal_words import _WORDS
 from core.game.refusals import Refusal
@@ -93,6 +94,29 @@ def test_a_mistake_gets_a_way_forward(line, help_given):
 
 
 @pytest.mark.parametrize(
+    ("code", "line", "guess"),
+    [
+        *(("en", line, "balance") for line in ("bal", "alance", "money", "chips")),
+        ("en", "chips give @p1 5", "chips"),
+        ("en", "share", None),
+        ("en", "guthaben", "help"),
+        ("de", "Rätsel", "puzzle"),
+        ("de", "uben", "practice"),
+        ("de", "wallet", "balance"),
+        ("de", "Halten", "stand"),
+        ("de", "posten", None),
+        ("ru", "Магазин", "shop"),
+    ],
+)
+def test_an_unknown_word_gets_a_guess_that_makes_sense(code, line, guess):
+    locale = LOCALES[code]
+    with pytest.raises(Declined) as refusal:
+        parse_line(line, COMMANDS_BY_PATH, admin=False, locale=locale)
+    named = [span.text for span in locale.line(refusal.value.phrase) if isinstance(span, Usage)]
+    assert named == ([guess] if guess else [])
+
+
+@pytest.mark.parametrize(
     ("typed", "meant"),
     [
         ("100", "bet 100"),
@@ -101,6 +125,9 @@ def test_a_mistake_gets_a_way_forward(line, help_given):
         ("Daily puzzle", "puzzle"),
         ("daily puzzle hit", "puzzle hit"),
         ("train", "practice"),
+        ("buy Night Owl", "shop buy Night Owl"),
+        ("wear none", "shop wear none"),
+        ("buy", "play buy"),
         ("training count", "practice count"),
         ("play double down", "double"),
         ("leaderboard Weekly", "leaderboard week"),

@@ -1,6 +1,9 @@
 import pytest
 
 from core.chat.dispatch.typed_moves import move_named
+from core.chat.text.languages import LOCALES
+from core.chat.text.terms import MOVE_LABELS, MOVE_VERBS
+from core.chat.views.buttons import MOVE_NAMES
 
 
 @pytest.mark.parametrize(
@@ -17,3 +20,11 @@ from core.chat.dispatch.typed_moves import move_named
 )
 def test_a_move_is_read_as_people_type_it(typed, move):
     assert move_named(typed) == move
+
+
+@pytest.mark.parametrize("code", LOCALES)
+def test_a_move_is_read_as_its_language_prints_it(code):
+    locale = LOCALES[code]
+    for name, move in MOVE_NAMES.items():
+        for words in MOVE_LABELS, MOVE_VERBS:
+            assert move_named(locale.text(words[name]), locale) == move

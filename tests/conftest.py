@@ -1,3 +1,4 @@
+import asyncio
 import gc
 import logging
 import os
@@ -119,6 +120,13 @@ def short_ledgers(monkeypatch):
 def usual_clock(monkeypatch):
     """A lone player gets only `turn_seconds`, so that a test of the clock needs no second one."""
     monkeypatch.setattr("core.game.state.ALONE_SECONDS", 0)
+
+
+@pytest.fixture
+def quick_identify(monkeypatch):
+    """Spare the five seconds that discord.py leaves between two logins."""
+    hook = "adapters.discord.gateway.Gateway.before_identify_hook"
+    monkeypatch.setattr(hook, lambda *_, **__: asyncio.sleep(0))
 
 
 @pytest.fixture

@@ -184,11 +184,6 @@ class Message:
     """Writes the message without the titles that people wear, which go before anything else."""
 
 
-def say(*spans: Span) -> Message:
-    """Return a message of one line."""
-    return Message([Text([spans])])
-
-
 def joined(spans: Sequence[Span], separator: str = ", ") -> list[Span]:
     return [part for span in spans for part in (separator, span)][1:]
 

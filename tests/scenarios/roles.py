@@ -30,10 +30,10 @@ async def buy(chat, person, title="VIP"):
     return await confirm(chat, person, f"shop buy {title}")
 
 
-async def buy_in_an_outage(chat, person, title="VIP"):
+async def buy_in_an_outage(chat, person):
     """Discord fails the two checks and the job's first pass, so that the role stays owed."""
     chat.fake.faults.plan("error", "member", times=3)
-    return await buy(chat, person, title)
+    return await buy(chat, person)
 
 
 async def visit_shop(chat, house, person):

@@ -7,7 +7,7 @@ from tests.scenarios.conftest import on_discord, platforms_only
 from tests.scenarios.steps import balance, deal
 
 WELCOME = "Welcome! You have 1,000 chips to play with."
-LOSER, WINNER = "TS TD 6H TC", "TS 9D KH 8C"
+LOSER = "TS TD 6H TC"
 
 
 @pytest.mark.parametrize("line", ["leaderboard", "play hit", "rules"])

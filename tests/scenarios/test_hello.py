@@ -69,6 +69,7 @@ async def test_it_offers_solo_to_all_and_setup_to_admins_and_is_never_edited(own
     assert client.messages("general") == [hello]
 
 
+@pytest.mark.usefixtures("quick_identify")
 async def test_it_is_said_once_whatever_comes_after(owner):
     await owner.add()  # As `upcard setup` has it: the bot is invited, and then started.
     await owner.start()

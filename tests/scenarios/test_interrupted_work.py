@@ -28,7 +28,7 @@ UNFINISHED = "not done yet"
 
 
 @pytest.fixture
-def stop_after(house, monkeypatch):
+def stop_after(house, redis, monkeypatch):
     """Lets so many more commits through. The store is then away until the block ends."""
 
     @contextmanager
@@ -37,6 +37,8 @@ def stop_after(house, monkeypatch):
 
         async def commit_or_fail(*arguments):
             if next(made) >= commits:
+                for lock in await redis.keys("*:lock:*"):  # Its expiry is in real time.
+                    await redis.pexpire(lock, 1, xx=True)
                 raise StoreUnavailable
             return await commit(*arguments)
 

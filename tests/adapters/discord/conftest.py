@@ -1,8 +1,5 @@
-import asyncio
-
 import pytest
 
-from adapters.discord.gateway import Gateway
 from tests.adapters.discord.script import Stage
 from tests.fakes.discord import fake_discord
 from tests.fakes.discord.real_time import movable_time
@@ -19,12 +16,6 @@ async def offline():
 async def stage(offline):
     await offline.start()
     return offline
-
-
-@pytest.fixture
-def quick_identify(monkeypatch):
-    """Spare the five seconds that discord.py leaves between two logins."""
-    monkeypatch.setattr(Gateway, "before_identify_hook", lambda *_, **__: asyncio.sleep(0))
 
 
 async def _at_once():

@@ -5,9 +5,10 @@ import asyncio
 from adapters.discord.emojis import NAMES
 from core.chat.command import ADMINS, PLAYERS, Command, Option
 from core.chat.form import ChoiceField, Form, MentionField, TextField
-from core.chat.message import Button, Choice, Message, Text, say
+from core.chat.message import Button, Choice, Message, Text
 from core.house.model.meter import Meter
 from core.house.model.place import Place, Server
+from tests.adapters.messages import say
 from tests.fakes.client import until
 
 

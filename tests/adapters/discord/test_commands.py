@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 
 from adapters.discord import registration
-from core.chat.message import Mention, Usage, say
+from core.chat.message import Mention, Usage
 from tests.adapters.discord.script import COMMANDS
+from tests.adapters.messages import say
 from tests.fakes.client import until
 
 

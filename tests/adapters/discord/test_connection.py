@@ -5,9 +5,9 @@ import pytest
 
 from adapters.discord import api
 from adapters.discord.gateway import Gateway
-from core.chat.message import say
 from core.chat.platform import CannotConnect, ChannelClosed, MessageGone, Undelivered
 from tests.adapters.discord.script import table
+from tests.adapters.messages import say
 from tests.fakes.client import until
 
 

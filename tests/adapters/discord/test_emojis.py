@@ -4,8 +4,9 @@ from PIL import Image
 
 from adapters.discord import emojis
 from adapters.discord.card_art import paint
-from core.chat.message import Cards, say
+from core.chat.message import Cards
 from core.game.cards import PACK, parse_cards
+from tests.adapters.messages import say
 from tests.fakes.client import until
 
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from adapters.discord.rendering import render_container
-from core.chat.message import Button, say
+from core.chat.message import Button
 from core.chat.platform import Undelivered
 from tests.adapters.discord.script import table
+from tests.adapters.messages import say
 from tests.fakes.client import until
 from tests.fakes.discord import fake_discord, rest
 from tests.fakes.discord.client import FAILED

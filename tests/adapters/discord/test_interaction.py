@@ -3,10 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from core.chat.message import Attachment, Mention, Menu, Message, Text, say
+from core.chat.message import Attachment, Mention, Menu, Message, Text
 from core.chat.platform import MessageGone, Undelivered
 from core.house.model.place import Place
 from tests.adapters.discord.script import CHOICES, FORM, table
+from tests.adapters.messages import say
 from tests.fakes.client import until
 
 ANSWERS = {

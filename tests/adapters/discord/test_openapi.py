@@ -10,8 +10,9 @@ from jsonschema import Draft202012Validator
 from adapters.discord.commands import declare
 from adapters.discord.installation import correct_installation
 from core.chat.commands import COMMANDS
-from core.chat.message import Attachment, Mention, Menu, Message, Text, say
+from core.chat.message import Attachment, Mention, Menu, Message, Text
 from tests.adapters.discord.script import CHOICES, FORM, table
+from tests.adapters.messages import say
 from tests.fakes.discord.limits import check_commands
 from tests.fakes.discord.world import TOKEN
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from core.chat.message import say
 from core.chat.platform import ChannelClosed, MessageGone, Throttled, Undelivered
 from tests.adapters.discord.script import table
+from tests.adapters.messages import say
 from tests.fakes.client import until
 from tests.fakes.discord.client import COMMAND
 

@@ -21,11 +21,11 @@ from core.chat.message import (
     Text,
     Tone,
     Usage,
-    say,
 )
 from core.game.cards import parse_cards
 from core.house.model.place import Place, Server
 from tests.adapters.discord.script import EMOJI_FACES, table
+from tests.adapters.messages import say
 from tests.fakes.discord.limits import check_message
 from tests.fakes.discord.posted import texts_in
 from tests.fakes.discord.screen import read

@@ -6,9 +6,10 @@ import pytest
 from adapters.redis.layout.key_values import RedisKeyValues
 from adapters.slack.connection import SlackConnection
 from core.chat.chat import Chat
-from core.chat.message import Button, Message, Text, say
+from core.chat.message import Button, Message, Text
 from core.house.model.meter import Meter
 from core.house.model.place import Place, Server
+from tests.adapters.messages import say
 from tests.fakes.slack import FakeSlack, Names, SlackClient, fake_slack
 
 HOME = Server("slack", Names.id("T", "home"))

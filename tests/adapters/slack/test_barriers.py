@@ -3,8 +3,8 @@
 import pytest
 
 from core.chat.form import Form, TextField
-from core.chat.message import say
 from core.chat.platform import Barrier, ChannelClosed, Undelivered
+from tests.adapters.messages import say
 from tests.adapters.slack.conftest import table
 from tests.fakes.slack import Fault
 

@@ -20,10 +20,10 @@ from core.chat.message import (
     Rows,
     Text,
     Usage,
-    say,
 )
 from core.chat.text.languages import LOCALES
 from core.game.cards import parse_cards
+from tests.adapters.messages import say
 from tests.adapters.slack.conftest import LOBBY, P1
 from tests.fakes.slack.block_kit import check_message
 from tests.fakes.slack.screen import show

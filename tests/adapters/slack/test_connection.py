@@ -4,9 +4,9 @@ import socket
 import pytest
 
 from adapters.slack import backoff, sockets
-from core.chat.message import say
 from core.chat.platform import CannotConnect
 from core.house.model.place import Server
+from tests.adapters.messages import say
 from tests.adapters.slack.conftest import HOME, Script
 from tests.fakes.client import until
 from tests.fakes.slack import Fault

@@ -5,8 +5,9 @@ import pytest
 
 from adapters.slack import inbox
 from core.chat.form import ChoiceField, Form, MentionField, TextField
-from core.chat.message import Attachment, Choice, Mention, Menu, Message, Text, Usage, say
+from core.chat.message import Attachment, Choice, Mention, Menu, Message, Text, Usage
 from core.chat.platform import Undelivered
+from tests.adapters.messages import say
 from tests.adapters.slack.conftest import LOBBY, P1, P2, table
 from tests.fakes.slack import Fault, Names
 

@@ -10,7 +10,7 @@ import pytest
 from adapters import backoff
 from adapters.slack import outbox, private_answer
 from adapters.slack.api import Api
-from core.chat.message import say
+from tests.adapters.messages import say
 from tests.adapters.slack.conftest import LOBBY, table
 from tests.fakes.client import until
 from tests.fakes.slack import Fault

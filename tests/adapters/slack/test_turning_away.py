@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from adapters.slack import api, outbox
-from core.chat.message import say
+from tests.adapters.messages import say
 from tests.adapters.slack.test_interaction import opened
 from tests.fakes.client import until
 from tests.fakes.slack import Fault, server
@@ -21,9 +21,9 @@ async def drop(interaction):
     interaction.drop(SWAMPED)
 
 
-async def clicked(bot, message, act=refuse):
+async def clicked(bot, message):
     """Click, and return what the person is told, or None if Slack shows its own error."""
-    bot.script.act = act
+    bot.script.act = refuse
     exchange = bot.slack.deliver(bot.client.action("p1", message, "Hit"))
     return await outcome(bot, exchange)
 

@@ -17,10 +17,10 @@ from core.chat.message import (
     Preformatted,
     Rows,
     Text,
-    say,
 )
 from core.chat.views.buttons import MOVE_KEYS
 from core.game.cards import parse_cards
+from tests.adapters.messages import say
 
 RED = "\x1b[1;31m"
 HANDS = [

@@ -19,17 +19,19 @@ class Opened(NamedTuple):
     exchange: Exchange
 
 
+_QUIET_SECONDS = 0.2
+
+
 class SlackClient(Client):
     """An action raises `Lost` if no bot acknowledged it, as after a kill or a dropped socket.
 
-    A bot in this process is waited for, and then `settled` if that is given. A bot in another
+    A bot in this process is waited for, and then `settled` if that is set. A bot in another
     process has dealt with an action when it has acknowledged it and sent nothing for a moment.
     """
 
-    def __init__(self, slack, settled=None, quiet_seconds=0.2):
+    def __init__(self, slack):
         self.slack = slack
-        self.settled = settled
-        self.quiet_seconds = quiet_seconds
+        self.settled = None
         self._installing = defaultdict(asyncio.Lock)
         self._installed = set()
 
@@ -171,7 +173,7 @@ class SlackClient(Client):
 
     async def _settle(self):
         running = [connection for connection in self.slack.connections if connection.is_ready]
-        await self.slack.quiet(0 if running else self.quiet_seconds)
+        await self.slack.quiet(0 if running else _QUIET_SECONDS)
         for connection in running:
             await connection.settle()
         if self.settled:

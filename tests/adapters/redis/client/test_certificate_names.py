@@ -2,6 +2,7 @@
 
 import re
 import socket
+from itertools import permutations
 
 import pytest
 
@@ -31,11 +32,14 @@ class TlsCluster(RedisNodes):
         for node, hostname in zip(self.nodes, hostnames, strict=True):
             node.call("CONFIG", "SET", "cluster-announce-hostname", hostname)
             node.call("CONFIG", "SET", "cluster-preferred-endpoint-type", endpoint_type)
-        wait_until(lambda: all(_hostnames(node) == sorted(hostnames) for node in self.nodes))
+        for node, other in permutations(self.nodes, 2):  # Gossip alone takes seconds.
+            node.call("CLUSTER", "MEET", HOST, other.port)
+        wait_until(lambda: all(_knows(node, hostnames) for node in self.nodes))
 
 
-def _hostnames(node):
-    return sorted(re.findall(r"\w+\.test", node.call("CLUSTER", "NODES")))
+def _knows(node, hostnames):
+    nodes = node.call("CLUSTER", "NODES")
+    return "handshake" not in nodes and sorted(re.findall(r"\w+\.test", nodes)) == sorted(hostnames)
 
 
 @pytest.fixture(scope="module")

@@ -25,7 +25,10 @@ class _Count(click.IntRange):
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="upcard")
 def upcard() -> None:
-    """Multiplayer blackjack for Discord, Slack and the terminal. Start with `upcard play`."""
+    """Multiplayer blackjack for Discord, Slack and the terminal.
+
+    Try it with `upcard play`. To host it, run `upcard setup` and then `upcard serve`.
+    """
 
 
 @upcard.command()
@@ -162,7 +165,7 @@ def backup(file: Path) -> None:
 @click.argument("file", type=_existing_file, required=False)
 @click.option("--overwrite", is_flag=True, help="Back up the store's data, and replace it.")
 def restore(file: Path | None, overwrite: bool) -> None:
-    """Load a backup into the store or, with no FILE, list the backups.
+    """Load a backup or, with no FILE, list the backups.
 
     A restore undoes all play since the backup, and also later bans, breaks and erasures.
     """
@@ -173,7 +176,7 @@ def restore(file: Path | None, overwrite: bool) -> None:
 
 @upcard.command()
 def salvage() -> None:
-    """Go on with what a damaged store still holds, without a backup."""
+    """Go on with a damaged store, without a backup."""
     from bot.commands.salvage import run
 
     run()

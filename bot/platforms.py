@@ -1,7 +1,10 @@
 """Sets up and checks the configured chat platforms, importing only the libraries they need."""
 
+from pathlib import Path
+
 from adapters.redis.client.connection import Client
 from adapters.redis.layout.key_values import RedisKeyValues
+from bot.env_file import ENV_FILE
 from bot.settings import Settings
 from core.chat.commands import COMMANDS
 from core.chat.platform import Connection, Finding
@@ -12,8 +15,11 @@ def check_chosen(settings: Settings) -> Finding | None:
     """Return a fault if the settings configure neither Discord nor Slack, or else None."""
     if settings.discord_token or settings.slack.is_set:
         return None
+    text = "No platform is set up."
+    if not ENV_FILE.exists():
+        text += f" Upcard reads .env from the current folder, and {Path.cwd()} has none."
     return Finding(
-        "No platform is set up.",
+        text,
         "Run `upcard setup`. Or set DISCORD_TOKEN, or SLACK_BOT_TOKEN and SLACK_APP_TOKEN, in the "
         "environment or in .env. To play here and now, run `upcard play`.",
     )

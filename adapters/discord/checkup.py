@@ -103,4 +103,7 @@ async def _check_commands(
     if is_up_to_date(registered, commands):
         return Finding("The slash commands are up to date.")
     state = "out of date" if registered else "not registered yet"
-    return Finding(f"The slash commands are {state}.", "Run upcard serve, which registers them.")
+    remedy = (
+        "`upcard serve` registers them as it starts. If that has failed, its log has the cause."
+    )
+    return Finding(f"The slash commands are {state}.", remedy, is_warning=True)

@@ -53,7 +53,7 @@ async def _check_newest(
     now = time.time()
     remedy = "Run `upcard backup FILE`, or unset UPCARD_BACKUP_DIR."
     if settings.makes_daily_backups:
-        remedy = "`upcard serve` makes one every day. If it is running, its log has the cause."
+        remedy = "`upcard serve` makes one every day. If that has failed, its log has the cause."
     if not (backups := await known_backups(folder, executor, now)):
         return StoreFinding(
             "There is no backup yet.", remedy if executor and await holds_data(executor) else ""

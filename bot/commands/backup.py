@@ -27,6 +27,7 @@ def run(file: Path) -> None:
     start_logging(settings)
     keys, earlier = asyncio.run(back_up(settings, file))
     click.echo(f"Saved {keys:,} keys to {file}.")
+    click.echo(f"The store is {settings.which_store}.")
     if earlier:
         click.echo(f"The backup that was there is now {earlier}.")
 

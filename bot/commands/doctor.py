@@ -58,7 +58,8 @@ async def _examine(settings: Settings, hold: LogHold) -> AsyncIterator[StoreFind
         yield note
     hold.flush()  # Opening the store may have repaired it.
     for finding in await check_platforms(settings):
-        yield StoreFinding(finding.text, finding.remedy, is_fatal=bool(finding.remedy))
+        is_fatal = bool(finding.remedy) and not finding.is_warning
+        yield StoreFinding(finding.text, finding.remedy, is_fatal=is_fatal)
 
 
 async def _check_store(settings: Settings) -> list[StoreFinding]:

@@ -72,6 +72,7 @@ async def restore(settings: Settings, path: Path, *, overwrite: bool = False) ->
         with suppress(asyncio.CancelledError):  # The next start retries the purge.
             await Purger(client).purge()
         click.echo(f"Restored {keys:,} keys from {path}.")
+        click.echo(f"The store is {settings.which_store}.")
         job.report()
 
 

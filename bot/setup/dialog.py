@@ -35,7 +35,7 @@ def choose(question: str, choices: Sequence[str], default: str = "") -> str:
 
 
 def show(findings: Iterable[Finding]) -> None:
-    for text, remedy in findings:
+    for text, remedy, _ in findings:
         if remedy:
             warn(f"{text} {remedy}")
         else:

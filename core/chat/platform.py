@@ -291,3 +291,5 @@ class Finding(NamedTuple):
     text: str
     remedy: str = ""
     """How to fix the problem. Empty if the check passed."""
+    is_warning: bool = False
+    """True if the problem does not keep the bot from starting and playing."""

@@ -186,13 +186,14 @@ async def test_a_file_that_names_a_key_of_someone_elses_is_refused(redis, redis_
 
 def test_the_commands_say_what_they_did(saved, redis_url, own_folder, own_logging):
     runner = CliRunner(env={"REDIS_URL": redis_url})
-    assert runner.invoke(upcard, ["backup", "file"]).output == "Saved 26 keys to file.\n"
+    said = runner.invoke(upcard, ["backup", "file"]).output.splitlines()
+    assert said == ["Saved 26 keys to file.", "The store is at REDIS_URL."]
     refused = runner.invoke(upcard, ["restore", "file"])
     assert (refused.exit_code, refused.stdout) == (1, "")
     said = runner.invoke(upcard, ["restore", "file", "--overwrite"]).output.splitlines()
-    assert said[0] == "Restored 26 keys from file."
-    assert "later bans, breaks and erasures" in said[1]
-    assert "before-restore" in said[2]
+    assert said[:2] == ["Restored 26 keys from file.", "The store is at REDIS_URL."]
+    assert "later bans, breaks and erasures" in said[2]
+    assert "before-restore" in said[3]
 
 
 async def test_the_earlier_file_is_kept_and_a_much_larger_one_for_good(saved, redis, redis_url):

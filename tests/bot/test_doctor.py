@@ -30,6 +30,19 @@ async def test_a_sound_setup_passes_and_gets_its_invite_link(redis, redis_url):
     assert not await redis.keys()
 
 
+async def test_commands_that_serve_will_register_are_no_fault(redis, redis_url):
+    async with FakeDiscord() as discord:
+        result = await doctor(**discord.environment, REDIS_URL=redis_url)
+    assert "warning  The slash commands are not registered yet." in result.output
+    assert result.exit_code == 0
+
+
+async def test_a_folder_without_settings_is_named(own_folder, redis_url):
+    assert f"{own_folder} has none" in (await doctor(REDIS_URL=redis_url)).output
+    (own_folder / ".env").touch()
+    assert "has none" not in (await doctor(REDIS_URL=redis_url)).output
+
+
 async def test_every_fault_is_listed_with_its_remedy():
     with RedisServer(appendonly="no", maxmemory_policy="allkeys-lru") as store:
         async with FakeDiscord() as discord, FakeSlack() as slack:

@@ -94,6 +94,7 @@ async def test_a_restore_writes_its_refunds_as_the_backups_format_has_them(
         "starting chips",
     ]
     assert (lines[0]["movement"]["person"], lines[0]["wallet"]) == ("p3", 1000)
+    assert not await redis.exists(keys_of(HOME).of("news", "p3"))
 
 
 async def test_the_store_is_backed_up_in_its_own_format_before_it_is_upgraded(

@@ -56,6 +56,17 @@ async def test_a_round_in_progress_gives_its_stakes_back(chat, cards, redis, go_
     assert "wins 40" in (await chat.type("p4", "solo stand")).text
 
 
+async def test_the_player_of_a_called_off_hand_is_told_once(chat, cards, go_back):
+    cards.stack(LOSS)
+    hand = (await chat.type("p1", "solo 40")).last
+
+    await go_back()
+
+    answer = await chat.click("p1", hand, "Stand")
+    assert "your bet was called off and 40 chips went back to you" in answer.text
+    assert "called off" not in (await chat.type("p1", "balance")).text
+
+
 async def test_a_finals_hand_is_dealt_again_from_a_new_shoe(chat, cards, wait, go_back):
     await begin(chat, "p1", "p2")
     for person in ("p1", "p2"):

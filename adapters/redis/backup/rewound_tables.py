@@ -20,11 +20,17 @@ from adapters.redis.layout.keys import encode_timer, keys_of, owner_of
 from core.game.rewinding import discard_known_cards
 from core.game.shuffle import CardSource
 from core.house.model.ledger import Movement
+from core.house.model.news import CalledOffBet
 from core.house.model.place import Server, TableRef
+from core.house.store.changes import Append, Change
 from core.house.store.errors import StoreUnavailable
 from core.house.store.protocol import Store
+from core.house.store.stored import NEWS
 
 log = logging.getLogger(__name__)
+
+_TOLD_SINCE_FORMAT = 3
+"""The release of an earlier format could not read the news of a called-off bet."""
 
 
 async def call_off_rounds(
@@ -54,7 +60,7 @@ async def call_off_rounds(
         # A server that is half deleted takes no commit, and needs none.
         with _unless_damaged(server):
             if await executor.execute("ZSCORE", keys_of(server).servers, server.id) != -math.inf:
-                refunded = await _return_stakes(store, server, table_keys, now)
+                refunded = await _return_stakes(store, store_format, server, table_keys, now)
                 if store_format < ledger_lines.ARRAYS_SINCE_FORMAT:
                     await _keep_ledgers_as_objects(executor, server, refunded)
     return rounds
@@ -100,16 +106,22 @@ async def _rewind(executor: Executor, key: str, cards: CardSource, now: float) -
     return was_playing
 
 
-async def _return_stakes(store: Store, server: Server, tables: set[str], now: float) -> set[str]:
-    """Refund every stake that is booked at these tables, and return the people refunded.
+async def _return_stakes(
+    store: Store, store_format: int, server: Server, tables: set[str], now: float
+) -> set[str]:
+    """Refund every stake that is booked at these tables, with news of it. Return who was refunded.
 
     A tournament's buy-ins stay booked.
     """
     refunded = set[str]()
     for ref, stakes in (await store.books.holdings(server)).stakes.items():
         if keys_of(server).of_table("table", ref) in tables:
-            returns = [_returned(ref, person, chips) for person, chips in stakes.items()]
-            await store.commit(server, secrets.token_hex(8), now, returns)
+            changes: list[Change] = []
+            for person, chips in stakes.items():
+                changes.append(_returned(ref, person, chips))
+                if store_format >= _TOLD_SINCE_FORMAT:
+                    changes.append(Append(NEWS.of(person), CalledOffBet(chips)))
+            await store.commit(server, secrets.token_hex(8), now, changes)
             refunded.update(stakes)
     return refunded
 

@@ -25,6 +25,7 @@ from core.game.state import IDLE_SECONDS
 from core.house.chips.dailies import FreeChipsStatus
 from core.house.model.earned import EarnedTitle
 from core.house.model.news import (
+    CalledOffBet,
     CancelledEntry,
     MissedEntry,
     Payment,
@@ -118,6 +119,12 @@ def _payment_words(paid: Payment) -> Fact:
     if isinstance(paid, SeasonPrize):
         won = Phrase("You won <b>{chips}</b> in season {number}.", chips=amount, number=paid.season)
         return ["🏆 ", won]
+    if isinstance(paid, CalledOffBet):
+        return Phrase(
+            "My data had to be restored, so your bet was called off and <b>{chips}</b> went back "
+            "to you.",
+            chips=amount,
+        )
     undone = Phrase(
         "I could not give you the role of {title}, so the purchase is undone and <b>{chips}</b> "
         "went back to you.",

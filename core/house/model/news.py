@@ -91,6 +91,14 @@ class PurchaseUndone:
 
 
 @dataclass(frozen=True, slots=True)
+class CalledOffBet:
+    """News that a restore or a salvage has returned the person's stake. This is a stored format."""
+
+    chips: int
+    kind: Literal["called-off bet"] = "called-off bet"
+
+
+@dataclass(frozen=True, slots=True)
 class Placing:
     """News of how the person did in a tournament. This is a stored format."""
 
@@ -132,7 +140,7 @@ class NewTitle:
 
 
 TournamentNews = Placing | MissedEntry | CancelledEntry
-Payment = SeasonPrize | PurchaseUndone
+Payment = SeasonPrize | PurchaseUndone | CalledOffBet
 News = StoodHand | Gift | Correction | WalletReset | LostPlace | Payment | TournamentNews | NewTitle
 
 

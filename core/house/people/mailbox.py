@@ -9,6 +9,7 @@ from core.game.state import TableState
 from core.house.model.config import Config
 from core.house.model.earned import EarnedTitle
 from core.house.model.news import (
+    CalledOffBet,
     CancelledEntry,
     Correction,
     Gift,
@@ -106,7 +107,7 @@ class Mailbox:
                     digest.gifts[each.about] += each.chips
                 case Correction():
                     digest.correction += each.chips
-                case SeasonPrize() | PurchaseUndone():
+                case SeasonPrize() | PurchaseUndone() | CalledOffBet():
                     digest.payments.insert(0, each)
                 case Placing() | MissedEntry() | CancelledEntry():
                     digest.tournaments.insert(0, each)

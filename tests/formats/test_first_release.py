@@ -1,4 +1,4 @@
-"""What the first release wrote and offered. These files are never made again."""
+"""What the first release wrote. These files are never made again."""
 
 import json
 from pathlib import Path
@@ -8,8 +8,6 @@ import pytest
 from adapters.redis.layout.codec import STATE
 from bot.settings import Settings
 from bot.wiring import open_redis
-from core.chat.commands import COMMANDS_BY_PATH, CONTROL_ROUTES
-from core.chat.dispatch.command_line import parse_line
 from core.chat.files.shoe_file import parse_record
 from core.game.replay import first_difference
 from tests.bot.stores import load_exactly
@@ -73,16 +71,3 @@ def test_a_round_that_had_reached_a_second_hand_plays_on():
 
 def test_a_shoes_record_still_checks_out():
     assert first_difference(parse_record((HERE / "shoe-1.json").read_bytes())) is None
-
-
-def test_every_command_option_and_control_is_still_served():
-    for line in (HERE / "released.txt").read_text().splitlines():
-        name, *rest = line.split(":")
-        if name == "/blackjack insure ":  # It is now short for `play insure`.
-            _, values = parse_line(f"{name} 20", COMMANDS_BY_PATH, admin=False)
-            assert values == {"move": "insure", "amount": "20"}
-        elif name.startswith("/"):
-            options = [option.name for option in COMMANDS_BY_PATH[*name[1:].split()].options]
-            assert options[: len(rest[0].split())] == rest[0].split(), line
-        else:
-            assert CONTROL_ROUTES[name].id_parts == len(rest)

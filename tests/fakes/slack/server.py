@@ -161,9 +161,9 @@ class FakeSlack:
         """Bar the bot with `has_bot`, `is_archived`, `is_deleted`, `error` or `make_direct`."""
         return self.workspace(server).channel(name)
 
-    def grant(self, name):
+    def grant(self, name, token=None):
         workspace = self.workspace(name)
-        workspace.token = f"xoxb-fake-{secrets.token_hex(8)}"
+        workspace.token = token or f"xoxb-fake-{secrets.token_hex(8)}"
         self._holders[workspace.token] = workspace
         return workspace
 

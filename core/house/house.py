@@ -82,7 +82,7 @@ class House:
         self.shops = Shops(context)
         self.wearing = Wearing(context, self.shops, tables)
         self.roles = Roles(context, jobs, self.wearing)
-        self.champion_role = ChampionRole(context, jobs)
+        self.champion_role = ChampionRole(context, jobs, self.roles)
 
         self.recaps = Recaps(context, jobs)
         self.puzzles = Puzzles(context, self.solutions, cards, self.recaps)
@@ -113,7 +113,7 @@ class House:
 
         self.config = ConfigEdits(context, TableUpdates(context, jobs, outages, tables), self.shops)
         self.moderation = Moderation(context, tables)
-        self.bans = Bans(context, jobs)
+        self.bans = Bans(context, jobs, self.roles)
         self.seasons = Seasons(context, jobs, tables, coach)
         self.overviews = Overviews(context, jobs, tournaments)
         self.greetings = Greetings(context)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from adapters.redis.layout.keys import keys_of
 from core.house.model.admin_log import AdminAct
 from core.house.model.ledger import Movement
 from core.house.model.place import Server
@@ -84,3 +85,25 @@ async def test_so_does_one_that_an_earlier_release_stored(chat, house):
     )
     assert "admin grant: ab " in (await chat.type("you", "admin ledger @p1")).text
     assert "(ab)" in (await chat.type("you", "admin log")).text
+
+
+@in_terminal
+@pytest.mark.parametrize("is_reopened", [False, True])
+async def test_a_stake_at_a_lost_table_holds_up_no_erasure(
+    chat, house, cards, redis, wait, is_reopened
+):
+    cards.stack("TS TD 6H KC")
+    await chat.type("p1", "join 100")
+    await redis.delete(keys_of(HOME).of("table", "lobby"))
+    if is_reopened:
+        await chat.type("p2", "join")
+    await confirm(chat, "p1", "me forget")
+    person = await house.context.person(HOME, "p1")
+    assert (person.wallet, person.staked) == (None, 0)
+    await wait(30)  # The table's timer sets it aside, as the audit demands.
+
+
+@in_terminal
+async def test_no_job_for_roles_names_anyone_in_a_chat_without_roles(chat, redis):
+    await chat.type("you", "admin ban @p1")
+    assert "roles:" not in str(await contents(redis))

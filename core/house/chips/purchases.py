@@ -16,7 +16,7 @@ from core.house.store.context import Context
 from core.house.store.request import Request
 from core.house.tables.admission import check_not_banned, unless_rewriting_wallets
 from core.house.titles.role_checks import RoleChecks
-from core.house.titles.roles import Roles, owe_roles
+from core.house.titles.roles import Roles
 from core.house.titles.shops import Shops, Storefront
 from core.house.titles.wearing import Wearing
 
@@ -103,7 +103,7 @@ class Purchases:
                     front.person, front.settings, -price, "purchase", note=note, profile=profile
                 ),
                 save(stored.BELONGINGS.of(person), offer.belongings_after),
-                *(owe_roles(server, person, now) if listing.role else ()),
+                *(self.roles.owe(server, person, now) if listing.role else ()),
             ]
 
         listing = await self.context.transact(request, decide)

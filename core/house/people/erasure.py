@@ -9,7 +9,7 @@ from core.game.actions import Action, ClearResult, Leave, WithdrawBet
 from core.house.coaching.coach import Coach
 from core.house.model import refusals
 from core.house.model.config import Config
-from core.house.model.ledger import Movement
+from core.house.model.ledger import Movement, return_stake
 from core.house.model.person import Erased, pseudonym
 from core.house.model.place import Place, Server, TableRef
 from core.house.people.names import NameCache
@@ -33,7 +33,7 @@ from core.house.tables.acting import Tables
 from core.house.tables.admission import unless_ending_season
 from core.house.tables.kinds import personal_tables
 from core.house.tables.leaving import tables_of
-from core.house.titles.roles import Roles, owe_roles
+from core.house.titles.roles import Roles
 from core.house.tournaments.entries import Entries
 
 _WAIT_SECONDS = 5
@@ -136,22 +136,38 @@ class Erasures:
         """Return the changes that erase the person's own data, or [] if they are playing again."""
         server, now = job.server, self.context.clock()
         person = await self.context.person(server, job.erased.id)
-        if person.staked or await self.entries.records.entered_by(server, person.id):
+        refunds = await self._refunds_of_lost_stakes(server, person.id) if person.staked else []
+        refunded = sum(each.amount for each in refunds)
+        if person.staked != refunded or await self.entries.records.entered_by(server, person.id):
             return []
         config = await self.context.config(server)
-        marker = person.profile.after_erasure(left_with=person.funds(config.settings))
+        marker = person.profile.after_erasure(left_with=person.funds(config.settings) + refunded)
         return [
             ExpectChips(person),
             unless_ending_season(),  # Or a title might name the person after the redaction.
-            Movement(person.id, "wallet", "house", person.wallet or 0, "forgotten"),
+            *refunds,
+            Movement(person.id, "wallet", "house", (person.wallet or 0) + refunded, "forgotten"),
             CloseAccount(person.id),
             *map(DropTable, personal_tables(server, person.id)),
             *_declared_erasures(person.id, config, now),
-            *owe_roles(server, person.id, now),
+            *self.roles.owe(server, person.id, now),
             # The person's losses are erased, so their later wins alone must not rank them.
             *(Remove(board, person.id, excludes=True) for board in running_boards(config, now)),
             save_profile(person.id, marker, marker.marker_seconds(now)),
         ]
+
+    async def _refunds_of_lost_stakes(self, server: Server, person: str) -> list[Movement]:
+        """Return the refunds of the person's stakes that are in the books, but on no table.
+
+        A table whose state was lost leaves such stakes, and no round will ever settle them.
+        """
+        store, refunds = self.context.store, []
+        for ref, stakes in (await store.books.holdings(server)).stakes.items():
+            if person in stakes:
+                state = (await store.tables.with_stakes(ref, ())).state
+                if not (state and state.stakes()[person]):
+                    refunds.append(return_stake(ref, person, stakes[person]))
+        return refunds
 
     async def _redact(self, server: Server, erased: Erased) -> None:
         """Take the person's id out of the server's logs, and out of their gift partners'."""

@@ -15,7 +15,7 @@ from core.house.store import stored
 from core.house.store.changes import Change, Rank, log_act, save_profile
 from core.house.store.context import Context
 from core.house.store.request import Request
-from core.house.titles.roles import owe_roles
+from core.house.titles.roles import Roles
 
 
 class Ban(NamedTuple):
@@ -31,6 +31,7 @@ class Bans:
 
     context: Context
     jobs: Jobs
+    roles: Roles
 
     async def ban(self, request: Request, whom: str, until: float, reason: str) -> bool:
         """Ban a person, or move their ban's end. Return False if it had that end already.
@@ -72,7 +73,7 @@ class Bans:
                 Rank(stored.BANS.of(), whom, until),
                 log_act(AdminAct(now, request.person, act, about=whom, note=note, until=ends_at)),
                 *removal,
-                *owe_roles(request.server, whom, now),  # A ban suspends the champion's role.
+                *self.roles.owe(request.server, whom, now),  # A ban suspends the champion's role.
             ]
 
         return await self.context.transact(request, decide)

@@ -13,7 +13,7 @@ from core.game.seats import is_bot
 from core.game.shuffle import CardSource
 from core.house.coaching.solutions import Solutions
 from core.house.model import refusals
-from core.house.model.ledger import Movement
+from core.house.model.ledger import return_stake
 from core.house.model.place import Server, TableRef, Timer, log_fields
 from core.house.scheduling.background import Background, log_failure
 from core.house.scheduling.outages import Outages
@@ -188,6 +188,8 @@ class Tables:
         """
         ref, state = locked.request.ref, locked.table.state
         kind, clock = kind_of(ref, state, action), self._context.clock
+        if not state and isinstance(action, Tick | Close) and await self._is_listed_as_open(ref):
+            raise UnreadableTable from ValueError("it is open, but its state is lost")
         if not (state and isinstance(action, Tick | Deal | Close)):
             return self._planner.plan(locked, kind, action, clock())
         kind.rules_for(locked)  # Outside the try, since damaged rules are no damage to the table.
@@ -201,15 +203,15 @@ class Tables:
         except Exception as error:
             raise UnreadableTable from error
 
+    async def _is_listed_as_open(self, ref: TableRef) -> bool:
+        return (await self._store.tables.with_stakes(ref, ())).is_open
+
     async def _set_aside(
         self, ref: TableRef, token: str, why: UnreadableTable, along: Sequence[Change]
     ) -> bool:
         """Return every stake of a damaged table, and clear it. Return False after a conflict."""
-        place, slot = ref
-        changes: list[Change] = [
-            Movement(person, "table", "wallet", stake, "table set aside", place.channel, slot=slot)
-            for person, stake in (await self._store.books.stakes(ref)).items()
-        ]
+        place, stakes = ref.place, await self._store.books.stakes(ref)
+        changes: list[Change] = [return_stake(ref, *each) for each in stakes.items()]
         with suppress(Conflict):
             changes += [SetTableAside(ref, token, await self._store.tables.listed(ref)), *along]
             await self._context.commit(Request(token, place), changes)

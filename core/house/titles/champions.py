@@ -10,7 +10,7 @@ from core.house.scheduling.jobs import Job, Jobs, Step, Steps
 from core.house.store import stored
 from core.house.store.changes import Change, ExpectChips, Rank, Remove
 from core.house.store.context import Context
-from core.house.titles.roles import owe_roles
+from core.house.titles.roles import Roles
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +48,7 @@ def reigning(newest_first: Sequence[Honours]) -> dict[str, float]:
 class ChampionRole:
     context: Context
     jobs: Jobs
+    roles: Roles
 
     def __post_init__(self) -> None:
         self.jobs.register(Crowning, self._crown)
@@ -61,7 +62,7 @@ class ChampionRole:
             if crowned.get(winner.id) != won_at:  # `ExpectChips` notices an erasure.
                 changes += [ExpectChips(winner), Rank(key, winner.id, won_at)]
         for person in sorted(ids | crowned.keys()):  # The role itself may be another now.
-            changes += owe_roles(server, person, now)
+            changes += self.roles.owe(server, person, now)
         yield Step(changes)
 
     async def _winners(self, server: Server) -> list[tuple[Person, float]]:

@@ -53,11 +53,6 @@ class RoleUpdate(Job):
         return self.retry_seconds >= STALLED_SECONDS
 
 
-def owe_roles(server: Server, person: str, now: float) -> list[Change]:
-    """Return the changes that start the job which brings a person's roles up to date."""
-    return RoleUpdate(place=Place(server), person=person).begin(now)
-
-
 @dataclass
 class Roles:
     context: Context
@@ -69,6 +64,12 @@ class Roles:
     def __post_init__(self) -> None:
         self._turns = asyncio.Semaphore(_AT_ONCE)
         self.jobs.register(RoleUpdate, self._update)
+
+    def owe(self, server: Server, person: str, now: float) -> list[Change]:
+        """Return the changes that start a person's `RoleUpdate`, on a platform that has roles."""
+        if server.platform not in self.services:
+            return []
+        return RoleUpdate(place=Place(server), person=person).begin(now)
 
     async def wait_for(self, server: Server, person: str) -> None:
         """Wait briefly for a person's owed roles to be given or refused. Never raise a refusal."""
@@ -85,7 +86,7 @@ class Roles:
         if grants and not any(each.problem in UNFORESEEABLE for each in grants.values()):
             with suppress(Busy, StoreUnavailable, Unreadable):
                 await read_belongings(self.context, server, person)  # Damage would fail the job.
-                owing = owe_roles(server, person, self.context.clock())
+                owing = self.owe(server, person, self.context.clock())
                 await self.context.write(Request.by_house(Place(server)), *owing)
 
     async def grants(self, server: Server, person: str) -> dict[str, Grant]:
@@ -96,9 +97,7 @@ class Roles:
         return {}
 
     async def _update(self, job: RoleUpdate) -> Steps:
-        if not (service := self.services.get(job.server.platform)):
-            yield Step([Delete(stored.GIVEN_ROLES.of(job.person))])
-            return
+        service = self.services[job.server.platform]
         async with self._turns:
             try:
                 work = await self._reconciliation(job, service)

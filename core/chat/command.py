@@ -39,6 +39,8 @@ class Option:
     Set it on none of a command's options, or on all of them but for a leading text. A named
     "text" takes the rest of the line, so a command with such options is typed with only one.
     """
+    is_unit: bool = False
+    """True for a named option whose name may also follow its number, as in "30 days"."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -190,7 +190,7 @@ async def test_only_basic_bots_play_a_variant_and_the_pit_does_not_watch_it(chat
     await chat.press("p1", "Stick")
     assert "🤖 Basic bot 1 wins 40" in chat.table().text
     assert "🤖 Basic bot 2 loses 10" in chat.table().text
-    assert "only game that the pit watches" in (await chat.type("you", "admin pit")).text
+    assert "The pit does not watch" in (await chat.type("you", "admin pit")).text
 
 
 @on_discord

@@ -118,7 +118,7 @@ async def test_its_lists_are_bounded(chat):
 
 
 @in_terminal
-async def test_it_lists_the_newest_failures_such_as_a_dropped_job(chat, house, redis, wait):
+async def test_it_lists_the_newest_of_each_failure_such_as_a_dropped_job(chat, house, redis, wait):
     missed = AdminAct.automatic(house.clock(), "tournament missed", channel="lobby")
     timer = SetTimer(Timer(Place(HOME), JOB_KIND, "reset"), 0)
     await redis.hset(
@@ -128,7 +128,7 @@ async def test_it_lists_the_newest_failures_such_as_a_dropped_job(chat, house, r
     await wait(1)
     text = await overview(chat)
     assert "unfinished work given up · resetting the wallets" in text
-    assert (text.count("after an outage"), "has 2 earlier problems" in text) == (2, True)
+    assert (text.count("after an outage"), "has 3 earlier problems" in text) == (1, True)
     await wait(30 * DAY_SECONDS)
     assert "Problems" not in await overview(chat)
 

@@ -71,7 +71,7 @@ async def test_a_week_in_which_each_puzzle_is_begun_from_the_recap(chat, until):
         answer = await (
             chat.press("p1", "Puzzle", channel="news") if day else chat.type("p1", "puzzle")
         )
-        assert "Tomorrow's recap in #news shows everyone's score" in answer.text
+        assert "Tomorrow's recap in #news may show your name and score" in answer.text
         for _ in range(5 if streak else 1):  # An unfinished puzzle counts for nothing.
             question = answer.messages[0]
             answer = await chat.click("p1", question, next(iter(question.buttons)))

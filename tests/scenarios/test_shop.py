@@ -103,7 +103,9 @@ async def test_a_rental_is_shown_until_its_extension_ends(chat, clock):
 
 @in_terminal
 async def test_what_a_newcomer_might_type_works_or_leads_on(chat):
-    for number, terms in enumerate(["14 days", "for 14 days", "days 14d", "days 14 days"]):
+    for number, terms in enumerate(
+        ["14 days", "for 14 days", "days 14d", "days 14 days", "chips for 14 days"]
+    ):
         answer = await chat.type("you", f"admin shop add Rent {number} price 200 {terms}")
         assert "200 chips for 14 days" in answer.text
     assert "days” is missing" in (await chat.type("you", "admin shop add X price 200 days")).text

@@ -343,3 +343,10 @@ async def test_entries_are_checked(chat, monkeypatch, wait):
 async def test_typed_terms_are_named(chat, terms, said):
     answer = await chat.type("you", f"admin tournament open {terms}")
     assert said in answer.text + "".join(message.text for message in chat.messages())
+
+
+@in_terminal
+async def test_the_number_of_hands_may_come_before_its_name(chat):
+    assert "is missing" in (await chat.type("you", "admin tournament open buy in 5 hands")).text
+    await chat.type("you", "admin tournament open 5 hands buy-in 100")
+    assert "5 hands from a stack" in notice(chat).text

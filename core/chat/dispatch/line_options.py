@@ -38,8 +38,6 @@ _OTHER_NAMES = {
     "double-exposure": ("exposure",),
 }
 _NAMED = re.compile(r"([^:=]++)[:=]?(.*)")
-_DAYS_AS_A_UNIT = re.compile(r"(?:\bdays[ :=]+|(?<=[\dkm>,] )(?:for )?)(\d+) ?days?(?=,? [a-z]|$)")
-"""Matches "30 days" after another option's value, or after the name "days" itself."""
 
 
 def fill(
@@ -147,13 +145,13 @@ def _take_leading_text(
 def _fill_by_name(command: Command, words: list[str]) -> dict[str, str]:
     """Return the values of options that are typed by name. A value runs up to the next name.
 
-    A hyphen in a name may be typed as a space, or left out. "30 days" means "days 30".
+    A hyphen in a name may be typed as a space, or left out.
     """
     options = {each.name.replace("-", ""): each.name for each in command.options if each.is_named}
     names = "|".join(name.replace("-", "[-_ ]?") for name in options.values())
     line = plain(" ".join(words))
-    if "days" in options:
-        line = _DAYS_AS_A_UNIT.sub(r"days \1", line)
+    for unit in (each.name for each in command.options if each.is_unit):
+        line = _unit_first(line, unit, names)
     bare, *parts = re.split(rf"(?:^|,? )({names})(?![a-z]) ?[:=]?", line)
     if bare:
         raise Declined(
@@ -172,6 +170,20 @@ def _fill_by_name(command: Command, words: list[str]) -> dict[str, str]:
             raise Declined(_could_be_one(value.strip()))
         values[name] = value
     return values
+
+
+def _unit_first(line: str, unit: str, names: str) -> str:
+    """Return the line with "30 days" as "days 30", unless another option's name is before the 30.
+
+    `names` is a pattern for the names of all the command's options.
+    """
+    counted = rf"(?:for )?(?P<number>\d+) ?{unit.removesuffix('s')}s?(?=,? [a-z]|$)"
+    pattern = rf"(?<!\S)(?:(?P<name>{names})[ :=]+)?{counted}"
+
+    def reorder(match: re.Match[str]) -> str:
+        return f"{unit} {match['number']}" if match["name"] in (None, unit) else match[0]
+
+    return re.sub(pattern, reorder, line)
 
 
 def _person_first(options: Sequence[Option], words: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The post that sums up yesterday's puzzle, and the notice that a score will be in it."""
+"""The post that sums up yesterday's puzzle, and the notice that a score may be in it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -28,10 +28,10 @@ def recap_message(snapshot: RecapSnapshot, locale: Locale) -> Message:
 
 
 def recap_notice(settings: ServerSettings) -> list[Phrase]:
-    """Return the line that tells a person where their score will be posted, or no line."""
+    """Return the line that tells a person where their score may be posted, or no line."""
     if not (channel := settings.recap_channel):
         return []
-    words = Phrase("Tomorrow's recap in {channel} shows everyone's score, including yours.")
+    words = Phrase("Tomorrow's recap in {channel} may show your name and score.")
     return [words.given(channel=Mention(channel, "channel"))]
 
 

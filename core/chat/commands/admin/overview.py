@@ -25,6 +25,7 @@ from core.chat.text.locale import Locale
 from core.chat.text.stored_words import PAUSE_REASONS
 from core.chat.views.tournament import CANCEL_SERIES, REPEATS
 from core.house.model.activity import WINDOW_DAYS, Source
+from core.house.model.admin_log import AdminAct
 from core.house.model.tournament import PausedSeries, Tournament
 from core.house.servers.overview import Economy, Overview, Period
 
@@ -171,14 +172,24 @@ def _failures(overview: Overview, locale: Locale) -> Iterator[Fact]:
         yield labelled(Phrase("Overdue, and still being tried"), work)
     # A pause is told above for as long as it lasts.
     logged = [act for act in overview.failures if act.act != "series paused"]
-    yield from (log_entry(act, locale) for act in logged[:_MOST_LISTED])
-    if (more := len(logged) - _MOST_LISTED) > 0:
+    shown = _without_repeats(logged)[:_MOST_LISTED]
+    yield from (log_entry(act, locale) for act in shown)
+    if more := len(logged) - len(shown):
         yield Plural(
             "{command} has {n} earlier problem.",
             "{command} has {n} earlier problems.",
             more,
             command=Usage("log", admin=True),
         )
+
+
+def _without_repeats(newest_first: Sequence[AdminAct]) -> list[AdminAct]:
+    """Return the newest entry for each problem, so that a frequent problem hides no other."""
+    newest: dict[object, AdminAct] = {}
+    for act in newest_first:
+        job = act.changed.get("job")
+        newest.setdefault((act.act, act.channel, act.role_problem, str(job)), act)
+    return list(newest.values())
 
 
 def _series_buttons(paused: Sequence[PausedSeries], locale: Locale) -> Iterator[list[Button]]:

@@ -25,7 +25,12 @@ _LONGEST_RENTAL_DAYS = 365
     "Put a title up for sale",
     Option("name", "What its owners wear beside their names", required=True, kind="text"),
     Option("price", "In chips, such as 5k", required=True, is_named=True),
-    Option("days", "How long a purchase lasts; leave it out to sell it for good", is_named=True),
+    Option(
+        "days",
+        "How long a purchase lasts; leave it out to sell it for good",
+        is_named=True,
+        is_unit=True,
+    ),
     Option("role", "A role that comes with the title", is_named=True),
 )
 async def add(call: Call) -> None:

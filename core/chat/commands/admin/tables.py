@@ -32,7 +32,8 @@ _GUIDE = {
     ),
     "export": Phrase("{command} gives the rules as a file, and import reads one."),
     "settings": Phrase(
-        "{command} has the language, chips, dailies, the time zone, gifts, channels and managers."
+        "{command} has the language, chips, dailies, the time zone, gifts, seasons, the puzzle's "
+        "recap, channels and managers."
     ),
     "chips grant": Phrase(
         "{command} corrects a wallet, as do take and set; reset starts everyone over."
@@ -82,8 +83,8 @@ async def pit(call: Call) -> None:
     watched = await call.house.coach.watch_list(call.server)
     if not watched:
         raise Declined(
-            "Nobody has played yet at a table of classic blackjack, the only game that the pit "
-            "watches, so there are too few rounds to say."
+            "Nobody has played classic blackjack at a channel's table yet. The pit does not watch "
+            "solo play, tournaments or other games."
         )
     order = list(_VERDICTS)
     ranked = sorted(

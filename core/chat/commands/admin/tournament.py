@@ -33,7 +33,12 @@ _CANCELLED = Phrase("The tournament is cancelled, and any buy-ins have gone back
 @routes.command(
     "tournament open",
     "Take entries for a tournament in this channel",
-    Option("hands", "In the qualifier and in the final: 3 to 30, by default 10", is_named=True),
+    Option(
+        "hands",
+        "In the qualifier and in the final: 3 to 30, by default 10",
+        is_named=True,
+        is_unit=True,
+    ),
     Option("buy-in", "What each entrant pays into the pool, by default 0", is_named=True),
     Option("prize", "What the house adds to the pool, by default 0", is_named=True),
     Option("in", "When it starts, such as 30m, 2h or 3d; by default 10m", is_named=True),

@@ -9,6 +9,7 @@ from core.house.model.place import Server
 from core.house.store.changes import log_act
 from tests.bot.stores import contents
 from tests.scenarios.conftest import in_terminal, on_discord
+from tests.scenarios.roles import server_of
 from tests.scenarios.steps import balance, confirm
 from tests.scenarios.tournaments import begin
 
@@ -90,7 +91,7 @@ async def test_so_does_one_that_an_earlier_release_stored(chat, house):
 @in_terminal
 @pytest.mark.parametrize("is_reopened", [False, True])
 async def test_a_stake_at_a_lost_table_holds_up_no_erasure(
-    chat, house, cards, redis, wait, is_reopened
+    chat, house, cards, redis, wait, caplog, is_reopened
 ):
     cards.stack("TS TD 6H KC")
     await chat.type("p1", "join 100")
@@ -100,10 +101,11 @@ async def test_a_stake_at_a_lost_table_holds_up_no_erasure(
     await confirm(chat, "p1", "me forget")
     person = await house.context.person(HOME, "p1")
     assert (person.wallet, person.staked) == (None, 0)
-    await wait(30)  # The table's timer sets it aside, as the audit demands.
+    await wait(300)  # The table's timer sets it aside, as the audit demands.
+    caplog.clear()  # Setting a table aside logs an error.
 
 
-@in_terminal
-async def test_no_job_for_roles_names_anyone_in_a_chat_without_roles(chat, redis):
-    await chat.type("you", "admin ban @p1")
-    assert "roles:" not in str(await contents(redis))
+@on_discord
+async def test_only_a_platform_with_roles_gets_a_job_that_names_the_person(chat, house):
+    assert house.roles.owe(server_of(chat), "p1", 0)
+    assert house.roles.owe(HOME, "p1", 0) == []

@@ -250,7 +250,7 @@ async def test_damage_to_it_or_to_its_news_keeps_nobody_from_playing(chat, cards
 async def test_the_pit_boss_ignores_it(chat, cards):
     cards.stack("AS 9D KH 7C")
     await solo(chat)
-    assert "too few rounds" in (await chat.type("you", "admin pit")).text
+    assert "does not watch solo play" in (await chat.type("you", "admin pit")).text
 
 
 @pytest.mark.parametrize("is_shown_again", [False, True])

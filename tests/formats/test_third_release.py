@@ -73,7 +73,7 @@ JOBS = listed("""
     season-end, season-prizes, table-update
 """)
 NEWS = listed("""
-    cancelled entry, correction, gift, lost place, missed entry, new title, placing,
+    called-off bet, cancelled entry, correction, gift, lost place, missed entry, new title, placing,
     purchase undone, reset, season prize, stood hand
 """)
 ACTS = listed("""
@@ -88,6 +88,7 @@ ANSWERS = [
     ("wiped", "balance", "An admin has reset everyone's chips."),
     ("granted", "balance", "An admin added 250 chips"),
     ("gifted", "balance", "@p1 gave you 40 chips.", "(forgotten) gave you 5 chips."),
+    ("called_off", "balance", "called off", "80 chips"),
     ("champ", "balance", "You won 200 chips in season 1."),
     ("t1", "balance", "#1 of 4 in the tournament in #past", "prize is 420", "title Gold Cup"),
     ("absent", "balance", "#past went ahead without you. Your buy-in of 100"),
@@ -103,7 +104,7 @@ ANSWERS = [
     ("p1", "leaderboard champions", "Won by @t1, with a pool of 600", "winner: @champ, +300"),
     ("p1", "puzzle", "Streak: 3 days"),
     ("p2", "puzzle stand", "Hand 4 of 5"),
-    ("p1", "practice stand", "Right in a row"),
+    ("p1", "practice stand", "your best: 2"),
     ("p2", "practice count", "You got to round 2 of 15."),
     ("banned", "daily", "The ban has no end."),
     ("resting", "join", "on a break", "16 Mar"),

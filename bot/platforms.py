@@ -1,5 +1,6 @@
 """Sets up and checks the configured chat platforms, importing only the libraries they need."""
 
+from importlib import import_module
 from pathlib import Path
 
 from adapters.redis.client.connection import Client
@@ -23,6 +24,14 @@ def check_chosen(settings: Settings) -> Finding | None:
         "Run `upcard setup`. Or set DISCORD_TOKEN, or SLACK_BOT_TOKEN and SLACK_APP_TOKEN, in the "
         "environment or in .env. To play here and now, run `upcard play`.",
     )
+
+
+def import_libraries(settings: Settings) -> None:
+    """Import the libraries of the configured platforms, which takes seconds after an install."""
+    if settings.slack.is_set:
+        import_module("adapters.slack.connection")
+    if settings.discord_token:
+        import_module("adapters.discord.connection")
 
 
 def make_connections(settings: Settings, client: Client, meter: Meter) -> list[Connection]:

@@ -15,7 +15,7 @@ from bot.errors import Failure
 from bot.health import Health
 from bot.logs import LogHold, start_logging
 from bot.metrics import PrometheusMeter
-from bot.platforms import check_chosen, make_connections
+from bot.platforms import check_chosen, import_libraries, make_connections
 from bot.settings import Settings, load_settings
 from bot.signals import on_stop_signal
 from bot.wiring import open_redis
@@ -83,6 +83,9 @@ class Service:
 
     async def _serve(self) -> None:
         settings = self._settings
+        # Both block the event loop, so a call to the store that was in flight would time out.
+        import_libraries(settings)
+        compile_catalogues()
         timer = asyncio.get_running_loop().call_later(QUIET_START_SECONDS, self._hold.release)
         self._resources.callback(timer.cancel)
         client = await self._resources.enter_async_context(open_redis(settings))
@@ -101,7 +104,6 @@ class Service:
             await self._resources.enter_async_context(
                 self._health.serve(settings.upcard_health_host, settings.upcard_health_port)
             )
-        compile_catalogues()
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.set_threshold(COLLECTION_THRESHOLD)
         ready = {"platforms": ",".join(each.name for each in connections)}

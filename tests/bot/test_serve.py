@@ -80,6 +80,15 @@ def test_a_health_port_that_is_taken_gives_one_message(redis, redis_url):
     assert_one_message(result.output, "Change UPCARD_HEALTH_PORT")
 
 
+async def test_the_slow_imports_come_before_the_first_call_to_the_store():
+    settings = {"DISCORD_TOKEN": "hunter2", "REDIS_URL": f"redis://{NOWHERE}"}
+    async with serving(**settings, PYTHONPROFILEIMPORTTIME="1") as process:
+        output, _ = await process.communicate()
+    imports, _, failure = output.decode().partition("Error: ")
+    assert "discord.gateway" in imports
+    assert "Cannot reach Redis" in failure
+
+
 async def test_a_wrong_token_gives_one_message_though_the_other_platform_started(tmp_path):
     async with FakeDiscord() as discord, FakeSlack() as slack:
         settings = discord.environment | slack.environment() | {"DISCORD_TOKEN": "hunter2"}

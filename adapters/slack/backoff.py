@@ -26,7 +26,7 @@ async def retry_until_reachable(attempt: Callable[[], Awaitable[T]]) -> T:
         try:
             result = await attempt()
         except Unreachable as outage:
-            text, remedy, _ = outage.finding
+            text, remedy = outage.finding.text, outage.finding.remedy
             if remedy not in remedies:
                 remedies.add(remedy)
                 log.warning(

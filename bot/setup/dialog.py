@@ -35,11 +35,11 @@ def choose(question: str, choices: Sequence[str], default: str = "") -> str:
 
 
 def show(findings: Iterable[Finding]) -> None:
-    for text, remedy, _ in findings:
-        if remedy:
-            warn(f"{text} {remedy}")
+    for finding in findings:
+        if finding.remedy:
+            warn(f"{finding.text} {finding.remedy}")
         else:
-            click.echo(text)
+            click.echo(finding.text)
 
 
 def warn(text: str) -> None:

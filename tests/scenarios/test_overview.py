@@ -128,7 +128,7 @@ async def test_it_lists_the_newest_of_each_failure_such_as_a_dropped_job(chat, h
     await wait(1)
     text = await overview(chat)
     assert "unfinished work given up · resetting the wallets" in text
-    assert (text.count("after an outage"), "has 3 earlier problems" in text) == (1, True)
+    assert (text.count("after an outage"), "lists 3 earlier" in text) == (1, True)
     await wait(30 * DAY_SECONDS)
     assert "Problems" not in await overview(chat)
 

@@ -132,8 +132,8 @@ async def test_each_channel_keeps_its_own_last_result(chat, house, play_two):
 @in_terminal
 async def test_the_entry_message_states_the_prizes_as_people_enter(chat):
     await enter(chat, terms="buy-in:100 prize:1k repeat:weekly")
-    alone = "From 2 players, the winner takes it all"
-    two, three = "From 4 players, the top places get 70% and 30%", "From 8 players"
+    alone = "With 2 or more players, the winner takes it all"
+    two, three = "With 4 or more players, the top places get 70% and 30%", "With 8 or more players"
     withheld = "The house adds 1,000 chips only if at least 4 people play"
     expected = {
         0: [alone, two, three, withheld],

@@ -77,7 +77,7 @@ class _Reason:
             yield Phrase("The rest of the time you get 3:2, which is worth more than a sure 1:1.")
         else:
             if Move.INSURE in self._values:
-                yield Phrase("Insurance breaks even only at one time in three.")
+                yield Phrase("Insurance breaks even only if that happens one time in three.")
             if Move.SURRENDER in self._values:
                 yield Phrase("Playing this hand is better on average than giving up half the bet.")
 
@@ -119,11 +119,11 @@ class _Reason:
         else:
             yield self._as_it_is()
         if apart < 0:
-            yield Phrase("The pair loses on average either way, but less as two hands.")
+            yield Phrase("The pair loses on average either way, but less if you split.")
         elif together < 0:
-            yield Phrase("On average the pair loses as one hand, and gains as two.")
+            yield Phrase("On average the pair loses if you keep it, and gains if you split.")
         else:
-            yield Phrase("The pair gains on average either way, but more as two hands.")
+            yield Phrase("The pair gains on average either way, but more if you split.")
 
     def _for_surrendering(self) -> Iterator[Phrase]:
         yield self._as_it_is()
@@ -176,7 +176,7 @@ class _Reason:
 
     def _against_splitting(self) -> Phrase:
         if self._best is Move.SURRENDER:
-            return Phrase("Even as two hands, the pair loses more than a surrender.")
+            return Phrase("Even if you split, the pair loses more than a surrender.")
         if self._average(self._best) < 0:
             return Phrase("Splitting would make two hands that together lose more than this one.")
         if self._average(Move.SPLIT) < 0:

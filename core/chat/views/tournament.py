@@ -39,7 +39,9 @@ _CANCELLED: dict[Ending | None, Phrase] = {
     "closed": Phrase("The tournament is cancelled: its table was closed during the final."),
     "unseen": Phrase("The tournament is cancelled: I could not post in this channel."),
     "reset": Phrase("The tournament is cancelled: an admin has reset everyone's chips."),
-    "missed": Phrase("The tournament is cancelled: I was away for over an hour past its start."),
+    "missed": Phrase(
+        "The tournament is cancelled: I was offline for over an hour after it should have started."
+    ),
 }
 _CALLS: dict[Phase, Phrase] = {
     "entries": Phrase("Your tournament starts {when}."),
@@ -85,7 +87,7 @@ def cancelled_words(tournament: Tournament) -> list[Fact]:
     is_refunded = tournament.terms.buy_in and tournament.entrants
     refund = [Phrase("Every buy-in has gone back.")] if is_refunded else []
     paused = Several(
-        "That makes {n} in a row, so the series is paused. An admin can resume it in {command}.",
+        "After {n} cancellations in a row, the series pauses. Admins can resume it in {command}.",
         tournament.cancelled_in_a_row,
         command=Usage("overview", admin=True),
     )
@@ -214,9 +216,9 @@ def _prizes(tournament: Tournament) -> Iterator[Fact]:
 
 def _more_places(players: int) -> Phrase:
     if len(shares := percentages(players)) == 1:
-        return Several("From {n} players, the winner takes it all.", players)
+        return Several("With {n} or more players, the winner takes it all.", players)
     return Several(
-        "From {n} players, the top places get {shares}.", players, shares=_shares(shares)
+        "With {n} or more players, the top places get {shares}.", players, shares=_shares(shares)
     )
 
 

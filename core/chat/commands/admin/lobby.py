@@ -45,7 +45,11 @@ async def post_lobby(call: Call, place: Place) -> Message:
         )
     ]
     if not (config.settings.solo and config.settings.daily_chips):
-        lines.append(Phrase("It has no button for what is off. If you turn that on, post another."))
+        lines.append(
+            Phrase(
+                "Solo or the daily is off, so it has no button. If you turn it on, post another."
+            )
+        )
     return Message([Text(call.locale.lines(lines))])
 
 

@@ -142,7 +142,7 @@ def _scheduled(overview: Overview) -> Iterator[Fact]:
         yield Phrase("The season ends {when}.", when=Moment(overview.season_ends_at))
     elif not (overview.tournaments or overview.paused_series or overview.season_ends_at):
         yield Phrase(
-            "Nothing is scheduled. {command} can repeat, and season_length ends seasons for you.",
+            "Nothing is scheduled. {command} starts a series, and season_length ends seasons.",
             command=Usage("tournament open", admin=True),
         )
 
@@ -176,8 +176,8 @@ def _failures(overview: Overview, locale: Locale) -> Iterator[Fact]:
     yield from (log_entry(act, locale) for act in shown)
     if more := len(logged) - len(shown):
         yield Plural(
-            "{command} has {n} earlier problem.",
-            "{command} has {n} earlier problems.",
+            "{command} lists {n} earlier problem.",
+            "{command} lists {n} earlier problems.",
             more,
             command=Usage("log", admin=True),
         )

@@ -58,7 +58,8 @@ def _consequences(config: Config, *, has_reset: bool) -> Iterator[Phrase]:
     else:
         yield Phrase("Wallets, stats and the week's board carry on.")
         yield Several(
-            "Solo hands that are over {n} minutes old stand first.", STALE_HAND_SECONDS // 60
+            "Solo hands that are over {n} minutes old are first settled as they stand.",
+            STALE_HAND_SECONDS // 60,
         )
 
 

@@ -44,7 +44,7 @@ _BOARDS: Mapping[BoardKind, _Board] = {
         Phrase("Accuracy"),
         Several(
             "By best moves in season {season}, over at least {n} decisions. "
-            "A decision made with a hint counts as no best move.",
+            "A decision made with a hint counts as a miss.",
             RANKED_FROM_DECISIONS,
         ),
         lambda score: Percent(score, 1),
@@ -134,7 +134,7 @@ async def _standings(
     elif not is_public and await _is_banned(call):
         own = Phrase("You are not ranked here while you are banned.")
     elif standings.is_excluded:
-        own = Phrase("You are not ranked here, since your data was erased while this board ran.")
+        own = Phrase("You are not ranked here, since your data was erased in this board's period.")
     blocks: list[Block] = [Rows(rows) if rows else Text([locale.line("Nobody is on this board.")])]
     if not is_public:
         blocks.append(Text([locale.line(own)]))

@@ -16,8 +16,8 @@ routes = Routes()
 
 _NOT_TAKEN = {
     NotTaken.OUTDATED: Phrase("That button was for an earlier moment. This is where things stand."),
-    NotTaken.NOT_ASKED: Phrase("I have not asked for a count just now, so that was no answer."),
-    NotTaken.NOT_SHOWN: Phrase("You had not seen this question yet, so that was no answer."),
+    NotTaken.NOT_ASKED: Phrase("I have not asked for a count just now, so I ignored that answer."),
+    NotTaken.NOT_SHOWN: Phrase("You had not seen this question yet, so I ignored that answer."),
     NotTaken.NOT_DIVIDED: Phrase("<b>That is the running count. Divide it by the decks left.</b>"),
 }
 

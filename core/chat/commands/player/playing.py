@@ -31,7 +31,7 @@ routes = Routes()
     "play",
     "Start playing, or make a move as the buttons do",
     Option("move", "What to do", kind="text", choices=list(MOVE_NAMES)),
-    Option("amount", "Only for insure: up to half your bet, which is the default"),
+    Option("amount", "Only for insure: at most half your bet. Leave it out for the full half"),
     priority=Priority.MOVE,
 )
 async def play(call: Call) -> None:

@@ -60,7 +60,7 @@ async def answer(call: Call, question_id: str, move: str) -> None:
 @routes.control(PRACTISE)
 async def practise_this(call: Call, habit: str, hand: str) -> None:
     progress = await call.house.practices.choose(call.request, Habit.named(habit), hand)
-    gone = Phrase("The rules here have changed, so that hand is not asked. Here is another.")
+    gone = Phrase("The rules here have changed, so that hand no longer applies. Here is another.")
     await _show(call, call.reply, progress, None if progress.practice.chosen else gone)
 
 

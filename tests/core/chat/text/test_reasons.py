@@ -42,8 +42,8 @@ def told(rules, deal, *, bet=100, is_offer=False, chosen=None):
             "double",
             "64% of the time and loses 30%. That is good enough to risk",
         ),
-        (CLASSIC, "8 8 v T", "split", "loses on average either way, but less as two hands"),
-        (CLASSIC, "8 8 v 6", "split", "loses as one hand, and gains as two"),
+        (CLASSIC, "8 8 v T", "split", "loses on average either way, but less if you split"),
+        (CLASSIC, "8 8 v 6", "split", "loses if you keep it, and gains if you split"),
         (CLASSIC, "A A v 6", "split", "31% of the time. The pair gains on average either way"),
         (
             CLASSIC,

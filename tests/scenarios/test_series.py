@@ -106,9 +106,9 @@ async def test_a_series_pauses_after_three_are_cancelled(chat, house, starts):
     await cancel(chat)
     await cancel(chat)
     assert await starts() == "Sun 17 Jan 20:00 CET"
-    assert "so the series is paused" in (await cancel(chat)).text
+    assert "3 cancellations in a row, the series pauses" in (await cancel(chat)).text
     assert await starts() is None
-    assert "so the series is paused" in chat.messages()[-1].text
+    assert "3 cancellations in a row, the series pauses" in chat.messages()[-1].text
     assert "series paused in #" in (await chat.type("you", "admin log")).text
 
     overview = (await chat.type("you", "admin overview")).messages[0]
@@ -156,7 +156,7 @@ async def test_after_a_long_outage_there_is_no_backlog(chat, wait, starts):
     await wait(9 * DAY_SECONDS)
     assert await starts() == "Sun 24 Jan 20:00 CET"
     assert [await balance(chat, person) for person in ("p1", "p2")] == [1000, 1000]
-    assert sum("I was away for over an hour" in each.text for each in chat.messages()) == 1
+    assert sum("offline for over an hour" in each.text for each in chat.messages()) == 1
     assert "cancelled after an outage" in (await chat.type("you", "admin log")).text
 
 

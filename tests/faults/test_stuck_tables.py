@@ -144,10 +144,10 @@ async def test_if_that_process_dies_another_lets_them_move(world, clock):
     assert (await world.table()).view.round.spots[1].hands[0].ending == "doubled"
 
 
-@pytest.mark.parametrize("how", ["timer", "close"])
+@pytest.mark.parametrize("how", ["timer", (ADMIN, "admin close"), ("p2", "join")])
 async def test_the_stakes_of_a_lost_table_go_back(world, cards, redis, how):
     cards.stack("TS TD 6H KC")
     await world.type("p1", "join 100")
     await redis.delete(KEYS.of("table", "lobby"))
-    await (world.wait(30) if how == "timer" else world.type(ADMIN, "admin close"))
+    await (world.wait(30) if how == "timer" else world.type(*how))
     assert await world.chips("p1") == (1000, 0)

@@ -36,7 +36,7 @@ async def test_an_old_lobby_follows_the_settings(chat):
     await chat.type("you", "admin settings daily_chips 0")
     assert "Solo tables are off" in (await chat.click("p1", lobby, "Solo")).text
     assert "no daily chips" in (await chat.click("p1", lobby, "Daily")).text
-    assert "is off, so it has no button" in (await chat.type("you", "admin lobby")).text
+    assert "no button for a feature that is off" in (await chat.type("you", "admin lobby")).text
     assert list(chat.table().buttons) == ["Join the table", *BUTTONS[3:]]
     await chat.type("you", "admin settings language de")
     assert "Komm näher an 21" in (await chat.click("p1", lobby, "How to play")).text

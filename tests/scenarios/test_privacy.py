@@ -89,20 +89,13 @@ async def test_so_does_one_that_an_earlier_release_stored(chat, house):
 
 
 @in_terminal
-@pytest.mark.parametrize("is_reopened", [False, True])
-async def test_a_stake_at_a_lost_table_holds_up_no_erasure(
-    chat, house, cards, redis, wait, caplog, is_reopened
-):
+async def test_a_stake_at_a_table_that_left_no_trace_holds_up_no_erasure(chat, house, cards, redis):
     cards.stack("TS TD 6H KC")
     await chat.type("p1", "join 100")
-    await redis.delete(keys_of(HOME).of("table", "lobby"))
-    if is_reopened:
-        await chat.type("p2", "join")
+    await redis.delete(keys_of(HOME).of("table", "lobby"), keys_of(HOME).open_tables)
     await confirm(chat, "p1", "me forget")
     person = await house.context.person(HOME, "p1")
     assert (person.wallet, person.staked) == (None, 0)
-    await wait(300)  # The table's timer sets it aside, as the audit demands.
-    caplog.clear()  # Setting a table aside logs an error.
 
 
 @on_discord

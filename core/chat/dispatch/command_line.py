@@ -36,8 +36,10 @@ _FILLER = re.compile(
     r"|(?<=^shop) (buy|wear|list)$",
     re.IGNORECASE,
 )
-_TITLE_WITHOUT_SHOP = re.compile(r"wear\b|buy (?!chips?\b)[^\W\d]", re.IGNORECASE)
-"""Matches the start of "buy Tycoon". A bare "buy" is a move in Pontoon."""
+_TITLE_WITHOUT_SHOP = re.compile(
+    r"wear(?!\S)|buy (?!(?:chips?|insurance|(?:a )?card|in)(?: \d.*)?$)\D", re.IGNORECASE
+)
+"""Matches the start of "buy Tycoon", but not Pontoon's move "buy" or the game's other purchases."""
 _SHARE = Phrase("Share")
 _WAYS_TO_START = ("deal", "start", "begin", "new", "sit")
 # Matches a whole line in backticks or tildes, even with spaces inside the marks. Tildes around

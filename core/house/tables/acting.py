@@ -188,7 +188,7 @@ class Tables:
         """
         ref, state = locked.request.ref, locked.table.state
         kind, clock = kind_of(ref, state, action), self._context.clock
-        if not state and isinstance(action, Tick | Close) and await self._is_listed_as_open(ref):
+        if not state and (await self._store.tables.with_stakes(ref, ())).is_open:
             raise UnreadableTable from ValueError("it is open, but its state is lost")
         if not (state and isinstance(action, Tick | Deal | Close)):
             return self._planner.plan(locked, kind, action, clock())
@@ -202,9 +202,6 @@ class Tables:
             raise
         except Exception as error:
             raise UnreadableTable from error
-
-    async def _is_listed_as_open(self, ref: TableRef) -> bool:
-        return (await self._store.tables.with_stakes(ref, ())).is_open
 
     async def _set_aside(
         self, ref: TableRef, token: str, why: UnreadableTable, along: Sequence[Change]

@@ -47,7 +47,8 @@ async def post_lobby(call: Call, place: Place) -> Message:
     if not (config.settings.solo and config.settings.daily_chips):
         lines.append(
             Phrase(
-                "Solo or the daily is off, so it has no button. If you turn it on, post another."
+                "The lobby has no button for a feature that is off. "
+                "If you turn solo or the daily on, post a new lobby."
             )
         )
     return Message([Text(call.locale.lines(lines))])

@@ -126,6 +126,8 @@ def test_an_unknown_word_gets_a_guess_that_makes_sense(code, line, guess):
         ("daily puzzle hit", "puzzle hit"),
         ("train", "practice"),
         ("buy Night Owl", "shop buy Night Owl"),
+        ("buy Chip Leader", "shop buy Chip Leader"),
+        ("buy 🎩 Hat", "shop buy 🎩 Hat"),
         ("wear none", "shop wear none"),
         ("buy", "play buy"),
         ("training count", "practice count"),

@@ -36,6 +36,7 @@ from tests.fakes.discord.rest import DEADLINE_SECONDS
 ENTRANTS, HANDS, BUY_IN, PRIZE = 500, 10, 100, 1001
 """The pool does not divide evenly."""
 MOST_POSTS = 30
+"""The caps on pings and reposts allow 27, and one more for each finalist who is replaced."""
 TERMS = f"hands:{HANDS} buy-in:{BUY_IN} prize:{PRIZE} in:{slow_final.NOTICE_SECONDS // 60}m"
 OPEN = f"admin tournament open {TERMS}"
 

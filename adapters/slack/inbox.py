@@ -169,7 +169,8 @@ class Inbox:
     def _deadline_of(self, request: AsyncBoltRequest) -> Deadline:
         """Return the deadline of a command or a submitted form, from its timestamp header.
 
-        Only HTTP requests have that header. Over Socket Mode the age starts at 0.
+        Only HTTP requests have that header. Over Socket Mode the age starts at 0, so under a flood
+        a request that waited in the socket can count though Slack showed it as failed.
         """
         if not (signed_at := request.headers.get("x-slack-request-timestamp")):
             return Deadline()

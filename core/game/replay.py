@@ -1,4 +1,9 @@
-"""Checks a shoe's record by shuffling again and playing every round at a real table."""
+"""Checks a shoe's record by shuffling again and playing every round at a real table.
+
+A replay cannot check what leaves no trace in the cards or payouts: `hinted`, an absence's reason,
+whether an unmade move was affordable, unused rules, the first round's number, and missing last
+rounds.
+"""
 
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass

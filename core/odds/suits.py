@@ -29,7 +29,7 @@ def gain_from_suits(
 ) -> float:
     """Return how much these cards' suits add to the net of hitting, compared with average suits.
 
-    The result is a net from before the peek.
+    The result is a net from before the peek. The upcard's suit is ignored.
     """
     (needed,) = Counter(values) - Counter(card.value for card in cards)
     upcards, row = upcards_of(rules), row_of(cards)

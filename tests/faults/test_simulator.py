@@ -1,5 +1,7 @@
 """The simulator's short version. `python -m benchmarks.faults` is the long one."""
 
+from functools import partial
+
 import pytest
 
 from tests.fakes.redis import RedisNodes, RedisServer
@@ -36,12 +38,16 @@ def url():
 
 def test_no_fault_sends_a_chip_astray(url):
     """The first seed's bots share the servers out, and the second's all serve them all."""
-    reports = [simulate(url, seed, storms=3, actions_per_storm=70, contests=[0]) for seed in (1, 5)]
+    run = partial(simulate, url, storms=3, actions_per_storm=70, contests=[0])
+    reports = [run(1), run(5)]
     assert all(report.counts["rounds"] > 10 for report in reports)
     assert sum(report.faults.total() for report in reports) > 60
     assert all(any(report.counts[f"rounds of {game}"] for report in reports) for game in GAMES)
-    untried = set(reports[0].untried) & set(reports[1].untried)
-    assert untried - set(IN_LONG_RUNS) == set(IN_TOURNAMENTS)
+    untried = (set(reports[0].untried) & set(reports[1].untried)) - set(IN_LONG_RUNS)
+    for seed in range(6, 12):  # Any change of the code changes what a seed happens to try.
+        if untried - set(IN_TOURNAMENTS):
+            untried &= set(run(seed).untried)
+    assert untried == set(IN_TOURNAMENTS)
     assert reports[0].history != reports[1].history
 
 

@@ -3,6 +3,9 @@
 A list is a sorted set of tables, each scored by when its key expires, and the list expires with
 the last of them. A table's hash has the people who list it, in the field "listed". So a commit can
 tell who has come or gone, and a table whose state is damaged can still be taken off their lists.
+
+The lists are trusted. If one is deleted by hand, a ban, a break or an erasure leaves that person's
+seats to time out, and the audit does not notice.
 """
 
 import json

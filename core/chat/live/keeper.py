@@ -6,6 +6,9 @@ knows of each render that is under way, and keeps the message's timer short unti
 that check. So a crash or a time-out is put right too.
 
 The keeper never acts on a table or a tournament. It reports to a `Subject`, and the house decides.
+
+One case is not put right: a render that lands very late, from a process that has died or given up
+on it, stays until the message's next change.
 """
 
 import asyncio
@@ -263,7 +266,11 @@ class Keeper(Generic[S]):
         return True
 
     async def _post(self, snapshot: S, live: LiveMessage, pending: _Pending[S]) -> Rendered:
-        """Post a new message to replace the recorded one. If processes race, one post is kept."""
+        """Post a new message to replace the recorded one. If processes race, one post is kept.
+
+        If the process dies before the id is stored, or a deletion fails, that message stays and is
+        never edited. Discord recognises a repeated post, but Slack does not.
+        """
         timer, place, old = live.timer, live.place, live.posted
         key = key_for(live.subject_id, live.version, old)
         message_id = await self._platform.post(place, live.message, key)

@@ -9,7 +9,10 @@ from core.house.model.place import Place
 
 
 async def post_once(platform: Platform, place: Place, message: Message, key: str) -> None:
-    """Post a message that is not kept up to date. A follow-up edit that fails is not retried."""
+    """Post a message that is not kept up to date. A follow-up edit that fails is not retried.
+
+    So where a Slack workspace bars edits, the people in the message stay "@someone".
+    """
     message_id = await platform.post(place, message, key)
     if platform.needs_edit(place, message_id):
         with suppress(Undelivered):

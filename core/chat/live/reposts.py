@@ -9,7 +9,10 @@ _POSTS_OF_A_HEAT = 4
 
 
 def is_buried(table: Snapshot, interaction: Interaction) -> bool:
-    """True if people have written below the table. The table's own pings do not count."""
+    """True if people have written below the table. The table's own pings do not count.
+
+    Discord tells only the last message, so a ping hides earlier chat until someone speaks again.
+    """
     newest = table.posted.last_ping_id or table.posted.message_id
     return table.has_message and interaction.has_moved_on(newest)
 

@@ -21,7 +21,8 @@ def bailout_of(config: Config) -> Bailout:
     """Return the terms of the server's bailout.
 
     A bailout that could not pay for the minimum bet is raised, but never above the daily. It is
-    then paid only once a day, so that it does not replace the daily.
+    then paid only once a day, so that it does not replace the daily. With no daily there is no
+    bailout.
     """
     settings, min_bet = config.settings, config.rules.min_bet
     if not settings.daily_chips:

@@ -53,7 +53,9 @@ class ServerSettings(BaseModel):
         title="Hurry pings",
         description="A public ping for someone who has used half their turn",
     )
-    timezone: str = Field("UTC", title="Time zone", description="Its midnight turns days and weeks")
+    timezone: str = Field(
+        "UTC", title="Time zone", description="Days and weeks start at midnight in this zone"
+    )
     daily_resets: DailyResets = Field(
         "hours",
         title="Daily resets",
@@ -64,7 +66,7 @@ class ServerSettings(BaseModel):
         ge=0,
         le=MAX_BET,
         title="Streak bonus",
-        description="Added to a day's first daily for each unbroken day before it, up to seven",
+        description="Added to a day's first daily for each earlier day of a streak, up to seven",
     )
     bailout_chips: int = Field(
         50,
@@ -106,7 +108,9 @@ class ServerSettings(BaseModel):
         description="Passes to the winners of the latest tournament and of the last season",
     )
     language: str = Field(
-        AUTO, title="Language", description="auto: each person's own, and at a table its opener's"
+        AUTO,
+        title="Language",
+        description="auto: each person's own; a table follows whoever opened it",
     )
 
     @property

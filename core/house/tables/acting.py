@@ -206,7 +206,11 @@ class Tables:
     async def _set_aside(
         self, ref: TableRef, token: str, why: UnreadableTable, along: Sequence[Change]
     ) -> bool:
-        """Return every stake of a damaged table, and clear it. Return False after a conflict."""
+        """Return every stake of a damaged table, and clear it. Return False after a conflict.
+
+        Side bets that were settled stay settled. The round gets no record, and the old message
+        keeps its buttons.
+        """
         place, stakes = ref.place, await self._store.books.stakes(ref)
         changes: list[Change] = [return_stake(ref, *each) for each in stakes.items()]
         with suppress(Conflict):

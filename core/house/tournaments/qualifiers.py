@@ -31,6 +31,7 @@ class Qualifiers:
     records: Records
 
     async def look(self, tournament: Tournament, entrant: str) -> Snapshot | None:
+        """Return an entrant's table. A damaged one is None, so its entrant counts as a no-show."""
         return await self.tables.look_unless_damaged(tournament.qualifier_table(entrant))
 
     async def sit_down(self, request: Request, tournament: Tournament) -> Snapshot:

@@ -161,7 +161,10 @@ class Records:
         return [Put(stored.PAUSED_SERIES.of(place), sequel), log_act(act)]
 
     async def _set_aside(self, place: Place, mark: str) -> None:
-        """Delete a damaged tournament, which cannot be played out, and return every buy-in."""
+        """Delete a damaged tournament, which cannot be played out, and return every buy-in.
+
+        The qualifier tables stay until they expire.
+        """
         await free_table(self._tables, TableRef(place))
         stakes = await self._context.store.books.stakes(pool := pool_account(place))
         ending = [

@@ -24,7 +24,7 @@ CHARTS = {
     "pontoon": {"": {}},
 }
 EXPLAINED = {"s17": {"Hard 11 A": ("D4", "D3"), "Hard 15 6": ("S6", "S6s")}}
-"""The cells in which the exact values overrule the published chart, as docs/odds.md tells."""
+"""The cells in which the exact values overrule the published chart, as the benchmarks list."""
 _SUITS = {"mixed": "SH", "same, not spades": "HH", "spades": "SS"}
 _SECTIONS = {"hard": "Hard", "soft": "Soft", "pairs": "Pair"}
 _MARKS = {"*": "", "u": " suited", "s": " in spades"}

@@ -38,6 +38,8 @@ _NORMAL_SECONDS = 0.25
 """The longest wait for an answer that counts as normal service."""
 _STEP_SECONDS = 0.005
 _REWRITE = 7
+_TITLE_NEWS = "You have earned the title"
+"""The one private reply to these clicks that is no refusal."""
 
 
 class Person:
@@ -70,11 +72,13 @@ class Click(NamedTuple):
     response: int | None
     seconds: float | None
     was_refused: bool
+    earned_a_title: bool
 
     @classmethod
     def of(cls, exchange):
-        was_refused = any(each is not exchange.clicked for each in exchange.shown)
-        answer = exchange.response, exchange.seconds_to_answer, was_refused
+        replies = [each.markdown for each in exchange.shown if each is not exchange.clicked]
+        is_news = [_TITLE_NEWS in reply for reply in replies]
+        answer = exchange.response, exchange.seconds_to_answer, not all(is_news), any(is_news)
         return cls(exchange.id, exchange.channel.server, exchange.sent_at, *answer)
 
     @property
@@ -146,6 +150,7 @@ def _report_play(report, name, stage, clicks, capacity, seconds, share):
     rate, median = len(played) / seconds, sorted(played)[len(played) // 2]
     figures = f"{rate:.0f} a second, {rate / capacity:.0%} of capacity, median {ms(median)}"
     report.target(f"{name}, played and shown", figures, f"{share:.0%}", rate >= share * capacity)
+    report.figure(f"{name}, earned a title", str(sum(click.earned_a_title for click in clicks)))
     wrong = sum(click.has_failed and click.id in applied for click in clicks)
     report.target(f"{name}, applied though failed", wrong, "none", not wrong)
 

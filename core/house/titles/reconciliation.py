@@ -36,7 +36,7 @@ from core.house.titles.role_service import (
 Commits = AsyncGenerator[list[Change], None]
 """Yields the changes of one commit after another, and resumes only if the commit was made."""
 
-_DOUBT_SECONDS = 2 * LATEST_ARRIVAL_SECONDS
+DOUBT_SECONDS = 2 * LATEST_ARRIVAL_SECONDS
 _RETRY_REFUSED_SECONDS = DAY_SECONDS
 """How often a refused role is looked at again, in case an admin has removed the cause."""
 _RETRY_REFUND_SECONDS = 30
@@ -162,7 +162,7 @@ class Reconciliation:
         return [Put(key, GivenRoles(tuple(grants.values()))) if grants else Delete(key)]
 
     def _save_intent(self, grant: Grant, action: Literal["giving", "taking"]) -> list[Change]:
-        until = self.context.clock() + _DOUBT_SECONDS
+        until = self.context.clock() + DOUBT_SECONDS
         return self._save(replace(grant, state=action, in_doubt_until=until))
 
     def _check_on_time(self, role: str) -> None:

@@ -37,15 +37,26 @@ async def books(house, witness, servers):
 async def whereabouts(house, witness, servers):
     """Each person's list has exactly the channels' tables whose stored state holds their id."""
     for server in servers:
-        texts = {
-            ref: STATE.dump_json(state).decode()
-            for ref, state in witness.states.items()
-            if ref.server == server and not ref.is_private
-        }
+        texts = _state_texts(witness, server)
         for person in [person for its, person in witness.wallets if its == server]:
-            named = sorted(ref for ref, text in texts.items() if f'"{person}"' in text)
-            if (listed := await house.tables.naming(server, person)) != named:
+            listed = await house.tables.naming(server, person)
+            if listed != _naming(texts, person):  # A timer may have changed a table meanwhile.
+                texts = _state_texts(witness, server)
+                listed = await house.tables.naming(server, person)
+            if listed != (named := _naming(texts, person)):
                 yield f"{person} is named at {named}, but listed at {listed}"
+
+
+def _state_texts(witness, server):
+    return {
+        ref: STATE.dump_json(state).decode()
+        for ref, state in witness.states.items()
+        if ref.server == server and not ref.is_private
+    }
+
+
+def _naming(texts, person):
+    return sorted(ref for ref, text in texts.items() if f'"{person}"' in text)
 
 
 def message_problem(channel, table, titles, hurt):

@@ -37,15 +37,24 @@ class Onlooker:
     def watch(self, house, voice, keeper):
         """Nothing that they do is changed."""
         tables = house.live_tables
-        begin, swap, answer = tables.begin_render, tables.swap_posted, keeper.answer
+        begin, swap = tables.begin_render, tables.swap_posted
+        answer, repost = keeper.answer, keeper.repost
+
+        def in_play(timer):
+            posts = self._channels[timer.place].posts
+            return {each for each, post in posts.items() if has_moves(post.message)}
 
         def watched_begin(timer, render_id):
             if keeper.has_failed(timer):
                 self._retries.add(asyncio.current_task())
-            posts = self._channels[timer.place].posts
-            in_play = {each for each, post in posts.items() if has_moves(post.message)}
-            self._in_play.setdefault(asyncio.current_task(), in_play)
+            self._in_play.setdefault(asyncio.current_task(), in_play(timer))
             return begin(timer, render_id)
+
+        def watched_repost(timer, *details, **options):
+            # A slow task may have begun to draw in an earlier round, which has ended since.
+            if (pending := keeper._pending.get(timer)) and pending.task in self._in_play:
+                self._in_play[pending.task] &= in_play(timer)
+            repost(timer, *details, **options)
 
         def watched_swap(timer, old, new):
             if old.message_id != new.message_id:
@@ -58,7 +67,7 @@ class Onlooker:
             return result
 
         tables.begin_render, tables.swap_posted = watched_begin, watched_swap
-        keeper.answer = watched_answer
+        keeper.answer, keeper.repost = watched_answer, watched_repost
         for name in "post", "edit", "delete":
             setattr(voice, name, self._counted(getattr(voice, name)))
 

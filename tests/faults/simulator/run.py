@@ -24,6 +24,7 @@ from core.house.scheduling.outages import BARRED_SECONDS
 from core.house.store import queues
 from core.house.store.errors import UnreadableTable
 from core.house.tables.kinds import SOLO
+from core.house.titles.reconciliation import DOUBT_SECONDS
 from tests.faults.simulator import aftermath, checks, timekeeper
 from tests.faults.simulator.bots import EPOCH, MOST_SKEW_SECONDS, Bot
 from tests.faults.simulator.channels import Channel
@@ -387,6 +388,8 @@ class Run:
                 await self._ask(server, person, "shop")
         with patch.object(scheduler, "SWEEP_SECONDS", _QUIET_SWEEP_SECONDS):
             await asyncio.sleep(_LAST_FAULT_SECONDS)
+            # A role's job stays until any request that it did not see confirmed can no longer land.
+            await asyncio.sleep(DOUBT_SECONDS)
 
     async def _check_messages(self):
         for place, channel in list(self._channels.items()):

@@ -24,10 +24,14 @@ from tests.fakes.terminal import fake_terminal
 
 ROOT = Path(__file__).parent.parent
 PAGES = {
-    path: path.read_text() for path in [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
+    path: path.read_text()
+    for pattern in ("*.md", "docs/*.md", "benchmarks/*.md", "core/**/*.md")
+    for path in sorted(ROOT.glob(pattern))
 }
 MANUAL = "\n".join(PAGES.values())
 MISREAD = re.compile("no command|not expect|is missing|is not one|” is not|cannot be “|went wrong")
+TYPED = {"upcard play": "daily\n", "upcard setup": "discord\n\n\n"}
+"""What a reader types into the commands that ask. The daily gives the backup something to save."""
 
 
 def blocks(language):
@@ -57,7 +61,8 @@ def test_every_link_and_every_file_that_is_named_exists():
             linked = page.parent / target if target else page
             assert linked.exists(), f"{page.name}: {target}"
             headings = re.findall(r"^#+ (.*)", PAGES.get(linked.resolve(), ""), re.MULTILINE)
-            assert not anchor or anchor in [h.lower().replace(" ", "-") for h in headings]
+            anchors = [heading.lower().replace(" ", "-") for heading in headings]
+            assert not anchor or anchor in anchors, f"{page.name}: {target}#{anchor}"
         for name in re.findall(r"`((?:adapters|bot|core|tests|benchmarks)/[\w/.]*)`", text):
             assert (ROOT / name).exists(), f"{page.name}: {name}"
     for module in re.findall(r"python -m (benchmarks[\w.]*)", MANUAL):
@@ -71,7 +76,11 @@ def test_the_python_example_prints_what_it_says(capsys):
 
 
 async def test_every_chat_command_is_understood(house):
-    lines = re.findall(r"`(/blackjack(?:-admin)? [^`[]+)(?:\[\w+\])?`", MANUAL)
+    lines = re.findall(r"(?:`|^)(/blackjack(?:-admin)? [^`\n]+)", MANUAL, re.MULTILINE)
+    for command, page in ("/blackjack", "playing"), ("/blackjack-admin", "admins"):
+        table = PAGES[ROOT / f"docs/{page}.md"].partition("## Commands")[2].partition("\n## ")[0]
+        first_cells = " ".join(re.findall(r"^\| (`.*?) \|", table, re.MULTILINE))
+        lines += [f"{command} {words}" for words in re.findall(r"`(.*?)`", first_cells)]
     async with fake_terminal(house) as terminal:
         for line in dict.fromkeys(lines):
             assert not MISREAD.search((await terminal.type("you", line)).text), line
@@ -88,8 +97,8 @@ async def test_every_shell_command_runs(redis, redis_url, tmp_path):
             for line in shell_commands():
                 line = line.replace("redis://new-host:6379", new_host.url)
                 line = re.sub(r"--rounds [\d_]+", "--rounds 100", line)
-                if line.endswith("setup"):
-                    line = f"printf 'discord\\n\\n\\n' | {line}"
+                if line in TYPED:
+                    line = f"printf '{TYPED[line]}' | {line}"
                 process = await asyncio.create_subprocess_shell(
                     f"exec {line}" if line.endswith("serve") else line,
                     cwd=tmp_path,

@@ -50,8 +50,10 @@ def main():
     solution = solve(HEAVIEST)
     on_turn = hint_seconds(solution, turn("88", "A", HEAVIEST))
     on_offer = hint_seconds(solution, offer("88", "A", HEAVIEST))
+    to_double = hint_seconds(solution, turn("65", "6", HEAVIEST))
     print(f"Hint: {on_turn * 1e6:.0f} µs on a turn, {on_offer * 1e6:.0f} µs on an offer")
-    return is_met and max(on_turn, on_offer) < 0.001
+    print(f"Hint that advises a double: {to_double * 1e6:.0f} µs")
+    return is_met and max(on_turn, on_offer, to_double) < 0.001
 
 
 if __name__ == "__main__":

@@ -74,7 +74,16 @@ async def test_no_gift_passes_between_the_wallets_that_are_set_and_the_others(
 
 
 async def test_a_daily_gets_its_turn_before_the_import_ends(house, by, apply):
-    await asyncio.gather(apply(), house.dailies.claim(by("p5")))
+    commit, claimants = house.store.commit, ["p5"]
+
+    async def commit_after_a_daily(server, request, *rest):
+        if claimants and any(isinstance(each, Movement) for each in rest[-1]):  # The first batch.
+            await house.dailies.claim(by(claimants.pop()))
+        return await commit(server, request, *rest)
+
+    house.store.commit = commit_after_a_daily
+    await apply()
+    assert not claimants
     assert (await house.wallets.ledger(HOME, "p5"))[0].movement.reason == "admin import"
 
 

@@ -19,7 +19,7 @@ from adapters.redis.layout.declared import replace_lines
 from adapters.redis.layout.keys import encode_timer, keys_of, owner_of
 from core.game.rewinding import discard_known_cards
 from core.game.shuffle import CardSource
-from core.house.model.ledger import Movement
+from core.house.model.ledger import return_stake
 from core.house.model.news import CalledOffBet
 from core.house.model.place import Server, TableRef
 from core.house.store.changes import Append, Change
@@ -118,7 +118,7 @@ async def _return_stakes(
         if keys_of(server).of_table("table", ref) in tables:
             changes: list[Change] = []
             for person, chips in stakes.items():
-                changes.append(_returned(ref, person, chips))
+                changes.append(return_stake(ref, person, chips, "bet returned"))
                 if store_format >= _TOLD_SINCE_FORMAT:
                     changes.append(Append(NEWS.of(person), CalledOffBet(chips)))
             await store.commit(server, secrets.token_hex(8), now, changes)
@@ -133,8 +133,3 @@ async def _keep_ledgers_as_objects(executor: Executor, server: Server, people: s
         refunds = takewhile(ledger_lines.is_array, await executor.execute("LRANGE", key, 0, -1))
         pairs = [(text, ledger_lines.as_object(person, text)) for text in refunds]
         await replace_lines(executor, key, pairs)
-
-
-def _returned(ref: TableRef, person: str, chips: int) -> Movement:
-    channel, slot = ref.place.channel, ref.slot
-    return Movement(person, "table", "wallet", chips, "bet returned", channel, slot=slot)

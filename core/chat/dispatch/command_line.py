@@ -15,7 +15,7 @@ from core.chat.text.facts import quoted
 from core.chat.text.locale import ENGLISH, Locale
 from core.chat.text.spaced_amounts import longest_amount
 from core.chat.text.typed_text import unaccented, unstyled
-from core.chat.views.buttons import MOVE_NAMES
+from core.chat.views.buttons import MOVE_NAMES, SHARE
 
 MAX_LETTERS = 1000
 
@@ -40,7 +40,6 @@ _TITLE_WITHOUT_SHOP = re.compile(
     r"wear(?!\S)|buy (?!(?:chips?|insurance|(?:a )?card|in)(?: \d.*)?$)\D", re.IGNORECASE
 )
 """Matches the start of "buy Tycoon", but not Pontoon's move "buy" or the game's other purchases."""
-_SHARE = Phrase("Share")
 _WAYS_TO_START = ("deal", "start", "begin", "new", "sit")
 # Matches a whole line in backticks or tildes, even with spaces inside the marks. Tildes around
 # only a part of the line strike that part out, so they do not match.
@@ -127,11 +126,11 @@ def _advice(
     words: Sequence[str], paths: Sequence[tuple[str, ...]], admin: bool, locale: Locale
 ) -> Phrase:
     first = key(words[0])
-    if unaccented(first) in ("share", unaccented(locale.text(_SHARE))):
+    if unaccented(first) in ("share", unaccented(locale.text(SHARE))):
         return Phrase(
             "<b>{button}</b> is a button under your stats, a leaderboard, a solo hand's result "
             "and the puzzle's result.",
-            button=_SHARE,
+            button=SHARE,
         )
     if not admin and first in ("yes", "y"):
         offers = Listed([Usage("insure"), Usage("even-money"), Usage("surrender")], "or")

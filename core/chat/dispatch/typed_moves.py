@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from core.chat.command import Option
 from core.chat.dispatch.line_options import choice_named
-from core.chat.text.locale import ENGLISH, Locale
+from core.chat.text.locale import Locale
 from core.chat.text.terms import MOVE_LABELS, MOVE_VERBS
 from core.chat.text.typed_text import plain, unaccented
 from core.chat.views.buttons import MOVE_KEYS, MOVE_NAMES
@@ -23,7 +23,7 @@ AFTER_NO = re.compile(r"(?<=^no) (insurance|even money|surrender|thanks|thank yo
 _MOVE = Option("move", "", choices=list(MOVE_NAMES))
 
 
-def move_named(typed: str, locale: Locale = ENGLISH) -> Move | None:
+def move_named(typed: str, locale: Locale) -> Move | None:
     """Return the move that text such as "h", "Stand!" or "double down" names, in any game."""
     words = AFTER_NO.sub("", plain(typed).rstrip(".! "))
     name = choice_named(_MOVE, words) or move_word(words, locale)

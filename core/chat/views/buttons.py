@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import Literal, TypeVar
 
 from core.chat.message import Button
+from core.chat.text.catalogue import Phrase
 from core.chat.text.locale import Locale
 from core.chat.text.terms import label_of
 from core.game.actions import Decision
@@ -37,6 +38,7 @@ MOVE_KEYS = {
 }
 MOVE_NAMES = {game.word_for(move): move for game in GAMES.values() for move in Move}
 """The move for each word that people may type, in any of the games."""
+SHARE = Phrase("Share")
 _T = TypeVar("_T")
 _ROW_LENGTH = 5
 _ROUND_AMOUNTS = [5, *(first * 10**zeros for zeros in range(8) for first in (10, 25, 50))]
@@ -124,7 +126,7 @@ def in_fives(items: Sequence[_T]) -> list[Sequence[_T]]:
 
 
 def share_button(what: str, locale: Locale) -> Button:
-    return Button(f"share-{what}", locale.text("Share"), key="^")
+    return Button(f"share-{what}", locale.text(SHARE), key="^")
 
 
 def join_button(locale: Locale) -> Button:

@@ -120,7 +120,8 @@ def _stakes(bet: Bet) -> list[tuple[str, int]]:
     return [("bet", bet.main), *((f"{name} bet", stake) for name, stake in bet.sides.items())]
 
 
-def return_stake(ref: TableRef, person: str, stake: int) -> Movement:
-    """Return the movement that gives back a person's stake at a damaged or lost table."""
-    channel = ref.place.channel
-    return Movement(person, "table", "wallet", stake, "table set aside", channel, slot=ref.slot)
+def return_stake(
+    ref: TableRef, person: str, stake: int, reason: str = "table set aside"
+) -> Movement:
+    """Return the movement that gives back a person's stake in a round that will not be settled."""
+    return Movement(person, "table", "wallet", stake, reason, ref.place.channel, slot=ref.slot)

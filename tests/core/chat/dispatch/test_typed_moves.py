@@ -2,6 +2,7 @@ import pytest
 
 from core.chat.dispatch.typed_moves import move_named
 from core.chat.text.languages import LOCALES
+from core.chat.text.locale import ENGLISH
 from core.chat.text.terms import MOVE_LABELS, MOVE_VERBS
 from core.chat.views.buttons import MOVE_NAMES
 
@@ -19,7 +20,7 @@ from core.chat.views.buttons import MOVE_NAMES
     ],
 )
 def test_a_move_is_read_as_people_type_it(typed, move):
-    assert move_named(typed) == move
+    assert move_named(typed, ENGLISH) == move
 
 
 @pytest.mark.parametrize("code", LOCALES)
